@@ -1,0 +1,148 @@
+import { z } from 'zod';
+import type { Table } from './columns.ts';
+import { envelope } from './envelope.ts';
+
+export const ACTIONS = ['extend', 'switch'] as const;
+const action = z.enum(ACTIONS);
+export type Action = z.infer<typeof action>;
+
+/** The horizon of `queue_extend` and `queue_switch`, in seconds. Every episode records it. */
+export const QUEUE_HORIZON = 5;
+
+const phase = z.object({ state: z.string(), duration: z.number() });
+
+/** A green of a signal's cycle, and the yellow and all-red phases that follow it. In seconds. */
+const green = phase.extend({ min: z.number(), max: z.number(), clearance: z.array(phase) });
+export type Green = z.infer<typeof green>;
+
+const signalPlan = z.object({ id: z.string(), greens: z.array(green) });
+export type SignalPlan = z.infer<typeof signalPlan>;
+
+/** Each list has one entry for each link of the signal. The bands end at 40, 100 and 200 m. */
+const linkObservation = z.object({
+  halted_near: z.array(z.int()),
+  halted_mid: z.array(z.int()),
+  halted_far: z.array(z.int()),
+  moving_near: z.array(z.int()),
+  moving_mid: z.array(z.int()),
+  moving_far: z.array(z.int()),
+  /** Vehicles that have green but are in a lane behind one that has red. */
+  blocked: z.array(z.int()),
+  /** The covered share of the lane that the link leads to. */
+  downstream_occupancy: z.array(z.number()),
+  seconds_since_green: z.array(z.number()),
+});
+export type LinkObservation = z.infer<typeof linkObservation>;
+
+/** What an action has led to after `horizon` seconds. All but `queue` add up from the decision. */
+const outcome = z.object({
+  action,
+  horizon: z.number(),
+  /** Vehicles halted within 200 m of this signal and heading for it. */
+  queue: z.int(),
+  /** Vehicle-seconds lost in the whole network, waiting to enter it included. */
+  delay: z.number(),
+  /** Vehicle-seconds lost within 200 m of this signal. */
+  local_delay: z.number(),
+  /** Vehicle-seconds spent halted within 200 m of this signal. */
+  waiting: z.number(),
+  /** Vehicles that passed this signal. */
+  throughput: z.int(),
+  teleports: z.int(),
+});
+export type Outcome = z.infer<typeof outcome>;
+
+/** A scenario by content. Each file is a blob of the store, named by `hash`. */
+const scenarioManifest = z.object({
+  options: z.array(z.object({ name: z.string(), value: z.string() })),
+  files: z.array(z.object({ option: z.string(), name: z.string(), hash: z.string() })),
+});
+export type ScenarioManifest = z.infer<typeof scenarioManifest>;
+
+/** Everything that determines an episode's rows. Its hash is the episode's id. */
+const episodeSettings = z.object({
+  /** Rises when a change to Greenfork gives the same settings other rows. */
+  generator_version: z.int(),
+  scenario_hash: z.string(),
+  sumo_version: z.string(),
+  seed: z.int(),
+  warmup: z.number(),
+  duration: z.number(),
+  rules: z.enum(['cycle']),
+  view: z.string(),
+  policy: z.string(),
+  continuation: z.string(),
+  exploration: z.number(),
+  horizons: z.array(z.number()),
+  exact: z.boolean(),
+});
+export type EpisodeSettings = z.infer<typeof episodeSettings>;
+
+const episode = episodeSettings.extend({
+  scenario: z.string(),
+  manifest: scenarioManifest,
+  signals: z.array(signalPlan),
+});
+
+const decision = z.object({
+  signal_id: z.string(),
+  sim_time: z.number(),
+  /** An index into the signal's greens. */
+  phase: z.int(),
+  green_elapsed: z.number(),
+  prompt: z.string(),
+  action,
+  queue_current: z.int(),
+  links: linkObservation,
+});
+export type Decision = z.infer<typeof decision>;
+
+const result = z.object({
+  outcomes: z.array(outcome),
+  /** Why some outcomes are missing, if they are. */
+  failure: z.string().nullable(),
+});
+export type DecisionResult = z.infer<typeof result>;
+
+/** `key` is the episode's id, and `attempt` tells its runs apart. */
+const attemptEvent = envelope.extend({ attempt: z.string() });
+
+export const signalEvent = z.discriminatedUnion('type', [
+  attemptEvent.extend({ type: z.literal('episode-started'), episode }),
+  attemptEvent.extend({ type: z.literal('decision-point'), index: z.int(), decision }),
+  attemptEvent.extend({ type: z.literal('dual-outcome'), index: z.int(), result }),
+  attemptEvent.extend({
+    type: z.literal('episode-finished'),
+    decisions: z.int(),
+    actions: z.array(action),
+  }),
+]);
+export type SignalEvent = z.infer<typeof signalEvent>;
+
+const decisionRow = z.object({
+  id: z.string(),
+  episode_id: z.string(),
+  ...episode.pick({ scenario: true, seed: true }).shape,
+  ...decision.shape,
+  ...episode.pick({ exact: true, rules: true, view: true, policy: true, continuation: true }).shape,
+  horizon: z.number(),
+  queue_extend: z.int().nullable(),
+  queue_switch: z.int().nullable(),
+  delay_extend: z.number().nullable(),
+  delay_switch: z.number().nullable(),
+  state_file: z.string().nullable(),
+  ...result.shape,
+});
+export type DecisionRow = z.infer<typeof decisionRow>;
+
+const episodeRow = z.object({
+  id: z.string(),
+  ...episode.shape,
+  decisions: z.int(),
+  /** Every action from the scenario's begin, warm-up included, ordered by time and then signal. */
+  actions: z.array(action),
+});
+export type EpisodeRow = z.infer<typeof episodeRow>;
+
+export const decisionsTable: Table = { name: 'decisions', row: decisionRow, sortBy: ['id'] };
+export const episodesTable: Table = { name: 'episodes', row: episodeRow, sortBy: ['id'] };

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import type { Table } from './columns.ts';
+import { envelope } from './envelope.ts';
+
+const report = z.object({
+  run_id: z.string(),
+  dataset: z.string(),
+  dataset_version: z.int(),
+  stage: z.enum(['sft', 'grpo']),
+  step: z.int(),
+});
+
+/** `key` is the run's id. Metrics have TRL's names. */
+export const trainingEvent = envelope.extend({
+  type: z.literal('training-metrics'),
+  report,
+  metrics: z.record(z.string(), z.number()),
+});
+export type TrainingEvent = z.infer<typeof trainingEvent>;
+
+export const metricsTable: Table = {
+  name: 'metrics',
+  row: z.object({ report_id: z.string(), ...report.shape, name: z.string(), value: z.number() }),
+  sortBy: ['run_id', 'stage', 'step', 'name'],
+};

@@ -1,0 +1,48 @@
+export type ErrorCode =
+  | 'bad-option'
+  | 'bad-scenario'
+  | 'no-signals'
+  | 'no-traffic'
+  | 'setup'
+  | 'simulation'
+  | 'unknown-dataset'
+  | 'unknown-version'
+  | 'empty-dataset'
+  | 'bad-sql'
+  | 'bad-state'
+  | 'bad-model'
+  | 'diverged'
+  | 'corrupt'
+  | 'newer-format'
+  | 'system';
+
+/** A failure that the user can act on. Its message names the cause and the cure. */
+export class GreenforkError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+    this.name = 'GreenforkError';
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The operating system's code for a failed call, such as `ENOENT`. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && 'syscall' in error && 'code' in error
+    ? String(error.code)
+    : undefined;
+}
+
+/** Refuses data stored by a later release, which this one might misread. */
+export function checkFormat(what: string, found: number, supported: number): void {
+  if (found <= supported) return;
+  throw new GreenforkError(
+    'newer-format',
+    `${what} has format ${found}, and this Greenfork reads up to ${supported}. Upgrade Greenfork.`,
+  );
+}

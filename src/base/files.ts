@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { link, mkdir, open, readdir, rename, rm } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { GreenforkError, systemCode } from './errors.ts';
+
+/** Flushes a file, or a folder's list of names, to the disk. */
+export async function sync(path: string): Promise<void> {
+  const handle = await open(path, 'r');
+  try {
+    await handle.sync();
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Makes a folder and its parents so that they survive a power cut. */
+export async function makeFolder(path: string): Promise<void> {
+  const firstMade = await mkdir(resolve(path), { recursive: true });
+  if (firstMade === undefined) return;
+  for (let made = resolve(path); made.length >= firstMade.length; made = dirname(made)) {
+    await sync(dirname(made));
+  }
+}
+
+async function writeThenName(
+  path: string,
+  data: string | Uint8Array,
+  giveName: (from: string, to: string) => Promise<void>,
+): Promise<void> {
+  const folder = dirname(path);
+  await makeFolder(folder);
+  const draft = join(folder, `.${randomUUID()}.tmp`);
+  try {
+    const handle = await open(draft, 'wx');
+    try {
+      await handle.writeFile(data);
+      await handle.sync();
+    } finally {
+      await handle.close();
+    }
+    await giveName(draft, path);
+    await sync(folder);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** Replaces a file durably. A reader sees the old content or the new, never a part. */
+export async function replaceFile(path: string, data: string | Uint8Array): Promise<void> {
+  await writeThenName(path, data, rename);
+}
+
+/**
+ * Creates a file durably and whole, unless it exists. Of any number of racing processes exactly
+ * one gets `true`. This is the commit step of the log and of the tables, and why neither has locks.
+ */
+export async function createOnce(path: string, data: string | Uint8Array): Promise<boolean> {
+  try {
+    await writeThenName(path, data, link);
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).syscall !== 'link') throw error;
+    if (systemCode(error) === 'EEXIST') return false;
+    if (!['EPERM', 'ENOTSUP', 'ENOSYS'].includes(systemCode(error) ?? '')) throw error;
+    throw new GreenforkError(
+      'system',
+      `The disk that holds ${dirname(path)} has no hard links. Put --store on one that has.`,
+    );
+  }
+}
+
+/** Resolves to `undefined` where the file or folder does not exist. */
+export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** The sorted names in a folder, or none if it does not exist. */
+export async function namesIn(folder: string): Promise<string[]> {
+  return ((await unlessMissing(readdir(folder))) ?? []).sort();
+}
+
+/** Numbered files have 20 digits, so that names sort as their numbers do. */
+export function numberedName(number: number, extension: string): string {
+  return `${String(number).padStart(20, '0')}.${extension}`;
+}
+
+/** The numbers of a folder's numbered files, ascending. */
+export async function numbersIn(folder: string, extension: string): Promise<number[]> {
+  return (await namesIn(folder))
+    .filter((name) => /^\d{20}\./.test(name) && name.slice(21) === extension)
+    .map((name) => Number(name.slice(0, 20)));
+}

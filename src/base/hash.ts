@@ -1,0 +1,15 @@
+import { createHash } from 'node:crypto';
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** A 96-bit name for a JSON value, whatever the order of its keys. */
+export function contentId(value: unknown): string {
+  return sha256(JSON.stringify(value, sortKeys)).slice(0, 24);
+}

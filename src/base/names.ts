@@ -1,0 +1,16 @@
+import { GreenforkError } from './errors.ts';
+
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,79}$/u;
+
+export function isName(name: string): boolean {
+  return NAME.test(name) && Buffer.byteLength(name) <= 200;
+}
+
+/** Dataset and topic names become folder names, so they must not be able to leave the store. */
+export function checkName(name: string): string {
+  if (isName(name)) return name;
+  throw new GreenforkError(
+    'bad-option',
+    `${JSON.stringify(name)} cannot name a dataset. Use up to 80 letters, digits, "_", "-" and ".", and do not start with "-" or ".".`,
+  );
+}

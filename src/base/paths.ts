@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** A path inside the installed package, whether this module runs from its source or from dist. */
+export function packagePath(...parts: string[]): string {
+  let root = dirname(fileURLToPath(import.meta.url));
+  while (!existsSync(join(root, 'package.json'))) root = dirname(root);
+  return join(root, ...parts);
+}
+
+/** A path among the things that can be built or downloaded again. */
+export function cachePath(...parts: string[]): string {
+  const { GREENFORK_CACHE, XDG_CACHE_HOME } = process.env;
+  const root = GREENFORK_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'greenfork');
+  return join(root, ...parts);
+}

@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import { at } from './collections.ts';
+
+/** Draws uniformly from [0, 1). */
+export type Random = () => number;
+
+/**
+ * A stream fixed by its key, for example `('explore', seed, signal, time)`. Keyed streams need no
+ * saved state, so a fork or a resumed run draws what the unbroken run would. The generator (sfc32)
+ * is part of the stored formats: an episode is replayed from its seed.
+ */
+export function seededRandom(...key: (string | number)[]): Random {
+  const digest = createHash('sha256').update(JSON.stringify(key)).digest();
+  let a = digest.readInt32LE(0);
+  let b = digest.readInt32LE(4);
+  let c = digest.readInt32LE(8);
+  let counter = digest.readInt32LE(12);
+  return () => {
+    const result = (a + b + counter) | 0;
+    counter = (counter + 1) | 0;
+    a = b ^ (b >>> 9);
+    b = (c + (c << 3)) | 0;
+    c = (((c << 21) | (c >>> 11)) + result) | 0;
+    return (result >>> 0) / 2 ** 32;
+  };
+}
+
+export function pick<T>(items: readonly T[], random: Random): T {
+  return at(items, Math.floor(random() * items.length));
+}
+
+export function standardNormal(random: Random): number {
+  return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+}
+
+/** A Poisson draw with mean 1: how often a bootstrap resample holds a given item. */
+export function bootstrapCount(random: Random): number {
+  let count = 0;
+  for (let product = random(); product > Math.exp(-1); product *= random()) count += 1;
+  return count;
+}

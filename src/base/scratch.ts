@@ -1,0 +1,43 @@
+import { lstatSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { systemCode } from './errors.ts';
+
+/** Another container may share the folder without sharing process ids, so age counts too. */
+const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
+
+let processRoot: string | undefined;
+
+export function removeFolder(path: string): void {
+  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemCode(error) !== 'ESRCH';
+  }
+}
+
+function removeAbandoned(): void {
+  for (const name of readdirSync(tmpdir())) {
+    const pid = /^greenfork-scratch-(\d+)-/.exec(name)?.[1];
+    if (pid === undefined || isRunning(Number(pid))) continue;
+    const path = join(tmpdir(), name);
+    const found = lstatSync(path, { throwIfNoEntry: false });
+    if (!found || found.uid !== process.getuid?.()) continue;
+    if (Date.now() - found.mtimeMs > ABANDONED_AFTER_MS) removeFolder(path);
+  }
+}
+
+/** A new temporary folder. It goes when the process exits, or in a later run after `kill -9`. */
+export function scratchFolder(): string {
+  if (processRoot === undefined) {
+    removeAbandoned();
+    const root = mkdtempSync(join(tmpdir(), `greenfork-scratch-${process.pid}-`));
+    process.on('exit', () => removeFolder(root));
+    processRoot = root;
+  }
+  return mkdtempSync(join(processRoot, 'work-'));
+}
