@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { mean, range } from '../base/collections.ts';
+import { varyDemand } from './demand.ts';
+import { formatXml, parseXml } from './xml.ts';
+
+const SPAN = { begin: 1000, end: 2000 };
+const trips = range(1001).map(
+  (i) => `<trip id="t${i}" depart="${1000 + i}" from="${i < 100 ? 'early' : 'late'}"/>`,
+);
+const routes = parseXml(
+  Buffer.from(`<routes>
+    <flow id="even" begin="1000" vehsPerHour="600"/><flow id="random" begin="1000" probability="0.1"/>
+    ${trips.slice(0, 500).join('')}
+    <vType id="bus &amp; &quot;co&quot;"/><vehicle id="bus" depart="1500"><stop busStop="s" until="1600"/></vehicle>
+    ${trips.slice(500).join('')}
+  </routes>`),
+);
+const varied = (seed: number) => varyDemand(routes, SPAN, seed, 0).children;
+const tripsOf = (seed: number) =>
+  varied(seed)
+    .filter(({ name }) => name === 'trip')
+    .map((trip) => trip.attributes);
+
+test('the seed fixes the demand', () => {
+  expect(varied(1)).toEqual(varied(1));
+  expect(varied(1)).not.toEqual(varied(2));
+});
+
+test('trips stay sorted, unique and within the span, and as many on average', () => {
+  for (const seed of range(5)) {
+    const times = tripsOf(seed).map(({ depart }) => Number(depart));
+    expect(times).toEqual(times.toSorted((a, b) => a - b));
+    expect(times.every((time) => time >= 1000 && time <= 2000)).toBe(true);
+    expect(new Set(tripsOf(seed).map(({ id }) => id)).size).toBe(times.length);
+  }
+  expect(mean(range(30).map((seed) => tripsOf(seed).length)) / 1001).toBeCloseTo(1, 1);
+});
+
+test('short episodes see different parts of the demand', () => {
+  const early = range(40).map((seed) =>
+    mean(
+      tripsOf(seed)
+        .slice(0, 50)
+        .map(({ from }) => Number(from === 'early')),
+    ),
+  );
+  expect(mean(early)).toBeLessThan(0.3);
+});
+
+test('types come first, timetables stay, and only evenly spaced flows change rate', () => {
+  const byId = (id: string) => varied(1).find(({ attributes }) => attributes.id === id)!;
+  expect(varied(1)[0]!.name).toBe('vType');
+  expect(byId('bus')).toEqual(routes.children.find(({ name }) => name === 'vehicle'));
+  expect(byId('random').attributes.probability).toBe('0.1');
+  const change = Math.abs(Number(byId('even').attributes.vehsPerHour) / 600 - 1);
+  expect(change).toBeGreaterThan(0);
+  expect(change).toBeLessThanOrEqual(0.15);
+});
+
+test('what is written reads back', () => {
+  expect(parseXml(Buffer.from(formatXml(routes)))).toEqual(routes);
+});

@@ -1,0 +1,87 @@
+import { range } from '../base/collections.ts';
+import { bootstrapCount, type Random, seededRandom } from '../base/random.ts';
+import { parseTime, withAttributes, type XmlElement } from './xml.ts';
+
+/** A stretch of simulated time, in seconds. */
+export interface Span {
+  readonly begin: number;
+  readonly end: number;
+}
+
+/** A copy of a trip leaves up to this many seconds before or after the trip itself. */
+const JITTER = 15;
+
+/** An evenly spaced flow runs at up to this share above or below its rate. */
+const RATE_SPREAD = 0.15;
+
+const isTrip = ({ name }: XmlElement): boolean => name === 'trip' || name === 'vehicle';
+
+/** When each trip or flow below `element` sends vehicles. A flow without an end has `Infinity`. */
+export function departures(element: XmlElement, defaults: Span): Span[] {
+  const { depart, begin, end } = element.attributes;
+  if (isTrip(element)) {
+    const time = depart === 'begin' ? defaults.begin : parseTime(depart);
+    return time === undefined ? [] : [{ begin: time, end: time }];
+  }
+  const span = { begin: parseTime(begin) ?? defaults.begin, end: parseTime(end) ?? defaults.end };
+  if (element.name === 'flow') return [span];
+  return element.children.flatMap((child) => departures(child, span));
+}
+
+/** Public transport keeps its timetable, and others may refer to its vehicles by id. */
+function isScheduled({ attributes, children }: XmlElement): boolean {
+  return attributes.line !== undefined || children.some(({ name }) => name === 'stop');
+}
+
+function resampleTrip(trip: XmlElement, shift: number, span: Span, random: Random): XmlElement[] {
+  const depart = parseTime(trip.attributes.depart);
+  if (depart === undefined || depart < span.begin || depart > span.end) return [trip];
+  const length = span.end - span.begin;
+  return range(bootstrapCount(random)).map((copy) => {
+    const moved = depart - span.begin + shift + (2 * random() - 1) * JITTER;
+    const offset = length === 0 ? 0 : ((moved % length) + length) % length;
+    return withAttributes(trip, {
+      id: copy === 0 ? trip.attributes.id : `${trip.attributes.id ?? ''}~${copy}`,
+      depart: (span.begin + offset).toFixed(2),
+    });
+  });
+}
+
+/** Random flows already differ with SUMO's seed. Evenly spaced ones get another rate. */
+function rescaleFlow(flow: XmlElement, random: Random): XmlElement {
+  const factor = 1 + (2 * random() - 1) * RATE_SPREAD;
+  const period = parseTime(flow.attributes.period);
+  if (period !== undefined) return withAttributes(flow, { period: (period / factor).toFixed(3) });
+  const name = ['vehsPerHour', 'perHour', 'probability', 'number'].find(
+    (attribute) => flow.attributes[attribute] !== undefined,
+  );
+  if (name === undefined || name === 'probability') return flow;
+  const scaled = Number(flow.attributes[name]) * factor;
+  return withAttributes(flow, { [name]: scaled.toFixed(name === 'number' ? 0 : 3) });
+}
+
+/**
+ * New traffic with the statistics of the old. The trips within `span` are rotated in time, so that
+ * short episodes cover all of it, then drawn with replacement and jittered.
+ */
+export function varyDemand(routes: XmlElement, span: Span, seed: number, file: number): XmlElement {
+  const shift = seededRandom('demand shift', seed)() * (span.end - span.begin);
+  const random = seededRandom('demand', seed, file);
+  const vary = (element: XmlElement): XmlElement[] => {
+    if (isScheduled(element)) return [element];
+    if (isTrip(element)) return resampleTrip(element, shift, span, random);
+    if (element.name === 'flow') return [rescaleFlow(element, random)];
+    if (element.name !== 'interval') return [element];
+    return [{ ...element, children: element.children.flatMap(vary) }];
+  };
+  // SUMO drops what is out of order, and needs types and routes before their first use.
+  let latest = -1;
+  const timed = routes.children.flatMap(vary).map((element) => {
+    const { depart, begin } = element.attributes;
+    const time = parseTime(depart ?? begin);
+    latest = time ?? latest;
+    const isDefinition = /^(vType|route)/.test(element.name);
+    return { element, time: isDefinition ? -2 : (time ?? (depart === undefined ? -1 : latest)) };
+  });
+  return { ...routes, children: timed.sort((a, b) => a.time - b.time).map((t) => t.element) };
+}

@@ -1,0 +1,102 @@
+import { GreenforkError } from '../base/errors.ts';
+import { HelperProcess, type Reply } from './helper-process.ts';
+import type { Stage } from './stage.ts';
+import {
+  type Advance,
+  BranchFailure,
+  type Reading,
+  type Simulation,
+  type Simulator,
+} from './simulator.ts';
+
+interface Connection {
+  readonly helper: HelperProcess;
+  /** The error for a main run that has failed. */
+  explain(reply: Reply): Promise<GreenforkError>;
+  branchesMade: number;
+}
+
+/** The main run (address 0) or a branch of it. */
+class ForkSimulator implements Simulator {
+  private hasEnded = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly address: number,
+    readonly stepMs: number,
+  ) {}
+
+  async advance({ untilMs, lights, observe }: Advance): Promise<Reading> {
+    const settings = [...lights].map(([signal, state]) => `${signal}=${state}`);
+    this.connection.helper.send(this.address, ['advance', untilMs, ...settings, ...observe]);
+    return (await this.nextReply()) as Reading;
+  }
+
+  async branch<T>(explore: (copy: Simulator) => Promise<T>): Promise<T> {
+    const copy = new ForkSimulator(this.connection, ++this.connection.branchesMade, this.stepMs);
+    this.connection.helper.send(this.address, ['fork', copy.address]);
+    try {
+      await copy.nextReply();
+      return await explore(copy);
+    } finally {
+      await copy.leave();
+    }
+  }
+
+  async nextReply(): Promise<Reply> {
+    const reply = await this.connection.helper.receive();
+    const fault = reply.error ?? reply.ended ?? reply.gone;
+    if (fault === undefined) return reply;
+    this.hasEnded = reply.error === undefined;
+    if (this.address === 0 || reply.gone !== undefined) throw await this.connection.explain(reply);
+    throw new BranchFailure(fault);
+  }
+
+  private async leave(): Promise<void> {
+    const { helper } = this.connection;
+    if (!this.hasEnded) helper.send(this.address, ['leave']);
+    while (!this.hasEnded) {
+      const reply = await helper.receive();
+      this.hasEnded = (reply.ended ?? reply.gone) !== undefined;
+    }
+  }
+}
+
+/** Starts SUMO inside the forking helper. The simulation owns the stage from here on. */
+export async function startSimulation(helperProgram: string, stage: Stage): Promise<Simulation> {
+  const helper = new HelperProcess(helperProgram, stage.sumoOptions, stage.folder);
+  const explain = async ({ error, gone }: Reply): Promise<GreenforkError> => {
+    const printed = await helper.stop();
+    if (error === undefined) {
+      const message = `SUMO ended unexpectedly (${String(gone)}). Run the same command again.`;
+      return new GreenforkError('simulation', `${message}\n${printed}`.trim());
+    }
+    // libsumo prints most errors itself, and then throws without a text of its own.
+    const thrown = error === 'Process Error' ? '' : `Error: ${error}`;
+    return stage.refusal(`${printed}${thrown}`);
+  };
+  const dispose = async (): Promise<void> => {
+    await helper.stop();
+    stage.remove();
+  };
+  const hello = await helper.receive();
+  if ((hello.error ?? hello.gone) !== undefined) {
+    const error = await explain(hello);
+    await dispose();
+    throw error;
+  }
+  const { signals, firstReading, stepMs } = hello as Reply & Simulation;
+  const main = new ForkSimulator({ helper, explain, branchesMade: 0 }, 0, stepMs);
+  return {
+    signals,
+    firstReading,
+    stepMs,
+    advance: (request) => main.advance(request),
+    branch: (explore) => main.branch(explore),
+    finish: async () => {
+      helper.send(0, ['close']);
+      await main.nextReply();
+    },
+    dispose,
+  };
+}

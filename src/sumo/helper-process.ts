@@ -1,0 +1,73 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Duplex } from 'node:stream';
+import { createInterface } from 'node:readline';
+import { APPROACH_RANGE, HALTING_SPEED } from './simulator.ts';
+
+const KEPT_STDERR_CHARACTERS = 8000;
+
+export interface Reply {
+  /** SUMO threw, and the process that answered is about to exit. */
+  readonly error?: string;
+  /** A branch is over and its parent has the channel again. Empty if it left when asked to. */
+  readonly ended?: string;
+  /** The helper itself is gone; this says how it ended. */
+  readonly gone?: string;
+}
+
+/**
+ * The C++ helper and the channel to it. A request is a line of tab-separated fields, the first of
+ * which addresses the main run (`@0`) or a branch. A reply is a line of JSON. Both sides skip
+ * lines that they cannot use, so the channel recovers from a branch that dies at any moment.
+ */
+export class HelperProcess {
+  private readonly child: ChildProcess;
+  private readonly channel: Duplex;
+  private readonly exited: Promise<string>;
+  private readonly lines: AsyncIterator<string, unknown>;
+  private stderr = '';
+
+  constructor(program: string, sumoOptions: readonly string[], folder: string) {
+    this.child = spawn(program, [String(APPROACH_RANGE), String(HALTING_SPEED), ...sumoOptions], {
+      cwd: folder,
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+      // Libraries that SUMO links would start threads, and no thread survives a fork.
+      env: { ...process.env, OPENBLAS_NUM_THREADS: '1', OMP_NUM_THREADS: '1' },
+    });
+    this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      this.stderr = (this.stderr + text).slice(-KEPT_STDERR_CHARACTERS);
+    });
+    this.exited = new Promise((resolve) => {
+      this.child.on('error', (error) => resolve(error.message));
+      this.child.on('close', (status, signal) => resolve(signal ?? `status ${String(status)}`));
+    });
+    this.channel = this.child.stdio[3] as Duplex;
+    this.lines = createInterface({ input: this.channel })[Symbol.asyncIterator]();
+    // A broken channel means a dead helper, which `receive` reports.
+    this.channel.on('error', () => undefined);
+  }
+
+  send(address: number, fields: readonly (string | number)[]): void {
+    this.channel.write(`@${address}\t${fields.join('\t')}\n`);
+  }
+
+  async receive(): Promise<Reply> {
+    for (;;) {
+      const line = await this.lines.next().catch(() => ({ done: true, value: '' }) as const);
+      if (line.done) return { gone: await this.exited };
+      if (line.value === '') continue;
+      try {
+        return JSON.parse(line.value) as Reply;
+      } catch {
+        continue;
+      }
+    }
+  }
+
+  /** Kills the helper if it still runs, and returns the end of what SUMO printed. */
+  async stop(): Promise<string> {
+    this.child.kill('SIGKILL');
+    this.channel.destroy();
+    await this.exited;
+    return this.stderr;
+  }
+}

@@ -1,0 +1,58 @@
+// Forking the simulation. The child takes over the channel and the parent sleeps until it ends, so
+// a process never has more than one live child.
+#pragma once
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+#include "channel.h"
+
+// A closed channel already ends an idle process. This ends a busy one too.
+inline void dieWithParent() {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+}
+
+// A child shares its parent's open files and their positions, and would write into its outputs.
+inline void detachFromFiles() {
+  const int null = open("/dev/null", O_RDWR);
+  DIR* descriptors = opendir("/dev/fd");
+  if (null < 0 || descriptors == nullptr) _exit(1);
+  while (const dirent* entry = readdir(descriptors)) {
+    const int fd = atoi(entry->d_name);
+    if (fd != CHANNEL_FD && fd != dirfd(descriptors)) dup2(null, fd);
+  }
+  closedir(descriptors);
+}
+
+// Returns true in the child. Returns false in the parent once the child has ended, with `failure`
+// left empty if it ended as it was asked to.
+inline bool enterBranch(std::string& failure) {
+  const pid_t child = fork();
+  if (child == 0) {
+    dieWithParent();
+    detachFromFiles();
+    return true;
+  }
+  if (child < 0) {
+    failure = std::string("could not fork: ") + strerror(errno);
+    return false;
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  if (WIFSIGNALED(status)) failure = "ended by signal " + std::to_string(WTERMSIG(status));
+  else if (WEXITSTATUS(status) != 0) failure = "exit status " + std::to_string(WEXITSTATUS(status));
+  return false;
+}

@@ -1,0 +1,51 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { GreenforkError } from '../base/errors.ts';
+import { namesIn } from '../base/files.ts';
+import { packagePath } from '../base/paths.ts';
+
+const BUNDLED = packagePath('scenarios');
+
+async function kindOf(path: string): Promise<'file' | 'folder' | undefined> {
+  const found = await stat(path).catch(() => undefined);
+  return found && (found.isDirectory() ? 'folder' : 'file');
+}
+
+async function configurationIn(folder: string): Promise<string | undefined> {
+  if ((await kindOf(folder)) !== 'folder') return undefined;
+  const names = (await namesIn(folder)).filter((name) => /^[^.].*\.sumocfg$/i.test(name));
+  if (names.length > 1) {
+    const message = `${folder} holds several configurations (${names.join(', ')}). Name one.`;
+    throw new GreenforkError('bad-scenario', message);
+  }
+  return names[0] && join(folder, names[0]);
+}
+
+async function bundledNames(): Promise<string[]> {
+  return (await namesIn(BUNDLED)).filter((name) => !name.includes('.'));
+}
+
+export async function bundledHint(): Promise<string> {
+  return `Give a .sumocfg file, a folder that holds one, or a bundled name (${(await bundledNames()).join(', ')}).`;
+}
+
+/**
+ * The configuration files that an argument stands for: a file, a folder that holds one, a folder
+ * of such folders, or a bundled name. A path to nothing is returned for SUMO to complain about.
+ */
+export async function locateConfigurations(argument: string): Promise<string[]> {
+  const kind = await kindOf(argument);
+  if (kind === 'folder') {
+    const own = await configurationIn(argument);
+    if (own !== undefined) return [own];
+    const folders = (await namesIn(argument)).map((name) => join(argument, name));
+    const nested = (await Promise.all(folders.map(configurationIn))).filter((p) => p !== undefined);
+    if (nested.length > 0) return nested;
+  }
+  if (kind !== 'file' && (await bundledNames()).includes(argument)) {
+    return locateConfigurations(join(BUNDLED, argument));
+  }
+  if (kind !== 'folder') return [argument];
+  const message = `${argument} holds no .sumocfg file. ${await bundledHint()}`;
+  throw new GreenforkError('bad-scenario', message);
+}

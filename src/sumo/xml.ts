@@ -1,0 +1,76 @@
+import { gunzipSync } from 'node:zlib';
+import { SaxesParser } from 'saxes';
+import { decodeText } from '../base/text.ts';
+
+/** A file is held as one string, and V8's strings end a little above this. */
+export const MAX_XML_BYTES = 400 * 2 ** 20;
+const MAX_DEPTH = 64;
+
+/** SUMO keeps all of its data in attributes, so text and comments are not kept. */
+export interface XmlElement {
+  readonly name: string;
+  readonly attributes: Readonly<Record<string, string | undefined>>;
+  readonly children: XmlElement[];
+}
+
+/** The size or the nesting of a file is past what Greenfork reads. */
+export class XmlLimitError extends Error {}
+
+function unzip(bytes: Uint8Array): Uint8Array {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MAX_XML_BYTES });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new XmlLimitError(`it unpacks to more than ${MAX_XML_BYTES / 2 ** 20} MB`);
+  }
+}
+
+function decodeXml(file: Uint8Array): string {
+  const bytes = unzip(file);
+  const start = Buffer.from(bytes.subarray(0, 200)).toString('latin1');
+  return decodeText(bytes, /^<\?xml[^>]*encoding=["']([\w-]+)/.exec(start)?.[1]);
+}
+
+/** Parses a file, gzipped or not. `keep` names the root's children to hold; the default is all. */
+export function parseXml(bytes: Uint8Array, keep?: readonly string[]): XmlElement {
+  const open: XmlElement[] = [{ name: '', attributes: {}, children: [] }];
+  const parser = new SaxesParser();
+  parser.on('opentag', ({ name, attributes }) => {
+    if (open.length > MAX_DEPTH) throw new XmlLimitError(`it nests deeper than ${MAX_DEPTH}`);
+    const element: XmlElement = { name, attributes, children: [] };
+    if (open.length !== 2 || (keep?.includes(name) ?? true)) open.at(-1)?.children.push(element);
+    open.push(element);
+  });
+  parser.on('closetag', () => void open.pop());
+  parser.write(decodeXml(bytes)).close();
+  const root = open[0]?.children[0];
+  if (root === undefined) throw new Error('it has no root element');
+  return root;
+}
+
+export function withAttributes(element: XmlElement, changes: XmlElement['attributes']): XmlElement {
+  return { ...element, attributes: { ...element.attributes, ...changes } };
+}
+
+/** Writes an element as UTF-8 XML, leaving out attributes that are `undefined`. */
+export function formatXml({ name, attributes, children }: XmlElement): string {
+  const escape = (text: string): string =>
+    text.replace(/[&<>"\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const pairs = Object.entries(attributes)
+    .map(([key, value]) => (value === undefined ? '' : ` ${key}="${escape(value)}"`))
+    .join('');
+  if (children.length === 0) return `<${name}${pairs}/>\n`;
+  return `<${name}${pairs}>\n${children.map(formatXml).join('')}</${name}>\n`;
+}
+
+/** Seconds from SUMO's spellings of a time: `25200`, `7:00:00` or `1:07:00:00`. */
+export function parseTime(text: string | undefined): number | undefined {
+  if (text === undefined || text.trim() === '') return undefined;
+  const units = [1, 60, 3600, 86400];
+  const seconds = text
+    .split(':')
+    .reverse()
+    .reduce((total, part, index) => total + Number(part) * (units[index] ?? NaN), 0);
+  return Number.isFinite(seconds) ? seconds : undefined;
+}
