@@ -1,0 +1,23 @@
+import type { Action } from '../../schemas/signals.ts';
+
+export type Answer =
+  | { readonly format: 'strict' | 'partial'; readonly action: Action }
+  | { readonly format: 'invalid'; readonly action: undefined };
+
+/** A pattern and not `JSON.parse`, which would hide a repeated key. The spaces are JSON's own. */
+const STRICT = /^\{[ \t\r\n]*"extend"[ \t\r\n]*:[ \t\r\n]*"([yY][eE][sS]|[nN][oO])"[ \t\r\n]*\}$/;
+const PAIR = /\bextend["'`]?\s*[:=]\s*["'`]?(yes|no)\b/gi;
+
+function actionOf(word: string | undefined): Action {
+  return word?.toLowerCase() === 'yes' ? 'extend' : 'switch';
+}
+
+/** Reads a model's text. One that says both yes and no has not answered. */
+export function readAnswer(text: string): Answer {
+  const strict = STRICT.exec(text.trim());
+  if (strict) return { format: 'strict', action: actionOf(strict[1]) };
+  const [action, other] = new Set([...text.matchAll(PAIR)].map((pair) => actionOf(pair[1])));
+  return action && !other
+    ? { format: 'partial', action }
+    : { format: 'invalid', action: undefined };
+}

@@ -1,0 +1,58 @@
+import type { Green, SignalPlan } from '../../schemas/signals.ts';
+import { at } from '../base/collections.ts';
+
+/** Limits, in seconds, of a green whose phase states none. */
+const DEFAULT_MIN_GREEN = 5;
+const DEFAULT_MAX_GREEN = 90;
+
+export interface ProgramPhase {
+  readonly state: string;
+  readonly duration: number;
+  readonly minDuration?: number | undefined;
+  readonly maxDuration?: number | undefined;
+  readonly next?: number | undefined;
+}
+
+/** `G` is protected green. `g` (must yield) and `s` (stop, then go) are permissive. */
+export function hasGreen(state: string, link: number): boolean {
+  return state[link] === 'G' || state[link] === 'g' || state[link] === 's';
+}
+
+/** A phase that shows yellow or red-yellow anywhere is a clearance, even if some links stay green. */
+function isGreenPhase({ state }: ProgramPhase): boolean {
+  return /[Gg]/.test(state) && !/[yYu]/.test(state);
+}
+
+/** The phases that repeat, in the order in which they run. */
+function cycleOf(phases: readonly ProgramPhase[]): ProgramPhase[] {
+  const visited: number[] = [];
+  let index = 0;
+  while (index < phases.length && !visited.includes(index)) {
+    visited.push(index);
+    const { next = -1 } = at(phases, index);
+    index = next >= 0 ? next : (index + 1) % phases.length;
+  }
+  return visited.slice(Math.max(0, visited.indexOf(index))).map((phase) => at(phases, phase));
+}
+
+function greenOf({ state, duration, minDuration, maxDuration }: ProgramPhase): Green {
+  const statedMax = maxDuration !== undefined && maxDuration > 0 ? maxDuration : undefined;
+  const min =
+    minDuration !== undefined && minDuration > 0
+      ? minDuration
+      : Math.min(DEFAULT_MIN_GREEN, statedMax ?? Infinity);
+  const max = Math.max(min, statedMax ?? DEFAULT_MAX_GREEN);
+  return { state, duration, min, max, clearance: [] };
+}
+
+/** A program as greens and their clearances, or `undefined` if it leaves nothing to decide. */
+export function planOf(id: string, phases: readonly ProgramPhase[]): SignalPlan | undefined {
+  const cycle = cycleOf(phases);
+  const first = cycle.findIndex(isGreenPhase);
+  const greens: Green[] = [];
+  for (const phase of [...cycle.slice(first), ...cycle.slice(0, first)]) {
+    if (isGreenPhase(phase)) greens.push(greenOf(phase));
+    else greens.at(-1)?.clearance.push({ state: phase.state, duration: phase.duration });
+  }
+  return greens.length >= 2 ? { id, greens } : undefined;
+}

@@ -1,0 +1,32 @@
+import type { Action } from '../../schemas/signals.ts';
+import { at } from '../base/collections.ts';
+import type { Answer } from './answer.ts';
+import type { Observation } from './observation.ts';
+
+export interface Situation {
+  readonly observation: Observation;
+  /** Simulated seconds. */
+  readonly time: number;
+  /** The run's seed. */
+  readonly seed: number;
+}
+
+/** A rule has an action only. A language model also has a format, and perhaps no action. */
+export type Choice = Answer | { readonly action: Action; readonly format?: undefined };
+
+/**
+ * Every controller is a policy. Its choice must depend on the situation alone, randomness included:
+ * a policy is asked in the main run and in branches, in no promised order.
+ */
+export interface Policy {
+  /** Changes whenever the choices might. It is part of an episode's id. */
+  readonly id: string;
+  /** The files that define it, which a store keeps with the episodes that it drove. */
+  readonly blobs?: readonly Uint8Array[];
+  decide(situation: Situation): Choice | Promise<Choice>;
+}
+
+/** Without a usable answer, the signal keeps to the duration that its own program gives the green. */
+export function actionOf({ action }: Choice, { plan, phase, elapsed }: Observation): Action {
+  return action ?? (elapsed < at(plan.greens, phase).duration ? 'extend' : 'switch');
+}

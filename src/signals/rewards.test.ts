@@ -1,0 +1,107 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readAnswer } from './answer.ts';
+import { checkRewardSettings, regretOf, rewardOf, type RewardSettings } from './rewards.ts';
+
+const labels = {
+  queue_current: 10,
+  queue_extend: 4,
+  queue_switch: 13,
+  delay_extend: 500,
+  delay_switch: 560,
+};
+const DELAY: RewardSettings = {
+  reward: 'delay',
+  rewardScale: 1 / 75,
+  formatWeight: 1,
+  trafficWeight: 1,
+};
+const total = (text: string, settings: Partial<RewardSettings> = {}, row = labels) =>
+  rewardOf(readAnswer(text), row, { ...DELAY, ...settings }).total;
+
+test.for([
+  ['{"extend": "yes"}', 'strict', 'extend'],
+  [' \n{ "extend" :"NO" }\n', 'strict', 'switch'],
+  ['Sure! {"extend": "no"}', 'partial', 'switch'],
+  ['```json\n{"extend": "yes"}\n```', 'partial', 'extend'],
+  ['{"extend": "yes", "why": "queue"}', 'partial', 'extend'],
+  ['{extend: no}', 'partial', 'switch'],
+  ["{'Extend': 'Yes'}", 'partial', 'extend'],
+  ['{"extend": "yes"', 'partial', 'extend'],
+  ['{"extend": "yes", "extend": "no"}', 'invalid', undefined],
+  ['{"extend": "nope"}', 'invalid', undefined],
+  ['{"extend": true}', 'invalid', undefined],
+  ['{"overextend": "yes"}', 'invalid', undefined],
+  ['yes', 'invalid', undefined],
+  ['', 'invalid', undefined],
+] as const)('%j is %s', ([text, format, action]) => {
+  expect(readAnswer(text)).toEqual({ format, action });
+});
+
+test('delay is centred, scaled and bounded', () => {
+  expect(total('{"extend": "yes"}')).toBeCloseTo(1 + 30 / 75);
+  expect(total('{"extend": "no"}')).toBeCloseTo(1 - 30 / 75);
+  expect(total('{"extend": "no"}', {}, { ...labels, delay_switch: 9000 })).toBe(0);
+});
+
+test('queue-delta and the weights', () => {
+  const settings = {
+    reward: 'queue-delta',
+    rewardScale: 0.1,
+    formatWeight: 2,
+    trafficWeight: 0.5,
+  } as const;
+  expect(total('{"extend": "yes"}', settings)).toBeCloseTo(2 + 0.3);
+  expect(total('extend: no', settings)).toBeCloseTo(-1 - 0.15);
+});
+
+test('an invalid answer scores −10 and stops there', () => {
+  expect(rewardOf(readAnswer('?'), labels, { ...DELAY, formatWeight: 3 })).toEqual({
+    total: -10,
+    parts: { format: -10 },
+  });
+});
+
+test('under any accepted settings, every valid answer outranks an invalid one', () => {
+  const [weight, amount] = [fc.double({ min: 0, max: 12, noNaN: true }), fc.nat(100_000)];
+  const settings = fc.record({
+    reward: fc.constantFrom('delay', 'queue-delta'),
+    rewardScale: weight,
+    formatWeight: weight,
+    trafficWeight: weight,
+  });
+  const rows = fc.record({
+    queue_current: amount,
+    queue_extend: amount,
+    queue_switch: amount,
+    delay_extend: amount,
+    delay_switch: amount,
+  });
+  fc.assert(
+    fc.property(
+      settings,
+      rows,
+      fc.constantFrom('extend: yes', 'extend: no'),
+      (chosen, row, text) => {
+        try {
+          checkRewardSettings(chosen);
+        } catch {
+          fc.pre(false);
+        }
+        expect(total(text, chosen, row)).toBeGreaterThan(-10);
+      },
+    ),
+    { seed: 1 },
+  );
+  expect(() => checkRewardSettings({ ...DELAY, trafficWeight: 9.5 })).toThrow(
+    /Lower --traffic-weight/,
+  );
+});
+
+test('regret is the loss against the better action', () => {
+  expect([
+    regretOf(labels, 'extend'),
+    regretOf(labels, 'switch'),
+    regretOf(labels, undefined),
+  ]).toEqual([0, 60, 60]);
+});
