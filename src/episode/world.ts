@@ -1,0 +1,101 @@
+import type { ScenarioManifest, SignalPlan } from '../../schemas/signals.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { planOf } from '../signals/plan.ts';
+import { hull, readContents, type ScenarioContents, UnreadableFile } from '../sumo/contents.ts';
+import type { Span } from '../sumo/demand.ts';
+import { startSimulation } from '../sumo/fork-simulator.ts';
+import { locateConfigurations } from '../sumo/locate.ts';
+import { manifestOf, readScenario, type Scenario, scenarioHash } from '../sumo/scenario.ts';
+import type { Simulation } from '../sumo/simulator.ts';
+import { type RunSettings, stageScenario } from '../sumo/stage.ts';
+import type { Toolchain } from '../sumo/toolchain.ts';
+
+export interface ControlledSignal {
+  /** The simulator's index for it. */
+  readonly index: number;
+  readonly plan: SignalPlan;
+}
+
+/** A scenario that SUMO has accepted, with all that is needed to run it. It is plain data. */
+export interface World {
+  readonly toolchain: Toolchain;
+  readonly scenario: Scenario;
+  readonly manifest: ScenarioManifest;
+  readonly hash: string;
+  readonly window: Span;
+  /** From the first departure within the window to the last. */
+  readonly demand: Span;
+  readonly signals: readonly ControlledSignal[];
+}
+
+/** Runs `use` on a fresh simulation, and leaves nothing behind however it ends. */
+export async function withSimulation<T>(
+  { toolchain, scenario }: Pick<World, 'toolchain' | 'scenario'>,
+  settings: RunSettings,
+  use: (simulation: Simulation) => T | Promise<T>,
+): Promise<T> {
+  const simulation = await startSimulation(
+    toolchain.helper,
+    await stageScenario(scenario, settings),
+  );
+  try {
+    return await use(simulation);
+  } finally {
+    await simulation.dispose();
+  }
+}
+
+function controlledSignals(
+  name: string,
+  active: Simulation['signals'],
+  { programs }: ScenarioContents,
+): ControlledSignal[] {
+  const signals = active.flatMap(({ id, program }, index) => {
+    const phases = programs.findLast((p) => p.signalId === id && p.programId === program)?.phases;
+    const plan = phases && planOf(id, phases);
+    return plan ? [{ index, plan }] : [];
+  });
+  if (signals.some(({ plan }) => plan.greens.some(({ min, max }) => min < max))) return signals;
+  throw new GreenforkError(
+    'no-signals',
+    active.length === 0
+      ? `${name} has no traffic signals, so there is nothing to control. Add some with netedit or \`netconvert --tls.guess\`.`
+      : `No traffic signal of ${name} leaves anything to decide. A program needs two green phases, and one whose maxDur is above its minDur.`,
+  );
+}
+
+async function loadWorld(toolchain: Toolchain, configuration: string): Promise<World> {
+  const scenario = await readScenario(toolchain.sumo, configuration);
+  const loadInSumo = (): Promise<Simulation['signals']> =>
+    withSimulation({ toolchain, scenario }, { seed: 0 }, ({ signals }) => signals);
+  let contents: ScenarioContents;
+  try {
+    contents = readContents(scenario);
+  } catch (error) {
+    // Where SUMO refuses the file too, its description is the one that users know.
+    if (error instanceof UnreadableFile) await loadInSumo();
+    throw error;
+  }
+  const signals = controlledSignals(scenario.name, await loadInSumo(), contents);
+  const { window, departures } = contents;
+  if (departures.length === 0) {
+    throw new GreenforkError(
+      'no-traffic',
+      `${scenario.name} has no traffic in its time window: no vehicle departs from ${window.begin} s to ${window.end} s. Check the route files, and the begin and end in the .sumocfg.`,
+    );
+  }
+  const manifest = manifestOf(scenario);
+  const hash = scenarioHash(manifest);
+  return { toolchain, scenario, manifest, hash, window, demand: hull(departures), signals };
+}
+
+/** Loads and checks every scenario that the arguments name, before any work starts. */
+export async function loadWorlds(toolchain: Toolchain, names: readonly string[]): Promise<World[]> {
+  const worlds: World[] = [];
+  for (const name of names) {
+    for (const configuration of await locateConfigurations(name)) {
+      worlds.push(await loadWorld(toolchain, configuration));
+    }
+  }
+  return worlds;
+}

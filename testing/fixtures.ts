@@ -1,0 +1,61 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, type TestContext } from 'vitest';
+import { packagePath } from '../src/base/paths.ts';
+import { loadWorlds } from '../src/episode/world.ts';
+import { prepareToolchain } from '../src/sumo/toolchain.ts';
+
+const root = mkdtempSync(join(tmpdir(), 'greenfork-test-'));
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+/** An empty folder that goes when the test file ends. */
+export function temporaryFolder(name = 'folder') {
+  const folder = join(mkdtempSync(join(root, 't-')), name);
+  mkdirSync(folder);
+  return folder;
+}
+
+/** A RESCO scenario. Their licences keep them out of this repository, so a test may have to skip. */
+export function realScenario(name: string, context: TestContext) {
+  const folder = process.env.GREENFORK_SCENARIOS ?? packagePath('..', 'shared', 'scenarios');
+  const path = join(folder, name);
+  if (!existsSync(path)) context.skip(`${name} is not in ${folder}; set GREENFORK_SCENARIOS`);
+  return path;
+}
+
+export async function worldOf(scenario: string) {
+  return (await loadWorlds(await prepareToolchain(() => undefined), [scenario]))[0]!;
+}
+
+export function bundledFile(name: string) {
+  return readFileSync(packagePath('scenarios', name.split('.')[0]!, name), 'utf8');
+}
+
+export function configuration(extra = '<end value="600"/>') {
+  return `<configuration><net-file value="a.net.xml"/><route-files value="a.rou.xml"/>${extra}</configuration>`;
+}
+
+/** Ten minutes of the bundled junction in a new folder, with some files replaced, added or left out. */
+export function scenarioWith(
+  changes: Record<string, string | Uint8Array | undefined> = {},
+  name?: string,
+) {
+  const folder = temporaryFolder(name);
+  const files = {
+    'a.sumocfg': configuration(),
+    'a.net.xml': bundledFile('junction.net.xml'),
+    'a.rou.xml': bundledFile('junction.rou.xml'),
+    ...changes,
+  };
+  for (const [file, content] of Object.entries(files)) {
+    if (content !== undefined) writeFileSync(join(folder, file), content);
+  }
+  return folder;
+}
+
+export async function collect<T>(items: AsyncIterable<T>, limit = Infinity) {
+  const all: T[] = [];
+  for await (const item of items) if (all.push(item) >= limit) break;
+  return all;
+}
