@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto';
+import { GreenforkError } from '../base/errors.ts';
+import type { Message } from './event-log.ts';
+
+/** The messages of one append to one partition. */
+export interface Segment {
+  readonly firstOffset: number;
+  readonly timestamp: number;
+  readonly messages: readonly Message[];
+}
+
+const CHECKSUM_BYTES = 32;
+const HEADER_BYTES = 16;
+
+function checksumOf(body: Uint8Array): Buffer {
+  return createHash('sha256').update(body).digest();
+}
+
+function withLength(text: string): Buffer {
+  const bytes = Buffer.alloc(4 + Buffer.byteLength(text));
+  bytes.writeUInt32BE(bytes.length - 4);
+  bytes.write(text, 4);
+  return bytes;
+}
+
+/**
+ * Layout, big-endian: SHA-256 of all that follows; u64 first offset; u64 timestamp; then for each
+ * message, u32 length and UTF-8 bytes of the key, and the same of the value.
+ */
+export function encodeSegment({ firstOffset, timestamp, messages }: Segment): Buffer {
+  const header = Buffer.alloc(HEADER_BYTES);
+  header.writeBigUInt64BE(BigInt(firstOffset));
+  header.writeBigUInt64BE(BigInt(timestamp), 8);
+  const fields = messages.flatMap(({ key, value }) => [withLength(key), withLength(value)]);
+  const body = Buffer.concat([header, ...fields]);
+  return Buffer.concat([checksumOf(body), body]);
+}
+
+export function damagedLog(path: string, fault: string): GreenforkError {
+  return new GreenforkError(
+    'corrupt',
+    `The log is damaged: ${path} ${fault}. Restore it from a backup, or generate into another dataset; the versions already made can still be used.`,
+  );
+}
+
+export function decodeSegment(file: Buffer, path: string): Segment {
+  const body = file.subarray(CHECKSUM_BYTES);
+  if (!checksumOf(body).equals(file.subarray(0, CHECKSUM_BYTES))) {
+    throw damagedLog(path, 'does not match its checksum');
+  }
+  let position = HEADER_BYTES;
+  const nextText = (): string => {
+    const start = position + 4;
+    position = start + body.readUInt32BE(position);
+    return body.toString('utf8', start, position);
+  };
+  const messages: Message[] = [];
+  while (position < body.length) messages.push({ key: nextText(), value: nextText() });
+  return {
+    firstOffset: Number(body.readBigUInt64BE()),
+    timestamp: Number(body.readBigUInt64BE(8)),
+    messages,
+  };
+}
