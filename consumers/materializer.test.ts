@@ -1,0 +1,251 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterEach, expect, test, vi } from 'vitest';
+import { planEpisodes } from '../producers/signal-jobs.ts';
+import { produceEpisode } from '../producers/signal-producer.ts';
+import { ACTIONS, type SignalEvent } from '../schemas/signals.ts';
+import { range } from '../src/base/collections.ts';
+import { appendEvents } from '../src/log/event-log.ts';
+import { FileLog } from '../src/log/file-log.ts';
+import { partitionOf } from '../src/log/partitioner.ts';
+import { greedy } from '../src/signals/baselines.ts';
+import { type Labels, rewardOf, TRAFFIC_REWARDS } from '../src/signals/rewards.ts';
+import { query } from '../src/store/query.ts';
+import { Store } from '../src/store/store.ts';
+import { collect, temporaryFolder, worldOf } from '../testing/fixtures.ts';
+import { ATTEMPT_EXPIRY_MS } from './episode-join.ts';
+import { type Feed, finishedKeys, materialize } from './materializer.ts';
+import { signalProjection } from './projections.ts';
+
+function newFeed(root = temporaryFolder()): Feed {
+  const dataset = new Store(root).dataset('d', signalProjection.kind);
+  return { log: new FileLog(join(root, 'log')), dataset, projection: signalProjection };
+}
+
+/** The events of one short, real episode. */
+const recorded = await (async () => {
+  const { log } = newFeed();
+  const request = {
+    episodes: 1,
+    seed: 1,
+    warmup: 100,
+    duration: 30,
+    exploration: 0,
+    horizons: [30],
+  };
+  const [job] = planEpisodes(await worldOf('junction'), {
+    ...request,
+    policyId: 'greedy',
+    continuationId: 'greedy',
+  });
+  await produceEpisode(job!, {
+    log,
+    topic: 'd',
+    policy: greedy,
+    continuation: greedy,
+    onProgress: () => undefined,
+  });
+  return (await collect(log.read('d', new Map())))
+    .flat()
+    .map(({ value }) => JSON.parse(value) as SignalEvent);
+})();
+const DECISIONS = recorded.filter(({ type }) => type === 'decision-point').length;
+
+/** Episodes that share a partition, where they can hold back each other's offsets. */
+const KEYS = range(99)
+  .map((i) => `e${i}`)
+  .filter((key) => partitionOf(key, 8) === 0);
+
+/** An attempt at an episode, marked in its rows so that a test can tell who won. */
+const attempt = (episode: number, name: string) =>
+  recorded.map((event) => ({
+    ...event,
+    ...{ key: KEYS[episode]!, attempt: name },
+    ...(event.type === 'decision-point' && { decision: { ...event.decision, signal_id: name } }),
+  }));
+
+const send = (feed: Feed, events: SignalEvent[]) => appendEvents(feed.log, 'd', events);
+const rowsOf = async (feed: Feed, sql: string) => (await query(await feed.dataset.at(), sql)).rows;
+const offsetOf = async (feed: Feed) => (await feed.dataset.at()).position!.offsets.get(0);
+
+async function expectWinners(feed: Feed, winners: Record<number, string>) {
+  const expected = Object.entries(winners).flatMap(([episode, name]) =>
+    range(DECISIONS).map((index) => `${KEYS[Number(episode)]}-00000${index} ${name}`),
+  );
+  const rows = await rowsOf(feed, "SELECT id || ' ' || signal_id AS row FROM decisions");
+  expect(rows.map(({ row }) => row).sort()).toEqual(expected.sort());
+  expect(await rowsOf(feed, 'FROM episodes')).toHaveLength(Object.keys(winners).length);
+}
+
+afterEach(() => void vi.useRealTimers());
+
+test('a row joins a decision with its outcomes, and the views agree with the rewards', async () => {
+  const feed = newFeed();
+  await send(feed, recorded);
+  expect(await materialize(feed)).toMatchObject({ version: 0, rows: DECISIONS });
+  const rows = await rowsOf(feed, 'FROM decisions ORDER BY id');
+  const rewards = await rowsOf(feed, 'FROM rewards');
+  for (const event of recorded) {
+    if (event.type === 'decision-point') expect(rows[event.index]).toMatchObject(event.decision);
+    if (event.type !== 'dual-outcome') continue;
+    const { outcomes } = event.result;
+    const row = rows[event.index]!;
+    expect(outcomes.map(({ action, horizon }) => `${action} ${horizon}`)).toEqual([
+      'extend 5',
+      'extend 30',
+      'switch 5',
+      'switch 30',
+    ]);
+    expect(row).toMatchObject({
+      outcomes,
+      horizon: 30,
+      exact: true,
+      state_file: null,
+      queue_extend: outcomes[0]!.queue,
+      delay_extend: outcomes[1]!.delay,
+      queue_switch: outcomes[2]!.queue,
+      delay_switch: outcomes[3]!.delay,
+    });
+    expect(
+      await rowsOf(feed, `FROM outcomes WHERE id = '${row.id}' ORDER BY action, horizon`),
+    ).toMatchObject(outcomes);
+    for (const action of ACTIONS) {
+      const [delay, queue_delta] = (['delay', 'queue-delta'] as const).map((reward) => {
+        const settings = {
+          reward,
+          rewardScale: TRAFFIC_REWARDS[reward].defaultScale,
+          formatWeight: 0,
+          trafficWeight: 1,
+        };
+        return expect.closeTo(
+          rewardOf({ format: 'strict', action }, row as unknown as Labels, settings).total,
+          12,
+        );
+      });
+      expect(rewards.find((r) => r.id === row.id && r.action === action)).toMatchObject({
+        delay,
+        queue_delta,
+      });
+    }
+  }
+});
+
+test('a failed branch gives nulls and no reward, never a zero', async () => {
+  const feed = newFeed();
+  const result = { outcomes: [], failure: 'it broke' };
+  await send(
+    feed,
+    recorded.map((e) => (e.type === 'dual-outcome' && e.index === 0 ? { ...e, result } : e)),
+  );
+  await materialize(feed);
+  expect(
+    await rowsOf(
+      feed,
+      'SELECT delay_extend, queue_switch, failure FROM decisions ORDER BY id LIMIT 1',
+    ),
+  ).toEqual([{ delay_extend: null, queue_switch: null, failure: 'it broke' }]);
+  expect(await rowsOf(feed, 'FROM rewards')).toHaveLength(2 * (DECISIONS - 1));
+});
+
+test('the offset waits at an open attempt, which still becomes rows when it finishes', async () => {
+  const feed = newFeed();
+  const slow = attempt(1, 'slow');
+  await send(feed, [...attempt(0, 'a'), ...slow.slice(0, 3), ...attempt(2, 'b')]);
+  await materialize(feed);
+  expect(await offsetOf(feed)).toBe(recorded.length);
+  expect((await materialize(feed)).version).toBe(0);
+  await send(feed, slow.slice(3));
+  expect(await finishedKeys(feed)).toEqual(new Set(KEYS.slice(0, 3)));
+  await materialize(feed);
+  await expectWinners(feed, { 0: 'a', 1: 'slow', 2: 'b' });
+  expect(await offsetOf(feed)).toBe(3 * recorded.length);
+});
+
+test('a silent attempt expires and frees the offset', async () => {
+  const feed = newFeed();
+  await send(feed, attempt(0, 'silent').slice(0, 3));
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ATTEMPT_EXPIRY_MS + 1000 });
+  await send(feed, [...attempt(1, 'a'), ...attempt(0, 'silent').slice(3)]);
+  await materialize(feed);
+  await expectWinners(feed, { 1: 'a' });
+  expect(await offsetOf(feed)).toBe(2 * recorded.length);
+});
+
+test('in any interleaving, with resends, abandoned attempts and restarts, the first to finish wins', async () => {
+  const move = fc.record({
+    who: fc.nat(5),
+    count: fc.integer({ min: 1, max: recorded.length }),
+    resend: fc.boolean(),
+    commit: fc.boolean(),
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.array(move, { minLength: 12, maxLength: 16 }), async (moves) => {
+      const feed = newFeed();
+      const unsent = range(6).map((who) => attempt(who % 3, `attempt ${who}`));
+      const winners: Record<number, string> = {};
+      for (const { who, count, resend, commit } of moves) {
+        const events = unsent[who]!.splice(0, count);
+        await send(feed, resend ? [...events, ...events] : events);
+        if (events.at(-1)?.type === 'episode-finished') winners[who % 3] ??= `attempt ${who}`;
+        if (commit) await materialize(feed, 1);
+      }
+      await materialize(feed);
+      await expectWinners(feed, winners);
+    }),
+    { seed: 1, numRuns: 12 },
+  );
+});
+
+test('racing materialisers double nothing', async () => {
+  const root = temporaryFolder();
+  for (const episode of range(4)) await send(newFeed(root), attempt(episode, 'a'));
+  await Promise.all([1, 1, 1000].map((rows) => materialize(newFeed(root), rows)));
+  await expectWinners(newFeed(root), { 0: 'a', 1: 'a', 2: 'a', 3: 'a' });
+});
+
+test('a crash between the commits of the two tables doubles nothing', async () => {
+  const root = temporaryFolder();
+  const feed = newFeed(root);
+  for (const episode of range(2)) await send(feed, attempt(episode, 'a'));
+  await materialize(feed, 1);
+  const commits = join(root, 'datasets', 'd', 'decisions', '_delta_log');
+  rmSync(join(commits, readdirSync(commits).sort().at(-1)!));
+  await expectWinners(feed, { 0: 'a' });
+  await materialize(feed);
+  await expectWinners(feed, { 0: 'a', 1: 'a' });
+});
+
+test('the log is not read ahead of a commit', async () => {
+  const feed = newFeed();
+  for (const episode of range(3)) await send(feed, attempt(episode, 'a'));
+  const read = feed.log.read.bind(feed.log);
+  const versionsAtRead: number[] = [];
+  feed.log.read = async function* (topic, from) {
+    for await (const batch of read(topic, from)) {
+      versionsAtRead.push(await feed.dataset.latestVersion());
+      yield batch;
+    }
+  };
+  await materialize(feed, 1);
+  expect(versionsAtRead).toEqual([-1, 0, 1]);
+});
+
+test.for([
+  ['not JSON', 'oops', /offset 0 of partition 0 is not JSON/],
+  ['from a newer schema', '{"schema_version":2}', /format 2.*Upgrade Greenfork/],
+  ['without its fields', '{"schema_version":1,"type":"dual-outcome"}', /is not valid \(id: /],
+] as const)('an event that is %s stops the work', async ([, value, message]) => {
+  const feed = newFeed();
+  await feed.log.append('d', [{ key: KEYS[0]!, value }]);
+  await expect(materialize(feed)).rejects.toThrow(message);
+});
+
+test('offsets are not applied to a log that was replaced', async () => {
+  const root = temporaryFolder();
+  await send(newFeed(root), attempt(0, 'a'));
+  await materialize(newFeed(root));
+  rmSync(join(root, 'log'), { recursive: true });
+  await send(newFeed(root), attempt(1, 'b'));
+  await expect(materialize(newFeed(root))).rejects.toThrow(/deleted or replaced/);
+});
