@@ -1,0 +1,37 @@
+import { at } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { sha256 } from '../base/hash.ts';
+import { useBackend } from '../nn/backend.ts';
+import { loadModel, reply } from '../nn/language-model.ts';
+import { mapValues } from '../nn/weights.ts';
+import { readAnswer } from '../signals/answer.ts';
+import type { Policy } from '../signals/policy.ts';
+import { promptOf } from '../signals/prompt.ts';
+import { readModel } from '../train/model-folder.ts';
+import { chatFor, PROMPT_SETTINGS } from './signal-task.ts';
+
+export interface ModelPolicy extends Policy {
+  /** The model's own text for a prompt. */
+  answer(prompt: string): string;
+}
+
+/** A trained language model as a controller. It stays loaded for the life of the process. */
+export async function loadModelPolicy(folder: string): Promise<ModelPolicy> {
+  const { card, model: stored, files } = await readModel(folder);
+  for (const [name, value] of Object.entries(PROMPT_SETTINGS)) {
+    if (card.task[name] === value) continue;
+    const message = `${folder} was trained with ${name} ${String(card.task[name])}, and would be asked with ${value}. Train it again.`;
+    throw new GreenforkError('bad-model', message);
+  }
+  await useBackend();
+  const model = loadModel(stored);
+  const answer = (prompt: string): string => at(reply(model, [chatFor(prompt)]), 0);
+  // The id is the hash of a list of the files' hashes, so the blobs alone lead back to the model.
+  const index = Buffer.from(JSON.stringify(mapValues(files, (bytes) => sha256(bytes))));
+  return {
+    id: `model:${sha256(index)}`,
+    blobs: [index, ...Object.values(files)],
+    answer,
+    decide: ({ observation }) => readAnswer(answer(promptOf(observation))),
+  };
+}

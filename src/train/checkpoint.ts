@@ -1,0 +1,45 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { checkFormat } from '../base/errors.ts';
+import { replaceFile, unlessMissing } from '../base/files.ts';
+import { parseJson } from '../base/text.ts';
+import { type Arrays, decodeSafetensors, encodeSafetensors } from '../nn/safetensors.ts';
+
+const CHECKPOINT_FORMAT = 1;
+
+const moments = z.object({ count: z.int(), mean: z.number(), squaredDeviations: z.number() });
+
+const progress = z.object({
+  runId: z.string(),
+  step: z.int(),
+  updates: z.int(),
+  tokens: z.int(),
+  rewardParts: z.record(z.string(), moments),
+});
+
+/** How far a stage has come. With the optimiser's arrays, it is all that resuming needs. */
+export type Progress = z.infer<typeof progress>;
+
+/** One file, replaced in one step, so that no crash leaves weights and progress out of step. */
+export async function writeCheckpoint(
+  path: string,
+  arrays: Arrays,
+  state: Progress,
+): Promise<void> {
+  const metadata = { greenfork_format: String(CHECKPOINT_FORMAT), progress: JSON.stringify(state) };
+  await replaceFile(path, encodeSafetensors(arrays, metadata));
+}
+
+/** The checkpoint at `path`, if there is one and it belongs to this run. */
+export async function readCheckpoint(
+  path: string,
+  runId: string,
+): Promise<{ arrays: Arrays; progress: Progress } | undefined> {
+  const file = await unlessMissing(readFile(path));
+  if (file === undefined) return undefined;
+  const { arrays, metadata } = decodeSafetensors(file, path);
+  checkFormat(path, Number(metadata.greenfork_format ?? 0), CHECKPOINT_FORMAT);
+  const source = { what: path, code: 'bad-model', cure: 'Train again with --overwrite.' } as const;
+  const state = parseJson(metadata.progress ?? '', progress, source);
+  return state.runId === runId ? { arrays, progress: state } : undefined;
+}

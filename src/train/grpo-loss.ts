@@ -1,0 +1,60 @@
+import * as tf from '@tensorflow/tfjs';
+import { mean } from '../base/collections.ts';
+import { deviationOf } from '../base/statistics.ts';
+import type { Scores } from '../nn/completions.ts';
+
+export const REWARD_SCALINGS = ['none', 'group', 'batch'] as const;
+export type RewardScaling = (typeof REWARD_SCALINGS)[number];
+
+/** TRL's guard against dividing by a deviation of 0. */
+const DEVIATION_FLOOR = 1e-4;
+
+/** Far outside the clipping range, and small enough that exp and its square fit a float32. */
+const MAX_LOG_RATIO = 20;
+
+/** Each reward less its group's mean, divided by the deviation of the group, the batch or nothing. */
+export function advantagesOf(
+  rewards: readonly (readonly number[])[],
+  scaling: RewardScaling,
+): number[][] {
+  const batchDeviation = deviationOf(rewards.flat());
+  return rewards.map((group) => {
+    const deviation = scaling === 'group' ? deviationOf(group) : batchDeviation;
+    const divisor = scaling === 'none' ? 1 : deviation + DEVIATION_FLOOR;
+    return group.map((reward) => (reward - mean(group)) / divisor);
+  });
+}
+
+export interface LossInputs {
+  readonly policy: Scores;
+  /** [token]: log-probabilities under the policy that sampled the tokens. */
+  readonly old: tf.Tensor;
+  /** [token]: the advantage of each token's completion. */
+  readonly advantages: tf.Tensor;
+  /** [token, vocabulary]: log-probabilities under the reference. Absent when `klWeight` is 0. */
+  readonly reference: tf.Tensor | undefined;
+  readonly clip: number;
+  readonly klWeight: number;
+}
+
+/**
+ * The mean over all completion tokens of
+ *
+ *     −min(r·A, clip(r, 1 − ε, 1 + ε)·A) + β·KL(reference ‖ policy),   r = p / p_old.
+ *
+ * The KL is exact, over the whole vocabulary. In this direction it grows without bound as the policy
+ * drops an answer that the reference gives, which keeps every answer being sampled.
+ */
+export function grpoLoss(inputs: LossInputs): {
+  loss: tf.Tensor;
+  ratio: tf.Tensor;
+  kl?: tf.Tensor;
+} {
+  const { policy, old, advantages, reference, clip, klWeight } = inputs;
+  const ratio = tf.exp(tf.clipByValue(tf.sub(policy.chosen, old), -MAX_LOG_RATIO, MAX_LOG_RATIO));
+  const clipped = tf.clipByValue(ratio, 1 - clip, 1 + clip);
+  const objective = tf.mean(tf.minimum(tf.mul(ratio, advantages), tf.mul(clipped, advantages)));
+  if (reference === undefined) return { loss: tf.neg(objective), ratio };
+  const kl = tf.mean(tf.sum(tf.mul(tf.exp(reference), tf.sub(reference, policy.all)), -1));
+  return { loss: tf.sub(tf.mul(kl, klWeight), objective), ratio, kl };
+}

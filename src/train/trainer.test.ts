@@ -1,0 +1,183 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as tf from '@tensorflow/tfjs';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { temporaryFolder } from '../../testing/fixtures.ts';
+import { range } from '../base/collections.ts';
+import { seededRandom } from '../base/random.ts';
+import { Store } from '../store/store.ts';
+import { readModel } from './model-folder.ts';
+import type { Report } from './stage.ts';
+import type { Example, Task } from './task.ts';
+import { train, type TrainingSettings } from './trainer.ts';
+
+const ANSWERS = ['{"big": "yes"}', '{"big": "no"}'];
+const isRight = (example: Example, text: string) => text === ANSWERS[Number(example.x) > 8 ? 0 : 1];
+
+/** Nothing to do with traffic: say whether x is above 8, whatever y is. */
+const task: Task = {
+  promptSettings: {},
+  rewardSettings: {},
+  columns: ['x', 'y'],
+  usable: 'true',
+  groupColumn: 'batch',
+  chat: (example) => [{ role: 'user', content: JSON.stringify(example) }],
+  answers: () => ANSWERS,
+  reward(example, text) {
+    const total = ANSWERS.includes(text) ? Number(isRight(example, text)) : -10;
+    return { total, parts: { right: total } };
+  },
+  judge: (example, text) => ({
+    isStrict: ANSWERS.includes(text),
+    isValid: ANSWERS.includes(text),
+    regret: Number(!isRight(example, text)),
+  }),
+};
+
+async function versionWith(rows: number, batches: number) {
+  const row = z.object({ id: z.string(), batch: z.string(), x: z.int(), y: z.int() });
+  const dataset = new Store(temporaryFolder()).dataset('d', {
+    primary: { name: 't', row, sortBy: ['id'] },
+    others: [],
+    views: {},
+  });
+  const random = seededRandom('rows');
+  const draw = () => Math.floor(random() * 18);
+  const table = range(rows).map((i) => ({
+    id: `r${i}`,
+    batch: `b${i % batches}`,
+    x: draw(),
+    y: draw(),
+  }));
+  return (await dataset.append(await dataset.at(), new Map([['t', table]]), {
+    logId: 'l',
+    offsets: new Map(),
+  }))!;
+}
+
+const version = await versionWith(1000, 10);
+const SETTINGS: TrainingSettings = {
+  stage: 'grpo',
+  seed: 0,
+  batchSize: 16,
+  sftSteps: 60,
+  steps: 160,
+  learningRate: 0.003,
+  groupSize: 4,
+  clip: 0.2,
+  klWeight: 0.1,
+  iterations: 1,
+  scaleRewards: 'none',
+};
+
+async function run(
+  folder: string,
+  changes: Partial<TrainingSettings> = {},
+  { crashAt = -1, overwrite = false, on = version } = {},
+) {
+  const reports: Report[] = [];
+  const card = await train(
+    { version: on, task, settings: { ...SETTINGS, ...changes }, folder, overwrite },
+    {
+      progress(stage, step) {
+        if (stage === 'grpo' && step === crashAt) throw new Error('crash');
+      },
+      record: async (batch) => void reports.push(...batch),
+    },
+  );
+  return {
+    card,
+    reports,
+    grpo: reports.filter(({ stage, metrics }) => stage === 'grpo' && 'loss' in metrics),
+  };
+}
+
+const weightsIn = (folder: string) => readFileSync(join(folder, 'model.safetensors'));
+const folder = temporaryFolder();
+const unbroken = await run(folder);
+const SHORT = { sftSteps: 5, steps: 5 };
+
+test('SFT teaches the format, and GRPO the decision', async () => {
+  const sft = (await readModel(join(folder, 'sft'))).card.results.validation;
+  expect(sft).toMatchObject({ strictFormatRate: 1, rows: 100, heldOut: true });
+  expect(sft.accuracy).toBeLessThan(0.75);
+  expect(unbroken.card.results.validation.accuracy).toBeGreaterThan(0.9);
+  expect(unbroken.card.results.validation.strictFormatRate).toBe(1);
+  expect(unbroken.grpo.at(-1)!.metrics.reward).toBeGreaterThan(
+    unbroken.grpo[0]!.metrics.reward! + 0.2,
+  );
+  expect(unbroken.card.results.rewardParts.right!.count).toBe(160 * 16 * 4);
+});
+
+test("metrics have TRL's names, and no tensor is left", () => {
+  expect(Object.keys(unbroken.grpo[0]!.metrics)).toEqual(
+    expect.arrayContaining([
+      'loss',
+      'grad_norm',
+      'learning_rate',
+      'reward',
+      'reward_std',
+      'rewards/right/mean',
+      'rewards/right/std',
+      'frac_reward_zero_std',
+      'kl',
+      'entropy',
+      'num_tokens',
+      'step_time',
+      'completions/mean_length',
+      'completions/clipped_ratio',
+      'clip_ratio/region_mean',
+    ]),
+  );
+  expect([tf.memory().numTensors, tf.backend().numDataIds()]).toEqual([0, 0]);
+});
+
+test('a run that crashed resumes to the same weights and statistics', async () => {
+  const other = temporaryFolder();
+  await expect(run(other, {}, { crashAt: 130 })).rejects.toThrow('crash');
+  await expect(readModel(other)).rejects.toThrow(/has not finished/);
+  const resumed = await run(other);
+  expect(resumed.reports[0]).toMatchObject({ stage: 'grpo', step: 110 });
+  expect(weightsIn(other).equals(weightsIn(folder))).toBe(true);
+  expect(resumed.card).toEqual(unbroken.card);
+  expect(existsSync(join(other, 'checkpoint.safetensors'))).toBe(false);
+  expect((await run(other)).reports).toEqual([]);
+});
+
+test('GRPO builds on the SFT stage in the same folder', async () => {
+  const other = temporaryFolder();
+  await run(other, { ...SHORT, stage: 'sft' });
+  expect((await readModel(other)).card.stage).toBe('sft');
+  expect((await run(other, SHORT)).reports.every(({ stage }) => stage === 'grpo')).toBe(true);
+});
+
+test('another run, or a stranger, in the folder is only replaced on request', async () => {
+  const other = temporaryFolder();
+  writeFileSync(join(other, 'config.json'), '{}');
+  await expect(run(other, SHORT)).rejects.toThrow(/files that the model would replace/);
+  await run(other, SHORT, { overwrite: true });
+  const before = weightsIn(other);
+  await expect(run(other, { ...SHORT, seed: 1 })).rejects.toThrow(/holds another run/);
+  expect(weightsIn(other).equals(before)).toBe(true);
+  await run(other, { ...SHORT, seed: 1 }, { overwrite: true });
+  expect(weightsIn(other).equals(before)).toBe(false);
+});
+
+test('later iterations on a batch are clipped, and a KL weight of 0 runs no reference', async () => {
+  const { grpo } = await run(temporaryFolder(), {
+    steps: 20,
+    iterations: 4,
+    klWeight: 0,
+    clip: 0.02,
+  });
+  expect(grpo[0]!.metrics['clip_ratio/region_mean']).toBeGreaterThan(0);
+  expect(unbroken.grpo[0]!.metrics['clip_ratio/region_mean']).toBe(0);
+  expect(grpo[0]!.metrics).not.toHaveProperty('kl');
+  expect(grpo.flatMap(({ metrics }) => Object.values(metrics)).every(Number.isFinite)).toBe(true);
+});
+
+test('a single group smaller than a batch trains, and says that nothing was held out', async () => {
+  const { card } = await run(temporaryFolder(), SHORT, { on: await versionWith(3, 1) });
+  expect(card.results.validation).toMatchObject({ rows: 3, heldOut: false });
+});
