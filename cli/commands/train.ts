@@ -1,0 +1,135 @@
+import { EVENT_VERSION } from '../../schemas/envelope.ts';
+import type { TrainingEvent } from '../../schemas/training.ts';
+import { at } from '../../src/base/collections.ts';
+import { contentId } from '../../src/base/hash.ts';
+import { appendEvents } from '../../src/log/event-log.ts';
+import { checkRewardSettings, TRAFFIC_REWARDS } from '../../src/signals/rewards.ts';
+import type { DatasetVersion } from '../../src/store/dataset.ts';
+import type { FinishedCard } from '../../src/train/model-folder.ts';
+import type { Report, StageName, TrainingObserver } from '../../src/train/stage.ts';
+import { command } from '../command.ts';
+import {
+  choice,
+  flag,
+  integer,
+  number,
+  optional,
+  positive,
+  required,
+  SEED,
+  text,
+  toggle,
+} from '../options.ts';
+import { notify, Progress } from '../progress.ts';
+import { percent } from '../table.ts';
+
+function eventOf({ runId, stage, step, metrics }: Report, version: DatasetVersion): TrainingEvent {
+  return {
+    type: 'training-metrics',
+    schema_version: EVENT_VERSION,
+    // A resumed run repeats some reports, under the same ids.
+    id: contentId([runId, step, Object.hasOwn(metrics, 'loss')]),
+    key: runId,
+    report: { run_id: runId, dataset: version.name, dataset_version: version.version, stage, step },
+    metrics,
+  };
+}
+
+function summaryOf({ dataset, version, results }: FinishedCard, folder: string): string {
+  const { accuracy, regret, strictFormatRate, rows, heldOut } = results.validation;
+  return [
+    `Trained ${folder} on ${dataset}@${version}.`,
+    `On ${rows} ${heldOut ? 'held-out' : 'training'} rows: accuracy ${percent(accuracy)}, regret ${regret.toFixed(1)} vehicle-seconds, strict answers ${percent(strictFormatRate)}.`,
+    ...Object.entries(results.rewardParts).map(
+      ([name, { mean, std, count }]) =>
+        `Reward part ${name}: ${mean.toFixed(3)} ± ${std.toFixed(3)} over ${count} sampled answers.`,
+    ),
+  ].join('\n');
+}
+
+export const train = command({
+  name: 'train',
+  takes: '<name[@version]>',
+  summary: 'teach a language model the format (SFT), then the decision (GRPO)',
+  example: 'train first@0 --out models/first',
+  flags: {
+    out: required(text('<dir>'), 'the folder for the model'),
+    overwrite: toggle('start afresh, replacing any model in that folder'),
+    model: flag(choice('tiny'), 'tiny', 'the model to train'),
+    stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
+    seed: flag(SEED, 0, 'the seed for weights, batches and sampling'),
+    sftSteps: flag(integer(1, 1e7), 100, 'SFT steps'),
+    steps: flag(integer(1, 1e8), 2000, 'GRPO steps'),
+    batchSize: flag(integer(1, 512), 32, 'prompts in a step'),
+    groupSize: flag(integer(2, 32), 4, 'answers sampled for each prompt'),
+    learningRate: flag(positive(1), 0.003, "GRPO's peak learning rate"),
+    klWeight: flag(number(0, 100), 0.1, 'the weight of the KL penalty towards the SFT model'),
+    clip: flag(positive(1), 0.2, 'how far a probability ratio counts, either side of 1'),
+    iterations: flag(integer(1, 16), 1, 'updates on each sampled batch'),
+    scaleRewards: flag(
+      choice('none', 'group', 'batch'),
+      'none',
+      'divide advantages by this deviation',
+    ),
+    reward: flag(choice('delay', 'queue-delta'), 'delay', 'the traffic reward'),
+    rewardScale: optional(
+      positive(1000),
+      'reward for a vehicle-second (delay, default 1/75) or a vehicle (queue-delta, default 0.1)',
+    ),
+    formatWeight: flag(number(0, 100), 1, 'the weight of the format reward'),
+    trafficWeight: flag(number(0, 100), 1, 'the weight of the traffic reward'),
+  },
+  async run(args, options) {
+    const rewards = {
+      ...options,
+      rewardScale: options.rewardScale ?? TRAFFIC_REWARDS[options.reward].defaultScale,
+    };
+    checkRewardSettings(rewards);
+    const { Workspace } = await import('../workspace.ts');
+    const workspace = new Workspace(options);
+    const version = await workspace.openDecisions(at(args, 0));
+    const { TRAINING_DATASET } = await import('../../consumers/projections.ts');
+    const { materialize } = await import('../../consumers/materializer.ts');
+    const { signalTask } = await import('../../src/policies/signal-task.ts');
+    const trainer = await import('../../src/train/trainer.ts');
+
+    let shown: { stage: StageName; bar: Progress } | undefined;
+    const observer: TrainingObserver = {
+      progress(stage, step, steps, { loss = 0, reward }) {
+        if (shown?.stage !== stage) {
+          shown?.bar.stop();
+          shown = { stage, bar: new Progress(stage) };
+        }
+        const latest =
+          reward === undefined ? `loss ${loss.toFixed(3)}` : `reward ${reward.toFixed(3)}`;
+        shown.bar.update(step / steps, `step ${step}/${steps}  ${latest}`);
+      },
+      record: (reports) =>
+        appendEvents(
+          workspace.log,
+          TRAINING_DATASET,
+          reports.map((r) => eventOf(r, version)),
+        ),
+    };
+    const job = {
+      version,
+      task: signalTask(rewards),
+      settings: options,
+      folder: options.out,
+      overwrite: options.overwrite,
+    };
+    const card = await trainer.train(job, observer).finally(() => shown?.bar.stop());
+    await materialize(workspace.feed(TRAINING_DATASET));
+
+    const { dataset, runId, stage, results } = card;
+    if (!results.validation.heldOut) {
+      notify(
+        `${dataset} has one episode, so none was held out: the validation figures come from training rows.`,
+      );
+    }
+    return {
+      json: { dataset, version: card.version, ...results, out: options.out, stage, runId },
+      text: summaryOf(card, options.out),
+    };
+  },
+});

@@ -1,0 +1,41 @@
+import type { EpisodeJob } from '../producers/signal-jobs.ts';
+import { packagePath } from '../src/base/paths.ts';
+import { runJobs } from '../src/base/process-pool.ts';
+import type { Evaluation } from '../src/episode/evaluation.ts';
+import type { World } from '../src/episode/world.ts';
+import { withProgress } from './progress.ts';
+
+/** Policies travel by name, and each worker loads its own. */
+export interface GenerateJob {
+  readonly kind: 'generate';
+  readonly episode: EpisodeJob;
+  readonly store: string;
+  readonly dataset: string;
+  readonly policy: string;
+  readonly continuation: string;
+}
+
+export interface EvaluateJob {
+  readonly kind: 'evaluate';
+  readonly world: World;
+  readonly policy: string;
+  readonly seed: number;
+}
+
+export type Job = GenerateJob | EvaluateJob;
+
+/** Generating gives the number of decisions that lack outcomes. */
+type ResultOf<J extends Job> = J extends GenerateJob ? number : Evaluation;
+
+export async function runOnWorkers<J extends Job>(
+  label: string,
+  jobs: readonly J[],
+  workers: number,
+): Promise<ResultOf<J>[]> {
+  if (jobs.length === 0) return [];
+  const entry = packagePath('dist', 'cli', 'worker-process.js');
+  const results = await withProgress(label, (onProgress) =>
+    runJobs(jobs, { entry, workers, onProgress }),
+  );
+  return results as ResultOf<J>[];
+}

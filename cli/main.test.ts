@@ -1,0 +1,348 @@
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { sha256 } from '../src/base/hash.ts';
+import { launch, refusal, runJson } from '../testing/cli.ts';
+import { bundledFile, configuration, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+
+const cwd = temporaryFolder();
+const json = (...args: string[]) => runJson(args, { cwd });
+const sql = (query: string, dataset = 'first') => json('sql', query, '--dataset', dataset);
+const SHORT = ['--warmup', '60', '--duration', '90'];
+
+const first = await json(
+  'generate',
+  'junction',
+  'corridor',
+  '--dataset',
+  'first',
+  '--episodes',
+  '2',
+  '--workers',
+  '2',
+  ...SHORT,
+);
+const trained = await json(
+  'train',
+  'first@0',
+  '--out',
+  'model',
+  '--steps',
+  '20',
+  '--batch-size',
+  '8',
+);
+
+describe('generate', () => {
+  test('the same seed gives the same rows, whatever --workers is', async () => {
+    await json(
+      'generate',
+      'corridor',
+      'junction',
+      '--dataset',
+      'alone',
+      '--episodes',
+      '2',
+      '--workers',
+      '1',
+      ...SHORT,
+    );
+    expect(first.rows).toBeGreaterThan(60);
+    for (const table of ['decisions', 'episodes'])
+      expect(await sql(`FROM ${table}`, 'alone')).toEqual(await sql(`FROM ${table}`));
+  });
+
+  test('a repeat adds nothing; another seed adds a version and leaves the old one', async () => {
+    const again = ['generate', 'junction', '--dataset', 'first', '--episodes', '2', ...SHORT];
+    expect(await json(...again)).toMatchObject({ version: 0, rows: first.rows, episodesRun: 0 });
+    const grown = await json(...again, '--seed', '101', '--policy', 'random');
+    expect(grown.version).toBe(1);
+    expect(await sql('SELECT count(*) AS n FROM decisions', 'first@0')).toEqual([
+      { n: first.rows },
+    ]);
+    expect(
+      await sql(
+        'SELECT count(*) AS n, min(seed) >= 1100 AS unreserved, min(sim_time) >= 60 AS warm FROM decisions',
+      ),
+    ).toEqual([{ n: grown.rows, unreserved: true, warm: true }]);
+    expect(await json('dataset', 'log', 'first')).toMatchObject([
+      { version: 0, rows: first.rows },
+      { version: 1, rows: grown.rows },
+    ]);
+    expect(await json('dataset', 'list')).toContainEqual({
+      dataset: 'first',
+      version: 1,
+      rows: grown.rows,
+    });
+  });
+
+  test('--no-materialize leaves the rows to materialize', async () => {
+    const args = [
+      'generate',
+      'junction',
+      '--dataset',
+      'later',
+      '--episodes',
+      '1',
+      '--no-materialize',
+      ...SHORT,
+    ];
+    expect(await json(...args)).toMatchObject({ version: null, rows: 0, episodesRun: 1 });
+    expect(await json(...args)).toMatchObject({ episodesRun: 0 });
+    expect(await refusal(['train', 'later', '--out', 'x'], { cwd })).toMatch(
+      /later is empty.*greenfork materialize/,
+    );
+    expect((await json('materialize', '--dataset', 'later'))[0].rows).toBeGreaterThan(5);
+  });
+
+  test("a model can drive, and the store keeps its files and the scenario's", async () => {
+    await json(
+      'generate',
+      'junction',
+      '--dataset',
+      'driven',
+      '--episodes',
+      '1',
+      '--policy',
+      'model',
+      '--continuation',
+      'greedy',
+      ...SHORT,
+    );
+    const [{ policy, continuation, manifest }] = await sql('FROM episodes', 'driven');
+    const blob = (hash: string) => readFileSync(join(cwd, 'greenfork-store', 'blobs', hash));
+    expect(continuation).toBe('greedy');
+    expect(JSON.parse(blob(policy.replace('model:', '')).toString())['model.safetensors']).toBe(
+      sha256(readFileSync(join(cwd, 'model', 'model.safetensors'))),
+    );
+    expect(blob(manifest.files[1].hash).toString()).toBe(bundledFile('junction.rou.xml'));
+  });
+});
+
+test('dataset stats agree with the rows', async () => {
+  const stats = await json('dataset', 'stats', 'first@0');
+  const rows: { gap: number }[] = await sql(
+    'SELECT delay_switch - delay_extend AS gap FROM decisions',
+    'first@0',
+  );
+  expect(stats).toMatchObject({
+    rows: first.rows,
+    episodes: 4,
+    signals: 4,
+    failures: 0,
+    scenarios: [{ scenario: 'corridor' }, { scenario: 'junction' }],
+  });
+  expect(stats.extendBetter).toBeCloseTo(rows.filter(({ gap }) => gap > 0).length / rows.length);
+});
+
+describe('a trained model', () => {
+  test('records where it came from, and its metrics can be queried', async () => {
+    expect(trained).toMatchObject({
+      dataset: 'first',
+      version: 0,
+      validation: { strictFormatRate: 1, heldOut: true },
+    });
+    expect(JSON.parse(readFileSync(join(cwd, 'model', 'greenfork.json'), 'utf8'))).toMatchObject({
+      format: 1,
+      dataset: 'first',
+      version: 0,
+      seed: 0,
+      configuration: { steps: 20, groupSize: 4 },
+      task: { reward: 'delay' },
+    });
+    const steps = await sql(
+      `SELECT step FROM metrics WHERE name = 'rewards/traffic/mean' AND run_id = '${trained.runId}' ORDER BY step`,
+      '_training',
+    );
+    expect(steps).toEqual([{ step: 10 }, { step: 20 }]);
+  });
+
+  test('is trained again, bit for bit, from a copy of the store on a machine without SUMO', async () => {
+    const elsewhere = temporaryFolder();
+    cpSync(
+      join(cwd, 'greenfork-store', 'datasets', 'first'),
+      join(elsewhere, 'moved', 'datasets', 'first'),
+      { recursive: true },
+    );
+    const env = { PATH: '', SUMO_HOME: '', GREENFORK_CACHE: temporaryFolder() };
+    await runJson(
+      [
+        'train',
+        'first@0',
+        '--out',
+        'model',
+        '--steps',
+        '20',
+        '--batch-size',
+        '8',
+        '--store',
+        'moved',
+      ],
+      { cwd: elsewhere, env },
+    );
+    const [there, here] = [elsewhere, cwd].map((folder) =>
+      sha256(readFileSync(join(folder, 'model', 'model.safetensors'))),
+    );
+    expect(there).toBe(here);
+  });
+
+  test('answers a state, however it is given', async () => {
+    const [{ prompt }] = await sql('SELECT prompt FROM decisions LIMIT 1');
+    const answer = await json('predict', 'model', prompt);
+    expect(answer).toEqual({
+      action: answer.action,
+      answer: `{"extend": "${answer.action === 'extend' ? 'yes' : 'no'}"}`,
+      format: 'strict',
+    });
+    const reordered = JSON.stringify(
+      Object.fromEntries(Object.entries(JSON.parse(prompt)).reverse()),
+      null,
+      2,
+    );
+    writeFileSync(join(cwd, 'state.json'), Buffer.from(`\ufeff${reordered}`, 'utf16le'));
+    expect(await json('predict', 'model', 'state.json')).toEqual(answer);
+    expect(await runJson(['predict', 'model'], { cwd, input: prompt })).toEqual(answer);
+  });
+
+  test('is evaluated beside the baselines', async () => {
+    const runs = await json(
+      'evaluate',
+      scenarioWith(),
+      '--policy',
+      'fixed',
+      'model',
+      '--policy',
+      'greedy',
+      '--seeds',
+      '101,102',
+    );
+    expect(runs.map(({ policy, seed }: never) => `${policy} ${seed}`)).toEqual([
+      'fixed 101',
+      'fixed 102',
+      'model 101',
+      'model 102',
+      'greedy 101',
+      'greedy 102',
+    ]);
+    expect(runs[2].answers).toEqual({ strict: runs[2].decisions, partial: 0, invalid: 0 });
+    expect(runs[4].delay).toBeLessThan(runs[0].delay);
+  });
+
+  test('that was barely trained has its invalid answers shown', async () => {
+    await json('train', 'first', '--out', 'babbler', '--stage', 'sft', '--sft-steps', '1');
+    const { stdout } = await launch(
+      ['evaluate', scenarioWith(), '--policy', 'babbler', '--seeds', '101'],
+      { cwd },
+    ).done;
+    expect(stdout).toMatch(/babbler .* 0\.0% +\d+\n[^]*After an invalid answer/);
+  });
+});
+
+test('a configuration file gives values, and the command line overrides them', async () => {
+  const config = {
+    store: 'configured',
+    generate: { dataset: 'c', episodes: 3, duration: 20, warmup: 30, horizons: [15] },
+  };
+  writeFileSync(join(cwd, 'c.json'), `\ufeff${JSON.stringify(config)}\r\n`);
+  await json('generate', 'junction', '--config', 'c.json', '--episodes', '1');
+  expect(
+    await json(
+      'sql',
+      'SELECT horizons, duration FROM episodes',
+      '--dataset',
+      'c',
+      '--config',
+      'c.json',
+    ),
+  ).toEqual([{ horizons: [5, 15], duration: 20 }]);
+  expect(existsSync(join(cwd, 'configured', 'datasets', 'c'))).toBe(true);
+});
+
+test('demo ends with the table and commands that work', async () => {
+  const args = [
+    'demo',
+    scenarioWith(),
+    '--episodes',
+    '2',
+    '--duration',
+    '60',
+    '--steps',
+    '10',
+    '--seeds',
+    '101',
+  ];
+  const { status, stdout, stderr } = await launch(args, { cwd }).done;
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(
+    /fixed +[\d.]+ +1\.00[^]*random[^]*greedy[^]*model after SFT.*100\.0%[^]*model after GRPO.*100\.0%/,
+  );
+  const suggested = [...stdout.matchAll(/npx greenfork (.*)/g)].map(([, line]) =>
+    line!.match(/'[^']*'|\S+/g)!.map((word) => word.replaceAll("'", '')),
+  );
+  expect(suggested).toHaveLength(4);
+  for (const command of suggested) await json(...command);
+});
+
+describe('bad input names its cause', () => {
+  writeFileSync(join(cwd, 'typo.json'), '{"train": {"step": 5}}');
+  writeFileSync(join(cwd, 'range.json'), '{"train": {"steps": 0}}');
+  const generate = ['generate', 'junction', '--dataset', 'x'];
+  const train = ['train', 'first', '--out', 'x'];
+  const lateTraffic = scenarioWith({
+    'a.sumocfg': configuration('<end value="4000"/>'),
+    'a.rou.xml': '<routes><trip id="t" depart="3000" from="from_west" to="to_east"/></routes>',
+  });
+  const cases: [string[], RegExp][] = [
+    [['generate', 'nowhere', '--dataset', 'x'], /Could not access configuration/],
+    [
+      ['generate', lateTraffic, '--dataset', 'x', '--duration', '100'],
+      /no traffic in the time window from 300 s to 400 s/,
+    ],
+    [[...generate, '--warmup', '4000'], /lasts 3600 s, and the warm-up takes 4000 s/],
+    [[...generate, '--episodes', '1.5'], /--episodes must be a whole number from 1/],
+    [[...generate, '--policy', 'clever'], /no policy clever/],
+    [[...generate, '--policy', 'fixed'], /can only be evaluated/],
+    [[...generate, '--store', 'typo.json'], /ENOTDIR/],
+    [['generate', 'junction'], /--dataset is required/],
+    [['generate', 'junction', '--dataset', '../x'], /cannot name a dataset/],
+    [['sql', 'SELECT 1', '--dataset', 'nope'], /no dataset named nope .* It has: .*first/],
+    [['sql', 'SELECT 1', '--dataset', 'first@99'], /first has no version 99/],
+    [['sql', 'SELECT 1', '--dataset', 'first@best'], /no version "best"/],
+    [['sql', 'SELECT nope FROM decisions', '--dataset', 'first'], /column "nope" not found/],
+    [[...train, '--group-size', '1'], /--group-size must be a whole number from 2/],
+    [[...train, '--learning-rate', 'fast'], /--learning-rate must be a number above 0/],
+    [[...train, '--traffic-weight', '50'], /does not beat the -10/],
+    [[...train, '--config', 'typo.json'], /train: Unrecognized key: "step"/],
+    [[...train, '--config', 'range.json'], /"steps" in range\.json must be/],
+    [['train', 'first', '--out', 'model'], /model holds another run/],
+    [['predict', 'model', '{"phase": 1}'], /The state is not valid \(order: /],
+    [['evaluate', 'junction', '--policy', 'greenfork-store'], /is not a model/],
+  ];
+  test.for(cases)('%j', async ([args, message]) => {
+    expect(await refusal(args, { cwd })).toMatch(message);
+    expect([
+      ...readdirSync(cwd),
+      ...readdirSync(join(cwd, 'greenfork-store', 'log')),
+    ]).not.toContain('x');
+  });
+
+  test('an empty dataset', async () => {
+    expect(
+      await json(
+        'generate',
+        'junction',
+        '--dataset',
+        'empty',
+        '--episodes',
+        '1',
+        '--warmup',
+        '0',
+        '--duration',
+        '2',
+      ),
+    ).toMatchObject({ rows: 0 });
+    expect(await sql('FROM rewards', 'empty')).toEqual([]);
+    expect(await refusal(['train', 'empty', '--out', 'x'], { cwd })).toMatch(/empty@0 is empty/);
+    expect(await refusal(['dataset', 'stats', 'empty'], { cwd })).toMatch(/empty@0 is empty/);
+  });
+});

@@ -1,0 +1,71 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { Command } from 'commander';
+import { GreenforkError, messageOf, systemCode } from '../src/base/errors.ts';
+import { packagePath } from '../src/base/paths.ts';
+import { exitWithParent } from '../src/base/process-pool.ts';
+import { type CommandSpec, register } from './command.ts';
+import { datasetList, datasetLog } from './commands/dataset.ts';
+import { datasetStats } from './commands/dataset-stats.ts';
+import { demo } from './commands/demo.ts';
+import { doctor } from './commands/doctor.ts';
+import { evaluate } from './commands/evaluate.ts';
+import { generate } from './commands/generate.ts';
+import { materialize } from './commands/materialize.ts';
+import { predict } from './commands/predict.ts';
+import { sql } from './commands/sql.ts';
+import { train } from './commands/train.ts';
+
+const COMMANDS: CommandSpec[] = [
+  ...[demo, doctor, generate, materialize, sql, datasetList, datasetLog, datasetStats],
+  ...[train, evaluate, predict],
+];
+
+const SYSTEM_CURES: Record<string, string | undefined> = {
+  ENOSPC: 'Free some disk space, and run the same command again.',
+  EACCES: 'Check the permissions, or choose another path.',
+  EROFS: 'Choose a path that can be written to.',
+};
+
+function describe(error: unknown): string {
+  if (error instanceof GreenforkError) return error.message;
+  const code = systemCode(error);
+  if (code) return `${messageOf(error)}. ${SYSTEM_CURES[code] ?? 'Check the path.'}`;
+  if (process.env.GREENFORK_DEBUG && error instanceof Error) return error.stack ?? error.message;
+  return `${messageOf(error)}\nThis is a fault in Greenfork. Set GREENFORK_DEBUG=1 for a stack trace.`;
+}
+
+function buildProgram(): Command {
+  const manifest = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as Record<
+    'description' | 'version',
+    string
+  >;
+  const program = new Command('greenfork')
+    .description(manifest.description)
+    .version(manifest.version);
+  const datasets = program.command('dataset').description('look at datasets and their versions');
+  for (const spec of COMMANDS)
+    register(spec.name.startsWith('dataset ') ? datasets : program, spec, COMMANDS);
+  return program;
+}
+
+// Everything stored is safe against a crash, so stopping is simply exiting: workers and helpers end
+// when their channels close. Under `demo` there is a parent, and the message is left to it.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => {
+    if (!process.send)
+      process.stderr.write('\nStopped. Run the same command to go on from here.\n');
+    process.exit(128 + constants.signals[signal]);
+  });
+}
+exitWithParent();
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : 1));
+
+try {
+  await buildProgram().parseAsync();
+} catch (error) {
+  process.stderr.write(`error: ${describe(error)}\n`);
+  process.exitCode = 1;
+}

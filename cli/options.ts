@@ -1,0 +1,117 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+
+/** A flag. Its value comes as text from the command line, or as JSON from a configuration file. */
+export interface Flag<Value = unknown> {
+  /** Shown after the flag's name in the help. A flag without one is a switch. */
+  readonly placeholder?: string;
+  readonly help: string;
+  /** Finishes the sentence "It must be …". */
+  readonly expects: string;
+  readonly schema: z.ZodType<Value>;
+  readonly fallback: Value | undefined;
+  readonly required?: true;
+}
+
+export type Flags = Readonly<Record<string, Flag>>;
+export type ValuesOf<F extends Flags> = {
+  [Name in keyof F]: F[Name] extends Flag<infer V> ? V : never;
+};
+
+type Kind<Value> = Pick<Flag<Value>, 'placeholder' | 'expects' | 'schema'>;
+
+export function flag<Value>(
+  kind: Kind<Value>,
+  fallback: NoInfer<Value>,
+  help: string,
+): Flag<Value> {
+  return { ...kind, fallback, help };
+}
+
+export function optional<Value>(kind: Kind<Value>, help: string): Flag<Value | undefined> {
+  return { ...kind, fallback: undefined, help };
+}
+
+export function required<Value>(kind: Kind<Value>, help: string): Flag<Value> {
+  return { ...kind, fallback: undefined, help, required: true };
+}
+
+export function toggle(help: string): Flag<boolean> {
+  return { help, expects: 'true or false', schema: z.boolean(), fallback: false };
+}
+
+function fromText(schema: z.ZodNumber): z.ZodType<number> {
+  return z.preprocess(
+    (value) => (typeof value === 'string' && value.trim() ? Number(value) : value),
+    schema,
+  );
+}
+
+export function integer(min: number, max: number, placeholder = '<n>'): Kind<number> {
+  const schema = fromText(z.int().min(min).max(max));
+  return { placeholder, expects: `a whole number from ${min} to ${max}`, schema };
+}
+
+export function number(min: number, max: number, placeholder = '<x>'): Kind<number> {
+  return {
+    placeholder,
+    expects: `a number from ${min} to ${max}`,
+    schema: fromText(z.number().min(min).max(max)),
+  };
+}
+
+export function positive(max: number, placeholder = '<x>'): Kind<number> {
+  return {
+    placeholder,
+    expects: `a number above 0 and at most ${max}`,
+    schema: fromText(z.number().gt(0).max(max)),
+  };
+}
+
+export function text(placeholder: string): Kind<string> {
+  return { placeholder, expects: 'some text', schema: z.string().min(1) };
+}
+
+export function choice<const Name extends string>(...names: Name[]): Kind<Name> {
+  return {
+    placeholder: `<${names.join('|')}>`,
+    expects: names.join(' or '),
+    schema: z.enum(names),
+  };
+}
+
+/** Items separated by commas, without repeats. */
+export function list(item: Kind<number>): Kind<number[]> {
+  const split = (value: unknown): unknown =>
+    typeof value === 'string' ? value.split(',') : [value].flat();
+  const schema = z
+    .preprocess(split, z.array(item.schema).min(1).max(1000))
+    .transform((items) => [...new Set(items)]);
+  return {
+    placeholder: '<list>',
+    expects: `a list with commas, each item ${item.expects}`,
+    schema,
+  };
+}
+
+/** One or more words after the flag, which may also be repeated. */
+export function several(name: string): Kind<string[]> {
+  const schema = z.preprocess((value) => [value].flat(), z.array(z.string().min(1)).min(1));
+  return { placeholder: `<${name}...>`, expects: 'one or more names', schema };
+}
+
+export const SEED = integer(0, 2 ** 31 - 1);
+
+export const commonFlags = {
+  store: flag(text('<dir>'), 'greenfork-store', 'the folder for the log, datasets and blobs'),
+  log: flag(choice('file'), 'file', 'where events go'),
+  config: optional(text('<file>'), 'a JSON file of flag values; the command line overrides it'),
+  json: toggle('print one JSON value on stdout'),
+};
+
+export const workersFlag = flag(
+  integer(1, 256),
+  Math.min(availableParallelism(), 8),
+  'worker processes',
+);
+export const rulesFlag = flag(choice('cycle'), 'cycle', 'what a controller may do');

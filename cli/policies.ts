@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { GreenforkError } from '../src/base/errors.ts';
+import { greedy, random } from '../src/signals/baselines.ts';
+import type { Policy } from '../src/signals/policy.ts';
+
+/** SUMO runs the signals' own programs. That is a baseline outside the rules, and not a `Policy`. */
+export const FIXED = 'fixed';
+
+const BUILT_IN = new Map([greedy, random].map((policy) => [policy.id, policy]));
+const loaded = new Map<string, Promise<Policy>>();
+
+async function load(name: string): Promise<Policy> {
+  if (name === FIXED) {
+    const message = `${FIXED} is SUMO's own control, which makes no decisions to record. It can only be evaluated.`;
+    throw new GreenforkError('bad-option', message);
+  }
+  const builtIn = BUILT_IN.get(name);
+  if (builtIn) return builtIn;
+  if (existsSync(name))
+    return (await import('../src/policies/model-policy.ts')).loadModelPolicy(name);
+  const message = `There is no policy ${name}. Give ${[FIXED, ...BUILT_IN.keys()].join(', ')} or the folder of a trained model.`;
+  throw new GreenforkError('bad-option', message);
+}
+
+/** The registry of policies by name. The same name gives the same object. */
+export function policyNamed(name: string): Promise<Policy> {
+  const policy = loaded.get(name) ?? load(name);
+  loaded.set(name, policy);
+  return policy;
+}

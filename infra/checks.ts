@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { messageOf } from '../src/base/errors.ts';
+import { findSumo } from '../src/sumo/installation.ts';
+import { findCompiler, helperPath } from '../src/sumo/toolchain.ts';
+import { installAdvice, type Need } from './packages.ts';
+
+export interface Check {
+  readonly name: string;
+  readonly present: boolean;
+  /** Whether `demo` cannot run without it. */
+  readonly required: boolean;
+  /** What was found, or how to get it. */
+  readonly detail: string;
+  readonly adds: string;
+}
+
+function check(
+  name: string,
+  found: string | undefined,
+  cure: string,
+  adds: string,
+  required = true,
+): Check {
+  return { name, present: found !== undefined, required, detail: found ?? cure, adds };
+}
+
+async function libraryCheck(
+  name: string,
+  adds: string,
+  load: () => Promise<string>,
+): Promise<Check> {
+  try {
+    return check(name, await load(), '', adds);
+  } catch (error) {
+    return check(name, undefined, `${messageOf(error).split('\n')[0] ?? ''}; run \`npm ci\``, adds);
+  }
+}
+
+/** Looks at each part that Greenfork depends on, and changes nothing. */
+export async function examine(): Promise<Check[]> {
+  const sumo = await findSumo();
+  const helper = sumo?.libsumo && (await helperPath(sumo.version, sumo.libsumo));
+  const builtHelper = helper && existsSync(helper) ? helper : undefined;
+  const get = (need: Need): string =>
+    `run \`greenfork doctor --fix\`, or: ${installAdvice([need])}`;
+  const node =
+    Number(process.versions.node.split('.')[0]) >= 20 ? process.versions.node : undefined;
+  return [
+    check('Node.js', node, 'install Node.js 20 or later', 'a supported runtime'),
+    check(
+      'SUMO',
+      sumo && `${sumo.version} at ${sumo.program}`,
+      get('sumo'),
+      'reading scenarios, for generate and evaluate',
+    ),
+    check(
+      'libsumo',
+      sumo?.libsumo?.library,
+      get('sumo'),
+      'simulations that can be forked, for generate and evaluate',
+    ),
+    check(
+      'C++ compiler',
+      findCompiler(),
+      get('compiler'),
+      'building the helper',
+      builtHelper === undefined,
+    ),
+    check(
+      'helper',
+      builtHelper,
+      'it is built on first use, or by `greenfork doctor --fix`',
+      'a quicker first run',
+      false,
+    ),
+    await libraryCheck('DuckDB', 'datasets, sql and train', async () =>
+      (await import('@duckdb/node-api')).version(),
+    ),
+    await libraryCheck('TensorFlow.js', 'train, predict and trained policies', async () => {
+      await (await import('../src/nn/backend.ts')).useBackend();
+      return `${(await import('@tensorflow/tfjs')).version_core} on wasm`;
+    }),
+  ];
+}

@@ -1,0 +1,44 @@
+import { findProgram } from '../src/base/programs.ts';
+
+/** SUMO's wheel of this version has libsumo, and gives the figures in the documentation. */
+export const WHEEL_VERSION = '1.15.0';
+
+export type Need = 'compiler' | 'sumo';
+
+/** Outside Debian and its relatives SUMO comes as a wheel, which needs pip and these libraries. */
+const INSTALLERS = [
+  {
+    tool: 'apt-get',
+    command: 'sudo apt-get update && sudo apt-get install -y',
+    compiler: 'g++',
+    sumo: 'sumo',
+  },
+  {
+    tool: 'dnf',
+    command: 'sudo dnf install -y',
+    compiler: 'gcc-c++',
+    sumo: 'python3-pip mesa-libGL libX11 libXext libXrender',
+  },
+  {
+    tool: 'zypper',
+    command: 'sudo zypper install -y',
+    compiler: 'gcc-c++',
+    sumo: 'python3-pip Mesa-libGL1 libX11-6 libXext6 libXrender1',
+  },
+  {
+    tool: 'pacman',
+    command: 'sudo pacman -S --needed',
+    compiler: 'gcc',
+    sumo: 'python-pip libglvnd libx11 libxext libxrender',
+  },
+];
+
+/** What to run on this system to get what set-up could not install by itself. */
+export function installAdvice(needs: readonly Need[]): string {
+  if (process.platform === 'win32')
+    return 'wsl --install -d Debian   (Greenfork needs fork(), so run it inside WSL)';
+  if (process.platform === 'darwin') return 'xcode-select --install';
+  const installer = INSTALLERS.find(({ tool }) => findProgram(tool));
+  if (installer === undefined) return 'install g++, and SUMO with libsumo; then set SUMO_HOME';
+  return `${installer.command} ${needs.map((need) => installer[need]).join(' ')}`;
+}

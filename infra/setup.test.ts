@@ -1,0 +1,54 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ESLint } from 'eslint';
+import { expect, test } from 'vitest';
+import { launch, refusal, runJson } from '../testing/cli.ts';
+import { temporaryFolder } from '../testing/fixtures.ts';
+
+/** A machine with nothing on its path but the given scripts. */
+function bareMachine(scripts: Record<string, string> = {}) {
+  const PATH = temporaryFolder();
+  for (const [name, body] of Object.entries(scripts))
+    writeFileSync(join(PATH, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  return { env: { PATH, SUMO_HOME: '', CXX: '', GREENFORK_CACHE: temporaryFolder() } };
+}
+
+test('doctor finds everything after set-up', async () => {
+  const { ok, checks } = await runJson(['doctor']);
+  expect(ok).toBe(true);
+  expect(checks.filter(({ present }: { present: boolean }) => !present)).toEqual([]);
+});
+
+test('doctor says what each missing part would add', async () => {
+  const { status, stdout } = await launch(['doctor'], bareMachine()).done;
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/missing SUMO .*\n +It would add: /);
+  expect(stdout).toMatch(/missing C\+\+ compiler/);
+  expect(stdout).toMatch(/ok +DuckDB/);
+});
+
+test.runIf(process.platform === 'linux')(
+  'where set-up cannot install, it prints the command for this system',
+  async () => {
+    const machine = bareMachine({
+      dnf: 'exit 1',
+      python3: 'echo "No module named pip" >&2; exit 1',
+    });
+    expect(await refusal(['demo'], machine)).toMatch(
+      /pip failed: No module named pip[^]*sudo dnf install -y gcc-c\+\+ python3-pip/,
+    );
+    expect(await refusal(['evaluate', 'junction', '--policy', 'fixed'], machine)).toMatch(
+      /SUMO was not found.*doctor --fix/,
+    );
+  },
+);
+
+test('the linter refuses an import against the direction, also a dynamic one', async () => {
+  const faults = async (filePath: string, code: string) =>
+    (await new ESLint().lintText(code, { filePath }))[0]!.messages.filter(
+      ({ ruleId }) => ruleId === 'import-x/no-restricted-paths',
+    );
+  expect(await faults('src/store/store.ts', "import '../signals/prompt.ts';")).toHaveLength(1);
+  expect(await faults('src/train/task.ts', "await import('../sumo/stage.ts');")).toHaveLength(1);
+  expect(await faults('src/train/task.ts', "import '../nn/llama.ts';")).toHaveLength(0);
+});
