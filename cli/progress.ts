@@ -1,46 +1,64 @@
 import cliProgress from 'cli-progress';
+import type { OnProgress } from '../src/base/process-pool.ts';
 
 /** Where stderr is no terminal, a line is printed this often instead of a bar being redrawn. */
-const LOG_INTERVAL_MS = 10_000;
-const STEPS = 1000;
+const LINE_INTERVAL_MS = 10_000;
 
 export function notify(message: string): void {
   process.stderr.write(`${message}\n`);
 }
 
-/** A progress bar on stderr. */
-export class Progress {
-  private readonly bar: cliProgress.SingleBar;
+export interface Progress {
+  update(share: number, note?: string): void;
+  stop(): void;
+}
 
-  constructor(label: string) {
-    this.bar = new cliProgress.SingleBar(
-      {
-        format: `${label.padEnd(10)} {bar} {percentage}%  {duration_formatted}  {note}`,
-        barsize: 24,
-        // Otherwise the bar turns the terminal's wrapping off, and a kill would leave it so.
-        linewrap: true,
-        noTTYOutput: true,
-        notTTYSchedule: LOG_INTERVAL_MS,
-      },
-      cliProgress.Presets.shades_classic,
-    );
-    this.bar.start(STEPS, 0, { note: '' });
-  }
+function progressBar(label: string): Progress {
+  const steps = 1000;
+  const bar = new cliProgress.SingleBar(
+    {
+      format: `${label} {bar} {percentage}%  {duration_formatted}  {note}`,
+      barsize: 24,
+      // Otherwise the bar turns the terminal's wrapping off, and a kill would leave it so.
+      linewrap: true,
+    },
+    cliProgress.Presets.shades_classic,
+  );
+  bar.start(steps, 0, { note: '' });
+  return {
+    update: (share, note = '') => bar.update(Math.round(share * steps), { note }),
+    stop: () => bar.stop(),
+  };
+}
 
-  update(share: number, note = ''): void {
-    this.bar.update(Math.round(share * STEPS), { note });
-  }
+function progressLines(label: string): Progress {
+  const startedAt = performance.now();
+  let printedAt = startedAt;
+  let unprinted: string | undefined;
+  const print = (): void => {
+    if (unprinted !== undefined) notify(unprinted);
+    [unprinted, printedAt] = [undefined, performance.now()];
+  };
+  return {
+    update(share, note = '') {
+      const seconds = Math.round((performance.now() - startedAt) / 1000);
+      unprinted = `${label} ${Math.round(100 * share)}%  ${seconds}s  ${note}`.trimEnd();
+      if (performance.now() - printedAt >= LINE_INTERVAL_MS) print();
+    },
+    stop: print,
+  };
+}
 
-  stop(): void {
-    this.bar.stop();
-  }
+/** Shows progress on stderr until it is stopped. */
+export function startProgress(label: string): Progress {
+  return (process.stderr.isTTY ? progressBar : progressLines)(label.padEnd(9));
 }
 
 export async function withProgress<T>(
   label: string,
-  work: (onProgress: (share: number) => void) => Promise<T>,
+  work: (onProgress: OnProgress) => Promise<T>,
 ): Promise<T> {
-  const progress = new Progress(label);
+  const progress = startProgress(label);
   try {
     return await work((share) => progress.update(share));
   } finally {

@@ -15,8 +15,14 @@ import { generate } from './generate.ts';
 import { train } from './train.ts';
 
 /** Seconds recorded in an episode, shared among the signals, so that any network gives as many rows. */
-const SIGNAL_SECONDS = 1500;
+const SIGNAL_SECONDS = 1200;
 const SHORTEST_EPISODE = 30;
+
+/**
+ * The longest spans a whole cycle of the greedy policy. A shorter one ends before a side road that
+ * was cut off has its next green, and a model that learns from it starves that road.
+ */
+const HORIZONS = '5,10,20,30,60,120';
 
 function defaultDuration(worlds: readonly World[]): number {
   const signals = sum(worlds.map((world) => world.signals.length));
@@ -83,7 +89,7 @@ export const demo = command({
       ...[
         'generate',
         scenario,
-        ...flags({ dataset, episodes, duration, warmup, seed, workers }),
+        ...flags({ dataset, episodes, duration, warmup, horizons: HORIZONS, seed, workers }),
         ...store,
       ],
     ])) as { version: number; rows: number };

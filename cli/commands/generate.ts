@@ -47,7 +47,7 @@ export const generate = command({
       text('<policy>'),
       'what drives them in the branches (default: --policy)',
     ),
-    exploration: flag(number(0, 1, '<share>'), 0.1, 'the share of decisions taken at random'),
+    exploration: flag(number(0, 1, '<share>'), 0.2, 'the share of decisions taken at random'),
     horizons: flag(
       list(positive(3600)),
       [5, 10, 20, 30, 60],

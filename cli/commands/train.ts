@@ -20,7 +20,7 @@ import {
   text,
   toggle,
 } from '../options.ts';
-import { notify, Progress } from '../progress.ts';
+import { notify, type Progress, startProgress } from '../progress.ts';
 import { percent } from '../table.ts';
 
 function eventOf({ runId, stage, step, metrics }: Report, version: DatasetVersion): TrainingEvent {
@@ -58,8 +58,8 @@ export const train = command({
     model: flag(choice('tiny'), 'tiny', 'the model to train'),
     stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
     seed: flag(SEED, 0, 'the seed for weights, batches and sampling'),
-    sftSteps: flag(integer(1, 1e7), 100, 'SFT steps'),
-    steps: flag(integer(1, 1e8), 2000, 'GRPO steps'),
+    sftSteps: flag(integer(1, 1e7), 60, 'SFT steps'),
+    steps: flag(integer(1, 1e8), 1200, 'GRPO steps'),
     batchSize: flag(integer(1, 512), 32, 'prompts in a step'),
     groupSize: flag(integer(2, 32), 4, 'answers sampled for each prompt'),
     learningRate: flag(positive(1), 0.003, "GRPO's peak learning rate"),
@@ -98,7 +98,7 @@ export const train = command({
       progress(stage, step, steps, { loss = 0, reward }) {
         if (shown?.stage !== stage) {
           shown?.bar.stop();
-          shown = { stage, bar: new Progress(stage) };
+          shown = { stage, bar: startProgress(stage) };
         }
         const latest =
           reward === undefined ? `loss ${loss.toFixed(3)}` : `reward ${reward.toFixed(3)}`;

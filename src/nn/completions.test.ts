@@ -13,25 +13,33 @@ const prompts = [
 
 /** The next token's log-probabilities, with all that precedes it read as one plain prompt. */
 const after = (tokens: number[]) => [
-  ...new PromptBatch(model, [tokens], 1).score([[[0]]]).all.dataSync(),
+  ...new PromptBatch(model, [tokens]).score([[[0]]]).all.dataSync(),
 ];
 
 test('sharing a prompt, and padding, change no probability', () => {
   const groups = [
     [[1, 2, 3], [4], [1, 9]],
-    [[7], [8, 8], [30, 31, 32]],
+    [
+      [8, 8],
+      [30, 31, 32],
+      [8, 8],
+    ],
   ];
   const expected = groups.flatMap((group, index) =>
     group.flatMap((tokens) =>
       tokens.map((token, step) => after([...prompts[index]!, ...tokens.slice(0, step)])[token]!),
     ),
   );
-  const scores = new PromptBatch(model, prompts, 3).score(groups).chosen.dataSync();
+  const scores = new PromptBatch(model, prompts).score(groups).chosen.dataSync();
   expect([...scores]).toEqual(expected.map((value) => expect.closeTo(value, 4)));
 });
 
 test('without sampling, each token is the most likely one, up to the end of text', () => {
-  const groups = new PromptBatch(model, prompts, 1).generate({ maxTokens: 4, endOfText: -1 });
+  const groups = new PromptBatch(model, prompts).generate({
+    groupSize: 1,
+    maxTokens: 4,
+    endOfText: -1,
+  });
   prompts.forEach((prompt, index) => {
     const tokens = [...prompt];
     for (let step = 0; step < 4; step++)
@@ -39,18 +47,19 @@ test('without sampling, each token is the most likely one, up to the end of text
     expect(groups[index]).toEqual([tokens.slice(prompt.length)]);
   });
   const endOfText = groups[0]![0]![0]!;
-  expect(new PromptBatch(model, prompts, 1).generate({ maxTokens: 4, endOfText })[0]).toEqual([
-    [endOfText],
-  ]);
+  expect(
+    new PromptBatch(model, prompts).generate({ groupSize: 1, maxTokens: 4, endOfText })[0],
+  ).toEqual([[endOfText]]);
 });
 
 test("samples follow the model's probabilities", () => {
   const batch = new PromptBatch(
     model,
     range(200).map(() => prompts[1]!),
-    25,
   );
-  const drawn = batch.generate({ maxTokens: 1, endOfText: -1, random: seededRandom(1) }).flat(2);
+  const drawn = batch
+    .generate({ groupSize: 25, maxTokens: 1, endOfText: -1, random: seededRandom(1) })
+    .flat(2);
   after(prompts[1]!).forEach((logProbability, token) => {
     const expected = Math.exp(logProbability) * drawn.length;
     expect(Math.abs(drawn.filter((t) => t === token).length - expected)).toBeLessThan(

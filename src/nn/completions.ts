@@ -9,6 +9,7 @@ export type Tokens = readonly number[];
 export type Groups = readonly (readonly Tokens[])[];
 
 export interface Decoding {
+  readonly groupSize: number;
   readonly maxTokens: number;
   readonly endOfText: number;
   /** Samples at temperature 1. Without it, the most likely token is taken. */
@@ -44,24 +45,22 @@ export class PromptBatch {
   constructor(
     private readonly model: Llama,
     private readonly prompts: readonly Tokens[],
-    groupSize: number,
   ) {
     // A prompt's last token is held back: it is the input that predicts a completion's first.
     this.context = readPrompts(
       model,
       prompts.map((prompt) => prompt.slice(0, -1)),
-      groupSize,
     );
   }
 
   /** Writes completions token by token, with no constraint on what they say. */
-  generate({ maxTokens, endOfText, random }: Decoding): Groups {
+  generate({ groupSize, maxTokens, endOfText, random }: Decoding): Groups {
     const vocabulary = this.model.config.vocab_size;
-    const groups = this.prompts.map(() => range(this.context.layout.group).map((): number[] => []));
+    const groups = this.prompts.map(() => range(groupSize).map((): number[] => []));
     const all = groups.flat();
     const isOpen = (completion: Tokens): boolean => completion.at(-1) !== endOfText;
     tf.tidy(() => {
-      let { context } = this;
+      let context = this.contextFor(groupSize);
       for (let step = 0; step < maxTokens && all.some(isOpen); step++) {
         const next = readCompletions(this.model, context, this.inputsAt([step], groups));
         const probabilities = tf.softmax(next.logits).dataSync<'float32'>();
@@ -77,20 +76,30 @@ export class PromptBatch {
 
   /** Scores given completions, differentiably. */
   score(groups: Groups): Scores {
-    const steps = Math.max(...groups.flat().map(({ length }) => length));
-    const { logits } = readCompletions(
-      this.model,
-      this.context,
-      this.inputsAt(range(steps), groups),
-    );
-    const rows = groups.flatMap((group, prompt) =>
-      group.flatMap((tokens, member) =>
-        tokens.map((_, step) => (prompt * steps + step) * group.length + member),
+    // A group's completions are mostly alike, and those that are equal share their place.
+    const keys = groups.map((group) => [...new Set(group.map(String))]);
+    const width = Math.max(...keys.map(({ length }) => length));
+    const distinct = groups.map((group, prompt) =>
+      range(width).map(
+        (place) => group.find((tokens) => String(tokens) === keys[prompt]?.[place]) ?? [],
       ),
+    );
+    const steps = Math.max(...groups.flat().map(({ length }) => length));
+    const inputs = this.inputsAt(range(steps), distinct);
+    const { logits } = readCompletions(this.model, this.contextFor(width), inputs);
+    const rows = groups.flatMap((group, prompt) =>
+      group.flatMap((tokens) => {
+        const place = at(keys, prompt).indexOf(String(tokens));
+        return tokens.map((_, step) => (prompt * steps + step) * width + place);
+      }),
     );
     const all = tf.logSoftmax(tf.gather(logits, tf.tensor1d(rows, 'int32')));
     const places = groups.flat(2).map((token, row) => row * this.model.config.vocab_size + token);
     return { all, chosen: tf.gather(tf.reshape(all, [-1]), tf.tensor1d(places, 'int32')) };
+  }
+
+  private contextFor(group: number): Context {
+    return { ...this.context, layout: { ...this.context.layout, group } };
   }
 
   /** The token before each of `steps`. A completion that has ended is padded with token 0. */

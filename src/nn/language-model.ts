@@ -98,7 +98,8 @@ export function reply(model: LanguageModel, chats: readonly (readonly ChatMessag
   const prompts = chats.map((chat) => tokenizer.encodePrompt(chat));
   let groups: Groups = [];
   tf.tidy(() => {
-    groups = new PromptBatch(model, prompts, 1).generate({
+    groups = new PromptBatch(model, prompts).generate({
+      groupSize: 1,
       maxTokens: MAX_ANSWER_TOKENS,
       endOfText: tokenizer.endOfText,
     });

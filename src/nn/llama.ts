@@ -145,15 +145,11 @@ function decode(
   return { hidden, layers };
 }
 
-/** Reads each prompt once, for `group` completions that will share it. */
-export function readPrompts(
-  model: Llama,
-  prompts: readonly (readonly number[])[],
-  group: number,
-): Context {
+/** Reads each prompt once, for all the completions that will share it. */
+export function readPrompts(model: Llama, prompts: readonly (readonly number[])[]): Context {
   const promptLength = Math.max(...prompts.map(({ length }) => length));
   const padding = prompts.map(({ length }) => promptLength - length);
-  const layout = { padding, promptLength, group, steps: 0 };
+  const layout = { padding, promptLength, group: 1, steps: 0 };
   const padded = prompts.map((prompt, row) => [...range(at(padding, row)).fill(0), ...prompt]);
   return { layout, layers: decode(model, padded, layout, [], false).layers };
 }

@@ -134,6 +134,10 @@ describe('SQL', async () => {
     expect(await rowsOf(version, 'FROM items ORDER BY id')).toEqual(items(0, 4));
   });
 
+  test('a result past the limit is refused', async () => {
+    await expect(query(version, 'FROM range(1000001)')).rejects.toThrow(/limit is 1000000/);
+  });
+
   test('an error late in a long result is not taken for its end', async () => {
     await expect(
       query(version, "SELECT if(range < 500000, 1, error('late')) FROM range(500001)"),

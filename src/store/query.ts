@@ -15,6 +15,9 @@ import type { DatasetVersion, TableVersion } from './dataset.ts';
 import { RESTORE } from './delta-table.ts';
 import { type Database, identifier, literal, openDatabase, pathPattern } from './duckdb.ts';
 
+/** A result is held in memory whole. */
+const MAX_RESULT_ROWS = 1_000_000;
+
 export type Row = Record<string, Json>;
 
 /** Numbers stay numbers. Only an integer that a double would change becomes a string. */
@@ -91,7 +94,11 @@ async function execute({ connection }: Database, sql: string): Promise<DuckDBRes
   if (statement?.statementType !== StatementType.SELECT) {
     throw new Error('Datasets are read-only: give exactly one SELECT statement.');
   }
-  return statement.run();
+  const result = await statement.run();
+  if (result.rowCount <= MAX_RESULT_ROWS) return result;
+  throw new Error(
+    `The result has ${result.rowCount} rows, and the limit is ${MAX_RESULT_ROWS}. Aggregate, or add a LIMIT.`,
+  );
 }
 
 /** Runs one SELECT on a version. The whole result is computed first, so no error can pass for its end. */

@@ -61,8 +61,10 @@ function shuffled(selection: Selection, salt: string, limit = selection.rows): A
 }
 
 /** Up to `limit` rows, always the same ones. */
-export function sample(selection: Selection, limit: number): AsyncGenerator<Row> {
-  return shuffled(selection, 'sample:', limit);
+export async function sample(selection: Selection, limit: number): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const row of shuffled(selection, 'sample:', limit)) rows.push(row);
+  return rows;
 }
 
 /** Endless full batches, reshuffled for each pass. A resumed run skips the batches it has had. */

@@ -116,7 +116,7 @@ test('the gradient of every weight agrees with finite differences', () => {
     [[7, 7, 3], [8]],
   ];
   const scoresOf = (weights: Weights) =>
-    new PromptBatch({ ...model, weights }, prompts, 2).score(groups);
+    new PromptBatch({ ...model, weights }, prompts).score(groups);
   // Ratios of 1.1, 0.6 and 1.6, so that some tokens are clipped and none is near the edge.
   const old = tf.sub(scoresOf(model.weights).chosen, tf.log([1.1, 0.6, 1.6, 1.6, 0.6, 1.1, 1.1]));
   const inputs = {

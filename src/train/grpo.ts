@@ -64,11 +64,15 @@ interface Rollout extends StepResult {
   old?: Float32Array;
 }
 
-function rollOut(batch: PromptBatch, step: Step, scaling: RewardScaling): Rollout {
+function rollOut(
+  batch: PromptBatch,
+  step: Step,
+  { groupSize, scaleRewards }: GrpoSettings,
+): Rollout {
   const { task, examples, random } = step;
   const { tokenizer } = step.model;
   const { endOfText } = tokenizer;
-  const groups = batch.generate({ maxTokens: MAX_ANSWER_TOKENS, endOfText, random });
+  const groups = batch.generate({ groupSize, maxTokens: MAX_ANSWER_TOKENS, endOfText, random });
   const rewardParts: Record<string, number[]> = {};
   const rewards = groups.map((group, index) =>
     group.map((tokens) => {
@@ -77,7 +81,7 @@ function rollOut(batch: PromptBatch, step: Step, scaling: RewardScaling): Rollou
       return total;
     }),
   );
-  const byCompletion = advantagesOf(rewards, scaling).flat();
+  const byCompletion = advantagesOf(rewards, scaleRewards).flat();
   const advantages = groups
     .flat()
     .flatMap((tokens, index) => tokens.map(() => at(byCompletion, index)));
@@ -91,15 +95,15 @@ function rollOut(batch: PromptBatch, step: Step, scaling: RewardScaling): Rollou
 /** Samples a group of answers to each prompt, rewards them, and moves towards the better ones. */
 export function grpoStep(step: Step, reference: Llama, settings: GrpoSettings): StepResult {
   const { optimizer, prompts, learningRate } = step;
-  const { groupSize, clip, klWeight } = settings;
+  const { clip, klWeight } = settings;
   let rollout = undefined as Rollout | undefined;
 
   const updates = range(settings.iterations).map((): Metrics => {
     const seen: Metrics = {};
     const { loss, gradientNorm } = optimizer.update((weights) => {
-      const batch = new PromptBatch({ config: step.model.config, weights }, prompts, groupSize);
+      const batch = new PromptBatch({ config: step.model.config, weights }, prompts);
       // The first update samples, from the same pass over the prompts that its gradient uses.
-      rollout ??= rollOut(batch, step, settings.scaleRewards);
+      rollout ??= rollOut(batch, step, settings);
       const { groups, advantages } = rollout;
       const policy = batch.score(groups);
       rollout.old ??= policy.chosen.dataSync<'float32'>();
@@ -108,10 +112,7 @@ export function grpoStep(step: Step, reference: Llama, settings: GrpoSettings): 
         policy,
         old: tf.tensor1d(rollout.old),
         advantages: tf.tensor1d(advantages),
-        reference:
-          klWeight > 0
-            ? new PromptBatch(reference, prompts, groupSize).score(groups).all
-            : undefined,
+        reference: klWeight > 0 ? new PromptBatch(reference, prompts).score(groups).all : undefined,
         clip,
         klWeight,
       });

@@ -12,7 +12,7 @@ export function sftStep(step: Step): StepResult {
   ]);
   const { loss, gradientNorm } = optimizer.update(
     (weights) =>
-      tf.neg(tf.mean(new PromptBatch({ config, weights }, prompts, 1).score(groups).chosen)),
+      tf.neg(tf.mean(new PromptBatch({ config, weights }, prompts).score(groups).chosen)),
     learningRate,
   );
   return { metrics: { loss, grad_norm: gradientNorm }, groups, rewardParts: {} };

@@ -9,7 +9,8 @@ import { loadModel, MODEL_FILES, type StoredModel, unloadModel } from '../nn/lan
 import { createTinyModel } from '../nn/tiny-model.ts';
 import { mapValues } from '../nn/weights.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
-import { fingerprint, sample, select, type Selection, splitByGroup } from '../store/selection.ts';
+import { sample } from '../store/selection.ts';
+import { prepareData, type TrainingData } from './data.ts';
 import { type GrpoSettings, grpoStep } from './grpo.ts';
 import {
   type FinishedCard,
@@ -22,11 +23,9 @@ import {
 } from './model-folder.ts';
 import { sftStep } from './sft.ts';
 import { runStage, type Stage, type StageName, type TrainingObserver } from './stage.ts';
-import type { Example, Task } from './task.ts';
+import type { Task } from './task.ts';
 import { validate } from './validation.ts';
 
-const VALIDATION_SHARE = 0.1;
-const MAX_VALIDATION_ROWS = 4096;
 const VOCABULARY_ROWS = 256;
 const SFT_LEARNING_RATE = 1e-2;
 const CHECKPOINT_FILE = 'checkpoint.safetensors';
@@ -50,38 +49,10 @@ export interface TrainingJob {
   readonly overwrite: boolean;
 }
 
-interface Data {
-  readonly fingerprint: string;
-  readonly training: Selection;
-  readonly validation: readonly Example[];
-  readonly heldOut: boolean;
-}
-
-async function collect(rows: AsyncIterable<Example>): Promise<Example[]> {
-  const all: Example[] = [];
-  for await (const row of rows) all.push(row);
-  return all;
-}
-
-async function prepareData({ version, task }: TrainingJob): Promise<Data> {
-  const usable = await select({ version, columns: task.columns, where: task.usable });
-  if (usable.rows === 0) {
-    const message = `${version.name}@${version.version} is empty: it has no rows to train on. Add some with \`greenfork generate\` and a longer --duration.`;
-    throw new GreenforkError('empty-dataset', message);
-  }
-  const { kept, heldOut } = await splitByGroup(usable, task.groupColumn, VALIDATION_SHARE);
-  return {
-    fingerprint: await fingerprint(usable),
-    training: kept,
-    validation: await collect(sample(heldOut ?? kept, MAX_VALIDATION_ROWS)),
-    heldOut: heldOut !== undefined,
-  };
-}
-
 function cardFor(
   stage: StageName,
   { version, task, settings }: TrainingJob,
-  data: Data,
+  data: TrainingData,
 ): ModelCard {
   const { seed, batchSize, sftSteps, steps, learningRate } = settings;
   const { groupSize, clip, klWeight, iterations, scaleRewards } = settings;
@@ -121,7 +92,7 @@ async function checkFolder(folder: string, ownRunIds: readonly string[]): Promis
 /** SFT into `folder/sft`, then GRPO into `folder`. What is finished is kept, and the rest resumes. */
 export async function train(job: TrainingJob, observer: TrainingObserver): Promise<FinishedCard> {
   const { task, settings, folder } = job;
-  const data = await prepareData(job);
+  const data = await prepareData(job.version, task);
   const [sftCard, finalCard] = [cardFor('sft', job, data), cardFor(settings.stage, job, data)];
   const sftFolder = join(folder, 'sft');
   if (job.overwrite) {
@@ -177,7 +148,7 @@ export async function train(job: TrainingJob, observer: TrainingObserver): Promi
   };
 
   const runSft = async (): Promise<[StoredModel, FinishedCard]> => {
-    const examples = await collect(sample(data.training, VOCABULARY_ROWS));
+    const examples = await sample(data.training, VOCABULARY_ROWS);
     const chats = examples.flatMap((example) => task.chat(example));
     const answers = examples.flatMap((example) => task.answers(example));
     return runInto(sftFolder, sftCard, {

@@ -1,0 +1,31 @@
+import { GreenforkError } from '../base/errors.ts';
+import type { DatasetVersion } from '../store/dataset.ts';
+import { fingerprint, sample, select, type Selection, splitByGroup } from '../store/selection.ts';
+import type { Example, Task } from './task.ts';
+
+const VALIDATION_SHARE = 0.1;
+const MAX_VALIDATION_ROWS = 4096;
+
+/** A version as a task sees it. Training rows stay in their files. */
+export interface TrainingData {
+  readonly fingerprint: string;
+  readonly training: Selection;
+  readonly validation: readonly Example[];
+  /** False when there is a single group, so that validation has to use training rows. */
+  readonly heldOut: boolean;
+}
+
+export async function prepareData(version: DatasetVersion, task: Task): Promise<TrainingData> {
+  const usable = await select({ version, columns: task.columns, where: task.usable });
+  if (usable.rows === 0) {
+    const message = `${version.name}@${version.version} is empty: it has no rows to train on. Add some with \`greenfork generate\` and a longer --duration.`;
+    throw new GreenforkError('empty-dataset', message);
+  }
+  const { kept, heldOut } = await splitByGroup(usable, task.groupColumn, VALIDATION_SHARE);
+  return {
+    fingerprint: await fingerprint(usable),
+    training: kept,
+    validation: await sample(heldOut ?? kept, MAX_VALIDATION_ROWS),
+    heldOut: heldOut !== undefined,
+  };
+}
