@@ -51,6 +51,8 @@ async function compile({ includeFolder, library }: Libsumo, helper: string): Pro
     ...(usesOldAbi ? ['-D_GLIBCXX_USE_CXX11_ABI=0'] : []),
     ...[join(SOURCES, 'main.cpp'), library, '-o', draft],
     ...['-Xlinker', '-rpath', '-Xlinker', dirname(library)],
+    // The loader finds the libraries that a wheel bundles, but the linker does not.
+    ...(process.platform === 'linux' ? ['-Wl,--allow-shlib-undefined'] : []),
   ]);
   if (!result.ok) {
     throw new GreenforkError(
