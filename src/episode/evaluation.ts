@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { at, mean, sum } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { toMs } from '../signals/cycle-rules.ts';
@@ -72,9 +73,14 @@ export async function evaluate(
       await simulation.finish();
       return run.reading;
     });
+    const trips = await readTrips(tripFile);
+    if (trips.length === 0) {
+      const message = `${world.scenario.name} had no traffic with seed ${seed}: SUMO had no vehicle to insert. Check its rates and its scale.`;
+      throw new GreenforkError('no-traffic', message);
+    }
     const waiting = sum(world.signals.map(({ index }) => at(signals, index).waiting));
     const queue = waiting / world.signals.length / (end - begin);
-    return { ...measureTrips(await readTrips(tripFile)), queue, decisions, answers };
+    return { ...measureTrips(trips), queue, decisions, answers };
   } finally {
     removeFolder(folder);
   }

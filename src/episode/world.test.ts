@@ -11,6 +11,7 @@ import {
 } from '../../testing/fixtures.ts';
 import { greedy } from '../signals/baselines.ts';
 import { evaluate } from './evaluation.ts';
+import { loadWorlds } from './world.ts';
 
 const net = bundledFile('junction.net.xml');
 const routes = bundledFile('junction.rou.xml');
@@ -86,6 +87,33 @@ test('the active program is used, also from an additional file', async () => {
   ]);
 });
 
+test('a program that only sets an offset keeps its phases', async () => {
+  const world = await worldOf(
+    scenarioWith({
+      'a.sumocfg': configuration('<additional-files value="a.add.xml"/>'),
+      'a.add.xml': '<additional><tlLogic id="centre" programID="0" offset="20"/></additional>',
+    }),
+  );
+  expect(world.signals[0]!.plan.greens).toHaveLength(4);
+});
+
+test('scenarios of the same name are told apart by their folders', async () => {
+  const { toolchain } = await worldOf('junction');
+  const worlds = await loadWorlds(toolchain, [
+    scenarioWith({}, 'north'),
+    scenarioWith({}, 'south'),
+    'junction',
+  ]);
+  expect(worlds.map(({ scenario }) => scenario.name)).toEqual(['north/a', 'south/a', 'junction']);
+});
+
+test('a run without vehicles has no delay to report', async () => {
+  const folder = scenarioWith({
+    'a.sumocfg': configuration('<end value="60"/><scale value="0"/>'),
+  });
+  await expect(delayIn(folder)).rejects.toThrow(/had no traffic/);
+});
+
 test('the hash follows the content, not the place', async () => {
   const { hash } = await worldOf(scenarioWith());
   expect((await worldOf(scenarioWith({}, 'other'))).hash).toBe(hash);
@@ -133,6 +161,17 @@ describe('a bad scenario gets its own message', () => {
     ],
     ['no configuration', { 'a.sumocfg': undefined }, /holds no \.sumocfg file/],
     ['two configurations', { 'b.sumocfg': configuration() }, /several configurations/],
+    ['a network for a configuration', { 'a.sumocfg': net }, /No network file[^]*Give a \.sumocfg/],
+    [
+      'the mesoscopic model',
+      { 'a.sumocfg': configuration('<mesosim value="true"/>') },
+      /Remove mesosim/,
+    ],
+    [
+      'a file that reads another',
+      { 'a.rou.xml': '<routes><include href="b.xml"/></routes>' },
+      /<include> in .*a\.rou\.xml reads another file/,
+    ],
     ['no signals', { 'a.net.xml': withoutSignals }, /has no traffic signals/],
     ['no vehicles', { 'a.rou.xml': '<routes/>' }, /no traffic in its time window/],
     [

@@ -1,3 +1,4 @@
+import { basename, dirname, resolve } from 'node:path';
 import type { ScenarioManifest, SignalPlan } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { planOf } from '../signals/plan.ts';
@@ -91,11 +92,20 @@ async function loadWorld(toolchain: Toolchain, configuration: string): Promise<W
 
 /** Loads and checks every scenario that the arguments name, before any work starts. */
 export async function loadWorlds(toolchain: Toolchain, names: readonly string[]): Promise<World[]> {
-  const worlds: World[] = [];
+  const loaded = new Map<string, World>();
   for (const name of names) {
     for (const configuration of await locateConfigurations(name)) {
-      worlds.push(await loadWorld(toolchain, configuration));
+      loaded.set(resolve(configuration), await loadWorld(toolchain, configuration));
     }
   }
-  return worlds;
+  // Some tools give every configuration the same name, so the folders have to tell them apart.
+  const taken = [...loaded.values()].map(({ scenario }) => scenario.name);
+  return [...loaded].map(([path, world]) => {
+    const { name } = world.scenario;
+    if (taken.indexOf(name) === taken.lastIndexOf(name)) return world;
+    return {
+      ...world,
+      scenario: { ...world.scenario, name: `${basename(dirname(path))}/${name}` },
+    };
+  });
 }

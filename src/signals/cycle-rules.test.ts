@@ -52,6 +52,26 @@ test('a plan follows next links, and needs two greens', () => {
   expect(planOf('s', [])).toBeUndefined();
 });
 
+test('a phase that opens no link is a clearance, though some links stay green', () => {
+  // The links: two roads, a free right turn, and a crossing beside the first road.
+  const phases = [
+    ['GrgG', 30],
+    ['Grgr', 5],
+    ['yrgr', 3],
+    ['rrgr', 12],
+    ['rGgr', 6],
+    ['rygr', 3],
+  ] as const;
+  const { greens } = planOf(
+    's',
+    phases.map(([state, duration]) => ({ state, duration })),
+  )!;
+  expect(greens.map(({ state, clearance }) => [state, clearance.length])).toEqual([
+    ['GrgG', 3],
+    ['rGgr', 1],
+  ]);
+});
+
 test('decisions come at minimum green and every 5 s, and a forced move is none', () => {
   const { shown, decisions } = play(() => 'extend', 45);
   expect(decisions).toEqual([6, 11, 16, 39, 44]);

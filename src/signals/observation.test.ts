@@ -41,7 +41,7 @@ test('the prompt counts vehicles by band and by the green that serves them', () 
 test('a protected link that also goes in the next green is told apart', () => {
   const overlapping = planOf(
     's',
-    ['GG', 'Gy', 'Gr', 'yr'].map((state) => ({ state, duration: 3 })),
+    ['GG', 'Gy', 'Gr', 'yr'].map((state) => ({ state, duration: 30 })),
   )!;
   const vehicles = [car(0, 10, true), car(1, 10, false)];
   const observation = observe(

@@ -24,19 +24,25 @@ const counts = z.array(count).length(6);
  * The key order is the order in the prompt. The lists of varying length come first, so that the
  * rest is at the same distance from the answer at every junction.
  */
-export const signalState = z.strictObject({
-  order: z.array(count).min(2).max(MAX_GREENS),
-  later: z.array(counts).max(MAX_GREENS - 2),
-  next: counts,
-  yielding: counts,
-  staying: counts,
-  ending: counts,
-  blocked: count,
-  phase: count,
-  min: count,
-  max: count,
-  elapsed: count,
-});
+export const signalState = z
+  .strictObject({
+    order: z.array(count).min(2).max(MAX_GREENS),
+    later: z.array(counts).max(MAX_GREENS - 2),
+    next: counts,
+    yielding: counts,
+    staying: counts,
+    ending: counts,
+    blocked: count,
+    phase: count,
+    min: count,
+    max: count,
+    elapsed: count,
+  })
+  .refine(({ order, phase }) => order.includes(phase), '"phase" is not in "order"')
+  .refine(
+    ({ order, later }) => later.length === order.length - 2,
+    '"later" needs a list for each green after the next',
+  );
 export type SignalState = z.infer<typeof signalState>;
 
 export function stateOf({ plan, phase, elapsed, links }: Observation): SignalState {

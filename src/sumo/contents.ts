@@ -3,7 +3,7 @@ import { departures, type Span } from './demand.ts';
 import type { Scenario, ScenarioFile } from './scenario.ts';
 import { parseTime, parseXml, type XmlElement, XmlLimitError } from './xml.ts';
 
-/** The length of a scenario that names no end and has flows without one, in seconds. */
+/** How long a flow without an end runs, in a scenario that names none. In seconds. */
 const OPEN_ENDED_LENGTH = 3600;
 
 /** Time for the last trips to arrive, in a scenario that names no end. */
@@ -70,9 +70,17 @@ export function readContents({ options, files }: Scenario): ScenarioContents {
     .map((file) => parseScenarioFile(file, file.option === 'net-file' ? ['tlLogic'] : undefined));
   const begin = time('begin') ?? 0;
   const all = roots.flatMap((root) => departures(root, { begin, end: Infinity }));
-  const last = hull(all).end;
   const statedEnd = time('end') ?? -1;
-  const impliedEnd = Number.isFinite(last) ? last + RUN_OUT : begin + OPEN_ENDED_LENGTH;
+  const impliedEnd = all.reduce(
+    (latest, span) =>
+      Math.max(
+        latest,
+        Number.isFinite(span.end)
+          ? span.end + RUN_OUT
+          : Math.max(begin, span.begin) + OPEN_ENDED_LENGTH,
+      ),
+    begin + RUN_OUT,
+  );
   const end = statedEnd < 0 ? impliedEnd : statedEnd;
   return {
     window: { begin, end },
@@ -82,6 +90,8 @@ export function readContents({ options, files }: Scenario): ScenarioContents {
     programs: roots
       .flatMap((root) => root.children)
       .filter(({ name }) => name === 'tlLogic')
-      .map(programOf),
+      .map(programOf)
+      // One without phases only sets the offset of an earlier one.
+      .filter(({ phases }) => phases.length > 0),
   };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { mean, range } from '../base/collections.ts';
-import { varyDemand } from './demand.ts';
+import { departures, varyDemand } from './demand.ts';
 import { formatXml, parseXml } from './xml.ts';
 
 const SPAN = { begin: 1000, end: 2000 };
@@ -55,6 +55,17 @@ test('types come first, timetables stay, and only evenly spaced flows change rat
   const change = Math.abs(Number(byId('even').attributes.vehsPerHour) / 600 - 1);
   expect(change).toBeGreaterThan(0);
   expect(change).toBeLessThanOrEqual(0.15);
+});
+
+test.for([
+  ['number="100" period="72"', 7300],
+  ['number="10" vehsPerHour="60"', 700],
+  ['number="10" period="exp(0.5)"', 120],
+  ['number="10" end="500"', 500],
+  ['probability="0.1"', Infinity],
+] as const)('a flow with %s ends at %d', ([attributes, end]) => {
+  const flow = parseXml(Buffer.from(`<flow begin="100" ${attributes}/>`));
+  expect(departures(flow, { begin: 0, end: Infinity })).toEqual([{ begin: 100, end }]);
 });
 
 test('what is written reads back', () => {

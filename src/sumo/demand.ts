@@ -16,6 +16,22 @@ const RATE_SPREAD = 0.15;
 
 const isTrip = ({ name }: XmlElement): boolean => name === 'trip' || name === 'vehicle';
 
+/** Seconds that a flow needs for its `number` of vehicles, on average. `NaN` if it does not say. */
+function timeToEmpty({
+  number,
+  period,
+  vehsPerHour,
+  perHour,
+  probability,
+}: XmlElement['attributes']): number {
+  const hourly = vehsPerHour ?? perHour;
+  const perSecond =
+    hourly === undefined
+      ? Number(probability ?? /^exp\((.*)\)$/.exec(period ?? '')?.[1])
+      : Number(hourly) / 3600;
+  return Number(number) * (parseTime(period) ?? 1 / perSecond);
+}
+
 /** When each trip or flow below `element` sends vehicles. A flow without an end has `Infinity`. */
 export function departures(element: XmlElement, defaults: Span): Span[] {
   const { depart, begin, end } = element.attributes;
@@ -24,7 +40,12 @@ export function departures(element: XmlElement, defaults: Span): Span[] {
     return time === undefined ? [] : [{ begin: time, end: time }];
   }
   const span = { begin: parseTime(begin) ?? defaults.begin, end: parseTime(end) ?? defaults.end };
-  if (element.name === 'flow') return [span];
+  if (element.name === 'flow') {
+    const length = timeToEmpty(element.attributes);
+    return [
+      Number.isNaN(length) ? span : { ...span, end: Math.min(span.end, span.begin + length) },
+    ];
+  }
   return element.children.flatMap((child) => departures(child, span));
 }
 

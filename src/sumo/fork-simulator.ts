@@ -67,12 +67,12 @@ export async function startSimulation(helperProgram: string, stage: Stage): Prom
   const helper = new HelperProcess(helperProgram, stage.sumoOptions, stage.folder);
   const explain = async ({ error, gone }: Reply): Promise<GreenforkError> => {
     const printed = await helper.stop();
-    if (error === undefined) {
+    if (error === undefined && !/^Error:/m.test(printed)) {
       const message = `SUMO ended unexpectedly (${String(gone)}). Run the same command again.`;
       return new GreenforkError('simulation', `${message}\n${printed}`.trim());
     }
     // libsumo prints most errors itself, and then throws without a text of its own.
-    const thrown = error === 'Process Error' ? '' : `Error: ${error}`;
+    const thrown = error === undefined || error === 'Process Error' ? '' : `Error: ${error}`;
     return stage.refusal(`${printed}${thrown}`);
   };
   const dispose = async (): Promise<void> => {

@@ -92,6 +92,14 @@ async function readInput(sumo: string, option: string, path: string): Promise<Sc
 
 export async function readScenario(sumo: string, configuration: string): Promise<Scenario> {
   const options = await readOptions(sumo, configuration);
+  if (!options.some(({ name }) => name === 'net-file')) {
+    const { stderr } = await runProgram(sumo, ['--no-step-log']);
+    throw sumoRefusal(configuration, stderr, await bundledHint());
+  }
+  if (options.some(({ name, value }) => name === 'mesosim' && /^(t|x|1|on|yes)/i.test(value))) {
+    const message = `${configuration} is mesoscopic, and a signal's approaches can only be observed microscopically. Remove mesosim.`;
+    throw new GreenforkError('bad-scenario', message);
+  }
   const files: ScenarioFile[] = [];
   for (const { name, value } of options.filter((option) => FILE_OPTIONS.includes(option.name))) {
     for (const path of pathsOf(value, dirname(configuration))) {

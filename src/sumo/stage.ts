@@ -47,6 +47,13 @@ function withoutOutputs(element: XmlElement): XmlElement {
   return namesFile ? withAttributes(silent, { value: 'NUL' }) : silent;
 }
 
+function findReferrer(element: XmlElement): XmlElement | undefined {
+  const { name, attributes, children } = element;
+  const takesFile = ['variableSpeedSign', 'rerouter', 'calibrator'].includes(name);
+  if (name === 'include' || (takesFile && attributes.file)) return element;
+  return children.map(findReferrer).find(Boolean);
+}
+
 function contentFor(file: ScenarioFile, index: number, run: RunSettings): string | Uint8Array {
   if (file.option !== 'route-files' && file.option !== 'additional-files') return file.bytes;
   let root: XmlElement;
@@ -56,8 +63,9 @@ function contentFor(file: ScenarioFile, index: number, run: RunSettings): string
     if (error instanceof UnreadableFile) return file.bytes;
     throw error;
   }
-  if (root.children.some(({ name }) => name === 'include')) {
-    const message = `${file.path} uses <include>. List the included files in the .sumocfg instead.`;
+  const referrer = findReferrer(root);
+  if (referrer) {
+    const message = `A <${referrer.name}> in ${file.path} reads another file. Put that file's content in its place, since a scenario is only the files that its .sumocfg lists.`;
     throw new GreenforkError('bad-scenario', message);
   }
   const { varyWithin, seed } = run;
