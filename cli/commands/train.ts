@@ -1,9 +1,14 @@
 import { EVENT_VERSION } from '../../schemas/envelope.ts';
 import type { TrainingEvent } from '../../schemas/training.ts';
 import { at } from '../../src/base/collections.ts';
+import { messageOf } from '../../src/base/errors.ts';
 import { contentId } from '../../src/base/hash.ts';
 import { appendEvents } from '../../src/log/event-log.ts';
-import { checkRewardSettings, TRAFFIC_REWARDS } from '../../src/signals/rewards.ts';
+import {
+  checkRewardSettings,
+  type RewardName,
+  TRAFFIC_REWARDS,
+} from '../../src/signals/rewards.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import type { FinishedCard } from '../../src/train/model-folder.ts';
 import type { Report, StageName, TrainingObserver } from '../../src/train/stage.ts';
@@ -54,7 +59,7 @@ export const train = command({
   example: 'train first@0 --out models/first',
   flags: {
     out: required(text('<dir>'), 'the folder for the model'),
-    overwrite: toggle('start afresh, replacing any model in that folder'),
+    overwrite: toggle('replace any model in that folder'),
     model: flag(choice('tiny'), 'tiny', 'the model to train'),
     stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
     seed: flag(SEED, 0, 'the seed for weights, batches and sampling'),
@@ -71,7 +76,11 @@ export const train = command({
       'none',
       'divide advantages by this deviation',
     ),
-    reward: flag(choice('delay', 'queue-delta'), 'delay', 'the traffic reward'),
+    reward: flag(
+      choice(...(Object.keys(TRAFFIC_REWARDS) as RewardName[])),
+      'delay',
+      'the traffic reward',
+    ),
     rewardScale: optional(
       positive(1000),
       'reward for a vehicle-second (delay, default 1/75) or a vehicle (queue-delta, default 0.1)',
@@ -92,6 +101,13 @@ export const train = command({
     const { materialize } = await import('../../consumers/materializer.ts');
     const { signalTask } = await import('../../src/policies/signal-task.ts');
     const trainer = await import('../../src/train/trainer.ts');
+
+    const { query } = await import('../../src/store/query.ts');
+    const { rows: horizons } = await query(version, 'SELECT DISTINCT horizon FROM decisions');
+    if (horizons.length > 1)
+      notify(
+        `${version.name} mixes ${horizons.length} longest horizons, so its delay labels differ in size.`,
+      );
 
     let shown: { stage: StageName; bar: Progress } | undefined;
     const observer: TrainingObserver = {
@@ -119,12 +135,14 @@ export const train = command({
       overwrite: options.overwrite,
     };
     const card = await trainer.train(job, observer).finally(() => shown?.bar.stop());
-    await materialize(workspace.feed(TRAINING_DATASET));
+    await materialize(workspace.feed(TRAINING_DATASET)).catch((error: unknown) => {
+      notify(`The model is saved, but its metrics are only in the log: ${messageOf(error)}`);
+    });
 
     const { dataset, runId, stage, results } = card;
     if (!results.validation.heldOut) {
       notify(
-        `${dataset} has one episode, so none was held out: the validation figures come from training rows.`,
+        `${dataset} has episodes of one seed only, so none was held out: the validation figures come from training rows.`,
       );
     }
     return {

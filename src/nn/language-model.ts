@@ -70,6 +70,7 @@ export function decodeModel(files: ModelFiles, folder: string): StoredModel {
   const { arrays } = decodeSafetensors(
     files['model.safetensors'],
     join(folder, 'model.safetensors'),
+    CURE,
   );
   for (const [name, shape] of Object.entries(weightShapes(config))) {
     if (String(arrays[name]?.shape) === String(shape)) continue;

@@ -39,8 +39,8 @@ export function encodeSafetensors(arrays: Arrays, metadata: Record<string, strin
 export function decodeSafetensors(
   file: Buffer,
   path: string,
+  cure: string,
 ): { arrays: Arrays; metadata: Record<string, string> } {
-  const cure = 'Copy it again, or train again with --overwrite.';
   const damaged = (fault: string): GreenforkError =>
     new GreenforkError('bad-model', `${path} is damaged: ${fault}. ${cure}`);
   const dataStart =

@@ -38,7 +38,8 @@ export function signalTask({
     rewardSettings,
     columns: ['id', 'prompt', ...LABEL_COLUMNS],
     usable: 'failure IS NULL',
-    groupColumn: 'episode_id',
+    // Episodes with one seed have the same traffic, and may share rows, whatever else differs.
+    groupColumn: 'seed',
     chat: (example) => chatFor(example.prompt as string),
     answers: () => ACTIONS.map(answerFor),
     reward: (example, text) => rewardOf(readAnswer(text), labelsOf(example), rewardSettings),

@@ -37,7 +37,7 @@ export async function splitByGroup(
   groupColumn: string,
   share: number,
 ): Promise<{ kept: Selection; heldOut: Selection | undefined }> {
-  const key = `md5(${identifier(groupColumn)})`;
+  const key = `md5(${identifier(groupColumn)}::VARCHAR)`;
   const { rows } = await query(
     selection.version,
     `SELECT count(*) AS groups, quantile_disc(key, ${share}) AS last

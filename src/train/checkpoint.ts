@@ -37,9 +37,10 @@ export async function readCheckpoint(
 ): Promise<{ arrays: Arrays; progress: Progress } | undefined> {
   const file = await unlessMissing(readFile(path));
   if (file === undefined) return undefined;
-  const { arrays, metadata } = decodeSafetensors(file, path);
+  const cure = 'Delete it, and the stage starts again.';
+  const { arrays, metadata } = decodeSafetensors(file, path, cure);
   checkFormat(path, Number(metadata.greenfork_format ?? 0), CHECKPOINT_FORMAT);
-  const source = { what: path, code: 'bad-model', cure: 'Train again with --overwrite.' } as const;
+  const source = { what: path, code: 'bad-model', cure } as const;
   const state = parseJson(metadata.progress ?? '', progress, source);
   return state.runId === runId ? { arrays, progress: state } : undefined;
 }

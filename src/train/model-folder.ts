@@ -23,7 +23,7 @@ const results = z.object({
     regret: z.number(),
     strictFormatRate: z.number(),
     rows: z.int(),
-    /** False when the dataset had a single episode, so that the rows were also trained on. */
+    /** False when the dataset had a single group, so that the rows were also trained on. */
     heldOut: z.boolean(),
   }),
   /** Over all answers sampled in training. */

@@ -137,7 +137,7 @@ test('a run that crashed resumes to the same weights and statistics', async () =
   const other = temporaryFolder();
   await expect(run(other, {}, { crashAt: 130 })).rejects.toThrow('crash');
   await expect(readModel(other)).rejects.toThrow(/has not finished/);
-  const resumed = await run(other);
+  const resumed = await run(other, {}, { overwrite: true });
   expect(resumed.reports[0]).toMatchObject({ stage: 'grpo', step: 110 });
   expect(weightsIn(other).equals(weightsIn(folder))).toBe(true);
   expect(resumed.card).toEqual(unbroken.card);

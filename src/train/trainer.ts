@@ -45,7 +45,7 @@ export interface TrainingJob {
   readonly task: Task;
   readonly settings: TrainingSettings;
   readonly folder: string;
-  /** Start afresh, whatever run the folder holds. */
+  /** Replace whatever model the folder holds. */
   readonly overwrite: boolean;
 }
 
@@ -95,10 +95,10 @@ export async function train(job: TrainingJob, observer: TrainingObserver): Promi
   const data = await prepareData(job.version, task);
   const [sftCard, finalCard] = [cardFor('sft', job, data), cardFor(settings.stage, job, data)];
   const sftFolder = join(folder, 'sft');
-  if (job.overwrite) {
-    for (const place of [folder, sftFolder])
-      await rm(join(place, CHECKPOINT_FILE), { force: true });
-  } else {
+  // An unfinished start of this very run is resumed even then, so that repeating a command goes on.
+  const present = await readCard(folder);
+  const reuses = !job.overwrite || (present?.runId === finalCard.runId && !present.results);
+  if (!job.overwrite) {
     await checkFolder(folder, [sftCard.runId, finalCard.runId]);
     await checkFolder(sftFolder, [sftCard.runId]);
   }
@@ -108,7 +108,7 @@ export async function train(job: TrainingJob, observer: TrainingObserver): Promi
     place: string,
     card: ModelCard,
   ): Promise<[StoredModel, FinishedCard] | undefined> => {
-    const found = job.overwrite ? undefined : await readCard(place);
+    const found = reuses ? await readCard(place) : undefined;
     if (found?.runId !== card.runId || found.results === undefined) return undefined;
     const stored = await readModel(place);
     return [stored.model, stored.card];
