@@ -73,11 +73,9 @@ export function text(placeholder: string): Kind<string> {
 }
 
 export function choice<const Name extends string>(...names: Name[]): Kind<Name> {
-  return {
-    placeholder: `<${names.join('|')}>`,
-    expects: names.join(' or '),
-    schema: z.enum(names),
-  };
+  // A lone `<file>` would read as a place for any file; the help shows it as the default instead.
+  const placeholder = names.length > 1 ? `<${names.join('|')}>` : '<name>';
+  return { placeholder, expects: names.join(' or '), schema: z.enum(names) };
 }
 
 /** Items separated by commas, without repeats. */

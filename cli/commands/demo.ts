@@ -61,6 +61,7 @@ export const demo = command({
     workers: workersFlag,
   },
   async run([scenario = 'junction'], options) {
+    if (options.config) notify(`Of the sections in ${options.config}, the demo reads only "demo".`);
     await setUp(notify);
     const worlds = await loadScenarios([scenario]);
     const {

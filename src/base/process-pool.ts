@@ -77,6 +77,8 @@ export function serveJobs(work: (job: unknown, onProgress: OnProgress) => Promis
   process.channel?.ref();
   // Ctrl-C reaches every process of the terminal. The parent decides what happens.
   process.on('SIGINT', () => undefined);
+  // Exiting, unlike dying, removes the scratch folders.
+  for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
   process.on('message', (job) => {
     let reported = 0;
     const onProgress = (share: number): void => {

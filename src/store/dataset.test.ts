@@ -135,12 +135,12 @@ describe('SQL', async () => {
   });
 
   test('a result past the limit is refused', async () => {
-    await expect(query(version, 'FROM range(1000001)')).rejects.toThrow(/limit is 1000000/);
+    await expect(query(version, 'FROM range(1000000000000)')).rejects.toThrow(/limit of 200000/);
   });
 
   test('an error late in a long result is not taken for its end', async () => {
     await expect(
-      query(version, "SELECT if(range < 500000, 1, error('late')) FROM range(500001)"),
+      query(version, "SELECT if(range < 150000, 1, error('late')) FROM range(150001)"),
     ).rejects.toThrow(/late/);
   });
 });

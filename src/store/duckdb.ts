@@ -3,7 +3,7 @@ import { type DeltaField, duckdbType } from '../../schemas/columns.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 
 /** Sorts and joins that need more spill to a temporary folder. */
-const MEMORY_LIMIT = '400MB';
+export const MEMORY_LIMIT = '400MB';
 
 export function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;

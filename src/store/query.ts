@@ -13,10 +13,17 @@ import { GreenforkError, messageOf } from '../base/errors.ts';
 import { unlessMissing } from '../base/files.ts';
 import type { DatasetVersion, TableVersion } from './dataset.ts';
 import { RESTORE } from './delta-table.ts';
-import { type Database, identifier, literal, openDatabase, pathPattern } from './duckdb.ts';
+import {
+  type Database,
+  identifier,
+  literal,
+  MEMORY_LIMIT,
+  openDatabase,
+  pathPattern,
+} from './duckdb.ts';
 
 /** A result is held in memory whole. */
-const MAX_RESULT_ROWS = 1_000_000;
+const MAX_RESULT_ROWS = 200_000;
 
 export type Row = Record<string, Json>;
 
@@ -92,12 +99,14 @@ async function execute({ connection }: Database, sql: string): Promise<DuckDBRes
   const statements = isBlank(sql) ? undefined : await connection.extractStatements(sql);
   const statement = statements?.count === 1 ? await statements.prepare(0) : undefined;
   if (statement?.statementType !== StatementType.SELECT) {
-    throw new Error('Datasets are read-only: give exactly one SELECT statement.');
+    throw new Error(
+      'Give exactly one SELECT statement: datasets are read-only. (A PIVOT needs its IN list.)',
+    );
   }
-  const result = await statement.run();
+  const result = await connection.run(`FROM query(${literal(sql)}) LIMIT ${MAX_RESULT_ROWS + 1}`);
   if (result.rowCount <= MAX_RESULT_ROWS) return result;
   throw new Error(
-    `The result has ${result.rowCount} rows, and the limit is ${MAX_RESULT_ROWS}. Aggregate, or add a LIMIT.`,
+    `The result is over the limit of ${MAX_RESULT_ROWS} rows. Aggregate, or add a LIMIT.`,
   );
 }
 
@@ -114,6 +123,10 @@ export async function query(
       rows: await result.convertRowObjects(toJson),
     };
   } catch (error) {
+    if (messageOf(error).startsWith('Out of Memory')) {
+      const message = `The query needs more than its ${MEMORY_LIMIT} of memory. Select fewer columns, or add a LIMIT.`;
+      throw new GreenforkError('bad-sql', message);
+    }
     const names = [version.primary, ...version.others].map(({ table }) => table.name);
     const tables = [...names, ...Object.keys(version.kind.views)].join(', ');
     const said = messageOf(error).replace(/^Failed to extract statements: /, '');
