@@ -48,6 +48,7 @@ class Junction:
 
     def greedy_extends(self):
         state = self.greens[self.green]["state"]
+        following = self.greens[(self.green + 1) % len(self.greens)]["state"]
         others_wait = False
         for vehicle in self.lost_by_vehicle:
             ahead = traci.vehicle.getNextTLS(vehicle)
@@ -55,7 +56,7 @@ class Junction:
                 continue
             _, link, distance, _ = ahead[0]
             halted = traci.vehicle.getSpeed(vehicle) < 0.1
-            if state[link] == "G" and not halted and distance <= 40:
+            if state[link] == "G" and following[link] not in "Ggs" and not halted and distance <= 40:
                 return True
             others_wait = others_wait or (state[link] != "G" and halted)
         return not others_wait

@@ -2,16 +2,22 @@ import { type Action, ACTIONS } from '../../schemas/signals.ts';
 import { at, range, sum } from '../base/collections.ts';
 import { pick, seededRandom } from '../base/random.ts';
 import { countsOf } from './observation.ts';
+import { staysGreen } from './plan.ts';
 import type { Policy, Situation } from './policy.ts';
 
-/** Extends while a vehicle moves within 40 m of a protected green, or nobody waits elsewhere. */
+/**
+ * Extends while a vehicle moves within 40 m of a protected green that a switch would end, or nobody
+ * waits elsewhere. Counting links that also go in the next green would hold a turn phase for as long
+ * as the main road flows.
+ */
 export const greedy: Policy = {
   id: 'greedy',
   decide({ observation: { plan, phase, links } }) {
     const { state } = at(plan.greens, phase);
     const allLinks = range(state.length);
     const isFlowing = allLinks.some(
-      (link) => state[link] === 'G' && at(links.moving_near, link) > 0,
+      (link) =>
+        state[link] === 'G' && !staysGreen(plan, phase, link) && at(links.moving_near, link) > 0,
     );
     const othersWait = allLinks.some(
       (link) => state[link] !== 'G' && sum(countsOf(links, link).slice(0, 3)) > 0,

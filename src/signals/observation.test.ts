@@ -74,6 +74,16 @@ test.for([
   expect(greedy.decide({ observation: seen(vehicles), time: 10, seed: 1 })).toEqual({ action });
 });
 
+test('greedy does not hold a green for traffic that also goes in the next', () => {
+  const overlapping = planOf(
+    's',
+    ['Gr', 'yr', 'GG', 'yy'].map((state) => ({ state, duration: 3 })),
+  )!;
+  const traffic = { vehicles: [car(0, 10, false), car(1, 5, true)], exitOccupancy: [] };
+  const observation = observe(startController(overlapping, 0), traffic, 5000);
+  expect(greedy.decide({ observation, time: 5, seed: 1 })).toEqual({ action: 'switch' });
+});
+
 test('exploration is seeded and has its rate', () => {
   const draws = (seed: number) =>
     range(2000).map((time) => exploration({ observation: seen([]), time, seed }, 0.1));

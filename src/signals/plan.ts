@@ -21,6 +21,11 @@ export function hasGreen(state: string, link: number): boolean {
   return state[link] === 'G' || state[link] === 'g' || state[link] === 's';
 }
 
+/** Whether a link has green in the green that follows `phase`. */
+export function staysGreen({ greens }: SignalPlan, phase: number, link: number): boolean {
+  return hasGreen(at(greens, (phase + 1) % greens.length).state, link);
+}
+
 /**
  * A phase with yellow or red-yellow anywhere is a clearance, even if some links stay green. So is one
  * that gives no link more than it had, such as an all-red with a free right turn or the time for a

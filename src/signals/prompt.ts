@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Action } from '../../schemas/signals.ts';
 import { at, range, sum } from '../base/collections.ts';
 import { countsOf, type Observation } from './observation.ts';
-import { hasGreen } from './plan.ts';
+import { hasGreen, staysGreen } from './plan.ts';
 
 /** Names what a model sees. A change to the state or the system message needs a new version. */
 export const VIEW = 'full@1';
@@ -55,15 +55,14 @@ export function stateOf({ plan, phase, elapsed, links }: Observation): SignalSta
     return range(6).map((column) => sum(lists.map((list) => at(list, column))));
   };
   const turnOf = allLinks.map((link) => upcoming.findIndex(({ state }) => hasGreen(state, link)));
-  const staysGreen = (link: number): boolean => hasGreen(at(upcoming, 1).state, link);
   const servedAtTurn = (turn: number): number[] => total((link) => turnOf[link] === turn);
   return {
     order: range(greens.length),
     later: range(greens.length).slice(2).map(servedAtTurn),
     next: servedAtTurn(1),
     yielding: total((link) => turnOf[link] === 0 && current.state[link] !== 'G'),
-    staying: total((link) => current.state[link] === 'G' && staysGreen(link)),
-    ending: total((link) => current.state[link] === 'G' && !staysGreen(link)),
+    staying: total((link) => current.state[link] === 'G' && staysGreen(plan, phase, link)),
+    ending: total((link) => current.state[link] === 'G' && !staysGreen(plan, phase, link)),
     blocked: sum(links.blocked),
     phase,
     min: Math.round(current.min),
