@@ -18,10 +18,7 @@ import { train } from './train.ts';
 const SIGNAL_SECONDS = 1200;
 const SHORTEST_EPISODE = 30;
 
-/**
- * The longest spans a whole cycle of the greedy policy. A shorter one ends before a side road that
- * was cut off has its next green, and a model that learns from it starves that road.
- */
+/** The longest spans a whole cycle, and so counts what a road that was cut off pays until its next green. */
 const HORIZONS = '5,10,20,30,60,120';
 
 function defaultDuration(worlds: readonly World[]): number {
