@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { systemCode } from '../src/base/errors.ts';
 import { groupEnds, launch, processes, runJson, until } from '../testing/cli.ts';
 import { temporaryFolder } from '../testing/fixtures.ts';
 
@@ -60,7 +61,11 @@ async function interrupt(
   let hasEnded = false;
   void done.then(() => (hasEnded = true));
   await until(() => hasEnded || isTime(pid), 'it is time to interrupt');
-  if (groupSize(pid) > 0) process.kill(wholeGroup ? -pid : pid, signal);
+  try {
+    process.kill(wholeGroup ? -pid : pid, signal);
+  } catch (error) {
+    if (systemCode(error) !== 'ESRCH') throw error;
+  }
   await groupEnds(pid);
   return done;
 }
