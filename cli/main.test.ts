@@ -8,6 +8,7 @@ import { bundledFile, configuration, scenarioWith, temporaryFolder } from '../te
 const cwd = temporaryFolder();
 const json = (...args: string[]) => runJson(args, { cwd });
 const sql = (query: string, dataset = 'first') => json('sql', query, '--dataset', dataset);
+const TRAIN = ['train', 'first@0', '--out', 'model', '--steps', '20', '--batch-size', '8'];
 const SHORT = ['--warmup', '60', '--duration', '90'];
 
 const first = await json(
@@ -22,16 +23,7 @@ const first = await json(
   '2',
   ...SHORT,
 );
-const trained = await json(
-  'train',
-  'first@0',
-  '--out',
-  'model',
-  '--steps',
-  '20',
-  '--batch-size',
-  '8',
-);
+const trained = await json(...TRAIN);
 
 describe('generate', () => {
   test('the same seed gives the same rows, whatever --workers is', async () => {
@@ -165,21 +157,7 @@ describe('a trained model', () => {
       { recursive: true },
     );
     const env = { PATH: '', SUMO_HOME: '', GREENFORK_CACHE: temporaryFolder() };
-    await runJson(
-      [
-        'train',
-        'first@0',
-        '--out',
-        'model',
-        '--steps',
-        '20',
-        '--batch-size',
-        '8',
-        '--store',
-        'moved',
-      ],
-      { cwd: elsewhere, env },
-    );
+    await runJson([...TRAIN, '--store', 'moved'], { cwd: elsewhere, env });
     const [there, here] = [elsewhere, cwd].map((folder) =>
       sha256(readFileSync(join(folder, 'model', 'model.safetensors'))),
     );

@@ -1,6 +1,7 @@
 import { at } from '../../src/base/collections.ts';
 import { command } from '../command.ts';
 import { formatTable } from '../table.ts';
+import { summarise, versionTable } from '../version-summary.ts';
 
 export const datasetList = command({
   name: 'dataset list',
@@ -12,15 +13,10 @@ export const datasetList = command({
     const workspace = new Workspace(options);
     const entries = [];
     for (const dataset of await workspace.names()) {
-      const { version, rows } = await workspace.feed(dataset).dataset.at();
-      entries.push({ dataset, version: version < 0 ? null : version, rows });
+      entries.push(summarise(await workspace.feed(dataset).dataset.at()));
     }
-    const table = formatTable(
-      ['dataset', 'version', 'rows'],
-      entries.map((e) => [e.dataset, e.version ?? '-', e.rows]),
-    );
     const none = `${workspace.store.root} has no datasets. Make one with \`greenfork generate\`.`;
-    return { json: entries, text: entries.length > 0 ? table : none };
+    return { json: entries, text: entries.length > 0 ? versionTable(entries) : none };
   },
 });
 

@@ -21,6 +21,7 @@ import {
 import { policyNamed } from '../policies.ts';
 import { notify } from '../progress.ts';
 import { loadScenarios } from '../scenarios.ts';
+import { summarise } from '../version-summary.ts';
 
 const WEEK = 7 * 86400;
 
@@ -109,20 +110,12 @@ export const generate = command({
         'Some episodes expired, after a pause of over an hour. Run the same command again.',
       );
     }
-    const { version, rows } = options.noMaterialize
-      ? await feed.dataset.at()
-      : await materialize(feed);
+    const latest = options.noMaterialize ? await feed.dataset.at() : await materialize(feed);
     return {
-      json: {
-        dataset,
-        version: version < 0 ? null : version,
-        rows,
-        episodesRun: jobs.length,
-        failures,
-      },
+      json: { ...summarise(latest), episodesRun: jobs.length, failures },
       text: options.noMaterialize
         ? `The events are in the log. \`greenfork materialize\` adds them to ${dataset}.`
-        : `${dataset}@${version} has ${rows} rows.`,
+        : `${dataset}@${latest.version} has ${latest.rows} rows.`,
     };
   },
 });

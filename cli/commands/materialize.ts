@@ -1,6 +1,6 @@
 import { command } from '../command.ts';
 import { optional, text } from '../options.ts';
-import { formatTable } from '../table.ts';
+import { summarise, versionTable } from '../version-summary.ts';
 
 export const materialize = command({
   name: 'materialize',
@@ -15,16 +15,12 @@ export const materialize = command({
     for (const dataset of options.dataset === undefined
       ? await workspace.log.topics()
       : [options.dataset]) {
-      const { version, rows } = await materializer.materialize(await workspace.existing(dataset));
-      results.push({ dataset, version: version < 0 ? null : version, rows });
+      results.push(summarise(await materializer.materialize(await workspace.existing(dataset))));
     }
-    const table = formatTable(
-      ['dataset', 'version', 'rows'],
-      results.map((r) => [r.dataset, r.version ?? '-', r.rows]),
-    );
     return {
       json: results,
-      text: results.length > 0 ? table : `The log in ${workspace.store.root} is empty.`,
+      text:
+        results.length > 0 ? versionTable(results) : `The log in ${workspace.store.root} is empty.`,
     };
   },
 });

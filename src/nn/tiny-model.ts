@@ -1,9 +1,8 @@
-import { at, range } from '../base/collections.ts';
+import { at, mapValues, range } from '../base/collections.ts';
 import { type Random, seededRandom, standardNormal } from '../base/random.ts';
 import type { StoredModel } from './language-model.ts';
 import { EMBEDDING, type LlamaConfig, weightShapes } from './llama.ts';
 import { type ChatMessage, ChatTokenizer, type TokenizerFiles } from './tokenizer.ts';
-import { mapValues } from './weights.ts';
 
 const WIDTH = 32;
 

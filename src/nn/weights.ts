@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { mapValues } from '../base/collections.ts';
 import type { Arrays } from './safetensors.ts';
 
 /** Tensors by their Hugging Face names. Whoever makes a set disposes of it. */
@@ -8,15 +9,6 @@ export function weightOf(weights: Weights, name: string): tf.Tensor {
   const tensor = weights[name];
   if (tensor === undefined) throw new Error(`No weight is named ${name}`);
   return tensor;
-}
-
-export function mapValues<From, To>(
-  record: Readonly<Record<string, From>>,
-  change: (value: From, name: string) => To,
-): Record<string, To> {
-  return Object.fromEntries(
-    Object.entries(record).map(([name, value]) => [name, change(value, name)]),
-  );
 }
 
 export function toArrays(weights: Weights): Arrays {

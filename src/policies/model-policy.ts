@@ -1,9 +1,8 @@
-import { at } from '../base/collections.ts';
+import { at, mapValues } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { useBackend } from '../nn/backend.ts';
 import { loadModel, reply } from '../nn/language-model.ts';
-import { mapValues } from '../nn/weights.ts';
 import { readAnswer } from '../signals/answer.ts';
 import type { Policy } from '../signals/policy.ts';
 import { promptOf } from '../signals/prompt.ts';

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { mapValues } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
 import { deviation } from '../base/statistics.ts';
 import { useBackend } from '../nn/backend.ts';
 import { loadModel, MODEL_FILES, type StoredModel, unloadModel } from '../nn/language-model.ts';
 import { createTinyModel } from '../nn/tiny-model.ts';
-import { mapValues } from '../nn/weights.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { sample } from '../store/selection.ts';
 import { prepareData, type TrainingData } from './data.ts';
