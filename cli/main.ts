@@ -16,6 +16,7 @@ import { materialize } from './commands/materialize.ts';
 import { predict } from './commands/predict.ts';
 import { sql } from './commands/sql.ts';
 import { train } from './commands/train.ts';
+import { sayFarewells } from './ending.ts';
 
 const COMMANDS: CommandSpec[] = [
   ...[demo, doctor, generate, materialize, sql, datasetList, datasetLog, datasetStats],
@@ -52,11 +53,14 @@ function buildProgram(): Command {
 
 // Everything stored is safe against a crash, so stopping is simply exiting: workers and helpers end
 // when their channels close. Under `demo` there is a parent, and the message is left to it.
+const stop = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => {
+    if (stop.signal.aborted) return;
+    stop.abort();
     if (!process.send)
       process.stderr.write('\nStopped. Run the same command to go on from here.\n');
-    process.exit(128 + constants.signals[signal]);
+    void sayFarewells().then(() => process.exit(128 + constants.signals[signal]));
   });
 }
 exitWithParent();
@@ -66,6 +70,8 @@ process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE'
 try {
   await buildProgram().parseAsync();
 } catch (error) {
-  process.stderr.write(`error: ${describe(error)}\n`);
+  // Work fails when the farewells close what it uses.
+  if (!stop.signal.aborted) process.stderr.write(`error: ${describe(error)}\n`);
   process.exitCode = 1;
 }
+if (!stop.signal.aborted) await sayFarewells();

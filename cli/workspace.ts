@@ -11,7 +11,7 @@ export class Workspace {
   readonly store: Store;
   readonly log: EventLog;
 
-  constructor(options: { readonly store: string }) {
+  constructor(options: { readonly store: string; readonly log: string }) {
     this.store = new Store(options.store);
     this.log = openLog(options);
   }

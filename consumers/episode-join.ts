@@ -48,6 +48,8 @@ function decisionRow({ started, decisions, results }: Attempt, index: number): D
     delay_extend: outcome('extend', horizon)?.delay ?? null,
     delay_switch: outcome('switch', horizon)?.delay ?? null,
     state_file: null,
+    import_id: null,
+    metadata: null,
     ...result,
   };
 }

@@ -48,7 +48,7 @@ const recorded = await (async () => {
   });
   return (await collect(log.read('d', new Map())))
     .flat()
-    .map(({ value }) => JSON.parse(value) as SignalEvent);
+    .map(({ value }) => JSON.parse(String(value)) as SignalEvent);
 })();
 const DECISIONS = recorded.filter(({ type }) => type === 'decision-point').length;
 

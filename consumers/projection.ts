@@ -41,9 +41,13 @@ export function parseEvent<Event extends Envelope>(
     cure: 'Only Greenfork should write to its log.',
   } as const;
   try {
-    return parseJson(record.value, schema, source);
+    return parseJson(record.value.toString(), schema, source);
   } catch (error) {
-    checkFormat(what, parseJson(record.value, anyEvent, source).schema_version, EVENT_VERSION);
+    checkFormat(
+      what,
+      parseJson(record.value.toString(), anyEvent, source).schema_version,
+      EVENT_VERSION,
+    );
     throw error;
   }
 }

@@ -4,8 +4,8 @@ import { z } from 'zod';
 export interface Table<Row extends z.ZodObject = z.ZodObject> {
   readonly name: string;
   readonly row: Row;
-  /** Columns that order the rows of a data file. */
-  readonly sortBy: readonly string[];
+  /** Columns whose values tell each row from all others. */
+  readonly key: readonly string[];
 }
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;

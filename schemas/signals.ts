@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Table } from './columns.ts';
-import { envelope } from './envelope.ts';
+import { attemptEvent } from './envelope.ts';
 
 export const ACTIONS = ['extend', 'switch'] as const;
 const action = z.enum(ACTIONS);
@@ -104,9 +104,7 @@ const result = z.object({
 });
 export type DecisionResult = z.infer<typeof result>;
 
-/** `key` is the episode's id, and `attempt` tells its runs apart. */
-const attemptEvent = envelope.extend({ attempt: z.string() });
-
+/** `key` is the episode's id. */
 export const signalEvent = z.discriminatedUnion('type', [
   attemptEvent.extend({ type: z.literal('episode-started'), episode }),
   attemptEvent.extend({ type: z.literal('decision-point'), index: z.int(), decision }),
@@ -119,7 +117,7 @@ export const signalEvent = z.discriminatedUnion('type', [
 ]);
 export type SignalEvent = z.infer<typeof signalEvent>;
 
-const decisionRow = z.object({
+export const decisionRow = z.object({
   id: z.string(),
   episode_id: z.string(),
   ...episode.pick({ scenario: true, seed: true }).shape,
@@ -132,6 +130,9 @@ const decisionRow = z.object({
   delay_switch: z.number().nullable(),
   state_file: z.string().nullable(),
   ...result.shape,
+  /** Of an imported row: its import, and its entry's `metadata` as JSON text. */
+  import_id: z.string().nullable(),
+  metadata: z.string().nullable(),
 });
 export type DecisionRow = z.infer<typeof decisionRow>;
 
@@ -144,5 +145,5 @@ const episodeRow = z.object({
 });
 export type EpisodeRow = z.infer<typeof episodeRow>;
 
-export const decisionsTable: Table = { name: 'decisions', row: decisionRow, sortBy: ['id'] };
-export const episodesTable: Table = { name: 'episodes', row: episodeRow, sortBy: ['id'] };
+export const decisionsTable: Table = { name: 'decisions', row: decisionRow, key: ['id'] };
+export const episodesTable: Table = { name: 'episodes', row: episodeRow, key: ['id'] };

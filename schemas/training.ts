@@ -21,5 +21,5 @@ export type TrainingEvent = z.infer<typeof trainingEvent>;
 export const metricsTable: Table = {
   name: 'metrics',
   row: z.object({ report_id: z.string(), ...report.shape, name: z.string(), value: z.number() }),
-  sortBy: ['run_id', 'stage', 'step', 'name'],
+  key: ['report_id', 'name'],
 };

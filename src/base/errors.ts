@@ -12,7 +12,11 @@ export type ErrorCode =
   | 'bad-state'
   | 'bad-model'
   | 'diverged'
+  | 'bad-import'
   | 'corrupt'
+  | 'log-expired'
+  | 'log-replaced'
+  | 'log-unreachable'
   | 'newer-format'
   | 'system';
 

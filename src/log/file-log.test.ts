@@ -8,7 +8,7 @@ import { murmur2, partitionOf } from './partitioner.ts';
 
 const messages = (key: string, ...values: string[]) => values.map((value) => ({ key, value }));
 const readAll = async (log: FileLog, from = new Map<number, number>()) =>
-  (await collect(log.read('t', from))).flat();
+  (await collect(log.read('t', from))).flat().map((r) => ({ ...r, value: String(r.value) }));
 const PARTITION = partitionOf('k', 8);
 
 async function logWithThreeSegments() {

@@ -2,48 +2,38 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { range } from '../base/collections.ts';
+import { range, sum } from '../base/collections.ts';
 import { checkFormat } from '../base/errors.ts';
-import { createOnce, namesIn, numberedName, numbersIn, unlessMissing } from '../base/files.ts';
+import { createOnce, namesIn, unlessMissing } from '../base/files.ts';
 import { checkName, isName } from '../base/names.ts';
 import { parseJson } from '../base/text.ts';
-import type { EventLog, LogRecord, Message, Topic } from './event-log.ts';
+import {
+  type EventLog,
+  type Extent,
+  type Follower,
+  type LogRecord,
+  type Message,
+  type Offsets,
+  replacedTopic,
+  type Topic,
+} from './event-log.ts';
+import { FilePartition } from './file-partition.ts';
 import { partitionOf } from './partitioner.ts';
-import { damagedLog, decodeSegment, encodeSegment, type Segment } from './segment.ts';
 
 const LOG_FORMAT = 1;
 const PARTITIONS = 8;
-const EXTENSION = 'segment';
+const POLL_MS = 200;
 
 const topicFile = z.object({ format: z.int(), id: z.string(), partitions: z.int().min(1) });
 
-async function readSegment(folder: string, firstOffset: number): Promise<Segment> {
-  const path = join(folder, numberedName(firstOffset, EXTENSION));
-  const segment = decodeSegment(await readFile(path), path);
-  if (segment.firstOffset !== firstOffset) throw damagedLog(path, 'holds other offsets');
-  return segment;
-}
-
-async function endOfSegment(folder: string, firstOffset: number): Promise<number> {
-  return firstOffset + (await readSegment(folder, firstOffset)).messages.length;
-}
-
-async function endOfPartition(folder: string): Promise<number> {
-  const last = (await numbersIn(folder, EXTENSION)).at(-1);
-  return last === undefined ? 0 : endOfSegment(folder, last);
-}
-
-/**
- * The embedded log. Each append to a partition is one immutable file, named by its first offset,
- * that appears whole or not at all. So any number of processes append without a lock, and a crash
- * leaves no torn record to repair.
- */
+/** The embedded log: a folder for each topic, and in it one for each partition. */
 export class FileLog implements EventLog {
-  /** By partition folder, an offset at or before its end. */
-  private readonly knownEnds = new Map<string, number>();
+  /** By topic id, so that nothing is remembered of a topic that was replaced. */
+  private readonly opened = new Map<string, FilePartition[]>();
 
-  constructor(private readonly root: string) {}
+  constructor(readonly root: string) {}
 
   async topics(): Promise<string[]> {
     return (await namesIn(this.root)).filter(
@@ -61,19 +51,64 @@ export class FileLog implements EventLog {
     return { id, partitions };
   }
 
+  async extents(topic: string): Promise<Extent[]> {
+    return Promise.all((await this.partitionsOf(topic)).map((partition) => partition.extent()));
+  }
+
   async append(topic: string, messages: readonly Message[]): Promise<void> {
-    const { partitions } = await this.ensure(topic);
-    const byPartition = range(partitions).map((): Message[] => []);
-    for (const message of messages)
-      byPartition[partitionOf(message.key, partitions)]?.push(message);
-    for (const [partition, own] of byPartition.entries()) {
-      if (own.length > 0) await this.appendTo(this.folderOf(topic, partition), own);
+    if (!existsSync(this.fileOf(topic))) {
+      const made = { format: LOG_FORMAT, id: randomUUID(), partitions: PARTITIONS };
+      await createOnce(this.fileOf(topic), JSON.stringify(made));
+    }
+    const partitions = await this.partitionsOf(topic);
+    const shares = partitions.map((): Message[] => []);
+    for (const message of messages) shares[partitionOf(message.key, shares.length)]?.push(message);
+    for (const [index, own] of shares.entries()) {
+      if (own.length > 0) await partitions[index]?.append(own);
     }
   }
 
-  async *read(topic: string, from: ReadonlyMap<number, number>): AsyncIterable<LogRecord[]> {
-    for (const partition of range((await this.describe(topic))?.partitions ?? 0)) {
-      yield* this.readPartition(topic, partition, from.get(partition) ?? 0);
+  async *read(topic: string, from: Offsets, until?: Offsets): AsyncGenerator<LogRecord[]> {
+    for (const [index, partition] of (await this.partitionsOf(topic)).entries()) {
+      if (until?.has(index) ?? true) yield* partition.read(from.get(index) ?? 0, until?.get(index));
+    }
+  }
+
+  follow(topic: string): Promise<Follower> {
+    return Promise.resolve({
+      read: (start) => this.poll(topic, start),
+      close: () => Promise.resolve(),
+    });
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  /** Deletes what lies before `offsets`, in whole appends, unless it is a dry run. Returns its bytes. */
+  async trim(topic: string, offsets: Offsets, dryRun = false): Promise<number> {
+    const freed: number[] = [];
+    for (const [index, partition] of (await this.partitionsOf(topic)).entries()) {
+      freed.push(await partition.trim(offsets.get(index) ?? 0, dryRun));
+    }
+    return sum(freed);
+  }
+
+  private async *poll(topic: string, start: () => Promise<Offsets>): AsyncGenerator<LogRecord[]> {
+    const partitions = await this.partitionsOf(topic);
+    const next = new Map(await start());
+    for (let isFirstRound = true; ; isFirstRound = false) {
+      if ((await this.partitionsOf(topic)) !== partitions) throw replacedTopic(topic);
+      for (const [index, partition] of partitions.entries()) {
+        const from = next.get(index) ?? 0;
+        if (!isFirstRound && !(await partition.hasNews(from))) continue;
+        for await (const records of partition.read(from)) {
+          next.set(index, (records.at(-1)?.offset ?? from) + 1);
+          yield records;
+        }
+      }
+      yield [];
+      await sleep(POLL_MS);
     }
   }
 
@@ -81,53 +116,16 @@ export class FileLog implements EventLog {
     return join(this.root, checkName(topic), 'topic.json');
   }
 
-  private folderOf(topic: string, partition: number): string {
-    return join(this.root, checkName(topic), String(partition));
-  }
-
-  private async ensure(topic: string): Promise<Topic> {
-    const existing = await this.describe(topic);
-    if (existing) return existing;
-    const made = { format: LOG_FORMAT, id: randomUUID(), partitions: PARTITIONS };
-    await createOnce(this.fileOf(topic), JSON.stringify(made));
-    return this.ensure(topic);
-  }
-
-  private async appendTo(folder: string, messages: readonly Message[]): Promise<void> {
-    let firstOffset = this.knownEnds.get(folder) ?? (await endOfPartition(folder));
-    for (;;) {
-      const path = join(folder, numberedName(firstOffset, EXTENSION));
-      const segment = { firstOffset, timestamp: Date.now(), messages };
-      if (!existsSync(path) && (await createOnce(path, encodeSegment(segment)))) break;
-      firstOffset = await endOfSegment(folder, firstOffset);
-    }
-    this.knownEnds.set(folder, firstOffset + messages.length);
-  }
-
-  private async *readPartition(
-    topic: string,
-    partition: number,
-    from: number,
-  ): AsyncIterable<LogRecord[]> {
-    const folder = this.folderOf(topic, partition);
-    const starts = await numbersIn(folder, EXTENSION);
-    // A listing can miss a file that appears meanwhile, so it only gives the first and the last.
-    let next = starts.findLast((start) => start <= from) ?? 0;
-    while (next <= (starts.at(-1) ?? -1)) {
-      const segment = await unlessMissing(readSegment(folder, next));
-      if (segment === undefined) throw damagedLog(folder, `lacks the records from offset ${next}`);
-      const { firstOffset, timestamp, messages } = segment;
-      const records = messages
-        .map((message, index) => ({
-          ...message,
-          partition,
-          offset: firstOffset + index,
-          timestamp,
-        }))
-        .filter(({ offset }) => offset >= from);
-      if (records.length > 0) yield records;
-      next += messages.length;
-    }
-    if (next < from) throw damagedLog(folder, `ends at offset ${next}, though ${from} were read`);
+  private async partitionsOf(topic: string): Promise<FilePartition[]> {
+    const found = await this.describe(topic);
+    if (!found) return [];
+    const key = `${topic}/${found.id}`;
+    const partitions =
+      this.opened.get(key) ??
+      range(found.partitions).map(
+        (index) => new FilePartition(join(this.root, topic, String(index)), topic, index),
+      );
+    this.opened.set(key, partitions);
+    return partitions;
   }
 }

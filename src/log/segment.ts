@@ -3,10 +3,10 @@ import { GreenforkError } from '../base/errors.ts';
 import type { Message } from './event-log.ts';
 
 /** The messages of one append to one partition. */
-export interface Segment {
+export interface Segment<Item extends Message = { key: string; value: Buffer }> {
   readonly firstOffset: number;
   readonly timestamp: number;
-  readonly messages: readonly Message[];
+  readonly messages: readonly Item[];
 }
 
 const CHECKSUM_BYTES = 32;
@@ -16,22 +16,22 @@ function checksumOf(body: Uint8Array): Buffer {
   return createHash('sha256').update(body).digest();
 }
 
-function withLength(text: string): Buffer {
-  const bytes = Buffer.alloc(4 + Buffer.byteLength(text));
-  bytes.writeUInt32BE(bytes.length - 4);
-  bytes.write(text, 4);
-  return bytes;
+function withLength(field: string | Buffer): Buffer[] {
+  const bytes = typeof field === 'string' ? Buffer.from(field) : field;
+  const length = Buffer.allocUnsafe(4);
+  length.writeUInt32BE(bytes.length);
+  return [length, bytes];
 }
 
 /**
  * Layout, big-endian: SHA-256 of all that follows; u64 first offset; u64 timestamp; then for each
  * message, u32 length and UTF-8 bytes of the key, and the same of the value.
  */
-export function encodeSegment({ firstOffset, timestamp, messages }: Segment): Buffer {
+export function encodeSegment({ firstOffset, timestamp, messages }: Segment<Message>): Buffer {
   const header = Buffer.alloc(HEADER_BYTES);
   header.writeBigUInt64BE(BigInt(firstOffset));
   header.writeBigUInt64BE(BigInt(timestamp), 8);
-  const fields = messages.flatMap(({ key, value }) => [withLength(key), withLength(value)]);
+  const fields = messages.flatMap(({ key, value }) => [...withLength(key), ...withLength(value)]);
   const body = Buffer.concat([header, ...fields]);
   return Buffer.concat([checksumOf(body), body]);
 }
@@ -49,13 +49,13 @@ export function decodeSegment(file: Buffer, path: string): Segment {
     throw damagedLog(path, 'does not match its checksum');
   }
   let position = HEADER_BYTES;
-  const nextText = (): string => {
+  const nextField = (): Buffer => {
     const start = position + 4;
     position = start + body.readUInt32BE(position);
-    return body.toString('utf8', start, position);
+    return body.subarray(start, position);
   };
-  const messages: Message[] = [];
-  while (position < body.length) messages.push({ key: nextText(), value: nextText() });
+  const messages = [];
+  while (position < body.length) messages.push({ key: nextField().toString(), value: nextField() });
   return {
     firstOffset: Number(body.readBigUInt64BE()),
     timestamp: Number(body.readBigUInt64BE(8)),

@@ -18,8 +18,8 @@ const item = z.object({
   parts: z.array(z.object({ ok: z.boolean(), sizes: z.array(z.int()) })),
 });
 const KIND: DatasetKind = {
-  primary: { name: 'items', row: item, sortBy: ['id'] },
-  others: [{ name: 'notes', row: z.object({ note: z.string() }), sortBy: ['note'] }],
+  primary: { name: 'items', row: item, key: ['id'] },
+  others: [{ name: 'notes', row: z.object({ note: z.string() }), key: ['note'] }],
   views: { big: 'FROM items WHERE count > 1' },
 };
 const items = (from: number, to: number) =>

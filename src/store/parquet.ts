@@ -29,7 +29,7 @@ export async function writeDataFile(
       COPY (
         FROM read_json(${literal(pathPattern(lines))}, format = 'newline_delimited',
                        columns = ${columnTypes(deltaFields(table))}, hive_partitioning = false)
-        ORDER BY ${table.sortBy.map(identifier).join(', ')}
+        ORDER BY ${table.key.map(identifier).join(', ')}
       ) TO ${literal(path)} (FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE ${ROWS_PER_GROUP})`;
     await database.connection.run(copy).catch((error: unknown) => {
       const message = `Could not write ${path}: ${messageOf(error)}\nThe events are safe in the log. Run the same command again.`;
