@@ -1,14 +1,13 @@
+import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { GreenforkError } from '../src/base/errors.ts';
 import { readConfiguration } from './configuration.ts';
 import { commonFlags, type Flag, type Flags, type ValuesOf } from './options.ts';
 
-/** What a command has to say: `json` under --json, and `text` otherwise. */
-export interface Output {
-  readonly json: unknown;
-  readonly text: string;
-  readonly failed?: boolean;
-}
+/** What a command has to say: `json` under --json and `text` otherwise, or a `stream` for both. */
+export type Output =
+  | { readonly json: unknown; readonly text: string; readonly failed?: boolean }
+  | { readonly stream: AsyncIterable<string> };
 
 export type CommonValues = ValuesOf<typeof commonFlags>;
 
@@ -79,6 +78,11 @@ export function register(parent: Command, spec: CommandSpec, all: readonly Comma
     });
     const resolved = Object.fromEntries(values) as CommonValues;
     const output = await spec.run(child.args, resolved);
+    if ('stream' in output) {
+      for await (const piece of output.stream)
+        if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+      return;
+    }
     process.stdout.write(`${resolved.json ? JSON.stringify(output.json) : output.text}\n`);
     if (output.failed) process.exitCode = 1;
   });

@@ -8,6 +8,13 @@ import { exitWithParent } from '../src/base/process-pool.ts';
 import { type CommandSpec, register } from './command.ts';
 import { datasetList, datasetLog } from './commands/dataset.ts';
 import { datasetStats } from './commands/dataset-stats.ts';
+import { datasetCompact } from './commands/dataset-compact.ts';
+import { datasetDiff } from './commands/dataset-diff.ts';
+import { datasetRebuild } from './commands/dataset-rebuild.ts';
+import { datasetTag } from './commands/dataset-tag.ts';
+import { datasetTrim } from './commands/dataset-trim.ts';
+import { datasetVacuum } from './commands/dataset-vacuum.ts';
+import { datasetValidate } from './commands/dataset-validate.ts';
 import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
 import { evaluate } from './commands/evaluate.ts';
@@ -20,6 +27,8 @@ import { sayFarewells } from './ending.ts';
 
 const COMMANDS: CommandSpec[] = [
   ...[demo, doctor, generate, materialize, sql, datasetList, datasetLog, datasetStats],
+  ...[datasetTag, datasetDiff, datasetValidate],
+  ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[train, evaluate, predict],
 ];
 
@@ -45,7 +54,7 @@ function buildProgram(): Command {
   const program = new Command('greenfork')
     .description(manifest.description)
     .version(manifest.version);
-  const datasets = program.command('dataset').description('look at datasets and their versions');
+  const datasets = program.command('dataset').description('look at, check and maintain datasets');
   for (const spec of COMMANDS)
     register(spec.name.startsWith('dataset ') ? datasets : program, spec, COMMANDS);
   return program;

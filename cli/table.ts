@@ -31,6 +31,10 @@ export function formatTable(
   return [titles, columns.map(({ width }) => '-'.repeat(width)), ...cells].map(line).join('\n');
 }
 
+export function megabytes(bytes: number): string {
+  return `${(bytes / 2 ** 20).toFixed(1)} MB`;
+}
+
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }

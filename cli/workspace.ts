@@ -1,8 +1,9 @@
-import type { Feed } from '../consumers/materializer.ts';
-import { projectionFor } from '../consumers/projections.ts';
+import type { Feed } from '../consumers/projection.ts';
+import { feedOf } from '../consumers/projections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
+import { openReference, parseReference } from '../src/store/references.ts';
 import { Store } from '../src/store/store.ts';
 import { openLog } from './event-log.ts';
 
@@ -17,8 +18,7 @@ export class Workspace {
   }
 
   feed(name: string): Feed {
-    const projection = projectionFor(name);
-    return { log: this.log, dataset: this.store.dataset(name, projection.kind), projection };
+    return feedOf(this.store, this.log, name);
   }
 
   /** The users' datasets, with those that are only in the log so far. */
@@ -42,19 +42,18 @@ export class Workspace {
     );
   }
 
-  /** Opens `NAME` at its latest version, or `NAME@VERSION`. */
+  /** The feed of a dataset that has a version. */
+  async versioned(name: string): Promise<Feed> {
+    const feed = await this.existing(name);
+    if ((await feed.dataset.latestVersion()) >= 0) return feed;
+    const message = `${name} is empty: it has events in the log, but no version yet. Run \`greenfork materialize\`, or the interrupted \`greenfork generate\` again.`;
+    throw new GreenforkError('empty-dataset', message);
+  }
+
+  /** Opens `NAME` at its latest version, `NAME@VERSION` or `NAME@TAG`. */
   async open(reference: string): Promise<DatasetVersion> {
-    const [name = '', ...rest] = reference.split('@');
-    const { dataset } = await this.existing(name);
-    if ((await dataset.latestVersion()) < 0) {
-      const message = `${name} is empty: it has events in the log, but no version yet. Run \`greenfork materialize\`, or the interrupted \`greenfork generate\` again.`;
-      throw new GreenforkError('empty-dataset', message);
-    }
-    const version = rest.join('@');
-    if (rest.length === 0) return dataset.at();
-    if (/^\d+$/.test(version)) return dataset.at(Number(version));
-    const message = `${name} has no version "${version}". A version is a number from \`greenfork dataset log ${name}\`.`;
-    throw new GreenforkError('unknown-version', message);
+    const { name, ref } = parseReference(reference);
+    return openReference((await this.versioned(name)).dataset, ref);
   }
 
   /** As `open`, for commands that need signal decisions. */

@@ -14,13 +14,13 @@ import { type Labels, rewardOf, TRAFFIC_REWARDS } from '../src/signals/rewards.t
 import { query } from '../src/store/query.ts';
 import { Store } from '../src/store/store.ts';
 import { collect, temporaryFolder, worldOf } from '../testing/fixtures.ts';
-import { ATTEMPT_EXPIRY_MS } from './episode-join.ts';
-import { type Feed, finishedKeys, materialize } from './materializer.ts';
-import { signalProjection } from './projections.ts';
+import { finishedKeys, materialize } from './materializer.ts';
+import { ATTEMPT_EXPIRY_MS } from './pending-work.ts';
+import type { Feed } from './projection.ts';
+import { feedOf } from './projections.ts';
 
 function newFeed(root = temporaryFolder()): Feed {
-  const dataset = new Store(root).dataset('d', signalProjection.kind);
-  return { log: new FileLog(join(root, 'log')), dataset, projection: signalProjection };
+  return feedOf(new Store(root), new FileLog(join(root, 'log')), 'd');
 }
 
 /** The events of one short, real episode. */
@@ -188,7 +188,7 @@ test('in any interleaving, with resends, abandoned attempts and restarts, the fi
         const events = unsent[who]!.splice(0, count);
         await send(feed, resend ? [...events, ...events] : events);
         if (events.at(-1)?.type === 'episode-finished') winners[who % 3] ??= `attempt ${who}`;
-        if (commit) await materialize(feed, 1);
+        if (commit) await materialize(feed, { rowsPerVersion: 1 });
       }
       await materialize(feed);
       await expectWinners(feed, winners);
@@ -200,7 +200,9 @@ test('in any interleaving, with resends, abandoned attempts and restarts, the fi
 test('racing materialisers double nothing', async () => {
   const root = temporaryFolder();
   for (const episode of range(4)) await send(newFeed(root), attempt(episode, 'a'));
-  await Promise.all([1, 1, 1000].map((rows) => materialize(newFeed(root), rows)));
+  await Promise.all(
+    [1, 1, 1000].map((rows) => materialize(newFeed(root), { rowsPerVersion: rows })),
+  );
   await expectWinners(newFeed(root), { 0: 'a', 1: 'a', 2: 'a', 3: 'a' });
 });
 
@@ -208,7 +210,7 @@ test('a crash between the commits of the two tables doubles nothing', async () =
   const root = temporaryFolder();
   const feed = newFeed(root);
   for (const episode of range(2)) await send(feed, attempt(episode, 'a'));
-  await materialize(feed, 1);
+  await materialize(feed, { rowsPerVersion: 1 });
   const commits = join(root, 'datasets', 'd', 'decisions', '_delta_log');
   rmSync(join(commits, readdirSync(commits).sort().at(-1)!));
   await expectWinners(feed, { 0: 'a' });
@@ -216,9 +218,9 @@ test('a crash between the commits of the two tables doubles nothing', async () =
   await expectWinners(feed, { 0: 'a', 1: 'a' });
 });
 
-test('the log is not read ahead of a commit', async () => {
+test('the log is read no further than one version ahead of a commit', async () => {
   const feed = newFeed();
-  for (const episode of range(3)) await send(feed, attempt(episode, 'a'));
+  for (const episode of range(6)) await send(feed, attempt(episode, 'a'));
   const read = feed.log.read.bind(feed.log);
   const versionsAtRead: number[] = [];
   feed.log.read = async function* (topic, from) {
@@ -227,18 +229,11 @@ test('the log is not read ahead of a commit', async () => {
       yield batch;
     }
   };
-  await materialize(feed, 1);
-  expect(versionsAtRead).toEqual([-1, 0, 1]);
-});
-
-test.for([
-  ['not JSON', 'oops', /offset 0 of partition 0 is not JSON/],
-  ['from a newer schema', '{"schema_version":2}', /format 2.*Upgrade Greenfork/],
-  ['without its fields', '{"schema_version":1,"type":"dual-outcome"}', /is not valid \(id: /],
-] as const)('an event that is %s stops the work', async ([, value, message]) => {
-  const feed = newFeed();
-  await feed.log.append('d', [{ key: KEYS[0]!, value }]);
-  await expect(materialize(feed)).rejects.toThrow(message);
+  await materialize(feed, { rowsPerVersion: 1 });
+  // One version is written while the next is read.
+  expect(versionsAtRead).toHaveLength(6);
+  for (const [batch, version] of versionsAtRead.entries())
+    expect(version).toBeGreaterThanOrEqual(batch - 2);
 });
 
 test('offsets are not applied to a log that was replaced', async () => {

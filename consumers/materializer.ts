@@ -1,127 +1,59 @@
-import { concatMap, defer, lastValueFrom, map, repeat, takeWhile } from 'rxjs';
-import { GreenforkError } from '../src/base/errors.ts';
-import type { EventLog, LogRecord } from '../src/log/event-log.ts';
-import type { Dataset, DatasetVersion } from '../src/store/dataset.ts';
-import { query } from '../src/store/query.ts';
-import type { Join, Projection, Unit } from './projection.ts';
+import { sum } from '../src/base/collections.ts';
+import type { OnProgress } from '../src/base/process-pool.ts';
+import type { Extent, Offsets } from '../src/log/event-log.ts';
+import type { DatasetVersion } from '../src/store/dataset.ts';
+import { type Pass, ROWS_PER_VERSION, runPipeline, startPass } from './pipeline.ts';
+import type { Feed } from './projection.ts';
 
-/** A version is committed once it has this many rows, which bounds the memory held. */
-const ROWS_PER_VERSION = 20_000;
-
-/** A dataset and the topic, of the same name, that feeds it. */
-export interface Feed {
-  readonly log: EventLog;
-  readonly dataset: Dataset;
-  readonly projection: Projection;
+export interface MaterializeOptions {
+  readonly rowsPerVersion?: number;
+  /** Read only these partitions, and only below these offsets. */
+  readonly until?: Offsets;
+  readonly onProgress?: OnProgress | undefined;
 }
 
-/** One reading of the log, onward from a version's stored position. */
-class Catchup {
-  private readonly join: Join;
-  private readonly nextOffsets: Map<number, number>;
-
-  private constructor(
-    readonly batches: AsyncIterator<LogRecord[], unknown>,
-    readonly logId: string,
-    readonly doneKeys: Set<string>,
-    projection: Projection,
-    from: ReadonlyMap<number, number>,
-  ) {
-    this.join = projection.startJoin((key) => doneKeys.has(key));
-    this.nextOffsets = new Map(from);
-  }
-
-  static async from({ log, dataset, projection }: Feed, base: DatasetVersion): Promise<Catchup> {
-    const topic = await log.describe(dataset.name);
-    if (base.position && base.position.logId !== topic?.id) {
-      const message = `${dataset.name} was made from a log that has since been deleted or replaced, so it cannot grow. Restore that log, or use another dataset name.`;
-      throw new GreenforkError('corrupt', message);
-    }
-    const keys = base.version < 0 ? [] : (await query(base, projection.keysSql)).rows;
-    const from = base.position?.offsets ?? new Map<number, number>();
-    const batches = log.read(dataset.name, from)[Symbol.asyncIterator]();
-    const doneKeys = new Set(keys.map(({ key }) => key as string));
-    return new Catchup(batches, topic?.id ?? '', doneKeys, projection, from);
-  }
-
-  /** The units that these records complete. */
-  absorb(records: readonly LogRecord[]): Unit[] {
-    return records.flatMap((record) => {
-      const unit = this.join.accept(record);
-      this.nextOffsets.set(record.partition, record.offset + 1);
-      if (unit) this.doneKeys.add(unit.key);
-      return unit ?? [];
-    });
-  }
-
-  /** Where to resume: never past the start of a unit that is still open. */
-  offsets(): Map<number, number> {
-    return new Map(
-      [...this.nextOffsets].map(([partition, next]) => [
-        partition,
-        this.join.heldOffset(partition) ?? next,
-      ]),
-    );
-  }
-}
-
-function rowsByTable(units: readonly Unit[]): Map<string, object[]> {
-  const tables = new Set(units.flatMap(({ rows }) => Object.keys(rows)));
-  return new Map(
-    [...tables].map((table) => [table, units.flatMap(({ rows }) => rows[table] ?? [])]),
-  );
-}
-
-/** Returns the newest version, or `undefined` if another writer committed meanwhile. */
-async function catchUp(feed: Feed, rowsPerVersion: number): Promise<DatasetVersion | undefined> {
-  let version: DatasetVersion | undefined = await feed.dataset.at();
-  const catchup = await Catchup.from(feed, version);
-  const primary = feed.projection.kind.primary.name;
-  let waiting: Unit[] = [];
-  let waitingRows = 0;
-
-  const commitIfDue = async (units: readonly Unit[], isLast: boolean): Promise<boolean> => {
-    waiting.push(...units);
-    for (const { rows } of units) waitingRows += rows[primary]?.length ?? 0;
-    if (version && waiting.length > 0 && (isLast || waitingRows >= rowsPerVersion)) {
-      const position = { logId: catchup.logId, offsets: catchup.offsets() };
-      version = await feed.dataset.append(version, rowsByTable(waiting), position);
-      [waiting, waitingRows] = [[], 0];
-    }
-    return !isLast && version !== undefined;
-  };
-
-  // `repeat` pulls the next batch only when the last has passed the sink. That is the back-pressure:
-  // `from(batches)` would read the whole log ahead of a slow commit.
-  const pipeline = defer(() => catchup.batches.next()).pipe(
-    map(({ done, value }) => ({ units: done ? [] : catchup.absorb(value), isLast: done === true })),
-    concatMap(({ units, isLast }) => commitIfDue(units, isLast)),
-    repeat(),
-    takeWhile((goesOn) => goesOn, true),
-  );
-  try {
-    await lastValueFrom(pipeline);
-  } finally {
-    await catchup.batches.return?.();
-  }
-  return version;
+/** How many records lie beyond the furthest of some offsets. */
+export function recordsAfter(
+  extents: readonly Extent[],
+  ...offsets: (Offsets | undefined)[]
+): number {
+  const reached = (partition: number): number =>
+    Math.max(...offsets.map((own) => own?.get(partition) ?? 0));
+  return sum(extents.map(({ end }, partition) => Math.max(0, end - reached(partition))));
 }
 
 /** Turns all that is finished in the log into versions, exactly once, and returns the newest. */
 export async function materialize(
   feed: Feed,
-  rowsPerVersion = ROWS_PER_VERSION,
+  options: MaterializeOptions = {},
 ): Promise<DatasetVersion> {
+  const { rowsPerVersion = ROWS_PER_VERSION, until, onProgress } = options;
+  const { log, dataset } = feed;
+  const extents = onProgress ? await log.extents(dataset.name) : [];
+  let total: number | undefined;
+  const steer = ({ reading, writer }: Pass): 'go on' => {
+    total ??= recordsAfter(extents, writer.start.offsets);
+    onProgress?.(
+      1 - recordsAfter(extents, writer.start.offsets, reading.next) / Math.max(1, total),
+    );
+    return 'go on';
+  };
+  async function* read(start: () => Promise<Offsets>): ReturnType<typeof log.read> {
+    yield* log.read(dataset.name, await start(), until);
+  }
   for (;;) {
-    const version = await catchUp(feed, rowsPerVersion);
+    const version = await runPipeline(feed, { read, rowsPerVersion, steer });
     if (version) return version;
   }
 }
 
 /** The keys of all finished units, whether they are in the dataset or only in the log so far. */
 export async function finishedKeys(feed: Feed): Promise<ReadonlySet<string>> {
-  const catchup = await Catchup.from(feed, await feed.dataset.at());
-  for await (const records of { [Symbol.asyncIterator]: () => catchup.batches })
-    catchup.absorb(records);
-  return catchup.doneKeys;
+  const { reading, writer } = await startPass(feed);
+  for await (const records of feed.log.read(feed.dataset.name, writer.start.offsets)) {
+    reading.absorb(records);
+    reading.cut();
+    reading.blobs.length = 0;
+  }
+  return new Set([...writer.keys, ...reading.keys]);
 }

@@ -1,53 +1,65 @@
-import { z } from 'zod';
-import { type Envelope, EVENT_VERSION } from '../schemas/envelope.ts';
-import { checkFormat } from '../src/base/errors.ts';
-import { parseJson } from '../src/base/text.ts';
-import type { LogRecord } from '../src/log/event-log.ts';
-import type { DatasetKind } from '../src/store/dataset.ts';
+import type { z } from 'zod';
+import type { Envelope } from '../schemas/envelope.ts';
+import type { EventLog, LogRecord } from '../src/log/event-log.ts';
+import type { Dataset, DatasetKind } from '../src/store/dataset.ts';
+import type { Store } from '../src/store/store.ts';
+
+/** Where and when an event was appended. */
+export type Place = Pick<LogRecord, 'partition' | 'offset' | 'timestamp'>;
 
 /** Rows that enter a dataset together and only once, such as those of an episode. */
 export interface Unit {
   readonly key: string;
-  /** By table name. */
-  readonly rows: Readonly<Record<string, readonly object[]>>;
+  /** By table name, each row as JSON text. */
+  readonly rows: Readonly<Record<string, readonly string[]>>;
+  /** Of its rows in the primary table, for a projection where `choosesIds` can be true. */
+  readonly ids?: readonly string[];
 }
 
-/** Gathers records into units. It is pure: the same records give the same units. */
-export interface Join {
-  accept(record: LogRecord): Unit | undefined;
-  /** The first offset of a partition that belongs to a unit which may yet be completed. */
-  heldOffset(partition: number): number | undefined;
+/** Why a record cannot be used. It goes to the table `rejected`, and the rest flows on. */
+export interface Rejection {
+  readonly reason: string;
+}
+
+/** Gathers events into units. It is pure: the same events give the same units. */
+export interface Join<Event extends Envelope = Envelope> {
+  accept(event: Event, place: Place): Unit | Rejection | undefined;
+}
+
+/** Keeps the parts of unfinished work, and holds the stored offset back at the first of them. */
+export interface Pending<State> {
+  /** Starts to keep `state`, unless something is kept under `id` already. */
+  open(id: string, place: Place, state: State): void;
+  /** What is kept under `id`, which also counts as a sign of life. */
+  find(id: string, place: Place): State | undefined;
+  drop(place: Place, matches: (state: State) => boolean): void;
+}
+
+export interface JoinContext {
+  isDone(key: string): boolean;
+  pending<State>(): Pending<State>;
 }
 
 /** How one kind of topic becomes one kind of dataset. */
-export interface Projection {
+export interface Projection<Event extends Envelope = Envelope> {
   readonly kind: DatasetKind;
+  readonly event: z.ZodType<Event>;
   /** Selects, as `key`, the keys of the units in a version. */
   readonly keysSql: string;
-  startJoin(isDone: (key: string) => boolean): Join;
+  /** Whether a unit's row ids come from outside, so that they may clash with another unit's. */
+  choosesIds(key: string): boolean;
+  startJoin(context: JoinContext): Join<Event>;
 }
 
-const anyEvent = z.object({ schema_version: z.int() });
+/** A dataset and the topic, of the same name, that feeds it. */
+export interface Feed {
+  readonly log: EventLog;
+  readonly store: Store;
+  readonly dataset: Dataset;
+  readonly projection: Projection;
+}
 
-/** An event that cannot be read stops the work: skipping it would lose data silently. */
-export function parseEvent<Event extends Envelope>(
-  record: LogRecord,
-  schema: z.ZodType<Event>,
-): Event {
-  const what = `The event at offset ${record.offset} of partition ${record.partition}`;
-  const source = {
-    what,
-    code: 'corrupt',
-    cure: 'Only Greenfork should write to its log.',
-  } as const;
-  try {
-    return parseJson(record.value.toString(), schema, source);
-  } catch (error) {
-    checkFormat(
-      what,
-      parseJson(record.value.toString(), anyEvent, source).schema_version,
-      EVENT_VERSION,
-    );
-    throw error;
-  }
+/** An object's JSON without its braces, so that a row is put together from text written once. */
+export function members(columns: object): string {
+  return JSON.stringify(columns).slice(1, -1);
 }

@@ -22,16 +22,32 @@ export const datasetList = command({
 
 export const datasetLog = command({
   name: 'dataset log',
-  takes: '<name[@version]>',
+  takes: '<name[@ref]>',
   summary: "list a dataset's versions",
   example: 'dataset log first',
   flags: {},
   async run(args, options) {
     const { Workspace } = await import('../workspace.ts');
     const workspace = new Workspace(options);
-    const { name, version } = await workspace.open(at(args, 0));
-    const history = (await workspace.feed(name).dataset.history()).slice(0, version + 1);
-    const rows = history.map((entry) => [entry.version, entry.time, entry.rowsAdded, entry.rows]);
-    return { json: history, text: formatTable(['version', 'time', 'rows added', 'rows'], rows) };
+    const opened = await workspace.open(at(args, 0));
+    const { dataset } = workspace.feed(opened.name);
+    const { historyOf } = await import('../../src/store/history.ts');
+    const { isExpired, readTags, tableIdOf } = await import('../../src/store/tags.ts');
+    const [tags, table] = [await readTags(dataset), tableIdOf(opened)];
+    const entries = (await historyOf(dataset)).entries
+      .slice(0, opened.version + 1)
+      .map(({ version, time, operation, rowsAdded, rows }) => ({
+        ...{ version, time: new Date(time).toISOString(), operation: operation.toLowerCase() },
+        ...{ rowsAdded, rows, vacuumed: isExpired(tags, table, version) },
+        tags: tags.tags
+          .filter((tag) => tag.table === table && tag.version === version)
+          .map((tag) => tag.name),
+      }));
+    const lines = entries.map((entry) => [
+      ...[entry.version, entry.time, entry.operation, entry.rowsAdded, entry.rows],
+      entry.vacuumed ? '(vacuumed)' : entry.tags.join(', '),
+    ]);
+    const header = ['version', 'time', 'operation', 'rows added', 'rows', 'tags'];
+    return { json: entries, text: formatTable(header, lines) };
   },
 });

@@ -1,27 +1,28 @@
+import { availableParallelism } from 'node:os';
 import { at } from '../../src/base/collections.ts';
 import { command } from '../command.ts';
-import { required, text } from '../options.ts';
-import { formatTable } from '../table.ts';
+import { choice, flag, integer, required, text } from '../options.ts';
+import { RESULT_FORMATS } from '../result-formats.ts';
 
 export const sql = command({
   name: 'sql',
   takes: '<query>',
-  summary: 'run a SELECT on a dataset version: decisions, episodes, outcomes, rewards',
+  summary: 'run a SELECT on a dataset version: decisions, episodes, outcomes, rewards, rejected',
   example: 'sql "SELECT action, avg(delay) FROM rewards GROUP BY action" --dataset first@0',
-  flags: { dataset: required(text('<name[@version]>'), 'the dataset to query') },
+  flags: {
+    dataset: required(text('<name[@ref]>'), 'the dataset to query'),
+    format: flag(choice('table', 'csv', 'json'), 'table', 'how to print the result'),
+    threads: flag(
+      integer(2, 256),
+      Math.max(2, Math.min(availableParallelism(), 8)),
+      'threads, each with 200 MB of memory',
+    ),
+  },
   async run(args, options) {
     const { Workspace } = await import('../workspace.ts');
-    const { query } = await import('../../src/store/query.ts');
-    const { columns, rows } = await query(
-      await new Workspace(options).open(options.dataset),
-      at(args, 0),
-    );
-    const table = options.json
-      ? ''
-      : formatTable(
-          columns,
-          rows.map((row) => columns.map((name) => row[name])),
-        );
-    return { json: rows, text: table };
+    const { streamResult } = await import('../../src/store/query.ts');
+    const version = await new Workspace(options).open(options.dataset);
+    const format = RESULT_FORMATS[options.json ? 'json' : options.format];
+    return { stream: format(streamResult(version, at(args, 0), options.threads)) };
   },
 });

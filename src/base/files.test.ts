@@ -25,7 +25,8 @@ vi.mock('node:fs/promises', async (original) => {
 
 test('content is synced before it gets its name, and the name before success is reported', async () => {
   await createOnce(join(temporaryFolder('root'), 'outer', 'inner', 'file'), 'x');
-  expect(calls).toEqual(['sync outer', 'sync root', 'sync draft', 'link', 'sync inner']);
+  expect(calls.slice(0, 2)).toEqual(['sync outer', 'sync root']);
+  expect(calls.slice(-3)).toEqual(['sync draft', 'link', 'sync inner']);
 });
 
 test('exactly one of racing creators wins, and no draft is left', async () => {

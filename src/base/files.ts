@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, open, readdir, rename, rm } from 'node:fs/promises';
+import { link, mkdir, open, opendir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { GreenforkError, systemCode } from './errors.ts';
 
@@ -13,12 +13,42 @@ export async function sync(path: string): Promise<void> {
   }
 }
 
-/** Makes a folder and its parents so that they survive a power cut. */
-export async function makeFolder(path: string): Promise<void> {
-  const firstMade = await mkdir(resolve(path), { recursive: true });
-  if (firstMade === undefined) return;
-  for (let made = resolve(path); made.length >= firstMade.length; made = dirname(made)) {
-    await sync(dirname(made));
+async function holdsFile(folder: string): Promise<boolean> {
+  for await (const entry of (await unlessMissing(opendir(folder))) ?? [])
+    if (entry.isFile()) return true;
+  return false;
+}
+
+/**
+ * Makes a folder and its parents so that they survive a power cut. That it exists proves nothing,
+ * since its maker may have crashed. That it holds a file does, since files come only after this.
+ */
+export async function ensureFolder(path: string): Promise<void> {
+  if (await holdsFile(path)) return;
+  await mkdir(path, { recursive: true });
+  for (let folder = resolve(path); folder !== dirname(folder); folder = dirname(folder)) {
+    await sync(dirname(folder)).catch((error: unknown) => {
+      // A folder that we cannot read or write was not changed by us.
+      if (!['EACCES', 'EPERM', 'EROFS', 'EINVAL'].includes(systemCode(error) ?? '')) throw error;
+    });
+  }
+}
+
+/** What a write leaves behind if it crashes. Drafts are never read. */
+export function draftIn(folder: string): string {
+  return join(folder, `.${randomUUID()}.tmp`);
+}
+
+/** Deletes the drafts at any depth of a folder that were last changed before `cutoff`. */
+export async function removeDrafts(folder: string, cutoff: number): Promise<void> {
+  for (const entry of (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? []) {
+    const path = join(folder, entry.name);
+    if (/^\.[\da-f-]{36}\.tmp$/.test(entry.name)) {
+      const changedAt = (await unlessMissing(stat(path)))?.mtimeMs ?? Infinity;
+      if (changedAt < cutoff) await rm(path, { recursive: true, force: true });
+    } else if (entry.isDirectory()) {
+      await removeDrafts(path, cutoff);
+    }
   }
 }
 
@@ -28,8 +58,8 @@ async function writeThenName(
   giveName: (from: string, to: string) => Promise<void>,
 ): Promise<void> {
   const folder = dirname(path);
-  await makeFolder(folder);
-  const draft = join(folder, `.${randomUUID()}.tmp`);
+  await ensureFolder(folder);
+  const draft = draftIn(folder);
   try {
     const handle = await open(draft, 'wx');
     try {
@@ -89,9 +119,14 @@ export function numberedName(number: number, extension: string): string {
   return `${String(number).padStart(20, '0')}.${extension}`;
 }
 
-/** The numbers of a folder's numbered files, ascending. */
-export async function numbersIn(folder: string, extension: string): Promise<number[]> {
-  return (await namesIn(folder))
+/** The numbers of the numbered files among sorted names. */
+export function numbersAmong(names: readonly string[], extension: string): number[] {
+  return names
     .filter((name) => /^\d{20}\./.test(name) && name.slice(21) === extension)
     .map((name) => Number(name.slice(0, 20)));
+}
+
+/** The numbers of a folder's numbered files, ascending. */
+export async function numbersIn(folder: string, extension: string): Promise<number[]> {
+  return numbersAmong(await namesIn(folder), extension);
 }

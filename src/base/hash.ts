@@ -1,7 +1,15 @@
 import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 
 export function sha256(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex');
+}
+
+export async function sha256OfFile(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const bytes of createReadStream(path, { highWaterMark: 2 ** 22 }))
+    hash.update(bytes as Buffer);
+  return hash.digest('hex');
 }
 
 function sortKeys(_key: string, value: unknown): unknown {

@@ -7,10 +7,10 @@ export function isName(name: string): boolean {
 }
 
 /** Dataset and topic names become folder names, so they must not be able to leave the store. */
-export function checkName(name: string): string {
+export function checkName(name: string, what = 'a dataset'): string {
   if (isName(name)) return name;
   throw new GreenforkError(
     'bad-option',
-    `${JSON.stringify(name)} cannot name a dataset. Use up to 80 letters, digits, "_", "-" and ".", and do not start with "-" or ".".`,
+    `${JSON.stringify(name)} cannot name ${what}. Use up to 80 letters, digits, "_", "-" and ".", and do not start with "-" or ".".`,
   );
 }

@@ -3,6 +3,8 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+export const DEFAULT_STORE = 'greenfork-store';
+
 /** A path inside the installed package, whether this module runs from its source or from dist. */
 export function packagePath(...parts: string[]): string {
   let root = dirname(fileURLToPath(import.meta.url));

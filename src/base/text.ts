@@ -16,6 +16,14 @@ export interface JsonSource {
   readonly cure: string;
 }
 
+/** The first few things that a schema found wrong, each with its field. */
+export function faultsOf({ issues }: z.ZodError): string {
+  return issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length ? `${z.core.toDotPath(path)}: ${message}` : message))
+    .join('; ');
+}
+
 /** Parses and checks JSON text, naming the field at fault. */
 export function parseJson<T>(text: string, schema: z.ZodType<T>, source: JsonSource): T {
   const refuse = (reason: string): GreenforkError =>
@@ -28,10 +36,7 @@ export function parseJson<T>(text: string, schema: z.ZodType<T>, source: JsonSou
   }
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const faults = result.error.issues
-    .slice(0, 3)
-    .map(({ path, message }) => (path.length ? `${z.core.toDotPath(path)}: ${message}` : message));
-  throw refuse(`is not valid (${faults.join('; ')})`);
+  throw refuse(`is not valid (${faultsOf(result.error)})`);
 }
 
 /** Quotes a word for a POSIX shell, where needed, so that a printed command can be pasted. */

@@ -2,66 +2,24 @@ import { existsSync, readFileSync, renameSync, truncateSync, writeFileSync } fro
 import { join } from 'node:path';
 import { asyncBufferFromFile, parquetReadObjects } from 'hyparquet';
 import { describe, expect, test } from 'vitest';
-import { z } from 'zod';
 import { collect, temporaryFolder } from '../../testing/fixtures.ts';
-import { range } from '../base/collections.ts';
-import type { Dataset, DatasetKind, DatasetVersion } from './dataset.ts';
+import { append, datasetOf, ITEMS, items, prepareAppend, rowsOf } from '../../testing/items.ts';
+import { Dataset } from './dataset.ts';
+import { historyOf } from './history.ts';
 import { query } from './query.ts';
 import { fingerprint, select, shuffledBatches, splitByGroup } from './selection.ts';
 import { Store } from './store.ts';
-
-const item = z.object({
-  id: z.string(),
-  group: z.string(),
-  count: z.int(),
-  share: z.number().nullable(),
-  parts: z.array(z.object({ ok: z.boolean(), sizes: z.array(z.int()) })),
-});
-const KIND: DatasetKind = {
-  primary: { name: 'items', row: item, key: ['id'] },
-  others: [{ name: 'notes', row: z.object({ note: z.string() }), key: ['note'] }],
-  views: { big: 'FROM items WHERE count > 1' },
-};
-const items = (from: number, to: number) =>
-  range(to)
-    .slice(from)
-    .map((i) => ({
-      id: `i${i}`,
-      group: `g${i % 20}`,
-      count: i,
-      share: i % 2 ? i / 8 : null,
-      parts: [{ ok: true, sizes: [i] }],
-    }));
-
-function append(dataset: Dataset, base: DatasetVersion, rows: object[], note = 'note') {
-  const tables = new Map([
-    ['items', rows],
-    ['notes', [{ note }]],
-  ]);
-  return dataset.append(base, tables, {
-    logId: 'log',
-    offsets: new Map([[3, base.rows + rows.length]]),
-  });
-}
-
-async function datasetOf(batches: object[][], root = temporaryFolder()) {
-  const dataset = new Store(root).dataset('d', KIND);
-  for (const rows of batches) await append(dataset, await dataset.at(), rows);
-  return dataset;
-}
-
-const rowsOf = async (version: DatasetVersion, sql: string) => (await query(version, sql)).rows;
 
 test('every version keeps its rows, in a store with an awkward path that was moved', async () => {
   const folder = temporaryFolder();
   await datasetOf([items(0, 2), items(2, 5)], join(folder, "it's [a] *store?"));
   renameSync(join(folder, "it's [a] *store?"), join(folder, 'count=7 [é]'));
-  const dataset = new Store(join(folder, 'count=7 [é]')).dataset('d', KIND);
+  const dataset = new Store(join(folder, 'count=7 [é]')).dataset('d', ITEMS);
   expect(await rowsOf(await dataset.at(0), 'FROM items ORDER BY id')).toEqual(items(0, 2));
   expect(await rowsOf(await dataset.at(), 'FROM items ORDER BY id')).toEqual(items(0, 5));
   expect(await rowsOf(await dataset.at(0), 'SELECT count(*) AS n FROM notes')).toEqual([{ n: 1 }]);
-  expect((await dataset.at()).position).toEqual({ logId: 'log', offsets: new Map([[3, 5]]) });
-  expect(await dataset.history()).toMatchObject([
+  expect((await dataset.at()).position).toMatchObject({ logId: 'log', offsets: new Map([[3, 5]]) });
+  expect((await historyOf(dataset)).entries).toMatchObject([
     { version: 0, rows: 2 },
     { version: 1, rowsAdded: 3, rows: 5 },
   ]);
@@ -79,11 +37,12 @@ test('an independent Parquet reader sees the rows', async () => {
 test('a stale writer is refused, and its rows are in no table', async () => {
   const dataset = await datasetOf([items(0, 1)]);
   const stale = await dataset.at();
-  await append(dataset, stale, items(1, 2), 'winner');
-  expect(await append(dataset, stale, items(2, 3), 'loser')).toBeUndefined();
+  const change = await prepareAppend(stale, items(2, 3), 'loser');
+  await append(dataset, items(1, 2), 'winner');
+  expect(await dataset.commit(stale, change, () => false)).toBeUndefined();
   const latest = await dataset.at();
   expect(await rowsOf(latest, 'SELECT list(note ORDER BY note) AS notes FROM notes')).toEqual([
-    { notes: ['note', 'winner'] },
+    { notes: ['after -1', 'winner'] },
   ]);
   expect(latest.rows).toBe(2);
   const notes = latest.others[0]!;
@@ -101,7 +60,9 @@ test('a damaged data file and a newer format are named', async () => {
     commit,
     readFileSync(commit, 'utf8').replace('"greenfork.format":"1"', '"greenfork.format":"2"'),
   );
-  await expect(dataset.at()).rejects.toThrow(/format 2.*Upgrade Greenfork/);
+  await expect(new Dataset(dataset.folder, 'd', ITEMS).at()).rejects.toThrow(
+    /format 2.*Upgrade Greenfork/,
+  );
 });
 
 describe('SQL', async () => {
@@ -140,7 +101,10 @@ describe('SQL', async () => {
 
   test('an error late in a long result is not taken for its end', async () => {
     await expect(
-      query(version, "SELECT if(range < 150000, 1, error('late')) FROM range(150001)"),
+      query(
+        version,
+        "SELECT if(range < 150000, repeat('x', 100), error('late')) FROM range(150001)",
+      ),
     ).rejects.toThrow(/late/);
   });
 });
@@ -186,7 +150,7 @@ describe('batches', async () => {
   });
 
   test('a split never divides a group', async () => {
-    const { kept, heldOut } = await splitByGroup(whole, 'group', 0.1);
+    const { kept, heldOut } = await splitByGroup(whole, '"group"', 0.1);
     expect([kept.rows, heldOut!.rows]).toEqual([4500, 500]);
     const groupsIn = async ({ where }: typeof whole) =>
       (await rowsOf(whole.version, `SELECT DISTINCT "group" FROM items WHERE ${where}`)).length;

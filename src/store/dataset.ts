@@ -1,45 +1,31 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Table } from '../../schemas/columns.ts';
 import { checkFormat, GreenforkError } from '../base/errors.ts';
-import { checkName } from '../base/names.ts';
-import {
-  changesTo,
-  type DataFile,
-  type DeltaAction,
-  rowsIn,
-  type Snapshot,
-} from './delta-actions.ts';
-import { DeltaTable } from './delta-table.ts';
-import { writeDataFile } from './parquet.ts';
+import { type DataFile, type DeltaAction, fileActions, rowsIn, without } from './delta-actions.ts';
+import { DeltaTable, type TableVersion } from './delta-table.ts';
+import { type LogPosition, positionActions, positionIn } from './position.ts';
 
 const DATASET_FORMAT = 1;
 const FORMAT_KEY = 'greenfork.format';
 
 // The primary table's `txn` actions hold these, so that they commit with its rows.
-const tableKey = (table: string): string => `greenfork/table/${table}`;
-const OFFSET_KEY = /^greenfork\/log\/(.+)\/(\d+)$/;
-const offsetKey = (logId: string, partition: number): string =>
-  `greenfork/log/${logId}/${partition}`;
+export const tableKey = (table: Table): string => `greenfork/table/${table.name}`;
+const EPOCH_KEY = 'greenfork/epoch';
 
-/** The tables of one kind of dataset, and the SQL views over them. */
+/** The tables of one kind of dataset, and what is known of them. */
 export interface DatasetKind {
   /** Commits last. Its version is the dataset's, and names the versions of the others. */
   readonly primary: Table;
   readonly others: readonly Table[];
   /** By name, a query over the tables. */
   readonly views: Readonly<Record<string, string>>;
-}
-
-/** Where reading the log resumes: by partition, the first offset that may still matter. */
-export interface LogPosition {
-  readonly logId: string;
-  readonly offsets: ReadonlyMap<number, number>;
-}
-
-export interface TableVersion {
-  readonly table: Table;
-  readonly delta: DeltaTable;
-  readonly snapshot: Snapshot;
+  /** The columns of the primary table that a tag's fingerprint covers. They must never change. */
+  readonly fingerprinted: readonly string[];
+  /** By what should hold, a query for the `id`s of the rows where it does not. */
+  readonly invariants: Readonly<Record<string, string>>;
+  /** A query for the `hash` of each blob that the rows refer to. */
+  readonly blobsSql?: string;
 }
 
 export interface DatasetVersion {
@@ -52,142 +38,163 @@ export interface DatasetVersion {
   readonly primary: TableVersion;
   readonly others: readonly TableVersion[];
   readonly position: LogPosition | undefined;
+  /** Rises with each vacuum or rebuild, after which no change prepared earlier may be committed. */
+  readonly epoch: number;
 }
 
-export interface HistoryEntry {
-  readonly version: number;
-  readonly time: string;
-  readonly rowsAdded: number;
-  readonly rows: number;
+export function tablesOf({ primary, others }: DatasetVersion): TableVersion[] {
+  return [primary, ...others];
 }
 
-function positionIn({ transactions }: Snapshot): LogPosition | undefined {
-  let logId: string | undefined;
-  const offsets = new Map<number, number>();
-  for (const [key, offset] of transactions) {
-    const match = OFFSET_KEY.exec(key);
-    if (!match) continue;
-    logId = match[1];
-    offsets.set(Number(match[2]), offset);
-  }
-  return logId === undefined ? undefined : { logId, offsets };
+/** By table name. */
+export type Files = ReadonlyMap<string, readonly DataFile[]>;
+
+export interface Change {
+  readonly operation: 'WRITE' | 'OPTIMIZE' | 'VACUUM' | 'REBUILD';
+  /** They must have been written after the change's base was read. */
+  readonly added?: Files;
+  readonly removed?: Files;
+  /** Of the partitions that it moves. */
+  readonly position?: LogPosition | undefined;
+}
+
+function filesOf(
+  change: Change,
+  { delta }: TableVersion,
+): Record<'added' | 'removed', readonly DataFile[]> {
+  const { name } = delta.table;
+  return { added: change.added?.get(name) ?? [], removed: change.removed?.get(name) ?? [] };
 }
 
 /** A folder of Delta tables that move from version to version together. */
 export class Dataset {
-  private readonly folder: string;
+  readonly primary: DeltaTable;
+  readonly others: readonly DeltaTable[];
 
   constructor(
-    datasetsFolder: string,
+    readonly folder: string,
     readonly name: string,
     readonly kind: DatasetKind,
   ) {
-    this.folder = join(datasetsFolder, checkName(name));
+    const open = (table: Table): DeltaTable =>
+      new DeltaTable(join(folder, table.name), table, { [FORMAT_KEY]: String(DATASET_FORMAT) });
+    this.primary = open(kind.primary);
+    this.others = kind.others.map(open);
   }
 
   latestVersion(): Promise<number> {
-    return this.deltaOf(this.kind.primary).latestVersion();
+    return this.primary.latestVersion();
   }
 
   /** The dataset at `version`, or at its latest. */
   async at(version?: number): Promise<DatasetVersion> {
+    const { name, kind } = this;
     const latest = await this.latestVersion();
     if (version !== undefined && version > latest) {
       const known = latest === 0 ? 'only version 0' : `versions 0 to ${latest}`;
-      const message = `${this.name} has no version ${version}: it has ${known}. See \`greenfork dataset log ${this.name}\`.`;
+      const message = `${name} has no version ${version}: it has ${known}. See \`greenfork dataset log ${name}\`.`;
       throw new GreenforkError('unknown-version', message);
     }
-    const primary = await this.tableAt(this.kind.primary, version ?? latest);
-    const { snapshot } = primary;
-    const format = Number(snapshot.metaData?.configuration[FORMAT_KEY] ?? DATASET_FORMAT);
-    checkFormat(`The dataset ${this.name}`, format, DATASET_FORMAT);
+    const snapshot = await this.primary.snapshot(version ?? latest);
+    const { metaData, transactions, files } = snapshot;
+    const format = Number(metaData?.configuration[FORMAT_KEY] ?? DATASET_FORMAT);
+    checkFormat(`The dataset ${name}`, format, DATASET_FORMAT);
     const others = await Promise.all(
-      this.kind.others.map((table) =>
-        this.tableAt(table, snapshot.transactions.get(tableKey(table.name)) ?? -1),
-      ),
+      this.others.map(async (delta) => ({
+        delta,
+        snapshot: await delta.snapshot(transactions.get(tableKey(delta.table)) ?? -1),
+      })),
     );
-    const { name, kind } = this;
-    const [rows, position] = [rowsIn(snapshot.files), positionIn(snapshot)];
-    return { name, kind, version: snapshot.version, rows, primary, others, position };
-  }
-
-  async history(): Promise<HistoryEntry[]> {
-    const delta = this.deltaOf(this.kind.primary);
-    const latest = await delta.latestVersion();
-    const live = new Map<string, DataFile>();
-    const entries: HistoryEntry[] = [];
-    for (let version = 0, rows = 0; version <= latest; version++) {
-      const actions = await delta.readCommit(version);
-      const added = actions.flatMap(({ add }) => add ?? []);
-      const removed = actions.flatMap(({ remove }) => (remove && live.get(remove.path)) ?? []);
-      for (const file of added) live.set(file.path, file);
-      const rowsAdded = rowsIn(added) - rowsIn(removed);
-      const timestamp = actions.find(({ commitInfo }) => commitInfo)?.commitInfo?.timestamp ?? 0;
-      rows += rowsAdded;
-      entries.push({ version, time: new Date(timestamp).toISOString(), rowsAdded, rows });
-    }
-    return entries;
-  }
-
-  /**
-   * Makes the version after `base` from new rows, by table name, and the log position that they
-   * lead up to. Returns `undefined`, and adds nothing, if another writer made that version.
-   */
-  async append(
-    base: DatasetVersion,
-    rows: ReadonlyMap<string, readonly object[]>,
-    { logId, offsets }: LogPosition,
-  ): Promise<DatasetVersion | undefined> {
-    const newFiles = async ({ table, delta }: TableVersion): Promise<DataFile[]> => {
-      const own = rows.get(table.name) ?? [];
-      return own.length === 0 ? [] : [await writeDataFile(delta.folder, table, own)];
+    return {
+      ...{ name, kind, version: snapshot.version, rows: rowsIn(files) },
+      ...{ primary: { delta: this.primary, snapshot }, others },
+      ...{ position: positionIn(transactions), epoch: transactions.get(EPOCH_KEY) ?? 0 },
     };
-    const changes: DeltaAction[] = [...offsets].map(([partition, version]) => ({
-      txn: { appId: offsetKey(logId, partition), version },
-    }));
-    for (const other of base.others) {
-      const version = await this.setFiles(other, [
-        ...other.snapshot.files,
-        ...(await newFiles(other)),
-      ]);
-      changes.push({ txn: { appId: tableKey(other.table.name), version } });
-    }
-    changes.push(...(await newFiles(base.primary)).map((add) => ({ add })));
-    const committed = await this.commit(base.primary, base.primary.snapshot, changes);
-    if (committed) return this.at(committed.version);
-    // For readers who open the other tables by themselves, take back what no version names.
-    for (const other of (await this.at()).others) await this.setFiles(other, other.snapshot.files);
-    return undefined;
-  }
-
-  private deltaOf(table: Table): DeltaTable {
-    return new DeltaTable(join(this.folder, table.name));
-  }
-
-  private async tableAt(table: Table, version: number): Promise<TableVersion> {
-    const delta = this.deltaOf(table);
-    return { table, delta, snapshot: await delta.snapshot(version) };
-  }
-
-  private commit(
-    { table, delta }: TableVersion,
-    base: Snapshot,
-    changes: readonly DeltaAction[],
-  ): Promise<Snapshot | undefined> {
-    const configuration = { [FORMAT_KEY]: String(DATASET_FORMAT) };
-    return delta.commit(base, { table, configuration }, changes);
   }
 
   /**
-   * Returns a version of a secondary table that holds exactly `files`. Stating the whole list drops
-   * whatever a writer committed there before it crashed, or lost the race for the primary table.
+   * Makes a version from `base` and a change. Where another writer came first, the change goes on
+   * top of theirs if `stillHolds` there. If not, it is dropped and the result is `undefined`.
    */
-  private async setFiles(other: TableVersion, files: readonly DataFile[]): Promise<number> {
-    for (;;) {
-      const head = await other.delta.snapshot();
-      const changes = changesTo(head, files, Date.now());
-      const result = changes.length === 0 ? head : await this.commit(other, head, changes);
-      if (result) return result.version;
+  async commit(
+    base: DatasetVersion,
+    change: Change,
+    stillHolds: (latest: DatasetVersion) => boolean | Promise<boolean>,
+  ): Promise<DatasetVersion | undefined> {
+    let onto = base;
+    let won = await this.commitOnto(onto, change);
+    while (!won) {
+      const latest = await this.at();
+      const isPossible =
+        latest.version > onto.version &&
+        latest.epoch === base.epoch &&
+        tablesOf(latest).every(
+          (t) => without(filesOf(change, t).removed, t.snapshot.files).length === 0,
+        );
+      if (!isPossible || !(await stillHolds(latest))) break;
+      onto = latest;
+      won = await this.commitOnto(onto, change);
     }
+    const made = won ? await this.at(onto.version + 1) : undefined;
+    await this.alignOthers();
+    // The other tables' files stay, because a version of theirs has named them.
+    for (const file of won ? [] : filesOf(change, base.primary).added)
+      await rm(this.primary.pathOf(file), { force: true });
+    return made;
+  }
+
+  /** Whether `error` may only mean that another process has since vacuumed, or trimmed the log. */
+  async wasOvertaken(known: DatasetVersion, error: unknown): Promise<boolean> {
+    const isLoss =
+      error instanceof GreenforkError && ['corrupt', 'log-expired', 'system'].includes(error.code);
+    return isLoss && (await this.latestVersion()) > known.version;
+  }
+
+  /** For readers who open the other tables by themselves, takes back what no version names. */
+  async alignOthers(): Promise<void> {
+    for (let aligned = -2; aligned !== (await this.latestVersion());) {
+      const { version, others } = await this.at();
+      for (const other of others) await setFiles(other, other.snapshot.files, 'WRITE');
+      aligned = version;
+    }
+  }
+
+  private async commitOnto(base: DatasetVersion, change: Change): Promise<boolean> {
+    const { operation, position } = change;
+    const actions: DeltaAction[] = [
+      ...fileActions(filesOf(change, base.primary), operation !== 'OPTIMIZE', Date.now()),
+      ...(position ? positionActions(position) : []),
+    ];
+    if (operation === 'VACUUM' || operation === 'REBUILD')
+      actions.push({ txn: { appId: EPOCH_KEY, version: base.epoch + 1 } });
+    for (const other of base.others) {
+      const { added, removed } = filesOf(change, other);
+      if (added.length + removed.length === 0) continue;
+      const files = [...without(other.snapshot.files, removed), ...added];
+      const version = await setFiles(other, files, operation);
+      await other.delta.sync();
+      actions.push({ txn: { appId: tableKey(other.delta.table), version } });
+    }
+    return (await this.primary.commit(base.primary.snapshot, operation, actions)) !== undefined;
+  }
+}
+
+/**
+ * Returns a version of a secondary table that holds exactly `files`. Stating the whole list drops
+ * whatever a writer committed there before it crashed, or lost the race for the primary table.
+ */
+async function setFiles(
+  { delta, snapshot }: TableVersion,
+  files: readonly DataFile[],
+  operation: Change['operation'],
+): Promise<number> {
+  for (;;) {
+    const head = await delta.snapshot();
+    if (head.files === files) return head.version;
+    const difference = { added: without(files, head.files), removed: without(head.files, files) };
+    const onlyMovesRows = operation === 'OPTIMIZE' && head.version === snapshot.version;
+    const actions = fileActions(difference, !onlyMovesRows, Date.now());
+    const result = actions.length === 0 ? head : await delta.commit(head, operation, actions);
+    if (result) return result.version;
   }
 }

@@ -1,50 +1,64 @@
 import { z } from 'zod';
+import { sum } from '../base/collections.ts';
+
+const strings = z.record(z.string(), z.string());
 
 const protocol = z.object({ minReaderVersion: z.int(), minWriterVersion: z.int() });
 
 const metaData = z.object({
   id: z.string(),
-  format: z.object({ provider: z.string(), options: z.record(z.string(), z.string()) }),
+  format: z.object({ provider: z.string(), options: strings }),
   schemaString: z.string(),
   partitionColumns: z.array(z.string()),
-  configuration: z.record(z.string(), z.string()),
+  configuration: strings,
   createdTime: z.number().nullish(),
 });
+export type MetaData = z.infer<typeof metaData>;
 
 const add = z.object({
   path: z.string(),
-  partitionValues: z.record(z.string(), z.string()),
+  partitionValues: strings,
   size: z.int(),
   modificationTime: z.number(),
   dataChange: z.boolean(),
-  stats: z.string(),
+  stats: z.string().regex(/"numRecords":\s*\d/),
+  tags: strings.nullish(),
 });
 export type DataFile = z.infer<typeof add>;
 
+const remove = z.object({
+  path: z.string(),
+  dataChange: z.boolean(),
+  deletionTimestamp: z.number().nullish(),
+});
+type Tombstone = z.infer<typeof remove>;
+
 /** One line of a Delta commit. Unknown actions and fields are ignored, as the protocol asks. */
 export const deltaAction = z.object({
-  protocol: protocol.optional(),
-  metaData: metaData.optional(),
-  add: add.optional(),
-  remove: z
-    .object({ path: z.string(), dataChange: z.boolean(), deletionTimestamp: z.number().nullish() })
-    .optional(),
-  txn: z.object({ appId: z.string(), version: z.int() }).optional(),
+  protocol: protocol.nullish(),
+  metaData: metaData.nullish(),
+  add: add.nullish(),
+  remove: remove.nullish(),
+  txn: z.object({ appId: z.string(), version: z.int() }).nullish(),
   commitInfo: z
     .object({ timestamp: z.number(), operation: z.string(), engineInfo: z.string() })
     .partial()
-    .optional(),
+    .nullish(),
 });
 export type DeltaAction = z.infer<typeof deltaAction>;
 
 export const PROTOCOL = { minReaderVersion: 1, minWriterVersion: 2 };
 
+/** Delta's default for how long other engines want to know of a removed file. */
+const TOMBSTONE_LIFE_MS = 7 * 24 * 3600 * 1000;
+
 /** A table as of one version. */
 export interface Snapshot {
   readonly version: number;
   readonly protocol: z.infer<typeof protocol> | undefined;
-  readonly metaData: z.infer<typeof metaData> | undefined;
+  readonly metaData: MetaData | undefined;
   readonly files: readonly DataFile[];
+  readonly tombstones: readonly Tombstone[];
   /** By application id, the latest `txn` version. */
   readonly transactions: ReadonlyMap<string, number>;
 }
@@ -54,44 +68,70 @@ export const NO_TABLE: Snapshot = {
   protocol: undefined,
   metaData: undefined,
   files: [],
+  tombstones: [],
   transactions: new Map(),
 };
 
-/** The snapshot after `commits`, which directly follow `base`. */
-export function replay(base: Snapshot, commits: readonly (readonly DeltaAction[])[]): Snapshot {
+const byPath = <Entry extends { path: string }>(entries: readonly Entry[]): Map<string, Entry> =>
+  new Map(entries.map((entry) => [entry.path, entry]));
+
+/** The snapshot that `actions`, which are all that happened since `base`, make of `version`. */
+export function replay(base: Snapshot, actions: readonly DeltaAction[], version: number): Snapshot {
   let { protocol, metaData } = base;
-  const files = new Map(base.files.map((file) => [file.path, file]));
+  const [files, tombstones] = [byPath(base.files), byPath(base.tombstones)];
   const transactions = new Map(base.transactions);
-  for (const action of commits.flat()) {
+  for (const action of actions) {
     protocol = action.protocol ?? protocol;
     metaData = action.metaData ?? metaData;
-    if (action.add) files.set(action.add.path, action.add);
-    if (action.remove) files.delete(action.remove.path);
+    if (action.add) {
+      files.set(action.add.path, action.add);
+      tombstones.delete(action.add.path);
+    }
+    if (action.remove) {
+      files.delete(action.remove.path);
+      tombstones.set(action.remove.path, action.remove);
+    }
     if (action.txn) transactions.set(action.txn.appId, action.txn.version);
   }
-  const version = base.version + commits.length;
-  return { version, protocol, metaData, files: [...files.values()], transactions };
+  const lists = { files: [...files.values()], tombstones: [...tombstones.values()] };
+  return { version, protocol, metaData, ...lists, transactions };
 }
 
-/** The adds and removes that turn the files of `snapshot` into `wanted`. */
-export function changesTo(
-  snapshot: Snapshot,
-  wanted: readonly DataFile[],
+/** The fewest actions that give `snapshot`, which is what a checkpoint holds. */
+export function actionsOf(snapshot: Snapshot, now: number): DeltaAction[] {
+  return [
+    { protocol: snapshot.protocol },
+    { metaData: snapshot.metaData },
+    ...[...snapshot.transactions].map(([appId, version]) => ({ txn: { appId, version } })),
+    ...snapshot.files.map((file) => ({ add: { ...file, dataChange: false } })),
+    ...snapshot.tombstones
+      .filter(({ deletionTimestamp }) => now - (deletionTimestamp ?? 0) < TOMBSTONE_LIFE_MS)
+      .map((tombstone) => ({ remove: { ...tombstone, dataChange: false } })),
+  ];
+}
+
+/** Those of `files` that are not among `others`. */
+export function without(files: readonly DataFile[], others: readonly DataFile[]): DataFile[] {
+  const paths = new Set(others.map(({ path }) => path));
+  return files.filter(({ path }) => !paths.has(path));
+}
+
+/** Without `dataChange`, readers that follow the table skip the commit: it only moves rows. */
+export function fileActions(
+  { added, removed }: Record<'added' | 'removed', readonly DataFile[]>,
+  dataChange: boolean,
   now: number,
 ): DeltaAction[] {
-  const present = new Set(snapshot.files.map(({ path }) => path));
-  const kept = new Set(wanted.map(({ path }) => path));
   return [
-    ...[...present]
-      .filter((path) => !kept.has(path))
-      .map((path) => ({ remove: { path, dataChange: true, deletionTimestamp: now } })),
-    ...wanted.filter(({ path }) => !present.has(path)).map((file) => ({ add: file })),
+    ...removed.map(({ path }) => ({ remove: { path, dataChange, deletionTimestamp: now } })),
+    ...added.map((file) => ({ add: { ...file, dataChange } })),
   ];
 }
 
 export function rowsIn(files: readonly DataFile[]): number {
-  return files.reduce(
-    (rows, { stats }) => rows + (JSON.parse(stats) as { numRecords: number }).numRecords,
-    0,
-  );
+  return sum(files.map(({ stats }) => Number(/"numRecords":\s*(\d+)/.exec(stats)?.[1])));
+}
+
+export function bytesIn(files: readonly Pick<DataFile, 'size'>[]): number {
+  return sum(files.map(({ size }) => size));
 }

@@ -1,34 +1,31 @@
-import { stat } from 'node:fs/promises';
 import {
   DuckDBDecimalValue,
-  type DuckDBResult,
+  type DuckDBPreparedStatement,
   DuckDBTypeId,
   type DuckDBValueConverter,
-  type Json,
   JsonDuckDBValueConverter,
+  ResultReturnType,
   StatementType,
 } from '@duckdb/node-api';
-import { deltaFields, duckdbType } from '../../schemas/columns.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
-import { unlessMissing } from '../base/files.ts';
-import type { DatasetVersion, TableVersion } from './dataset.ts';
-import { RESTORE } from './delta-table.ts';
-import {
-  type Database,
-  identifier,
-  literal,
-  MEMORY_LIMIT,
-  openDatabase,
-  pathPattern,
-} from './duckdb.ts';
+import type { Json, Row } from '../base/json.ts';
+import { type DatasetVersion, tablesOf } from './dataset.ts';
+import { type Database, DEFAULT_THREADS, literal, MEGABYTES_PER_THREAD } from './duckdb.ts';
+import { type Catalogue, openSandbox } from './sandbox.ts';
 
-/** A result is held in memory whole. */
+export type { Row };
+
+/** Of a result that is held in memory whole. */
 const MAX_RESULT_ROWS = 200_000;
 
-export type Row = Record<string, Json>;
+export interface Result {
+  readonly columns: string[];
+  readonly rows: Row[];
+}
 
 /** Numbers stay numbers. Only an integer that a double would change becomes a string. */
 const toJson: DuckDBValueConverter<Json> = (value, type, converter) => {
+  if (typeof value === 'string') return value;
   if (typeof value === 'bigint' && type.typeId !== DuckDBTypeId.INTERVAL) {
     return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   }
@@ -36,57 +33,10 @@ const toJson: DuckDBValueConverter<Json> = (value, type, converter) => {
   return JsonDuckDBValueConverter(value, type, converter);
 };
 
-async function checkedPaths({ delta, snapshot }: TableVersion): Promise<string[]> {
-  const paths: string[] = [];
-  for (const file of snapshot.files) {
-    const path = delta.pathOf(file);
-    const size = (await unlessMissing(stat(path)))?.size;
-    if (size !== file.size) {
-      const fault = size === undefined ? 'is missing' : `has ${size} bytes, not ${file.size}`;
-      throw new GreenforkError('corrupt', `The data file ${path} ${fault}. ${RESTORE}`);
-    }
-    paths.push(path);
-  }
-  return paths;
-}
-
-function selectFrom({ table }: TableVersion, paths: readonly string[]): string {
-  if (paths.length > 0) {
-    const list = paths.map((path) => literal(pathPattern(path))).join(', ');
-    return `FROM read_parquet([${list}], union_by_name = true, hive_partitioning = false)`;
-  }
-  const nulls = deltaFields(table).map(
-    (f) => `NULL::${duckdbType(f.type)} AS ${identifier(f.name)}`,
-  );
-  return `SELECT ${nulls.join(', ')} LIMIT 0`;
-}
-
-/** A database whose views are one version's tables, and that can open no other file. */
-async function openVersion(version: DatasetVersion): Promise<Database> {
-  const views: [string, string][] = [];
-  const allowed = new Set<string>();
-  for (const table of [version.primary, ...version.others]) {
-    const paths = await checkedPaths(table);
-    for (const path of paths) allowed.add(path).add(pathPattern(path));
-    views.push([table.table.name, selectFrom(table, paths)]);
-  }
-  const database = await openDatabase();
-  try {
-    for (const [name, query] of [...views, ...Object.entries(version.kind.views)]) {
-      await database.connection.run(`CREATE VIEW ${identifier(name)} AS ${query}`);
-    }
-    await database.connection.run(`
-      SET allowed_paths = [${[...allowed].map(literal).join(', ')}];
-      SET enable_external_access = false;
-      SET lock_configuration = true`);
-    return database;
-  } catch (error) {
-    database.close();
-    throw new GreenforkError(
-      'corrupt',
-      `${version.name} cannot be read: ${messageOf(error)}. ${RESTORE}`,
-    );
-  }
+function catalogueOf(source: DatasetVersion | Catalogue): Catalogue {
+  if ('tables' in source) return source;
+  const tables = tablesOf(source).map((table) => [table.delta.table.name, table] as const);
+  return { tables: Object.fromEntries(tables), views: source.kind.views };
 }
 
 /** DuckDB's binding has no message for a text without a statement. */
@@ -95,68 +45,81 @@ function isBlank(sql: string): boolean {
 }
 
 /** The allowed files can still be written, so anything but one query is refused. */
-async function execute({ connection }: Database, sql: string): Promise<DuckDBResult> {
+async function prepare({ connection }: Database, sql: string): Promise<DuckDBPreparedStatement> {
   const statements = isBlank(sql) ? undefined : await connection.extractStatements(sql);
   const statement = statements?.count === 1 ? await statements.prepare(0) : undefined;
-  if (statement?.statementType !== StatementType.SELECT) {
-    throw new Error(
-      'Give exactly one SELECT statement: datasets are read-only. (A PIVOT needs its IN list.)',
-    );
-  }
-  const result = await connection.run(`FROM query(${literal(sql)}) LIMIT ${MAX_RESULT_ROWS + 1}`);
-  if (result.rowCount <= MAX_RESULT_ROWS) return result;
+  if (statement?.statementType === StatementType.SELECT) return statement;
+  statement?.destroySync();
   throw new Error(
-    `The result is over the limit of ${MAX_RESULT_ROWS} rows. Aggregate, or add a LIMIT.`,
+    'Give exactly one SELECT statement: datasets are read-only. (A PIVOT needs its IN list.)',
   );
 }
 
-/** Runs one SELECT on a version. The whole result is computed first, so no error can pass for its end. */
-export async function query(
-  version: DatasetVersion,
-  sql: string,
-): Promise<{ columns: string[]; rows: Row[] }> {
-  const database = await openVersion(version);
+async function* chunksOf(database: Database, sql: string): AsyncGenerator<Result> {
+  const statement = await prepare(database, sql);
   try {
-    const result = await execute(database, sql);
-    return {
-      columns: result.deduplicatedColumnNames(),
-      rows: await result.convertRowObjects(toJson),
-    };
-  } catch (error) {
-    if (messageOf(error).startsWith('Out of Memory')) {
-      const message = `The query needs more than its ${MEMORY_LIMIT} of memory. Select fewer columns, or add a LIMIT.`;
-      throw new GreenforkError('bad-sql', message);
+    const result = await statement.stream();
+    const columns = result.deduplicatedColumnNames();
+    let isEmpty = true;
+    for await (const rows of result.yieldConvertedRowObjects(toJson)) {
+      isEmpty = false;
+      yield { columns, rows };
     }
-    const names = [version.primary, ...version.others].map(({ table }) => table.name);
-    const tables = [...names, ...Object.keys(version.kind.views)].join(', ');
-    const said = messageOf(error).replace(/^Failed to extract statements: /, '');
-    const hint = `The tables are ${tables}; \`DESCRIBE ${version.kind.primary.name}\` lists the columns.`;
-    throw new GreenforkError('bad-sql', `${said}\n${hint}`);
+    // A failure in mid-stream looks like the end, and has no message. Running into it again gets one.
+    if (result.returnType === ResultReturnType.INVALID) {
+      await database.connection.run(`SELECT max(hash(line)) FROM query(${literal(sql)}) AS line`);
+      throw new Error('IO Error: The query stopped before its end.');
+    }
+    if (isEmpty) yield { columns, rows: [] };
+  } finally {
+    statement.destroySync();
+  }
+}
+
+function explain(error: unknown, { tables, views }: Catalogue, threads: number): GreenforkError {
+  const said = messageOf(error).replace(/^Failed to extract statements: /, '');
+  if (said.startsWith('Out of Memory')) {
+    const message = `The query needs more than its ${threads * MEGABYTES_PER_THREAD} MB of memory, or more space in the temporary folder. Select fewer columns, or add a LIMIT.`;
+    return new GreenforkError('bad-sql', message);
+  }
+  if (said.startsWith('IO Error')) {
+    const message = `${said}\nCheck the free space in the temporary folder, and the dataset with \`greenfork dataset validate\`.`;
+    return new GreenforkError('system', message);
+  }
+  const names = Object.keys({ ...tables, ...views });
+  const hint = `The tables are ${names.join(', ')}; \`DESCRIBE ${names[0] ?? ''}\` lists the columns.`;
+  return new GreenforkError('bad-sql', `${said}\n${hint}`);
+}
+
+/** Runs one SELECT, and gives its result in one or more parts. A failure never passes for the end. */
+export async function* streamResult(
+  source: DatasetVersion | Catalogue,
+  sql: string,
+  threads = DEFAULT_THREADS,
+): AsyncGenerator<Result> {
+  const catalogue = catalogueOf(source);
+  const database = await openSandbox(catalogue, threads);
+  try {
+    yield* chunksOf(database, sql);
+  } catch (error) {
+    throw explain(error, catalogue, threads);
   } finally {
     database.close();
   }
 }
 
-/** Streams a query whose result has `expectedRows` rows, a chunk at a time. */
-export async function* streamRows(
-  version: DatasetVersion,
-  sql: string,
-  expectedRows: number,
-): AsyncGenerator<Row> {
-  const database = await openVersion(version);
-  let seen = 0;
-  try {
-    const result = await database.connection.stream(sql);
-    for await (const rows of result.yieldConvertedRowObjects(toJson)) {
-      seen += rows.length;
-      yield* rows;
-    }
-  } finally {
-    database.close();
+export async function* streamRows(version: DatasetVersion, sql: string): AsyncGenerator<Row> {
+  for await (const { rows } of streamResult(version, sql)) yield* rows;
+}
+
+/** Runs one SELECT, and gives its whole result. */
+export async function query(source: DatasetVersion | Catalogue, sql: string): Promise<Result> {
+  const whole: Result = { columns: [], rows: [] };
+  for await (const { columns, rows } of streamResult(source, sql)) {
+    if (whole.columns.length === 0) whole.columns.push(...columns);
+    if (whole.rows.push(...rows) <= MAX_RESULT_ROWS) continue;
+    const message = `The result is over the limit of ${MAX_RESULT_ROWS} rows. Aggregate, add a LIMIT, or stream it.`;
+    throw new GreenforkError('bad-sql', message);
   }
-  // DuckDB reports a failure in mid-stream as the stream's end.
-  if (seen !== expectedRows) {
-    const message = `Reading ${version.name}@${version.version} stopped after ${seen} of ${expectedRows} rows. Check the free space in the temporary folder, and run the same command again.`;
-    throw new GreenforkError('system', message);
-  }
+  return whole;
 }

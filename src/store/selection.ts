@@ -1,9 +1,9 @@
 import { at } from '../base/collections.ts';
 import type { DatasetVersion } from './dataset.ts';
 import { identifier, literal } from './duckdb.ts';
-import { query, type Row, streamRows } from './query.ts';
+import { query, type Row, streamResult, streamRows } from './query.ts';
 
-/** Some columns of some rows of a version's primary table, which must have a unique `id`. */
+/** Some columns of some rows of a version's primary table. */
 export interface Selection {
   readonly version: DatasetVersion;
   readonly columns: readonly string[];
@@ -21,8 +21,20 @@ export async function select(wanted: Omit<Selection, 'rows'>): Promise<Selection
   return { ...wanted, rows: Number(at(rows, 0).count) };
 }
 
+/** Those of `ids` that the primary table has. */
+export async function idsPresent(
+  version: DatasetVersion,
+  ids: readonly string[],
+): Promise<Set<string>> {
+  const wanted = `id IN (SELECT unnest(from_json(${literal(JSON.stringify(ids))}, '["VARCHAR"]')))`;
+  const present = new Set<string>();
+  for await (const { id } of streamRows(version, `SELECT id ${source({ version, where: wanted })}`))
+    present.add(id as string);
+  return present;
+}
+
 /** Names the selected values, whatever their order, their files or the version's number. */
-export async function fingerprint(selection: Selection): Promise<string> {
+export async function fingerprint(selection: Omit<Selection, 'rows'>): Promise<string> {
   const row = `md5_number(to_json([${selection.columns.map((c) => `to_json(${identifier(c)})`).join(', ')}]))`;
   const sql = `SELECT md5(concat(count(*), ':', bit_xor(${row}))) AS hash ${source(selection)}`;
   return at((await query(selection.version, sql)).rows, 0).hash as string;
@@ -30,14 +42,14 @@ export async function fingerprint(selection: Selection): Promise<string> {
 
 /**
  * Holds out about `share` of the groups, and at least one, with all of their rows. With a single
- * group there is nothing to hold out.
+ * group there is nothing to hold out. `group` is a SQL expression.
  */
 export async function splitByGroup(
   selection: Selection,
-  groupColumn: string,
+  group: string,
   share: number,
 ): Promise<{ kept: Selection; heldOut: Selection | undefined }> {
-  const key = `md5(${identifier(groupColumn)}::VARCHAR)`;
+  const key = `md5((${group})::VARCHAR)`;
   const { rows } = await query(
     selection.version,
     `SELECT count(*) AS groups, quantile_disc(key, ${share}) AS last
@@ -53,33 +65,61 @@ export async function splitByGroup(
   return { kept: await part('>'), heldOut: await part('<=') };
 }
 
-/** The order comes from ids and MD5 alone, so no rewrite of the files or upgrade changes it. */
-function shuffled(selection: Selection, salt: string, limit = selection.rows): AsyncGenerator<Row> {
-  const sql = `SELECT ${selection.columns.map(identifier).join(', ')} ${source(selection)}
-    ORDER BY md5(${literal(salt)} || id) ${limit < selection.rows ? `LIMIT ${limit}` : ''}`;
-  return streamRows(selection.version, sql, Math.min(limit, selection.rows));
+/** The order comes from keys and MD5 alone, so no rewrite of the files or upgrade changes it. */
+function shuffledSql(selection: Omit<Selection, 'rows'>, salt: string): string {
+  const key = selection.version.kind.primary.key.map(identifier).join(" || '/' || ");
+  return `SELECT ${selection.columns.map(identifier).join(', ')} ${source(selection)}
+    ORDER BY md5(${literal(salt)} || ${key})`;
 }
 
 /** Up to `limit` rows, always the same ones. */
 export async function sample(selection: Selection, limit: number): Promise<Row[]> {
-  const rows: Row[] = [];
-  for await (const row of shuffled(selection, 'sample:', limit)) rows.push(row);
-  return rows;
+  return (await query(selection.version, `${shuffledSql(selection, 'sample:')} LIMIT ${limit}`))
+    .rows;
 }
 
-/** Endless full batches, reshuffled for each pass. A resumed run skips the batches it has had. */
-export async function* shuffledBatches(
-  selection: Selection,
-  { seed, size, skip }: { seed: string; size: number; skip: number },
-): AsyncGenerator<Row[]> {
-  if (selection.rows === 0) return;
+async function* inBatches(parts: AsyncIterable<Row[]>, size: number): AsyncGenerator<Row[]> {
   let batch: Row[] = [];
-  let rowsToSkip = (skip * size) % selection.rows;
-  for (let pass = Math.floor((skip * size) / selection.rows); ; pass++) {
-    for await (const row of shuffled(selection, `${seed}:${pass}:`)) {
-      if (rowsToSkip-- > 0 || batch.push(row) < size) continue;
+  for await (const rows of parts) {
+    for (const row of rows) {
+      if (batch.push(row) < size) continue;
       yield batch;
       batch = [];
     }
   }
+  if (batch.length > 0) yield batch;
+}
+
+async function* shuffled(
+  selection: Omit<Selection, 'rows'>,
+  seed: string,
+  pass: number,
+  skipped = 0,
+): AsyncGenerator<Row[]> {
+  const sql =
+    shuffledSql(selection, `${seed}:${pass}:`) + (skipped > 0 ? ` OFFSET ${skipped}` : '');
+  for await (const { rows } of streamResult(selection.version, sql)) yield rows;
+}
+
+/** Every row once. The last batch may be short. */
+export function shuffledPass(
+  selection: Omit<Selection, 'rows'>,
+  seed: string,
+  size: number,
+): AsyncGenerator<Row[]> {
+  return inBatches(shuffled(selection, seed, 0), size);
+}
+
+/** Endless full batches, reshuffled for each pass. A resumed run skips the batches it has had. */
+export function shuffledBatches(
+  selection: Selection,
+  { seed, size, skip }: { seed: string; size: number; skip: number },
+): AsyncGenerator<Row[]> {
+  async function* passes(): AsyncGenerator<Row[]> {
+    if (selection.rows === 0) return;
+    const first = Math.floor((skip * size) / selection.rows);
+    yield* shuffled(selection, seed, first, (skip * size) % selection.rows);
+    for (let pass = first + 1; ; pass++) yield* shuffled(selection, seed, pass);
+  }
+  return inBatches(passes(), size);
 }

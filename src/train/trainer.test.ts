@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { temporaryFolder } from '../../testing/fixtures.ts';
 import { range } from '../base/collections.ts';
 import { seededRandom } from '../base/random.ts';
+import { writeDataFile } from '../store/data-files.ts';
 import { Store } from '../store/store.ts';
 import { readModel } from './model-folder.ts';
 import type { Report } from './stage.ts';
@@ -38,9 +39,11 @@ const task: Task = {
 async function versionWith(rows: number, batches: number) {
   const row = z.object({ id: z.string(), batch: z.string(), x: z.int(), y: z.int() });
   const dataset = new Store(temporaryFolder()).dataset('d', {
-    primary: { name: 't', row, sortBy: ['id'] },
+    primary: { name: 't', row, key: ['id'] },
     others: [],
     views: {},
+    fingerprinted: ['id'],
+    invariants: {},
   });
   const random = seededRandom('rows');
   const draw = () => Math.floor(random() * 18);
@@ -50,10 +53,16 @@ async function versionWith(rows: number, batches: number) {
     x: draw(),
     y: draw(),
   }));
-  return (await dataset.append(await dataset.at(), new Map([['t', table]]), {
-    logId: 'l',
-    offsets: new Map(),
-  }))!;
+  const base = await dataset.at();
+  const file = await writeDataFile(
+    base.primary,
+    table.map((row) => JSON.stringify(row)),
+  );
+  return (await dataset.commit(
+    base,
+    { operation: 'WRITE', added: new Map([['t', [file]]]) },
+    () => true,
+  ))!;
 }
 
 const version = await versionWith(1000, 10);

@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { at, sum } from '../../src/base/collections.ts';
+import { removeDrafts } from '../../src/base/files.ts';
+import { command } from '../command.ts';
+import { flag, number, toggle } from '../options.ts';
+import { megabytes } from '../table.ts';
+import { summarise } from '../version-summary.ts';
+
+const HOUR_MS = 3600 * 1000;
+
+export const datasetVacuum = command({
+  name: 'dataset vacuum',
+  takes: '<name>',
+  summary: 'delete the files that only old versions without a tag need',
+  example: 'dataset vacuum first --retain-hours 0',
+  flags: {
+    retainHours: flag(
+      number(0, 1e6, '<hours>'),
+      168,
+      'keep every version that was the latest this recently',
+    ),
+    dryRun: toggle('only tell what would be deleted'),
+  },
+  async run(args, options) {
+    const { Workspace } = await import('../workspace.ts');
+    const { vacuum } = await import('../../src/store/vacuum.ts');
+    const { dataset, store } = await new Workspace(options).versioned(at(args, 0));
+    const { dryRun, retainHours } = options;
+    const { files, versions } = await vacuum(dataset, {
+      cutoff: Date.now() - retainHours * HOUR_MS,
+      dryRun,
+    });
+    // A younger draft may be a write in progress.
+    for (const folder of dryRun
+      ? []
+      : [dataset.folder, join(store.root, 'log', dataset.name), store.blobs])
+      await removeDrafts(folder, Date.now() - HOUR_MS);
+    const bytes = sum(files.map(({ size }) => size));
+    const [deleted, gone] = dryRun ? ['Would delete', 'would be'] : ['Deleted', 'are'];
+    return {
+      json: { ...summarise(await dataset.at()), dryRun, files: files.length, bytes, versions },
+      text:
+        files.length === 0
+          ? `Nothing to delete: ${dataset.name} keeps tagged versions, and those of the last ${retainHours} hours (--retain-hours).`
+          : `${deleted} ${files.length} files (${megabytes(bytes)}). ${versions} old versions ${gone} gone.`,
+    };
+  },
+});

@@ -1,0 +1,75 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { follow, type FollowProgress } from '../consumers/follower.ts';
+import { contentId } from '../src/base/hash.ts';
+import type { DatasetVersion } from '../src/store/dataset.ts';
+import { atEnd } from './ending.ts';
+import { notify } from './progress.ts';
+import { rejectionNotice } from './rejections.ts';
+import type { Workspace } from './workspace.ts';
+
+const NEW_TOPICS_INTERVAL_MS = 2000;
+const LINE_INTERVAL_MS = 5000;
+
+/** Prints a line for a new version at once, and for a change of the lag less often. */
+function lagPrinter(): (progress: FollowProgress) => void {
+  let last: { line: string; version: DatasetVersion; time: number } | undefined;
+  return ({ version, lag, waitingRows }) => {
+    const state =
+      version.version < 0
+        ? `${version.name}  no version yet`
+        : `${version.name}@${version.version}  ${version.rows} rows`;
+    const line = `${state}  lag ${lag} events${waitingRows > 0 ? `, ${waitingRows} rows waiting` : ''}`;
+    const isSoon =
+      version.version === last?.version.version && performance.now() - last.time < LINE_INTERVAL_MS;
+    if (isSoon || line === last?.line) return;
+    notify(line);
+    if (last) rejectionNotice(last.version, version);
+    last = { line, version, time: performance.now() };
+  };
+}
+
+/** Follows one dataset, or all that the log has or gets, until the command is stopped or one fails. */
+export async function followDatasets(
+  workspace: Workspace,
+  only: string | undefined,
+  intervalMs: number,
+): Promise<DatasetVersion[]> {
+  const stop = new AbortController();
+  const { signal } = stop;
+  const names = async (): Promise<string[]> =>
+    only === undefined ? workspace.log.topics() : [only];
+  const followers = new Map<string, Promise<DatasetVersion>>();
+  const start = async (name: string): Promise<DatasetVersion> => {
+    const feed = workspace.feed(name);
+    // Followers divide a topic only with those that write to the same store.
+    const group = `materialize-${contentId([await workspace.store.identity(), name])}`;
+    return follow(feed, { signal, intervalMs, group, onProgress: lagPrinter() });
+  };
+  const run = async (): Promise<DatasetVersion[]> => {
+    try {
+      while (!signal.aborted) {
+        for (const name of (await names()).filter((own) => !followers.has(own))) {
+          const following = start(name);
+          following.catch(() => stop.abort());
+          followers.set(name, following);
+        }
+        await sleep(NEW_TOPICS_INTERVAL_MS, undefined, { signal }).catch(() => undefined);
+      }
+    } finally {
+      stop.abort();
+      await Promise.allSettled(followers.values());
+    }
+    return Promise.all(followers.values());
+  };
+  if (only !== undefined) workspace.feed(only);
+  await workspace.log.topics();
+  notify(`Following ${only ?? 'every dataset in the log'}. Ctrl-C stops.`);
+  const running = run();
+  atEnd(async () => {
+    stop.abort();
+    await running;
+    // The command prints its result in this turn.
+    await nextTurn();
+  });
+  return running;
+}

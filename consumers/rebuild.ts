@@ -1,0 +1,142 @@
+import { existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { sum } from '../src/base/collections.ts';
+import { GreenforkError } from '../src/base/errors.ts';
+import { draftIn, ensureFolder, sync } from '../src/base/files.ts';
+import type { OnProgress } from '../src/base/process-pool.ts';
+import { type Extent, replacedTopic } from '../src/log/event-log.ts';
+import { Adoption } from '../src/store/adoption.ts';
+import { damageIn } from '../src/store/damage.ts';
+import { checkDataFiles } from '../src/store/data-files.ts';
+import { Dataset, type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
+import { type History, historyOf } from '../src/store/history.ts';
+import type { LogPosition } from '../src/store/position.ts';
+import { openTag } from '../src/store/references.ts';
+import { isExpired, putTag, readTags, type Tag, tableIdOf } from '../src/store/tags.ts';
+import { checkTag } from '../src/store/validation.ts';
+import { materialize } from './materializer.ts';
+import type { Feed } from './projection.ts';
+
+export interface Rebuilt {
+  readonly version: DatasetVersion;
+  /** The version whose rows were kept, because the log no longer reaches further back. */
+  readonly keptVersion: number | undefined;
+  /** Tags of damaged versions: those that now name an equal one, and those that the log cannot give. */
+  readonly restoredTags: readonly string[];
+  readonly lostTags: readonly string[];
+  /** Where tables went whose commits could not be read. */
+  readonly setAside: string | undefined;
+}
+
+function canResume(position: LogPosition | undefined, extents: readonly Extent[]): boolean {
+  return extents.every(({ first }, partition) => (position?.offsets.get(partition) ?? 0) >= first);
+}
+
+/** `undefined` if the commits of any table cannot be read. */
+async function soundHistory(dataset: Dataset): Promise<History | undefined> {
+  let history: History | undefined;
+  await damageIn(async () => {
+    await dataset.at();
+    for (const delta of dataset.others) await delta.snapshot();
+    history = await historyOf(dataset);
+  });
+  return history;
+}
+
+/** The oldest whole version that the remaining log can continue. */
+async function oldestResumable(
+  dataset: Dataset,
+  history: History | undefined,
+  extents: readonly Extent[],
+): Promise<DatasetVersion> {
+  const tags = await readTags(dataset);
+  const table = history ? tableIdOf(await dataset.at()) : '';
+  for (const { version, position } of history?.entries ?? []) {
+    if (!canResume(position, extents) || isExpired(tags, table, version)) continue;
+    const found = await dataset.at(version);
+    const damage = await damageIn(async () => {
+      for (const own of tablesOf(found)) await checkDataFiles(own, 'every byte');
+    });
+    if (damage === undefined) return found;
+  }
+  const message = `${dataset.name} cannot be rebuilt: the start of its log was trimmed or has expired, and no whole version holds those rows. Restore the dataset from a backup.`;
+  throw new GreenforkError('log-expired', message);
+}
+
+/** In one step, so that a crash leaves no half of it under its name. */
+async function discard(dataset: Dataset, folder: string): Promise<void> {
+  if (!existsSync(folder)) return;
+  const draft = draftIn(dataset.folder);
+  await rename(folder, draft);
+  await sync(dataset.folder);
+  await rm(draft, { recursive: true, force: true });
+}
+
+async function moveTablesAside(dataset: Dataset): Promise<string> {
+  const folder = join(dataset.folder, `_damaged-${Date.now()}`);
+  await ensureFolder(folder);
+  for (const { folder: own, table } of [dataset.primary, ...dataset.others])
+    if (existsSync(own)) await rename(own, join(folder, table.name));
+  await sync(dataset.folder);
+  return folder;
+}
+
+async function damagedTags(dataset: Dataset, isReadable: boolean): Promise<Tag[]> {
+  const found: Tag[] = [];
+  for (const tag of (await readTags(dataset)).tags)
+    if (!isReadable || (await damageIn(() => checkTag(dataset, tag)))) found.push(tag);
+  const reach = ({ seen }: Tag): number => sum(seen.map(([, offset]) => offset));
+  return found.sort((a, b) => reach(a) - reach(b));
+}
+
+/**
+ * Makes a dataset again from its log. The work is done in a dataset of its own, where it resumes, and
+ * then becomes the next version. So nothing is lost if the log turns out to be damaged too.
+ */
+export async function rebuild(feed: Feed, onProgress?: OnProgress): Promise<Rebuilt> {
+  const { log, dataset } = feed;
+  const { name, kind } = dataset;
+  const history = await soundHistory(dataset);
+  const topic = await log.describe(name);
+  const logId = history?.entries.at(-1)?.position?.logId ?? topic?.id;
+  if (!topic || logId !== topic.id) throw replacedTopic(name);
+  const extents = await log.extents(name);
+
+  const draft = new Dataset(join(dataset.folder, '_rebuild'), name, kind);
+  const earlier = (await soundHistory(draft))?.entries.at(-1)?.position;
+  if (earlier?.logId !== logId || !canResume(earlier, extents))
+    await discard(dataset, draft.folder);
+  const kept = canResume(undefined, extents)
+    ? undefined
+    : await oldestResumable(dataset, history, extents);
+  if (kept && (await draft.latestVersion()) < 0) await new Adoption(draft).adopt(kept);
+
+  const toRestore = await damagedTags(dataset, history !== undefined);
+  for (const tag of toRestore) {
+    if ((await readTags(draft)).tags.some((done) => done.name === tag.name)) continue;
+    const reached = await materialize({ ...feed, dataset: draft }, { until: new Map(tag.seen) });
+    if (reached.version >= 0) await putTag(draft, reached, tag.name, true);
+  }
+  const whole = await materialize({ ...feed, dataset: draft }, { onProgress });
+  if (whole.version < 0) {
+    const message = `The log of ${name} has no finished episode or import to rebuild from. Add some with \`greenfork generate\`.`;
+    throw new GreenforkError('empty-dataset', message);
+  }
+
+  const setAside = history ? undefined : await moveTablesAside(dataset);
+  const adoption = new Adoption(dataset);
+  const remade = (await readTags(draft)).tags;
+  const [restoredTags, lostTags]: [string[], string[]] = [[], []];
+  for (const tag of toRestore) {
+    const equal = remade.find(
+      (own) => own.name === tag.name && own.fingerprint === tag.fingerprint,
+    );
+    if (equal)
+      await putTag(dataset, await adoption.adopt(await openTag(draft, equal)), tag.name, true);
+    (equal ? restoredTags : lostTags).push(tag.name);
+  }
+  const version = await adoption.adopt(whole);
+  await discard(dataset, draft.folder);
+  return { version, keptVersion: kept?.version, restoredTags, lostTags, setAside };
+}

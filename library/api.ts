@@ -1,0 +1,31 @@
+import type { Row } from '../src/base/json.ts';
+
+export interface StoreOptions {
+  /** The store's folder. The default is `greenfork-store`. */
+  readonly store?: string;
+}
+
+export interface BatchOptions {
+  /** Rows in a batch. The last one may have fewer. */
+  readonly size: number;
+  /** Shuffles the rows. The order depends on the seed and the rows' ids alone. The default is 0. */
+  readonly seed?: number | string;
+  /** The default is all of them. Fewer columns are much quicker. */
+  readonly columns?: readonly string[];
+  /** A SQL condition on the rows. */
+  readonly where?: string;
+}
+
+/** One version of a dataset. It never changes, and holds nothing open between calls. */
+export interface Version {
+  readonly dataset: string;
+  readonly version: number;
+  /** Of the table `decisions`. */
+  readonly rows: number;
+  /** The rows of one SELECT, up to 200,000 of them. */
+  query(sql: string): Promise<Row[]>;
+  /** The rows of one SELECT, however many they are. */
+  stream(sql: string): AsyncIterable<Row>;
+  /** One pass over the table `decisions`, shuffled. */
+  batches(options: BatchOptions): AsyncIterable<Row[]>;
+}

@@ -1,0 +1,19 @@
+import { GreenforkError } from '../base/errors.ts';
+
+export const REBUILD =
+  'Restore it from a backup, or make the dataset again from its log with `greenfork dataset rebuild`.';
+
+export function damaged(fault: string): GreenforkError {
+  return new GreenforkError('corrupt', `${fault}. ${REBUILD}`);
+}
+
+/** What is wrong, if `check` finds stored data damaged. Other failures are thrown. */
+export async function damageIn(check: () => Promise<unknown>): Promise<string | undefined> {
+  try {
+    await check();
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof GreenforkError && error.code === 'corrupt')) throw error;
+    return error.message.replace(` ${REBUILD}`, '');
+  }
+}

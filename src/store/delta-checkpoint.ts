@@ -1,0 +1,61 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { clamp } from '../base/collections.ts';
+import { GreenforkError, messageOf } from '../base/errors.ts';
+import { createOnce, numberedName, replaceFile } from '../base/files.ts';
+import { actionsOf, deltaAction, NO_TABLE, replay, type Snapshot } from './delta-actions.ts';
+import { literal, pathPattern, withDatabase } from './duckdb.ts';
+
+export const CHECKPOINT = 'checkpoint.parquet';
+
+const STRINGS = 'MAP(VARCHAR, VARCHAR)';
+const COLUMNS = {
+  protocol: 'minReaderVersion INTEGER, minWriterVersion INTEGER',
+  metaData: `id VARCHAR, name VARCHAR, description VARCHAR,
+    format STRUCT(provider VARCHAR, options ${STRINGS}), schemaString VARCHAR,
+    partitionColumns VARCHAR[], configuration ${STRINGS}, createdTime BIGINT`,
+  txn: 'appId VARCHAR, version BIGINT, lastUpdated BIGINT',
+  add: `path VARCHAR, partitionValues ${STRINGS}, size BIGINT, modificationTime BIGINT,
+    dataChange BOOLEAN, stats VARCHAR, tags ${STRINGS}`,
+  remove: 'path VARCHAR, deletionTimestamp BIGINT, dataChange BOOLEAN',
+};
+
+/** A checkpoint lists every file, so a table of many files gets them less often. */
+export function isCheckpointDue({ version, files }: Snapshot, lastCheckpoint: number): boolean {
+  return version - lastCheckpoint >= clamp(files.length / 10, 10, 100);
+}
+
+export async function writeCheckpoint(logFolder: string, snapshot: Snapshot): Promise<void> {
+  const actions = actionsOf(snapshot, Date.now());
+  const columns = Object.entries(COLUMNS).map(([name, fields]) => `'${name}': 'STRUCT(${fields})'`);
+  const bytes = await withDatabase(async ({ connection, scratch }) => {
+    const [lines, parquet] = [join(scratch, 'actions.jsonl'), join(scratch, CHECKPOINT)];
+    await writeFile(lines, actions.map((action) => JSON.stringify(action)).join('\n'));
+    await connection.run(`
+      COPY (FROM read_json(${literal(pathPattern(lines))}, format = 'newline_delimited',
+                           columns = {${columns.join(', ')}}, hive_partitioning = false))
+      TO ${literal(parquet)} (FORMAT parquet, COMPRESSION snappy)`);
+    return readFile(parquet);
+  });
+  if (!(await createOnce(join(logFolder, numberedName(snapshot.version, CHECKPOINT)), bytes)))
+    return;
+  // Only a hint, for readers that cannot list a folder quickly.
+  const pointer = { version: snapshot.version, size: actions.length };
+  await replaceFile(join(logFolder, '_last_checkpoint'), JSON.stringify(pointer));
+}
+
+export async function readCheckpoint(logFolder: string, version: number): Promise<Snapshot> {
+  const path = join(logFolder, numberedName(version, CHECKPOINT));
+  return withDatabase(async ({ connection }) => {
+    try {
+      const result = await connection.runAndReadAll(
+        `SELECT to_json(line) FROM read_parquet(${literal(pathPattern(path))}, hive_partitioning = false) AS line`,
+      );
+      const actions = result.getRows().map(([line]) => deltaAction.parse(JSON.parse(String(line))));
+      return replay(NO_TABLE, actions, version);
+    } catch (error) {
+      const message = `The checkpoint ${path} is damaged (${messageOf(error).split('\n')[0] ?? ''}). Delete it and _last_checkpoint: the commits beside them hold the same.`;
+      throw new GreenforkError('corrupt', message);
+    }
+  });
+}

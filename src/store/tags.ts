@@ -1,0 +1,150 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { checkFormat, GreenforkError } from '../base/errors.ts';
+import { createOnce, numberedName, numbersIn, sync } from '../base/files.ts';
+import { checkName } from '../base/names.ts';
+import { parseJson } from '../base/text.ts';
+import type { Dataset, DatasetVersion } from './dataset.ts';
+import { fingerprint } from './selection.ts';
+
+const TAGS_FORMAT = 1;
+const TRAINED = 'trained-';
+
+const tag = z.object({
+  name: z.string(),
+  /** The Delta id of the primary table. A table that was made again numbers its versions anew. */
+  table: z.string(),
+  version: z.int(),
+  rows: z.int(),
+  fingerprint: z.string(),
+  /** By partition, how much of the log makes this version. A rebuild goes by it. */
+  seen: z.array(z.tuple([z.int(), z.int()])),
+});
+export type Tag = z.infer<typeof tag>;
+
+const tagsFile = z.object({
+  format: z.int(),
+  tags: z.array(tag),
+  /** The versions, from `from` to below `until`, that vacuum has given up. */
+  expired: z.array(z.object({ table: z.string(), from: z.int(), until: z.int() })),
+});
+
+/** Which versions are kept and which are gone. One file holds both, so no tag can race a vacuum. */
+export type Tags = Omit<z.infer<typeof tagsFile>, 'format'>;
+
+const folderOf = (dataset: Dataset): string => join(dataset.folder, '_tags');
+
+export function tableIdOf({ primary }: DatasetVersion): string {
+  return primary.snapshot.metaData?.id ?? '';
+}
+
+async function readNumbered(dataset: Dataset): Promise<[number, Tags]> {
+  const number = (await numbersIn(folderOf(dataset), 'json')).at(-1);
+  if (number === undefined) return [-1, { tags: [], expired: [] }];
+  const path = join(folderOf(dataset), numberedName(number, 'json'));
+  const cure = 'Restore it from a backup, or delete it to undo the last change of the tags.';
+  const [text, source] = [
+    await readFile(path, 'utf8'),
+    { what: path, code: 'corrupt', cure } as const,
+  ];
+  checkFormat(path, parseJson(text, tagsFile.pick({ format: true }), source).format, TAGS_FORMAT);
+  const { tags, expired } = parseJson(text, tagsFile, source);
+  return [number, { tags, expired }];
+}
+
+export async function readTags(dataset: Dataset): Promise<Tags> {
+  return (await readNumbered(dataset))[1];
+}
+
+/** Replaces the tags by `change` of them, which runs again if another process came first. */
+export async function updateTags(dataset: Dataset, change: (present: Tags) => Tags): Promise<void> {
+  for (;;) {
+    const [number, present] = await readNumbered(dataset);
+    const wanted = change(present);
+    if (JSON.stringify(wanted) === JSON.stringify(present)) {
+      if (number >= 0) await sync(folderOf(dataset));
+      return;
+    }
+    const path = join(folderOf(dataset), numberedName(number + 1, 'json'));
+    if (await createOnce(path, JSON.stringify({ format: TAGS_FORMAT, ...wanted }))) return;
+  }
+}
+
+export function isExpired({ expired }: Tags, table: string, version: number): boolean {
+  return expired.some(
+    (span) => span.table === table && span.from <= version && version < span.until,
+  );
+}
+
+export function checkKept(tags: Tags, version: DatasetVersion): void {
+  if (!isExpired(tags, tableIdOf(version), version.version)) return;
+  const message = `${version.name}@${version.version} had no tag, and \`dataset vacuum\` has deleted its files. \`greenfork dataset log ${version.name}\` shows which versions remain.`;
+  throw new GreenforkError('unknown-version', message);
+}
+
+export function fingerprintOf(version: DatasetVersion): Promise<string> {
+  return fingerprint({ version, columns: version.kind.fingerprinted, where: 'true' });
+}
+
+/** Tags a version under any name. Once this resolves, no vacuum takes that version. */
+export async function putTag(
+  dataset: Dataset,
+  opened: DatasetVersion,
+  name: string,
+  mayMove: boolean,
+): Promise<Tag> {
+  const { version, rows, position } = opened;
+  const table = tableIdOf(opened);
+  const isHere = (found: Tag): boolean => found.table === table && found.version === version;
+  const before = await readTags(dataset);
+  checkKept(before, opened);
+  const print = before.tags.find(isHere)?.fingerprint ?? (await fingerprintOf(opened));
+  const made = {
+    name,
+    table,
+    version,
+    rows,
+    fingerprint: print,
+    seen: [...(position?.seen ?? [])],
+  };
+  await dataset.primary.sync();
+  await updateTags(dataset, (present) => {
+    checkKept(present, opened);
+    const taken = present.tags.find((found) => found.name === name);
+    if (taken && isHere(taken)) return present;
+    if (taken && !mayMove) {
+      const message = `${dataset.name} already has the tag ${name}, on version ${taken.version}. Choose another name, or move it with --force.`;
+      throw new GreenforkError('bad-option', message);
+    }
+    return { ...present, tags: [...present.tags.filter((found) => found !== taken), made] };
+  });
+  return made;
+}
+
+/** A user's tag must not be taken for a version's number, or for one of Greenfork's own. */
+export function checkTagName(name: string): string {
+  checkName(name, 'a tag');
+  if (!/^\d+$/.test(name) && name !== 'latest' && !name.startsWith(TRAINED)) return name;
+  const message = `${JSON.stringify(name)} cannot name a tag: numbers, "latest" and names that start with "${TRAINED}" are taken. Choose another.`;
+  throw new GreenforkError('bad-option', message);
+}
+
+/** Keeps a version that a model is about to learn from, by the tag `trained-VERSION`. */
+export async function pinForTraining(dataset: Dataset, version: DatasetVersion): Promise<void> {
+  await putTag(dataset, version, `${TRAINED}${version.version}`, true);
+}
+
+export function findTag(dataset: Dataset, { tags }: Tags, name: string): Tag {
+  const found = tags.find((candidate) => candidate.name === name);
+  if (found) return found;
+  const message = `${dataset.name} has no version or tag ${JSON.stringify(name)}. See \`greenfork dataset log ${dataset.name}\`.`;
+  throw new GreenforkError('unknown-version', message);
+}
+
+export async function deleteTag(dataset: Dataset, name: string): Promise<void> {
+  await updateTags(dataset, (present) => {
+    const found = findTag(dataset, present, name);
+    return { ...present, tags: present.tags.filter((other) => other !== found) };
+  });
+}

@@ -1,0 +1,138 @@
+import { duckdbType } from '../../schemas/columns.ts';
+import { messageOf } from '../base/errors.ts';
+import { contentId } from '../base/hash.ts';
+import type { OnProgress } from '../base/process-pool.ts';
+import { damaged, damageIn } from './damage.ts';
+import { checkDataFiles, readParquet } from './data-files.ts';
+import { type Dataset, type DatasetVersion, tablesOf } from './dataset.ts';
+import { NO_TABLE, rowsIn, type Snapshot } from './delta-actions.ts';
+import { storedFields } from './delta-schema.ts';
+import type { TableVersion } from './delta-table.ts';
+import { identifier, literal, pathPattern, withDatabase } from './duckdb.ts';
+import { query, streamRows } from './query.ts';
+import { openTag } from './references.ts';
+import type { Store } from './store.ts';
+import { fingerprintOf, readTags, type Tag } from './tags.ts';
+
+const EXAMPLES = 3;
+
+export interface Finding {
+  readonly check: string;
+  readonly status: 'ok' | 'failed' | 'skipped';
+  readonly problem?: string;
+}
+
+type Check = readonly [name: string, run: () => Promise<void>];
+
+/** What a checkpoint must agree on with the commits before it. */
+function stateOf({ metaData, files, transactions }: Snapshot): string {
+  const own = files.map((file) =>
+    JSON.stringify([file.path, file.size, file.stats, contentId(file.tags ?? {})]),
+  );
+  return contentId([metaData, own.sort(), Object.fromEntries(transactions)]);
+}
+
+async function checkCommits({ delta, snapshot }: TableVersion): Promise<void> {
+  if (stateOf(await delta.replayed(NO_TABLE, snapshot.version)) !== stateOf(snapshot))
+    throw damaged(`A checkpoint of ${delta.folder} disagrees with its commits`);
+}
+
+/** Each file must have the rows that its commit counts, and only columns that the table declares. */
+async function checkSchema({ delta, snapshot }: TableVersion): Promise<void> {
+  const fields = storedFields(delta.table, snapshot.metaData);
+  const declared = fields.map(
+    ({ name, type }) => `NULL::${duckdbType(type)} AS ${identifier(name)}`,
+  );
+  await withDatabase(async ({ connection }) => {
+    const shapeOf = async (sql: string): Promise<string> => {
+      const result = await connection.run(`FROM (${sql}) LIMIT 0`);
+      return JSON.stringify([result.columnNames(), result.columnTypes().map(String)]);
+    };
+    const none = `SELECT ${declared.join(', ')}`;
+    const expected = fields.length > 0 ? await shapeOf(none) : '';
+    for (const file of snapshot.files) {
+      const path = delta.pathOf(file);
+      const fault = await (async () => {
+        if ((await shapeOf(`${none} UNION ALL BY NAME ${readParquet([path])}`)) !== expected)
+          return "has a column or a type that the table's schema lacks";
+        const count = `SELECT num_rows FROM parquet_file_metadata(${literal(pathPattern(path))})`;
+        const rows = Number((await connection.runAndReadAll(count)).value(0, 0));
+        return rows === rowsIn([file]) ? undefined : `has ${rows} rows, not ${rowsIn([file])}`;
+      })().catch((error: unknown) => `cannot be read (${messageOf(error)})`);
+      if (fault) throw damaged(`The data file ${path} ${fault}`);
+    }
+  });
+}
+
+/** `sql` selects the `id` of each row that is wrong. */
+async function checkNoRows(version: DatasetVersion, sql: string): Promise<void> {
+  const summary = `SELECT count(*) AS count, min(coalesce(id, 'NULL'), ${EXAMPLES}) AS examples FROM (${sql})`;
+  const [found] = (await query(version, summary)).rows as { count: number; examples: string[] }[];
+  if (found?.count)
+    throw damaged(`Not so for ${found.count}, such as ${found.examples.join(', ')}`);
+}
+
+function repeatedKeys({ delta: { table } }: TableVersion): string {
+  const key = table.key.map(identifier);
+  return `SELECT concat_ws('/', ${key.join(', ')}) AS id FROM ${identifier(table.name)}
+    GROUP BY ${key.join(', ')} HAVING count(*) > 1 OR ${key.map((c) => `${c} IS NULL`).join(' OR ')}`;
+}
+
+async function checkBlobs(store: Store, version: DatasetVersion, sql: string): Promise<void> {
+  for await (const { hash } of streamRows(version, sql))
+    if (!(await store.hasBlob(hash as string)))
+      throw damaged(`The blob ${hash as string} is missing or damaged`);
+}
+
+/** Fails unless a tag's version is whole, and has the content that was tagged. */
+export async function checkTag(dataset: Dataset, tag: Tag): Promise<void> {
+  const version = await openTag(dataset, tag);
+  for (const table of tablesOf(version)) await checkDataFiles(table, 'every byte');
+  if ((await fingerprintOf(version)) !== tag.fingerprint)
+    throw damaged(`${dataset.name}@${tag.name} no longer has the rows that were tagged`);
+}
+
+/** Reads all of a version, and of each tagged one. */
+export async function validate(
+  store: Store,
+  dataset: Dataset,
+  version: DatasetVersion,
+  onProgress: OnProgress = () => undefined,
+): Promise<Finding[]> {
+  const eachTable = (check: (table: TableVersion) => Promise<void>) => async (): Promise<void> => {
+    for (const table of tablesOf(version)) await check(table);
+  };
+  const { invariants, blobsSql } = version.kind;
+  const ofFiles: Check[] = [
+    ['commits and checkpoints agree', eachTable(checkCommits)],
+    ['files match their checksums', eachTable((table) => checkDataFiles(table, 'every byte'))],
+    ['files match the schema', eachTable(checkSchema)],
+  ];
+  const ofRows: Check[] = [
+    ['ids are unique', eachTable((table) => checkNoRows(version, repeatedKeys(table)))],
+    ...Object.entries(invariants).map(([name, sql]): Check => [
+      name,
+      () => checkNoRows(version, sql),
+    ]),
+    ...(blobsSql
+      ? [['blobs match their hashes', () => checkBlobs(store, version, blobsSql)] as const]
+      : []),
+  ];
+  const ofTags = (await readTags(dataset)).tags.map((tag): Check => [
+    `tag ${tag.name} has its rows`,
+    () => checkTag(dataset, tag),
+  ]);
+  const checks = [...ofFiles, ...ofRows, ...ofTags];
+  const findings: Finding[] = [];
+  for (const entry of checks) {
+    const [check, run] = entry;
+    const areFilesSound = findings.slice(0, ofFiles.length).every(({ status }) => status === 'ok');
+    if (ofRows.includes(entry) && !areFilesSound) findings.push({ check, status: 'skipped' });
+    else {
+      const problem = await damageIn(run);
+      findings.push(problem ? { check, status: 'failed', problem } : { check, status: 'ok' });
+    }
+    onProgress(findings.length / checks.length);
+  }
+  return findings;
+}

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { feedOf } from '../consumers/projections.ts';
+import { ACTIONS, type SignalEvent } from '../schemas/signals.ts';
+import { range } from '../src/base/collections.ts';
+import { FileLog } from '../src/log/file-log.ts';
+import { Store } from '../src/store/store.ts';
+
+/** The dataset `d` of a store with a file log, as a new process would see it. */
+export function feedIn(root: string) {
+  return feedOf(new Store(root), new FileLog(join(root, 'log')), 'd');
+}
+
+const NO_LINKS = {
+  ...{ halted_near: [], halted_mid: [], halted_far: [], moving_near: [], moving_mid: [] },
+  ...{ moving_far: [], blocked: [], downstream_occupancy: [], seconds_since_green: [] },
+};
+
+/** The events of a made-up attempt. Each row's `prompt` is `ATTEMPT INDEX`, and its delays the index. */
+export function madeUpEpisode(key: string, attempt: string, decisions = 2): SignalEvent[] {
+  const common = (part: string) =>
+    ({ schema_version: 1, id: `${key}/${part}`, key, attempt }) as const;
+  const episode = {
+    ...{ generator_version: 1, scenario_hash: 'h', sumo_version: '1', seed: 1100, warmup: 0 },
+    ...{ duration: 10, rules: 'cycle' as const, view: 'v', policy: 'p', continuation: 'p' },
+    ...{ exploration: 0, horizons: [5], exact: true, scenario: 's', signals: [] },
+    manifest: { options: [], files: [] },
+  };
+  const decision = (index: number) => ({
+    ...{ signal_id: 's', sim_time: index, phase: 0, green_elapsed: 5, queue_current: 1 },
+    ...{ prompt: `${attempt} ${index}`, action: 'extend' as const, links: NO_LINKS },
+  });
+  const outcomes = (delay: number) =>
+    ACTIONS.map((action) => ({
+      ...{ action, horizon: 5, queue: 1, delay, local_delay: 0 },
+      ...{ waiting: 0, throughput: 0, teleports: 0 },
+    }));
+  return [
+    { ...common('started'), type: 'episode-started', episode },
+    ...range(decisions).flatMap((index): SignalEvent[] => [
+      { ...common(`decision/${index}`), type: 'decision-point', index, decision: decision(index) },
+      {
+        ...common(`outcome/${index}`),
+        type: 'dual-outcome',
+        index,
+        result: { outcomes: outcomes(index), failure: null },
+      },
+    ]),
+    { ...common('finished'), type: 'episode-finished', decisions, actions: [] },
+  ];
+}
