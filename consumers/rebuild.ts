@@ -3,7 +3,8 @@ import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
-import { draftIn, ensureFolder, sync } from '../src/base/files.ts';
+import { draftIn, ensureFolder, namesIn, sync } from '../src/base/files.ts';
+import { contentId } from '../src/base/hash.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
 import { type Extent, replacedTopic } from '../src/log/event-log.ts';
 import { Adoption } from '../src/store/adoption.ts';
@@ -17,6 +18,8 @@ import { isExpired, putTag, readTags, type Tag, tableIdOf } from '../src/store/t
 import { checkTag } from '../src/store/validation.ts';
 import { materialize } from './materializer.ts';
 import type { Feed } from './projection.ts';
+
+const DRAFT = '_rebuild-';
 
 export interface Rebuilt {
   readonly version: DatasetVersion;
@@ -44,6 +47,13 @@ async function soundHistory(dataset: Dataset): Promise<History | undefined> {
   return history;
 }
 
+async function isWhole(version: () => Promise<DatasetVersion>): Promise<boolean> {
+  const damage = await damageIn(async () => {
+    for (const table of tablesOf(await version())) await checkDataFiles(table, 'every byte');
+  });
+  return damage === undefined;
+}
+
 /** The oldest whole version that the remaining log can continue. */
 async function oldestResumable(
   dataset: Dataset,
@@ -54,23 +64,31 @@ async function oldestResumable(
   const table = history ? tableIdOf(await dataset.at()) : '';
   for (const { version, position } of history?.entries ?? []) {
     if (!canResume(position, extents) || isExpired(tags, table, version)) continue;
-    const found = await dataset.at(version);
-    const damage = await damageIn(async () => {
-      for (const own of tablesOf(found)) await checkDataFiles(own, 'every byte');
-    });
-    if (damage === undefined) return found;
+    if (await isWhole(() => dataset.at(version))) return dataset.at(version);
   }
   const message = `${dataset.name} cannot be rebuilt: the start of its log was trimmed or has expired, and no whole version holds those rows. Restore the dataset from a backup.`;
   throw new GreenforkError('log-expired', message);
 }
 
-/** In one step, so that a crash leaves no half of it under its name. */
-async function discard(dataset: Dataset, folder: string): Promise<void> {
-  if (!existsSync(folder)) return;
-  const draft = draftIn(dataset.folder);
-  await rename(folder, draft);
-  await sync(dataset.folder);
-  await rm(draft, { recursive: true, force: true });
+async function discardDrafts(dataset: Dataset): Promise<void> {
+  for (const name of (await namesIn(dataset.folder)).filter((own) => own.startsWith(DRAFT))) {
+    // In one step, so that a crash leaves no half of it under its name.
+    const trash = draftIn(dataset.folder);
+    await rename(join(dataset.folder, name), trash);
+    await sync(dataset.folder);
+    await rm(trash, { recursive: true, force: true });
+  }
+}
+
+/**
+ * The dataset that the work is done in, with what an interrupted run left there. Its name changes
+ * with all that it depends on, so that a slow writer of an earlier rebuild cannot reach it.
+ */
+async function openDraft(dataset: Dataset, dependsOn: unknown): Promise<Dataset> {
+  const folder = join(dataset.folder, DRAFT + contentId(dependsOn));
+  const draft = new Dataset(folder, dataset.name, dataset.kind);
+  if (!existsSync(folder) || !(await isWhole(() => draft.at()))) await discardDrafts(dataset);
+  return draft;
 }
 
 async function moveTablesAside(dataset: Dataset): Promise<string> {
@@ -96,17 +114,16 @@ async function damagedTags(dataset: Dataset, isReadable: boolean): Promise<Tag[]
  */
 export async function rebuild(feed: Feed, onProgress?: OnProgress): Promise<Rebuilt> {
   const { log, dataset } = feed;
-  const { name, kind } = dataset;
+  const { name } = dataset;
   const history = await soundHistory(dataset);
   const topic = await log.describe(name);
   const logId = history?.entries.at(-1)?.position?.logId ?? topic?.id;
   if (!topic || logId !== topic.id) throw replacedTopic(name);
   const extents = await log.extents(name);
 
-  const draft = new Dataset(join(dataset.folder, '_rebuild'), name, kind);
-  const earlier = (await soundHistory(draft))?.entries.at(-1)?.position;
-  if (earlier?.logId !== logId || !canResume(earlier, extents))
-    await discard(dataset, draft.folder);
+  const present = history && (await dataset.at());
+  const generation = present && [tableIdOf(present), present.epoch];
+  const draft = await openDraft(dataset, [logId, generation, extents.map(({ first }) => first)]);
   const kept = canResume(undefined, extents)
     ? undefined
     : await oldestResumable(dataset, history, extents);
@@ -137,6 +154,6 @@ export async function rebuild(feed: Feed, onProgress?: OnProgress): Promise<Rebu
     (equal ? restoredTags : lostTags).push(tag.name);
   }
   const version = await adoption.adopt(whole);
-  await discard(dataset, draft.folder);
+  await discardDrafts(dataset);
   return { version, keptVersion: kept?.version, restoredTags, lostTags, setAside };
 }

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Table } from '../../schemas/columns.ts';
-import { checkFormat, GreenforkError } from '../base/errors.ts';
+import { checkFormat, GreenforkError, systemCode } from '../base/errors.ts';
 import { type DataFile, type DeltaAction, fileActions, rowsIn, without } from './delta-actions.ts';
 import { DeltaTable, type TableVersion } from './delta-table.ts';
 import { type LogPosition, positionActions, positionIn } from './position.ts';
@@ -145,8 +145,8 @@ export class Dataset {
 
   /** Whether `error` may only mean that another process has since vacuumed, or trimmed the log. */
   async wasOvertaken(known: DatasetVersion, error: unknown): Promise<boolean> {
-    const isLoss =
-      error instanceof GreenforkError && ['corrupt', 'log-expired', 'system'].includes(error.code);
+    const code = error instanceof GreenforkError ? error.code : systemCode(error);
+    const isLoss = ['corrupt', 'log-expired', 'system', 'ENOENT'].includes(code ?? '');
     return isLoss && (await this.latestVersion()) > known.version;
   }
 
