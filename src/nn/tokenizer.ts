@@ -1,6 +1,10 @@
 import { Template } from '@huggingface/jinja';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { z } from 'zod';
+import { GreenforkError } from '../base/errors.ts';
+
+/** Attention needs memory by the square of a prompt's length. */
+const MAX_PROMPT_TOKENS = 512;
 
 export interface ChatMessage {
   readonly role: 'system' | 'user';
@@ -29,7 +33,11 @@ export class ChatTokenizer {
   }
 
   encodePrompt(messages: readonly ChatMessage[]): number[] {
-    return this.encode(this.template.render({ messages, add_generation_prompt: true }));
+    const tokens = this.encode(this.template.render({ messages, add_generation_prompt: true }));
+    if (tokens.length <= MAX_PROMPT_TOKENS) return tokens;
+    const start = JSON.stringify(messages.at(-1)?.content.slice(0, 40));
+    const message = `The prompt that starts with ${start} has ${tokens.length} tokens, and the model reads up to ${MAX_PROMPT_TOKENS}. Use shorter prompts.`;
+    throw new GreenforkError('bad-state', message);
   }
 
   encodeAnswer(text: string): number[] {
