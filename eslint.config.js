@@ -4,9 +4,10 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 const everywhere = ['schemas', 'src/base'];
-const library = ['log', 'store', 'sumo', 'signals', 'nn', 'episode', 'train', 'policies'].map(
-  (folder) => `src/${folder}`,
-);
+const source = [
+  ...['log', 'store', 'sumo', 'signals', 'nn'],
+  ...['episode', 'train', 'policies', 'transfer'],
+].map((folder) => `src/${folder}`);
 
 /** What each folder may import, besides itself and, unless it is `schemas`, `everywhere`. */
 const mayImport = {
@@ -19,11 +20,13 @@ const mayImport = {
   'src/nn': [],
   'src/episode': ['src/sumo', 'src/signals'],
   'src/train': ['src/nn', 'src/store'],
-  'src/policies': ['src/nn', 'src/train', 'src/signals'],
-  producers: library,
-  consumers: library,
+  'src/policies': ['src/nn', 'src/store', 'src/train', 'src/signals'],
+  'src/transfer': ['src/log', 'src/store', 'src/signals', 'src/train', 'src/policies'],
+  producers: source,
+  consumers: source,
+  library: [...source, 'consumers'],
   infra: ['src/sumo', 'src/nn'],
-  cli: [...library, 'producers', 'consumers', 'infra'],
+  cli: [...source, 'producers', 'consumers', 'library', 'infra'],
 };
 
 const zones = Object.entries(mayImport).map(([folder, allowed]) => ({

@@ -4,12 +4,14 @@ import { command } from '../command.ts';
 import { formatTable, percent } from '../table.ts';
 
 interface Summary {
-  scenario: string;
+  /** Null for imported rows that name none. */
+  scenario: string | null;
   rows: number;
+  imported: number;
   episodes: number;
   signals: number;
   failures: number;
-  /** Shares of the rows that have outcomes, and gaps between the actions in vehicle-seconds. */
+  /** Shares of the rows that have delays, and gaps between the actions in vehicle-seconds. */
   extendBetter: number | null;
   switchBetter: number | null;
   ties: number | null;
@@ -19,18 +21,18 @@ interface Summary {
 
 /** The total over all scenarios comes first. */
 const SUMMARY_SQL = `
-  SELECT scenario, count(*) AS rows, count(DISTINCT episode_id) AS episodes,
-    count(DISTINCT (scenario, signal_id)) AS signals, count(failure) AS failures,
+  SELECT scenario, count(*) AS rows, count(import_id) AS imported, count(DISTINCT episode_id) AS episodes,
+    count(DISTINCT (scenario, signal_id)) FILTER (signal_id IS NOT NULL) AS signals, count(failure) AS failures,
     avg((gap > 0)::INT) AS extendBetter, avg((gap < 0)::INT) AS switchBetter, avg((gap = 0)::INT) AS ties,
     median(abs(gap)) AS medianGap,
     avg(greatest(0, if(action = 'extend', -gap, gap))) FILTER (gap IS NOT NULL) AS policyRegret
   FROM (SELECT *, delay_switch - delay_extend AS gap FROM decisions)
-  GROUP BY ROLLUP (scenario) ORDER BY scenario NULLS FIRST`;
+  GROUP BY ROLLUP (scenario) ORDER BY grouping(scenario) DESC, scenario NULLS LAST`;
 
 const REWARDS_SQL = `
   SELECT reward, action, avg(value) AS mean, coalesce(stddev_samp(value), 0) AS std, min(value) AS min, max(value) AS max
   FROM (SELECT action, unnest(['delay', 'queue-delta']) AS reward, unnest([delay, queue_delta]) AS value FROM rewards)
-  GROUP BY reward, action ORDER BY reward, action`;
+  WHERE value IS NOT NULL GROUP BY reward, action ORDER BY reward, action`;
 
 function summaryTable(scenarios: readonly Summary[]): string {
   return formatTable(
@@ -39,6 +41,7 @@ function summaryTable(scenarios: readonly Summary[]): string {
       'episodes',
       'signals',
       'rows',
+      'imported',
       'failed',
       'extend better',
       'switch better',
@@ -47,7 +50,7 @@ function summaryTable(scenarios: readonly Summary[]): string {
       'regret',
     ],
     scenarios.map((s) => [
-      ...[s.scenario, s.episodes, s.signals, s.rows, s.failures],
+      ...[s.scenario ?? '(not named)', s.episodes, s.signals, s.rows, s.imported, s.failures],
       ...[s.extendBetter, s.switchBetter, s.ties].map((share) =>
         share === null ? '-' : percent(share),
       ),
@@ -58,7 +61,7 @@ function summaryTable(scenarios: readonly Summary[]): string {
 
 export const datasetStats = command({
   name: 'dataset stats',
-  takes: '<name[@version]>',
+  takes: '<name[@ref]>',
   summary: "summarise a version's labels and rewards",
   example: 'dataset stats first',
   flags: {},
@@ -81,7 +84,10 @@ export const datasetStats = command({
       text: [
         `${dataset}@${version} has ${opened.rows} rows.`,
         summaryTable(scenarios),
-        'The gap between the actions, and the regret of the action taken, are in vehicle-seconds.',
+        'The gap between the actions, and the regret of the action taken, are in vehicle-seconds.' +
+          (total?.imported
+            ? '\nImported rows have no delays, so those figures and the shares leave them out.'
+            : ''),
         formatTable(rewards.columns, rounded),
       ].join('\n\n'),
     };

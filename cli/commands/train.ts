@@ -6,6 +6,7 @@ import { contentId } from '../../src/base/hash.ts';
 import { appendEvents } from '../../src/log/event-log.ts';
 import {
   checkRewardSettings,
+  MEASURE_UNITS,
   type RewardName,
   TRAFFIC_REWARDS,
 } from '../../src/signals/rewards.ts';
@@ -41,10 +42,17 @@ function eventOf({ runId, stage, step, metrics }: Report, version: DatasetVersio
 }
 
 function summaryOf({ dataset, version, results }: FinishedCard, folder: string): string {
-  const { accuracy, regret, strictFormatRate, rows, heldOut } = results.validation;
+  const {
+    accuracy,
+    regret,
+    regretUnit = MEASURE_UNITS.delay,
+    strictFormatRate,
+    rows,
+    heldOut,
+  } = results.validation;
   return [
     `Trained ${folder} on ${dataset}@${version}.`,
-    `On ${rows} ${heldOut ? 'held-out' : 'training'} rows: accuracy ${percent(accuracy)}, regret ${regret.toFixed(1)} vehicle-seconds, strict answers ${percent(strictFormatRate)}.`,
+    `On ${rows} ${heldOut ? 'held-out' : 'training'} rows: accuracy ${percent(accuracy)}, regret ${regret.toFixed(regretUnit === MEASURE_UNITS.delay ? 1 : 2)} ${regretUnit}, strict answers ${percent(strictFormatRate)}.`,
     ...Object.entries(results.rewardParts).map(
       ([name, { mean, std, count }]) =>
         `Reward part ${name}: ${mean.toFixed(3)} ± ${std.toFixed(3)} over ${count} sampled answers.`,
@@ -54,7 +62,7 @@ function summaryOf({ dataset, version, results }: FinishedCard, folder: string):
 
 export const train = command({
   name: 'train',
-  takes: '<name[@version]>',
+  takes: '<name[@ref]>',
   summary: 'teach a language model the format (SFT), then the decision (GRPO)',
   example: 'train first@0 --out models/first',
   flags: {
@@ -99,15 +107,14 @@ export const train = command({
     const version = await workspace.openDecisions(at(args, 0));
     const { TRAINING_DATASET } = await import('../../consumers/projections.ts');
     const { materialize } = await import('../../consumers/materializer.ts');
+    const { surveyRows } = await import('../../src/policies/row-survey.ts');
     const { signalTask } = await import('../../src/policies/signal-task.ts');
     const trainer = await import('../../src/train/trainer.ts');
 
-    const { query } = await import('../../src/store/query.ts');
-    const { rows: horizons } = await query(version, 'SELECT DISTINCT horizon FROM decisions');
-    if (horizons.length > 1)
-      notify(
-        `${version.name} mixes ${horizons.length} longest horizons, so its delay labels differ in size.`,
-      );
+    const { pinForTraining } = await import('../../src/store/tags.ts');
+    await pinForTraining(workspace.feed(version.name).dataset, version);
+    const { notes, ...traits } = await surveyRows(version, options.reward);
+    for (const note of notes) notify(note);
 
     let shown: { stage: StageName; bar: Progress } | undefined;
     const observer: TrainingObserver = {
@@ -129,7 +136,7 @@ export const train = command({
     };
     const job = {
       version,
-      task: signalTask(rewards),
+      task: signalTask(rewards, traits),
       settings: options,
       folder: options.out,
       overwrite: options.overwrite,
@@ -142,7 +149,7 @@ export const train = command({
     const { dataset, runId, stage, results } = card;
     if (!results.validation.heldOut) {
       notify(
-        `${dataset} has episodes of one seed only, so none was held out: the validation figures come from training rows.`,
+        `${dataset} has rows of one seed or episode only, so none was held out: the validation figures come from training rows.`,
       );
     }
     return {

@@ -1,8 +1,17 @@
 import { ACTIONS } from '../../schemas/signals.ts';
 import type { ChatMessage } from '../nn/tokenizer.ts';
 import { readAnswer } from '../signals/answer.ts';
+import { IMPORTED_SYSTEM_MESSAGE, IMPORTED_VIEW } from '../signals/imported-prompt.ts';
 import { answerFor, SYSTEM_MESSAGE, VIEW } from '../signals/prompt.ts';
-import { type Labels, regretOf, rewardOf, type RewardSettings } from '../signals/rewards.ts';
+import {
+  type Labels,
+  type Measure,
+  MEASURE_UNITS,
+  regretOf,
+  rewardOf,
+  type RewardSettings,
+  TRAFFIC_REWARDS,
+} from '../signals/rewards.ts';
 import type { Example, Task } from '../train/task.ts';
 
 const LABEL_COLUMNS: (keyof Labels)[] = [
@@ -16,36 +25,48 @@ const LABEL_COLUMNS: (keyof Labels)[] = [
 /** What a model must have been trained for to control a signal here. */
 export const PROMPT_SETTINGS = { rules: 'cycle', view: VIEW };
 
-export function chatFor(prompt: string): ChatMessage[] {
+/**
+ * Episodes with one seed have the same traffic, and may share rows, whatever else differs. An
+ * imported row may know only its episode, or nothing.
+ */
+export const SPLIT_GROUP = 'coalesce(seed::VARCHAR, episode_id, id)';
+
+export function chatFor(prompt: string, view = VIEW): ChatMessage[] {
   return [
-    { role: 'system', content: SYSTEM_MESSAGE },
+    { role: 'system', content: view === IMPORTED_VIEW ? IMPORTED_SYSTEM_MESSAGE : SYSTEM_MESSAGE },
     { role: 'user', content: prompt },
   ];
 }
 
+/** What the rows that a reward can use are like. */
+export interface RowTraits {
+  /** `IMPORTED_VIEW` if any of them has it. */
+  readonly view: string;
+  /** What regret is judged by: delay if all of them have it. */
+  readonly measure: Measure;
+}
+
 /** Extend or switch, learned from the `decisions` table. */
-export function signalTask({
-  reward,
-  rewardScale,
-  formatWeight,
-  trafficWeight,
-}: RewardSettings): Task {
+export function signalTask(
+  { reward, rewardScale, formatWeight, trafficWeight }: RewardSettings,
+  { view, measure }: RowTraits,
+): Task {
   const rewardSettings = { reward, rewardScale, formatWeight, trafficWeight };
-  // A row without a failure has every label.
+  // A usable row has the labels of its reward and of the measure.
   const labelsOf = (example: Example): Labels => example as unknown as Labels;
   return {
-    promptSettings: PROMPT_SETTINGS,
+    promptSettings: { ...PROMPT_SETTINGS, view },
     rewardSettings,
     columns: ['id', 'prompt', ...LABEL_COLUMNS],
-    usable: 'failure IS NULL',
-    // Episodes with one seed have the same traffic, and may share rows, whatever else differs.
-    groupColumn: 'seed',
-    chat: (example) => chatFor(example.prompt as string),
+    usable: TRAFFIC_REWARDS[reward].usable,
+    group: SPLIT_GROUP,
+    regretUnit: MEASURE_UNITS[measure],
+    chat: (example) => chatFor(example.prompt as string, view),
     answers: () => ACTIONS.map(answerFor),
     reward: (example, text) => rewardOf(readAnswer(text), labelsOf(example), rewardSettings),
     judge(example, text) {
       const { format, action } = readAnswer(text);
-      const regret = regretOf(labelsOf(example), action);
+      const regret = regretOf(labelsOf(example), action, measure);
       return { isStrict: format === 'strict', isValid: format !== 'invalid', regret };
     },
   };

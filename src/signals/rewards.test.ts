@@ -1,7 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readAnswer } from './answer.ts';
-import { checkRewardSettings, regretOf, rewardOf, type RewardSettings } from './rewards.ts';
+import {
+  betterAction,
+  checkRewardSettings,
+  regretOf,
+  rewardOf,
+  type RewardSettings,
+} from './rewards.ts';
 
 const labels = {
   queue_current: 10,
@@ -100,8 +106,18 @@ test('under any accepted settings, every valid answer outranks an invalid one', 
 
 test('regret is the loss against the better action', () => {
   expect([
-    regretOf(labels, 'extend'),
-    regretOf(labels, 'switch'),
-    regretOf(labels, undefined),
-  ]).toEqual([0, 60, 60]);
+    regretOf(labels, 'extend', 'delay'),
+    regretOf(labels, 'switch', 'delay'),
+    regretOf(labels, undefined, 'delay'),
+    regretOf(labels, 'switch', 'queue'),
+  ]).toEqual([0, 60, 60, 9]);
+});
+
+test('the better action goes by delay, and by queue only where there is none', () => {
+  const slower = { ...labels, delay_extend: 600 };
+  const imported = { ...labels, delay_extend: null, delay_switch: null };
+  expect(betterAction(slower)).toBe('switch');
+  expect(betterAction(imported)).toBe('extend');
+  expect(betterAction({ ...imported, queue_switch: 3 })).toBe('switch');
+  expect(betterAction({ ...imported, queue_switch: 4 })).toBe('extend');
 });

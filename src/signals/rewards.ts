@@ -1,9 +1,17 @@
-import type { Action } from '../../schemas/signals.ts';
+import { type Action, ACTIONS } from '../../schemas/signals.ts';
 import { clamp } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { Answer } from './answer.ts';
 
 export const FORMAT_SCORES = { strict: 1, partial: -0.5, invalid: -10 } as const;
+
+/** SQL conditions on `decisions`. Every row without a failure has queues; an imported one has no delays. */
+export const HAS_LABELS = 'failure IS NULL';
+export const HAS_DELAYS = 'delay_extend IS NOT NULL AND delay_switch IS NOT NULL';
+
+/** What actions are compared by, and its unit. */
+export const MEASURE_UNITS = { delay: 'vehicle-seconds', queue: 'vehicles' } as const;
+export type Measure = keyof typeof MEASURE_UNITS;
 
 /** The columns of `decisions` that rewards are looked up in. */
 export interface Labels {
@@ -19,6 +27,8 @@ interface TrafficReward {
   gain(labels: Labels, action: Action): number;
   /** The same gain in SQL, over the columns of `decisions`. */
   gainSql(action: Action): string;
+  /** The SQL condition for the rows that have this gain. */
+  readonly usable: string;
   readonly defaultScale: number;
   /** The scaled gain is kept within ± this, so that a valid answer can be proved to beat −10. */
   readonly bound: number;
@@ -29,6 +39,7 @@ export const TRAFFIC_REWARDS = {
   delay: {
     gain: (row, action) => (row.delay_extend + row.delay_switch) / 2 - row[`delay_${action}`],
     gainSql: (action) => `(delay_extend + delay_switch) / 2 - delay_${action}`,
+    usable: `${HAS_LABELS} AND ${HAS_DELAYS}`,
     defaultScale: 1 / 75,
     bound: 1,
   },
@@ -36,6 +47,7 @@ export const TRAFFIC_REWARDS = {
   'queue-delta': {
     gain: (row, action) => row.queue_current - row[`queue_${action}`],
     gainSql: (action) => `queue_current - queue_${action}`,
+    usable: HAS_LABELS,
     defaultScale: 0.1,
     bound: 5,
   },
@@ -76,15 +88,22 @@ export function rewardOf(answer: Answer, labels: Labels, settings: RewardSetting
   return { total, parts: { format, traffic } };
 }
 
-/** A traffic reward at its default scale, in SQL. */
+/** A traffic reward at its default scale, in SQL. It is null where a label is. */
 export function trafficRewardSql(reward: RewardName, action: Action): string {
   const { gainSql, defaultScale, bound } = TRAFFIC_REWARDS[reward];
-  return `greatest(${-bound}, least(${bound}, (${gainSql(action)}) * '${defaultScale}'::DOUBLE))`;
+  const scaled = `(${gainSql(action)}) * '${defaultScale}'::DOUBLE`;
+  // DuckDB's `least` and `greatest` skip a null, and would give the bound.
+  return `if(${scaled} IS NULL, NULL, greatest(${-bound}, least(${bound}, ${scaled})))`;
 }
 
-/** Vehicle-seconds lost against the better action. No action counts as the worse one. */
-export function regretOf(labels: Labels, action: Action | undefined): number {
-  const { delay_extend, delay_switch } = labels;
-  const taken = action ? labels[`delay_${action}`] : Math.max(delay_extend, delay_switch);
-  return taken - Math.min(delay_extend, delay_switch);
+/** What is lost against the better action, in the measure's unit. No action counts as the worse one. */
+export function regretOf(labels: Labels, action: Action | undefined, measure: Measure): number {
+  const costs = ACTIONS.map((each) => labels[`${measure}_${each}`]);
+  return (action ? labels[`${measure}_${action}`] : Math.max(...costs)) - Math.min(...costs);
+}
+
+/** By delay where the row has it, and else by queue. A tie leaves the green as it is. */
+export function betterAction(row: Readonly<Record<keyof Labels, number | null>>): Action {
+  const measure = row.delay_extend === null ? 'queue' : 'delay';
+  return regretOf(row as Labels, 'extend', measure) === 0 ? 'extend' : 'switch';
 }

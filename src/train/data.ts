@@ -15,13 +15,20 @@ export interface TrainingData {
   readonly heldOut: boolean;
 }
 
+export function splitForValidation(
+  usable: Selection,
+  group: Task['group'],
+): ReturnType<typeof splitByGroup> {
+  return splitByGroup(usable, group, VALIDATION_SHARE);
+}
+
 export async function prepareData(version: DatasetVersion, task: Task): Promise<TrainingData> {
   const usable = await select({ version, columns: task.columns, where: task.usable });
   if (usable.rows === 0) {
     const message = `${version.name}@${version.version} is empty: it has no rows to train on. Add some with \`greenfork generate\` and a longer --duration.`;
     throw new GreenforkError('empty-dataset', message);
   }
-  const { kept, heldOut } = await splitByGroup(usable, task.groupColumn, VALIDATION_SHARE);
+  const { kept, heldOut } = await splitForValidation(usable, task.group);
   return {
     fingerprint: await fingerprint(usable),
     training: kept,

@@ -21,6 +21,8 @@ const results = z.object({
   validation: z.object({
     accuracy: z.number(),
     regret: z.number(),
+    /** Absent in the cards of earlier releases. */
+    regretUnit: z.string().optional(),
     strictFormatRate: z.number(),
     rows: z.int(),
     /** False when the dataset had a single group, so that the rows were also trained on. */

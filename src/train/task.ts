@@ -12,8 +12,9 @@ export interface Task {
   readonly columns: readonly string[];
   /** A SQL condition for the rows that can teach. */
   readonly usable: string;
-  /** Rows with the same value here are related, and stay on one side of the validation split. */
-  readonly groupColumn: string;
+  /** A SQL expression. Rows with the same value are related, and stay on one side of the split. */
+  readonly group: string;
+  readonly regretUnit: string;
   chat(example: Example): ChatMessage[];
   /** Every well-formed answer. */
   answers(example: Example): readonly string[];
@@ -21,7 +22,7 @@ export interface Task {
     example: Example,
     text: string,
   ): { total: number; parts: Readonly<Record<string, number>> };
-  /** `regret` is what the answer loses against the best one, in the task's own unit. */
+  /** `regret` is what the answer loses against the best one, in `regretUnit`. */
   judge(example: Example, text: string): { isStrict: boolean; isValid: boolean; regret: number };
 }
 

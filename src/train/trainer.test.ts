@@ -22,7 +22,8 @@ const task: Task = {
   rewardSettings: {},
   columns: ['x', 'y'],
   usable: 'true',
-  groupColumn: 'batch',
+  group: 'batch',
+  regretUnit: 'mistakes',
   chat: (example) => [{ role: 'user', content: JSON.stringify(example) }],
   answers: () => ANSWERS,
   reward(example, text) {

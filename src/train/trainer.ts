@@ -135,7 +135,12 @@ export async function train(job: TrainingJob, observer: TrainingObserver): Promi
     };
     await observer.record([{ runId, stage: name, step: progress.step, metrics }]);
     const results = {
-      validation: { ...scores, rows: data.validation.length, heldOut: data.heldOut },
+      validation: {
+        ...scores,
+        regretUnit: task.regretUnit,
+        rows: data.validation.length,
+        heldOut: data.heldOut,
+      },
       rewardParts: mapValues(progress.rewardParts, (part) => ({
         count: part.count,
         mean: part.mean,

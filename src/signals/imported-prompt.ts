@@ -1,0 +1,23 @@
+import { signalState, VIEW } from './prompt.ts';
+
+/** The view of a prompt that is not a state of ours, so that no simulation can produce it. */
+export const IMPORTED_VIEW = 'imported';
+
+/** Says nothing of the state's form, which is unknown. */
+export const IMPORTED_SYSTEM_MESSAGE =
+  'You control a traffic signal. Decide from its state whether to extend the current green or to switch to the next. Answer only {"extend": "yes"} or {"extend": "no"}.';
+
+function stateIn(text: string): unknown {
+  try {
+    return text.includes('"yielding"') ? signalState.parse(JSON.parse(text)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A state of ours gets the spacing and key order that a simulation gives it. Other text is only trimmed. */
+export function importedPrompt(text: string): { prompt: string; view: string } {
+  const prompt = text.trim();
+  const state = stateIn(prompt);
+  return state ? { prompt: JSON.stringify(state), view: VIEW } : { prompt, view: IMPORTED_VIEW };
+}
