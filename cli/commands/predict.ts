@@ -2,12 +2,26 @@ import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { parseJson } from '../../src/base/text.ts';
 import { readAnswer } from '../../src/signals/answer.ts';
-import { signalState } from '../../src/signals/prompt.ts';
+import { IMPORTED_VIEW, importedPrompt } from '../../src/signals/imported-prompt.ts';
+import { signalState, VIEW } from '../../src/signals/prompt.ts';
 import { command } from '../command.ts';
 import { readUserText } from '../input.ts';
 
 const CURE =
   'A state is a value of the column "prompt": see `greenfork sql "SELECT prompt FROM decisions LIMIT 1"`.';
+
+/** Parsing puts the keys in the order that the model was trained on. */
+function statePrompt(text: string): string {
+  return JSON.stringify(
+    parseJson(text, signalState, { what: 'The state', code: 'bad-state', cure: CURE }),
+  );
+}
+
+function anyPrompt(text: string): string {
+  const { prompt } = importedPrompt(text);
+  if (prompt === '') throw new GreenforkError('bad-state', `The state is empty. ${CURE}`);
+  return prompt;
+}
 
 export const predict = command({
   name: 'predict',
@@ -16,18 +30,17 @@ export const predict = command({
   example: 'predict models/first state.json',
   flags: {},
   async run(args) {
-    const source = args[1] ?? '-';
+    const [folder, source] = [at(args, 0), args[1] ?? '-'];
     if (source === '-' && process.stdin.isTTY)
       throw new GreenforkError('bad-state', `No state was given. ${CURE}`);
+    const { readCard } = await import('../../src/train/model-folder.ts');
+    const isImported = (await readCard(folder))?.task.view === IMPORTED_VIEW;
     const text = source.trimStart().startsWith('{') ? source : await readUserText(source);
-    // Parsing puts the keys in the order that the model was trained on.
-    const state = parseJson(text, signalState, {
-      what: 'The state',
-      code: 'bad-state',
-      cure: CURE,
-    });
+    const prompt = isImported ? anyPrompt(text) : statePrompt(text);
     const { loadModelPolicy } = await import('../../src/policies/model-policy.ts');
-    const answer = (await loadModelPolicy(at(args, 0))).answer(JSON.stringify(state));
+    const answer = (await loadModelPolicy(folder, isImported ? IMPORTED_VIEW : VIEW)).answer(
+      prompt,
+    );
     const { action = null, format } = readAnswer(answer);
     return {
       json: { action, answer, format },
