@@ -1,0 +1,39 @@
+import { at } from '../../src/base/collections.ts';
+import { GreenforkError } from '../../src/base/errors.ts';
+import { EXPORT_FORMATS, formatToWrite } from '../../src/transfer/formats.ts';
+import { command } from '../command.ts';
+import { choice, optional, required, text, toggle } from '../options.ts';
+import { notify, withProgress } from '../progress.ts';
+
+export const datasetExport = command({
+  name: 'dataset export',
+  takes: '<name[@ref]>',
+  summary: "write a version's entries to a file, or to a Hugging Face dataset folder",
+  example: 'dataset export first --out first.jsonl',
+  flags: {
+    out: required(text('<path>'), 'the file to write, or the folder for --format hf'),
+    format: optional(choice(...EXPORT_FORMATS), "what to write (default: by --out's extension)"),
+    sft: toggle("with --format hf, add the better action's answer as the completion"),
+    overwrite: toggle('replace that file, or an earlier export in that folder'),
+  },
+  async run(args, options) {
+    const { out, format = formatToWrite(out) } = options;
+    if (options.sft && format !== 'hf') {
+      throw new GreenforkError('bad-option', '--sft needs --format hf: only that has completions.');
+    }
+    const { Workspace } = await import('../workspace.ts');
+    const { exportVersion } = await import('../../src/transfer/export.ts');
+    const opened = await new Workspace(options).openDecisions(at(args, 0));
+    const rows = await withProgress('export', (onProgress) =>
+      exportVersion(opened, { ...options, format }, onProgress),
+    );
+    if (rows < opened.rows) {
+      notify(`${opened.rows - rows} rows were left out: a branch failed, so they have no labels.`);
+    }
+    const { name: dataset, version } = opened;
+    return {
+      json: { dataset, version, rows, format, out },
+      text: `Wrote ${rows} rows of ${dataset}@${version} to ${out}.`,
+    };
+  },
+});

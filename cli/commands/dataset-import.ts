@@ -1,0 +1,47 @@
+import { at } from '../../src/base/collections.ts';
+import { GreenforkError } from '../../src/base/errors.ts';
+import type { DatasetVersion } from '../../src/store/dataset.ts';
+import { FILE_FORMATS, formatToRead } from '../../src/transfer/formats.ts';
+import { command } from '../command.ts';
+import { choice, optional, toggle } from '../options.ts';
+import { withProgress } from '../progress.ts';
+import { summarise } from '../version-summary.ts';
+
+export const datasetImport = command({
+  name: 'dataset import',
+  takes: '<name> <file>',
+  summary: "add a file's entries to a dataset: all of them, or none",
+  example: 'dataset import second first.jsonl',
+  flags: {
+    format: optional(choice(...FILE_FORMATS), 'what the file holds (default: by its extension)'),
+    noMaterialize: toggle('only write events to the log'),
+  },
+  async run(args, options) {
+    const [dataset, path] = [at(args, 0), at(args, 1)];
+    if (dataset.startsWith('_')) {
+      const message = 'Dataset names that start with "_" are reserved. Choose another.';
+      throw new GreenforkError('bad-option', message);
+    }
+    const { format = formatToRead(path), noMaterialize } = options;
+    const { Workspace } = await import('../workspace.ts');
+    const { materialize } = await import('../../consumers/materializer.ts');
+    const { checkArrived, sendImport } = await import('../../src/transfer/import.ts');
+    const feed = new Workspace(options).feed(dataset);
+    const latest = (): Promise<DatasetVersion> =>
+      noMaterialize ? feed.dataset.at() : materialize(feed);
+
+    const { key, imported, skipped } = await withProgress('import', (onProgress) =>
+      sendImport({ path, format, log: feed.log, latest }, onProgress),
+    );
+    const version = await latest();
+    if (key && !noMaterialize) await checkArrived(version, key);
+    const known = skipped > 0 ? `, and skipped ${skipped} that ${dataset} already has` : '';
+    return {
+      json: { ...summarise(version), imported, skipped },
+      text:
+        key && noMaterialize
+          ? `Sent ${imported} entries to the log${known}. \`greenfork materialize\` adds them to ${dataset}.`
+          : `Imported ${imported} entries${known}. ${dataset}@${version.version} has ${version.rows} rows.`,
+    };
+  },
+});

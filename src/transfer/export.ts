@@ -1,0 +1,60 @@
+import { GreenforkError } from '../base/errors.ts';
+import type { OnProgress } from '../base/process-pool.ts';
+import { HAS_LABELS } from '../signals/rewards.ts';
+import type { DatasetVersion } from '../store/dataset.ts';
+import { streamRows } from '../store/query.ts';
+import { select, type Selection } from '../store/selection.ts';
+import { publish } from './destination.ts';
+import { type Entry, ENTRY_SQL, entryOf, type FlatEntry } from './entry.ts';
+import type { ExportFormat, FileFormat } from './formats.ts';
+import { isOwnFolder } from './hf-card.ts';
+import { writeHf } from './write-hf.ts';
+import { writeParquet } from './write-parquet.ts';
+import { asCsv, asJson, asJsonLines, writeText } from './write-text.ts';
+
+const ROWS_PER_REPORT = 4096;
+
+const WRITERS: Record<FileFormat, (path: string, entries: AsyncIterable<Entry>) => Promise<void>> =
+  {
+    json: (path, entries) => writeText(path, asJson(entries)),
+    jsonl: (path, entries) => writeText(path, asJsonLines(entries)),
+    csv: (path, entries) => writeText(path, asCsv(entries)),
+    parquet: writeParquet,
+  };
+
+export interface ExportRequest {
+  readonly format: ExportFormat;
+  readonly out: string;
+  readonly overwrite: boolean;
+  /** Adds completions to the format `hf`. */
+  readonly sft: boolean;
+}
+
+/** Writes the rows that have labels, in the order of their ids, and returns how many they are. */
+export async function exportVersion(
+  version: DatasetVersion,
+  { format, out, overwrite, sft }: ExportRequest,
+  onProgress: OnProgress,
+): Promise<number> {
+  const labelled = await select({ version, columns: [], where: HAS_LABELS });
+  if (labelled.rows === 0) {
+    const message = `${version.name}@${version.version} is empty: it has no rows to export. Add some with \`greenfork generate\`.`;
+    throw new GreenforkError('empty-dataset', message);
+  }
+  let done = 0;
+  async function* read<Row>({ where }: Selection, columns: string): AsyncGenerator<Row> {
+    const sql = `SELECT ${columns} FROM decisions WHERE ${where} ORDER BY id`;
+    for await (const row of streamRows(version, sql)) {
+      if (++done % ROWS_PER_REPORT === 0 || done === labelled.rows)
+        onProgress(done / labelled.rows);
+      yield row as Row;
+    }
+  }
+  async function* entries(): AsyncGenerator<Entry> {
+    for await (const flat of read<FlatEntry>(labelled, ENTRY_SQL)) yield entryOf(flat);
+  }
+  await (format === 'hf'
+    ? publish({ path: out, overwrite, isOwnFolder }, (draft) => writeHf(draft, labelled, read, sft))
+    : publish({ path: out, overwrite }, (draft) => WRITERS[format](draft, entries())));
+  return labelled.rows;
+}
