@@ -7,6 +7,8 @@ import { packagePath } from '../src/base/paths.ts';
 import { exitWithParent } from '../src/base/process-pool.ts';
 import { type CommandSpec, register } from './command.ts';
 import { datasetList, datasetLog } from './commands/dataset.ts';
+import { datasetExport } from './commands/dataset-export.ts';
+import { datasetImport } from './commands/dataset-import.ts';
 import { datasetStats } from './commands/dataset-stats.ts';
 import { datasetCompact } from './commands/dataset-compact.ts';
 import { datasetDiff } from './commands/dataset-diff.ts';
@@ -29,6 +31,7 @@ const COMMANDS: CommandSpec[] = [
   ...[demo, doctor, generate, materialize, sql, datasetList, datasetLog, datasetStats],
   ...[datasetTag, datasetDiff, datasetValidate],
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
+  ...[datasetExport, datasetImport],
   ...[train, evaluate, predict],
 ];
 
