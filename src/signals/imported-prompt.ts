@@ -9,7 +9,10 @@ export const IMPORTED_SYSTEM_MESSAGE =
 
 function stateIn(text: string): unknown {
   try {
-    return text.includes('"yielding"') ? signalState.parse(JSON.parse(text)) : undefined;
+    // Pasted text may have no-break spaces, which JSON does not allow.
+    return text.includes('"yielding"')
+      ? signalState.parse(JSON.parse(text.replace(/\s/g, ' ')))
+      : undefined;
   } catch {
     return undefined;
   }

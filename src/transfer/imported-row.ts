@@ -2,7 +2,14 @@ import { type ImportedRow, importedRow } from '../../schemas/imports.ts';
 import { importedPrompt } from '../signals/imported-prompt.ts';
 import { type Field, METADATA_COLUMNS } from './entry.ts';
 import { Fault, type RawEntry } from './source.ts';
-import { readId, readMetadata, readPromptText, readQueue, readStateFile } from './values.ts';
+import {
+  jsonIn,
+  readId,
+  readMetadata,
+  readPromptText,
+  readQueue,
+  readStateFile,
+} from './values.ts';
 
 const PLACING_KEYS = [
   'episode',
@@ -19,9 +26,12 @@ function placingColumns(metadata: Record<string, unknown>): Partial<ImportedRow>
   const columns: Record<string, unknown> = {};
   for (const key of PLACING_KEYS) {
     const column = METADATA_COLUMNS[key];
-    const value = metadata[key] ?? metadata[column];
-    if (value !== undefined && importedRow.shape[column].safeParse(value).success)
-      columns[column] = value;
+    const given = metadata[key] ?? metadata[column];
+    if (typeof given !== 'string' && typeof given !== 'number') continue;
+    // A seed in quotes, or a numbered episode, must still keep its rows on one side of the split.
+    const forms = [given, typeof given === 'string' ? jsonIn(given) : String(given)];
+    const value = forms.find((form) => importedRow.shape[column].safeParse(form).success);
+    if (value !== undefined) columns[column] = value;
   }
   return columns;
 }

@@ -44,6 +44,7 @@ describe('reads the same row from', () => {
     ['blanks.csv', `${HEADER},state_file,metadata\n7,Köln,3,1,5`],
     ['array.json', `\ufeff${JSON.stringify([ENTRY], null, 2)}`],
     ['wrapped.json', JSON.stringify({ about: { by: 'me' }, count: 1, entries: [ENTRY] })],
+    ['array.jsonl', JSON.stringify([ENTRY], null, 2)],
     ['lines.json', jsonLines([ENTRY])],
     [
       'blanks.jsonl',
@@ -71,7 +72,11 @@ test('a state of ours gets its view and its own form, however it is written', as
     ...{ blocked: 0, phase: 0, min: 5, max: 90, elapsed: 20 },
   };
   const reversed = Object.fromEntries(Object.entries(state).reverse());
-  const prompts = [reversed, JSON.stringify(reversed, null, 1), { ...state, weather: 'rain' }];
+  const prompts = [
+    reversed,
+    JSON.stringify(reversed, null, '\u00a0'),
+    { ...state, weather: 'rain' },
+  ];
   const entries = prompts.map((prompt, id) => entry(id, { prompt }));
   expect(await read(fileWith('a.jsonl', jsonLines(entries)))).toMatchObject([
     { prompt: JSON.stringify(state), view: 'full@1' },
@@ -81,9 +86,23 @@ test('a state of ours gets its view and its own form, however it is written', as
 });
 
 test('metadata is kept whole, and fills the columns whose types it fits', async () => {
-  const metadata = { seed: 4, signal_id: 'J', time: 1.5, phase: 'north', delay_extend: 9 };
+  const metadata = {
+    seed: '4',
+    episode: 2,
+    signal_id: 'J',
+    time: 1.5,
+    phase: 'north',
+    delay_extend: 9,
+  };
   expect(await read(fileWith('a.jsonl', jsonLines([{ ...ENTRY, metadata }])))).toEqual([
-    { ...ROW, metadata: JSON.stringify(metadata), seed: 4, signal_id: 'J', sim_time: 1.5 },
+    {
+      ...ROW,
+      metadata: JSON.stringify(metadata),
+      seed: 4,
+      episode_id: '2',
+      signal_id: 'J',
+      sim_time: 1.5,
+    },
   ]);
 });
 
@@ -120,6 +139,7 @@ describe('refuses', () => {
       /entry 3001 \(line 21002\): prompt is 7/,
     ],
     ['comma.json', `[\n${JSON.stringify(ENTRY)},\n]`, /line 3: the JSON is not valid/],
+    ['nan.json', '[{\n"id": NaN}]', /line 2: .* \(Unexpected "N"\)/],
     ['cut.json', `[${JSON.stringify(ENTRY)}`, /ends too early/],
     ['two.json', JSON.stringify({ train: [entry(1)], test: [entry(2)] }), /a second array/],
     ['scalar.json', '[1]', /entry 1 \(line 1\): this is not a JSON object/],

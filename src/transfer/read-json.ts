@@ -21,7 +21,7 @@ function rawEntry(value: unknown, place: string, share: number): RawEntry {
   return { place, values: valuesAt(fields, Object.values(value)), share };
 }
 
-export async function* readJsonLines(text: Buffer): AsyncGenerator<RawEntry> {
+async function* readLines(text: Buffer): AsyncGenerator<RawEntry> {
   for (const { number, start, bytes } of linesOf(text)) {
     if (number % LINES_PER_TURN === 0) await yieldToEvents();
     const place = `line ${number}`;
@@ -40,7 +40,6 @@ export async function* readJsonLines(text: Buffer): AsyncGenerator<RawEntry> {
   }
 }
 
-/** Many tools name JSON Lines `.json`. */
 function startsWithEntryLine(start: string): boolean {
   const first = jsonIn(start.split(/[\r\n]/, 1)[0] ?? '');
   return isObject(first) && Object.keys(first).some((key) => fieldNamed(key) === 'queue_current');
@@ -74,7 +73,7 @@ async function* readArray(text: Buffer, isWrapped: boolean): AsyncGenerator<RawE
       parser.write(chunk);
     } catch (error) {
       if (error instanceof Fault) throw error;
-      const found = messageOf(error).replace(/ (at position|in state) .*/s, '');
+      const found = messageOf(error).replace(/ (at (chunk )?position|in state) .*/s, '');
       const message = `the JSON is not valid here or just after (${found}). Look for a stray or missing comma or quote, a comment, or NaN.`;
       throw new Fault(message, `line ${line}`);
     }
@@ -86,8 +85,18 @@ async function* readArray(text: Buffer, isWrapped: boolean): AsyncGenerator<RawE
   throw new Fault('the JSON ends too early. Copy or write the file again.', `line ${line}`);
 }
 
+function startOf(text: Buffer): string {
+  return text.toString('utf8', 0, MAX_RECORD_BYTES).trimStart();
+}
+
+// Files of either kind often carry the other's extension.
+
 export function readJson(text: Buffer): AsyncGenerator<RawEntry> {
-  const start = text.toString('utf8', 0, MAX_RECORD_BYTES).trimStart();
-  if (start === '' || startsWithEntryLine(start)) return readJsonLines(text);
+  const start = startOf(text);
+  if (start === '' || startsWithEntryLine(start)) return readLines(text);
   return readArray(text, start.startsWith('{'));
+}
+
+export function readJsonLines(text: Buffer): AsyncGenerator<RawEntry> {
+  return /^\[\s*\{/.test(startOf(text)) ? readArray(text, false) : readLines(text);
 }

@@ -62,8 +62,11 @@ export async function readTextFile(path: string): Promise<Buffer> {
   const isText = (part: Buffer): boolean => isUtf8(part) && !part.includes(0);
   if (isText(text)) return text;
   for (const line of linesOf(text)) {
-    if (!isText(line.bytes))
-      throw new Fault(`this is not UTF-8 text. ${SAVE_AGAIN}`, `line ${line.number}`);
+    if (isText(line.bytes)) continue;
+    const fault = isUtf8(line.bytes)
+      ? 'this holds a NUL, so it is not UTF-8 text'
+      : 'this is not UTF-8 text';
+    throw new Fault(`${fault}. ${SAVE_AGAIN}`, `line ${line.number}`);
   }
   return text;
 }
