@@ -4,10 +4,11 @@ const MB = 2 ** 20;
 
 // An import is held in memory whole, here and by the materialiser. These keep both under 1 GB.
 export const MAX_ENTRIES = 200_000;
-/** Of the file, and of the values in it once they are unpacked. */
-export const MAX_IMPORT_BYTES = 128 * MB;
-/** Of an entry's values. */
-export const MAX_ENTRY_BYTES = 64 * 1024;
+export const MAX_FILE_BYTES = 128 * MB;
+/** Of all entries' values, unpacked. */
+export const MAX_CONTENT_BYTES = 64 * MB;
+/** Of an entry's values. The store writes thousands of rows at a time, also when it compacts. */
+export const MAX_ENTRY_BYTES = 16 * 1024;
 /** Of an entry in its file, with the white space and the other columns. */
 export const MAX_RECORD_BYTES = MB;
 export const MAX_NESTING = 32;
@@ -19,9 +20,14 @@ export function checkEntryCount(entries: number): void {
   throw new Fault(`it is over the limit of ${MAX_ENTRIES} entries. ${SPLIT}`);
 }
 
-export function checkImportBytes(bytes: number): void {
-  if (bytes <= MAX_IMPORT_BYTES) return;
-  throw new Fault(`its content is over the limit of ${MAX_IMPORT_BYTES / MB} MB. ${SPLIT}`);
+export function checkFileBytes(bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new Fault(`it is over the limit of ${MAX_FILE_BYTES / MB} MB. ${SPLIT}`);
+}
+
+export function checkContentBytes(bytes: number): void {
+  if (bytes <= MAX_CONTENT_BYTES) return;
+  throw new Fault(`its values are over the limit of ${MAX_CONTENT_BYTES / MB} MB. ${SPLIT}`);
 }
 
 export function checkEntryBytes(bytes: number, place: string): void {

@@ -7,7 +7,7 @@ import { runPython } from '../../testing/python.ts';
 import { range } from '../base/collections.ts';
 import { literal, withDatabase } from '../store/duckdb.ts';
 import { formatToRead } from './formats.ts';
-import { MAX_ENTRIES, MAX_IMPORT_BYTES } from './limits.ts';
+import { MAX_ENTRIES, MAX_FILE_BYTES } from './limits.ts';
 import { readRows } from './read-file.ts';
 
 async function read(path: string) {
@@ -155,7 +155,7 @@ describe('refuses', () => {
     ['flag.jsonl', lineWith({ queue_extend: true }), /queue_extend is true/],
     ['list.jsonl', lineWith({ metadata: [1] }), /metadata is a list/],
     ['nested.jsonl', lineWith({ metadata: nested(32) }), /metadata is nested deeper/],
-    ['large.jsonl', lineWith({ prompt: 'ö'.repeat(2 ** 15) }), /line 2: .* limit of 64 KB/],
+    ['large.jsonl', lineWith({ prompt: 'ö'.repeat(2 ** 13) }), /line 2: .* limit of 16 KB/],
     ['text.parquet', CSV, /cannot be read as Parquet/],
   ])('%s', async ([name, content, message]) => {
     await expect(read(fileWith(name, content))).rejects.toMatchObject({
@@ -171,13 +171,15 @@ describe('refuses', () => {
 
   test('what would not fit in memory', async () => {
     const huge = fileWith('a.csv', CSV);
-    truncateSync(huge, MAX_IMPORT_BYTES + 1);
+    truncateSync(huge, MAX_FILE_BYTES + 1);
     await expect(read(huge)).rejects.toThrow(/over the limit of \d+ MB/);
     const rows = (count: number, length: number) =>
       parquetOf(
         `SELECT i AS id, repeat('p', ${length}) AS prompt, ${QUEUES} FROM range(${count}) t(i)`,
       );
     await expect(read(await rows(MAX_ENTRIES + 1, 1))).rejects.toThrow(/limit of \d+ entries/);
-    await expect(read(await rows(5000, 2 ** 15))).rejects.toThrow(/over the limit of \d+ MB/);
+    await expect(read(await rows(9000, 2 ** 13))).rejects.toThrow(/values are over the limit/);
+    const lines = range(9000).map((id) => entry(id, { prompt: 'p'.repeat(2 ** 13) }));
+    await expect(read(fileWith('a.jsonl', jsonLines(lines)))).rejects.toThrow(/values are over/);
   });
 });

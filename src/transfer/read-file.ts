@@ -1,11 +1,10 @@
 import { stat } from 'node:fs/promises';
 import type { ImportedRow } from '../../schemas/imports.ts';
-import { sum } from '../base/collections.ts';
 import { unlessMissing } from '../base/files.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import type { FileFormat } from './formats.ts';
 import { importedRowOf } from './imported-row.ts';
-import { checkEntryBytes, checkEntryCount, checkImportBytes } from './limits.ts';
+import { checkContentBytes, checkEntryBytes, checkEntryCount, checkFileBytes } from './limits.ts';
 import { readCsv } from './read-csv.ts';
 import { readJson, readJsonLines } from './read-json.ts';
 import { readParquet } from './read-parquet.ts';
@@ -18,8 +17,9 @@ const TEXT_READERS = { json: readJson, jsonl: readJsonLines, csv: readCsv };
 /** A file's rows by id, in the file's order. */
 export type CheckedRows = Map<string, { readonly row: ImportedRow; readonly place: string }>;
 
+/** With the escapes, since the log and the materialiser hold the values as JSON. */
 export function bytesOf({ id, prompt, state_file, metadata }: ImportedRow): number {
-  return sum([id, prompt, state_file, metadata].map((text) => Buffer.byteLength(text ?? '')));
+  return Buffer.byteLength(JSON.stringify([id, prompt, state_file, metadata]));
 }
 
 async function rawEntriesIn(path: string, format: FileFormat): Promise<AsyncIterable<RawEntry>> {
@@ -29,7 +29,7 @@ async function rawEntriesIn(path: string, format: FileFormat): Promise<AsyncIter
       `${found ? 'it is not a plain file' : 'there is no such file'}. Check the path.`,
     );
   }
-  checkImportBytes(found.size);
+  checkFileBytes(found.size);
   return format === 'parquet' ? readParquet(path) : TEXT_READERS[format](await readTextFile(path));
 }
 
@@ -50,7 +50,7 @@ async function checked(
     rows.set(row.id, { row, place });
     const size = bytesOf(row);
     checkEntryBytes(size, place);
-    checkImportBytes((bytes += size));
+    checkContentBytes((bytes += size));
     checkEntryCount(rows.size);
     if (rows.size % ENTRIES_PER_REPORT === 0) onProgress(share);
   }

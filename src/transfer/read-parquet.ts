@@ -3,7 +3,7 @@ import { type DuckDBConnection, DuckDBTypeId } from '@duckdb/node-api';
 import { at } from '../base/collections.ts';
 import { messageOf } from '../base/errors.ts';
 import { identifier, literal, openDatabase, pathPattern } from '../store/duckdb.ts';
-import { checkEntryCount, checkImportBytes } from './limits.ts';
+import { checkContentBytes, checkEntryCount } from './limits.ts';
 import { Fault, locateFields, type RawEntry, valuesAt } from './source.ts';
 import { jsonIn } from './values.ts';
 
@@ -35,7 +35,7 @@ async function* readRows(connection: DuckDBConnection, path: string): AsyncGener
   const rows = await figure('count(*)');
   checkEntryCount(rows);
   const sizes = columns.map((column) => `coalesce(strlen(${column}::VARCHAR), 0)`);
-  checkImportBytes(await figure(`sum(${sizes.join(' + ')})`));
+  checkContentBytes(await figure(`sum(${sizes.join(' + ')})`));
 
   const result = await connection.stream(`SELECT ${columns.join(', ')} FROM ${file}`);
   let row = 0;
