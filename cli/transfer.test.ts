@@ -2,13 +2,16 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import parquet from 'parquetjs';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { materialize } from '../consumers/materializer.ts';
 import { range } from '../src/base/collections.ts';
 import { seededRandom } from '../src/base/random.ts';
+import { appendEvents } from '../src/log/event-log.ts';
 import { signalTask } from '../src/policies/signal-task.ts';
 import { prepareData } from '../src/train/data.ts';
 import { FILE_FORMATS } from '../src/transfer/formats.ts';
 import { launch, refusal, runJson, until } from '../testing/cli.ts';
 import { entry, fileWith, jsonLines } from '../testing/entries.ts';
+import { feedIn, madeUpEpisode } from '../testing/episodes.ts';
 import { scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
 import { runPython } from '../testing/python.ts';
 import { Workspace } from './workspace.ts';
@@ -156,6 +159,21 @@ describe('export', () => {
     });
   });
 
+  test('leaves out the rows of failed branches, and says so', async () => {
+    const store = temporaryFolder();
+    const feed = feedIn(store);
+    const events = madeUpEpisode('e', 'a').map((event) =>
+      event.type === 'dual-outcome' && event.index === 0
+        ? { ...event, result: { outcomes: [], failure: 'crashed' } }
+        : event,
+    );
+    await appendEvents(feed.log, 'd', events);
+    await materialize(feed);
+    const args = ['dataset', 'export', 'd', '--store', store, '--out', 'failed.json'];
+    expect((await launch(args, { cwd }).done).stderr).toMatch(/a branch failed.*: 1 of 2/);
+    expect(JSON.parse(String(bytesOf('failed.json')))).toMatchObject([{ prompt: 'a 1' }]);
+  });
+
   test('replaces only on request, and only its own folder', async () => {
     const [file, folder] = [fileWith('a.csv', 'mine'), join(temporaryFolder(), 'hf')];
     expect(await refused('dataset', 'export', 'sim', '--out', file)).toMatch(/--overwrite/);
@@ -278,6 +296,7 @@ describe('imported rows', () => {
     await json('train', 'copy', '--out', 'c', ...QUEUES, ...QUICK);
     expect(bytesOf('c/model.safetensors').equals(bytesOf('s/model.safetensors'))).toBe(true);
     expect(cardOf('c').task.view).toBe('full@1');
+    expect(await json('dataset', 'validate', 'copy@trained-0')).toMatchObject({ version: 0 });
     expect(cardOf('s').results.validation.regretUnit).toBe('vehicle-seconds');
   });
 

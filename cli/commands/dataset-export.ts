@@ -28,7 +28,9 @@ export const datasetExport = command({
       exportVersion(opened, { ...options, format }, onProgress),
     );
     if (rows < opened.rows) {
-      notify(`${opened.rows - rows} rows were left out: a branch failed, so they have no labels.`);
+      notify(
+        `Rows left out because a branch failed, so that they have no labels: ${opened.rows - rows} of ${opened.rows}.`,
+      );
     }
     const { name: dataset, version } = opened;
     return {
