@@ -2,12 +2,12 @@ import { GreenforkError } from '../base/errors.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { HAS_LABELS } from '../signals/rewards.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
-import { streamRows } from '../store/query.ts';
 import { select, type Selection } from '../store/selection.ts';
 import { publish } from './destination.ts';
 import { type Entry, ENTRY_SQL, entryOf, type FlatEntry } from './entry.ts';
 import type { ExportFormat, FileFormat } from './formats.ts';
 import { isOwnFolder } from './hf-card.ts';
+import { rowsById } from './id-order.ts';
 import { writeHf } from './write-hf.ts';
 import { writeParquet } from './write-parquet.ts';
 import { asCsv, asJson, asJsonLines, writeText } from './write-text.ts';
@@ -42,9 +42,8 @@ export async function exportVersion(
     throw new GreenforkError('empty-dataset', message);
   }
   let done = 0;
-  async function* read<Row>({ where }: Selection, columns: string): AsyncGenerator<Row> {
-    const sql = `SELECT ${columns} FROM decisions WHERE ${where} ORDER BY id`;
-    for await (const row of streamRows(version, sql)) {
+  async function* read<Row>(selection: Selection, columns: string): AsyncGenerator<Row> {
+    for await (const row of rowsById(selection, columns)) {
       if (++done % ROWS_PER_REPORT === 0 || done === labelled.rows)
         onProgress(done / labelled.rows);
       yield row as Row;

@@ -32,10 +32,10 @@ const sftRow = z.object({
   ...decisionRow.pick({ outcomes: true, state_file: true, metadata: true }).shape,
 });
 
-/** Lists cross from DuckDB many times faster as text. */
-const COLUMNS = `${ENTRY_SQL}, view, delay_extend, delay_switch, horizon, to_json(outcomes)::VARCHAR AS outcomes`;
+// As JSON text, `outcomes` would cross from DuckDB faster, but the sort then runs out of memory.
+const COLUMNS = `${ENTRY_SQL}, view, delay_extend, delay_switch, horizon, outcomes`;
 
-type StoredRow = FlatEntry & Pick<DecisionRow, 'view' | keyof Labels> & { outcomes: string | null };
+type StoredRow = FlatEntry & Pick<DecisionRow, 'view' | keyof Labels>;
 
 export type RowReader = <Row>(selection: Selection, columns: string) => AsyncGenerator<Row>;
 
@@ -47,7 +47,6 @@ async function* nextShard(rows: AsyncIterator<StoredRow, unknown>): AsyncGenerat
       ...row,
       prompt: chatFor(row.prompt, row.view),
       completion: [{ role: 'assistant', content: answerFor(betterAction(row)) }],
-      outcomes: JSON.parse(row.outcomes ?? 'null') as unknown,
       metadata: JSON.stringify(entryOf(row).metadata),
     };
   }
