@@ -1,8 +1,17 @@
 import { join, resolve } from 'node:path';
 import type { EventLog } from '../src/log/event-log.ts';
 import { FileLog } from '../src/log/file-log.ts';
+import { KafkaLog, type KafkaOptions } from '../src/log/kafka/kafka-log.ts';
+import { atEnd } from './ending.ts';
+import { notify } from './progress.ts';
 
-/** The log that `--store` and `--log` name. */
-export function openLog({ store }: { readonly store: string }): EventLog {
-  return new FileLog(join(resolve(store), 'log'));
+/** The log that `--store` and `--log` name. It is closed when the command ends. */
+export function openLog(
+  { store, log }: { readonly store: string; readonly log: string },
+  options: KafkaOptions = {},
+): EventLog {
+  if (log === 'file') return new FileLog(join(resolve(store), 'log'));
+  const kafka = new KafkaLog(log, { warn: notify, ...options });
+  atEnd(() => kafka.close());
+  return kafka;
 }

@@ -10,6 +10,7 @@ export interface GenerateJob {
   readonly kind: 'generate';
   readonly episode: EpisodeJob;
   readonly store: string;
+  readonly log: string;
   readonly dataset: string;
   readonly policy: string;
   readonly continuation: string;

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
+import { parseAddress } from '../src/log/kafka/address.ts';
 
 /** A flag. Its value comes as text from the command line, or as JSON from a configuration file. */
 export interface Flag<Value = unknown> {
@@ -100,9 +101,16 @@ export function several(name: string): Kind<string[]> {
 
 export const SEED = integer(0, 2 ** 31 - 1);
 
+/** A wrong address is refused by `parseAddress`, whose message quotes no password. */
+const LOG: Kind<string> = {
+  placeholder: '<log>',
+  expects: 'file or kafka://HOST:PORT',
+  schema: z.string().refine((log) => log === 'file' || parseAddress(log)),
+};
+
 export const commonFlags = {
   store: flag(text('<dir>'), 'greenfork-store', 'the folder for the log, datasets and blobs'),
-  log: flag(choice('file'), 'file', 'where events go'),
+  log: flag(LOG, 'file', 'where events go: file, or kafka://HOST:PORT[/PREFIX]'),
   config: optional(text('<file>'), 'a JSON file of flag values; the command line overrides it'),
   json: toggle('print one JSON value on stdout'),
 };

@@ -2,6 +2,7 @@ import { produceEpisode } from '../producers/signal-producer.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { type OnProgress, serveJobs } from '../src/base/process-pool.ts';
 import { evaluate } from '../src/episode/evaluation.ts';
+import type { EventLog } from '../src/log/event-log.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { openLog } from './event-log.ts';
 import type { Job } from './jobs.ts';
@@ -17,6 +18,9 @@ async function unchanged(name: string, id: string): Promise<Policy> {
   );
 }
 
+/** All jobs of a process go to one log. */
+let log: EventLog | undefined;
+
 async function work(job: Job, onProgress: OnProgress): Promise<unknown> {
   if (job.kind === 'evaluate') {
     const policy = job.policy === FIXED ? undefined : await policyNamed(job.policy);
@@ -24,7 +28,7 @@ async function work(job: Job, onProgress: OnProgress): Promise<unknown> {
   }
   const { settings } = job.episode;
   return produceEpisode(job.episode, {
-    log: openLog(job),
+    log: (log ??= openLog(job, { isProven: true })),
     topic: job.dataset,
     policy: await unchanged(job.policy, settings.policy),
     continuation: await unchanged(job.continuation, settings.continuation),

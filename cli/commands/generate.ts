@@ -85,6 +85,7 @@ export const generate = command({
         kind: 'generate',
         episode,
         store,
+        log: options.log,
         dataset,
         policy,
         continuation,

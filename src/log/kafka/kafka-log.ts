@@ -1,0 +1,112 @@
+import { range } from '../../base/collections.ts';
+import {
+  checkOffset,
+  type EventLog,
+  type Extent,
+  type Follower,
+  type LogRecord,
+  type Message,
+  type Offsets,
+  replacedTopic,
+  type Topic,
+} from '../event-log.ts';
+import { partitionOf } from '../partitioner.ts';
+import { encodeName, eventsTopic, nameOfTopic, parseAddress } from './address.ts';
+import { KafkaClient } from './client.ts';
+import { KafkaFollower } from './follower.ts';
+import { Producer } from './producer.ts';
+import { readPartitions } from './reader.ts';
+import { readSettings } from './settings.ts';
+import { KafkaTopic } from './topics.ts';
+
+export interface KafkaOptions {
+  /** Holds the `GREENFORK_KAFKA_*` variables. The default is that of the process. */
+  readonly environment?: NodeJS.ProcessEnv;
+  /** Told when a broker is being waited for. */
+  readonly warn?: (message: string) => void;
+  /** Another process has reached this address, so a broker that is away is worth waiting for. */
+  readonly isProven?: boolean;
+}
+
+/** The log on a Kafka cluster. It connects when it is first used. */
+export class KafkaLog implements EventLog {
+  readonly prefix: string;
+  readonly client: KafkaClient;
+  private readonly producer: Producer;
+  private readonly followers: Follower[] = [];
+
+  /** `address` is `kafka://HOST:PORT[,HOST:PORT…][/PREFIX]`. */
+  constructor(address: string, options: KafkaOptions = {}) {
+    const { environment = process.env, warn = () => undefined, isProven = false } = options;
+    const { brokers, prefix } = parseAddress(address);
+    const settings = readSettings(environment);
+    this.prefix = prefix;
+    this.client = new KafkaClient({ seeds: brokers, settings, warn, hasAnswered: isProven });
+    this.producer = new Producer(this.client);
+  }
+
+  async topics(): Promise<string[]> {
+    const { topicMetadata } = await this.client.patiently(() =>
+      this.client.askAny((broker) => broker.metadata([])),
+    );
+    return topicMetadata.flatMap(({ topic }) => nameOfTopic(this.prefix, topic) ?? []).sort();
+  }
+
+  describe(name: string): Promise<Topic | undefined> {
+    return this.client.patiently(() => this.topic(name).describe());
+  }
+
+  extents(name: string): Promise<Extent[]> {
+    return this.client.patiently(() => this.topic(name).extents());
+  }
+
+  async append(name: string, messages: readonly Message[]): Promise<void> {
+    const { client } = this;
+    const topic = this.topic(name);
+    await this.producer.send(topic.name, async () => {
+      const { partitions } = await client.patiently(() => topic.ensure(client.settings.partitions));
+      const shares = range(partitions).map((): Message[] => []);
+      for (const message of messages) shares[partitionOf(message.key, partitions)]?.push(message);
+      return shares;
+    });
+  }
+
+  async *read(name: string, from: Offsets, until?: Offsets): AsyncGenerator<LogRecord[]> {
+    const found = await this.describe(name);
+    if (found === undefined) return;
+    const extents = await this.extents(name);
+    if (extents.length < found.partitions) throw replacedTopic(name);
+    const [starts, ends] = [new Map<number, number>(), new Map<number, number>()];
+    for (const [partition, held] of extents.entries()) {
+      if (until && !until.has(partition)) continue;
+      checkOffset(name, partition, from.get(partition) ?? 0, held);
+      starts.set(partition, from.get(partition) ?? 0);
+      ends.set(partition, Math.min(held.end, until?.get(partition) ?? Infinity));
+    }
+    const client = this.client.branch();
+    try {
+      const source = { topic: this.topic(name, client), id: found.id, label: name };
+      yield* readPartitions(source, starts, ends);
+    } finally {
+      client.close();
+    }
+  }
+
+  async follow(name: string, group: string): Promise<Follower> {
+    const found = await this.describe(name);
+    if (found === undefined) throw replacedTopic(name);
+    const source = { topic: this.topic(name), id: found.id, label: name };
+    const follower = new KafkaFollower(source, `${this.prefix}.${group}.${encodeName(name)}`);
+    this.followers.push(follower);
+    return follower;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.followers.splice(0).map((follower) => follower.close()));
+    this.client.close();
+  }
+
+  private topic(name: string, client = this.client): KafkaTopic {
+    return new KafkaTopic(client, eventsTopic(this.prefix, name));
+  }
+}
