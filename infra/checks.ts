@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { messageOf } from '../src/base/errors.ts';
 import { findSumo } from '../src/sumo/installation.ts';
 import { findCompiler, helperPath } from '../src/sumo/toolchain.ts';
+import { jarsFolder, usableJava } from './kafka/installation.ts';
 import { installAdvice, type Need } from './packages.ts';
 
 export interface Check {
@@ -45,6 +46,8 @@ export async function examine(): Promise<Check[]> {
     `run \`greenfork doctor --fix\`, or: ${installAdvice([need])}`;
   const node =
     Number(process.versions.node.split('.')[0]) >= 20 ? process.versions.node : undefined;
+  const java = await usableJava();
+  const broker = 'a local broker for --log kafka://…';
   return [
     check('Node.js', node, 'install Node.js 20 or later', 'a supported runtime'),
     check(
@@ -80,5 +83,19 @@ export async function examine(): Promise<Check[]> {
       await (await import('../src/nn/backend.ts')).useBackend();
       return `${(await import('@tensorflow/tfjs')).version_core} on wasm`;
     }),
+    check(
+      'Java',
+      java && `${java.version} at ${java.program}`,
+      `version 17 or later; \`npm run kafka\` installs it, or: ${installAdvice(['java'])}`,
+      broker,
+      false,
+    ),
+    check(
+      'Kafka',
+      existsSync(jarsFolder()) ? jarsFolder() : undefined,
+      '`npm run kafka` fetches it with Maven',
+      broker,
+      false,
+    ),
   ];
 }

@@ -3,33 +3,43 @@ import { findProgram } from '../src/base/programs.ts';
 /** SUMO's wheel of this version has libsumo, and gives the figures in the documentation. */
 export const WHEEL_VERSION = '1.15.0';
 
-export type Need = 'compiler' | 'sumo';
+export type Need = 'compiler' | 'sumo' | 'java' | 'maven';
+
+export const APT = {
+  tool: 'apt-get',
+  command: 'sudo apt-get update && sudo apt-get install -y',
+  compiler: 'g++',
+  sumo: 'sumo',
+  java: 'default-jre-headless',
+  maven: 'maven',
+};
 
 /** Outside Debian and its relatives SUMO comes as a wheel, which needs pip and these libraries. */
 const INSTALLERS = [
-  {
-    tool: 'apt-get',
-    command: 'sudo apt-get update && sudo apt-get install -y',
-    compiler: 'g++',
-    sumo: 'sumo',
-  },
+  APT,
   {
     tool: 'dnf',
     command: 'sudo dnf install -y',
     compiler: 'gcc-c++',
     sumo: 'python3-pip mesa-libGL libX11 libXext libXrender',
+    java: 'java-21-openjdk-headless',
+    maven: 'maven',
   },
   {
     tool: 'zypper',
     command: 'sudo zypper install -y',
     compiler: 'gcc-c++',
     sumo: 'python3-pip Mesa-libGL1 libX11-6 libXext6 libXrender1',
+    java: 'java-21-openjdk-headless',
+    maven: 'maven',
   },
   {
     tool: 'pacman',
     command: 'sudo pacman -S --needed',
     compiler: 'gcc',
     sumo: 'python-pip libglvnd libx11 libxext libxrender',
+    java: 'jre-openjdk-headless',
+    maven: 'maven',
   },
 ];
 
@@ -37,8 +47,13 @@ const INSTALLERS = [
 export function installAdvice(needs: readonly Need[]): string {
   if (process.platform === 'win32')
     return 'wsl --install -d Debian   (Greenfork needs fork(), so run it inside WSL)';
-  if (process.platform === 'darwin') return 'xcode-select --install';
+  const isForKafka = needs.includes('java') || needs.includes('maven');
+  if (process.platform === 'darwin')
+    return isForKafka ? 'brew install openjdk maven' : 'xcode-select --install';
   const installer = INSTALLERS.find(({ tool }) => findProgram(tool));
-  if (installer === undefined) return 'install g++, and SUMO with libsumo; then set SUMO_HOME';
+  if (installer === undefined)
+    return isForKafka
+      ? 'install Java 17 or later, and Maven'
+      : 'install g++, and SUMO with libsumo; then set SUMO_HOME';
   return `${installer.command} ${needs.map((need) => installer[need]).join(' ')}`;
 }

@@ -10,13 +10,16 @@ function bareMachine(scripts: Record<string, string> = {}) {
   const PATH = temporaryFolder();
   for (const [name, body] of Object.entries(scripts))
     writeFileSync(join(PATH, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
-  return { env: { PATH, SUMO_HOME: '', CXX: '', GREENFORK_CACHE: temporaryFolder() } };
+  return {
+    env: { PATH, SUMO_HOME: '', JAVA_HOME: '', CXX: '', GREENFORK_CACHE: temporaryFolder() },
+  };
 }
 
 test('doctor finds everything after set-up', async () => {
   const { ok, checks } = await runJson(['doctor']);
   expect(ok).toBe(true);
-  expect(checks.filter(({ present }: { present: boolean }) => !present)).toEqual([]);
+  const needed = checks.filter(({ name }: { name: string }) => !['Java', 'Kafka'].includes(name));
+  expect(needed.filter(({ present }: { present: boolean }) => !present)).toEqual([]);
 });
 
 test('doctor says what each missing part would add', async () => {

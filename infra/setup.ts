@@ -4,6 +4,7 @@ import { GreenforkError } from '../src/base/errors.ts';
 import { findProgram, runProgram } from '../src/base/programs.ts';
 import { findSumo, wheelFolder } from '../src/sumo/installation.ts';
 import { findCompiler, prepareToolchain } from '../src/sumo/toolchain.ts';
+import { installWithApt, lastLine } from './apt.ts';
 import { installAdvice, type Need, WHEEL_VERSION } from './packages.ts';
 
 type Notify = (message: string) => void;
@@ -13,35 +14,6 @@ async function unmetNeeds(): Promise<Need[]> {
   if (findCompiler() === undefined) needs.push('compiler');
   if ((await findSumo())?.libsumo === undefined) needs.push('sumo');
   return needs;
-}
-
-/** The words that run apt-get as root without asking for a password, if there are any. */
-async function aptCommand(): Promise<[string, ...string[]] | undefined> {
-  if (findProgram('apt-get') === undefined) return undefined;
-  const apt = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-o', 'DPkg::Lock::Timeout=120'];
-  if (process.getuid?.() === 0) return ['env', ...apt];
-  return (await runProgram('sudo', ['-n', 'true'])).ok ? ['sudo', '-n', 'env', ...apt] : undefined;
-}
-
-function lastLine(text: string): string {
-  return text.trim().split('\n').at(-1) ?? '';
-}
-
-async function installWithApt(needs: readonly Need[], notify: Notify): Promise<void> {
-  const command = await aptCommand();
-  if (command === undefined) return;
-  const [program, ...args] = command;
-  const packages = needs.map((need) => (need === 'compiler' ? 'g++' : need));
-  notify(`Installing ${packages.join(' and ')} with apt-get (once; it can take a few minutes)`);
-  await runProgram(program, [...args, 'update']);
-  const result = await runProgram(program, [
-    ...args,
-    'install',
-    '-y',
-    '--no-install-recommends',
-    ...packages,
-  ]);
-  if (!result.ok) notify(`apt-get failed: ${lastLine(result.stderr)}`);
 }
 
 /** Unpacks SUMO's own wheel into the cache. It needs pip, and no privileges. */

@@ -1,0 +1,34 @@
+import { findProgram, runProgram } from '../src/base/programs.ts';
+import { APT, type Need } from './packages.ts';
+
+/** The words that run apt-get as root without asking for a password, if there are any. */
+async function aptCommand(): Promise<[string, ...string[]] | undefined> {
+  if (findProgram('apt-get') === undefined) return undefined;
+  const apt = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-o', 'DPkg::Lock::Timeout=120'];
+  if (process.getuid?.() === 0) return ['env', ...apt];
+  return (await runProgram('sudo', ['-n', 'true'])).ok ? ['sudo', '-n', 'env', ...apt] : undefined;
+}
+
+export function lastLine(text: string): string {
+  return text.trim().split('\n').at(-1) ?? '';
+}
+
+export async function installWithApt(
+  needs: readonly Need[],
+  notify: (message: string) => void,
+): Promise<void> {
+  const command = await aptCommand();
+  if (command === undefined) return;
+  const [program, ...args] = command;
+  const packages = needs.map((need) => APT[need]);
+  notify(`Installing ${packages.join(' and ')} with apt-get (once; it can take a few minutes)`);
+  await runProgram(program, [...args, 'update']);
+  const result = await runProgram(program, [
+    ...args,
+    'install',
+    '-y',
+    '--no-install-recommends',
+    ...packages,
+  ]);
+  if (!result.ok) notify(`apt-get failed: ${lastLine(result.stderr)}`);
+}
