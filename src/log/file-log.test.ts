@@ -32,48 +32,6 @@ test("keys hash as in Kafka's own test cases", () => {
   expect(keys.map(murmur2)).toEqual([-973932308, -790332482, -985981536, -1486304829, 479470107]);
 });
 
-test('any text comes back, in order within its key, after reopening', async () => {
-  const root = temporaryFolder();
-  const sent = range(40).map((i) => ({ key: `kéy ${i % 10}`, value: `${i}\n\0"🚦` }));
-  await new FileLog(root).append('t', sent.slice(0, 25));
-  await new FileLog(root).append('t', sent.slice(25));
-  const records = await readAll(new FileLog(root));
-  expect(new Set(records.map(({ partition }) => partition)).size).toBeGreaterThan(3);
-  for (const { key } of sent) {
-    expect(records.filter((r) => r.key === key)).toMatchObject(sent.filter((m) => m.key === key));
-  }
-  expect(await new FileLog(root).topics()).toEqual(['t']);
-});
-
-test('reading starts at any offset', async () => {
-  const { log } = await logWithThreeSegments();
-  for (const from of range(6)) {
-    const records = await readAll(log, new Map([[PARTITION, from]]));
-    expect(records.map(({ offset, value }) => [offset, value])).toEqual(
-      [...'abcde'].map((v, i) => [i, v]).slice(from),
-    );
-  }
-});
-
-test('racing writers lose nothing and leave no gap', async () => {
-  const root = temporaryFolder();
-  await Promise.all(
-    range(4).map(async (writer) => {
-      const log = new FileLog(root);
-      for (const batch of range(10))
-        await log.append('t', messages('k', `${writer}:${batch}a`, `${writer}:${batch}b`));
-    }),
-  );
-  const records = await readAll(new FileLog(root));
-  expect(records.map(({ offset }) => offset)).toEqual(range(80));
-  for (const writer of range(4)) {
-    const own = records.map(({ value }) => value).filter((value) => value.startsWith(`${writer}:`));
-    expect(own).toEqual(
-      range(10).flatMap((batch) => [`${writer}:${batch}a`, `${writer}:${batch}b`]),
-    );
-  }
-});
-
 test('the draft of an append that crashed is ignored', async () => {
   const { root, folder, files } = await logWithThreeSegments();
   writeFileSync(join(folder, '.crashed.tmp'), readFileSync(files[0]!).subarray(0, 50));

@@ -1,0 +1,268 @@
+import { createHook } from 'node:async_hooks';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ConfigResourceTypes } from 'kafkajs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../../../infra/kafka/broker.ts';
+import { MAX_EVENT_BYTES } from '../../../schemas/envelope.ts';
+import { collect } from '../../../testing/fixtures.ts';
+import {
+  connected,
+  deleteTopic,
+  eventually,
+  freshAddress,
+  hasKafka,
+  kafkaLog,
+  outsideProducer,
+  outsider,
+} from '../../../testing/kafka.ts';
+import { range } from '../../base/collections.ts';
+import { seededRandom } from '../../base/random.ts';
+import type { EventLog, Follower } from '../event-log.ts';
+import { parseAddress } from './address.ts';
+import { assignPartitions } from './assignment.ts';
+
+const messages = (values: string) => [...values].map((value) => ({ key: 'k', value }));
+const readAll = async (log: EventLog, from = 0) =>
+  (await collect(log.read('t', new Map([[0, from]])))).flat();
+
+function noise(bytes: number) {
+  const random = seededRandom('noise');
+  return Buffer.alloc(bytes).map(() => random() * 256) as Buffer;
+}
+
+async function onePartition() {
+  const log = kafkaLog(freshAddress(), { GREENFORK_KAFKA_PARTITIONS: '1' });
+  await log.append('t', []);
+  return { log, topic: `${log.prefix}.events.t` };
+}
+
+/** More than a reader fetches ahead. */
+async function longPartition() {
+  const { log, topic } = await onePartition();
+  const value = noise(600_000);
+  await log.append(
+    't',
+    range(8).map(() => ({ key: 'k', value })),
+  );
+  return { log, topic };
+}
+
+async function handMade(settings: Record<string, string>) {
+  const log = kafkaLog();
+  const topic = `${log.prefix}.events.t`;
+  const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value }));
+  const admin = await connected(outsider().admin());
+  await admin.createTopics({ topics: [{ topic, configEntries }], waitForLeaders: false });
+  await eventually(async () => (await log.topics()).includes('t'), 'the topic is there');
+  return { log, topic };
+}
+
+test('an address names brokers and a prefix, and its errors quote no password', () => {
+  expect(parseAddress('kafka://a.example:1,[::1]:2/team_a')).toEqual({
+    brokers: [
+      { host: 'a.example', port: 1 },
+      { host: '::1', port: 2 },
+    ],
+    prefix: 'team_a',
+  });
+  for (const wrong of ['kafka', 'kafka://a', 'kafka://a:70000', 'kafka://a:1,', 'kafka://a:1/b.c'])
+    expect(() => parseAddress(wrong)).toThrow(/--log must be file, or kafka:/);
+  for (const leaky of ['kafka://me:hunter2@a:1', 'kafka://a:1?password=hunter2'])
+    expect(() => parseAddress(leaky)).toThrow(/^--log must(?!.*hunter2)/);
+});
+
+test('partitions are divided evenly, and one that is held stays with its first claimant', () => {
+  const applicants = [undefined, 0, 0].map((held, index) => ({ memberId: `m${index}`, held }));
+  expect(Object.fromEntries(assignPartitions(7, applicants))).toEqual({
+    m0: [1, 3, 6],
+    m1: [0, 4],
+    m2: [2, 5],
+  });
+});
+
+test('a broker that refuses, or accepts and stays silent, is reported', async () => {
+  const refusing = kafkaLog(`kafka://127.0.0.1:${await freePort()}`);
+  await expect(refusing.topics()).rejects.toThrow(/cannot be reached.*ECONNREFUSED.*npm run kafka/);
+  const server = createServer((socket) => socket.on('error', () => undefined).resume());
+  onTestFinished(() => void server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const silent = kafkaLog(`kafka://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  await expect(silent.append('t', [])).rejects.toThrow(/cannot be reached.*no answer in 10 s/);
+});
+
+describe.runIf(hasKafka)('on a broker', () => {
+  test('one live broker in the list is enough', async () => {
+    const log = kafkaLog(freshAddress().replace('//', `//127.0.0.1:${await freePort()},`));
+    await log.append('t', []);
+    expect(await log.topics()).toEqual(['t']);
+  });
+
+  test("kafkajs's own consumer reads what was sent, from one idempotent producer", async () => {
+    const { log, topic } = await onePartition();
+    await log.append('t', messages('ab'));
+    await log.append('t', messages('c'));
+    const consumer = await connected(outsider().consumer({ groupId: topic, maxWaitTimeInMs: 50 }));
+    await consumer.subscribe({ topic, fromBeginning: true });
+    const seen: unknown[] = [];
+    await consumer.run({ eachMessage: async ({ message }) => void seen.push(message) });
+    await eventually(() => seen.length === 3, 'all is read');
+    const producerId = expect.stringMatching(/^\d+$/);
+    expect(seen).toMatchObject(
+      [0, 0, 2].map((firstSequence, i) => ({
+        value: Buffer.from('abc'[i]!),
+        batchContext: { producerId, firstSequence, timestampType: 1 },
+      })),
+    );
+    const admin = await connected(outsider().admin());
+    const { resources } = await admin.describeConfigs({
+      resources: [{ type: ConfigResourceTypes.TOPIC, name: topic, configNames: ['retention.ms'] }],
+      includeSynonyms: false,
+    });
+    expect(resources[0]!.configEntries).toMatchObject([{ configValue: '-1' }]);
+  });
+
+  test('aborted and open transactions are unseen, and trailing markers do not hang', async () => {
+    const { log, topic } = await onePartition();
+    const producer = await outsideProducer(topic);
+    const ends = { ab: 'commit', XY: 'abort', cd: 'commit', Z: 'abort' } as const;
+    for (const [values, end] of Object.entries(ends)) {
+      const transaction = await producer.transaction();
+      await transaction.send({ topic, messages: messages(values) });
+      await transaction[end]();
+    }
+    await eventually(async () => (await log.extents('t'))[0]!.end === 11, 'all markers are in');
+    const open = await producer.transaction();
+    await open.send({ topic, messages: messages('W') });
+    const kept = [0, 1, 6, 7].map((offset, i) => ({ offset, value: Buffer.from('abcd'[i]!) }));
+    for (const from of range(12))
+      expect(await readAll(log, from)).toMatchObject(kept.filter(({ offset }) => offset >= from));
+    await open.abort();
+  });
+
+  test("null keys and values, headers and senders' timestamps are read", async () => {
+    const { log, topic } = await handMade({ 'max.compaction.lag.ms': '123456789012345' });
+    const now = Date.now();
+    const sent = [
+      { key: null, value: 'v', headers: { a: 'b' }, timestamp: String(now) },
+      { key: 'k', value: null, timestamp: String(now - 70_000) },
+    ];
+    await (await outsideProducer()).send({ topic, messages: sent });
+    expect(await readAll(log)).toEqual([
+      { key: '', value: Buffer.from('v'), partition: 0, offset: 0, timestamp: now },
+      { key: 'k', value: Buffer.alloc(0), partition: 0, offset: 1, timestamp: now - 70_000 },
+    ]);
+  });
+
+  test('a topic without the mark, and a codec that is lacking, are named', async () => {
+    const unmarked = await handMade({});
+    await expect(readAll(unmarked.log)).rejects.toThrow(/made by hand.*max.compaction.lag.ms=\d+/);
+    const { log } = await handMade({ 'max.compaction.lag.ms': '9999', 'compression.type': 'lz4' });
+    await log.append('t', messages('a'));
+    await expect(readAll(log)).rejects.toThrow(/offset 0 in partition 0 .* use lz4/);
+  });
+
+  test('offsets that expire before or during a read stop it', async () => {
+    const { log, topic } = await longPartition();
+    const admin = await connected(outsider().admin());
+    await admin.fetchTopicOffsets(topic);
+    const offsets: number[] = [];
+    const reading = async () => {
+      for await (const batch of log.read('t', new Map())) {
+        if (offsets.push(...batch.map(({ offset }) => offset)) > 1) continue;
+        await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '6' }] });
+      }
+    };
+    // That it had not got to offset 6 also shows that it does not run ahead.
+    await expect(reading()).rejects.toThrow(/lost its records from offset [12] to 5/);
+    expect(offsets).toEqual(range(offsets.length));
+    await expect(readAll(log)).rejects.toThrow(/lost its records from offset 0 to 5/);
+    expect(await readAll(log, 6)).toHaveLength(2);
+  });
+
+  test("a topic that is recreated during a read gives none of its successor's records", async () => {
+    const { log, topic } = await longPartition();
+    const sizes = new Set<number>();
+    const reading = async () => {
+      for await (const batch of log.read('t', new Map())) {
+        for (const { value } of batch) sizes.add(value.length);
+        if (batch[0]!.offset > 0) continue;
+        await deleteTopic(topic);
+        await log.append('t', messages('abcdefghij'));
+      }
+    };
+    await expect(reading()).rejects.toThrow(/deleted or replaced/);
+    expect([...sizes]).toEqual([600_000]);
+  });
+
+  test('data that compresses a thousandfold is inflated a little at a time', async () => {
+    const { log } = await onePartition();
+    const value = Buffer.alloc(2 ** 19);
+    await log.append(
+      't',
+      range(100).map(() => ({ key: 'k', value })),
+    );
+    const counts = (await collect(log.read('t', new Map()))).map((batch) => batch.length);
+    expect(counts).toEqual(range(100).map(() => 1));
+  });
+
+  test('an oversized event arrives, and one that the broker refuses spoils no later send', async () => {
+    const { log } = await onePartition();
+    const value = noise(2 * MAX_EVENT_BYTES + 1);
+    await log.append('t', [{ key: 'k', value: value.subarray(MAX_EVENT_BYTES) }]);
+    await expect(log.append('t', [{ key: 'k', value }])).rejects.toThrow(/max.message.bytes/);
+    await log.append('t', messages('a'));
+    expect((await readAll(log)).map((r) => r.value.length)).toEqual([MAX_EVENT_BYTES + 1, 1]);
+  });
+
+  test('more replicas than brokers, and a name too long for a topic, are explained', async () => {
+    const log = kafkaLog(freshAddress(), { GREENFORK_KAFKA_REPLICATION: '2' });
+    await expect(log.append('t', [])).rejects.toThrow(/Lower GREENFORK_KAFKA_REPLICATION/);
+    await expect(log.append('ü'.repeat(60), [])).rejects.toThrow(/too long for a Kafka topic/);
+  });
+
+  test('an idle connection sets no timers', async () => {
+    await onePartition();
+    let timers = 0;
+    const hook = createHook({ init: (_, type) => void (timers += Number(type === 'Timeout')) });
+    hook.enable();
+    await sleep(500);
+    hook.disable();
+    expect(timers).toBeLessThan(20);
+  });
+
+  test('followers divide the partitions, also new ones, and take over those of one that leaves', async () => {
+    const address = freshAddress();
+    const log = kafkaLog(address);
+    const sent = range(100).map((i) => ({ key: String(i), value: 'v' }));
+    await log.append('t', sent);
+    /** Reads from the start after each rebalance, so `partitions` becomes its present share. */
+    const watch = (follower: Follower) => {
+      const state = { partitions: new Set<number>(), isOpen: true };
+      const reading = (async () => {
+        while (state.isOpen) {
+          const partitions = (state.partitions = new Set());
+          for await (const batch of follower.read(async () => new Map()))
+            for (const { partition } of batch) partitions.add(partition);
+        }
+      })();
+      const stop = () => ((state.isOpen = false), Promise.all([follower.close(), reading]));
+      return { share: () => [...state.partitions], stop };
+    };
+    const first = watch(await log.follow('t', 'g'));
+    await eventually(() => first.share().length === 8, 'the first has all');
+    const second = watch(await kafkaLog(address).follow('t', 'g'));
+    await eventually(() => [first, second].every((f) => f.share().length === 4), 'each has half');
+    expect([...first.share(), ...second.share()].sort()).toEqual(range(8));
+    await first.stop();
+    await eventually(() => second.share().length === 8, 'the second has all');
+    const admin = await connected(outsider().admin());
+    const topicPartitions = [{ topic: `${log.prefix}.events.t`, count: 9 }];
+    await admin.createPartitions({ topicPartitions });
+    await eventually(async () => (await log.extents('t')).length === 9, 'there is a ninth');
+    await log.append('t', sent);
+    await eventually(() => second.share().length === 9, 'the second has the ninth too');
+    await second.stop();
+  });
+});

@@ -1,0 +1,28 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { prepareBroker } from '../infra/kafka/broker.ts';
+import { messageOf } from '../src/base/errors.ts';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    /** The address of the shared broker, unless this machine cannot run one. */
+    kafka: string | undefined;
+  }
+}
+
+/** Starts the broker that test files share. Only outside CI may its tests be skipped. */
+export default async function setUp(project: TestProject) {
+  const folder = mkdtempSync(join(tmpdir(), 'greenfork-kafka-'));
+  const broker = await prepareBroker({ folder, notify: console.warn }).catch((error) => {
+    if (process.env.CI) throw error;
+    console.warn(`The tests on Kafka are skipped. ${messageOf(error)}`);
+  });
+  await broker?.start();
+  project.provide('kafka', broker?.address);
+  return async () => {
+    await broker?.kill();
+    rmSync(folder, { recursive: true, force: true });
+  };
+}
