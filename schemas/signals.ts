@@ -53,14 +53,14 @@ const outcome = z.object({
 export type Outcome = z.infer<typeof outcome>;
 
 /** A scenario by content. Each file is a blob of the store, named by `hash`. */
-const scenarioManifest = z.object({
+export const scenarioManifest = z.object({
   options: z.array(z.object({ name: z.string(), value: z.string() })),
   files: z.array(z.object({ option: z.string(), name: z.string(), hash: z.string() })),
 });
 export type ScenarioManifest = z.infer<typeof scenarioManifest>;
 
 /** Everything that determines an episode's rows. Its hash is the episode's id. */
-const episodeSettings = z.object({
+export const episodeSettings = z.object({
   /** Rises when a change to Greenfork gives the same settings other rows. */
   generator_version: z.int(),
   scenario_hash: z.string(),

@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { packagePath } from '../src/base/paths.ts';
@@ -26,10 +27,12 @@ export function launch(args: string[], { cwd = defaultFolder, env, input }: Laun
   const status = new Promise<number | string | null>((resolve) => {
     child.on('exit', (code, signal) => resolve(signal ?? code));
   }).finally(() => clearTimeout(watchdog));
-  const done = Promise.all([status, text(child.stdout), text(child.stderr)]).then(
-    ([status, stdout, stderr]) => ({ status, stdout, stderr }),
+  let stderr = '';
+  child.stderr.setEncoding('utf8').on('data', (more) => (stderr += more));
+  const done = Promise.all([status, text(child.stdout), finished(child.stderr)]).then(
+    ([status, stdout]) => ({ status, stdout, stderr }),
   );
-  return { pid, done };
+  return { pid, done, stderr: () => stderr };
 }
 
 export async function runJson(args: string[], options?: Launch) {

@@ -39,6 +39,15 @@ export function parseJson<T>(text: string, schema: z.ZodType<T>, source: JsonSou
   throw refuse(`is not valid (${faultsOf(result.error)})`);
 }
 
+/** The value of JSON text, or nothing unless it fits the schema. */
+export function readJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
 /** Quotes a word for a POSIX shell, where needed, so that a printed command can be pasted. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
