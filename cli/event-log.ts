@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { GreenforkError } from '../src/base/errors.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import { FileLog } from '../src/log/file-log.ts';
 import { KafkaLog, type KafkaOptions } from '../src/log/kafka/kafka-log.ts';
@@ -14,4 +15,10 @@ export function openLog(
   const kafka = new KafkaLog(log, { warn: notify, ...options });
   atEnd(() => kafka.close());
   return kafka;
+}
+
+export function needKafka(log: EventLog, user: string): KafkaLog {
+  if (log instanceof KafkaLog) return log;
+  const message = `${user} needs Kafka, to share work between machines. Give --log kafka://HOST:PORT; \`npm run kafka\` starts a broker.`;
+  throw new GreenforkError('bad-option', message);
 }

@@ -3,6 +3,7 @@ import { packagePath } from '../src/base/paths.ts';
 import { runJobs } from '../src/base/process-pool.ts';
 import type { Evaluation } from '../src/episode/evaluation.ts';
 import type { World } from '../src/episode/world.ts';
+import type { Toolchain } from '../src/sumo/toolchain.ts';
 import { withProgress } from './progress.ts';
 
 /** Policies travel by name, and each worker loads its own. */
@@ -23,6 +24,17 @@ export interface EvaluateJob {
   readonly seed: number;
 }
 
+/** A job from Kafka's queue, as it was published. */
+export interface QueueOrder {
+  readonly kind: 'queued';
+  readonly store: string;
+  readonly log: string;
+  readonly toolchain: Toolchain;
+  readonly job: string;
+}
+
+export const WORKER_ENTRY = packagePath('dist', 'cli', 'worker-process.js');
+
 export type Job = GenerateJob | EvaluateJob;
 
 /** Generating gives the number of decisions that lack outcomes. */
@@ -34,9 +46,8 @@ export async function runOnWorkers<J extends Job>(
   workers: number,
 ): Promise<ResultOf<J>[]> {
   if (jobs.length === 0) return [];
-  const entry = packagePath('dist', 'cli', 'worker-process.js');
   const results = await withProgress(label, (onProgress) =>
-    runJobs(jobs, { entry, workers, onProgress }),
+    runJobs(jobs, { entry: WORKER_ENTRY, workers, onProgress }),
   );
   return results as ResultOf<J>[];
 }

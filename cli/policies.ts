@@ -8,6 +8,7 @@ export const FIXED = 'fixed';
 
 const BUILT_IN = new Map([greedy, random].map((policy) => [policy.id, policy]));
 const loaded = new Map<string, Promise<Policy>>();
+const rebuilt = new Map<string, Policy>();
 
 async function load(name: string): Promise<Policy> {
   if (name === FIXED) {
@@ -26,5 +27,18 @@ async function load(name: string): Promise<Policy> {
 export function policyNamed(name: string): Promise<Policy> {
   const policy = loaded.get(name) ?? load(name);
   loaded.set(name, policy);
+  return policy;
+}
+
+/** The policy that an episode's settings name, where `fetch` gives the files of a model by hash. */
+export async function policyWithId(
+  id: string,
+  fetch: (hash: string) => Promise<Buffer>,
+): Promise<Policy> {
+  const policy =
+    BUILT_IN.get(id) ??
+    rebuilt.get(id) ??
+    (await (await import('../src/policies/model-policy.ts')).rebuildModelPolicy(id, fetch));
+  rebuilt.set(id, policy);
   return policy;
 }

@@ -1,12 +1,15 @@
+import { fetchBlob } from '../producers/job-blobs.ts';
+import { readJob, worldOfJob } from '../producers/job-reader.ts';
 import { produceEpisode } from '../producers/signal-producer.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { type OnProgress, serveJobs } from '../src/base/process-pool.ts';
 import { evaluate } from '../src/episode/evaluation.ts';
+import type { World } from '../src/episode/world.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { openLog } from './event-log.ts';
-import type { Job } from './jobs.ts';
-import { FIXED, policyNamed } from './policies.ts';
+import type { Job, QueueOrder } from './jobs.ts';
+import { FIXED, policyNamed, policyWithId } from './policies.ts';
 
 /** An episode's id holds its policy's id, so the model must still be the one that was planned with. */
 async function unchanged(name: string, id: string): Promise<Policy> {
@@ -19,16 +22,41 @@ async function unchanged(name: string, id: string): Promise<Policy> {
 }
 
 /** All jobs of a process go to one log. */
-let log: EventLog | undefined;
+let opened: EventLog | undefined;
+let lastWorld: World | undefined;
 
-async function work(job: Job, onProgress: OnProgress): Promise<unknown> {
+async function runQueued(
+  { job: text, toolchain }: QueueOrder,
+  log: EventLog,
+  onProgress: OnProgress,
+): Promise<number> {
+  const job = readJob(text, toolchain);
+  const { settings } = job;
+  const fetch = (hash: string): Promise<Buffer> => fetchBlob(log, job, hash);
+  if (lastWorld?.hash !== settings.scenario_hash)
+    lastWorld = await worldOfJob(toolchain, job, fetch);
+  return produceEpisode(
+    { id: job.episode_id, world: lastWorld, settings },
+    {
+      log,
+      topic: job.dataset,
+      policy: await policyWithId(settings.policy, fetch),
+      continuation: await policyWithId(settings.continuation, fetch),
+      onProgress,
+    },
+  );
+}
+
+async function work(job: Job | QueueOrder, onProgress: OnProgress): Promise<unknown> {
   if (job.kind === 'evaluate') {
     const policy = job.policy === FIXED ? undefined : await policyNamed(job.policy);
     return evaluate(job.world, policy, job.seed, onProgress);
   }
+  const log = (opened ??= openLog(job, { isProven: true }));
+  if (job.kind === 'queued') return runQueued(job, log, onProgress);
   const { settings } = job.episode;
   return produceEpisode(job.episode, {
-    log: (log ??= openLog(job, { isProven: true })),
+    log,
     topic: job.dataset,
     policy: await unchanged(job.policy, settings.policy),
     continuation: await unchanged(job.continuation, settings.continuation),
@@ -36,4 +64,4 @@ async function work(job: Job, onProgress: OnProgress): Promise<unknown> {
   });
 }
 
-serveJobs((job, onProgress) => work(job as Job, onProgress));
+serveJobs((job, onProgress) => work(job as Job | QueueOrder, onProgress));

@@ -6,7 +6,7 @@ import { seededRandom } from '../src/base/random.ts';
 import type { World } from '../src/episode/world.ts';
 import { VIEW } from '../src/signals/prompt.ts';
 
-const GENERATOR_VERSION = 1;
+export const GENERATOR_VERSION = 1;
 
 /** Seeds 101–999 are for tests and 1000–1099 for validation. Episodes draw from above them. */
 const FIRST_TRAINING_SEED = 1100;
@@ -66,4 +66,9 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
     };
     return { id: contentId(settings), world, settings };
   });
+}
+
+export function scenarioFiles(episodes: readonly EpisodeJob[]): Uint8Array[] {
+  const worlds = [...new Set(episodes.map(({ world }) => world))];
+  return worlds.flatMap(({ scenario }) => scenario.files.map(({ bytes }) => bytes));
 }

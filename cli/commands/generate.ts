@@ -1,8 +1,7 @@
 import { planEpisodes } from '../../producers/signal-jobs.ts';
-import { sum } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { command } from '../command.ts';
-import { type GenerateJob, runOnWorkers } from '../jobs.ts';
+import { needKafka } from '../event-log.ts';
 import {
   choice,
   flag,
@@ -19,7 +18,6 @@ import {
   workersFlag,
 } from '../options.ts';
 import { policyNamed } from '../policies.ts';
-import { notify } from '../progress.ts';
 import { loadScenarios } from '../scenarios.ts';
 import { summarise } from '../version-summary.ts';
 
@@ -57,10 +55,11 @@ export const generate = command({
     rules: rulesFlag,
     backend: flag(choice('fork'), 'fork', 'how branches are made'),
     workers: workersFlag,
-    noMaterialize: toggle('only write events to the log'),
+    distribute: toggle('publish the episodes on Kafka, for `greenfork worker` to run'),
+    noMaterialize: toggle('only write to the log; with --distribute, do not wait for the workers'),
   },
   async run(scenarios, options) {
-    const { dataset, store, policy, continuation = policy } = options;
+    const { dataset, policy, continuation = policy } = options;
     if (dataset.startsWith('_')) {
       throw new GreenforkError(
         'bad-option',
@@ -68,55 +67,32 @@ export const generate = command({
       );
     }
     const { Workspace } = await import('../workspace.ts');
-    const { finishedKeys, materialize } = await import('../../consumers/materializer.ts');
+    const { rejectionNotice } = await import('../rejections.ts');
     const workspace = new Workspace(options);
     const feed = workspace.feed(dataset);
+    const kafka = options.distribute ? needKafka(workspace.log, '--distribute') : undefined;
+    const before = await feed.dataset.at();
+    // An unreachable log is reported before the scenarios, which can be slow to load.
+    await feed.log.describe(dataset);
     const [driver, follower] = [await policyNamed(policy), await policyNamed(continuation)];
     const worlds = await loadScenarios(scenarios);
     const request = { ...options, policyId: driver.id, continuationId: follower.id };
     const episodes = new Map(
       worlds.flatMap((world) => planEpisodes(world, request)).map((job) => [job.id, job]),
     );
-
-    const finished = await finishedKeys(feed);
-    const jobs = [...episodes.values()]
-      .filter(({ id }) => !finished.has(id))
-      .map((episode): GenerateJob => ({
-        kind: 'generate',
-        episode,
-        store,
-        log: options.log,
-        dataset,
-        policy,
-        continuation,
-      }));
-    if (jobs.length < episodes.size)
-      notify(`${episodes.size - jobs.length} of ${episodes.size} episodes are already done.`);
-    const scenarioFiles = worlds.flatMap(({ scenario }) =>
-      scenario.files.map(({ bytes }) => bytes),
-    );
-    for (const blob of [...scenarioFiles, ...(driver.blobs ?? []), ...(follower.blobs ?? [])]) {
-      await workspace.store.putBlob(blob);
-    }
-    const failures = sum(await runOnWorkers('generate', jobs, options.workers));
-    if (failures > 0)
-      notify(
-        `${failures} decisions lack outcomes because a branch failed; see the column "failure".`,
-      );
-
-    const recorded = await finishedKeys(feed);
-    if (jobs.some(({ episode }) => !recorded.has(episode.id))) {
-      throw new GreenforkError(
-        'system',
-        'Some episodes expired, after a pause of over an hour. Run the same command again.',
-      );
-    }
-    const latest = options.noMaterialize ? await feed.dataset.at() : await materialize(feed);
+    const plan = { feed, episodes: [...episodes.values()], policies: [driver, follower] };
+    const { version, counts } = kafka
+      ? await (await import('../distribution.ts')).distribute(plan, kafka, options)
+      : await (await import('../generation.ts')).generateHere(plan, { ...options, continuation });
+    rejectionNotice(before, version);
+    const waiting = kafka
+      ? `The jobs are queued for \`greenfork worker\`. \`greenfork materialize\` adds their episodes to ${dataset}.`
+      : `The events are in the log. \`greenfork materialize\` adds them to ${dataset}.`;
     return {
-      json: { ...summarise(latest), episodesRun: jobs.length, failures },
+      json: { ...summarise(version), ...counts },
       text: options.noMaterialize
-        ? `The events are in the log. \`greenfork materialize\` adds them to ${dataset}.`
-        : `${dataset}@${latest.version} has ${latest.rows} rows.`,
+        ? waiting
+        : `${dataset}@${version.version} has ${version.rows} rows.`,
     };
   },
 });

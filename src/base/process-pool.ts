@@ -17,22 +17,41 @@ export interface PoolOptions {
   readonly onProgress: OnProgress;
 }
 
-function runOn(worker: ChildProcess, job: object, onProgress: OnProgress): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    worker.removeAllListeners('message').removeAllListeners('exit').removeAllListeners('error');
-    worker.on('error', reject);
-    worker.on('exit', (status, signal) => {
-      const message = `A worker process ended (${signal ?? `status ${String(status)}`}). Run the same command again; if memory is short, with fewer --workers.`;
-      reject(new GreenforkError('system', message));
+/** A child process that runs one job at a time. */
+export class WorkerProcess {
+  private readonly child: ChildProcess;
+
+  /** `entry` is a module that calls `serveJobs`. */
+  constructor(entry: string) {
+    this.child = fork(entry, { serialization: 'advanced', stdio: ['ignore', 2, 2, 'ipc'] });
+  }
+
+  get isAlive(): boolean {
+    return this.child.connected;
+  }
+
+  run(job: object, onProgress: OnProgress): Promise<unknown> {
+    const worker = this.child;
+    return new Promise((resolve, reject) => {
+      worker.removeAllListeners('message').removeAllListeners('exit').removeAllListeners('error');
+      worker.on('error', reject);
+      worker.on('exit', (status, signal) => {
+        const message = `A worker process ended (${signal ?? `status ${String(status)}`}). Run the same command again; if memory is short, with fewer --workers.`;
+        reject(new GreenforkError('system', message));
+      });
+      worker.on('message', (reply: Reply) => {
+        if (reply.kind === 'progress') onProgress(reply.share);
+        else if (reply.kind === 'done') resolve(reply.result);
+        else if (reply.code) reject(new GreenforkError(reply.code, reply.message));
+        else reject(Object.assign(new Error(reply.message), { stack: reply.stack }));
+      });
+      worker.send(job);
     });
-    worker.on('message', (reply: Reply) => {
-      if (reply.kind === 'progress') onProgress(reply.share);
-      else if (reply.kind === 'done') resolve(reply.result);
-      else if (reply.code) reject(new GreenforkError(reply.code, reply.message));
-      else reject(Object.assign(new Error(reply.message), { stack: reply.stack }));
-    });
-    worker.send(job);
-  });
+  }
+
+  end(): void {
+    if (this.isAlive) this.child.disconnect();
+  }
 }
 
 /** Runs jobs on worker processes and returns their results in order. One failure stops them all. */
@@ -40,10 +59,10 @@ export async function runJobs(jobs: readonly object[], options: PoolOptions): Pr
   const results: unknown[] = [];
   const waiting = jobs.entries();
   let jobsDone = 0;
-  const workers = range(Math.min(options.workers, jobs.length)).map(() =>
-    fork(options.entry, { serialization: 'advanced', stdio: ['ignore', 2, 2, 'ipc'] }),
+  const workers = range(Math.min(options.workers, jobs.length)).map(
+    () => new WorkerProcess(options.entry),
   );
-  const drain = async (worker: ChildProcess): Promise<void> => {
+  const drain = async (worker: WorkerProcess): Promise<void> => {
     for (const [index, job] of waiting) {
       let counted = 0;
       const onProgress = (share: number): void => {
@@ -51,7 +70,7 @@ export async function runJobs(jobs: readonly object[], options: PoolOptions): Pr
         counted = share;
         options.onProgress(jobsDone / jobs.length);
       };
-      results[index] = await runOn(worker, job, onProgress);
+      results[index] = await worker.run(job, onProgress);
       onProgress(1);
     }
   };
@@ -59,7 +78,7 @@ export async function runJobs(jobs: readonly object[], options: PoolOptions): Pr
     await Promise.all(workers.map(drain));
     return results;
   } finally {
-    for (const worker of workers) if (worker.connected) worker.disconnect();
+    for (const worker of workers) worker.end();
   }
 }
 

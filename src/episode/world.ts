@@ -65,8 +65,8 @@ function controlledSignals(
   );
 }
 
-async function loadWorld(toolchain: Toolchain, configuration: string): Promise<World> {
-  const scenario = await readScenario(toolchain.sumo, configuration);
+/** Has SUMO check a scenario, and works out what running it needs. */
+export async function worldOf(toolchain: Toolchain, scenario: Scenario): Promise<World> {
   const loadInSumo = (): Promise<Simulation['signals']> =>
     withSimulation({ toolchain, scenario }, { seed: 0 }, ({ signals }) => signals);
   let contents: ScenarioContents;
@@ -95,7 +95,8 @@ export async function loadWorlds(toolchain: Toolchain, names: readonly string[])
   const loaded = new Map<string, World>();
   for (const name of names) {
     for (const configuration of await locateConfigurations(name)) {
-      loaded.set(resolve(configuration), await loadWorld(toolchain, configuration));
+      const scenario = await readScenario(toolchain.sumo, configuration);
+      loaded.set(resolve(configuration), await worldOf(toolchain, scenario));
     }
   }
   // Some tools give every configuration the same name, so the folders have to tell them apart.

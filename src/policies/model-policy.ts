@@ -1,8 +1,17 @@
+import { z } from 'zod';
 import { at, mapValues } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
+import { parseJson } from '../base/text.ts';
 import { useBackend } from '../nn/backend.ts';
-import { loadModel, reply } from '../nn/language-model.ts';
+import {
+  decodeModel,
+  loadModel,
+  MODEL_FILES,
+  type ModelFiles,
+  reply,
+  type StoredModel,
+} from '../nn/language-model.ts';
 import { readAnswer } from '../signals/answer.ts';
 import type { Policy } from '../signals/policy.ts';
 import { promptOf } from '../signals/prompt.ts';
@@ -14,6 +23,22 @@ export interface ModelPolicy extends Policy {
   answer(prompt: string): string;
 }
 
+const ID_PREFIX = 'model:';
+
+async function policyOf(stored: StoredModel, files: ModelFiles): Promise<ModelPolicy> {
+  await useBackend();
+  const model = loadModel(stored);
+  const answer = (prompt: string): string => at(reply(model, [chatFor(prompt)]), 0);
+  // The id is the hash of a list of the files' hashes, so the blobs alone lead back to the model.
+  const index = Buffer.from(JSON.stringify(mapValues(files, (bytes) => sha256(bytes))));
+  return {
+    id: `${ID_PREFIX}${sha256(index)}`,
+    blobs: [index, ...Object.values(files)],
+    answer,
+    decide: ({ observation }) => readAnswer(answer(promptOf(observation))),
+  };
+}
+
 /** A trained language model as a controller. It stays loaded for the life of the process. */
 export async function loadModelPolicy(folder: string): Promise<ModelPolicy> {
   const { card, model: stored, files } = await readModel(folder);
@@ -22,15 +47,22 @@ export async function loadModelPolicy(folder: string): Promise<ModelPolicy> {
     const message = `${folder} was trained with ${name} ${String(card.task[name])}, and would be asked with ${value}. Train it again.`;
     throw new GreenforkError('bad-model', message);
   }
-  await useBackend();
-  const model = loadModel(stored);
-  const answer = (prompt: string): string => at(reply(model, [chatFor(prompt)]), 0);
-  // The id is the hash of a list of the files' hashes, so the blobs alone lead back to the model.
-  const index = Buffer.from(JSON.stringify(mapValues(files, (bytes) => sha256(bytes))));
-  return {
-    id: `model:${sha256(index)}`,
-    blobs: [index, ...Object.values(files)],
-    answer,
-    decide: ({ observation }) => readAnswer(answer(promptOf(observation))),
-  };
+  return policyOf(stored, files);
+}
+
+/** The model with a policy's id, from the blobs that `fetch` gives by hash. */
+export async function rebuildModelPolicy(
+  id: string,
+  fetch: (hash: string) => Promise<Buffer>,
+): Promise<ModelPolicy> {
+  const cure = 'Generate with the same version of Greenfork on every machine.';
+  if (!id.startsWith(ID_PREFIX))
+    throw new GreenforkError('bad-model', `There is no policy ${id}. ${cure}`);
+  const index = String(await fetch(id.slice(ID_PREFIX.length)));
+  const source = { what: `The list of files of ${id}`, code: 'bad-model', cure } as const;
+  const hashes = parseJson(index, z.record(z.enum(MODEL_FILES), z.string()), source);
+  const entries: [string, Buffer][] = [];
+  for (const name of MODEL_FILES) entries.push([name, await fetch(hashes[name])]);
+  const files = Object.fromEntries(entries) as ModelFiles;
+  return policyOf(decodeModel(files, id), files);
 }

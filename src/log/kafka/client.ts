@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { at } from '../../base/collections.ts';
 import { GreenforkError, messageOf } from '../../base/errors.ts';
@@ -38,7 +39,9 @@ export class KafkaClient {
   constructor(
     private readonly cluster: Cluster,
     private readonly parent?: KafkaClient,
-  ) {}
+  ) {
+    setMaxListeners(Infinity, this.closing.signal);
+  }
 
   get settings(): KafkaSettings {
     return this.cluster.settings;

@@ -10,6 +10,8 @@ export class Disconnected extends Unavailable {}
 export function refusalOf(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   if ('errors' in error && Array.isArray(error.errors)) return refusalOf(error.errors[0]);
+  if ('partitions' in error && Array.isArray(error.partitions))
+    return refusalOf((error.partitions[0] as { error: unknown }).error);
   return 'type' in error ? String(error.type) : undefined;
 }
 

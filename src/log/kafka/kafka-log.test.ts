@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ConfigResourceTypes } from 'kafkajs';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { freePort } from '../../../infra/kafka/broker.ts';
 import { MAX_EVENT_BYTES } from '../../../schemas/envelope.ts';
 import { collect } from '../../../testing/fixtures.ts';
@@ -22,6 +22,8 @@ import { seededRandom } from '../../base/random.ts';
 import type { EventLog, Follower } from '../event-log.ts';
 import { parseAddress } from './address.ts';
 import { assignPartitions } from './assignment.ts';
+import { Disconnected } from './failures.ts';
+import { Link } from './link.ts';
 
 const messages = (values: string) => [...values].map((value) => ({ key: 'k', value }));
 const readAll = async (log: EventLog, from = 0) =>
@@ -121,6 +123,26 @@ describe.runIf(hasKafka)('on a broker', () => {
       includeSynonyms: false,
     });
     expect(resources[0]!.configEntries).toMatchObject([{ configValue: '-1' }]);
+  });
+
+  test('a batch whose acknowledgement is lost is sent again, and stored once', async () => {
+    const { log } = await onePartition();
+    const { ask } = Link.prototype;
+    let sends = 0;
+    const spy = vi.spyOn(Link.prototype, 'ask').mockImplementation(async function (
+      this: Link,
+      request,
+    ) {
+      const answer = await ask.call(this, request);
+      if (!JSON.stringify(answer).includes('baseOffset') || sends++ % 2 === 1) return answer;
+      this.close('the cable was cut');
+      throw new Disconnected('the cable was cut');
+    });
+    onTestFinished(() => spy.mockRestore());
+    for (const values of ['ab', 'c']) await log.append('t', messages(values));
+    spy.mockRestore();
+    expect(sends).toBe(4);
+    expect((await readAll(log)).map(({ value }) => String(value))).toEqual([...'abc']);
   });
 
   test('aborted and open transactions are unseen, and trailing markers do not hang', async () => {

@@ -18,6 +18,7 @@ import { Producer } from './producer.ts';
 import { readPartitions } from './reader.ts';
 import { readSettings } from './settings.ts';
 import { KafkaTopic } from './topics.ts';
+import { WorkQueue } from './work-queue.ts';
 
 export interface KafkaOptions {
   /** Holds the `GREENFORK_KAFKA_*` variables. The default is that of the process. */
@@ -31,7 +32,8 @@ export interface KafkaOptions {
 /** The log on a Kafka cluster. It connects when it is first used. */
 export class KafkaLog implements EventLog {
   readonly prefix: string;
-  readonly client: KafkaClient;
+  readonly jobs: WorkQueue;
+  private readonly client: KafkaClient;
   private readonly producer: Producer;
   private readonly followers: Follower[] = [];
 
@@ -43,6 +45,7 @@ export class KafkaLog implements EventLog {
     this.prefix = prefix;
     this.client = new KafkaClient({ seeds: brokers, settings, warn, hasAnswered: isProven });
     this.producer = new Producer(this.client);
+    this.jobs = new WorkQueue(this.client, this.producer, prefix);
   }
 
   async topics(): Promise<string[]> {

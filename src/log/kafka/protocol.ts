@@ -61,6 +61,7 @@ export interface Broker extends Pick<TypedBroker, 'connect' | 'metadata'> {
     compression: number;
     topicData: ByPartition<{ firstSequence: number; messages: readonly Message[] }>;
   }): Promise<unknown>;
+  deleteRecords(request: { topics: ByPartition<{ offset: number }> }): Promise<unknown>;
   fetchStored(request: FetchRequest): Promise<PartitionFetch[]>;
   findGroupCoordinator(request: {
     groupId: string;

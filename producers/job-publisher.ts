@@ -1,0 +1,58 @@
+import { randomUUID } from 'node:crypto';
+import { JOB_FORMAT, type JobHeader, jobHeader, type QueuedJob } from '../schemas/jobs.ts';
+import { sha256 } from '../src/base/hash.ts';
+import { readJson } from '../src/base/text.ts';
+import { type LogRecord, replacedTopic } from '../src/log/event-log.ts';
+import type { KafkaLog } from '../src/log/kafka/kafka-log.ts';
+import { sendBlobs } from './job-blobs.ts';
+import { type EpisodeJob, scenarioFiles } from './signal-jobs.ts';
+
+/** Job ids, by episode id. */
+export type JobIds = Map<string, string>;
+
+/** The `id` of the job's `job-failed` event, if it comes to one. */
+export function jobIdOf({ publication, episode_id }: JobHeader): string {
+  return `${episode_id}/${publication}`;
+}
+
+/** The jobs of a dataset that wait or are running. */
+export async function queuedJobs(log: KafkaLog, dataset: string): Promise<JobIds> {
+  const topicId = (await log.describe(dataset))?.id;
+  const gather = async (batches: AsyncIterable<LogRecord[]>): Promise<JobIds> => {
+    const ids: JobIds = new Map();
+    for await (const records of batches) {
+      for (const { value } of records) {
+        const job = readJson(value.toString(), jobHeader);
+        if (job?.dataset === dataset && job.topic_id === topicId)
+          ids.set(job.episode_id, jobIdOf(job));
+      }
+    }
+    return ids;
+  };
+  for (;;) {
+    const ids = await log.jobs.read(await log.jobs.backlogs(), gather);
+    if (ids) return ids;
+  }
+}
+
+/** Sends the files that some episodes need, and then a job for each. */
+export async function publishJobs(
+  log: KafkaLog,
+  dataset: string,
+  episodes: readonly EpisodeJob[],
+  policyFiles: readonly Uint8Array[],
+): Promise<JobIds> {
+  if (episodes.length === 0) return new Map();
+  const places = [...(await sendBlobs(log, dataset, [...scenarioFiles(episodes), ...policyFiles]))];
+  const topic = await log.describe(dataset);
+  if (topic === undefined) throw replacedTopic(dataset);
+  const policyHashes = policyFiles.map((bytes) => sha256(bytes));
+  const common = { format: JOB_FORMAT, publication: randomUUID(), dataset, topic_id: topic.id };
+  const jobs = episodes.map(({ id, settings, world: { scenario, manifest } }): QueuedJob => {
+    const needed = [...manifest.files.map(({ hash }) => hash), ...policyHashes];
+    const blobs = Object.fromEntries(places.filter(([hash]) => needed.includes(hash)));
+    return { ...common, episode_id: id, settings, scenario: scenario.name, manifest, blobs };
+  });
+  await log.jobs.publish(jobs.map((job) => ({ key: job.episode_id, value: JSON.stringify(job) })));
+  return new Map(jobs.map((job) => [job.episode_id, jobIdOf(job)]));
+}

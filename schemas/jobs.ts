@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { episodeSettings, scenarioManifest } from './signals.ts';
+
+export const JOB_FORMAT = 1;
+
+/** What jobs of every format have, so that any worker can report one that it cannot run. */
+export const jobHeader = z.object({
+  format: z.int(),
+  /** Shared by the jobs of one `generate`. */
+  publication: z.string().max(100),
+  dataset: z.string(),
+  /** Of the dataset's topic when the job was published. */
+  topic_id: z.string(),
+  episode_id: z.string().max(100),
+});
+export type JobHeader = z.infer<typeof jobHeader>;
+
+/** The chunks of a blob lie in this partition of the dataset's topic, from this offset on. */
+const blobPlace = z.object({ partition: z.int().min(0), from: z.int().min(0) });
+export type BlobPlace = z.infer<typeof blobPlace>;
+
+/** One episode for a worker to run. */
+export const queuedJob = jobHeader.extend({
+  settings: episodeSettings,
+  scenario: z.string(),
+  manifest: scenarioManifest,
+  /** The files of the scenario and of the policies, by hash. */
+  blobs: z.record(z.string().regex(/^[\da-f]{64}$/), blobPlace),
+});
+export type QueuedJob = z.infer<typeof queuedJob>;
