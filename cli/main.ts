@@ -23,10 +23,11 @@ import { materialize } from './commands/materialize.ts';
 import { predict } from './commands/predict.ts';
 import { sql } from './commands/sql.ts';
 import { train } from './commands/train.ts';
+import { worker } from './commands/worker.ts';
 import { sayFarewells } from './ending.ts';
 
 const COMMANDS: CommandSpec[] = [
-  ...[demo, doctor, generate, materialize, sql, datasetList, datasetLog, datasetStats],
+  ...[demo, doctor, generate, worker, materialize, sql, datasetList, datasetLog, datasetStats],
   ...[datasetTag, datasetDiff, datasetValidate],
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[train, evaluate, predict],
