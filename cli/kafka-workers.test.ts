@@ -1,0 +1,187 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { freePort } from '../infra/kafka/broker.ts';
+import { sha256 } from '../src/base/hash.ts';
+import { processes, refusal, runJson } from '../testing/cli.ts';
+import { collect, temporaryFolder } from '../testing/fixtures.ts';
+import { contents, generation, localRun, machine, service } from '../testing/kafka-cli.ts';
+import { deleteTopic, eventually, freshAddress, hasKafka, kafkaLog } from '../testing/kafka.ts';
+
+const blobsIn = (cwd: string) => readdirSync(join(cwd, 'greenfork-store', 'blobs'));
+
+function setting() {
+  const [address, cwd] = [freshAddress(), temporaryFolder()];
+  const log = kafkaLog(address);
+  const on = ['--log', address];
+  return {
+    ...{ cwd, log, on },
+    publish: (args: string[]) =>
+      runJson([...args, ...on, '--distribute', '--no-materialize'], { cwd }),
+    worker: (place = machine()) => service(['worker', ...on, '--workers', '1'], place),
+    failedJobs: () =>
+      runJson(['sql', 'FROM failed_jobs ORDER BY reason', '--dataset', 'd'], { cwd }),
+  };
+}
+
+test('sharing work needs Kafka, a broker that answers, and no password in the address', async () => {
+  expect(await refusal(['worker'])).toMatch(/worker needs Kafka.*npm run kafka/);
+  expect(await refusal([...generation(1), '--distribute'])).toMatch(/--distribute needs Kafka/);
+  const on = ['--log', `kafka://127.0.0.1:${await freePort()}`];
+  for (const args of [['worker'], generation(1), ['materialize', '--follow']])
+    expect(await refusal([...args, ...on])).toMatch(/cannot be reached/);
+  expect(await refusal(['worker', '--log', 'kafka://me:hunter2@127.0.0.1:1'])).toMatch(
+    /^(?!.*hunter2).*GREENFORK_KAFKA_PASSWORD/,
+  );
+});
+
+describe.runIf(hasKafka)('workers', () => {
+  test('with disks of their own give the rows and blobs of a local run, also for a model', async () => {
+    const local = await localRun(generation(4));
+    const { cwd, log, on, publish, worker } = setting();
+    expect(await publish(generation(3))).toEqual({
+      dataset: 'd',
+      version: null,
+      rows: 0,
+      published: 3,
+      alreadyQueued: 0,
+    });
+    const waiting = service([...generation(4), ...on, '--distribute', '--json'], { cwd });
+    await waiting.says(/3 episodes are already queued[^]*No worker is running/);
+    expect((await log.jobs.backlogs()).map(({ end }) => end)).toEqual([1, 1, 1, 1]);
+    const machines = [machine(), machine()];
+    const workers = machines.map((place) => worker(place));
+    const { status, stdout, stderr } = await waiting.done;
+    expect(status, stderr).toBe(0);
+    expect(JSON.parse(stdout)).toMatchObject({ dataset: 'd', rows: local.rows, published: 1 });
+    expect(await contents(cwd)).toEqual(local.contents);
+
+    await eventually(async () => (await log.jobs.slots()) === 2, 'both are in the group');
+    const model = join(local.cwd, 'model');
+    const quickly = ['--steps', '1', '--sft-steps', '5', '--batch-size', '2'];
+    await runJson(['train', 'd', '--out', model, ...quickly], { cwd: local.cwd });
+    const driven = [...generation(2, 40), '--policy', model, '--continuation', 'random'];
+    const caches = machines.map(({ env }) => join(env.GREENFORK_CACHE, 'blobs'));
+    for (const cache of caches) {
+      mkdirSync(cache, { recursive: true });
+      writeFileSync(join(cache, blobsIn(cwd)[0]!), 'spoilt');
+    }
+    await runJson(driven, { cwd: local.cwd });
+    await runJson([...driven, ...on, '--distribute'], { cwd });
+    expect(await contents(cwd)).toEqual(await contents(local.cwd));
+    expect(blobsIn(cwd)).toEqual(blobsIn(local.cwd));
+    for (const [index, cache] of caches.entries()) {
+      expect(readdirSync(cache).map((name) => sha256(readFileSync(join(cache, name))))).toEqual(
+        blobsIn(cwd),
+      );
+      expect(readdirSync(machines[index]!.cwd)).toEqual([]);
+    }
+    expect(
+      workers
+        .map((own) => own.stderr())
+        .join('')
+        .match(/ started /g),
+    ).toHaveLength(6);
+    expect(await publish(generation(4))).toMatchObject({ published: 0, alreadyQueued: 0 });
+  });
+
+  test('give a job up after three tries, of which Ctrl-C and a rebalance take none', async () => {
+    const { cwd, log, on, worker, failedJobs } = setting();
+    const waiting = service([...generation(1, 3000), ...on, '--distribute'], { cwd });
+    /** Freezes the job, so that it cannot finish, and returns its process. */
+    const freeze = async (running: ReturnType<typeof worker>, pattern: RegExp) => {
+      await running.says(pattern);
+      const childOf = () => processes().find(({ parent }) => parent === running.pid);
+      const { pid } = await eventually(childOf, 'the job has a process');
+      process.kill(pid, 'SIGSTOP');
+      return pid;
+    };
+
+    const interrupted = worker();
+    await interrupted.says(/try 1 of 3/);
+    expect(await interrupted.stop('SIGINT')).toMatchObject({ status: 130 });
+    expect(await log.jobs.slots()).toBe(0);
+    expect(await log.jobs.backlogs()).toMatchObject([{ history: { tries: 0 } }]);
+
+    const first = worker();
+    const job = await freeze(first, /try 1 of 3/);
+    const second = worker();
+    await eventually(async () => (await log.jobs.slots()) === 2, 'both are in the group');
+    const third = service(['worker', ...on, '--workers', '3']);
+    await eventually(async () => (await log.jobs.slots()) === 5, 'five are in the group');
+    await third.stop('SIGTERM', third.pid);
+    expect(await log.jobs.backlogs()).toMatchObject([{ history: { tries: 1 } }]);
+    expect(second.stderr() + third.stderr()).not.toMatch(/started/);
+    await second.stop('SIGINT');
+
+    process.kill(job, 'SIGKILL');
+    process.kill(await freeze(first, /ended \(SIGKILL\)[^]*try 2 of 3/), 'SIGKILL');
+    await freeze(first, /try 3 of 3/);
+    await first.stop('SIGKILL');
+    await worker().says(/given up after 3 tries/);
+    const { status, stderr } = await waiting.done;
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/gave up 1 of 1[^]*was killed/)]);
+    expect(await failedJobs()).toMatchObject([
+      { tries: 3, reason: expect.stringMatching(/killed/) },
+    ]);
+  });
+
+  test('record jobs that they cannot run, drop what is no job, and go on', async () => {
+    const { cwd, log, on, publish, failedJobs } = setting();
+    await publish(generation(3).with(3, 'gone'));
+    await deleteTopic(`${log.prefix}.events.gone`);
+    await publish(generation(3));
+    const records = await log.jobs.read(await log.jobs.backlogs(), collect);
+    const [good, ...spoilt] = records!
+      .flat()
+      .map(({ value }) => JSON.parse(String(value)))
+      .filter(({ dataset }) => dataset === 'd');
+    for (const { partition, key } of records!.flat()) {
+      if (partition >= 3 && key !== good.episode_id) await log.jobs.deleteBefore(partition, 1);
+    }
+    const jobs = [
+      { ...spoilt[0], settings: { ...good.settings, sumo_version: '0.1.0' } },
+      { ...spoilt[1], format: 2, settings: 'unheard of' },
+      { ...good, episode_id: 'a', manifest: null },
+      { ...good, episode_id: 'b' },
+      { ...good, dataset: '../out' },
+    ];
+    const values = [...jobs.map((job) => JSON.stringify(job)), '{"not a job'];
+    await log.jobs.publish(values.map((value) => ({ key: '', value })));
+
+    const waiting = service([...generation(3), ...on, '--distribute'], { cwd });
+    await waiting.says(/3 episodes are already queued/);
+    const running = service(['worker', ...on, '--workers', '2']);
+    const { status, stderr } = await waiting.done;
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/gave up 2 of 3[^]*SUMO 0.1.0/)]);
+    await eventually(async () => (await log.jobs.backlogs()).length === 0, 'the queue is empty');
+    await runJson(['materialize', ...on], { cwd });
+    expect((await failedJobs()).map(({ reason }: { reason: string }) => reason)).toEqual(
+      [
+        /does not match its episode's id/,
+        /has format 2.*Upgrade/,
+        /is not valid \(manifest/,
+        /planned with SUMO 0.1.0, and the worker has \d/,
+      ].map((reason) => expect.stringMatching(reason)),
+    );
+    for (const fault of [/not a job/, /cannot name a dataset/, /topic of gone has been deleted/])
+      expect(running.stderr()).toMatch(fault);
+    expect(await log.topics()).toEqual(['d']);
+    expect((await contents(cwd)).episodes).toMatchObject([{ id: good.episode_id }]);
+
+    const again = await runJson([...generation(3), ...on, '--distribute'], { cwd });
+    expect(again).toMatchObject({ published: 2 });
+    expect((await contents(cwd)).episodes).toHaveLength(3);
+  });
+
+  test('are not waited for once their jobs have been deleted', async () => {
+    const { cwd, log, on } = setting();
+    const waiting = service([...generation(2), ...on, '--distribute'], { cwd });
+    await waiting.says(/No worker is running/);
+    await deleteTopic(`${log.prefix}.jobs`);
+    expect(await waiting.done).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/2 of 2 episodes did not arrive/),
+    });
+  });
+});
