@@ -1,0 +1,58 @@
+# A broker, workers and a materialiser on one machine. See docs/kafka.md.
+name: greenfork
+
+x-greenfork: &greenfork
+  build:
+    context: ..
+    dockerfile: infra/Dockerfile
+  init: true
+  restart: unless-stopped
+  depends_on:
+    broker:
+      condition: service_healthy
+
+services:
+  broker:
+    image: apache/kafka:4.3.1
+    restart: unless-stopped
+    ports:
+      - 127.0.0.1:9092:9092
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
+      KAFKA_LISTENERS: HOST://:9092,INSIDE://:19092,CONTROLLER://localhost:9093
+      KAFKA_ADVERTISED_LISTENERS: HOST://127.0.0.1:9092,INSIDE://broker:19092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: HOST:PLAINTEXT,INSIDE:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: 'false'
+      KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: 1
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
+    volumes:
+      - log:/var/lib/kafka/data
+    healthcheck:
+      test: /opt/kafka/bin/kafka-broker-api-versions.sh --bootstrap-server broker:19092
+      interval: 10s
+      timeout: 20s
+      retries: 12
+
+  worker:
+    <<: *greenfork
+    command: worker --log kafka://broker:19092 --workers 1
+    deploy:
+      replicas: 2
+
+  materializer:
+    <<: *greenfork
+    command: materialize --follow --log kafka://broker:19092
+    volumes:
+      - store:/data
+
+volumes:
+  log:
+  store:
