@@ -31,6 +31,9 @@ async function fetchOnce(
   maxWaitTime: number,
 ): Promise<PartitionFetch[]> {
   const checkId = async (): Promise<void> => {
+    if ((await topic.id()) === id) return;
+    // One broker may hear of a new topic a moment after the others.
+    await topic.client.pause(IDLE_WAIT_MS);
     if ((await topic.id()) !== id) throw replacedTopic(label);
   };
   let fetched: PartitionFetch[];
