@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
+import { DEFAULT_STORE } from '../src/base/paths.ts';
 import { parseAddress } from '../src/log/kafka/address.ts';
 
 /** A flag. Its value comes as text from the command line, or as JSON from a configuration file. */
@@ -109,7 +110,7 @@ const LOG: Kind<string> = {
 };
 
 export const commonFlags = {
-  store: flag(text('<dir>'), 'greenfork-store', 'the folder for the log, datasets and blobs'),
+  store: flag(text('<dir>'), DEFAULT_STORE, 'the folder for the log, datasets and blobs'),
   log: flag(LOG, 'file', 'where events go: file, or kafka://HOST:PORT[/PREFIX]'),
   config: optional(text('<file>'), 'a JSON file of flag values; the command line overrides it'),
   json: toggle('print one JSON value on stdout'),

@@ -127,7 +127,8 @@ export async function rebuild(feed: Feed, onProgress?: OnProgress): Promise<Rebu
   const kept = canResume(undefined, extents)
     ? undefined
     : await oldestResumable(dataset, history, extents);
-  if (kept && (await draft.latestVersion()) < 0) await new Adoption(draft).adopt(kept);
+  if (kept && (await draft.latestVersion()) < 0)
+    await new Adoption(draft).adopt(() => Promise.resolve(kept));
 
   const toRestore = await damagedTags(dataset, history !== undefined);
   for (const tag of toRestore) {
@@ -150,10 +151,10 @@ export async function rebuild(feed: Feed, onProgress?: OnProgress): Promise<Rebu
       (own) => own.name === tag.name && own.fingerprint === tag.fingerprint,
     );
     if (equal)
-      await putTag(dataset, await adoption.adopt(await openTag(draft, equal)), tag.name, true);
+      await putTag(dataset, await adoption.adopt(() => openTag(draft, equal)), tag.name, true);
     (equal ? restoredTags : lostTags).push(tag.name);
   }
-  const version = await adoption.adopt(whole);
+  const version = await adoption.adopt(() => materialize({ ...feed, dataset: draft }));
   await discardDrafts(dataset);
   return { version, keptVersion: kept?.version, restoredTags, lostTags, setAside };
 }

@@ -21,9 +21,11 @@ export class Adoption {
 
   constructor(private readonly target: Dataset) {}
 
-  async adopt(source: DatasetVersion): Promise<DatasetVersion> {
+  /** `find` is asked again whenever another writer came first, so that its rows can be taken in. */
+  async adopt(find: () => Promise<DatasetVersion>): Promise<DatasetVersion> {
     for (;;) {
       const base = await this.target.at();
+      const source = await find();
       const taken = new Map<string, DataFile>();
       const [added, removed] = [new Map<string, DataFile[]>(), new Map<string, DataFile[]>()];
       for (const [index, { delta, snapshot }] of tablesOf(base).entries()) {
