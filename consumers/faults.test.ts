@@ -82,9 +82,11 @@ describe('seeded schedules', () => {
 });
 
 describe('a fault at each change to the disk', () => {
+  // This leaves files to compact and to vacuum, and events to materialise.
   const BEFORE: Step[] = [
     ...GROWTH,
-    ...(['compact', 'send', 'send', 'materialize', 'send', 'blob', 'garbage', 'send'] as const),
+    ...(['compact', 'send', 'send', 'send', 'send', 'materialize'] as const),
+    ...(['send', 'blob', 'garbage', 'send'] as const),
   ];
 
   test.for(STEPS.filter((step) => step !== 'garbage' && step !== 'blob'))('of %s', async (step) => {
@@ -93,9 +95,11 @@ describe('a fault at each change to the disk', () => {
     await traced(simulation, async () => {
       for (const earlier of BEFORE) await simulation.step(earlier);
       const goBack = simulation.mark();
-      for (const [kind, area] of (['fail', 'lie', 'crash'] as const).flatMap((k) =>
-        AREAS.map((a) => [k, a] as const),
-      )) {
+      // These two make so many changes that they get only the harshest fault.
+      const kinds: Fault['kind'][] = ['trim', 'rebuild'].includes(step)
+        ? ['crash']
+        : ['fail', 'lie', 'crash'];
+      for (const [kind, area] of kinds.flatMap((k) => AREAS.map((a) => [k, a] as const))) {
         for (let at = 0; ; at++) {
           goBack();
           const operation = await simulation.step(step, { kind, area, at });
