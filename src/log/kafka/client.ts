@@ -20,6 +20,8 @@ export interface Cluster {
   readonly warn: (message: string) => void;
   /** Until it has answered, a failure is more likely a wrong address than a restart. */
   hasAnswered: boolean;
+  /** As last heard. They stand in for seeds that have gone. */
+  brokers?: readonly Endpoint[];
   warnedAt?: number;
 }
 
@@ -33,7 +35,6 @@ export class KafkaClient {
   private readonly coordinators = new Map<string, Endpoint>();
   private readonly branches = new Set<KafkaClient>();
   private readonly closing = new AbortController();
-  private brokers: readonly Endpoint[] = [];
   private preferred: Link | undefined;
 
   constructor(
@@ -100,7 +101,7 @@ export class KafkaClient {
 
   async askAny<T>(request: (broker: Broker) => Promise<T>): Promise<T> {
     if (this.preferred?.isClosed ?? true) this.preferred = undefined;
-    const candidates = [...this.cluster.seeds, ...this.brokers];
+    const candidates = [...this.cluster.seeds, ...(this.cluster.brokers ?? [])];
     this.preferred ??= await Promise.any(
       candidates.map(async (endpoint) => this.linkTo(endpoint).connect()),
     ).catch((failure: unknown) => {
@@ -123,7 +124,7 @@ export class KafkaClient {
   /** The leader of each partition. */
   async findLeaders(topic: string): Promise<Endpoint[]> {
     const { brokers, topicMetadata } = await this.askAny((broker) => broker.metadata([topic]));
-    this.brokers = brokers;
+    this.cluster.brokers = brokers;
     const leaders = at(topicMetadata, 0)
       .partitionMetadata.toSorted((a, b) => a.partitionId - b.partitionId)
       .map(({ leader, partitionId }) => {

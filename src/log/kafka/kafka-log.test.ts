@@ -1,6 +1,7 @@
 import { createHook } from 'node:async_hooks';
 import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
+import { type AddressInfo, connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ConfigResourceTypes } from 'kafkajs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -99,6 +100,18 @@ describe.runIf(hasKafka)('on a broker', () => {
     const log = kafkaLog(freshAddress().replace('//', `//127.0.0.1:${await freePort()},`));
     await log.append('t', []);
     expect(await log.topics()).toEqual(['t']);
+  });
+
+  test('the brokers that a seed has named stand in for it', async () => {
+    const [broker] = parseAddress(freshAddress()).brokers;
+    const seed = createServer((socket) =>
+      pipeline(socket, connect(broker!), socket, () => undefined),
+    );
+    await once(seed.listen(0, '127.0.0.1'), 'listening');
+    const log = kafkaLog(freshAddress(`kafka://127.0.0.1:${(seed.address() as AddressInfo).port}`));
+    await log.append('t', messages('ab'));
+    seed.close();
+    expect(await readAll(log)).toHaveLength(2);
   });
 
   test("kafkajs's own consumer reads what was sent, from one idempotent producer", async () => {
