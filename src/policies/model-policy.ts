@@ -13,8 +13,9 @@ import {
   type StoredModel,
 } from '../nn/language-model.ts';
 import { readAnswer } from '../signals/answer.ts';
+import { IMPORTED_VIEW } from '../signals/imported-prompt.ts';
 import type { Policy } from '../signals/policy.ts';
-import { promptOf } from '../signals/prompt.ts';
+import { promptOf, VIEW } from '../signals/prompt.ts';
 import { readModel } from '../train/model-folder.ts';
 import { chatFor, PROMPT_SETTINGS } from './signal-task.ts';
 
@@ -25,10 +26,14 @@ export interface ModelPolicy extends Policy {
 
 const ID_PREFIX = 'model:';
 
-async function policyOf(stored: StoredModel, files: ModelFiles): Promise<ModelPolicy> {
+async function policyOf(
+  stored: StoredModel,
+  files: ModelFiles,
+  view: string,
+): Promise<ModelPolicy> {
   await useBackend();
   const model = loadModel(stored);
-  const answer = (prompt: string): string => at(reply(model, [chatFor(prompt)]), 0);
+  const answer = (prompt: string): string => at(reply(model, [chatFor(prompt, view)]), 0);
   // The id is the hash of a list of the files' hashes, so the blobs alone lead back to the model.
   const index = Buffer.from(JSON.stringify(mapValues(files, (bytes) => sha256(bytes))));
   return {
@@ -39,15 +44,19 @@ async function policyOf(stored: StoredModel, files: ModelFiles): Promise<ModelPo
   };
 }
 
-/** A trained language model as a controller. It stays loaded for the life of the process. */
-export async function loadModelPolicy(folder: string): Promise<ModelPolicy> {
+/** A trained language model, to be asked with prompts of `view`. It stays loaded for the life of the process. */
+export async function loadModelPolicy(folder: string, view = VIEW): Promise<ModelPolicy> {
   const { card, model: stored, files } = await readModel(folder);
-  for (const [name, value] of Object.entries(PROMPT_SETTINGS)) {
+  if (card.task.view === IMPORTED_VIEW && view !== IMPORTED_VIEW) {
+    const message = `${folder} was trained on imported prompts that are not ${view} states, so it cannot drive a simulation. Ask it with \`greenfork predict\`, or train on ${view} states alone.`;
+    throw new GreenforkError('bad-model', message);
+  }
+  for (const [name, value] of Object.entries({ ...PROMPT_SETTINGS, view })) {
     if (card.task[name] === value) continue;
     const message = `${folder} was trained with ${name} ${String(card.task[name])}, and would be asked with ${value}. Train it again.`;
     throw new GreenforkError('bad-model', message);
   }
-  return policyOf(stored, files);
+  return policyOf(stored, files, view);
 }
 
 /** The model with a policy's id, from the blobs that `fetch` gives by hash. */
@@ -64,5 +73,5 @@ export async function rebuildModelPolicy(
   const entries: [string, Buffer][] = [];
   for (const name of MODEL_FILES) entries.push([name, await fetch(hashes[name])]);
   const files = Object.fromEntries(entries) as ModelFiles;
-  return policyOf(decodeModel(files, id), files);
+  return policyOf(decodeModel(files, id), files, VIEW);
 }
