@@ -43,7 +43,10 @@ async function followJobs(feed: Feed, queue: WorkQueue, jobs: JobIds): Promise<v
     if (version.version !== known.version)
       known = { version: version.version, open: (await tally(version, jobs)).open };
     // With an empty queue nothing more will come, even if an episode is still lacking.
-    if (known.open === 0 || (await queue.backlogs()).length === 0) return stop.abort();
+    if (known.open === 0 || (await queue.backlogs()).length === 0) {
+      stop.abort();
+      return;
+    }
     const slots = await queue.slots();
     if (slots === 0 && hadWorkers)
       notify('No worker is running. Start `greenfork worker` with the same --log; the jobs wait.');
