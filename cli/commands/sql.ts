@@ -15,14 +15,15 @@ export const sql = command({
     threads: flag(
       integer(2, 256),
       Math.max(2, Math.min(availableParallelism(), 8)),
-      'threads, each with 200 MB of memory',
+      'threads to use, each with memory of its own',
     ),
   },
   async run(args, options) {
     const { Workspace } = await import('../workspace.ts');
     const { streamResult } = await import('../../src/store/query.ts');
+    const { resourcesFor } = await import('../../src/store/duckdb.ts');
     const version = await new Workspace(options).open(options.dataset);
     const format = RESULT_FORMATS[options.json ? 'json' : options.format];
-    return { stream: format(streamResult(version, at(args, 0), options.threads)) };
+    return { stream: format(streamResult(version, at(args, 0), resourcesFor(options.threads))) };
   },
 });

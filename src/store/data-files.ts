@@ -68,19 +68,17 @@ async function writeFrom(
   const name = newName();
   const path = join(folder, name);
   await ensureFolder(folder);
-  await withDatabase(async (database) => {
-    const query = await prepareQuery(database);
-    try {
-      const { rowsChanged } = await database.connection.run(
-        `COPY (${query}) TO ${literal(path)}
-         (FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE ${ROWS_PER_GROUP})`,
-      );
-      if (rowsChanged !== rows) throw new Error(`It got ${rowsChanged} rows, not ${rows}.`);
-    } catch (error) {
-      await rm(path, { force: true });
-      const message = `Could not write ${path}: ${messageOf(error)}\nNothing is lost. Check the free disk space, and run the same command again.`;
-      throw new GreenforkError('system', message);
-    }
+  const copy = async (database: Database): Promise<void> => {
+    const { rowsChanged } = await database.connection.run(
+      `COPY (${await prepareQuery(database)}) TO ${literal(path)}
+       (FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE ${ROWS_PER_GROUP}, USE_TMP_FILE false)`,
+    );
+    if (rowsChanged !== rows) throw new Error(`It got ${rowsChanged} rows, not ${rows}.`);
+  };
+  await withDatabase(copy).catch(async (error: unknown) => {
+    await rm(path, { force: true });
+    const message = `Could not write ${path}: ${messageOf(error)}\nNothing is lost. Check the free space there and in the temporary folder, and run the same command again.`;
+    throw new GreenforkError('system', message);
   });
   const [checksum] = await Promise.all([sha256OfFile(path), sync(path)]);
   await sync(folder);

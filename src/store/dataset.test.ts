@@ -7,7 +7,7 @@ import { append, datasetOf, ITEMS, items, prepareAppend, rowsOf } from '../../te
 import { Dataset } from './dataset.ts';
 import { historyOf } from './history.ts';
 import { query } from './query.ts';
-import { fingerprint, select, shuffledBatches, splitByGroup } from './selection.ts';
+import { fingerprint, select, shuffledBatches, shuffledPass, splitByGroup } from './selection.ts';
 import { Store } from './store.ts';
 
 test('every version keeps its rows, in a store with an awkward path that was moved', async () => {
@@ -63,6 +63,15 @@ test('a damaged data file and a newer format are named', async () => {
   await expect(new Dataset(dataset.folder, 'd', ITEMS).at()).rejects.toThrow(
     /format 2.*Upgrade Greenfork/,
   );
+});
+
+test('rows too long for the usual memory are written and shuffled all the same', async () => {
+  const long = items(0, 2040).map((row) => ({ ...row, group: row.id.padEnd(65_000, 'x') }));
+  const version = await (await datasetOf([long])).at();
+  const batches = await collect(
+    shuffledPass({ version, columns: ['group'], where: 'true' }, 's', 2040),
+  );
+  expect(batches).toMatchObject([{ length: 2040 }]);
 });
 
 describe('SQL', async () => {

@@ -1,10 +1,34 @@
+import { totalmem } from 'node:os';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { type DeltaField, duckdbType } from '../../schemas/columns.ts';
+import { messageOf } from '../base/errors.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 
-/** Each thread holds buffers of its own. Sorts and joins that need more spill to a temporary folder. */
-export const MEGABYTES_PER_THREAD = 200;
-export const DEFAULT_THREADS = 2;
+/** What a database may use. Sorts and joins that need more memory spill to a temporary folder. */
+export interface Resources {
+  readonly threads: number;
+  readonly megabytes: number;
+}
+
+/** Each thread holds buffers of its own. */
+export function resourcesFor(threads: number): Resources {
+  return { threads, megabytes: 200 * threads };
+}
+
+export const USUAL = resourcesFor(2);
+
+/**
+ * What to try next, if `error` is a lack of memory and there is more to give. DuckDB works on 2,048
+ * rows at a time, so very long rows need more than spilling can make up for.
+ */
+export function moreAfter(
+  error: unknown,
+  { threads, megabytes }: Resources,
+): Resources | undefined {
+  const most = Math.min(8 * resourcesFor(threads).megabytes, totalmem() / 2 / 2 ** 20);
+  const canGrow = messageOf(error).startsWith('Out of Memory') && 2 * megabytes <= most;
+  return canGrow ? { threads, megabytes: 2 * megabytes } : undefined;
+}
 
 export function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
@@ -39,9 +63,12 @@ process.prependListener('exit', () => {
   for (const connection of connections) connection.interrupt();
 });
 
-function createInstance(threads: number, spillFolder: string): Promise<DuckDBInstance> {
+function createInstance(
+  { threads, megabytes }: Resources,
+  spillFolder: string,
+): Promise<DuckDBInstance> {
   return DuckDBInstance.create(':memory:', {
-    memory_limit: `${MEGABYTES_PER_THREAD * threads}MB`,
+    memory_limit: `${megabytes}MB`,
     threads: String(threads),
     temp_directory: spillFolder,
     autoinstall_known_extensions: 'false',
@@ -72,22 +99,37 @@ async function connect(
 }
 
 /** A private in-memory database with one connection: a second query would cut a stream short. */
-export async function openDatabase(threads = DEFAULT_THREADS): Promise<Database> {
+export async function openDatabase(resources = USUAL): Promise<Database> {
   const scratch = scratchFolder();
-  const instance = await createInstance(threads, scratch);
+  const instance = await createInstance(resources, scratch);
   return connect(instance, scratch, () => instance.closeSync());
 }
 
 /** Starting an instance takes longer than writing a small file, so idle ones are used again. */
 const idleInstances: DuckDBInstance[] = [];
 
-/** Lends a database for statements that leave nothing in it and change no setting. */
-export async function withDatabase<T>(use: (database: Database) => Promise<T>): Promise<T> {
-  const instance = idleInstances.pop() ?? (await createInstance(DEFAULT_THREADS, scratchFolder()));
-  const database = await connect(instance, scratchFolder(), () => idleInstances.push(instance));
+async function borrowDatabase(): Promise<Database> {
+  const instance = idleInstances.pop() ?? (await createInstance(USUAL, scratchFolder()));
+  return connect(instance, scratchFolder(), () => idleInstances.push(instance));
+}
+
+/**
+ * Lends a database for statements that leave nothing in it and change no setting. If they run out of
+ * memory, `use` is called again with more.
+ */
+export async function withDatabase<T>(
+  use: (database: Database) => Promise<T>,
+  resources = USUAL,
+): Promise<T> {
+  const database = await (resources === USUAL ? borrowDatabase() : openDatabase(resources));
+  let more: Resources | undefined;
   try {
     return await use(database);
+  } catch (error) {
+    more = moreAfter(error, resources);
+    if (!more) throw error;
   } finally {
     database.close();
   }
+  return withDatabase(use, more);
 }

@@ -10,7 +10,7 @@ import {
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import type { Json, Row } from '../base/json.ts';
 import { type DatasetVersion, tablesOf } from './dataset.ts';
-import { type Database, DEFAULT_THREADS, literal, MEGABYTES_PER_THREAD } from './duckdb.ts';
+import { type Database, literal, moreAfter, type Resources, USUAL } from './duckdb.ts';
 import { type Catalogue, openSandbox } from './sandbox.ts';
 
 export type { Row };
@@ -76,10 +76,14 @@ async function* chunksOf(database: Database, sql: string): AsyncGenerator<Result
   }
 }
 
-function explain(error: unknown, { tables, views }: Catalogue, threads: number): GreenforkError {
+function explain(
+  error: unknown,
+  { tables, views }: Catalogue,
+  { megabytes }: Resources,
+): GreenforkError {
   const said = messageOf(error).replace(/^Failed to extract statements: /, '');
   if (said.startsWith('Out of Memory')) {
-    const message = `The query needs more than its ${threads * MEGABYTES_PER_THREAD} MB of memory, or more space in the temporary folder. Select fewer columns, or add a LIMIT.`;
+    const message = `The query needs more than its ${megabytes} MB of memory, or more space in the temporary folder. Select fewer columns, or add a LIMIT.`;
     return new GreenforkError('bad-sql', message);
   }
   if (said.startsWith('IO Error')) {
@@ -95,17 +99,23 @@ function explain(error: unknown, { tables, views }: Catalogue, threads: number):
 export async function* streamResult(
   source: DatasetVersion | Catalogue,
   sql: string,
-  threads = DEFAULT_THREADS,
+  resources = USUAL,
 ): AsyncGenerator<Result> {
   const catalogue = catalogueOf(source);
-  const database = await openSandbox(catalogue, threads);
+  const database = await openSandbox(catalogue, resources);
+  let [hasBegun, more]: [boolean, Resources | undefined] = [false, undefined];
   try {
-    yield* chunksOf(database, sql);
+    for await (const part of chunksOf(database, sql)) {
+      hasBegun = true;
+      yield part;
+    }
   } catch (error) {
-    throw explain(error, catalogue, threads);
+    more = hasBegun ? undefined : moreAfter(error, resources);
+    if (!more) throw explain(error, catalogue, resources);
   } finally {
     database.close();
   }
+  if (more) yield* streamResult(catalogue, sql, more);
 }
 
 export async function* streamRows(version: DatasetVersion, sql: string): AsyncGenerator<Row> {

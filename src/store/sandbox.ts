@@ -2,7 +2,14 @@ import { messageOf } from '../base/errors.ts';
 import { damaged } from './damage.ts';
 import { checkDataFiles, scanOf } from './data-files.ts';
 import type { TableVersion } from './delta-table.ts';
-import { type Database, identifier, literal, openDatabase, pathPattern } from './duckdb.ts';
+import {
+  type Database,
+  identifier,
+  literal,
+  openDatabase,
+  pathPattern,
+  type Resources,
+} from './duckdb.ts';
 
 /** By name, the tables that a query sees, and further views over them. */
 export interface Catalogue {
@@ -13,7 +20,7 @@ export interface Catalogue {
 /** A database that sees a catalogue, can open no other file, and keeps these settings. */
 export async function openSandbox(
   { tables, views }: Catalogue,
-  threads?: number,
+  resources: Resources,
 ): Promise<Database> {
   const scans: [string, string][] = [];
   const allowed = new Set<string>();
@@ -26,7 +33,7 @@ export async function openSandbox(
   const definitions = [...scans, ...Object.entries(views ?? {})].map(
     ([name, query]) => `CREATE VIEW ${identifier(name)} AS ${query};`,
   );
-  const database = await openDatabase(threads);
+  const database = await openDatabase(resources);
   try {
     await database.connection.run(`
       ${definitions.join('\n')}

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { deltaFields } from '../../schemas/columns.ts';
 import { type DecisionRow, decisionRow } from '../../schemas/signals.ts';
+import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { sync } from '../base/files.ts';
 import { chatFor, SPLIT_GROUP } from '../policies/signal-task.ts';
 import { answerFor } from '../signals/prompt.ts';
 import { betterAction, type Labels } from '../signals/rewards.ts';
-import { columnTypes, literal, pathPattern, withDatabase } from '../store/duckdb.ts';
+import { columnTypes, literal, pathPattern, resourcesFor, withDatabase } from '../store/duckdb.ts';
 import { query } from '../store/query.ts';
 import type { Selection } from '../store/selection.ts';
 import { splitForValidation } from '../train/data.ts';
@@ -58,21 +59,25 @@ async function writeShard(
   row: z.ZodObject,
   rows: AsyncIterable<object>,
 ): Promise<void> {
-  await withDatabase(async ({ connection, scratch }) => {
+  const scratch = scratchFolder();
+  try {
     const lines = join(scratch, 'rows.jsonl');
     await writeText(lines, asJsonLines(rows));
     const columns = columnTypes(deltaFields({ name: 'shard', row, key: ['id'] }));
     const copy = `
-      SET threads = 1;
       COPY (
         FROM read_json(${literal(pathPattern(lines))}, format = 'newline_delimited',
                        columns = ${columns}, hive_partitioning = false)
       ) TO ${literal(path)} (FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE ${ROWS_PER_GROUP})`;
-    await connection.run(copy).catch((error: unknown) => {
-      const message = `Could not write the export: ${messageOf(error)}\nCheck the free space, and run the same command again.`;
-      throw new GreenforkError('system', message);
-    });
-  });
+    await withDatabase(({ connection }) => connection.run(copy), resourcesFor(1)).catch(
+      (error: unknown) => {
+        const message = `Could not write the export: ${messageOf(error)}\nCheck the free space, and run the same command again.`;
+        throw new GreenforkError('system', message);
+      },
+    );
+  } finally {
+    removeFolder(scratch);
+  }
   await sync(path);
 }
 
