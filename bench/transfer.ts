@@ -9,6 +9,7 @@ import { packagePath } from '../src/base/paths.ts';
 import { runProgram } from '../src/base/programs.ts';
 import { scratchFolder } from '../src/base/scratch.ts';
 import { writeDataFile } from '../src/store/data-files.ts';
+import { linesOf } from '../src/store/lines.ts';
 import { query } from '../src/store/query.ts';
 import { EXPORT_FORMATS, FILE_FORMATS } from '../src/transfer/formats.ts';
 import { MAX_CONTENT_BYTES, MAX_ENTRIES, MAX_ENTRY_BYTES } from '../src/transfer/limits.ts';
@@ -51,7 +52,7 @@ async function replicate(name: string, count: number): Promise<void> {
         seed: index % 100,
       }),
     );
-    files.push(await writeDataFile(base.primary, lines));
+    files.push(await writeDataFile(base.primary, [linesOf(lines)]));
   }
   await dataset.commit(
     base,

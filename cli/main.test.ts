@@ -285,7 +285,7 @@ describe('bad input names its cause', () => {
     [['generate', 'junction', '--dataset', '../x'], /cannot name a dataset/],
     [['sql', 'SELECT 1', '--dataset', 'nope'], /no dataset named nope .* It has: .*first/],
     [['sql', 'SELECT 1', '--dataset', 'first@99'], /first has no version 99/],
-    [['sql', 'SELECT 1', '--dataset', 'first@best'], /no version "best"/],
+    [['sql', 'SELECT 1', '--dataset', 'first@best'], /no version or tag "best"/],
     [['sql', 'SELECT nope FROM decisions', '--dataset', 'first'], /column "nope" not found/],
     [[...train, '--group-size', '1'], /--group-size must be a whole number from 2/],
     [[...train, '--learning-rate', 'fast'], /--learning-rate must be a number above 0/],

@@ -1,34 +1,36 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { type BlobChunk, blobChunk } from '../schemas/blobs.ts';
-import { type Envelope, EVENT_VERSION, MAX_EVENT_BYTES } from '../schemas/envelope.ts';
+import { EVENT_VERSION, MAX_EVENT_BYTES } from '../schemas/envelope.ts';
 import { checkFormat, messageOf } from '../src/base/errors.ts';
 import { faultsOf } from '../src/base/text.ts';
 import type { LogRecord } from '../src/log/event-log.ts';
-import type { Rejection } from './projection.ts';
+import type { Projection, Rejection } from './projection.ts';
 
-export type Decoded = { readonly event: Envelope } | { readonly chunk: BlobChunk } | Rejection;
+export type Decoded = { readonly event: unknown } | { readonly chunk: BlobChunk } | Rejection;
 
 /** `JSON.stringify` escapes a surrogate only when it lacks its other half. Parquet cannot hold that. */
 const LONE_SURROGATE = /(?<!\\)(?:\\\\)*\\ud[89a-f]/;
 
 const header = z.object({ type: z.unknown().optional(), schema_version: z.int() });
 
-const compiled = new WeakMap<z.ZodType, z.ZodType<Envelope>>();
+const compiled = new WeakMap<z.ZodType, z.ZodType>();
 
-/** Checking events is much of the materialiser's time, and compiled schemas take a quarter of it. */
-function quick(schema: z.ZodType<Envelope>): z.ZodType<Envelope> {
+/** A compiled schema checks an event in about a quarter of the time. */
+function quick(schema: z.ZodType): z.ZodType {
   const found = compiled.get(schema) ?? z.compile(schema);
   compiled.set(schema, found);
   return found;
 }
 
 /** Reads a record. One from a newer schema is no garbage, so it stops the work and is not rejected. */
-export function decode(record: LogRecord, schema: z.ZodType<Envelope>): Decoded {
+export function decode(record: LogRecord, projection: Projection): Decoded {
   const { value, partition, offset } = record;
   if (value.length > MAX_EVENT_BYTES)
     return { reason: `It is over the limit of ${MAX_EVENT_BYTES / 2 ** 20} MB.` };
   if (!isUtf8(value)) return { reason: 'It is not UTF-8 text.' };
+  const event = projection.recognise?.(value);
+  if (event !== undefined) return { event };
   const text = value.toString();
   let json: unknown;
   try {
@@ -36,7 +38,7 @@ export function decode(record: LogRecord, schema: z.ZodType<Envelope>): Decoded 
   } catch (error) {
     return { reason: `It is not JSON (${messageOf(error)}).` };
   }
-  const parsed = quick(schema).safeParse(json);
+  const parsed = quick(projection.event).safeParse(json);
   if (parsed.success) {
     const isBroken = text.includes('\\u') && LONE_SURROGATE.test(JSON.stringify(parsed.data));
     return isBroken

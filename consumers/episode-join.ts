@@ -1,28 +1,25 @@
 import {
-  type Action,
-  type DecisionResult,
   type DecisionRow,
   type EpisodeRow,
-  type Outcome,
   QUEUE_HORIZON,
   type SignalEvent,
 } from '../schemas/signals.ts';
+import { linesOf, type Piece } from '../src/store/lines.ts';
 import { UNKNOWN_START } from './pending-work.ts';
 import { type Join, type JoinContext, members, type Rejection, type Unit } from './projection.ts';
+import { type FindOutcome, outcomesIn, type RowPart } from './row-parts.ts';
 
 type EventOf<Type> = Extract<SignalEvent, { type: Type }>;
 
 interface Attempt {
   readonly started: EventOf<'episode-started'>;
   readonly horizon: number;
-  /** By index, the columns of a row that each event gives. As text they take little memory. */
-  readonly decisions: Map<number, string>;
-  readonly results: Map<number, string>;
+  /** By index, the columns of a row that each event gives. */
+  readonly decisions: Map<number, Piece>;
+  readonly results: Map<number, readonly Piece[]>;
 }
 
-function labelsOf({ outcomes }: DecisionResult, horizon: number): Partial<DecisionRow> {
-  const outcome = (action: Action, seconds: number): Outcome | undefined =>
-    outcomes.find((found) => found.action === action && found.horizon === seconds);
+function labelsOf(outcome: FindOutcome, horizon: number): Partial<DecisionRow> {
   return {
     queue_extend: outcome('extend', QUEUE_HORIZON)?.queue ?? null,
     queue_switch: outcome('switch', QUEUE_HORIZON)?.queue ?? null,
@@ -40,24 +37,28 @@ function unitOf(
   const shared = members({
     ...{ episode_id: key, scenario, seed, exact, rules, view, policy, continuation, horizon },
   } satisfies Partial<DecisionRow>);
-  const [ids, rows]: [string[], string[]] = [[], []];
+  const [ids, rows]: [string[], Piece[][]] = [[], []];
   for (let index = 0; index < decisions; index++) {
     const [decision, result] = [attempt.decisions.get(index), attempt.results.get(index)];
     if (decision === undefined || result === undefined)
       return { reason: `It finishes an episode that lacks part of its decision ${index}.` };
     const id = `${key}-${String(index).padStart(6, '0')}`;
     ids.push(id);
-    rows.push(`{"id":${JSON.stringify(id)},${shared},${decision},${result}}`);
+    rows.push([`{"id":${JSON.stringify(id)},${shared},`, decision, ...result]);
   }
   const episode: EpisodeRow = { id: key, ...started.episode, decisions, actions };
-  return { key, ids, rows: { episodes: [JSON.stringify(episode)], decisions: rows } };
+  return {
+    key,
+    ids,
+    rows: { episodes: linesOf([JSON.stringify(episode)]), decisions: linesOf(rows) },
+  };
 }
 
 /**
  * Pairs decision points with their outcomes. Only a finished attempt gives rows, and the first
  * attempt at an episode to finish wins. Resent events change nothing.
  */
-export function episodeJoin(context: JoinContext): Join<SignalEvent> {
+export function episodeJoin(context: JoinContext): Join<SignalEvent | RowPart> {
   const attempts = context.pending<Attempt>();
   return {
     accept(event, place) {
@@ -73,11 +74,21 @@ export function episodeJoin(context: JoinContext): Join<SignalEvent> {
         });
       }
       const attempt = attempts.find(id, place);
-      if (event.type === 'decision-point')
-        attempt?.decisions.set(event.index, members(event.decision));
-      if (event.type === 'dual-outcome' && attempt) {
-        const labels = labelsOf(event.result, attempt.horizon);
-        attempt.results.set(event.index, `${members(labels)},${members(event.result)}`);
+      if (event.type === 'decision-point' || event.type === 'decision-part')
+        attempt?.decisions.set(
+          event.index,
+          'columns' in event ? event.columns : members(event.decision),
+        );
+      if (attempt && (event.type === 'dual-outcome' || event.type === 'result-part')) {
+        const [find, columns] =
+          'find' in event
+            ? [event.find, event.columns]
+            : [outcomesIn(event.result), members(event.result)];
+        attempt.results.set(event.index, [
+          `,${members(labelsOf(find, attempt.horizon))},`,
+          columns,
+          '}',
+        ]);
       }
       if (event.type !== 'episode-finished') return undefined;
       if (!attempt) return { reason: UNKNOWN_START };

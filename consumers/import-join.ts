@@ -1,4 +1,5 @@
 import { IMPORT_KEY_PREFIX, type ImportEvent } from '../schemas/imports.ts';
+import { linesOf } from '../src/store/lines.ts';
 import { UNKNOWN_START } from './pending-work.ts';
 import type { Join, JoinContext, Rejection, Unit } from './projection.ts';
 
@@ -18,7 +19,7 @@ function unitOf({ key, source, entries }: Attempt, count: number): Unit | Reject
     rows.push(entry.row);
   }
   const summary = JSON.stringify({ id: key, source, entries: count });
-  return { key, ids, rows: { imports: [summary], decisions: rows } };
+  return { key, ids, rows: { imports: linesOf([summary]), decisions: linesOf(rows) } };
 }
 
 /** Gathers an import's entries, which become rows all together or not at all. */

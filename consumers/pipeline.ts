@@ -8,7 +8,7 @@ import { VersionWriter } from './version-writer.ts';
 
 /** A version is committed once it has this many rows, or this much text. That bounds the memory. */
 export const ROWS_PER_VERSION = 20_000;
-const CHARACTERS_PER_VERSION = 64 * 2 ** 20;
+const BYTES_PER_VERSION = 64 * 2 ** 20;
 
 /** One pass over the log: what has been read, and what has been written. */
 export interface Pass {
@@ -57,8 +57,8 @@ export async function runPipeline(
     reading.absorb(records);
     for (const blob of reading.blobs.splice(0)) await feed.store.putBlob(blob);
     const wish = await options.steer(pass);
-    const { rows, characters } = reading.waiting;
-    const isFull = rows >= options.rowsPerVersion || characters >= CHARACTERS_PER_VERSION;
+    const { rows, bytes } = reading.waiting;
+    const isFull = rows >= options.rowsPerVersion || bytes >= BYTES_PER_VERSION;
     if (isFull || wish === 'commit') await commit(pass);
     return wish !== 'stop' && !hasFailed;
   };

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import type { Envelope } from '../schemas/envelope.ts';
 import type { EventLog, LogRecord } from '../src/log/event-log.ts';
 import type { Dataset, DatasetKind } from '../src/store/dataset.ts';
+import type { Lines } from '../src/store/lines.ts';
 import type { Store } from '../src/store/store.ts';
 
 /** Where and when an event was appended. */
@@ -10,8 +10,8 @@ export type Place = Pick<LogRecord, 'partition' | 'offset' | 'timestamp'>;
 /** Rows that enter a dataset together and only once, such as those of an episode. */
 export interface Unit {
   readonly key: string;
-  /** By table name, each row as JSON text. */
-  readonly rows: Readonly<Record<string, readonly string[]>>;
+  /** By table name. */
+  readonly rows: Readonly<Record<string, Lines>>;
   /** Of its rows in the primary table, for a projection where `choosesIds` can be true. */
   readonly ids?: readonly string[];
 }
@@ -22,7 +22,7 @@ export interface Rejection {
 }
 
 /** Gathers events into units. It is pure: the same events give the same units. */
-export interface Join<Event extends Envelope = Envelope> {
+export interface Join<Event = unknown> {
   accept(event: Event, place: Place): Unit | Rejection | undefined;
 }
 
@@ -41,9 +41,11 @@ export interface JoinContext {
 }
 
 /** How one kind of topic becomes one kind of dataset. */
-export interface Projection<Event extends Envelope = Envelope> {
+export interface Projection<Event = unknown> {
   readonly kind: DatasetKind;
   readonly event: z.ZodType<Event>;
+  /** A short cut past `event` for records that are certainly valid. The join must treat them alike. */
+  recognise?(utf8: Buffer): Event | undefined;
   /** Selects, as `key`, the keys of the units in a version. */
   readonly keysSql: string;
   /** Whether a unit's row ids come from outside, so that they may clash with another unit's. */

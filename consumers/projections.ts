@@ -1,6 +1,7 @@
 import { rejectedTable } from '../schemas/rejected.ts';
 import { metricsTable, type TrainingEvent, trainingEvent } from '../schemas/training.ts';
 import type { EventLog } from '../src/log/event-log.ts';
+import { linesOf } from '../src/store/lines.ts';
 import type { Store } from '../src/store/store.ts';
 import type { Feed, Projection } from './projection.ts';
 import { signalProjection } from './signal-projection.ts';
@@ -24,7 +25,7 @@ const trainingProjection: Projection<TrainingEvent> = {
       const rows = Object.entries(metrics).map(([name, value]) =>
         JSON.stringify({ report_id: id, ...report, name, value }),
       );
-      return { key: id, rows: { metrics: rows } };
+      return { key: id, rows: { metrics: linesOf(rows) } };
     },
   }),
 };

@@ -1,9 +1,8 @@
 import type { BlobChunk } from '../schemas/blobs.ts';
 import { type RejectedRow, rejectedTable } from '../schemas/rejected.ts';
-import { sum } from '../src/base/collections.ts';
 import { BlobAssembly } from '../src/log/blobs.ts';
 import type { LogRecord, Offsets } from '../src/log/event-log.ts';
-import { MAX_ROW_BYTES } from '../src/store/data-files.ts';
+import { linesOf, MAX_ROW_BYTES } from '../src/store/lines.ts';
 import type { LogPosition } from '../src/store/position.ts';
 import { decode } from './decode.ts';
 import { PendingWork } from './pending-work.ts';
@@ -42,13 +41,8 @@ function originOf({ partition, offset, timestamp, key, value }: LogRecord): Comp
 
 export function rejectionOf(origin: Completed['origin'], reason: string): Completed {
   const row: RejectedRow = { ...origin, reason: excerptOf(reason) };
-  const rows = { [rejectedTable.name]: [JSON.stringify(row)] };
+  const rows = { [rejectedTable.name]: linesOf([JSON.stringify(row)]) };
   return { key: `rejected/${origin.partition}/${origin.offset}`, rows, origin };
-}
-
-/** A character takes three bytes at most, so most rows need no count. */
-function isTooLarge(row: string): boolean {
-  return 3 * row.length > MAX_ROW_BYTES && Buffer.byteLength(row) > MAX_ROW_BYTES;
 }
 
 /** One reading of the log, onward from a version's position. It does no input or output. */
@@ -57,8 +51,8 @@ export class Reading {
   readonly keys = new Set<string>();
   /** By partition, the offset after the last record read. */
   readonly next = new Map<number, number>();
-  /** Of the units that no batch has taken yet: their primary rows, and the length of all rows. */
-  readonly waiting = { units: [] as Completed[], rows: 0, characters: 0 };
+  /** Of the units that no batch has taken yet: their primary rows, and the size of all rows. */
+  readonly waiting = { units: [] as Completed[], rows: 0, bytes: 0 };
   /** Files whose chunks are complete. They must be stored before the next batch is. */
   readonly blobs: Buffer[] = [];
   private readonly pending: Pick<PendingWork<unknown>, 'expire' | 'heldOffset'>[] = [];
@@ -101,7 +95,7 @@ export class Reading {
       seen: each((p, next) => Math.max(next, this.start.seen.get(p) ?? 0)),
     };
     const { units } = this.waiting;
-    Object.assign(this.waiting, { units: [], rows: 0, characters: 0 });
+    Object.assign(this.waiting, { units: [], rows: 0, bytes: 0 });
     return { units, position };
   }
 
@@ -116,7 +110,7 @@ export class Reading {
   }
 
   private outcomeOf(record: LogRecord): Unit | Rejection | undefined {
-    const decoded = decode(record, this.projection.event);
+    const decoded = decode(record, this.projection);
     if ('event' in decoded) return this.join.accept(decoded.event, record);
     return 'chunk' in decoded ? this.assemble(decoded.chunk, record) : decoded;
   }
@@ -134,7 +128,7 @@ export class Reading {
 
   private take(outcome: Unit | Rejection, origin: Completed['origin']): void {
     if ('reason' in outcome) this.wait(rejectionOf(origin, outcome.reason));
-    else if (Object.values(outcome.rows).some((rows) => rows.some(isTooLarge)))
+    else if (Object.values(outcome.rows).some(({ longest }) => longest > MAX_ROW_BYTES))
       this.wait(rejectionOf(origin, `It gives a row of over ${MAX_ROW_BYTES / 2 ** 20} MB.`));
     else if (!this.isDone(outcome.key)) {
       this.keys.add(outcome.key);
@@ -144,8 +138,7 @@ export class Reading {
 
   private wait(unit: Completed): void {
     this.waiting.units.push(unit);
-    this.waiting.rows += unit.rows[this.projection.kind.primary.name]?.length ?? 0;
-    for (const rows of Object.values(unit.rows))
-      this.waiting.characters += sum(rows.map((row) => row.length));
+    this.waiting.rows += unit.rows[this.projection.kind.primary.name]?.count ?? 0;
+    for (const { bytes } of Object.values(unit.rows)) this.waiting.bytes += bytes.length;
   }
 }

@@ -11,9 +11,11 @@ import {
 } from '../schemas/signals.ts';
 import { trafficRewardSql } from '../src/signals/rewards.ts';
 import type { DatasetKind } from '../src/store/dataset.ts';
+import { linesOf } from '../src/store/lines.ts';
 import { episodeJoin } from './episode-join.ts';
 import { importJoin } from './import-join.ts';
 import type { Place, Projection, Unit } from './projection.ts';
+import { recogniseRowPart, type RowPart } from './row-parts.ts';
 
 const DECISION_KEYS = 'id, episode_id, scenario, signal_id, sim_time, phase';
 const LABELS = ['queue_extend', 'queue_switch', 'delay_extend', 'delay_switch'];
@@ -84,12 +86,13 @@ const failureKey = (id: string): string => `failed/${id}`;
 
 function failureUnit({ id, key, reason, tries }: JobFailed, { timestamp }: Place): Unit {
   const row = { id, episode_id: key, time: new Date(timestamp).toISOString(), reason, tries };
-  return { key: failureKey(id), rows: { failed_jobs: [JSON.stringify(row)] } };
+  return { key: failureKey(id), rows: { failed_jobs: linesOf([JSON.stringify(row)]) } };
 }
 
-export const signalProjection: Projection<z.infer<typeof event>> = {
+export const signalProjection: Projection<z.infer<typeof event> | RowPart> = {
   kind,
   event,
+  recognise: recogniseRowPart,
   keysSql: `SELECT id AS key FROM episodes UNION ALL SELECT id FROM imports
     UNION ALL SELECT '${failureKey('')}' || id FROM failed_jobs`,
   choosesIds: (key) => key.startsWith(IMPORT_KEY_PREFIX),

@@ -51,8 +51,8 @@ export class VersionWriter {
     const sorted = units.toSorted((a, b) => (a.key < b.key ? -1 : 1));
     for (const table of tablesOf(base)) {
       const { name } = table.delta.table;
-      const lines = sorted.flatMap(({ rows }) => rows[name] ?? []);
-      if (lines.length > 0) added.set(name, [await writeDataFile(table, lines)]);
+      const parts = sorted.flatMap(({ rows }) => rows[name] ?? []).filter(({ count }) => count > 0);
+      if (parts.length > 0) added.set(name, [await writeDataFile(table, parts)]);
     }
     const { position } = batch;
     const made = await dataset.commit(

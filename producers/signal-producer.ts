@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { EVENT_VERSION } from '../schemas/envelope.ts';
-import type { SignalEvent } from '../schemas/signals.ts';
+import { type SignalEvent, signalEvent } from '../schemas/signals.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
 import { labelEpisode, type LabelSink } from '../src/episode/labelling.ts';
 import { Run } from '../src/episode/run.ts';
@@ -35,7 +35,8 @@ export async function produceEpisode(job: EpisodeJob, production: Production): P
   let failures = 0;
 
   const send = async (event: SignalEvent): Promise<void> => {
-    unsent.push(event);
+    // Parsing also puts the keys in the schema's order, in which the materialiser is much quicker.
+    unsent.push(signalEvent.parse(event));
     const isDue = unsent.length >= EVENTS_PER_APPEND || performance.now() - sentAt > MAX_SILENCE_MS;
     if (!isDue && event.type !== 'episode-finished') return;
     await appendEvents(log, topic, unsent);

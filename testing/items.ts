@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { range } from '../src/base/collections.ts';
 import { writeDataFile } from '../src/store/data-files.ts';
+import { linesOf } from '../src/store/lines.ts';
 import type { Dataset, DatasetKind, DatasetVersion } from '../src/store/dataset.ts';
 import { query } from '../src/store/query.ts';
 import { Store } from '../src/store/store.ts';
@@ -40,7 +41,7 @@ export async function prepareAppend(
   rows: object[],
   note = `after ${base.version}`,
 ) {
-  const lines = (values: object[]) => values.map((value) => JSON.stringify(value));
+  const lines = (values: object[]) => [linesOf(values.map((value) => JSON.stringify(value)))];
   const added = new Map([
     ['items', [await writeDataFile(base.primary, lines(rows))]],
     ['notes', [await writeDataFile(base.others[0]!, lines([{ note }]))]],

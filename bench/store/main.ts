@@ -98,7 +98,9 @@ async function fromFile(episodes: SignalEvent[][], folder: string): Promise<void
 }
 
 async function fromKafka(episodes: SignalEvent[][], folder: string): Promise<void> {
-  const broker = await startBroker({ folder: join(folder, 'broker') });
+  // Only reading is timed, and a sync for each write would make filling the topic slow.
+  const settings = { 'log.flush.interval.messages': '1000000' };
+  const broker = await startBroker({ folder: join(folder, 'broker'), settings });
   try {
     const logs = range(PRODUCERS).map(() => new KafkaLog(broker.address));
     await fill(logs, replicas(episodes, wantedRows));

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { link, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { createWriteStream, statSync } from 'node:fs';
+import { link, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
 import { type DeltaField, duckdbType } from '../../schemas/columns.ts';
+import { sum } from '../base/collections.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { ensureFolder, sync } from '../base/files.ts';
 import { contentId, sha256OfFile } from '../base/hash.ts';
@@ -18,13 +20,10 @@ import {
   pathPattern,
   withDatabase,
 } from './duckdb.ts';
+import type { Lines } from './lines.ts';
 
 /** Small groups keep the memory of a reader of these wide, nested rows low. */
 const ROWS_PER_GROUP = 8192;
-const LINES_PER_WRITE = 256;
-
-/** As JSON text. DuckDB reads no longer line. */
-export const MAX_ROW_BYTES = 15 * 2 ** 20;
 
 // The tags of a file's `add` action: its hash, and a name for the columns that it was written with.
 const CHECKSUM = 'greenfork.sha256';
@@ -94,16 +93,14 @@ async function writeFrom(
   };
 }
 
-function* joined(lines: readonly string[]): Generator<string> {
-  for (let start = 0; start < lines.length; start += LINES_PER_WRITE)
-    yield `${lines.slice(start, start + LINES_PER_WRITE).join('\n')}\n`;
-}
-
-/** Writes rows, each a line of JSON, as a new and durable file that no version names yet. */
-export function writeDataFile(table: TableVersion, lines: readonly string[]): Promise<DataFile> {
-  return writeFrom(table, lines.length, async ({ scratch }) => {
+/** Writes rows as a new and durable file that no version names yet. */
+export function writeDataFile(table: TableVersion, parts: readonly Lines[]): Promise<DataFile> {
+  return writeFrom(table, sum(parts.map(({ count }) => count)), async ({ scratch }) => {
     const staged = join(scratch, 'rows.jsonl');
-    await writeFile(staged, joined(lines));
+    const file = createWriteStream(staged, { highWaterMark: Number.MAX_SAFE_INTEGER });
+    // All at once: each further turn of the event loop would wait for a batch of events to be read.
+    for (const { bytes } of parts) file.write(bytes);
+    await finished(file.end());
     return `FROM read_json(${literal(pathPattern(staged))}, format = 'newline_delimited',
       columns = ${columnTypes(fieldsIn(table))}, hive_partitioning = false)`;
   });

@@ -25,7 +25,7 @@ export function moreAfter(
   error: unknown,
   { threads, megabytes }: Resources,
 ): Resources | undefined {
-  const most = Math.min(8 * resourcesFor(threads).megabytes, totalmem() / 2 / 2 ** 20);
+  const most = Math.min(8 * resourcesFor(Math.max(2, threads)).megabytes, totalmem() / 2 / 2 ** 20);
   const canGrow = messageOf(error).startsWith('Out of Memory') && 2 * megabytes <= most;
   return canGrow ? { threads, megabytes: 2 * megabytes } : undefined;
 }
@@ -105,11 +105,14 @@ export async function openDatabase(resources = USUAL): Promise<Database> {
   return connect(instance, scratch, () => instance.closeSync());
 }
 
+/** With a second thread, one of the two would spin while it waits for the other's rows. */
+const FOR_FILES: Resources = { threads: 1, megabytes: USUAL.megabytes };
+
 /** Starting an instance takes longer than writing a small file, so idle ones are used again. */
 const idleInstances: DuckDBInstance[] = [];
 
 async function borrowDatabase(): Promise<Database> {
-  const instance = idleInstances.pop() ?? (await createInstance(USUAL, scratchFolder()));
+  const instance = idleInstances.pop() ?? (await createInstance(FOR_FILES, scratchFolder()));
   return connect(instance, scratchFolder(), () => idleInstances.push(instance));
 }
 
@@ -119,9 +122,9 @@ async function borrowDatabase(): Promise<Database> {
  */
 export async function withDatabase<T>(
   use: (database: Database) => Promise<T>,
-  resources = USUAL,
+  resources = FOR_FILES,
 ): Promise<T> {
-  const database = await (resources === USUAL ? borrowDatabase() : openDatabase(resources));
+  const database = await (resources === FOR_FILES ? borrowDatabase() : openDatabase(resources));
   let more: Resources | undefined;
   try {
     return await use(database);

@@ -9,7 +9,7 @@ import { sync } from '../base/files.ts';
 import { chatFor, SPLIT_GROUP } from '../policies/signal-task.ts';
 import { answerFor } from '../signals/prompt.ts';
 import { betterAction, type Labels } from '../signals/rewards.ts';
-import { columnTypes, literal, pathPattern, resourcesFor, withDatabase } from '../store/duckdb.ts';
+import { columnTypes, literal, pathPattern, withDatabase } from '../store/duckdb.ts';
 import { query } from '../store/query.ts';
 import type { Selection } from '../store/selection.ts';
 import { splitForValidation } from '../train/data.ts';
@@ -69,12 +69,10 @@ async function writeShard(
         FROM read_json(${literal(pathPattern(lines))}, format = 'newline_delimited',
                        columns = ${columns}, hive_partitioning = false)
       ) TO ${literal(path)} (FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE ${ROWS_PER_GROUP})`;
-    await withDatabase(({ connection }) => connection.run(copy), resourcesFor(1)).catch(
-      (error: unknown) => {
-        const message = `Could not write the export: ${messageOf(error)}\nCheck the free space, and run the same command again.`;
-        throw new GreenforkError('system', message);
-      },
-    );
+    await withDatabase(({ connection }) => connection.run(copy)).catch((error: unknown) => {
+      const message = `Could not write the export: ${messageOf(error)}\nCheck the free space, and run the same command again.`;
+      throw new GreenforkError('system', message);
+    });
   } finally {
     removeFolder(scratch);
   }

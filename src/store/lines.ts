@@ -1,0 +1,36 @@
+/** As JSON text. DuckDB reads no longer line. */
+export const MAX_ROW_BYTES = 15 * 2 ** 20;
+
+const LINE_FEED = 10;
+
+/** Some of a row's JSON. Bytes are copied as they are, so an event's need never become text. */
+export type Piece = string | Buffer;
+
+/** Rows as lines of JSON. They are outside the heap, where no garbage collector moves them. */
+export interface Lines {
+  readonly count: number;
+  readonly bytes: Buffer;
+  /** The size of the longest row. */
+  readonly longest: number;
+}
+
+/** Each row is its whole JSON, or the pieces of it. */
+export function linesOf(rows: readonly (string | readonly Piece[])[]): Lines {
+  const pieced = rows.map((row) => (typeof row === 'string' ? [row] : row));
+  const sizes = pieced.map((row) =>
+    row.reduce((size, piece) => size + Buffer.byteLength(piece), 1),
+  );
+  const bytes = Buffer.allocUnsafe(sizes.reduce((total, size) => total + size, 0));
+  let end = 0;
+  for (const row of pieced) {
+    for (const piece of row) {
+      if (typeof piece === 'string') end += bytes.write(piece, end);
+      else {
+        bytes.set(piece, end);
+        end += piece.length;
+      }
+    }
+    bytes[end++] = LINE_FEED;
+  }
+  return { count: rows.length, bytes, longest: sizes.reduce((a, b) => Math.max(a, b), 0) };
+}
