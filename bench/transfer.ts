@@ -7,9 +7,9 @@ import { at, range } from '../src/base/collections.ts';
 import { contentId, sha256 } from '../src/base/hash.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { runProgram } from '../src/base/programs.ts';
-import { scratchFolder } from '../src/base/scratch.ts';
+import { removeFolder, scratchFolder } from '../src/base/scratch.ts';
 import { writeDataFile } from '../src/store/data-files.ts';
-import { linesOf } from '../src/store/lines.ts';
+import { linesOf, stageLines } from '../src/store/lines.ts';
 import { query } from '../src/store/query.ts';
 import { EXPORT_FORMATS, FILE_FORMATS } from '../src/transfer/formats.ts';
 import { MAX_CONTENT_BYTES, MAX_ENTRIES, MAX_ENTRY_BYTES } from '../src/transfer/limits.ts';
@@ -52,7 +52,9 @@ async function replicate(name: string, count: number): Promise<void> {
         seed: index % 100,
       }),
     );
-    files.push(await writeDataFile(base.primary, [linesOf(lines)]));
+    const folder = scratchFolder();
+    files.push(await writeDataFile(base.primary, await stageLines(folder, [linesOf(lines)])));
+    removeFolder(folder);
   }
   await dataset.commit(
     base,

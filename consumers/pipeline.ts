@@ -1,5 +1,7 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { concatMap, defer, lastValueFrom, repeat, takeWhile } from 'rxjs';
 import { GreenforkError } from '../src/base/errors.ts';
+import { removeFolder, scratchFolder } from '../src/base/scratch.ts';
 import type { LogRecord, Offsets } from '../src/log/event-log.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import type { Feed } from './projection.ts';
@@ -9,6 +11,9 @@ import { VersionWriter } from './version-writer.ts';
 /** A version is committed once it has this many rows, or this much text. That bounds the memory. */
 export const ROWS_PER_VERSION = 20_000;
 const BYTES_PER_VERSION = 64 * 2 ** 20;
+
+/** A commit takes about a hundred turns of the event loop, so reading keeps its own turns short. */
+const RECORDS_PER_TURN = 64;
 
 /** One pass over the log: what has been read, and what has been written. */
 export interface Pass {
@@ -43,18 +48,26 @@ export async function runPipeline(
 
   const commit = async ({ reading, writer }: Pass): Promise<void> => {
     for (const blob of reading.blobs.splice(0)) await feed.store.putBlob(blob);
-    if (reading.waiting.units.length === 0 || !(await writing)) return;
-    writing = writer.write(reading.cut());
+    if (reading.waiting.units.length === 0 || hasFailed) return;
+    const folder = scratchFolder();
+    const staging = writer.stage(reading.cut(), folder, writing);
+    writing = Promise.all([writing, staging])
+      .then(([isWritten, staged]) => isWritten && writer.write(staged))
+      .finally(() => removeFolder(folder));
     writing.then(
       (isWritten) => (hasFailed = !isWritten),
       () => (hasFailed = true),
     );
+    await staging;
   };
 
   const absorb = async (records: readonly LogRecord[]): Promise<boolean> => {
     if (!pass) return true;
     const { reading } = pass;
-    reading.absorb(records);
+    for (let start = 0; start < records.length; start += RECORDS_PER_TURN) {
+      reading.absorb(records.slice(start, start + RECORDS_PER_TURN));
+      await nextTurn();
+    }
     for (const blob of reading.blobs.splice(0)) await feed.store.putBlob(blob);
     const wish = await options.steer(pass);
     const { rows, bytes } = reading.waiting;

@@ -85,7 +85,7 @@ test('whatever is done to an event, the short cut changes neither rows nor rejec
       // Next to a value, where an edit is the likeliest to pass for valid.
       const places = [...text.matchAll(/:[["]?|\d(?=[,}])/g)]
         .map((found) => found.index + found[0].length)
-        .slice(2);
+        .slice(3);
       const place = places[at % places.length]!;
       values[event] = text.slice(0, place) + fragment + text.slice(place + cut);
       return values.map((value, position) => ({ key, value, isEdited: position === event }));

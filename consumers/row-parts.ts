@@ -29,8 +29,8 @@ export type RowPart = {
 const DECISION = plainJsonPattern(decisionPoint, ['key', 'attempt', 'index', 'decision']);
 const RESULT = plainJsonPattern(dualOutcome, ['key', 'attempt', 'index', 'result']);
 
-/** By action and horizon. A pattern finds its text several times quicker than `indexOf` does here. */
-const measurePatterns = new Map<string, RegExp>();
+/** By horizon. A pattern finds its text several times quicker than `indexOf` does here. */
+const measurePatterns = new Map<number, Record<Action, RegExp>>();
 const MAX_PATTERNS = 64;
 
 export function outcomesIn({ outcomes }: DecisionResult): FindOutcome {
@@ -38,19 +38,19 @@ export function outcomesIn({ outcomes }: DecisionResult): FindOutcome {
     outcomes.find((found) => found.action === action && found.horizon === horizon);
 }
 
-function measuresOf(action: Action, horizon: number): RegExp {
-  const start = `${action}","horizon":${horizon}`;
-  let pattern = measurePatterns.get(start);
-  if (pattern) return pattern;
+function measuresAt(horizon: number): Record<Action, RegExp> {
+  const known = measurePatterns.get(horizon);
+  if (known) return known;
+  const rest = `","horizon":${String(horizon).replace(/[.+]/g, '\\$&')},"queue":([^,]+),"delay":([^,]+),`;
+  const patterns = { extend: new RegExp(`extend${rest}`), switch: new RegExp(`switch${rest}`) };
   if (measurePatterns.size >= MAX_PATTERNS) measurePatterns.clear();
-  pattern = new RegExp(`${start.replace(/[.+]/g, '\\$&')},"queue":([^,]+),"delay":([^,]+),`);
-  measurePatterns.set(start, pattern);
-  return pattern;
+  measurePatterns.set(horizon, patterns);
+  return patterns;
 }
 
 function outcomesInText(result: string): FindOutcome {
   return (action, horizon) => {
-    const found = measuresOf(action, horizon).exec(result);
+    const found = measuresAt(horizon)[action].exec(result);
     if (found) return { queue: Number(found[1]), delay: Number(found[2]) };
     return outcomesIn(JSON.parse(result) as DecisionResult)(action, horizon);
   };

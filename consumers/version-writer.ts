@@ -3,11 +3,25 @@ import { writeDataFile } from '../src/store/data-files.ts';
 import { type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
 import { type DataFile, without } from '../src/store/delta-actions.ts';
 import { withFiles } from '../src/store/delta-table.ts';
+import { type StagedLines, stageLines } from '../src/store/lines.ts';
 import type { LogPosition } from '../src/store/position.ts';
 import { streamResult } from '../src/store/query.ts';
 import { idsPresent } from '../src/store/selection.ts';
 import type { Feed } from './projection.ts';
-import { type Batch, type Completed, rejectionOf } from './reading.ts';
+import { type Batch, rejectionOf } from './reading.ts';
+
+/** What a unit takes for itself in a dataset. */
+interface Claim {
+  readonly key: string;
+  readonly ids?: readonly string[] | undefined;
+}
+
+export interface StagedBatch {
+  readonly units: readonly Claim[];
+  readonly position: LogPosition;
+  /** By table name. */
+  readonly tables: ReadonlyMap<string, StagedLines>;
+}
 
 /**
  * Turns the batches of one reading into versions. Other writers may add to the dataset meanwhile, as
@@ -40,28 +54,49 @@ export class VersionWriter {
     return writer;
   }
 
+  /**
+   * Moves a batch's rows from memory into `folder`, and then waits for `earlier`, the writing of the
+   * batch before it.
+   */
+  async stage(
+    { units, position }: Batch,
+    folder: string,
+    earlier: Promise<unknown>,
+  ): Promise<StagedBatch> {
+    this.hasChosenIds ||= units.some(({ key }) => this.feed.projection.choosesIds(key));
+    if (this.hasChosenIds) await earlier;
+    const clashes = await this.clashesIn(units);
+    const accepted = units
+      .map((unit) => {
+        const id = clashes.get(unit.key);
+        return id === undefined
+          ? unit
+          : rejectionOf(unit.origin, `Its rows would repeat the id ${JSON.stringify(id)}.`);
+      })
+      // In the order of their keys, so that a file does not depend on which worker was quicker.
+      .sort((a, b) => (a.key < b.key ? -1 : 1));
+    const tables = new Map<string, StagedLines>();
+    for (const { name } of tablesOf(this.version).map(({ delta }) => delta.table)) {
+      const parts = accepted.flatMap(({ rows }) => rows[name] ?? []);
+      if (parts.some(({ count }) => count > 0)) tables.set(name, await stageLines(folder, parts));
+    }
+    await earlier;
+    return { units: accepted.map(({ key, ids }) => ({ key, ids })), position, tables };
+  }
+
   /** False if another writer has made the batch out of date. Then the reading must start again. */
-  async write(batch: Batch): Promise<boolean> {
+  async write(batch: StagedBatch): Promise<boolean> {
     const { dataset } = this.feed;
+    const { units, position, tables } = batch;
     if (!(await this.follows(await dataset.at(), batch))) return false;
     const base = this.version;
-    const units = await this.withoutClashes(batch.units);
     const added = new Map<string, DataFile[]>();
-    // In the order of their keys, so that a file does not depend on which worker was quicker.
-    const sorted = units.toSorted((a, b) => (a.key < b.key ? -1 : 1));
     for (const table of tablesOf(base)) {
-      const { name } = table.delta.table;
-      const parts = sorted.flatMap(({ rows }) => rows[name] ?? []).filter(({ count }) => count > 0);
-      if (parts.length > 0) added.set(name, [await writeDataFile(table, parts)]);
+      const lines = tables.get(table.delta.table.name);
+      if (lines) added.set(table.delta.table.name, [await writeDataFile(table, lines)]);
     }
-    const { position } = batch;
-    const made = await dataset.commit(
-      base,
-      { operation: 'WRITE', added, position },
-      async (latest) =>
-        (await this.follows(latest, batch)) &&
-        (await this.withoutClashes(units)).every((unit, index) => unit === units[index]),
-    );
+    const change = { operation: 'WRITE', added, position } as const;
+    const made = await dataset.commit(base, change, (latest) => this.follows(latest, batch));
     if (!made) return false;
     this.version = made;
     for (const { key } of units) this.addKey(key);
@@ -80,7 +115,10 @@ export class VersionWriter {
   }
 
   /** Moves on to `latest`, and tells whether the batch is still a continuation of it. */
-  private async follows(latest: DatasetVersion, { units, position }: Batch): Promise<boolean> {
+  private async follows(
+    latest: DatasetVersion,
+    { units, position }: StagedBatch,
+  ): Promise<boolean> {
     const known = this.version;
     if (latest.epoch !== known.epoch || latest.version < known.version) return false;
     if (latest.position && latest.position.logId !== position.logId) return false;
@@ -98,24 +136,24 @@ export class VersionWriter {
         others: latest.others.map(news),
       });
       this.version = latest;
+      if ((await this.clashesIn(units)).size > 0) return false;
     }
     return !units.some(({ key }) => this.keys.has(key));
   }
 
-  /** Rejects each unit that would repeat an id. Where all ids derive from keys, none can. */
-  private async withoutClashes(units: readonly Completed[]): Promise<readonly Completed[]> {
-    const { projection } = this.feed;
-    if (!this.hasChosenIds && !units.some(({ key }) => projection.choosesIds(key))) return units;
+  /** By the key of each unit that would repeat an id, that id. Where all ids derive from keys, none can. */
+  private async clashesIn(units: readonly Claim[]): Promise<Map<string, string>> {
+    const clashes = new Map<string, string>();
+    if (!this.hasChosenIds) return clashes;
     const wanted = units.flatMap(({ ids = [] }) => ids);
     const taken =
       this.version.rows > 0 ? await idsPresent(this.version, wanted) : new Set<string>();
-    return units.map((unit) => {
+    for (const { key, ids = [] } of units) {
       const own = new Set<string>();
-      const clash = unit.ids?.find((id) => taken.has(id) || own.size === own.add(id).size);
-      if (clash !== undefined)
-        return rejectionOf(unit.origin, `Its rows would repeat the id ${JSON.stringify(clash)}.`);
-      for (const id of own) taken.add(id);
-      return unit;
-    });
+      const clash = ids.find((id) => taken.has(id) || own.size === own.add(id).size);
+      if (clash === undefined) for (const id of own) taken.add(id);
+      else clashes.set(key, clash);
+    }
+    return clashes;
   }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { range } from '../src/base/collections.ts';
 import { writeDataFile } from '../src/store/data-files.ts';
-import { linesOf } from '../src/store/lines.ts';
+import { linesOf, stageLines } from '../src/store/lines.ts';
 import type { Dataset, DatasetKind, DatasetVersion } from '../src/store/dataset.ts';
 import { query } from '../src/store/query.ts';
 import { Store } from '../src/store/store.ts';
@@ -41,10 +41,11 @@ export async function prepareAppend(
   rows: object[],
   note = `after ${base.version}`,
 ) {
-  const lines = (values: object[]) => [linesOf(values.map((value) => JSON.stringify(value)))];
+  const lines = (values: object[]) =>
+    stageLines(temporaryFolder(), [linesOf(values.map((value) => JSON.stringify(value)))]);
   const added = new Map([
-    ['items', [await writeDataFile(base.primary, lines(rows))]],
-    ['notes', [await writeDataFile(base.others[0]!, lines([{ note }]))]],
+    ['items', [await writeDataFile(base.primary, await lines(rows))]],
+    ['notes', [await writeDataFile(base.others[0]!, await lines([{ note }]))]],
   ]);
   const offsets = new Map([[3, base.rows + rows.length]]);
   return { operation: 'WRITE', added, position: { logId: 'log', offsets, seen: offsets } } as const;

@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { link, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { finished } from 'node:stream/promises';
 import { type DeltaField, duckdbType } from '../../schemas/columns.ts';
-import { sum } from '../base/collections.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { ensureFolder, sync } from '../base/files.ts';
 import { contentId, sha256OfFile } from '../base/hash.ts';
@@ -20,7 +18,7 @@ import {
   pathPattern,
   withDatabase,
 } from './duckdb.ts';
-import type { Lines } from './lines.ts';
+import type { StagedLines } from './lines.ts';
 
 /** Small groups keep the memory of a reader of these wide, nested rows low. */
 const ROWS_PER_GROUP = 8192;
@@ -58,18 +56,14 @@ export function scanOf(table: TableVersion): string {
   return paths.length === 0 ? noRows : `${noRows} UNION ALL BY NAME ${readParquet(paths, true)}`;
 }
 
-async function writeFrom(
-  table: TableVersion,
-  rows: number,
-  prepareQuery: (database: Database) => string | Promise<string>,
-): Promise<DataFile> {
+async function writeFrom(table: TableVersion, rows: number, query: string): Promise<DataFile> {
   const { folder } = table.delta;
   const name = newName();
   const path = join(folder, name);
   await ensureFolder(folder);
   const copy = async (database: Database): Promise<void> => {
     const { rowsChanged } = await database.connection.run(
-      `COPY (${await prepareQuery(database)}) TO ${literal(path)}
+      `COPY (${query}) TO ${literal(path)}
        (FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE ${ROWS_PER_GROUP}, USE_TMP_FILE false)`,
     );
     if (rowsChanged !== rows) throw new Error(`It got ${rowsChanged} rows, not ${rows}.`);
@@ -94,22 +88,22 @@ async function writeFrom(
 }
 
 /** Writes rows as a new and durable file that no version names yet. */
-export function writeDataFile(table: TableVersion, parts: readonly Lines[]): Promise<DataFile> {
-  return writeFrom(table, sum(parts.map(({ count }) => count)), async ({ scratch }) => {
-    const staged = join(scratch, 'rows.jsonl');
-    const file = createWriteStream(staged, { highWaterMark: Number.MAX_SAFE_INTEGER });
-    // All at once: each further turn of the event loop would wait for a batch of events to be read.
-    for (const { bytes } of parts) file.write(bytes);
-    await finished(file.end());
-    return `FROM read_json(${literal(pathPattern(staged))}, format = 'newline_delimited',
-      columns = ${columnTypes(fieldsIn(table))}, hive_partitioning = false)`;
-  });
+export function writeDataFile(
+  table: TableVersion,
+  { path, count }: StagedLines,
+): Promise<DataFile> {
+  return writeFrom(
+    table,
+    count,
+    `FROM read_json(${literal(pathPattern(path))}, format = 'newline_delimited',
+                    columns = ${columnTypes(fieldsIn(table))}, hive_partitioning = false)`,
+  );
 }
 
 /** Writes all the rows of a table's files into one new file. */
 export async function mergeDataFiles(table: TableVersion): Promise<DataFile> {
   await checkDataFiles(table, 'every byte');
-  return writeFrom(table, rowsIn(table.snapshot.files), () => scanOf(table));
+  return writeFrom(table, rowsIn(table.snapshot.files), scanOf(table));
 }
 
 /** Gives a file of one table a new name in another table, at no cost in space. */

@@ -1,3 +1,9 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
+import { sum } from '../base/collections.ts';
+
 /** As JSON text. DuckDB reads no longer line. */
 export const MAX_ROW_BYTES = 15 * 2 ** 20;
 
@@ -20,7 +26,7 @@ export function linesOf(rows: readonly (string | readonly Piece[])[]): Lines {
   const sizes = pieced.map((row) =>
     row.reduce((size, piece) => size + Buffer.byteLength(piece), 1),
   );
-  const bytes = Buffer.allocUnsafe(sizes.reduce((total, size) => total + size, 0));
+  const bytes = Buffer.allocUnsafe(sum(sizes));
   let end = 0;
   for (const row of pieced) {
     for (const piece of row) {
@@ -33,4 +39,19 @@ export function linesOf(rows: readonly (string | readonly Piece[])[]): Lines {
     bytes[end++] = LINE_FEED;
   }
   return { count: rows.length, bytes, longest: sizes.reduce((a, b) => Math.max(a, b), 0) };
+}
+
+/** Lines in a temporary file, where DuckDB can read them. */
+export interface StagedLines {
+  readonly path: string;
+  readonly count: number;
+}
+
+export async function stageLines(folder: string, parts: readonly Lines[]): Promise<StagedLines> {
+  const path = join(folder, `${randomUUID()}.jsonl`);
+  // All at once, so that they go in a few system calls.
+  const file = createWriteStream(path, { highWaterMark: Number.MAX_SAFE_INTEGER });
+  for (const { bytes } of parts) file.write(bytes);
+  await finished(file.end());
+  return { path, count: sum(parts.map(({ count }) => count)) };
 }

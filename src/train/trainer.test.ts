@@ -7,7 +7,7 @@ import { temporaryFolder } from '../../testing/fixtures.ts';
 import { range } from '../base/collections.ts';
 import { seededRandom } from '../base/random.ts';
 import { writeDataFile } from '../store/data-files.ts';
-import { linesOf } from '../store/lines.ts';
+import { linesOf, stageLines } from '../store/lines.ts';
 import { Store } from '../store/store.ts';
 import { readModel } from './model-folder.ts';
 import type { Report } from './stage.ts';
@@ -56,9 +56,10 @@ async function versionWith(rows: number, batches: number) {
     y: draw(),
   }));
   const base = await dataset.at();
-  const file = await writeDataFile(base.primary, [
-    linesOf(table.map((row) => JSON.stringify(row))),
-  ]);
+  const file = await writeDataFile(
+    base.primary,
+    await stageLines(temporaryFolder(), [linesOf(table.map((row) => JSON.stringify(row)))]),
+  );
   return (await dataset.commit(
     base,
     { operation: 'WRITE', added: new Map([['t', [file]]]) },
