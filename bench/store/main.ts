@@ -83,7 +83,7 @@ async function fromFile(episodes: SignalEvent[][], folder: string): Promise<void
 
   for (const [name, sql] of Object.entries(QUERIES)) {
     const { seconds, peerSeconds = 0 } = await probe('sql', folder, sql);
-    const { megabytes } = await probe('sql', folder, sql, 'ours');
+    const { megabytes } = await probe('sql-alone', folder, sql);
     const ratio = seconds / peerSeconds;
     const figures = `${seconds.toFixed(3)} s against ${peerSeconds.toFixed(3)} s, ratio ${ratio.toFixed(2)} (at most 1.5)`;
     report(`SQL, ${name}`, figures, ratio <= 1.5, megabytes);

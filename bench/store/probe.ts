@@ -6,7 +6,7 @@ import { feedOf } from '../../consumers/projections.ts';
 import { signalProjection } from '../../consumers/signal-projection.ts';
 import { openVersion } from '../../library/index.ts';
 import { signalTask } from '../../src/policies/signal-task.ts';
-import { at, range } from '../../src/base/collections.ts';
+import { at } from '../../src/base/collections.ts';
 import { FileLog } from '../../src/log/file-log.ts';
 import { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
 import { VIEW } from '../../src/signals/prompt.ts';
@@ -56,20 +56,25 @@ const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'm
   },
 
   /** The two sides take turns. Each starts a database for each query, and the peer defines one view. */
-  async sql(store = '', sql = '', side = 'both') {
+  async sql(store = '', sql = '') {
     const version = await openVersion(TOPIC, { store });
     const files = literal(join(store, 'datasets', TOPIC, 'decisions', '*.parquet'));
     const views = Object.entries(signalProjection.kind.views)
       .filter(([name]) => sql.includes(`FROM ${name}`))
       .map(([name, query]) => `CREATE VIEW ${name} AS ${query};`);
     const bare = `CREATE VIEW decisions AS FROM read_parquet(${files}); ${views.join('')} ${sql}`;
-    const [ours, theirs]: [number[], number[]] = [[], [0]];
-    if (side === 'both') theirs.pop();
-    for (const _ of range(side === 'both' ? QUERY_ROUNDS : 1)) {
+    const [ours, theirs]: [number[], number[]] = [[], []];
+    while (ours.length < QUERY_ROUNDS) {
       ours.push(await timed(() => version.query(sql)));
-      if (side === 'both') theirs.push(await timed(() => bareDuckdb(bare)));
+      theirs.push(await timed(() => bareDuckdb(bare)));
     }
     return { seconds: median(ours), peerSeconds: median(theirs) };
+  },
+
+  /** For its memory, without the peer's. */
+  async 'sql-alone'(store = '', sql = '') {
+    const version = await openVersion(TOPIC, { store });
+    return { seconds: await timed(() => version.query(sql)) };
   },
 
   /** One whole pass over what the trainer reads, sorting included. */

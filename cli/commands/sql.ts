@@ -23,7 +23,7 @@ export const sql = command({
     const { streamResult } = await import('../../src/store/query.ts');
     const { resourcesFor } = await import('../../src/store/duckdb.ts');
     const version = await new Workspace(options).open(options.dataset);
-    const format = RESULT_FORMATS[options.json ? 'json' : options.format];
-    return { stream: format(streamResult(version, at(args, 0), resourcesFor(options.threads))) };
+    const parts = streamResult(version, at(args, 0), resourcesFor(options.threads));
+    return { stream: RESULT_FORMATS[options.json ? 'json' : options.format](parts) };
   },
 });
