@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parquetReadObjects } from 'hyparquet';
 import { range } from '../../src/base/collections.ts';
+import { sha256 } from '../../src/base/hash.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import type { TableVersion } from '../../src/store/delta-table.ts';
 
@@ -15,6 +16,9 @@ export interface Contents {
   rejected: string[];
 }
 
+/** By the hash of a file's bytes. Most files are in many versions. */
+const decoded = new Map<string, string[]>();
+
 /** With hyparquet, so that the check shares no reader with what it checks. */
 async function linesOf(
   { delta, snapshot }: TableVersion,
@@ -23,9 +27,16 @@ async function linesOf(
 ) {
   const lines: string[] = [];
   for (const file of snapshot.files) {
-    const bytes = new Uint8Array(readFileSync(delta.pathOf(file))).buffer;
-    const rows = await parquetReadObjects({ file: bytes, columns });
-    lines.push(...rows.map((row) => line(columns.map((name) => row[name]))));
+    const bytes = new Uint8Array(readFileSync(delta.pathOf(file)));
+    const hash = sha256(bytes);
+    if (!decoded.has(hash)) {
+      const rows = await parquetReadObjects({ file: bytes.buffer, columns });
+      decoded.set(
+        hash,
+        rows.map((row) => line(columns.map((name) => row[name]))),
+      );
+    }
+    lines.push(...decoded.get(hash)!);
   }
   return lines.sort();
 }
