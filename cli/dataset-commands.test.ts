@@ -26,7 +26,13 @@ test('tag, diff, compact, vacuum and log tell one story', async () => {
   const { json, refused } = await storeOf('a', 'b', 'c');
   expect(await json('dataset', 'tag', 'd@0', 'paper')).toMatchObject({ version: 0, rows: 2 });
   expect(await json('dataset', 'tag', 'd')).toMatchObject([{ tag: 'paper', version: 0 }]);
-  for (const references of [['d@paper'], ['d@0', 'd@2'], ['d', 'paper', 'latest']])
+  for (const references of [
+    ['d@paper'],
+    ['d', '0'],
+    ['d@0', '2'],
+    ['d@0', 'd@2'],
+    ['d', 'paper', 'latest'],
+  ])
     expect(await json('dataset', 'diff', ...references)).toMatchObject({
       added: 4,
       removed: 0,
@@ -82,6 +88,16 @@ test('validate finds damage, rebuild mends it, and trim warns first', async () =
   expect((await json('dataset', 'trim', 'd', '--yes')).bytes).toBeGreaterThan(1000);
   expect(readdirSync(join(root, 'log'), { recursive: true }).join()).not.toContain('.segment');
   expect(await json('dataset', 'rebuild', 'd')).toMatchObject({ rows: 4, keptVersion: 0 });
+});
+
+test('a dataset that cannot grow does not hold up the others', async () => {
+  const { root, run } = await storeOf('a');
+  const { log } = feedIn(root);
+  await log.append('d', [{ key: 'a', value: '{"schema_version":2}' }]);
+  await appendEvents(log, 'e', madeUpEpisode('a', 'a'));
+  const { status, stdout, stderr } = await run('materialize', '--json');
+  expect([status, JSON.parse(stdout)]).toEqual([1, [{ dataset: 'e', version: 0, rows: 2 }]]);
+  expect(stderr).toMatch(/error: d: .*Upgrade Greenfork/);
 });
 
 describe('sql', async () => {

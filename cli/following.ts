@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { follow, type FollowProgress } from '../consumers/follower.ts';
 import { contentId } from '../src/base/hash.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
+import type { DatasetFailures } from './dataset-failures.ts';
 import { atEnd } from './ending.ts';
 import { notify } from './progress.ts';
 import { rejectionNotice } from './rejections.ts';
@@ -33,12 +34,13 @@ export async function followDatasets(
   workspace: Workspace,
   only: string | undefined,
   intervalMs: number,
+  failures: DatasetFailures,
 ): Promise<DatasetVersion[]> {
   const stop = new AbortController();
   const { signal } = stop;
   const names = async (): Promise<string[]> =>
     only === undefined ? workspace.log.topics() : [only];
-  const followers = new Map<string, Promise<DatasetVersion>>();
+  const followers = new Map<string, Promise<DatasetVersion[]>>();
   const start = async (name: string): Promise<DatasetVersion> => {
     const feed = workspace.feed(name);
     // Followers divide a topic only with those that write to the same store.
@@ -49,21 +51,24 @@ export async function followDatasets(
     try {
       while (!signal.aborted) {
         for (const name of (await names()).filter((own) => !followers.has(own))) {
-          const following = start(name);
+          const following = failures.around(name, start(name));
           following.catch(() => stop.abort());
           followers.set(name, following);
         }
+        if (failures.count > 0 && failures.count >= followers.size) break;
         await sleep(NEW_TOPICS_INTERVAL_MS, undefined, { signal }).catch(() => undefined);
       }
     } finally {
       stop.abort();
       await Promise.allSettled(followers.values());
     }
-    return Promise.all(followers.values());
+    return (await Promise.all(followers.values())).flat();
   };
   if (only !== undefined) workspace.feed(only);
-  await workspace.log.topics();
-  notify(`Following ${only ?? 'every dataset in the log'}. Ctrl-C stops.`);
+  const topics = await workspace.log.topics();
+  const note =
+    only === undefined || topics.includes(only) ? '' : ', which has no events in this log yet';
+  notify(`Following ${only ?? 'every dataset in the log'}${note}. Ctrl-C stops.`);
   const running = run();
   atEnd(async () => {
     stop.abort();

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { Command } from 'commander';
-import { GreenforkError, messageOf, systemCode } from '../src/base/errors.ts';
+import { GreenforkError, messageOf, systemCode, withCure } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { exitWithParent } from '../src/base/process-pool.ts';
 import { type CommandSpec, register } from './command.ts';
@@ -36,16 +36,9 @@ const COMMANDS: CommandSpec[] = [
   ...[train, evaluate, predict],
 ];
 
-const SYSTEM_CURES: Record<string, string | undefined> = {
-  ENOSPC: 'Free some disk space, and run the same command again.',
-  EACCES: 'Check the permissions, or choose another path.',
-  EROFS: 'Choose a path that can be written to.',
-};
-
 function describe(error: unknown): string {
   if (error instanceof GreenforkError) return error.message;
-  const code = systemCode(error);
-  if (code) return `${messageOf(error)}. ${SYSTEM_CURES[code] ?? 'Check the path.'}`;
+  if (systemCode(error)) return withCure(error);
   if (process.env.GREENFORK_DEBUG && error instanceof Error) return error.stack ?? error.message;
   return `${messageOf(error)}\nThis is a fault in Greenfork. Set GREENFORK_DEBUG=1 for a stack trace.`;
 }

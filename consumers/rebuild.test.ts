@@ -3,15 +3,17 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { numberedName } from '../src/base/files.ts';
 import { appendEvents } from '../src/log/event-log.ts';
+import { FileLog } from '../src/log/file-log.ts';
 import { partitionOf } from '../src/log/partitioner.ts';
 import { compact } from '../src/store/compaction.ts';
 import { query } from '../src/store/query.ts';
 import { openReference } from '../src/store/references.ts';
-import { putTag } from '../src/store/tags.ts';
+import { deleteTag, pinForTraining, putTag } from '../src/store/tags.ts';
 import { feedIn, madeUpEpisode } from '../testing/episodes.ts';
 import { temporaryFolder } from '../testing/fixtures.ts';
 import { materialize } from './materializer.ts';
 import { rebuild } from './rebuild.ts';
+import { skipExpired } from './skip-expired.ts';
 import { trimLog } from './trim.ts';
 
 async function grow(root: string, ...keys: string[]) {
@@ -120,4 +122,62 @@ test('the log is not trimmed while the dataset is damaged', async () => {
   await cutDataFile(root, 0);
   await expect(trimLog(feedIn(root), false)).rejects.toThrow(/has 5 bytes/);
   expect((await rebuild(feedIn(root))).version.rows).toBe(10);
+});
+
+test('a log that has lost its tail is noticed, even behind a held offset', async () => {
+  const root = temporaryFolder();
+  await appendEvents(feedIn(root).log, 'd', madeUpEpisode('b', 'abandoned').slice(0, 2));
+  await feedIn(root).log.append(
+    'd',
+    madeUpEpisode('a', 'a').map((event) => ({ key: 'b', value: JSON.stringify(event) })),
+  );
+  expect((await materialize(feedIn(root))).position!.offsets.get(partitionOf('b', 8))).toBe(0);
+  rmSync(join(root, 'log', 'd', String(partitionOf('b', 8)), numberedName(2, 'segment')));
+  for (const work of [materialize, rebuild])
+    await expect(work(feedIn(root))).rejects.toThrow(/ends at offset 2, though 8 were read/);
+  await feedIn(root).log.append('d', Array(6).fill({ key: 'b', value: 'other' }));
+  await expect(rebuild(feedIn(root))).rejects.toThrow(/gives 0 rows, and the dataset has 2/);
+});
+
+test('a damaged checkpoint is no reason to set the tables aside', async () => {
+  const root = await storeWithTag();
+  await compact(feedIn(root).dataset, 2 ** 20);
+  truncateSync(tableIn(root, 'decisions', '_delta_log', numberedName(3, 'checkpoint.parquet')), 9);
+  await expect(rebuild(feedIn(root))).rejects.toThrow(/checkpoint .* Delete it/);
+});
+
+test('expired records are passed over only on request, and leave a row', async () => {
+  const root = await storeWithTag();
+  const feed = feedIn(root);
+  await appendEvents(feed.log, 'd', madeUpEpisode('lost', 'a'));
+  await new FileLog(join(root, 'log')).trim('d', new Map([[partitionOf('lost', 8), Infinity]]));
+  await expect(materialize(feed)).rejects.toThrow(/--skip-expired/);
+  await skipExpired(feed);
+  const version = await grow(root, 'lost');
+  expect(version.rows).toBe(12);
+  expect((await query(version, "FROM rejected WHERE reason LIKE '%expired%'")).rows).toHaveLength(
+    1,
+  );
+});
+
+test("a model's pin stays with its rows when a rebuild gives their number to others", async () => {
+  const root = await storeWithTag();
+  await pinForTraining(feedIn(root).dataset, await feedIn(root).dataset.at(1));
+  const trainedOn = await contents(root, 'trained-1');
+  await deleteTag(feedIn(root).dataset, 'paper');
+  rmSync(tableIn(root, 'decisions'), { recursive: true });
+  const { version } = await rebuild(feedIn(root));
+  expect(version).toMatchObject({ version: 1, rows: 10 });
+  await pinForTraining(feedIn(root).dataset, version);
+  expect(await contents(root, 'trained-1')).toEqual(trainedOn);
+  expect(await contents(root, 'trained-1-2')).toEqual(await contents(root));
+});
+
+test('a tag does not serve another version that took its number', async () => {
+  const root = await storeWithTag();
+  for (const version of [1, 2])
+    rmSync(tableIn(root, 'decisions', '_delta_log', numberedName(version, 'json')));
+  expect((await materialize(feedIn(root))).version).toBe(1);
+  await expect(contents(root, 'paper')).rejects.toThrow(/has been deleted/);
+  expect(await rebuild(feedIn(root))).toMatchObject({ restoredTags: ['paper'] });
 });

@@ -11,11 +11,14 @@ import { Adoption } from '../src/store/adoption.ts';
 import { damageIn } from '../src/store/damage.ts';
 import { checkDataFiles } from '../src/store/data-files.ts';
 import { Dataset, type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
+import { NO_TABLE } from '../src/store/delta-actions.ts';
+import { storedFields } from '../src/store/delta-schema.ts';
 import { type History, historyOf } from '../src/store/history.ts';
 import type { LogPosition } from '../src/store/position.ts';
 import { openTag } from '../src/store/references.ts';
 import { isExpired, putTag, readTags, type Tag, tableIdOf } from '../src/store/tags.ts';
 import { checkTag } from '../src/store/validation.ts';
+import { checkLog } from './log-check.ts';
 import { materialize } from './materializer.ts';
 import type { Feed } from './projection.ts';
 
@@ -40,8 +43,11 @@ function canResume(position: LogPosition | undefined, extents: readonly Extent[]
 async function soundHistory(dataset: Dataset): Promise<History | undefined> {
   let history: History | undefined;
   await damageIn(async () => {
-    await dataset.at();
-    for (const delta of dataset.others) await delta.snapshot();
+    // Without the checkpoints, since a damaged one has a gentler cure.
+    for (const delta of [dataset.primary, ...dataset.others]) {
+      const { metaData } = await delta.replayed(NO_TABLE, await delta.latestVersion());
+      storedFields(delta.table, metaData);
+    }
     history = await historyOf(dataset);
   });
   return history;
@@ -116,12 +122,11 @@ export async function rebuild(feed: Feed, onProgress?: OnProgress): Promise<Rebu
   const { log, dataset } = feed;
   const { name } = dataset;
   const history = await soundHistory(dataset);
-  const topic = await log.describe(name);
-  const logId = history?.entries.at(-1)?.position?.logId ?? topic?.id;
-  if (!topic || logId !== topic.id) throw replacedTopic(name);
+  const present = history && (await dataset.at());
+  const logId = await checkLog(feed, present?.position);
+  if (logId === undefined) throw replacedTopic(name);
   const extents = await log.extents(name);
 
-  const present = history && (await dataset.at());
   const generation = present && [tableIdOf(present), present.epoch];
   const draft = await openDraft(dataset, [logId, generation, extents.map(({ first }) => first)]);
   const kept = canResume(undefined, extents)
@@ -140,6 +145,11 @@ export async function rebuild(feed: Feed, onProgress?: OnProgress): Promise<Rebu
   if (whole.version < 0) {
     const message = `The log of ${name} has no finished episode or import to rebuild from. Add some with \`greenfork generate\`.`;
     throw new GreenforkError('empty-dataset', message);
+  }
+
+  if (present && whole.rows < present.rows) {
+    const message = `The log of ${name} gives ${whole.rows} rows, and the dataset has ${present.rows}, so the log has lost some. Restore it from a backup. The dataset is unchanged.`;
+    throw new GreenforkError('corrupt', message);
   }
 
   const setAside = history ? undefined : await moveTablesAside(dataset);

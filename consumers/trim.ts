@@ -1,15 +1,17 @@
 import { GreenforkError } from '../src/base/errors.ts';
-import { replacedTopic } from '../src/log/event-log.ts';
 import { FileLog } from '../src/log/file-log.ts';
 import { checkDataFiles } from '../src/store/data-files.ts';
 import { type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
+import { checkBlobs } from '../src/store/validation.ts';
+import { checkLog } from './log-check.ts';
 import type { Feed } from './projection.ts';
 
 /** Deletes the part of a file log that the latest version holds, unless it is a dry run. */
 export async function trimLog(
-  { log, dataset }: Feed,
+  feed: Feed,
   dryRun: boolean,
 ): Promise<{ version: DatasetVersion; bytes: number }> {
+  const { log, store, dataset } = feed;
   if (!(log instanceof FileLog)) {
     const message =
       "Only the file log is trimmed here, because other stores may read a Kafka topic too. Set the topic's retention instead.";
@@ -18,10 +20,11 @@ export async function trimLog(
   const version = await dataset.at();
   const { position } = version;
   if (!position) return { version, bytes: 0 };
-  if (position.logId !== (await log.describe(dataset.name))?.id) throw replacedTopic(dataset.name);
+  await checkLog(feed, position);
   if (!dryRun) {
     // From here on, this version is the only copy of those rows.
     for (const table of tablesOf(version)) await checkDataFiles(table, 'every byte');
+    await checkBlobs(store, version);
     await dataset.primary.sync();
   }
   return { version, bytes: await log.trim(dataset.name, position.offsets, dryRun) };

@@ -1,4 +1,3 @@
-import { replacedTopic } from '../src/log/event-log.ts';
 import { writeDataFile } from '../src/store/data-files.ts';
 import { type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
 import { type DataFile, without } from '../src/store/delta-actions.ts';
@@ -7,6 +6,7 @@ import { type StagedLines, stageLines } from '../src/store/lines.ts';
 import type { LogPosition } from '../src/store/position.ts';
 import { streamResult } from '../src/store/query.ts';
 import { idsPresent } from '../src/store/selection.ts';
+import { checkLog } from './log-check.ts';
 import type { Feed } from './projection.ts';
 import { type Batch, rejectionOf } from './reading.ts';
 
@@ -44,10 +44,8 @@ export class VersionWriter {
   }
 
   static async open(feed: Feed): Promise<VersionWriter> {
-    const { log, dataset } = feed;
-    const version = await dataset.at();
-    const logId = (await log.describe(dataset.name))?.id ?? '';
-    if (version.position && version.position.logId !== logId) throw replacedTopic(dataset.name);
+    const version = await feed.dataset.at();
+    const logId = (await checkLog(feed, version.position)) ?? '';
     const start = version.position ?? { logId, offsets: new Map(), seen: new Map() };
     const writer = new VersionWriter(feed, version, start);
     if (version.version >= 0) await writer.learnKeys(version);

@@ -15,13 +15,14 @@ export const datasetDiff = command({
     const { diff } = await import('../../src/store/diff.ts');
     const { parseReference } = await import('../../src/store/references.ts');
     const workspace = new Workspace(options);
-    const first = at(args, 0);
-    const { name } = parseReference(first);
-    const [, other, last] = args;
-    const references =
-      last === undefined
-        ? [first, other ?? name]
-        : [other, last].map((ref = '') => `${first}@${ref}`);
+    const { name } = parseReference(at(args, 0));
+    const datasets = await workspace.names();
+    // Any other word is a version or a tag of the first dataset.
+    const isRef = (word: string): boolean =>
+      word !== args[0] && !word.includes('@') && !datasets.includes(word);
+    const sides =
+      args.length === 3 || (args[0] === name && isRef(args[1] ?? name)) ? args.slice(1) : args;
+    const references = [...sides.map((word) => (isRef(word) ? `${name}@${word}` : word)), name];
     const [from, to] = [
       await workspace.open(at(references, 0)),
       await workspace.open(at(references, 1)),

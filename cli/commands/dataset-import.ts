@@ -27,6 +27,8 @@ export const datasetImport = command({
     const { materialize } = await import('../../consumers/materializer.ts');
     const { checkArrived, sendImport } = await import('../../src/transfer/import.ts');
     const feed = new Workspace(options).feed(dataset);
+    const { checkLog } = await import('../../consumers/log-check.ts');
+    await checkLog(feed, (await feed.dataset.at()).position);
     const latest = (): Promise<DatasetVersion> =>
       noMaterialize ? feed.dataset.at() : materialize(feed);
 

@@ -42,7 +42,7 @@ export const datasetVacuum = command({
       text:
         files.length === 0
           ? `Nothing to delete: ${dataset.name} keeps tagged versions, and those of the last ${retainHours} hours (--retain-hours).`
-          : `${deleted} ${files.length} files (${megabytes(bytes)}). ${versions} old versions ${gone} gone.`,
+          : `${deleted} ${megabytes(bytes)}. Files: ${files.length}. Old versions that ${gone} gone: ${versions}.`,
     };
   },
 });

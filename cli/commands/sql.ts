@@ -7,7 +7,7 @@ import { RESULT_FORMATS } from '../result-formats.ts';
 export const sql = command({
   name: 'sql',
   takes: '<query>',
-  summary: 'run a SELECT on a dataset version: decisions, episodes, outcomes, rewards, rejected',
+  summary: 'run a SELECT on a dataset version: SHOW TABLES lists what it can see',
   example: 'sql "SELECT action, avg(delay) FROM rewards GROUP BY action" --dataset first@0',
   flags: {
     dataset: required(text('<name[@ref]>'), 'the dataset to query'),

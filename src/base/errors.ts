@@ -42,6 +42,20 @@ export function systemCode(error: unknown): string | undefined {
     : undefined;
 }
 
+const SYSTEM_CURES: Record<string, string | undefined> = {
+  ENOSPC: 'Free some disk space, and run the same command again.',
+  EACCES: 'Check the permissions, or choose another path.',
+  EROFS: 'Choose a path that can be written to.',
+};
+
+/** An error's message, and for a failed call to the operating system, what to do about it. */
+export function withCure(error: unknown): string {
+  const code = systemCode(error);
+  return code
+    ? `${messageOf(error)}. ${SYSTEM_CURES[code] ?? 'Check the path.'}`
+    : messageOf(error);
+}
+
 /** Refuses data stored by a later release, which this one might misread. */
 export function checkFormat(what: string, found: number, supported: number): void {
   if (found <= supported) return;

@@ -72,7 +72,7 @@ export interface EventLog {
 export function checkOffset(topic: string, partition: number, from: number, held: Extent): void {
   const place = `Partition ${partition} of the log of ${topic}`;
   if (from < held.first) {
-    const message = `${place} has lost its records from offset ${from} to ${held.first - 1}: they have expired, or were trimmed. Nothing is skipped silently, so generate into another dataset; the versions already made can still be used.`;
+    const message = `${place} has lost its records from offset ${from} to ${held.first - 1}: they have expired, or were trimmed. The versions already made can still be used. To go on without those records, run \`greenfork materialize --dataset ${topic} --skip-expired\`.`;
     throw new GreenforkError('log-expired', message);
   }
   if (from > held.end) {
@@ -88,7 +88,7 @@ export function replacedTopic(topic: string): GreenforkError {
   );
 }
 
-function messageOf(event: Envelope): Message {
+function encodeEvent(event: Envelope): Message {
   const value = JSON.stringify(event);
   if (Buffer.byteLength(value) <= MAX_EVENT_BYTES) return { key: event.key, value };
   const message = `An event of type ${event.type} is over the limit of ${MAX_EVENT_BYTES / 2 ** 20} MB. Use shorter episodes, or a network with fewer signals.`;
@@ -100,5 +100,5 @@ export async function appendEvents(
   topic: string,
   events: readonly Envelope[],
 ): Promise<void> {
-  await log.append(topic, events.map(messageOf));
+  await log.append(topic, events.map(encodeEvent));
 }

@@ -83,6 +83,16 @@ export function checkKept(tags: Tags, version: DatasetVersion): void {
   throw new GreenforkError('unknown-version', message);
 }
 
+/** Whether a tag was made for this very version, and not for another that had its number. */
+export function names({ table, version, rows, seen }: Tag, opened: DatasetVersion): boolean {
+  const isSamePlace = seen.every(
+    ([partition, offset]) => opened.position?.seen.get(partition) === offset,
+  );
+  return (
+    table === tableIdOf(opened) && version === opened.version && rows === opened.rows && isSamePlace
+  );
+}
+
 export function fingerprintOf(version: DatasetVersion): Promise<string> {
   return fingerprint({ version, columns: version.kind.fingerprinted, where: 'true' });
 }
@@ -96,7 +106,7 @@ export async function putTag(
 ): Promise<Tag> {
   const { version, rows, position } = opened;
   const table = tableIdOf(opened);
-  const isHere = (found: Tag): boolean => found.table === table && found.version === version;
+  const isHere = (found: Tag): boolean => names(found, opened);
   const before = await readTags(dataset);
   checkKept(before, opened);
   const print = before.tags.find(isHere)?.fingerprint ?? (await fingerprintOf(opened));
@@ -132,7 +142,14 @@ export function checkTagName(name: string): string {
 
 /** Keeps a version that a model is about to learn from, by the tag `trained-VERSION`. */
 export async function pinForTraining(dataset: Dataset, version: DatasetVersion): Promise<void> {
-  await putTag(dataset, version, `${TRAINED}${version.version}`, true);
+  const trained = (await readTags(dataset)).tags.filter(({ name }) => name.startsWith(TRAINED));
+  if (trained.some((found) => names(found, version))) return;
+  // After a rebuild, the plain name may belong to the version of an earlier model.
+  const plain = `${TRAINED}${version.version}`;
+  let name = plain;
+  for (let count = 2; trained.some((found) => found.name === name); count++)
+    name = `${plain}-${count}`;
+  await putTag(dataset, version, name, false);
 }
 
 export function findTag(dataset: Dataset, { tags }: Tags, name: string): Tag {

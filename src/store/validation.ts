@@ -78,7 +78,9 @@ function repeatedKeys({ delta: { table } }: TableVersion): string {
     GROUP BY ${key.join(', ')} HAVING count(*) > 1 OR ${key.map((c) => `${c} IS NULL`).join(' OR ')}`;
 }
 
-async function checkBlobs(store: Store, version: DatasetVersion, sql: string): Promise<void> {
+export async function checkBlobs(store: Store, version: DatasetVersion): Promise<void> {
+  const sql = version.kind.blobsSql;
+  if (sql === undefined) return;
   for await (const { hash } of streamRows(version, sql))
     if (!(await store.hasBlob(hash as string)))
       throw damaged(`The blob ${hash as string} is missing or damaged`);
@@ -102,7 +104,7 @@ export async function validate(
   const eachTable = (check: (table: TableVersion) => Promise<void>) => async (): Promise<void> => {
     for (const table of tablesOf(version)) await check(table);
   };
-  const { invariants, blobsSql } = version.kind;
+  const { invariants } = version.kind;
   const ofFiles: Check[] = [
     ['commits and checkpoints agree', eachTable(checkCommits)],
     ['files match their checksums', eachTable((table) => checkDataFiles(table, 'every byte'))],
@@ -114,9 +116,7 @@ export async function validate(
       name,
       () => checkNoRows(version, sql),
     ]),
-    ...(blobsSql
-      ? [['blobs match their hashes', () => checkBlobs(store, version, blobsSql)] as const]
-      : []),
+    ['blobs match their hashes', () => checkBlobs(store, version)],
   ];
   const ofTags = (await readTags(dataset)).tags.map((tag): Check => [
     `tag ${tag.name} has its rows`,
