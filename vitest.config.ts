@@ -8,8 +8,8 @@ const ON_KAFKA = ['src/log/event-log.test.ts', '{cli,infra,src}/**/*kafka*{,/*}.
 export default defineConfig({
   test: {
     // These only catch hangs. Speed is measured in bench/.
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
+    testTimeout: 400_000,
+    hookTimeout: 400_000,
     maxWorkers: 2,
     projects: [
       { extends: true, test: { name: 'core', include: ALL, exclude: ON_KAFKA } },

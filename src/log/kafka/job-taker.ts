@@ -74,7 +74,11 @@ class JobTaker {
     // The try is counted first, in case the job kills this process.
     const tries = earlier.tries + 1;
     if (signal.aborted || !(await note({ tries }))) return;
-    const running = handler.run(job, tries).then((reason) => ({ reason }));
+    const running = handler.run(job, tries).then(async (reason) => {
+      // The signal that stops this worker may have ended the job's process a moment earlier.
+      if (reason !== undefined) await this.queue.client.pause(POLL_MS);
+      return { reason };
+    });
     const outcome = await unlessStopped(signal, running);
     if (outcome === undefined) await note(earlier);
     else if (outcome.reason === undefined) await this.finish(job.partition, job.offset + 1);
