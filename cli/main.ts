@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { Command } from 'commander';
+import { mapValues } from '../src/base/collections.ts';
 import { GreenforkError, messageOf, systemCode, withCure } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { exitWithParent } from '../src/base/process-pool.ts';
@@ -36,6 +37,11 @@ const COMMANDS: CommandSpec[] = [
   ...[train, evaluate, predict],
 ];
 
+const GROUPS = {
+  scenario: 'look at, make and fetch scenarios',
+  dataset: 'look at, check and maintain datasets',
+};
+
 function describe(error: unknown): string {
   if (error instanceof GreenforkError) return error.message;
   if (systemCode(error)) return withCure(error);
@@ -51,9 +57,9 @@ function buildProgram(): Command {
   const program = new Command('greenfork')
     .description(manifest.description)
     .version(manifest.version);
-  const datasets = program.command('dataset').description('look at, check and maintain datasets');
+  const groups = mapValues(GROUPS, (summary, name) => program.command(name).description(summary));
   for (const spec of COMMANDS)
-    register(spec.name.startsWith('dataset ') ? datasets : program, spec, COMMANDS);
+    register(groups[spec.name.split(' ')[0] ?? ''] ?? program, spec, COMMANDS);
   return program;
 }
 

@@ -4,9 +4,9 @@ import { type SignalEvent, signalEvent } from '../schemas/signals.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
 import { labelEpisode, type LabelSink } from '../src/episode/labelling.ts';
 import { Run } from '../src/episode/run.ts';
-import { withSimulation } from '../src/episode/world.ts';
 import { appendEvents, type EventLog } from '../src/log/event-log.ts';
 import type { Policy } from '../src/signals/policy.ts';
+import { withSimulation } from '../src/sumo/simulation.ts';
 import type { EpisodeJob } from './signal-jobs.ts';
 
 /** Each append is synced to the disk, so events go in batches. */

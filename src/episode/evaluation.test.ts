@@ -15,7 +15,7 @@ import type { Policy } from '../signals/policy.ts';
 import { readTrips } from '../sumo/trips.ts';
 import { evaluate } from './evaluation.ts';
 import { following, Run } from './run.ts';
-import { withSimulation } from './world.ts';
+import { withSimulation } from '../sumo/simulation.ts';
 
 const quiet = () => undefined;
 

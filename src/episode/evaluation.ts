@@ -5,9 +5,10 @@ import type { OnProgress } from '../base/process-pool.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { toMs } from '../signals/cycle-rules.ts';
 import { actionOf, type Policy } from '../signals/policy.ts';
+import { withSimulation } from '../sumo/simulation.ts';
 import { readTrips, type Trip } from '../sumo/trips.ts';
 import { type Decide, Run } from './run.ts';
-import { withSimulation, type World } from './world.ts';
+import type { World } from './world.ts';
 
 /** Times are seconds a vehicle, over all vehicles due to depart, finished or not. */
 interface TripMeasures {

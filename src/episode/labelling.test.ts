@@ -4,11 +4,12 @@ import { processes } from '../../testing/cli.ts';
 import { configuration, realScenario, scenarioWith, worldOf } from '../../testing/fixtures.ts';
 import { exploration, greedy, random } from '../signals/baselines.ts';
 import type { Policy } from '../signals/policy.ts';
+import { withSimulation } from '../sumo/simulation.ts';
 import type { Reading } from '../sumo/simulator.ts';
 import { labelEpisode, type Labelling } from './labelling.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
 import { type DecisionPoint, following, Run } from './run.ts';
-import { withSimulation, type World } from './world.ts';
+import type { World } from './world.ts';
 
 const SEED = 4242;
 

@@ -4,11 +4,10 @@ import { GreenforkError } from '../base/errors.ts';
 import { planOf } from '../signals/plan.ts';
 import { hull, readContents, type ScenarioContents, UnreadableFile } from '../sumo/contents.ts';
 import type { Span } from '../sumo/demand.ts';
-import { startSimulation } from '../sumo/fork-simulator.ts';
 import { locateConfigurations } from '../sumo/locate.ts';
 import { manifestOf, readScenario, type Scenario, scenarioHash } from '../sumo/scenario.ts';
+import { withSimulation } from '../sumo/simulation.ts';
 import type { Simulation } from '../sumo/simulator.ts';
-import { type RunSettings, stageScenario } from '../sumo/stage.ts';
 import type { Toolchain } from '../sumo/toolchain.ts';
 
 export interface ControlledSignal {
@@ -27,23 +26,6 @@ export interface World {
   /** From the first departure within the window to the last. */
   readonly demand: Span;
   readonly signals: readonly ControlledSignal[];
-}
-
-/** Runs `use` on a fresh simulation, and leaves nothing behind however it ends. */
-export async function withSimulation<T>(
-  { toolchain, scenario }: Pick<World, 'toolchain' | 'scenario'>,
-  settings: RunSettings,
-  use: (simulation: Simulation) => T | Promise<T>,
-): Promise<T> {
-  const simulation = await startSimulation(
-    toolchain.helper,
-    await stageScenario(scenario, settings),
-  );
-  try {
-    return await use(simulation);
-  } finally {
-    await simulation.dispose();
-  }
 }
 
 function controlledSignals(

@@ -1,4 +1,4 @@
-import { GreenforkError } from '../base/errors.ts';
+import type { GreenforkError } from '../base/errors.ts';
 import { HelperProcess, type Reply } from './helper-process.ts';
 import type { Stage } from './stage.ts';
 import {
@@ -6,6 +6,7 @@ import {
   BranchFailure,
   type Reading,
   type Simulation,
+  SimulationFailure,
   type Simulator,
 } from './simulator.ts';
 
@@ -43,6 +44,16 @@ class ForkSimulator implements Simulator {
     }
   }
 
+  async reseed(future: number): Promise<void> {
+    this.connection.helper.send(this.address, ['reseed', future]);
+    await this.nextReply();
+  }
+
+  async saveState(path: string): Promise<void> {
+    this.connection.helper.send(this.address, ['save', path]);
+    await this.nextReply();
+  }
+
   async nextReply(): Promise<Reply> {
     const reply = await this.connection.helper.receive();
     const fault = reply.error ?? reply.ended ?? reply.gone;
@@ -68,8 +79,7 @@ export async function startSimulation(helperProgram: string, stage: Stage): Prom
   const explain = async ({ error, gone }: Reply): Promise<GreenforkError> => {
     const printed = await helper.stop();
     if (error === undefined && !/^Error:/m.test(printed)) {
-      const message = `SUMO ended unexpectedly (${String(gone)}). Run the same command again.`;
-      return new GreenforkError('simulation', `${message}\n${printed}`.trim());
+      return new SimulationFailure(String(gone), printed);
     }
     // libsumo prints most errors itself, and then throws without a text of its own.
     const thrown = error === undefined || error === 'Process Error' ? '' : `Error: ${error}`;
@@ -93,6 +103,8 @@ export async function startSimulation(helperProgram: string, stage: Stage): Prom
     stepMs,
     advance: (request) => main.advance(request),
     branch: (explore) => main.branch(explore),
+    reseed: (future) => main.reseed(future),
+    saveState: (path) => main.saveState(path),
     finish: async () => {
       helper.send(0, ['close']);
       await main.nextReply();

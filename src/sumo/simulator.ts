@@ -56,6 +56,13 @@ export interface Simulator {
    * unchanged afterwards, even when the copy fails with a `BranchFailure`.
    */
   branch<T>(explore: (copy: Simulator) => Promise<T>): Promise<T>;
+  /**
+   * From here on SUMO draws other random numbers, for its drivers and its random flows. The same
+   * `future`, from 1 up, gives the same draws at the same point of the same run.
+   */
+  reseed(future: number): Promise<void>;
+  /** Writes a SUMO state file to an absolute path, gzipped if that ends in `.gz`. The run is unchanged. */
+  saveState(path: string): Promise<void>;
 }
 
 /** A whole run, from the scenario's begin. */
@@ -68,6 +75,14 @@ export interface Simulation extends Simulator {
   dispose(): Promise<void>;
 }
 
+/** The main run crashed or hung, through no fault of the scenario's that SUMO could name. */
+export class SimulationFailure extends GreenforkError {
+  constructor(reason: string, printed: string) {
+    super('simulation', `SUMO ended unexpectedly (${reason}).\n${printed}`.trim());
+  }
+}
+
+/** A branch crashed or hung. The run that it was made from can go on, and branch again. */
 export class BranchFailure extends GreenforkError {
   constructor(reason: string) {
     super('simulation', `The branch failed: ${reason}`);

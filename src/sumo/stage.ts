@@ -32,6 +32,8 @@ const FIXED_OPTIONS = [
   // Validation downloads schemas where SUMO_HOME is not set.
   ...['--xml-validation', 'never', '--xml-validation.net', 'never'],
   ...['--xml-validation.routes', 'never'],
+  // Without these a state file is rounded, and lacks the persons and the random generators.
+  ...['--save-state.rng', '--save-state.transportables', '--save-state.precision', '17'],
   ...['--no-step-log', '--no-warnings', '--precision', '4'],
 ];
 

@@ -1,0 +1,22 @@
+import { startSimulation } from './fork-simulator.ts';
+import type { Scenario } from './scenario.ts';
+import type { Simulation } from './simulator.ts';
+import { type RunSettings, stageScenario } from './stage.ts';
+import type { Toolchain } from './toolchain.ts';
+
+/** Runs `use` on a fresh simulation, and leaves nothing behind however it ends. */
+export async function withSimulation<T>(
+  { toolchain, scenario }: { readonly toolchain: Toolchain; readonly scenario: Scenario },
+  settings: RunSettings,
+  use: (simulation: Simulation) => T | Promise<T>,
+): Promise<T> {
+  const simulation = await startSimulation(
+    toolchain.helper,
+    await stageScenario(scenario, settings),
+  );
+  try {
+    return await use(simulation);
+  } finally {
+    await simulation.dispose();
+  }
+}
