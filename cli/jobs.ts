@@ -1,4 +1,5 @@
 import type { EpisodeJob } from '../producers/signal-jobs.ts';
+import type { RulesName } from '../schemas/signals.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { runJobs } from '../src/base/process-pool.ts';
 import type { Evaluation } from '../src/episode/evaluation.ts';
@@ -21,6 +22,7 @@ export interface EvaluateJob {
   readonly kind: 'evaluate';
   readonly world: World;
   readonly policy: string;
+  readonly rules: RulesName;
   readonly seed: number;
 }
 

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
+import { RULE_NAMES } from '../schemas/signals.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';
 import { parseAddress } from '../src/log/kafka/address.ts';
 
@@ -121,4 +122,4 @@ export const workersFlag = flag(
   Math.min(availableParallelism(), 8),
   'worker processes',
 );
-export const rulesFlag = flag(choice('cycle'), 'cycle', 'what a controller may do');
+export const rulesFlag = flag(choice(...RULE_NAMES), 'cycle', 'what a controller may do');

@@ -7,6 +7,7 @@ import { evaluate } from '../src/episode/evaluation.ts';
 import type { World } from '../src/episode/world.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import type { Policy } from '../src/signals/policy.ts';
+import { RULES } from '../src/signals/rule-sets.ts';
 import { openLog } from './event-log.ts';
 import type { Job, QueueOrder } from './jobs.ts';
 import { FIXED, policyNamed, policyWithId } from './policies.ts';
@@ -50,7 +51,7 @@ async function runQueued(
 async function work(job: Job | QueueOrder, onProgress: OnProgress): Promise<unknown> {
   if (job.kind === 'evaluate') {
     const policy = job.policy === FIXED ? undefined : await policyNamed(job.policy);
-    return evaluate(job.world, policy, job.seed, onProgress);
+    return evaluate(job.world, policy, job.seed, onProgress, RULES[job.rules]);
   }
   const log = (opened ??= openLog(job, { isProven: true }));
   if (job.kind === 'queued') return runQueued(job, log, onProgress);

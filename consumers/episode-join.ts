@@ -34,8 +34,10 @@ function unitOf(
 ): Unit | Rejection {
   const { started, horizon } = attempt;
   const { scenario, seed, exact, rules, view, policy, continuation } = started.episode;
+  const { backend, replicates, share_beyond } = started.episode;
   const shared = members({
     ...{ episode_id: key, scenario, seed, exact, rules, view, policy, continuation, horizon },
+    ...{ backend, replicates, share_beyond },
   } satisfies Partial<DecisionRow>);
   const [ids, rows]: [string[], Piece[][]] = [[], []];
   for (let index = 0; index < decisions; index++) {

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { planEpisodes } from '../producers/signal-jobs.ts';
 import { produceEpisode } from '../producers/signal-producer.ts';
-import { ACTIONS, type SignalEvent } from '../schemas/signals.ts';
+import { CYCLE_ACTIONS, type SignalEvent } from '../schemas/signals.ts';
 import { range } from '../src/base/collections.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import { FileLog } from '../src/log/file-log.ts';
@@ -110,7 +110,7 @@ test('a row joins a decision with its outcomes, and the views agree with the rew
     expect(
       await rowsOf(feed, `FROM outcomes WHERE id = '${row.id}' ORDER BY action, horizon`),
     ).toMatchObject(outcomes);
-    for (const action of ACTIONS) {
+    for (const action of CYCLE_ACTIONS) {
       const [delay, queue_delta] = (['delay', 'queue-delta'] as const).map((reward) => {
         const settings = {
           reward,

@@ -1,6 +1,6 @@
 import { plainJsonPattern } from '../schemas/plain-json.ts';
 import {
-  type Action,
+  type CycleAction,
   decisionPoint,
   type DecisionResult,
   dualOutcome,
@@ -11,7 +11,7 @@ import {
 const MAX_PLAIN_BYTES = 2 ** 16;
 
 export type FindOutcome = (
-  action: Action,
+  action: CycleAction,
   horizon: number,
 ) => Pick<Outcome, 'queue' | 'delay'> | undefined;
 
@@ -30,7 +30,7 @@ const DECISION = plainJsonPattern(decisionPoint, ['key', 'attempt', 'index', 'de
 const RESULT = plainJsonPattern(dualOutcome, ['key', 'attempt', 'index', 'result']);
 
 /** By horizon. A pattern finds its text several times quicker than `indexOf` does here. */
-const measurePatterns = new Map<number, Record<Action, RegExp>>();
+const measurePatterns = new Map<number, Record<CycleAction, RegExp>>();
 const MAX_PATTERNS = 64;
 
 export function outcomesIn({ outcomes }: DecisionResult): FindOutcome {
@@ -38,7 +38,7 @@ export function outcomesIn({ outcomes }: DecisionResult): FindOutcome {
     outcomes.find((found) => found.action === action && found.horizon === horizon);
 }
 
-function measuresAt(horizon: number): Record<Action, RegExp> {
+function measuresAt(horizon: number): Record<CycleAction, RegExp> {
   const known = measurePatterns.get(horizon);
   if (known) return known;
   const rest = `","horizon":${String(horizon).replace(/[.+]/g, '\\$&')},"queue":([^,]+),"delay":([^,]+),`;

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { faultsTable, type SimulationFault, simulationFault } from '../schemas/faults.ts';
 import { IMPORT_KEY_PREFIX, importEvent, importsTable } from '../schemas/imports.ts';
 import { failedJobsTable, type JobFailed, jobFailed } from '../schemas/job-failures.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
 import {
-  ACTIONS,
+  CYCLE_ACTIONS,
   decisionsTable,
   episodesTable,
   QUEUE_HORIZON,
@@ -20,7 +21,7 @@ import { recogniseRowPart, type RowPart } from './row-parts.ts';
 const DECISION_KEYS = 'id, episode_id, scenario, signal_id, sim_time, phase';
 const LABELS = ['queue_extend', 'queue_switch', 'delay_extend', 'delay_switch'];
 
-const rewardsByAction = ACTIONS.map(
+const rewardsByAction = CYCLE_ACTIONS.map(
   (action) => `
     SELECT ${DECISION_KEYS}, '${action}' AS action,
       ${trafficRewardSql('delay', action)} AS delay,
@@ -29,7 +30,7 @@ const rewardsByAction = ACTIONS.map(
     FROM decisions WHERE failure IS NULL`,
 );
 
-const labelDiffers = ACTIONS.flatMap((action) =>
+const labelDiffers = CYCLE_ACTIONS.flatMap((action) =>
   Object.entries({ queue: QUEUE_HORIZON, delay: 'horizon' }).map(
     ([measure, horizon]) =>
       `${measure}_${action} IS DISTINCT FROM
@@ -45,7 +46,7 @@ const miscounted = (table: string, size: string, link: string, where: string): s
 
 const kind: DatasetKind = {
   primary: decisionsTable,
-  others: [episodesTable, importsTable, failedJobsTable, rejectedTable],
+  others: [episodesTable, importsTable, failedJobsTable, faultsTable, rejectedTable],
   views: {
     outcomes: `SELECT ${DECISION_KEYS}, unnest(outcomes, recursive := true) FROM decisions`,
     rewards: rewardsByAction.join(' UNION ALL '),
@@ -73,6 +74,7 @@ const kind: DatasetKind = {
   },
   blobsSql: `
     SELECT unnest(manifest.files).hash AS hash FROM episodes
+    UNION SELECT state_file FROM decisions WHERE import_id IS NULL AND state_file IS NOT NULL
     UNION SELECT name[7:] FROM (SELECT unnest([policy, continuation]) AS name FROM episodes) WHERE name LIKE 'model:%'`,
 };
 
@@ -80,13 +82,13 @@ const event = z.discriminatedUnion('type', [
   ...signalEvent.options,
   ...importEvent.options,
   jobFailed,
+  simulationFault,
 ]);
 
-const failureKey = (id: string): string => `failed/${id}`;
-
-function failureUnit({ id, key, reason, tries }: JobFailed, { timestamp }: Place): Unit {
-  const row = { id, episode_id: key, time: new Date(timestamp).toISOString(), reason, tries };
-  return { key: failureKey(id), rows: { failed_jobs: linesOf([JSON.stringify(row)]) } };
+/** An event that is a row by itself. The table's name keeps its key apart from the episodes'. */
+function noteUnit(table: string, event: JobFailed | SimulationFault, { timestamp }: Place): Unit {
+  const row = { ...event, episode_id: event.key, time: new Date(timestamp).toISOString() };
+  return { key: `${table}/${event.id}`, rows: { [table]: linesOf([JSON.stringify(row)]) } };
 }
 
 export const signalProjection: Projection<z.infer<typeof event> | RowPart> = {
@@ -94,7 +96,7 @@ export const signalProjection: Projection<z.infer<typeof event> | RowPart> = {
   event,
   recognise: recogniseRowPart,
   keysSql: `SELECT id AS key FROM episodes UNION ALL SELECT id FROM imports
-    UNION ALL SELECT '${failureKey('')}' || id FROM failed_jobs`,
+    UNION ALL SELECT 'failed_jobs/' || id FROM failed_jobs UNION ALL SELECT 'faults/' || id FROM faults`,
   choosesIds: (key) => key.startsWith(IMPORT_KEY_PREFIX),
   startJoin(context) {
     const [episodes, imports] = [episodeJoin(context), importJoin(context)];
@@ -102,7 +104,9 @@ export const signalProjection: Projection<z.infer<typeof event> | RowPart> = {
       accept(event, place) {
         switch (event.type) {
           case 'job-failed':
-            return failureUnit(event, place);
+            return noteUnit(failedJobsTable.name, event, place);
+          case 'simulation-fault':
+            return noteUnit(faultsTable.name, event, place);
           case 'import-started':
           case 'import-entry':
           case 'import-finished':

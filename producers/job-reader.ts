@@ -1,12 +1,11 @@
 import { JOB_FORMAT, jobHeader, type QueuedJob, queuedJob } from '../schemas/jobs.ts';
 import { checkFormat, GreenforkError } from '../src/base/errors.ts';
-import { contentId } from '../src/base/hash.ts';
 import { parseJson } from '../src/base/text.ts';
 import { type World, worldOf } from '../src/episode/world.ts';
 import { VIEW } from '../src/signals/prompt.ts';
 import { type ScenarioFile, scenarioHash } from '../src/sumo/scenario.ts';
 import type { Toolchain } from '../src/sumo/toolchain.ts';
-import { GENERATOR_VERSION } from './signal-jobs.ts';
+import { episodeId, GENERATOR_VERSION } from './signal-jobs.ts';
 
 /** Parses a job, and refuses one that this worker would not run as its publisher meant. */
 export function readJob(text: string, { sumoVersion }: Toolchain): QueuedJob {
@@ -25,7 +24,7 @@ export function readJob(text: string, { sumoVersion }: Toolchain): QueuedJob {
     throw new GreenforkError('setup', message);
   }
   const isWhole =
-    contentId(settings) === job.episode_id && scenarioHash(job.manifest) === settings.scenario_hash;
+    episodeId(settings) === job.episode_id && scenarioHash(job.manifest) === settings.scenario_hash;
   if (isWhole) return job;
   throw new GreenforkError('corrupt', `The job does not match its episode's id. ${cure}`);
 }

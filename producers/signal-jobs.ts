@@ -1,4 +1,9 @@
-import { type EpisodeSettings, QUEUE_HORIZON } from '../schemas/signals.ts';
+import {
+  type EpisodeSettings,
+  QUEUE_HORIZON,
+  type RulesName,
+  USUAL_SETTINGS,
+} from '../schemas/signals.ts';
 import { range } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
@@ -18,6 +23,7 @@ export interface GenerationRequest {
   readonly warmup: number;
   /** Without it, an episode runs to the scenario's end. */
   readonly duration?: number | undefined;
+  readonly rules?: RulesName;
   readonly policyId: string;
   readonly continuationId: string;
   readonly exploration: number;
@@ -28,6 +34,12 @@ export interface EpisodeJob {
   readonly id: string;
   readonly world: World;
   readonly settings: EpisodeSettings;
+}
+
+export function episodeId(settings: EpisodeSettings): string {
+  const usual: Record<string, unknown> = USUAL_SETTINGS;
+  const unusual = Object.entries(settings).filter(([name, value]) => usual[name] !== value);
+  return contentId(Object.fromEntries(unusual));
 }
 
 function recordedSeconds({ scenario, window, demand }: World, request: GenerationRequest): number {
@@ -50,13 +62,14 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
   return range(request.episodes).map((episode) => {
     const draw = seededRandom('episode', request.seed, episode)();
     const settings: EpisodeSettings = {
+      ...USUAL_SETTINGS,
       generator_version: GENERATOR_VERSION,
       scenario_hash: world.hash,
       sumo_version: world.toolchain.sumoVersion,
       seed: FIRST_TRAINING_SEED + Math.floor(draw * (SEED_LIMIT - FIRST_TRAINING_SEED)),
       warmup: request.warmup,
       duration,
-      rules: 'cycle',
+      rules: request.rules ?? 'cycle',
       view: VIEW,
       policy: request.policyId,
       continuation: request.continuationId,
@@ -64,7 +77,7 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
       horizons: [...new Set([QUEUE_HORIZON, ...request.horizons])].sort((a, b) => a - b),
       exact: true,
     };
-    return { id: contentId(settings), world, settings };
+    return { id: episodeId(settings), world, settings };
   });
 }
 

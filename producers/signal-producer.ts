@@ -6,6 +6,7 @@ import { labelEpisode, type LabelSink } from '../src/episode/labelling.ts';
 import { Run } from '../src/episode/run.ts';
 import { appendEvents, type EventLog } from '../src/log/event-log.ts';
 import type { Policy } from '../src/signals/policy.ts';
+import { RULES } from '../src/signals/rule-sets.ts';
 import { withSimulation } from '../src/sumo/simulation.ts';
 import type { EpisodeJob } from './signal-jobs.ts';
 
@@ -73,7 +74,7 @@ export async function produceEpisode(job: EpisodeJob, production: Production): P
     { seed: settings.seed, varyWithin: demand },
     (simulation) =>
       labelEpisode(
-        Run.start(simulation, signals, settings.seed),
+        Run.start(simulation, signals, settings.seed, RULES[settings.rules]),
         { ...settings, policy, continuation },
         sink,
       ),

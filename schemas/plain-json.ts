@@ -17,6 +17,7 @@ const UNDERSTOOD = [
   '$schema',
   'type',
   'const',
+  'default',
   'enum',
   'anyOf',
   'items',

@@ -2,8 +2,22 @@ import { z } from 'zod';
 import type { Table } from './columns.ts';
 import { attemptEvent } from './envelope.ts';
 
-export const ACTIONS = ['extend', 'switch'] as const;
-const action = z.enum(ACTIONS);
+export const RULE_NAMES = ['cycle', 'free'] as const;
+export type RulesName = (typeof RULE_NAMES)[number];
+
+export const MAX_GREENS = 64;
+
+export const CYCLE_ACTIONS = ['extend', 'switch'] as const;
+export type CycleAction = (typeof CYCLE_ACTIONS)[number];
+
+/** Under `free` rules an action names a green, by its index. */
+export type PhaseAction = `phase-${number}`;
+export const PHASE_ACTIONS = Array.from(
+  { length: MAX_GREENS },
+  (_, green): PhaseAction => `phase-${green}`,
+);
+
+const action = z.enum([...CYCLE_ACTIONS, ...PHASE_ACTIONS]);
 export type Action = z.infer<typeof action>;
 
 /** The horizon of `queue_extend` and `queue_switch`, in seconds. Every episode records it. */
@@ -15,7 +29,7 @@ const phase = z.object({ state: z.string(), duration: z.number() });
 const green = phase.extend({ min: z.number(), max: z.number(), clearance: z.array(phase) });
 export type Green = z.infer<typeof green>;
 
-const signalPlan = z.object({ id: z.string(), greens: z.array(green) });
+export const signalPlan = z.object({ id: z.string(), greens: z.array(green) });
 export type SignalPlan = z.infer<typeof signalPlan>;
 
 /** Each list has one entry for each link of the signal. The bands end at 40, 100 and 200 m. */
@@ -59,6 +73,19 @@ export const scenarioManifest = z.object({
 });
 export type ScenarioManifest = z.infer<typeof scenarioManifest>;
 
+/**
+ * Settings that an episode's id leaves out while they have these values. A new setting belongs here,
+ * so that the episodes made before it keep their ids.
+ */
+export const USUAL_SETTINGS = {
+  backend: 'fork',
+  replicates: 1,
+  sample: 1,
+  share_beyond: 0,
+  snapshot_every: 0,
+  plans_hash: '',
+} as const;
+
 /** Everything that determines an episode's rows. Its hash is the episode's id. */
 export const episodeSettings = z.object({
   /** Rises when a change to Greenfork gives the same settings other rows. */
@@ -68,13 +95,24 @@ export const episodeSettings = z.object({
   seed: z.int(),
   warmup: z.number(),
   duration: z.number(),
-  rules: z.enum(['cycle']),
+  rules: z.enum(RULE_NAMES),
   view: z.string(),
   policy: z.string(),
   continuation: z.string(),
   exploration: z.number(),
   horizons: z.array(z.number()),
   exact: z.boolean(),
+  backend: z.enum(['fork', 'traci']).default(USUAL_SETTINGS.backend),
+  /** The futures that each outcome is the mean of. */
+  replicates: z.int().default(USUAL_SETTINGS.replicates),
+  /** The share of the decisions that become rows. */
+  sample: z.number().default(USUAL_SETTINGS.sample),
+  /** Signals more than this many metres apart share branches. 0 is for none. */
+  share_beyond: z.number().default(USUAL_SETTINGS.share_beyond),
+  /** One row in this many has a state file. 0 is for none. */
+  snapshot_every: z.int().default(USUAL_SETTINGS.snapshot_every),
+  /** Of the signals' plans, where the user picked signals or set limits. */
+  plans_hash: z.string().default(USUAL_SETTINGS.plans_hash),
 });
 export type EpisodeSettings = z.infer<typeof episodeSettings>;
 
@@ -94,13 +132,20 @@ const decision = z.object({
   action,
   queue_current: z.int(),
   links: linkObservation,
+  /** The chance that this decision had of becoming a row. */
+  sample_rate: z.number().default(1),
+  /** The hash of a blob that holds SUMO's gzipped state, or an imported row's own text. */
+  state_file: z.string().nullable().default(null),
 });
 export type Decision = z.infer<typeof decision>;
 
 const result = z.object({
+  /** By action, then horizon. With several futures these are means, and counts are rounded. */
   outcomes: z.array(outcome),
-  /** Why some outcomes are missing, if they are. */
+  /** Why the row has no outcomes, if it has none. */
   failure: z.string().nullable(),
+  /** The outcomes in each future, if there are several. The first is the episode's own. */
+  futures: z.array(z.array(outcome)).default([]),
 });
 export type DecisionResult = z.infer<typeof result>;
 
@@ -134,12 +179,13 @@ export const decisionRow = z.object({
   ...episode.pick({ scenario: true, seed: true }).shape,
   ...decision.shape,
   ...episode.pick({ exact: true, rules: true, view: true, policy: true, continuation: true }).shape,
+  ...episode.pick({ backend: true, replicates: true, share_beyond: true }).shape,
   horizon: z.number(),
+  /** These four are null under `free` rules, whose labels are in `outcomes` alone. */
   queue_extend: z.int().nullable(),
   queue_switch: z.int().nullable(),
   delay_extend: z.number().nullable(),
   delay_switch: z.number().nullable(),
-  state_file: z.string().nullable(),
   ...result.shape,
   /** Of an imported row: its import, and its entry's `metadata` as JSON text. */
   import_id: z.string().nullable(),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { feedOf } from '../consumers/projections.ts';
-import { ACTIONS, type SignalEvent } from '../schemas/signals.ts';
+import { CYCLE_ACTIONS, type SignalEvent, USUAL_SETTINGS } from '../schemas/signals.ts';
 import { range } from '../src/base/collections.ts';
 import { FileLog } from '../src/log/file-log.ts';
 import { Store } from '../src/store/store.ts';
@@ -23,14 +23,16 @@ export function madeUpEpisode(key: string, attempt: string, decisions = 2): Sign
     ...{ generator_version: 1, scenario_hash: 'h', sumo_version: '1', seed: 1100, warmup: 0 },
     ...{ duration: 10, rules: 'cycle' as const, view: 'v', policy: 'p', continuation: 'p' },
     ...{ exploration: 0, horizons: [5], exact: true, scenario: 's', signals: [] },
+    ...USUAL_SETTINGS,
     manifest: { options: [], files: [] },
   };
   const decision = (index: number) => ({
     ...{ signal_id: 's', sim_time: index, phase: 0, green_elapsed: 5, queue_current: 1 },
     ...{ prompt: `${attempt} ${index}`, action: 'extend' as const, links: NO_LINKS },
+    ...{ sample_rate: 1, state_file: null },
   });
   const outcomes = (delay: number) =>
-    ACTIONS.map((action) => ({
+    CYCLE_ACTIONS.map((action) => ({
       ...{ action, horizon: 5, queue: 1, delay, local_delay: 0 },
       ...{ waiting: 0, throughput: 0, teleports: 0 },
     }));
@@ -42,7 +44,7 @@ export function madeUpEpisode(key: string, attempt: string, decisions = 2): Sign
         ...common(`outcome/${index}`),
         type: 'dual-outcome',
         index,
-        result: { outcomes: outcomes(index), failure: null },
+        result: { outcomes: outcomes(index), failure: null, futures: [] },
       },
     ]),
     { ...common('finished'), type: 'episode-finished', decisions, actions: [] },

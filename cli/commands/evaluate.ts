@@ -18,11 +18,18 @@ export const evaluate = command({
     workers: workersFlag,
   },
   async run(scenarios, options) {
+    const { rules } = options;
     const policies = [...new Set(options.policy)];
     for (const name of policies) if (name !== FIXED) await policyNamed(name);
     const jobs = (await loadScenarios(scenarios)).flatMap((world) =>
       policies.flatMap((policy) =>
-        options.seeds.map((seed): EvaluateJob => ({ kind: 'evaluate', world, policy, seed })),
+        options.seeds.map((seed): EvaluateJob => ({
+          kind: 'evaluate',
+          world,
+          policy,
+          rules,
+          seed,
+        })),
       ),
     );
     const results = await runOnWorkers('evaluate', jobs, options.workers);

@@ -3,7 +3,8 @@ import { at, mean, sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
-import { toMs } from '../signals/cycle-rules.ts';
+import { cycleRules } from '../signals/cycle-rules.ts';
+import { type Rules, toMs } from '../signals/rules.ts';
 import { actionOf, type Policy } from '../signals/policy.ts';
 import { withSimulation } from '../sumo/simulation.ts';
 import { readTrips, type Trip } from '../sumo/trips.ts';
@@ -52,6 +53,7 @@ export async function evaluate(
   policy: Policy | undefined,
   seed: number,
   onProgress: OnProgress,
+  rules: Rules = cycleRules,
 ): Promise<Evaluation> {
   const { begin, end } = world.window;
   const answers = { strict: 0, partial: 0, invalid: 0 };
@@ -67,7 +69,7 @@ export async function evaluate(
   const tripFile = join(folder, 'trips.xml');
   try {
     const { signals } = await withSimulation(world, { seed, tripFile }, async (simulation) => {
-      const run = Run.start(simulation, policy ? world.signals : [], seed);
+      const run = Run.start(simulation, policy ? world.signals : [], seed, rules);
       await run.play(toMs(end), decide, () => {
         onProgress(Math.min(1, (run.reading.timeMs / 1000 - begin) / (end - begin)));
       });

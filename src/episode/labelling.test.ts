@@ -1,5 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { type Action, ACTIONS, type Decision, type DecisionResult } from '../../schemas/signals.ts';
+import {
+  type Action,
+  CYCLE_ACTIONS,
+  type Decision,
+  type DecisionResult,
+} from '../../schemas/signals.ts';
 import { processes } from '../../testing/cli.ts';
 import { configuration, realScenario, scenarioWith, worldOf } from '../../testing/fixtures.ts';
 import { exploration, greedy, random } from '../signals/baselines.ts';
@@ -83,7 +88,7 @@ async function expectExactLabels(world: World, plan: Labelling, every: number) {
   for (let index = 0; index < decisions.length; index += every) {
     const before = actions.slice(0, warmupActions + index);
     const expected = [];
-    for (const action of ACTIONS) {
+    for (const action of CYCLE_ACTIONS) {
       expected.push(
         ...(await unforkedOutcomes(world, plan, [...before, action], decisions[index]!)),
       );

@@ -1,8 +1,8 @@
-import { type Action, ACTIONS, type Decision, type DecisionResult } from '../../schemas/signals.ts';
+import { type Action, type Decision, type DecisionResult } from '../../schemas/signals.ts';
 import { at } from '../base/collections.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { exploration } from '../signals/baselines.ts';
-import { toMs } from '../signals/cycle-rules.ts';
+import { toMs } from '../signals/rules.ts';
 import type { Policy } from '../signals/policy.ts';
 import { promptOf } from '../signals/prompt.ts';
 import { BranchFailure } from '../sumo/simulator.ts';
@@ -40,6 +40,8 @@ function decisionOf(run: Run, point: DecisionPoint, action: Action): Decision {
     action,
     queue_current: at(run.reading.signals, point.signal).queue,
     links: observation.links,
+    sample_rate: 1,
+    state_file: null,
   };
 }
 
@@ -47,6 +49,7 @@ function resultOf(recorders: readonly OutcomeRecorder[]): DecisionResult {
   return {
     outcomes: recorders.flatMap(({ outcomes }) => outcomes),
     failure: recorders.find(({ failure }) => failure !== undefined)?.failure ?? null,
+    futures: [],
   };
 }
 
@@ -98,7 +101,7 @@ export async function labelEpisode(run: Run, plan: Labelling, sink: LabelSink): 
   const label = async (point: DecisionPoint, taken: Action, continued: Action): Promise<void> => {
     const earlier = run.recorders;
     const recorders: OutcomeRecorder[] = [];
-    for (const action of ACTIONS) {
+    for (const action of point.observation.rules.actions(point.observation.plan)) {
       const recorder = new OutcomeRecorder(point.signal, action, run.reading, plan.horizons);
       recorders.push(recorder);
       const onThisPath = action === continued ? [...earlier, recorder] : [recorder];

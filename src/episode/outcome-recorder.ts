@@ -1,6 +1,6 @@
 import type { Action, Outcome } from '../../schemas/signals.ts';
 import { at } from '../base/collections.ts';
-import { toMs } from '../signals/cycle-rules.ts';
+import { toMs } from '../signals/rules.ts';
 import type { Reading } from '../sumo/simulator.ts';
 
 /** Thousandths are far below SUMO's own accuracy, and keep the log short. */

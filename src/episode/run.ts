@@ -1,15 +1,9 @@
 import type { Action } from '../../schemas/signals.ts';
 import { at } from '../base/collections.ts';
-import {
-  applyAction,
-  type Controller,
-  hasChoice,
-  lightsOf,
-  settle,
-  startController,
-} from '../signals/cycle-rules.ts';
+import { cycleRules } from '../signals/cycle-rules.ts';
 import { observe } from '../signals/observation.ts';
 import { actionOf, type Policy, type Situation } from '../signals/policy.ts';
+import { type Controller, type Rules, settle } from '../signals/rules.ts';
 import type { Reading, Simulation, Simulator } from '../sumo/simulator.ts';
 import type { OutcomeRecorder } from './outcome-recorder.ts';
 import type { ControlledSignal } from './world.ts';
@@ -46,10 +40,15 @@ export class Run {
   ) {}
 
   /** Takes over `signals`. The others stay with SUMO. */
-  static start(simulation: Simulation, signals: readonly ControlledSignal[], seed: number): Run {
+  static start(
+    simulation: Simulation,
+    signals: readonly ControlledSignal[],
+    seed: number,
+    rules: Rules = cycleRules,
+  ): Run {
     const { firstReading } = simulation;
     const controllers = new Map(
-      signals.map(({ index, plan }) => [index, startController(plan, firstReading.timeMs)]),
+      signals.map(({ index, plan }) => [index, rules.start(plan, firstReading.timeMs)]),
     );
     return new Run(simulation, seed, controllers, new Map(), firstReading);
   }
@@ -75,7 +74,7 @@ export class Run {
   act({ signal }: DecisionPoint, action: Action): void {
     const controller = this.controllers.get(signal);
     if (controller)
-      this.controllers.set(signal, applyAction(controller, action, this.latest.timeMs));
+      this.controllers.set(signal, controller.rules.apply(controller, action, this.latest.timeMs));
   }
 
   /** Lends `explore` a copy of this run, open decisions included, without its recorders. */
@@ -89,7 +88,7 @@ export class Run {
   private async step(limitMs: number, decide: Decide): Promise<void> {
     const nowMs = this.latest.timeMs;
     for (const [signal, controller] of this.controllers) {
-      if (!hasChoice(controller, nowMs)) continue;
+      if (!controller.rules.hasChoice(controller, nowMs)) continue;
       const { approaches } = this.latest;
       const approach = at(
         approaches,
@@ -107,7 +106,7 @@ export class Run {
     let untilMs = this.recorders.reduce((first, { dueMs }) => Math.min(first, dueMs), limitMs);
     for (const [signal, controller] of this.controllers) {
       untilMs = Math.min(untilMs, controller.dueMs);
-      const state = lightsOf(controller);
+      const state = controller.lights;
       if (this.shown.get(signal) !== state) lights.set(signal, state);
       this.shown.set(signal, state);
     }
@@ -115,7 +114,7 @@ export class Run {
     const latestStopMs = untilMs + this.simulator.stepMs - 1;
     const observed = [...this.controllers]
       .filter(([, controller]) => controller.dueMs <= latestStopMs)
-      .filter(([, controller]) => hasChoice(controller, controller.dueMs))
+      .filter(([, controller]) => controller.rules.hasChoice(controller, controller.dueMs))
       .map(([signal]) => signal);
     this.latest = await this.simulator.advance({ untilMs, lights, observe: observed });
     for (const [signal, controller] of this.controllers) {

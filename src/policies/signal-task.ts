@@ -1,4 +1,4 @@
-import { ACTIONS } from '../../schemas/signals.ts';
+import { CYCLE_ACTIONS } from '../../schemas/signals.ts';
 import type { ChatMessage } from '../nn/tokenizer.ts';
 import { readAnswer } from '../signals/answer.ts';
 import { IMPORTED_SYSTEM_MESSAGE, IMPORTED_VIEW } from '../signals/imported-prompt.ts';
@@ -62,7 +62,7 @@ export function signalTask(
     group: SPLIT_GROUP,
     regretUnit: MEASURE_UNITS[measure],
     chat: (example) => chatFor(example.prompt as string, view),
-    answers: () => ACTIONS.map(answerFor),
+    answers: () => CYCLE_ACTIONS.map(answerFor),
     reward: (example, text) => rewardOf(readAnswer(text), labelsOf(example), rewardSettings),
     judge(example, text) {
       const { format, action } = readAnswer(text);

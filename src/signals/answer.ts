@@ -1,14 +1,14 @@
-import type { Action } from '../../schemas/signals.ts';
+import type { CycleAction } from '../../schemas/signals.ts';
 
 export type Answer =
-  | { readonly format: 'strict' | 'partial'; readonly action: Action }
+  | { readonly format: 'strict' | 'partial'; readonly action: CycleAction }
   | { readonly format: 'invalid'; readonly action: undefined };
 
 /** A pattern and not `JSON.parse`, which would hide a repeated key. The spaces are JSON's own. */
 const STRICT = /^\{[ \t\r\n]*"extend"[ \t\r\n]*:[ \t\r\n]*"([yY][eE][sS]|[nN][oO])"[ \t\r\n]*\}$/;
 const PAIR = /\bextend["'`]?\s*[:=]\s*["'`]?(yes|no)\b/gi;
 
-function actionOf(word: string | undefined): Action {
+function actionOf(word: string | undefined): CycleAction {
   return word?.toLowerCase() === 'yes' ? 'extend' : 'switch';
 }
 

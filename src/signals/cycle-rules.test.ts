@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ACTIONS } from '../../schemas/signals.ts';
-import { applyAction, hasChoice, lightsOf, settle, startController } from './cycle-rules.ts';
+import { CYCLE_ACTIONS } from '../../schemas/signals.ts';
+import { cycleRules } from './cycle-rules.ts';
 import { planOf } from './plan.ts';
+import { settle } from './rules.ts';
 
 const plan = planOf('s', [
   { state: 'rrr', duration: 2 },
@@ -16,16 +17,20 @@ const plan = planOf('s', [
 ])!;
 
 /** The lights as [state, seconds], and the times of the decisions. */
-function play(actionAt: (decision: number) => (typeof ACTIONS)[number], seconds: number) {
-  let controller = startController(plan, 0);
+function play(actionAt: (decision: number) => (typeof CYCLE_ACTIONS)[number], seconds: number) {
+  let controller = cycleRules.start(plan, 0);
   const shown: [string, number][] = [];
   const decisions: number[] = [];
   for (let second = 0; second < seconds; second++) {
     controller = settle(controller, second * 1000);
-    if (hasChoice(controller, second * 1000)) {
-      controller = applyAction(controller, actionAt(decisions.push(second) - 1), second * 1000);
+    if (cycleRules.hasChoice(controller, second * 1000)) {
+      controller = cycleRules.apply(
+        controller,
+        actionAt(decisions.push(second) - 1),
+        second * 1000,
+      );
     }
-    if (shown.at(-1)?.[0] !== lightsOf(controller)) shown.push([lightsOf(controller), 0]);
+    if (shown.at(-1)?.[0] !== controller.lights) shown.push([controller.lights, 0]);
     shown.at(-1)![1] += 1;
   }
   return { shown, decisions };
@@ -88,7 +93,7 @@ test('whatever the actions, every clearance runs in full and every green keeps i
     ...green.clearance.map((c) => ({ ...c, min: c.duration, max: c.duration })),
   ]);
   fc.assert(
-    fc.property(fc.array(fc.constantFrom(...ACTIONS), { minLength: 1 }), (actions) => {
+    fc.property(fc.array(fc.constantFrom(...CYCLE_ACTIONS), { minLength: 1 }), (actions) => {
       const { shown } = play((decision) => actions[decision % actions.length]!, 400);
       shown.slice(0, -1).forEach(([state, seconds], index) => {
         const phase = cycle[index % cycle.length]!;

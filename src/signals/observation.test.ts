@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { range } from '../base/collections.ts';
 import { exploration, greedy } from './baselines.ts';
-import { applyAction, settle, startController } from './cycle-rules.ts';
+import { cycleRules } from './cycle-rules.ts';
 import { observe, type Traffic } from './observation.ts';
 import { planOf } from './plan.ts';
 import { promptOf, signalState } from './prompt.ts';
+import { settle } from './rules.ts';
 
 const plan = planOf(
   's',
@@ -17,7 +18,7 @@ const car = (link: number, distance: number, halted: boolean, lane = `lane ${lin
   lane,
 });
 const seen = (vehicles: Traffic['vehicles']) =>
-  observe(startController(plan, 0), { vehicles, exitOccupancy: [0.5] }, 10_000);
+  observe(cycleRules.start(plan, 0), { vehicles, exitOccupancy: [0.5] }, 10_000);
 
 test('the prompt counts vehicles by band and by the green that serves them', () => {
   const observation = seen([
@@ -45,7 +46,7 @@ test('a protected link that also goes in the next green is told apart', () => {
   )!;
   const vehicles = [car(0, 10, true), car(1, 10, false)];
   const observation = observe(
-    startController(overlapping, 0),
+    cycleRules.start(overlapping, 0),
     { vehicles, exitOccupancy: [] },
     5000,
   );
@@ -56,7 +57,7 @@ test('a protected link that also goes in the next green is told apart', () => {
 });
 
 test('each link knows how long it has been without green', () => {
-  const controller = settle(applyAction(startController(plan, 0), 'switch', 5000), 8000);
+  const controller = settle(cycleRules.apply(cycleRules.start(plan, 0), 'switch', 5000), 8000);
   const { links, phase, elapsed } = observe(
     controller,
     { vehicles: [], exitOccupancy: [] },
@@ -80,7 +81,7 @@ test('greedy does not hold a green for traffic that also goes in the next', () =
     ['Gr', 'yr', 'GG', 'yy'].map((state) => ({ state, duration: 3 })),
   )!;
   const traffic = { vehicles: [car(0, 10, false), car(1, 5, true)], exitOccupancy: [] };
-  const observation = observe(startController(overlapping, 0), traffic, 5000);
+  const observation = observe(cycleRules.start(overlapping, 0), traffic, 5000);
   expect(greedy.decide({ observation, time: 5, seed: 1 })).toEqual({ action: 'switch' });
 });
 

@@ -1,7 +1,7 @@
 import type { LinkObservation, SignalPlan } from '../../schemas/signals.ts';
 import { at } from '../base/collections.ts';
-import { type Controller, lightsOf } from './cycle-rules.ts';
 import { hasGreen } from './plan.ts';
+import type { Controller, Rules } from './rules.ts';
 
 /** Where the near and the middle band end, in metres from the stop line. */
 const NEAR_METRES = 40;
@@ -9,6 +9,7 @@ const MID_METRES = 100;
 
 /** The present state of one signal and its approaches. */
 export interface Observation {
+  readonly rules: Rules;
   readonly plan: SignalPlan;
   readonly phase: number;
   /** Seconds since this green began. */
@@ -27,7 +28,7 @@ function bandOf(distance: number): 'near' | 'mid' | 'far' {
 }
 
 export function observe(controller: Controller, traffic: Traffic, nowMs: number): Observation {
-  const lights = lightsOf(controller);
+  const { rules, plan, green, lights } = controller;
   const zeros = (): number[] => controller.lastGreenMs.map(() => 0);
   const links: LinkObservation = {
     halted_near: zeros(),
@@ -55,7 +56,7 @@ export function observe(controller: Controller, traffic: Traffic, nowMs: number)
     }
   }
   const elapsed = (nowMs - controller.sinceMs) / 1000;
-  return { plan: controller.plan, phase: controller.green, elapsed, links };
+  return { rules, plan, phase: green, elapsed, links };
 }
 
 /** A link's vehicles: halted near, mid and far, then moving near, mid and far. */

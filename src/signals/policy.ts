@@ -27,6 +27,8 @@ export interface Policy {
 }
 
 /** Without a usable answer, the signal keeps to the duration that its own program gives the green. */
-export function actionOf({ action }: Choice, { plan, phase, elapsed }: Observation): Action {
-  return action ?? (elapsed < at(plan.greens, phase).duration ? 'extend' : 'switch');
+export function actionOf({ action }: Choice, observation: Observation): Action {
+  const { rules, plan, phase, elapsed } = observation;
+  const keeps = elapsed < at(plan.greens, phase).duration;
+  return action ?? rules.actionFor(keeps ? phase : (phase + 1) % plan.greens.length, phase);
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Action } from '../../schemas/signals.ts';
+import { type Action, MAX_GREENS } from '../../schemas/signals.ts';
 import { at, range, sum } from '../base/collections.ts';
 import { countsOf, type Observation } from './observation.ts';
 import { hasGreen, staysGreen } from './plan.ts';
@@ -16,7 +16,6 @@ export const SYSTEM_MESSAGE = [
   'Answer only {"extend": "yes"} or {"extend": "no"}.',
 ].join(' ');
 
-const MAX_GREENS = 64;
 const count = z.int().min(0).max(100_000);
 const counts = z.array(count).length(6);
 

@@ -1,4 +1,4 @@
-import { type Action, ACTIONS } from '../../schemas/signals.ts';
+import { type CycleAction, CYCLE_ACTIONS } from '../../schemas/signals.ts';
 import { clamp } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { Answer } from './answer.ts';
@@ -24,9 +24,9 @@ export interface Labels {
 
 interface TrafficReward {
   /** What the action gained, before scaling. */
-  gain(labels: Labels, action: Action): number;
+  gain(labels: Labels, action: CycleAction): number;
   /** The same gain in SQL, over the columns of `decisions`. */
-  gainSql(action: Action): string;
+  gainSql(action: CycleAction): string;
   /** The SQL condition for the rows that have this gain. */
   readonly usable: string;
   readonly defaultScale: number;
@@ -89,7 +89,7 @@ export function rewardOf(answer: Answer, labels: Labels, settings: RewardSetting
 }
 
 /** A traffic reward at its default scale, in SQL. It is null where a label is. */
-export function trafficRewardSql(reward: RewardName, action: Action): string {
+export function trafficRewardSql(reward: RewardName, action: CycleAction): string {
   const { gainSql, defaultScale, bound } = TRAFFIC_REWARDS[reward];
   const scaled = `(${gainSql(action)}) * '${defaultScale}'::DOUBLE`;
   // DuckDB's `least` and `greatest` skip a null, and would give the bound.
@@ -97,13 +97,17 @@ export function trafficRewardSql(reward: RewardName, action: Action): string {
 }
 
 /** What is lost against the better action, in the measure's unit. No action counts as the worse one. */
-export function regretOf(labels: Labels, action: Action | undefined, measure: Measure): number {
-  const costs = ACTIONS.map((each) => labels[`${measure}_${each}`]);
+export function regretOf(
+  labels: Labels,
+  action: CycleAction | undefined,
+  measure: Measure,
+): number {
+  const costs = CYCLE_ACTIONS.map((each) => labels[`${measure}_${each}`]);
   return (action ? labels[`${measure}_${action}`] : Math.max(...costs)) - Math.min(...costs);
 }
 
 /** By delay where the row has it, and else by queue. A tie leaves the green as it is. */
-export function betterAction(row: Readonly<Record<keyof Labels, number | null>>): Action {
+export function betterAction(row: Readonly<Record<keyof Labels, number | null>>): CycleAction {
   const measure = row.delay_extend === null ? 'queue' : 'delay';
   return regretOf(row as Labels, 'extend', measure) === 0 ? 'extend' : 'switch';
 }

@@ -1,0 +1,58 @@
+import { type Action, PHASE_ACTIONS } from '../../schemas/signals.ts';
+import { at, range } from '../base/collections.ts';
+import { hasGreen } from './plan.ts';
+import { type Controller, inFirstGreen, type Rules, toMs, withLights } from './rules.ts';
+
+/** The time between two decisions, and the part of it that a change spends in yellow. */
+export const FREE_INTERVAL_SECONDS = 10;
+export const FREE_YELLOW_SECONDS = 3;
+
+export function phaseAction(green: number): Action {
+  return at(PHASE_ACTIONS, green);
+}
+
+export function phaseOf(action: Action): number {
+  return Number(action.slice('phase-'.length));
+}
+
+/** Yellow for each link that loses its green. The others stay as they are. */
+function yellowBetween(from: string, to: string): string {
+  return range(from.length)
+    .map((link) => (hasGreen(from, link) && !hasGreen(to, link) ? 'y' : at(from, link)))
+    .join('');
+}
+
+function showGreen(
+  controller: Controller,
+  green: number,
+  nowMs: number,
+  dueMs: number,
+): Controller {
+  const lights = at(controller.plan.greens, green).state;
+  return withLights(controller, { green, clearing: undefined, lights, dueMs }, nowMs);
+}
+
+/** Any green, at a fixed interval. During a yellow, `green` is the green that will follow it. */
+export const freeRules: Rules = {
+  name: 'free',
+  actions: (plan) => PHASE_ACTIONS.slice(0, plan.greens.length),
+  actionFor: phaseAction,
+  start: (plan, nowMs) => inFirstGreen(freeRules, plan, nowMs, nowMs + toMs(FREE_INTERVAL_SECONDS)),
+  hasChoice: ({ clearing, dueMs }, timeMs) => clearing === undefined && dueMs <= timeMs,
+  force: (controller, nowMs) =>
+    showGreen(
+      controller,
+      controller.green,
+      nowMs,
+      controller.sinceMs + toMs(FREE_INTERVAL_SECONDS),
+    ),
+  apply(controller, action, nowMs) {
+    const green = phaseOf(action);
+    const decideAgainMs = nowMs + toMs(FREE_INTERVAL_SECONDS);
+    if (green === controller.green) return { ...controller, dueMs: decideAgainMs };
+    const lights = yellowBetween(controller.lights, at(controller.plan.greens, green).state);
+    if (lights === controller.lights) return showGreen(controller, green, nowMs, decideAgainMs);
+    const dueMs = nowMs + toMs(FREE_YELLOW_SECONDS);
+    return withLights(controller, { green, clearing: 0, lights, dueMs }, nowMs);
+  },
+};
