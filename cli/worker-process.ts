@@ -1,6 +1,7 @@
 import { fetchBlob } from '../producers/job-blobs.ts';
 import { readJob, worldOfJob } from '../producers/job-reader.ts';
 import { produceEpisode } from '../producers/signal-producer.ts';
+import type { RulesName } from '../schemas/signals.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { type OnProgress, serveJobs } from '../src/base/process-pool.ts';
 import { evaluate } from '../src/episode/evaluation.ts';
@@ -13,8 +14,8 @@ import type { Job, QueueOrder } from './jobs.ts';
 import { FIXED, policyNamed, policyWithId } from './policies.ts';
 
 /** An episode's id holds its policy's id, so the model must still be the one that was planned with. */
-async function unchanged(name: string, id: string): Promise<Policy> {
-  const policy = await policyNamed(name);
+async function unchanged(name: string, id: string, rules: RulesName): Promise<Policy> {
+  const policy = await policyNamed(name, rules);
   if (policy.id === id) return policy;
   throw new GreenforkError(
     'bad-model',
@@ -41,8 +42,8 @@ async function runQueued(
     {
       log,
       topic: job.dataset,
-      policy: await policyWithId(settings.policy, fetch),
-      continuation: await policyWithId(settings.continuation, fetch),
+      policy: await policyWithId(settings.policy, settings.rules, fetch),
+      continuation: await policyWithId(settings.continuation, settings.rules, fetch),
       onProgress,
     },
   );
@@ -50,7 +51,7 @@ async function runQueued(
 
 async function work(job: Job | QueueOrder, onProgress: OnProgress): Promise<unknown> {
   if (job.kind === 'evaluate') {
-    const policy = job.policy === FIXED ? undefined : await policyNamed(job.policy);
+    const policy = job.policy === FIXED ? undefined : await policyNamed(job.policy, job.rules);
     return evaluate(job.world, policy, job.seed, onProgress, RULES[job.rules]);
   }
   const log = (opened ??= openLog(job, { isProven: true }));
@@ -59,8 +60,8 @@ async function work(job: Job | QueueOrder, onProgress: OnProgress): Promise<unkn
   return produceEpisode(job.episode, {
     log,
     topic: job.dataset,
-    policy: await unchanged(job.policy, settings.policy),
-    continuation: await unchanged(job.continuation, settings.continuation),
+    policy: await unchanged(job.policy, settings.policy, settings.rules),
+    continuation: await unchanged(job.continuation, settings.continuation, settings.rules),
     onProgress,
   });
 }

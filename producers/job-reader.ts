@@ -2,7 +2,7 @@ import { JOB_FORMAT, jobHeader, type QueuedJob, queuedJob } from '../schemas/job
 import { checkFormat, GreenforkError } from '../src/base/errors.ts';
 import { parseJson } from '../src/base/text.ts';
 import { type World, worldOf } from '../src/episode/world.ts';
-import { VIEW } from '../src/signals/prompt.ts';
+import { VIEWS } from '../src/signals/prompt.ts';
 import { type ScenarioFile, scenarioHash } from '../src/sumo/scenario.ts';
 import type { Toolchain } from '../src/sumo/toolchain.ts';
 import { episodeId, GENERATOR_VERSION } from './signal-jobs.ts';
@@ -17,7 +17,7 @@ export function readJob(text: string, { sumoVersion }: Toolchain): QueuedJob {
   for (const [what, planned, own] of [
     ['SUMO', settings.sumo_version, sumoVersion],
     ["Greenfork's generator", settings.generator_version, GENERATOR_VERSION],
-    ['the view', settings.view, VIEW],
+    ['the view', settings.view, VIEWS[settings.rules].name],
   ] as const) {
     if (planned === own) continue;
     const message = `The job was planned with ${what} ${planned}, and the worker has ${own}, which would give other rows. Install the same version on both machines.`;

@@ -9,7 +9,7 @@ import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
 import { seededRandom } from '../src/base/random.ts';
 import type { World } from '../src/episode/world.ts';
-import { VIEW } from '../src/signals/prompt.ts';
+import { VIEWS } from '../src/signals/prompt.ts';
 
 export const GENERATOR_VERSION = 1;
 
@@ -70,7 +70,7 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
       warmup: request.warmup,
       duration,
       rules: request.rules ?? 'cycle',
-      view: VIEW,
+      view: VIEWS[request.rules ?? 'cycle'].name,
       policy: request.policyId,
       continuation: request.continuationId,
       exploration: request.exploration,

@@ -9,7 +9,7 @@ import { signalTask } from '../../src/policies/signal-task.ts';
 import { at } from '../../src/base/collections.ts';
 import { FileLog } from '../../src/log/file-log.ts';
 import { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
-import { VIEW } from '../../src/signals/prompt.ts';
+import { VIEWS } from '../../src/signals/prompt.ts';
 import { literal } from '../../src/store/duckdb.ts';
 import { Store } from '../../src/store/store.ts';
 import { TOPIC } from './events.ts';
@@ -81,7 +81,7 @@ const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'm
   async batches(store = '') {
     const task = signalTask(
       { reward: 'delay', rewardScale: 1, formatWeight: 1, trafficWeight: 1 },
-      { view: VIEW, measure: 'delay' },
+      { view: VIEWS.cycle, measure: 'delay' },
     );
     const version = await openVersion(TOPIC, { store });
     let rows = 0;

@@ -20,7 +20,7 @@ export const evaluate = command({
   async run(scenarios, options) {
     const { rules } = options;
     const policies = [...new Set(options.policy)];
-    for (const name of policies) if (name !== FIXED) await policyNamed(name);
+    for (const name of policies) if (name !== FIXED) await policyNamed(name, rules);
     const jobs = (await loadScenarios(scenarios)).flatMap((world) =>
       policies.flatMap((policy) =>
         options.seeds.map((seed): EvaluateJob => ({

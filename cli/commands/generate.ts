@@ -59,7 +59,7 @@ export const generate = command({
     noMaterialize: toggle('only write to the log; with --distribute, do not wait for the workers'),
   },
   async run(scenarios, options) {
-    const { dataset, policy, continuation = policy } = options;
+    const { dataset, rules, policy, continuation = policy } = options;
     if (dataset.startsWith('_')) {
       throw new GreenforkError(
         'bad-option',
@@ -74,7 +74,10 @@ export const generate = command({
     const before = await feed.dataset.at();
     // An unreachable log is reported before the scenarios, which can be slow to load.
     await feed.log.describe(dataset);
-    const [driver, follower] = [await policyNamed(policy), await policyNamed(continuation)];
+    const [driver, follower] = [
+      await policyNamed(policy, rules),
+      await policyNamed(continuation, rules),
+    ];
     const worlds = await loadScenarios(scenarios);
     const request = { ...options, policyId: driver.id, continuationId: follower.id };
     const episodes = new Map(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
 import { at, mapValues } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
@@ -13,65 +14,80 @@ import {
   type StoredModel,
 } from '../nn/language-model.ts';
 import { readAnswer } from '../signals/answer.ts';
-import { IMPORTED_VIEW } from '../signals/imported-prompt.ts';
 import type { Policy } from '../signals/policy.ts';
-import { promptOf, VIEW } from '../signals/prompt.ts';
+import { promptOf, viewNamed, VIEWS } from '../signals/prompt.ts';
+import type { Prompting } from '../signals/view.ts';
 import { readModel } from '../train/model-folder.ts';
-import { chatFor, PROMPT_SETTINGS } from './signal-task.ts';
-
-export interface ModelPolicy extends Policy {
-  /** The model's own text for a prompt. */
-  answer(prompt: string): string;
-}
+import { chatFor } from './signal-task.ts';
 
 const ID_PREFIX = 'model:';
 
-async function policyOf(
+/** What a model's id is the hash of, so that the blobs alone lead back to the model. */
+const modelIndex = z.object({
+  files: z.record(z.enum(MODEL_FILES), z.string()),
+  rules: z.enum(RULE_NAMES),
+});
+
+/** `cycle` goes without saying, which keeps the ids that such models have always had. */
+function writeIndex({ files, rules }: z.infer<typeof modelIndex>): Buffer {
+  return Buffer.from(JSON.stringify({ ...files, ...(rules !== 'cycle' && { rules }) }));
+}
+
+const storedIndex = z
+  .record(z.string(), z.string())
+  .transform(({ rules = 'cycle', ...files }): unknown => ({ files, rules }))
+  .pipe(modelIndex);
+
+function checkRules(model: string, trained: unknown, asked: RulesName): void {
+  if (trained === asked) return;
+  const message = `${model} was trained under ${String(trained)} rules, and cannot run under ${asked} rules. Pass --rules ${String(trained)}, or train a model on rows from \`greenfork generate --rules ${asked}\`.`;
+  throw new GreenforkError('bad-model', message);
+}
+
+/** The model's own text for a prompt. The model stays loaded for the life of the process. */
+export async function answererOf(
   stored: StoredModel,
-  files: ModelFiles,
-  view: string,
-): Promise<ModelPolicy> {
+  view: Prompting,
+): Promise<(prompt: string) => string> {
   await useBackend();
   const model = loadModel(stored);
-  const answer = (prompt: string): string => at(reply(model, [chatFor(prompt, view)]), 0);
-  // The id is the hash of a list of the files' hashes, so the blobs alone lead back to the model.
-  const index = Buffer.from(JSON.stringify(mapValues(files, (bytes) => sha256(bytes))));
+  return (prompt) => at(reply(model, [chatFor(prompt, view)]), 0);
+}
+
+async function policyOf(stored: StoredModel, files: ModelFiles, rules: RulesName): Promise<Policy> {
+  const answer = await answererOf(stored, VIEWS[rules]);
+  const index = writeIndex({ files: mapValues(files, (bytes) => sha256(bytes)), rules });
   return {
     id: `${ID_PREFIX}${sha256(index)}`,
     blobs: [index, ...Object.values(files)],
-    answer,
     decide: ({ observation }) => readAnswer(answer(promptOf(observation))),
   };
 }
 
-/** A trained language model, to be asked with prompts of `view`. It stays loaded for the life of the process. */
-export async function loadModelPolicy(folder: string, view = VIEW): Promise<ModelPolicy> {
-  const { card, model: stored, files } = await readModel(folder);
-  if (card.task.view === IMPORTED_VIEW && view !== IMPORTED_VIEW) {
-    const message = `${folder} was trained on imported prompts that are not ${view} states, so it cannot drive a simulation. Ask it with \`greenfork predict\`, or train on ${view} states alone.`;
-    throw new GreenforkError('bad-model', message);
-  }
-  for (const [name, value] of Object.entries({ ...PROMPT_SETTINGS, view })) {
-    if (card.task[name] === value) continue;
-    const message = `${folder} was trained with ${name} ${String(card.task[name])}, and would be asked with ${value}. Train it again.`;
-    throw new GreenforkError('bad-model', message);
-  }
-  return policyOf(stored, files, view);
+export async function loadModelPolicy(folder: string, rules: RulesName): Promise<Policy> {
+  const { card, model, files } = await readModel(folder);
+  checkRules(folder, card.task.rules, rules);
+  if (viewNamed(card.task.view, `${folder} was trained with`) === VIEWS[rules])
+    return policyOf(model, files, rules);
+  const { name } = VIEWS[rules];
+  const message = `${folder} was trained on imported prompts that are not ${name} states, so it cannot drive a simulation. Ask it with \`greenfork predict\`, or train on ${name} states alone.`;
+  throw new GreenforkError('bad-model', message);
 }
 
 /** The model with a policy's id, from the blobs that `fetch` gives by hash. */
 export async function rebuildModelPolicy(
   id: string,
+  rules: RulesName,
   fetch: (hash: string) => Promise<Buffer>,
-): Promise<ModelPolicy> {
+): Promise<Policy> {
   const cure = 'Generate with the same version of Greenfork on every machine.';
   if (!id.startsWith(ID_PREFIX))
     throw new GreenforkError('bad-model', `There is no policy ${id}. ${cure}`);
-  const index = String(await fetch(id.slice(ID_PREFIX.length)));
   const source = { what: `The list of files of ${id}`, code: 'bad-model', cure } as const;
-  const hashes = parseJson(index, z.record(z.enum(MODEL_FILES), z.string()), source);
+  const index = parseJson(String(await fetch(id.slice(ID_PREFIX.length))), storedIndex, source);
+  checkRules(id, index.rules, rules);
   const entries: [string, Buffer][] = [];
-  for (const name of MODEL_FILES) entries.push([name, await fetch(hashes[name])]);
+  for (const name of MODEL_FILES) entries.push([name, await fetch(index.files[name])]);
   const files = Object.fromEntries(entries) as ModelFiles;
-  return policyOf(decodeModel(files, id), files, VIEW);
+  return policyOf(decodeModel(files, id), files, rules);
 }

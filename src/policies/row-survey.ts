@@ -1,7 +1,7 @@
 import { at } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
-import { IMPORTED_VIEW } from '../signals/imported-prompt.ts';
-import { VIEW } from '../signals/prompt.ts';
+import { IMPORTED } from '../signals/imported-prompt.ts';
+import { VIEWS } from '../signals/prompt.ts';
 import { HAS_DELAYS, HAS_LABELS, type RewardName, TRAFFIC_REWARDS } from '../signals/rewards.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { query } from '../store/query.ts';
@@ -19,7 +19,7 @@ export async function surveyRows(
     version,
     `SELECT count(*) AS labelled, count(*) FILTER (${usable}) AS rows,
        count(*) FILTER (${HAS_DELAYS}) AS withDelays, count(DISTINCT horizon) AS horizons,
-       count(*) FILTER (${usable} AND view = '${IMPORTED_VIEW}') AS "foreign"
+       count(*) FILTER (${usable} AND view = '${IMPORTED.name}') AS "foreign"
      FROM decisions WHERE ${HAS_LABELS}`,
   );
   const { labelled, rows, withDelays, foreign, horizons } = at(counts.rows, 0) as Counts;
@@ -34,10 +34,10 @@ export async function surveyRows(
     rows < labelled &&
       `${labelled - rows} imported rows have no delay labels, and are left out. --reward queue-delta uses them.`,
     foreign > 0 &&
-      `${foreign} imported prompts are not ${VIEW} states, so the model will answer \`predict\` but cannot drive a simulation.`,
+      `${foreign} imported prompts are not ${VIEWS.cycle.name} states, so the model will answer \`predict\` but cannot drive a simulation.`,
   ];
   return {
-    view: foreign > 0 ? IMPORTED_VIEW : VIEW,
+    view: foreign > 0 ? IMPORTED : VIEWS.cycle,
     measure: withDelays === rows ? 'delay' : 'queue',
     notes: notes.filter((note) => note !== false),
   };

@@ -1,8 +1,6 @@
 import { CYCLE_ACTIONS } from '../../schemas/signals.ts';
 import type { ChatMessage } from '../nn/tokenizer.ts';
-import { readAnswer } from '../signals/answer.ts';
-import { IMPORTED_SYSTEM_MESSAGE, IMPORTED_VIEW } from '../signals/imported-prompt.ts';
-import { answerFor, SYSTEM_MESSAGE, VIEW } from '../signals/prompt.ts';
+import { answerFor, readAnswer } from '../signals/answer.ts';
 import {
   type Labels,
   type Measure,
@@ -12,6 +10,7 @@ import {
   type RewardSettings,
   TRAFFIC_REWARDS,
 } from '../signals/rewards.ts';
+import type { Prompting } from '../signals/view.ts';
 import type { Example, Task } from '../train/task.ts';
 
 const LABEL_COLUMNS: (keyof Labels)[] = [
@@ -22,26 +21,23 @@ const LABEL_COLUMNS: (keyof Labels)[] = [
   'delay_switch',
 ];
 
-/** What a model must have been trained for to control a signal here. */
-export const PROMPT_SETTINGS = { rules: 'cycle', view: VIEW };
-
 /**
  * Episodes with one seed have the same traffic, and may share rows, whatever else differs. An
  * imported row may know only its episode, or nothing.
  */
 export const SPLIT_GROUP = 'coalesce(seed::VARCHAR, episode_id, id)';
 
-export function chatFor(prompt: string, view = VIEW): ChatMessage[] {
+export function chatFor(prompt: string, view: Prompting): ChatMessage[] {
   return [
-    { role: 'system', content: view === IMPORTED_VIEW ? IMPORTED_SYSTEM_MESSAGE : SYSTEM_MESSAGE },
+    { role: 'system', content: view.systemMessage },
     { role: 'user', content: prompt },
   ];
 }
 
 /** What the rows that a reward can use are like. */
 export interface RowTraits {
-  /** `IMPORTED_VIEW` if any of them has it. */
-  readonly view: string;
+  /** `IMPORTED` if any of them has it. */
+  readonly view: Prompting;
   /** What regret is judged by: delay if all of them have it. */
   readonly measure: Measure;
 }
@@ -55,7 +51,7 @@ export function signalTask(
   // A usable row has the labels of its reward and of the measure.
   const labelsOf = (example: Example): Labels => example as unknown as Labels;
   return {
-    promptSettings: { ...PROMPT_SETTINGS, view },
+    promptSettings: { rules: view.rules, view: view.name },
     rewardSettings,
     columns: ['id', 'prompt', ...LABEL_COLUMNS],
     usable: TRAFFIC_REWARDS[reward].usable,

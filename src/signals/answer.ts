@@ -1,4 +1,4 @@
-import type { CycleAction } from '../../schemas/signals.ts';
+import type { Action, CycleAction } from '../../schemas/signals.ts';
 
 export type Answer =
   | { readonly format: 'strict' | 'partial'; readonly action: CycleAction }
@@ -20,4 +20,8 @@ export function readAnswer(text: string): Answer {
   return action && !other
     ? { format: 'partial', action }
     : { format: 'invalid', action: undefined };
+}
+
+export function answerFor(action: Action): string {
+  return `{"extend": "${action === 'extend' ? 'yes' : 'no'}"}`;
 }

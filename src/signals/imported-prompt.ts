@@ -1,17 +1,22 @@
-import { signalState, VIEW } from './prompt.ts';
+import { cycleView } from './cycle-view.ts';
+import type { Prompting } from './view.ts';
 
-/** The view of a prompt that is not a state of ours, so that no simulation can produce it. */
-export const IMPORTED_VIEW = 'imported';
-
-/** Says nothing of the state's form, which is unknown. */
-export const IMPORTED_SYSTEM_MESSAGE =
-  'You control a traffic signal. Decide from its state whether to extend the current green or to switch to the next. Answer only {"extend": "yes"} or {"extend": "no"}.';
+/**
+ * The view of a prompt that is not a state of ours, so that no simulation can produce it. Its system
+ * message says nothing of the state's form, which is unknown.
+ */
+export const IMPORTED: Prompting = {
+  name: 'imported',
+  rules: 'cycle',
+  systemMessage:
+    'You control a traffic signal. Decide from its state whether to extend the current green or to switch to the next. Answer only {"extend": "yes"} or {"extend": "no"}.',
+};
 
 function stateIn(text: string): unknown {
   try {
     // Pasted text may have no-break spaces, which JSON does not allow.
     return text.includes('"yielding"')
-      ? signalState.parse(JSON.parse(text.replace(/\s/g, ' ')))
+      ? cycleView.state.parse(JSON.parse(text.replace(/\s/g, ' ')))
       : undefined;
   } catch {
     return undefined;
@@ -22,5 +27,7 @@ function stateIn(text: string): unknown {
 export function importedPrompt(text: string): { prompt: string; view: string } {
   const prompt = text.trim();
   const state = stateIn(prompt);
-  return state ? { prompt: JSON.stringify(state), view: VIEW } : { prompt, view: IMPORTED_VIEW };
+  return state
+    ? { prompt: JSON.stringify(state), view: cycleView.name }
+    : { prompt, view: IMPORTED.name };
 }

@@ -4,7 +4,7 @@ import { exploration, greedy } from './baselines.ts';
 import { cycleRules } from './cycle-rules.ts';
 import { observe, type Traffic } from './observation.ts';
 import { planOf } from './plan.ts';
-import { promptOf, signalState } from './prompt.ts';
+import { promptOf, VIEWS } from './prompt.ts';
 import { settle } from './rules.ts';
 
 const plan = planOf(
@@ -33,7 +33,7 @@ test('the prompt counts vehicles by band and by the green that serves them', () 
   expect(promptOf(observation)).toBe(
     '{"order":[0,1,2],"later":[[0,0,0,0,0,1]],"next":[0,1,0,0,0,0],"yielding":[1,0,0,0,0,0],"staying":[0,0,0,0,0,0],"ending":[1,0,1,1,1,0],"blocked":1,"phase":0,"min":5,"max":90,"elapsed":10}',
   );
-  expect(JSON.stringify(signalState.parse(JSON.parse(promptOf(observation))))).toBe(
+  expect(JSON.stringify(VIEWS.cycle.state.parse(JSON.parse(promptOf(observation))))).toBe(
     promptOf(observation),
   );
   expect(observation.links.downstream_occupancy).toEqual([0.5, 0, 0, 0]);

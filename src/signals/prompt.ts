@@ -1,80 +1,22 @@
-import { z } from 'zod';
-import { type Action, MAX_GREENS } from '../../schemas/signals.ts';
-import { at, range, sum } from '../base/collections.ts';
-import { countsOf, type Observation } from './observation.ts';
-import { hasGreen, staysGreen } from './plan.ts';
+import type { RulesName } from '../../schemas/signals.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { cycleView } from './cycle-view.ts';
+import { freeView } from './free-view.ts';
+import { IMPORTED } from './imported-prompt.ts';
+import type { Observation } from './observation.ts';
+import type { Prompting, View } from './view.ts';
 
-/** Names what a model sees. A change to the state or the system message needs a new version. */
-export const VIEW = 'full@1';
+export const VIEWS: Readonly<Record<RulesName, View>> = { cycle: cycleView, free: freeView };
 
-export const SYSTEM_MESSAGE = [
-  'You control a traffic signal. Decide whether to extend the current green by 5 seconds or to switch to the next, so that all vehicles lose the least time.',
-  '"order" lists the greens, "phase" is the current one, and "elapsed", "min" and "max" are its seconds.',
-  'Each list of six counts vehicles: halted within 40, 100 and 200 m, then moving within 40, 100 and 200 m.',
-  '"ending" have right of way and lose it at a switch, "staying" have it and also go in the next green, "yielding" may go but must give way, "next" wait for the next green, and "later" for each one after it.',
-  '"blocked" vehicles have green but stand behind one that has red.',
-  'Answer only {"extend": "yes"} or {"extend": "no"}.',
-].join(' ');
-
-const count = z.int().min(0).max(100_000);
-const counts = z.array(count).length(6);
-
-/**
- * The key order is the order in the prompt. The lists of varying length come first, so that the
- * rest is at the same distance from the answer at every junction.
- */
-export const signalState = z
-  .strictObject({
-    order: z.array(count).min(2).max(MAX_GREENS),
-    later: z.array(counts).max(MAX_GREENS - 2),
-    next: counts,
-    yielding: counts,
-    staying: counts,
-    ending: counts,
-    blocked: count,
-    phase: count,
-    min: count,
-    max: count,
-    elapsed: count,
-  })
-  .refine(({ order, phase }) => order.includes(phase), '"phase" is not in "order"')
-  .refine(
-    ({ order, later }) => later.length === order.length - 2,
-    '"later" needs a list for each green after the next',
-  );
-export type SignalState = z.infer<typeof signalState>;
-
-export function stateOf({ plan, phase, elapsed, links }: Observation): SignalState {
-  const { greens } = plan;
-  const current = at(greens, phase);
-  const upcoming = range(greens.length).map((turn) => at(greens, (phase + turn) % greens.length));
-  const allLinks = range(links.blocked.length);
-  const total = (belongs: (link: number) => boolean): number[] => {
-    const lists = allLinks.filter(belongs).map((link) => countsOf(links, link));
-    return range(6).map((column) => sum(lists.map((list) => at(list, column))));
-  };
-  const turnOf = allLinks.map((link) => upcoming.findIndex(({ state }) => hasGreen(state, link)));
-  const servedAtTurn = (turn: number): number[] => total((link) => turnOf[link] === turn);
-  return {
-    order: range(greens.length),
-    later: range(greens.length).slice(2).map(servedAtTurn),
-    next: servedAtTurn(1),
-    yielding: total((link) => turnOf[link] === 0 && current.state[link] !== 'G'),
-    staying: total((link) => current.state[link] === 'G' && staysGreen(plan, phase, link)),
-    ending: total((link) => current.state[link] === 'G' && !staysGreen(plan, phase, link)),
-    blocked: sum(links.blocked),
-    phase,
-    min: Math.round(current.min),
-    max: Math.round(current.max),
-    elapsed: Math.round(elapsed),
-  };
+/** `whose` begins the refusal of a name, as in "The row X has". */
+export function viewNamed(name: unknown, whose: string): Prompting {
+  const view = [...Object.values(VIEWS), IMPORTED].find((known) => known.name === name);
+  if (view) return view;
+  const message = `${whose} the view ${String(name)}, which this release of Greenfork does not know. Use the release that made it.`;
+  throw new GreenforkError('bad-model', message);
 }
 
 /** The user message: the state as compact JSON. */
 export function promptOf(observation: Observation): string {
-  return JSON.stringify(stateOf(observation));
-}
-
-export function answerFor(action: Action): string {
-  return `{"extend": "${action === 'extend' ? 'yes' : 'no'}"}`;
+  return JSON.stringify(VIEWS[observation.rules.name].stateOf(observation));
 }

@@ -7,7 +7,8 @@ import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { sync } from '../base/files.ts';
 import { chatFor, SPLIT_GROUP } from '../policies/signal-task.ts';
-import { answerFor } from '../signals/prompt.ts';
+import { answerFor } from '../signals/answer.ts';
+import { viewNamed } from '../signals/prompt.ts';
 import { betterAction, type Labels } from '../signals/rewards.ts';
 import { columnTypes, literal, pathPattern, withDatabase } from '../store/duckdb.ts';
 import { query } from '../store/query.ts';
@@ -46,7 +47,7 @@ async function* nextShard(rows: AsyncIterator<StoredRow, unknown>): AsyncGenerat
     if (done) return;
     yield {
       ...row,
-      prompt: chatFor(row.prompt, row.view),
+      prompt: chatFor(row.prompt, viewNamed(row.view, `The row ${row.id} has`)),
       completion: [{ role: 'assistant', content: answerFor(betterAction(row)) }],
       metadata: JSON.stringify(entryOf(row).metadata),
     };
