@@ -1,4 +1,4 @@
-import type { GreenforkError } from '../base/errors.ts';
+import { GreenforkError } from '../base/errors.ts';
 import { HelperProcess, type Reply } from './helper-process.ts';
 import type { Stage } from './stage.ts';
 import {
@@ -9,11 +9,13 @@ import {
   SimulationFailure,
   type Simulator,
 } from './simulator.ts';
+import { LOADING_PATIENCE } from './watchdog.ts';
 
 interface Connection {
   readonly helper: HelperProcess;
   /** The error for a main run that has failed. */
   explain(reply: Reply): Promise<GreenforkError>;
+  readonly canReseed: boolean;
   branchesMade: number;
 }
 
@@ -36,8 +38,8 @@ class ForkSimulator implements Simulator {
   async branch<T>(explore: (copy: Simulator) => Promise<T>): Promise<T> {
     const copy = new ForkSimulator(this.connection, ++this.connection.branchesMade, this.stepMs);
     this.connection.helper.send(this.address, ['fork', copy.address]);
+    this.connection.helper.isBranched = true;
     try {
-      await copy.nextReply();
       return await explore(copy);
     } finally {
       await copy.leave();
@@ -45,6 +47,11 @@ class ForkSimulator implements Simulator {
   }
 
   async reseed(future: number): Promise<void> {
+    if (!this.connection.canReseed) {
+      const message =
+        "This build of SUMO keeps its random generators to itself, so it has no other futures to draw. Leave out --replicates, or set SUMO_HOME to SUMO's own wheel.";
+      throw new GreenforkError('setup', message);
+    }
     this.connection.helper.send(this.address, ['reseed', future]);
     await this.nextReply();
   }
@@ -89,14 +96,14 @@ export async function startSimulation(helperProgram: string, stage: Stage): Prom
     await helper.stop();
     stage.remove();
   };
-  const hello = await helper.receive();
+  const hello = await helper.receive(LOADING_PATIENCE);
   if ((hello.error ?? hello.gone) !== undefined) {
     const error = await explain(hello);
     await dispose();
     throw error;
   }
-  const { signals, firstReading, stepMs } = hello as Reply & Simulation;
-  const main = new ForkSimulator({ helper, explain, branchesMade: 0 }, 0, stepMs);
+  const { signals, firstReading, stepMs, canReseed } = hello as Reply & Simulation & Connection;
+  const main = new ForkSimulator({ helper, explain, canReseed, branchesMade: 0 }, 0, stepMs);
   return {
     signals,
     firstReading,

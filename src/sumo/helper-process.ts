@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 import { createInterface } from 'node:readline';
 import { APPROACH_RANGE, HALTING_SPEED } from './simulator.ts';
+import { Watchdog } from './watchdog.ts';
 
 const KEPT_STDERR_CHARACTERS = 8000;
 
@@ -24,7 +25,12 @@ export class HelperProcess {
   private readonly channel: Duplex;
   private readonly exited: Promise<string>;
   private readonly lines: AsyncIterator<string, unknown>;
+  private readonly watchdog = new Watchdog((seconds) => this.endHungProcess(seconds));
   private stderr = '';
+  /** Why a process is being killed, which says more than how it ended. */
+  private stall: string | undefined;
+  /** Whether a branch has the channel. */
+  isBranched = false;
 
   constructor(program: string, sumoOptions: readonly string[], folder: string) {
     this.child = spawn(program, [String(APPROACH_RANGE), String(HALTING_SPEED), ...sumoOptions], {
@@ -50,7 +56,24 @@ export class HelperProcess {
     this.channel.write(`@${address}\t${fields.join('\t')}\n`);
   }
 
-  async receive(): Promise<Reply> {
+  /** The next reply. A process that takes too long over it is killed, and the reply says so. */
+  async receive(patience?: number): Promise<Reply> {
+    const reply = await this.watchdog.watch(this.nextReply(), patience);
+    const { stall } = this;
+    if (reply.ended === undefined && reply.gone === undefined) return reply;
+    this.isBranched = false;
+    this.stall = undefined;
+    if (stall === undefined) return reply;
+    return reply.gone === undefined ? { ended: stall } : { gone: stall };
+  }
+
+  /** A branch goes first. If its parent then says nothing either, that is the one that hangs. */
+  private endHungProcess(seconds: number): void {
+    this.child.kill(this.isBranched && this.stall === undefined ? 'SIGUSR1' : 'SIGKILL');
+    this.stall = `no answer for ${seconds} s`;
+  }
+
+  private async nextReply(): Promise<Reply> {
     for (;;) {
       const line = await this.lines.next().catch(() => ({ done: true, value: '' }) as const);
       if (line.done) return { gone: await this.exited };
@@ -65,6 +88,7 @@ export class HelperProcess {
 
   /** Kills the helper if it still runs, and returns the end of what SUMO printed. */
   async stop(): Promise<string> {
+    this.watchdog.stop();
     this.child.kill('SIGKILL');
     this.channel.destroy();
     await this.exited;

@@ -25,6 +25,13 @@ inline void dieWithParent() {
 #endif
 }
 
+inline volatile sig_atomic_t liveBranch = 0;
+
+// The driver asks for this, with a signal, when it has waited too long for a branch.
+inline void killBranch(int) {
+  if (liveBranch > 0) kill(liveBranch, SIGKILL);
+}
+
 // A child shares its parent's open files and their positions, and would write into its outputs.
 inline void detachFromFiles() {
   const int null = open("/dev/null", O_RDWR);
@@ -51,7 +58,9 @@ inline bool enterBranch(std::string& failure) {
     return false;
   }
   int status = 0;
+  liveBranch = child;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  liveBranch = 0;
   if (WIFSIGNALED(status)) failure = "ended by signal " + std::to_string(WTERMSIG(status));
   else if (WEXITSTATUS(status) != 0) failure = "exit status " + std::to_string(WEXITSTATUS(status));
   return false;

@@ -30,6 +30,9 @@ class Channel {
     }
   }
 
+  // What a parent had read before it forked, its child has used.
+  void forgetUnread() { unread.clear(); }
+
  private:
   std::string unread;
 

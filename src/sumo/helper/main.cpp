@@ -1,5 +1,5 @@
-// Runs one SUMO simulation for a driver: it steps, sets lights, reads traffic and forks. It decides
-// nothing. Usage: helper RANGE HALTING_SPEED SUMO_OPTION...
+// Runs one SUMO simulation for a driver: it steps, sets lights, reads traffic, saves and forks. It
+// decides nothing. Usage: helper RANGE HALTING_SPEED SUMO_OPTION...
 #include <libsumo/Lane.h>
 #include <libsumo/Simulation.h>
 #include <libsumo/TrafficLight.h>
@@ -12,8 +12,10 @@
 
 #include "branch.h"
 #include "channel.h"
+#include "generators.h"
 #include "json.h"
 #include "meter.h"
+#include "step-clock.h"
 
 using libsumo::Simulation;
 using libsumo::TrafficLight;
@@ -40,6 +42,7 @@ class Session {
     };
     return "{\"signals\":" + json::list(signalIds, signal) +
            ",\"stepMs\":" + to_string(toMs(Simulation::getDeltaT())) +
+           ",\"canReseed\":" + (generators::all().empty() ? "false" : "true") +
            ",\"firstReading\":" + reading({}) + "}";
   }
 
@@ -55,16 +58,19 @@ class Session {
     }
     const long long until = std::stoll(fields.at(2));
     while (now() < until) {
-      Simulation::step();
+      clock.time([] { Simulation::step(); });
       meter.recordStep();
     }
     return reading(observed);
   }
 
+  void reseed(const string& future) const { generators::reseed(std::stoul(future), now()); }
+
  private:
   const vector<string> signalIds;
   vector<vector<string>> exitLanes;  // by signal and link
   Meter meter;
+  StepClock clock;
 
   static long long toMs(double seconds) { return std::llround(seconds * 1000); }
   static long long now() { return toMs(Simulation::getTime()); }
@@ -76,26 +82,34 @@ class Session {
              ",\"waiting\":" + json::number(signal.waiting) +
              ",\"passed\":" + to_string(signal.passed) + "}";
     };
+    vector<string> vehicles(signalIds.size());  // by signal, as the items of a JSON list
+    vector<bool> isObserved(signalIds.size());
+    for (const int signal : observed) isObserved.at(signal) = true;
+    for (const auto& [id, vehicle] : meter.vehicles) {
+      if (!meter.isNear(vehicle) || !isObserved[vehicle.signal]) continue;
+      string& list = vehicles[vehicle.signal];
+      list += (list.empty() ? "" : ",") + approaching(id, vehicle);
+    }
+    const auto approachOf = [&](int signal) { return approach(signal, vehicles[signal]); };
     return "{\"timeMs\":" + to_string(now()) + ",\"timeLost\":" + json::number(meter.timeLost) +
            ",\"teleports\":" + to_string(meter.teleports) +
-           ",\"signals\":" + json::list(meter.signals, totals) + ",\"approaches\":" +
-           json::list(observed, [this](int signal) { return approach(signal); }) + "}";
+           ",\"signals\":" + json::list(meter.signals, totals) +
+           ",\"approaches\":" + json::list(observed, approachOf) + "}";
   }
 
-  string approach(int signal) const {
-    vector<string> vehicles;
-    for (const auto& [id, vehicle] : meter.vehicles) {
-      if (vehicle.signal != signal || !meter.isNear(vehicle)) continue;
-      vehicles.push_back("{\"link\":" + to_string(vehicle.link) +
-                         ",\"lane\":" + json::text(libsumo::Vehicle::getLaneID(id)) +
-                         ",\"distance\":" + json::number(vehicle.distance, "%.2f") +
-                         ",\"halted\":" + (vehicle.speed < meter.haltingSpeed ? "true}" : "false}"));
-    }
+  string approaching(const string& id, const TrackedVehicle& vehicle) const {
+    return "{\"link\":" + to_string(vehicle.link) +
+           ",\"lane\":" + json::text(libsumo::Vehicle::getLaneID(id)) +
+           ",\"distance\":" + json::number(vehicle.distance, "%.2f") +
+           ",\"halted\":" + (vehicle.speed < meter.haltingSpeed ? "true}" : "false}");
+  }
+
+  string approach(int signal, const string& vehicles) const {
     const auto occupancy = [](const string& lane) {
       return lane.empty() ? "0" : json::number(libsumo::Lane::getLastStepOccupancy(lane), "%.3f");
     };
     return "{\"signal\":" + to_string(signal) +
-           ",\"vehicles\":" + json::list(vehicles, [](const string& vehicle) { return vehicle; }) +
+           ",\"vehicles\":[" + vehicles + "]" +
            ",\"exitOccupancy\":" + json::list(exitLanes.at(signal), occupancy) + "}";
   }
 };
@@ -111,11 +125,17 @@ class Session {
       string failure;
       if (enterBranch(failure)) {
         address = "@" + fields.at(2);
-        channel.send("{}");
       } else {
+        channel.forgetUnread();
         // The line break ends whatever a dying child left half written.
         channel.send("\n{\"ended\":" + json::text(failure) + "}");
       }
+    } else if (command == "reseed") {
+      session.reseed(fields.at(2));
+      channel.send("{}");
+    } else if (command == "save") {
+      Simulation::saveState(fields.at(2));
+      channel.send("{}");
     } else if (command == "close") {
       Simulation::close();
       channel.send("{}");
@@ -131,6 +151,7 @@ int main(int argc, char** argv) {
   dieWithParent();
   // Ctrl-C reaches every process of the terminal. The driver decides what happens.
   signal(SIGINT, SIG_IGN);
+  signal(SIGUSR1, killBranch);
   Channel channel;
   try {
     if (argc < 3) return 2;
