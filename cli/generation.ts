@@ -55,16 +55,20 @@ export async function generateHere(plan: Plan, options: LocalOptions): Promise<G
   if (episodes.length > 0) await sendBlobs(feed.log, dataset, await newFiles(plan, episodes));
   const common = { kind: 'generate', store, log, dataset, policy, continuation } as const;
   const jobs = episodes.map((episode): GenerateJob => ({ ...common, episode }));
-  const failures = sum(await runOnWorkers('generate', jobs, options.workers));
+  const produced = await runOnWorkers('generate', jobs, options.workers);
+  const [failures, faults] = [
+    sum(produced.map((p) => p.failures)),
+    sum(produced.map((p) => p.faults)),
+  ];
+  if (faults > 0)
+    notify(`SUMO crashed or hung ${faults} times, and was run again; see the table faults.`);
   if (failures > 0)
-    notify(
-      `${failures} decisions lack outcomes because a branch failed; see the column "failure".`,
-    );
+    notify(`${failures} rows are left out of training; the column "failure" says why.`);
   const version = options.noMaterialize ? await feed.dataset.at() : await materialize(feed);
   // After materialising, this has next to nothing left to read.
   const recorded = await finishedKeys(feed);
   if (episodes.every(({ id }) => recorded.has(id)))
-    return { version, counts: { episodesRun: jobs.length, failures } };
+    return { version, counts: { episodesRun: jobs.length, failures, faults } };
   throw new GreenforkError(
     'system',
     'Some episodes were rejected (see the table rejected), or expired after a pause of over an hour. Run the same command again.',

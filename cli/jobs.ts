@@ -1,5 +1,8 @@
 import type { EpisodeJob } from '../producers/signal-jobs.ts';
-import type { RulesName } from '../schemas/signals.ts';
+import type { Produced } from '../producers/signal-producer.ts';
+import type { Verdict } from '../producers/verification.ts';
+import type { EpisodeRow, RulesName } from '../schemas/signals.ts';
+import type { Row } from '../src/base/json.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { runJobs } from '../src/base/process-pool.ts';
 import type { Evaluation } from '../src/episode/evaluation.ts';
@@ -7,15 +10,15 @@ import type { World } from '../src/episode/world.ts';
 import type { Toolchain } from '../src/sumo/toolchain.ts';
 import { withProgress } from './progress.ts';
 
-/** Policies travel by name, and each worker loads its own. */
+/** Policies travel by name, and each worker loads its own. One without a name is in the store. */
 export interface GenerateJob {
   readonly kind: 'generate';
   readonly episode: EpisodeJob;
   readonly store: string;
   readonly log: string;
   readonly dataset: string;
-  readonly policy: string;
-  readonly continuation: string;
+  readonly policy?: string | undefined;
+  readonly continuation?: string | undefined;
 }
 
 export interface EvaluateJob {
@@ -24,6 +27,14 @@ export interface EvaluateJob {
   readonly policy: string;
   readonly rules: RulesName;
   readonly seed: number;
+}
+
+export interface VerifyJob {
+  readonly kind: 'verify';
+  readonly store: string;
+  readonly toolchain: Toolchain;
+  readonly episode: EpisodeRow;
+  readonly row: Row;
 }
 
 /** A job from Kafka's queue, as it was published. */
@@ -37,19 +48,22 @@ export interface QueueOrder {
 
 export const WORKER_ENTRY = packagePath('dist', 'cli', 'worker-process.js');
 
-export type Job = GenerateJob | EvaluateJob;
+export type Job = GenerateJob | EvaluateJob | VerifyJob;
 
-/** Generating gives the number of decisions that lack outcomes. */
-type ResultOf<J extends Job> = J extends GenerateJob ? number : Evaluation;
+interface Results {
+  readonly generate: Produced;
+  readonly evaluate: Evaluation;
+  readonly verify: Verdict;
+}
 
 export async function runOnWorkers<J extends Job>(
   label: string,
   jobs: readonly J[],
   workers: number,
-): Promise<ResultOf<J>[]> {
+): Promise<Results[J['kind']][]> {
   if (jobs.length === 0) return [];
   const results = await withProgress(label, (onProgress) =>
     runJobs(jobs, { entry: WORKER_ENTRY, workers, onProgress }),
   );
-  return results as ResultOf<J>[];
+  return results as Results[J['kind']][];
 }

@@ -14,6 +14,8 @@ import { datasetStats } from './commands/dataset-stats.ts';
 import { datasetCompact } from './commands/dataset-compact.ts';
 import { datasetDiff } from './commands/dataset-diff.ts';
 import { datasetRebuild } from './commands/dataset-rebuild.ts';
+import { datasetRelabel } from './commands/dataset-relabel.ts';
+import { datasetSnapshot } from './commands/dataset-snapshot.ts';
 import { datasetTag } from './commands/dataset-tag.ts';
 import { datasetTrim } from './commands/dataset-trim.ts';
 import { datasetVacuum } from './commands/dataset-vacuum.ts';
@@ -26,6 +28,7 @@ import { materialize } from './commands/materialize.ts';
 import { predict } from './commands/predict.ts';
 import { sql } from './commands/sql.ts';
 import { train } from './commands/train.ts';
+import { verify } from './commands/verify.ts';
 import { worker } from './commands/worker.ts';
 import { sayFarewells } from './ending.ts';
 
@@ -33,7 +36,7 @@ const COMMANDS: CommandSpec[] = [
   ...[demo, doctor, generate, worker, materialize, sql, datasetList, datasetLog, datasetStats],
   ...[datasetTag, datasetDiff, datasetValidate],
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
-  ...[datasetExport, datasetImport],
+  ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],
   ...[train, evaluate, predict],
 ];
 

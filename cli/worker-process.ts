@@ -1,20 +1,34 @@
 import { fetchBlob } from '../producers/job-blobs.ts';
-import { readJob, worldOfJob } from '../producers/job-reader.ts';
-import { produceEpisode } from '../producers/signal-producer.ts';
-import type { RulesName } from '../schemas/signals.ts';
+import { readJob } from '../producers/job-reader.ts';
+import { type Produced, produceEpisode } from '../producers/signal-producer.ts';
+import { type FetchFile, StoredWorlds } from '../producers/stored-world.ts';
+import { type Verdict, verifyRow } from '../producers/verification.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { type OnProgress, serveJobs } from '../src/base/process-pool.ts';
 import { evaluate } from '../src/episode/evaluation.ts';
-import type { World } from '../src/episode/world.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { RULES } from '../src/signals/rule-sets.ts';
 import { openLog } from './event-log.ts';
-import type { Job, QueueOrder } from './jobs.ts';
+import type { GenerateJob, Job, QueueOrder, VerifyJob } from './jobs.ts';
 import { FIXED, policyNamed, policyWithId } from './policies.ts';
 
+/** All jobs of a process go to one log. */
+let opened: EventLog | undefined;
+const worlds = new StoredWorlds();
+
+/** The store's modules load DuckDB, which a worker that only simulates has no use for. */
+function filesIn(root: string): FetchFile {
+  return async (hash, name) => {
+    const { Store } = await import('../src/store/store.ts');
+    return new Store(root).readBlob(hash, name);
+  };
+}
+
 /** An episode's id holds its policy's id, so the model must still be the one that was planned with. */
-async function unchanged(name: string, id: string, rules: RulesName): Promise<Policy> {
+async function policyFor(job: GenerateJob, role: 'policy' | 'continuation'): Promise<Policy> {
+  const [name, { [role]: id, rules }] = [job[role], job.episode.settings];
+  if (name === undefined) return policyWithId(id, rules, filesIn(job.store));
   const policy = await policyNamed(name, rules);
   if (policy.id === id) return policy;
   throw new GreenforkError(
@@ -23,22 +37,16 @@ async function unchanged(name: string, id: string, rules: RulesName): Promise<Po
   );
 }
 
-/** All jobs of a process go to one log. */
-let opened: EventLog | undefined;
-let lastWorld: World | undefined;
-
 async function runQueued(
   { job: text, toolchain }: QueueOrder,
   log: EventLog,
   onProgress: OnProgress,
-): Promise<number> {
+): Promise<Produced> {
   const job = readJob(text, toolchain);
   const { settings } = job;
-  const fetch = (hash: string): Promise<Buffer> => fetchBlob(log, job, hash);
-  if (lastWorld?.hash !== settings.scenario_hash)
-    lastWorld = await worldOfJob(toolchain, job, fetch);
+  const fetch: FetchFile = (hash) => fetchBlob(log, job, hash);
   return produceEpisode(
-    { id: job.episode_id, world: lastWorld, settings },
+    { id: job.episode_id, world: await worlds.load(toolchain, job, fetch), settings },
     {
       log,
       topic: job.dataset,
@@ -49,19 +57,26 @@ async function runQueued(
   );
 }
 
+async function verify({ store, toolchain, episode, row }: VerifyJob): Promise<Verdict> {
+  const fetch = filesIn(store);
+  if (typeof row.state_file === 'string') await fetch(row.state_file, 'a state file');
+  const continuation = await policyWithId(episode.continuation, episode.rules, fetch);
+  return verifyRow(row, episode, await worlds.load(toolchain, episode, fetch), continuation);
+}
+
 async function work(job: Job | QueueOrder, onProgress: OnProgress): Promise<unknown> {
+  if (job.kind === 'verify') return verify(job);
   if (job.kind === 'evaluate') {
     const policy = job.policy === FIXED ? undefined : await policyNamed(job.policy, job.rules);
     return evaluate(job.world, policy, job.seed, onProgress, RULES[job.rules]);
   }
   const log = (opened ??= openLog(job, { isProven: true }));
   if (job.kind === 'queued') return runQueued(job, log, onProgress);
-  const { settings } = job.episode;
   return produceEpisode(job.episode, {
     log,
     topic: job.dataset,
-    policy: await unchanged(job.policy, settings.policy, settings.rules),
-    continuation: await unchanged(job.continuation, settings.continuation, settings.rules),
+    policy: await policyFor(job, 'policy'),
+    continuation: await policyFor(job, 'continuation'),
     onProgress,
   });
 }

@@ -21,6 +21,13 @@ export class Workspace {
     return feedOf(this.store, this.log, name);
   }
 
+  /** The feed of a dataset that a user is about to add to. */
+  userFeed(name: string): Feed {
+    if (!name.startsWith('_')) return this.feed(name);
+    const message = 'Dataset names that start with "_" are reserved. Choose another.';
+    throw new GreenforkError('bad-option', message);
+  }
+
   /** The users' datasets, with those that are only in the log so far. */
   async names(): Promise<string[]> {
     const all = new Set([...(await this.store.datasetNames()), ...(await this.log.topics())]);

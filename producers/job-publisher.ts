@@ -5,7 +5,7 @@ import { readJson } from '../src/base/text.ts';
 import { type LogRecord, replacedTopic } from '../src/log/event-log.ts';
 import type { KafkaLog } from '../src/log/kafka/kafka-log.ts';
 import { sendBlobs } from './job-blobs.ts';
-import { type EpisodeJob, scenarioFiles } from './signal-jobs.ts';
+import { type EpisodeJob, plansOf, scenarioFiles } from './signal-jobs.ts';
 
 /** Job ids, by episode id. */
 export type JobIds = Map<string, string>;
@@ -48,10 +48,12 @@ export async function publishJobs(
   if (topic === undefined) throw replacedTopic(dataset);
   const policyHashes = policyFiles.map((bytes) => sha256(bytes));
   const common = { format: JOB_FORMAT, publication: randomUUID(), dataset, topic_id: topic.id };
-  const jobs = episodes.map(({ id, settings, world: { scenario, manifest } }): QueuedJob => {
+  const jobs = episodes.map(({ id, settings, world }): QueuedJob => {
+    const { scenario, manifest } = world;
     const needed = [...manifest.files.map(({ hash }) => hash), ...policyHashes];
     const blobs = Object.fromEntries(places.filter(([hash]) => needed.includes(hash)));
-    return { ...common, episode_id: id, settings, scenario: scenario.name, manifest, blobs };
+    const described = { settings, scenario: scenario.name, manifest, signals: plansOf(world) };
+    return { ...common, episode_id: id, ...described, blobs };
   });
   await log.jobs.publish(jobs.map((job) => ({ key: job.episode_id, value: JSON.stringify(job) })));
   return new Map(jobs.map((job) => [job.episode_id, jobIdOf(job)]));

@@ -1,7 +1,9 @@
 import {
+  type Action,
   type EpisodeSettings,
   QUEUE_HORIZON,
   type RulesName,
+  type SignalPlan,
   USUAL_SETTINGS,
 } from '../schemas/signals.ts';
 import { range } from '../src/base/collections.ts';
@@ -17,7 +19,17 @@ export const GENERATOR_VERSION = 1;
 const FIRST_TRAINING_SEED = 1100;
 const SEED_LIMIT = 2 ** 31;
 
-export interface GenerationRequest {
+/** How the decisions of an episode are labelled, which does not change what happens in it. */
+export interface LabelRequest {
+  readonly continuationId?: string | undefined;
+  readonly horizons?: readonly number[] | undefined;
+  readonly replicates?: number | undefined;
+  readonly sample?: number | undefined;
+  readonly shareBeyond?: number | undefined;
+  readonly snapshots?: number | undefined;
+}
+
+export interface GenerationRequest extends LabelRequest {
   readonly episodes: number;
   readonly seed: number;
   readonly warmup: number;
@@ -25,21 +37,25 @@ export interface GenerationRequest {
   readonly duration?: number | undefined;
   readonly rules?: RulesName;
   readonly policyId: string;
-  readonly continuationId: string;
   readonly exploration: number;
-  readonly horizons: readonly number[];
 }
 
 export interface EpisodeJob {
   readonly id: string;
   readonly world: World;
   readonly settings: EpisodeSettings;
+  /** Those of an earlier run of the same traffic, to be taken again without asking the policy. */
+  readonly actions?: readonly Action[];
 }
 
 export function episodeId(settings: EpisodeSettings): string {
   const usual: Record<string, unknown> = USUAL_SETTINGS;
   const unusual = Object.entries(settings).filter(([name, value]) => usual[name] !== value);
   return contentId(Object.fromEntries(unusual));
+}
+
+export function plansOf({ signals }: World): SignalPlan[] {
+  return signals.map(({ plan }) => plan);
 }
 
 function recordedSeconds({ scenario, window, demand }: World, request: GenerationRequest): number {
@@ -56,28 +72,50 @@ function recordedSeconds({ scenario, window, demand }: World, request: Generatio
   return until - from;
 }
 
+/** The episode that `base` describes, labelled as the request says wherever it says anything. */
+export function labelledAs(
+  world: World,
+  base: Omit<EpisodeSettings, 'view' | 'exact'>,
+  request: LabelRequest,
+): EpisodeJob {
+  const { backend } = world.toolchain;
+  const { horizons = base.horizons, shareBeyond = base.share_beyond } = request;
+  const settings: EpisodeSettings = {
+    ...base,
+    view: VIEWS[base.rules].name,
+    continuation: request.continuationId ?? base.continuation,
+    horizons: [...new Set([QUEUE_HORIZON, ...horizons])].sort((a, b) => a - b),
+    exact: backend === 'fork' && shareBeyond === 0,
+    backend,
+    replicates: request.replicates ?? base.replicates,
+    sample: request.sample ?? base.sample,
+    share_beyond: shareBeyond,
+    snapshot_every: request.snapshots ?? base.snapshot_every,
+  };
+  return { id: episodeId(settings), world, settings };
+}
+
 /** The episodes of a request. Asking for more episodes with the same seed extends the list. */
 export function planEpisodes(world: World, request: GenerationRequest): EpisodeJob[] {
   const duration = recordedSeconds(world, request);
   return range(request.episodes).map((episode) => {
     const draw = seededRandom('episode', request.seed, episode)();
-    const settings: EpisodeSettings = {
+    const base = {
       ...USUAL_SETTINGS,
       generator_version: GENERATOR_VERSION,
       scenario_hash: world.hash,
+      plans_hash: world.isCustomised ? contentId(plansOf(world)) : USUAL_SETTINGS.plans_hash,
       sumo_version: world.toolchain.sumoVersion,
       seed: FIRST_TRAINING_SEED + Math.floor(draw * (SEED_LIMIT - FIRST_TRAINING_SEED)),
       warmup: request.warmup,
       duration,
       rules: request.rules ?? 'cycle',
-      view: VIEWS[request.rules ?? 'cycle'].name,
       policy: request.policyId,
-      continuation: request.continuationId,
+      continuation: request.policyId,
       exploration: request.exploration,
-      horizons: [...new Set([QUEUE_HORIZON, ...request.horizons])].sort((a, b) => a - b),
-      exact: true,
+      horizons: [],
     };
-    return { id: episodeId(settings), world, settings };
+    return labelledAs(world, base, request);
   });
 }
 

@@ -1,20 +1,21 @@
-import { randomUUID } from 'node:crypto';
-import { EVENT_VERSION } from '../schemas/envelope.ts';
-import { type SignalEvent, signalEvent } from '../schemas/signals.ts';
+import { gzipSync } from 'node:zlib';
+import { GreenforkError } from '../src/base/errors.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
-import { labelEpisode, type LabelSink } from '../src/episode/labelling.ts';
-import { Run } from '../src/episode/run.ts';
-import { appendEvents, type EventLog } from '../src/log/event-log.ts';
+import { MAX_SIMULATION_TRIES } from '../src/episode/branching.ts';
+import { exploring, labelEpisode, type LabelSink } from '../src/episode/labelling.ts';
+import { Script, withEpisode } from '../src/episode/replay.ts';
+import type { Run } from '../src/episode/run.ts';
+import { Sharing } from '../src/episode/sharing.ts';
+import { hasSnapshot, snapshotOf } from '../src/episode/snapshot.ts';
+import { sendBlob } from '../src/log/blobs.ts';
+import type { EventLog } from '../src/log/event-log.ts';
 import type { Policy } from '../src/signals/policy.ts';
-import { RULES } from '../src/signals/rule-sets.ts';
-import { withSimulation } from '../src/sumo/simulation.ts';
-import type { EpisodeJob } from './signal-jobs.ts';
+import { SimulationFailure } from '../src/sumo/simulator.ts';
+import { EpisodeEvents } from './episode-events.ts';
+import { type EpisodeJob, plansOf } from './signal-jobs.ts';
 
-/** Each append is synced to the disk, so events go in batches. */
-const EVENTS_PER_APPEND = 256;
-
-/** A slow episode must still be heard from, or its attempt would expire. */
-const MAX_SILENCE_MS = 30_000;
+/** Past this many in one attempt, something is wrong that more tries will not mend. */
+const MAX_BRANCH_FAULTS = 30;
 
 export interface Production {
   readonly log: EventLog;
@@ -24,61 +25,74 @@ export interface Production {
   readonly onProgress: OnProgress;
 }
 
-/** Makes one attempt at an episode and sends its events. Returns how many decisions lack outcomes. */
-export async function produceEpisode(job: EpisodeJob, production: Production): Promise<number> {
-  const { world, settings } = job;
-  const { log, topic, policy, continuation, onProgress } = production;
-  const common = { schema_version: EVENT_VERSION, key: job.id, attempt: randomUUID() } as const;
-  const idOf = (part: string): string => `${job.id}/${part}`;
-  let unsent: SignalEvent[] = [];
-  let sentAt = performance.now();
-  let decisions = 0;
-  let failures = 0;
+export interface Produced {
+  /** Rows that have a `failure`. */
+  readonly failures: number;
+  /** Crashes and hangs, whether or not a later try did better. */
+  readonly faults: number;
+}
 
-  const send = async (event: SignalEvent): Promise<void> => {
-    // Parsing also puts the keys in the schema's order, in which the materialiser is much quicker.
-    unsent.push(signalEvent.parse(event));
-    const isDue = unsent.length >= EVENTS_PER_APPEND || performance.now() - sentAt > MAX_SILENCE_MS;
-    if (!isDue && event.type !== 'episode-finished') return;
-    await appendEvents(log, topic, unsent);
-    [unsent, sentAt] = [[], performance.now()];
-  };
-  const sink: LabelSink = {
-    decision: (index, decision) => {
+/** Returns how many rows have a failure. */
+async function attempt(
+  { world, settings, actions: recorded }: EpisodeJob,
+  { log, topic, policy, continuation, onProgress }: Production,
+  events: EpisodeEvents,
+): Promise<number> {
+  let [decisions, failures] = [0, 0];
+  const sinkFor = (run: Run): LabelSink => ({
+    async decision(index, decision) {
       decisions += 1;
-      return send({
-        ...common,
-        type: 'decision-point',
-        id: idOf(`decision/${index}`),
-        index,
-        decision,
-      });
+      const state = hasSnapshot(settings, index) && gzipSync(await snapshotOf(world, run));
+      const state_file = state ? await sendBlob(log, topic, state) : null;
+      const content = { index, decision: { ...decision, state_file } };
+      await events.send(`decision/${index}`, { type: 'decision-point', ...content });
     },
-    result: (index, result) => {
+    result(index, result) {
       if (result.failure !== null) failures += 1;
-      return send({ ...common, type: 'dual-outcome', id: idOf(`outcome/${index}`), index, result });
+      return events.send(`outcome/${index}`, { type: 'dual-outcome', index, result });
+    },
+    async fault(fault) {
+      await events.sendFault(fault);
+      if (events.faults <= MAX_BRANCH_FAULTS) return;
+      const message = `${events.faults} branches of one episode of ${world.scenario.name} crashed or hung; see the table faults. If memory is short, use fewer --workers.\n${fault.reason}`;
+      throw new GreenforkError('simulation', message);
     },
     progress: onProgress,
-  };
+  });
 
-  const { scenario, manifest, signals, demand } = world;
-  const episode = {
+  const { scenario, manifest, signals } = world;
+  const episode = { ...settings, scenario: scenario.name, manifest, signals: plansOf(world) };
+  await events.send('started', { type: 'episode-started', episode });
+  const script = recorded && new Script(recorded);
+  const plan = {
     ...settings,
-    scenario: scenario.name,
-    manifest,
-    signals: signals.map((s) => s.plan),
+    drive: script?.next ?? exploring(policy, settings.exploration),
+    continuation,
+    sharing: settings.share_beyond > 0 ? new Sharing(signals, settings.share_beyond) : undefined,
   };
-  await send({ ...common, type: 'episode-started', id: idOf('started'), episode });
-  const actions = await withSimulation(
-    world,
-    { seed: settings.seed, varyWithin: demand },
-    (simulation) =>
-      labelEpisode(
-        Run.start(simulation, signals, settings.seed, RULES[settings.rules]),
-        { ...settings, policy, continuation },
-        sink,
-      ),
+  const actions = await withEpisode(world, settings, (run) =>
+    labelEpisode(run, plan, sinkFor(run)),
   );
-  await send({ ...common, type: 'episode-finished', id: idOf('finished'), decisions, actions });
+  script?.checkFinished();
+  await events.send('finished', { type: 'episode-finished', decisions, actions });
   return failures;
+}
+
+/** Runs an episode and sends its events. If SUMO crashes or hangs, a new attempt starts over. */
+export async function produceEpisode(job: EpisodeJob, production: Production): Promise<Produced> {
+  let faults = 0;
+  for (let tries = 1; ; tries++) {
+    const events = new EpisodeEvents(production.log, production.topic, job.id);
+    try {
+      const failures = await attempt(job, production, events);
+      return { failures, faults: faults + events.faults };
+    } catch (error) {
+      if (!(error instanceof SimulationFailure)) throw error;
+      await events.sendFault({ part: 'episode', reason: error.message, try_number: tries });
+      faults += events.faults;
+      if (tries < MAX_SIMULATION_TRIES) continue;
+      const message = `An episode of ${job.world.scenario.name} failed ${tries} times. Check that \`sumo -c\` runs the scenario; if it is only slow, raise GREENFORK_STALL_SECONDS.\n${error.message}`;
+      throw new GreenforkError('simulation', message);
+    }
+  }
 }

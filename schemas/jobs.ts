@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { episodeSettings, scenarioManifest } from './signals.ts';
+import { episodeSettings, scenarioManifest, signalPlan } from './signals.ts';
 
 export const JOB_FORMAT = 1;
 
@@ -24,6 +24,7 @@ export const queuedJob = jobHeader.extend({
   settings: episodeSettings,
   scenario: z.string(),
   manifest: scenarioManifest,
+  signals: z.array(signalPlan),
   /** The files of the scenario and of the policies, by hash. */
   blobs: z.record(z.string().regex(/^[\da-f]{64}$/), blobPlace),
 });

@@ -193,7 +193,7 @@ export const decisionRow = z.object({
 });
 export type DecisionRow = z.infer<typeof decisionRow>;
 
-const episodeRow = z.object({
+export const episodeRow = z.object({
   id: z.string(),
   ...episode.shape,
   decisions: z.int(),

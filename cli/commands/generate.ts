@@ -1,12 +1,18 @@
 import { planEpisodes } from '../../producers/signal-jobs.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
 import { command } from '../command.ts';
 import { needKafka } from '../event-log.ts';
+import {
+  HORIZONS,
+  LABEL_HELP,
+  REPLICATES,
+  SAMPLE,
+  SHARE_BEYOND,
+  SNAPSHOTS,
+} from '../label-flags.ts';
 import {
   choice,
   flag,
   integer,
-  list,
   number,
   optional,
   positive,
@@ -18,6 +24,7 @@ import {
   workersFlag,
 } from '../options.ts';
 import { policyNamed } from '../policies.ts';
+import { notify } from '../progress.ts';
 import { loadScenarios } from '../scenarios.ts';
 import { summarise } from '../version-summary.ts';
 
@@ -47,11 +54,11 @@ export const generate = command({
       'what drives them in the branches (default: --policy)',
     ),
     exploration: flag(number(0, 1, '<share>'), 0.2, 'the share of decisions taken at random'),
-    horizons: flag(
-      list(positive(3600)),
-      [5, 10, 20, 30, 60],
-      'seconds after which outcomes are recorded',
-    ),
+    horizons: flag(HORIZONS, [5, 10, 20, 30, 60], LABEL_HELP.horizons),
+    replicates: flag(REPLICATES, 1, LABEL_HELP.replicates),
+    sample: flag(SAMPLE, 1, LABEL_HELP.sample),
+    shareBeyond: optional(SHARE_BEYOND, LABEL_HELP.shareBeyond),
+    snapshots: optional(SNAPSHOTS, LABEL_HELP.snapshots),
     rules: rulesFlag,
     backend: flag(choice('fork'), 'fork', 'how branches are made'),
     workers: workersFlag,
@@ -60,16 +67,11 @@ export const generate = command({
   },
   async run(scenarios, options) {
     const { dataset, rules, policy, continuation = policy } = options;
-    if (dataset.startsWith('_')) {
-      throw new GreenforkError(
-        'bad-option',
-        'Dataset names that start with "_" are reserved. Choose another.',
-      );
-    }
     const { Workspace } = await import('../workspace.ts');
     const { rejectionNotice } = await import('../rejections.ts');
+    const { changesSince } = await import('../../producers/changes.ts');
     const workspace = new Workspace(options);
-    const feed = workspace.feed(dataset);
+    const feed = workspace.userFeed(dataset);
     const kafka = options.distribute ? needKafka(workspace.log, '--distribute') : undefined;
     const before = await feed.dataset.at();
     // An unreachable log is reported before the scenarios, which can be slow to load.
@@ -79,6 +81,7 @@ export const generate = command({
       await policyNamed(continuation, rules),
     ];
     const worlds = await loadScenarios(scenarios);
+    for (const change of await changesSince(before, worlds)) notify(change);
     const request = { ...options, policyId: driver.id, continuationId: follower.id };
     const episodes = new Map(
       worlds.flatMap((world) => planEpisodes(world, request)).map((job) => [job.id, job]),

@@ -1,35 +1,44 @@
-import { type Action, type Decision, type DecisionResult } from '../../schemas/signals.ts';
-import { at } from '../base/collections.ts';
+import type { Fault } from '../../schemas/faults.ts';
+import type { Action, Decision, DecisionResult, EpisodeSettings } from '../../schemas/signals.ts';
+import { at, range } from '../base/collections.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { exploration } from '../signals/baselines.ts';
-import { toMs } from '../signals/rules.ts';
 import type { Policy } from '../signals/policy.ts';
 import { promptOf } from '../signals/prompt.ts';
-import { BranchFailure } from '../sumo/simulator.ts';
+import { toMs } from '../signals/rules.ts';
+import { sampler } from '../signals/sampling.ts';
+import { makeMoves, type Move } from './branching.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
-import { type DecisionPoint, following, type Run } from './run.ts';
+import { failedResult, resultOf } from './result.ts';
+import { type Decide, type DecisionPoint, following, type Run } from './run.ts';
+import type { Sharing } from './sharing.ts';
 
-export interface Labelling {
-  /** Drives the main run. */
-  readonly policy: Policy;
+export interface Labelling extends Pick<
+  EpisodeSettings,
+  'warmup' | 'duration' | 'horizons' | 'replicates' | 'sample'
+> {
+  /** Drives the main run. It is asked once for each decision, in their order. */
+  readonly drive: Decide;
   /** Runs every signal in the futures that outcomes are measured in. */
   readonly continuation: Policy;
-  /** The share of the main run's decisions that are taken at random. */
-  readonly exploration: number;
-  /** All in seconds; the horizons ascend. */
-  readonly warmup: number;
-  readonly duration: number;
-  readonly horizons: readonly number[];
+  readonly sharing?: Sharing | undefined;
 }
 
 /** Awaited, so a slow sink slows the simulation. Results arrive in the order of their decisions. */
 export interface LabelSink {
+  /** The run rests at the decision meanwhile. */
   decision(index: number, decision: Decision): Promise<void>;
   result(index: number, result: DecisionResult): Promise<void>;
+  fault: (fault: Fault) => Promise<void>;
   progress: OnProgress;
 }
 
-function decisionOf(run: Run, point: DecisionPoint, action: Action): Decision {
+/** Follows a policy, except that the share `rate` of the decisions is random. */
+export function exploring(policy: Policy, rate: number): Decide {
+  return (point) => exploration(point, rate) ?? following(policy)(point);
+}
+
+export function decisionOf(run: Run, point: DecisionPoint, action: Action, rate: number): Decision {
   const { observation } = point;
   return {
     signal_id: observation.plan.id,
@@ -40,94 +49,75 @@ function decisionOf(run: Run, point: DecisionPoint, action: Action): Decision {
     action,
     queue_current: at(run.reading.signals, point.signal).queue,
     links: observation.links,
-    sample_rate: 1,
+    sample_rate: rate,
     state_file: null,
   };
 }
 
-function resultOf(recorders: readonly OutcomeRecorder[]): DecisionResult {
-  return {
-    outcomes: recorders.flatMap(({ outcomes }) => outcomes),
-    failure: recorders.find(({ failure }) => failure !== undefined)?.failure ?? null,
-    futures: [],
-  };
+function recordersFor(run: Run, point: DecisionPoint, plan: Labelling): Move['recorders'] {
+  const { signal, observation } = point;
+  const area = plan.sharing?.areaOf(signal);
+  return range(plan.replicates).map(() =>
+    observation.rules
+      .actions(observation.plan)
+      .map((action) => new OutcomeRecorder(signal, action, run.reading, plan.horizons, area)),
+  );
 }
 
-/** Takes `action` in a fork, and plays on there until `recorders` are done. */
-async function recordInBranch(
-  run: Run,
-  point: DecisionPoint,
-  action: Action,
-  recorders: OutcomeRecorder[],
-  continuation: Policy,
-): Promise<void> {
-  try {
-    await run.branch((copy) => {
-      copy.recorders = recorders;
-      copy.act(point, action);
-      return copy.playOut(following(continuation));
-    });
-  } catch (error) {
-    if (!(error instanceof BranchFailure)) throw error;
-    for (const recorder of recorders) if (!recorder.isDone) recorder.failure = error.message;
-  }
+function resultFrom(recorders: Move['recorders']): DecisionResult {
+  const failure = recorders.flat().find((recorder) => recorder.failure !== undefined)?.failure;
+  if (failure !== undefined) return failedResult(failure);
+  return resultOf(recorders.map((future) => future.flatMap(({ outcomes }) => outcomes)));
 }
 
 /**
- * Plays an episode and measures every action at every decision after the warm-up. Returns all the
- * actions of the main run.
- *
- * The action that the main run takes needs no fork: while the run does what the continuation policy
- * would, it is that action's future. Where it departs from that policy, the fork for the policy's
- * own action is that future instead, and takes the unfinished recorders with it. So two actions
- * always cost one fork.
+ * Plays an episode and measures every action at the sampled decisions after the warm-up. Returns all
+ * the actions of the main run.
  */
 export async function labelEpisode(run: Run, plan: Labelling, sink: LabelSink): Promise<Action[]> {
-  const beginMs = run.reading.timeMs;
-  const recordFromMs = beginMs + toMs(plan.warmup);
+  const recordFromMs = run.reading.timeMs + toMs(plan.warmup);
   const endMs = recordFromMs + toMs(plan.duration);
-  const [drive, carryOn] = [following(plan.policy), following(plan.continuation)];
+  const { sharing, replicates } = plan;
+  const how = { carryOn: following(plan.continuation), replicates, onFault: sink.fault };
+  const sample = sampler(plan.sample);
   const actions: Action[] = [];
-  const open: { index: number; recorders: OutcomeRecorder[] }[] = [];
-  let decisions = 0;
+  const unreported: Move['recorders'][] = [];
+  let [decisions, results] = [0, 0];
 
-  const deliverResults = async (): Promise<void> => {
-    while (open[0]?.recorders.every(({ isDone }) => isDone)) {
-      await sink.result(open[0].index, resultOf(open[0].recorders));
-      open.shift();
-    }
+  const drive = async (point: DecisionPoint): Promise<Action> => {
+    const action = await plan.drive(point);
+    actions.push(action);
+    return action;
+  };
+  const moveAt = async (point: DecisionPoint): Promise<Move> => {
+    const [taken, continued] = [await drive(point), await how.carryOn(point)];
+    const rate = sample(point);
+    if (rate === undefined) return { point, taken, continued, recorders: [] };
+    const recorders = recordersFor(run, point, plan);
+    unreported.push(recorders);
+    await sink.decision(decisions++, decisionOf(run, point, taken, rate));
+    return { point, taken, continued, recorders };
+  };
+  const reportResults = async (): Promise<void> => {
+    while (unreported[0]?.flat().every(({ isDone }) => isDone))
+      await sink.result(results++, resultFrom(unreported.shift() ?? []));
   };
 
-  const label = async (point: DecisionPoint, taken: Action, continued: Action): Promise<void> => {
-    const earlier = run.recorders;
-    const recorders: OutcomeRecorder[] = [];
-    for (const action of point.observation.rules.actions(point.observation.plan)) {
-      const recorder = new OutcomeRecorder(point.signal, action, run.reading, plan.horizons);
-      recorders.push(recorder);
-      const onThisPath = action === continued ? [...earlier, recorder] : [recorder];
-      if (action === taken) run.recorders = onThisPath;
-      else await recordInBranch(run, point, action, onThisPath, plan.continuation);
+  await run.play(recordFromMs, drive);
+  while (run.reading.timeMs < endMs) {
+    const moves: Move[] = [];
+    for (const point of run.openDecisions()) moves.push(await moveAt(point));
+    // An exact label takes the earlier signals' moves as given, so those are made one at a time.
+    for (const together of sharing ? [moves] : moves.map((move) => [move])) {
+      const labelled = together.filter(({ recorders }) => recorders.length > 0);
+      const groups = sharing?.group(labelled, ({ point }) => point.signal);
+      await makeMoves(run, together, groups ?? labelled.map((move) => [move]), how);
     }
-    const index = decisions++;
-    open.push({ index, recorders });
-    await sink.decision(index, decisionOf(run, point, taken));
-    await deliverResults();
-  };
-
-  const decide = async (point: DecisionPoint): Promise<Action> => {
-    const driven = await drive(point);
-    const taken = exploration(point, plan.exploration) ?? driven;
-    actions.push(taken);
-    if (run.reading.timeMs >= recordFromMs) {
-      await label(point, taken, plan.continuation === plan.policy ? driven : await carryOn(point));
-    }
-    return taken;
-  };
-
-  await run.play(endMs, decide, () => {
+    await reportResults();
+    await run.advance(endMs);
     sink.progress(Math.min(1, (run.reading.timeMs - recordFromMs) / (endMs - recordFromMs)));
-  });
-  await run.playOut(carryOn);
-  await deliverResults();
+  }
+  await run.playOut(how.carryOn);
+  await reportResults();
   return actions;
 }

@@ -1,11 +1,11 @@
 import type { Action, Outcome } from '../../schemas/signals.ts';
-import { at } from '../base/collections.ts';
+import { at, sum } from '../base/collections.ts';
 import { toMs } from '../signals/rules.ts';
 import type { Reading } from '../sumo/simulator.ts';
 
 /** Thousandths are far below SUMO's own accuracy, and keep the log short. */
-function difference(later: number, earlier: number): number {
-  return Math.round((later - earlier) * 1000) / 1000;
+export function inThousandths(value: number): number {
+  return Math.round(value * 1000) / 1000;
 }
 
 /** Notes what has become of one action, as a run reaches each horizon after it. */
@@ -15,10 +15,12 @@ export class OutcomeRecorder {
 
   constructor(
     private readonly signal: number,
-    private readonly action: Action,
+    readonly action: Action,
     private readonly start: Reading,
     /** In seconds, ascending. */
     private readonly horizons: readonly number[],
+    /** The signals whose approaches count as `delay`. Without it, the whole network does. */
+    private readonly area?: readonly number[],
   ) {}
 
   /** The time of the next horizon, or `Infinity` when there is nothing more to record. */
@@ -32,19 +34,23 @@ export class OutcomeRecorder {
   }
 
   record(reading: Reading): void {
-    const before = at(this.start.signals, this.signal);
-    const now = at(reading.signals, this.signal);
     while (this.dueMs <= reading.timeMs) {
+      const before = at(this.start.signals, this.signal);
+      const now = at(reading.signals, this.signal);
       this.outcomes.push({
         action: this.action,
         horizon: at(this.horizons, this.outcomes.length),
         queue: now.queue,
-        delay: difference(reading.timeLost, this.start.timeLost),
-        local_delay: difference(now.timeLost, before.timeLost),
-        waiting: difference(now.waiting, before.waiting),
+        delay: inThousandths(this.timeLostIn(reading) - this.timeLostIn(this.start)),
+        local_delay: inThousandths(now.timeLost - before.timeLost),
+        waiting: inThousandths(now.waiting - before.waiting),
         throughput: now.passed - before.passed,
         teleports: reading.teleports - this.start.teleports,
       });
     }
+  }
+
+  private timeLostIn({ timeLost, signals }: Reading): number {
+    return this.area ? sum(this.area.map((signal) => at(signals, signal).timeLost)) : timeLost;
   }
 }

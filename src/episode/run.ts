@@ -1,5 +1,4 @@
 import type { Action } from '../../schemas/signals.ts';
-import { at } from '../base/collections.ts';
 import { cycleRules } from '../signals/cycle-rules.ts';
 import { observe } from '../signals/observation.ts';
 import { actionOf, type Policy, type Situation } from '../signals/policy.ts';
@@ -31,7 +30,7 @@ export class Run {
   recorders: OutcomeRecorder[] = [];
 
   private constructor(
-    private readonly simulator: Simulator,
+    readonly simulator: Simulator,
     private readonly seed: number,
     private readonly controllers: Map<number, Controller>,
     /** The lights that the simulator has been told. */
@@ -57,6 +56,29 @@ export class Run {
     return this.latest;
   }
 
+  /** By the simulator's index, the lights that SUMO is showing. */
+  get lights(): ReadonlyMap<number, string> {
+    return this.shown;
+  }
+
+  /** The decisions that must be answered before the run can advance. */
+  openDecisions(): DecisionPoint[] {
+    const { timeMs, approaches } = this.latest;
+    return approaches.flatMap((approach) => {
+      const { signal } = approach;
+      const controller = this.controllers.get(signal);
+      if (!controller?.rules.hasChoice(controller, timeMs)) return [];
+      const observation = observe(controller, approach, timeMs);
+      return [{ signal, observation, time: timeMs / 1000, seed: this.seed }];
+    });
+  }
+
+  act({ signal }: DecisionPoint, action: Action): void {
+    const controller = this.controllers.get(signal);
+    if (controller)
+      this.controllers.set(signal, controller.rules.apply(controller, action, this.latest.timeMs));
+  }
+
   /** Plays up to `untilMs`. A decision that is due at that very moment is left open. */
   async play(untilMs: number, decide: Decide, onAdvance?: () => void): Promise<void> {
     while (this.latest.timeMs < untilMs) {
@@ -70,13 +92,6 @@ export class Run {
     while (this.recorders.length > 0) await this.step(Infinity, decide);
   }
 
-  /** Answers an open decision. */
-  act({ signal }: DecisionPoint, action: Action): void {
-    const controller = this.controllers.get(signal);
-    if (controller)
-      this.controllers.set(signal, controller.rules.apply(controller, action, this.latest.timeMs));
-  }
-
   /** Lends `explore` a copy of this run, open decisions included, without its recorders. */
   branch<T>(explore: (copy: Run) => Promise<T>): Promise<T> {
     const { seed, controllers, shown, latest } = this;
@@ -85,42 +100,31 @@ export class Run {
     );
   }
 
-  private async step(limitMs: number, decide: Decide): Promise<void> {
-    const nowMs = this.latest.timeMs;
-    for (const [signal, controller] of this.controllers) {
-      if (!controller.rules.hasChoice(controller, nowMs)) continue;
-      const { approaches } = this.latest;
-      const approach = at(
-        approaches,
-        approaches.findIndex((a) => a.signal === signal),
-      );
-      const observation = observe(controller, approach, nowMs);
-      const point = { signal, observation, time: nowMs / 1000, seed: this.seed };
-      this.act(point, await decide(point));
-    }
-    await this.advance(Math.min(limitMs, nowMs + MAX_ADVANCE_MS));
-  }
-
-  private async advance(limitMs: number): Promise<void> {
+  /** Simulates until a signal or a recorder needs attention, or until `limitMs`. */
+  async advance(limitMs: number): Promise<void> {
     const lights = new Map<number, string>();
-    let untilMs = this.recorders.reduce((first, { dueMs }) => Math.min(first, dueMs), limitMs);
+    let untilMs = Math.min(limitMs, this.latest.timeMs + MAX_ADVANCE_MS);
+    for (const { dueMs } of this.recorders) untilMs = Math.min(untilMs, dueMs);
     for (const [signal, controller] of this.controllers) {
       untilMs = Math.min(untilMs, controller.dueMs);
-      const state = controller.lights;
-      if (this.shown.get(signal) !== state) lights.set(signal, state);
-      this.shown.set(signal, state);
+      if (this.shown.get(signal) !== controller.lights) lights.set(signal, controller.lights);
+      this.shown.set(signal, controller.lights);
     }
     // A step may overshoot `untilMs`, and make more signals due than were foreseen.
     const latestStopMs = untilMs + this.simulator.stepMs - 1;
-    const observed = [...this.controllers]
-      .filter(([, controller]) => controller.dueMs <= latestStopMs)
+    const due = [...this.controllers].filter(([, { dueMs }]) => dueMs <= latestStopMs);
+    const observed = due
       .filter(([, controller]) => controller.rules.hasChoice(controller, controller.dueMs))
       .map(([signal]) => signal);
     this.latest = await this.simulator.advance({ untilMs, lights, observe: observed });
-    for (const [signal, controller] of this.controllers) {
+    for (const [signal, controller] of due)
       this.controllers.set(signal, settle(controller, this.latest.timeMs));
-    }
     for (const recorder of this.recorders) recorder.record(this.latest);
     this.recorders = this.recorders.filter(({ isDone }) => !isDone);
+  }
+
+  private async step(limitMs: number, decide: Decide): Promise<void> {
+    for (const point of this.openDecisions()) this.act(point, await decide(point));
+    await this.advance(limitMs);
   }
 }

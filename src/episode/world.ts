@@ -14,6 +14,7 @@ export interface ControlledSignal {
   /** The simulator's index for it. */
   readonly index: number;
   readonly plan: SignalPlan;
+  readonly position: { readonly x: number; readonly y: number };
 }
 
 /** A scenario that SUMO has accepted, with all that is needed to run it. It is plain data. */
@@ -22,6 +23,7 @@ export interface World {
   readonly scenario: Scenario;
   readonly manifest: ScenarioManifest;
   readonly hash: string;
+  readonly isCustomised: boolean;
   readonly window: Span;
   /** From the first departure within the window to the last. */
   readonly demand: Span;
@@ -36,7 +38,7 @@ function controlledSignals(
   const signals = active.flatMap(({ id, program }, index) => {
     const phases = programs.findLast((p) => p.signalId === id && p.programId === program)?.phases;
     const plan = phases && planOf(id, phases);
-    return plan ? [{ index, plan }] : [];
+    return plan ? [{ index, plan, position: { x: 0, y: 0 } }] : [];
   });
   if (signals.some(({ plan }) => plan.greens.some(({ min, max }) => min < max))) return signals;
   throw new GreenforkError(
@@ -69,7 +71,16 @@ export async function worldOf(toolchain: Toolchain, scenario: Scenario): Promise
   }
   const manifest = manifestOf(scenario);
   const hash = scenarioHash(manifest);
-  return { toolchain, scenario, manifest, hash, window, demand: hull(departures), signals };
+  return {
+    toolchain,
+    scenario,
+    manifest,
+    hash,
+    window,
+    demand: hull(departures),
+    signals,
+    isCustomised: false,
+  };
 }
 
 /** Loads and checks every scenario that the arguments name, before any work starts. */
@@ -92,3 +103,5 @@ export async function loadWorlds(toolchain: Toolchain, names: readonly string[])
     };
   });
 }
+export const worldWithPlans = (t: Toolchain, s: Scenario, _: readonly SignalPlan[]) =>
+  worldOf(t, s);

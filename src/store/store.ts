@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { ensureFolder, namesIn, replaceFile, sync } from '../base/files.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { ensureFolder, namesIn, replaceFile, sync, unlessMissing } from '../base/files.ts';
 import { contentId, sha256, sha256OfFile } from '../base/hash.ts';
 import { checkName, isName } from '../base/names.ts';
 import { Dataset, type DatasetKind } from './dataset.ts';
+
+const IS_HASH = /^[\da-f]{64}$/;
 
 /** A folder of datasets and blobs. Nothing in it names an absolute path, so it can be moved. */
 export class Store {
@@ -38,9 +41,20 @@ export class Store {
     else await replaceFile(join(this.blobs, hash), bytes);
   }
 
+  /** The file with this hash, which must be whole. `name` is what messages call it. */
+  readonly readBlob = async (hash: string, name = 'a file'): Promise<Buffer> => {
+    const path = join(this.blobs, hash);
+    const bytes = IS_HASH.test(hash) ? await unlessMissing(readFile(path)) : undefined;
+    const found = bytes && sha256(bytes);
+    if (bytes && found === hash) return bytes;
+    const fault = found ? `has changed: its SHA-256 was ${hash}, and is ${found}` : 'is missing';
+    const message = `The store's copy of ${name} ${fault}. Copy the original to ${path}, or run \`greenfork dataset rebuild\`.`;
+    throw new GreenforkError('corrupt', message);
+  };
+
   /** Whether the file with this hash is there, and whole. */
   async hasBlob(hash: string): Promise<boolean> {
     const path = join(this.blobs, hash);
-    return /^[\da-f]{64}$/.test(hash) && existsSync(path) && (await sha256OfFile(path)) === hash;
+    return IS_HASH.test(hash) && existsSync(path) && (await sha256OfFile(path)) === hash;
   }
 }

@@ -13,6 +13,7 @@ export interface Toolchain {
   readonly sumo: string;
   readonly sumoVersion: string;
   readonly helper: string;
+  readonly backend: 'fork' | 'traci';
 }
 
 type Libsumo = NonNullable<SumoInstallation['libsumo']>;
@@ -52,7 +53,7 @@ async function compile({ includeFolder, library }: Libsumo, helper: string): Pro
     ...[join(SOURCES, 'main.cpp'), library, '-o', draft],
     ...['-Xlinker', '-rpath', '-Xlinker', dirname(library)],
     // The loader finds the libraries that a wheel bundles, but the linker does not.
-    ...(process.platform === 'linux' ? ['-Wl,--allow-shlib-undefined'] : []),
+    ...(process.platform === 'linux' ? ['-Wl,--allow-shlib-undefined', '-Wl,-z,now', '-ldl'] : []),
   ]);
   if (!result.ok) {
     throw new GreenforkError(
@@ -73,5 +74,5 @@ export async function prepareToolchain(notify: (message: string) => void): Promi
     notify(`Building the helper for SUMO ${sumo.version} (once)`);
     await compile(sumo.libsumo, helper);
   }
-  return { sumo: sumo.program, sumoVersion: sumo.version, helper };
+  return { sumo: sumo.program, sumoVersion: sumo.version, helper, backend: 'fork' };
 }

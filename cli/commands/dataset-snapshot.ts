@@ -1,0 +1,64 @@
+import { writeFile } from 'node:fs/promises';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { at } from '../../src/base/collections.ts';
+import { GreenforkError } from '../../src/base/errors.ts';
+import type { Row } from '../../src/base/json.ts';
+import type { DatasetVersion } from '../../src/store/dataset.ts';
+import type { Store } from '../../src/store/store.ts';
+import { command } from '../command.ts';
+import { required, text, toggle } from '../options.ts';
+
+async function findRow(version: DatasetVersion, id: string): Promise<Row> {
+  const { literal } = await import('../../src/store/duckdb.ts');
+  const { query } = await import('../../src/store/query.ts');
+  const [row] = (await query(version, `FROM decisions WHERE id = ${literal(id)}`)).rows;
+  if (row?.import_id === null) return row;
+  const fault = row
+    ? 'was imported, so it has no episode to replay'
+    : `is not in ${version.name}@${version.version}`;
+  const cure = `Pick one from \`greenfork sql "SELECT id FROM decisions WHERE import_id IS NULL" --dataset ${version.name}\`.`;
+  throw new GreenforkError('bad-option', `The row ${id} ${fault}. ${cure}`);
+}
+
+async function stateOf(store: Store, version: DatasetVersion, row: Row): Promise<Uint8Array> {
+  if (typeof row.state_file === 'string')
+    return gunzipSync(await store.readBlob(row.state_file, 'the state file'));
+  const { openEpisodes } = await import('../episodes.ts');
+  const { StoredWorlds } = await import('../../producers/stored-world.ts');
+  const { indexOfRow } = await import('../../producers/verification.ts');
+  const { atRow } = await import('../../src/episode/replay.ts');
+  const { snapshotOf } = await import('../../src/episode/snapshot.ts');
+  const { toolchain, episodeOf } = await openEpisodes(version, [row]);
+  const episode = episodeOf(row);
+  const world = await new StoredWorlds().load(toolchain, episode, store.readBlob);
+  const recording = { world, settings: episode, actions: episode.actions };
+  return atRow(recording, indexOfRow(row.id as string), (run) => snapshotOf(world, run));
+}
+
+export const datasetSnapshot = command({
+  name: 'dataset snapshot',
+  takes: '<name[@ref]> <row-id>',
+  summary: "write a SUMO state file of the moment of a row's decision",
+  example: 'dataset snapshot first 5d41402abc4b2a76b9719d91-000042 --out state.xml.gz',
+  flags: {
+    out: required(text('<file>'), 'the file to write, gzipped if it ends in .gz'),
+    overwrite: toggle('replace that file'),
+  },
+  async run(args, options) {
+    const { Workspace } = await import('../workspace.ts');
+    const { publish } = await import('../../src/transfer/destination.ts');
+    const { out, overwrite } = options;
+    const workspace = new Workspace(options);
+    const opened = await workspace.openDecisions(at(args, 0));
+    const row = await findRow(opened, at(args, 1));
+    await publish({ path: out, overwrite }, async (draft) => {
+      const state = await stateOf(workspace.store, opened, row);
+      await writeFile(draft, /\.gz$/i.test(out) ? gzipSync(state) : state);
+    });
+    const [scenario, time] = [row.scenario as string, row.sim_time as number];
+    return {
+      json: { dataset: opened.name, version: opened.version, id: row.id, scenario, time, out },
+      text: `Wrote ${out}: ${scenario} at ${time} s. Load it with the scenario's network and additional files, and without its routes:\n  sumo-gui -n NETWORK --load-state ${out} --begin ${time}`,
+    };
+  },
+});

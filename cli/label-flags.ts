@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { type Flag, integer, list, number, positive } from './options.ts';
+
+/** The kinds of the flags that say how decisions are labelled, for `generate` and `dataset relabel`. */
+export const HORIZONS = list(positive(3600));
+export const REPLICATES = integer(1, 64);
+export const SAMPLE = positive(1, '<share>');
+export const SHARE_BEYOND = number(0, 100_000, '<metres>');
+
+/** Read as N, and `none` as 0. */
+export const SNAPSHOTS: Pick<Flag<number>, 'placeholder' | 'expects' | 'schema'> = {
+  placeholder: '<every:n>',
+  expects: 'none, or every:N with a whole number from 1',
+  schema: z
+    .string()
+    .regex(/^(none|every:[1-9]\d{0,8})$/)
+    .transform((text) => Number(text.split(':')[1] ?? 0)),
+};
+
+export const LABEL_HELP = {
+  horizons: 'seconds after which outcomes are recorded',
+  replicates: 'futures to average each outcome over',
+  sample: 'the share of decisions to label, the informative ones first',
+  shareBeyond: 'let signals this far apart share branches: quicker on large networks, but inexact',
+  snapshots: 'store a SUMO state file with one row in N',
+};

@@ -1,0 +1,99 @@
+import type { Action, Decision, EpisodeSettings, Outcome } from '../../schemas/signals.ts';
+import { GreenforkError } from '../base/errors.ts';
+import type { Policy } from '../signals/policy.ts';
+import { RULES } from '../signals/rule-sets.ts';
+import { toMs } from '../signals/rules.ts';
+import { sampler } from '../signals/sampling.ts';
+import { withSimulation } from '../sumo/simulation.ts';
+import { decisionOf } from './labelling.ts';
+import { OutcomeRecorder } from './outcome-recorder.ts';
+import { type DecisionPoint, following, Run } from './run.ts';
+import type { World } from './world.ts';
+
+/** All that is needed to run an episode again. */
+export interface Recording {
+  readonly world: World;
+  readonly settings: EpisodeSettings;
+  readonly actions: readonly Action[];
+}
+
+/** The simulation is not the one that the actions were recorded in. */
+export class Divergence extends GreenforkError {
+  constructor(readonly what: string) {
+    const cure = 'Check the dataset with `greenfork verify` and `greenfork dataset validate`.';
+    super('diverged', `The episode does not replay: ${what}. ${cure}`);
+  }
+}
+
+/** Answers decisions with the actions that were recorded for them. */
+export class Script {
+  private used = 0;
+
+  constructor(private readonly actions: readonly Action[]) {}
+
+  readonly next = ({ observation: { rules, plan }, time }: DecisionPoint): Action => {
+    const action = this.actions[this.used++];
+    if (action !== undefined && rules.actions(plan).includes(action)) return action;
+    throw new Divergence(`it has no action that ${plan.id} can take at ${time} s`);
+  };
+
+  checkFinished(): void {
+    const left = this.actions.length - this.used;
+    if (left > 0) throw new Divergence(`${left} of its actions are left over`);
+  }
+}
+
+/** Lends `use` the run that an episode's settings describe, at its begin. */
+export function withEpisode<T>(
+  world: World,
+  { seed, rules }: Pick<EpisodeSettings, 'seed' | 'rules'>,
+  use: (run: Run) => Promise<T>,
+): Promise<T> {
+  return withSimulation(world, { seed, varyWithin: world.demand }, (simulation) =>
+    use(Run.start(simulation, world.signals, seed, RULES[rules])),
+  );
+}
+
+/** Starts a new simulation, and takes the recorded actions up to the decision of row `index`. */
+export function atRow<T>(
+  { world, settings, actions }: Recording,
+  index: number,
+  use: (run: Run, point: DecisionPoint, decision: Decision) => Promise<T>,
+): Promise<T> {
+  return withEpisode(world, settings, async (run) => {
+    const recordFromMs = run.reading.timeMs + toMs(settings.warmup);
+    const endMs = recordFromMs + toMs(settings.duration);
+    const [script, sample] = [new Script(actions), sampler(settings.sample)];
+    let rows = 0;
+    await run.play(recordFromMs, script.next);
+    while (run.reading.timeMs < endMs) {
+      for (const point of run.openDecisions()) {
+        const [action, rate] = [script.next(point), sample(point)];
+        if (rate !== undefined && rows++ === index)
+          return use(run, point, decisionOf(run, point, action, rate));
+        run.act(point, action);
+      }
+      await run.advance(endMs);
+    }
+    throw new Divergence(`it ends after ${rows} rows`);
+  });
+}
+
+/** What one action leads to in one future, measured in a run of its own that is never forked. */
+export function replayAction(
+  recording: Recording,
+  { index, action, future }: { index: number; action?: Action; future: number },
+  continuation: Policy,
+): Promise<{ decision: Decision; choices: readonly Action[]; outcomes: Outcome[] }> {
+  return atRow(recording, index, async (run, point, decision) => {
+    const { horizons } = recording.settings;
+    const { rules, plan } = point.observation;
+    const tried = action ?? decision.action;
+    const recorder = new OutcomeRecorder(point.signal, tried, run.reading, horizons);
+    if (future > 0) await run.simulator.reseed(future);
+    run.act(point, tried);
+    run.recorders = [recorder];
+    await run.playOut(following(continuation));
+    return { decision, choices: rules.actions(plan), outcomes: recorder.outcomes };
+  });
+}
