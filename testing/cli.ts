@@ -52,15 +52,16 @@ export async function refusal(args: string[], options?: Launch) {
 
 /** The live processes of this machine. */
 export function processes() {
-  return execFileSync('ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat='], { encoding: 'utf8' })
+  return execFileSync('ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat=,comm='], { encoding: 'utf8' })
     .trim()
     .split('\n')
     .map((line) => line.trim().split(/\s+/))
     .filter(([, , , state]) => !state!.startsWith('Z'))
-    .map(([pid, parent, group]) => ({
+    .map(([pid, parent, group, , name]) => ({
       pid: Number(pid),
       parent: Number(parent),
       group: Number(group),
+      name: name ?? '',
     }));
 }
 

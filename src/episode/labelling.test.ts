@@ -1,59 +1,19 @@
 import { describe, expect, test } from 'vitest';
-import {
-  type Action,
-  CYCLE_ACTIONS,
-  type Decision,
-  type DecisionResult,
-} from '../../schemas/signals.ts';
-import { processes } from '../../testing/cli.ts';
+import type { Action, Decision } from '../../schemas/signals.ts';
 import { configuration, realScenario, scenarioWith, worldOf } from '../../testing/fixtures.ts';
-import { exploration, greedy, random } from '../signals/baselines.ts';
-import type { Policy } from '../signals/policy.ts';
-import { withSimulation } from '../sumo/simulation.ts';
+import { label, PLAN, type Plan, withRun } from '../../testing/labelling.ts';
+import { mean } from '../base/collections.ts';
+import { greedy, random } from '../signals/baselines.ts';
+import { RULES } from '../signals/rule-sets.ts';
 import type { Reading } from '../sumo/simulator.ts';
-import { labelEpisode, type Labelling } from './labelling.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
-import { type DecisionPoint, following, Run } from './run.ts';
+import { type DecisionPoint, following } from './run.ts';
+import { Sharing } from './sharing.ts';
 import type { World } from './world.ts';
 
-const SEED = 4242;
-
-// Heavy exploration, so that unfinished recorders often move from the main run into a fork.
-const PLAN: Labelling = {
-  policy: greedy,
-  continuation: greedy,
-  exploration: 0.4,
-  warmup: 120,
-  duration: 90,
-  horizons: [5, 10, 20, 30, 60],
-};
-
-function withRun<T>(world: World, use: (run: Run) => Promise<T>) {
-  return withSimulation(world, { seed: SEED, varyWithin: world.demand }, (simulation) =>
-    use(Run.start(simulation, world.signals, SEED)),
-  );
-}
-
-function label(world: World, plan: Labelling) {
-  return withRun(world, async (run) => {
-    const decisions: Decision[] = [];
-    const results: DecisionResult[] = [];
-    const readings: Reading[] = [];
-    const actions = await labelEpisode(run, plan, {
-      decision: async (index, decision) => {
-        decisions[index] = decision;
-        readings[index] = run.reading;
-      },
-      result: async (index, result) => void (results[index] = result),
-      progress: () => undefined,
-    });
-    return { decisions, results, readings, actions };
-  });
-}
-
 /** Takes `actions` and then follows the continuation, with no fork and no recorder. */
-function unforkedOutcomes(world: World, plan: Labelling, actions: Action[], decision: Decision) {
-  return withRun(world, async (run) => {
+function unforkedOutcomes(world: World, plan: Plan, actions: Action[], decision: Decision) {
+  return withRun(world, plan, async (run) => {
     const left = [...actions];
     const decide = (point: DecisionPoint) => left.shift() ?? following(plan.continuation)(point);
     const signal = world.signals.find(({ plan }) => plan.id === decision.signal_id)!.index;
@@ -79,21 +39,22 @@ function unforkedOutcomes(world: World, plan: Labelling, actions: Action[], deci
   });
 }
 
-async function expectExactLabels(world: World, plan: Labelling, every: number) {
+async function expectExactLabels(world: World, plan: Plan, every: number) {
   const { decisions, results, actions } = await label(world, plan);
-  expect(decisions.length).toBeGreaterThan(5);
+  expect(decisions.length).toBeGreaterThan(3);
   expect(results).toHaveLength(decisions.length);
-  expect(results.some(({ outcomes }) => outcomes[4]!.delay !== outcomes[9]!.delay)).toBe(true);
+  expect(results.some(({ outcomes }) => outcomes[4]!.delay !== outcomes.at(-1)!.delay)).toBe(true);
   const warmupActions = actions.length - decisions.length;
   for (let index = 0; index < decisions.length; index += every) {
     const before = actions.slice(0, warmupActions + index);
     const expected = [];
-    for (const action of CYCLE_ACTIONS) {
+    const signal = world.signals.find(({ plan }) => plan.id === decisions[index]!.signal_id)!;
+    for (const action of RULES[plan.rules].actions(signal.plan)) {
       expected.push(
         ...(await unforkedOutcomes(world, plan, [...before, action], decisions[index]!)),
       );
     }
-    expect(results[index]).toEqual({ outcomes: expected, failure: null });
+    expect(results[index]).toEqual({ outcomes: expected, failure: null, futures: [] });
   }
 }
 
@@ -108,8 +69,12 @@ describe('a branch equals an unforked run with the same actions', () => {
   });
 
   test('with a continuation that is not the driving policy', async () => {
-    const plan = { ...PLAN, policy: random, exploration: 0, duration: 30 };
+    const plan = { ...PLAN, drive: following(random), duration: 30 };
     await expectExactLabels(await worldOf('corridor'), plan, 2);
+  });
+
+  test('under free rules, with an outcome for each green', async () => {
+    await expectExactLabels(await worldOf('corridor'), { ...PLAN, rules: 'free', duration: 20 }, 2);
   });
 
   test('with steps that do not divide the decision interval', async () => {
@@ -123,10 +88,10 @@ test('the main run is the same with and without branching', async (context) => {
   const plan = { ...PLAN, duration: 400 };
   const branched = await label(world, plan);
   const plain = { actions: [] as Action[], readings: [] as Reading[] };
-  await withRun(world, (run) =>
+  await withRun(world, plan, (run) =>
     run.play((world.window.begin + plan.warmup + plan.duration) * 1000, async (point) => {
       plain.readings.push(run.reading);
-      plain.actions.push(exploration(point, plan.exploration) ?? (await following(greedy)(point)));
+      plain.actions.push(await plan.drive(point));
       return plain.actions.at(-1)!;
     }),
   );
@@ -138,7 +103,7 @@ test('the main run is the same with and without branching', async (context) => {
 test('the order of branches changes nothing', async (context) => {
   const world = await worldOf(realScenario('cologne1', context));
   const branchInOrder = (order: readonly Action[]) =>
-    withRun(world, async (run) => {
+    withRun(world, PLAN, async (run) => {
       const seen: Record<string, unknown> = {};
       const endMs = (world.window.begin + 200) * 1000;
       await run.play(endMs, async (point) => {
@@ -160,28 +125,63 @@ test('the order of branches changes nothing', async (context) => {
   expect(await branchInOrder(['switch', 'extend'])).toEqual(forwards);
 });
 
-test('a killed branch is a recorded failure, and the rest of the episode is unchanged', async () => {
-  const world = await worldOf('junction');
-  const plan = { ...PLAN, exploration: 0 };
-  let kills = 0;
-  const killer: Policy = {
-    id: 'killer',
-    decide(situation) {
-      const all = kills === 0 && situation.time > 150 ? processes() : [];
-      const helpers = all.filter(({ parent }) => parent === process.pid).map(({ pid }) => pid);
-      const branch = all.find(({ parent }) => helpers.includes(parent));
-      if (branch) kills += Number(process.kill(branch.pid, 'SIGKILL'));
-      return greedy.decide(situation);
-    },
-  };
-  const clean = await label(world, plan);
-  const hit = await label(world, { ...plan, continuation: killer });
-  const failed = hit.results.findIndex(({ failure }) => failure !== null);
-  expect(hit.results[failed]!.failure).toBe('The branch failed: ended by signal 9');
-  expect(hit.results[failed]!.outcomes.length).toBeLessThan(10);
-  expect(clean.results[failed]!.outcomes).toEqual(
-    expect.arrayContaining(hit.results[failed]!.outcomes),
-  );
-  expect(hit.results.toSpliced(failed, 1)).toEqual(clean.results.toSpliced(failed, 1));
-  expect(hit.decisions).toEqual(clean.decisions);
+describe('on a corridor', async () => {
+  const world = await worldOf('corridor');
+  const plan = { ...PLAN, duration: 40 };
+  const whole = await label(world, plan);
+
+  test('a decision between two actions costs one fork', () => {
+    expect(whole.branches).toBe(whole.decisions.length);
+  });
+
+  test('sampled rows are rows of the whole episode', async () => {
+    const sampled = await label(world, { ...plan, sample: 0.4 });
+    const places = sampled.decisions.map(({ sim_time, signal_id }) =>
+      whole.decisions.findIndex((d) => d.sim_time === sim_time && d.signal_id === signal_id),
+    );
+    expect(places.length).toBeGreaterThan(1);
+    expect(sampled.branches).toBeLessThan(whole.branches);
+    expect(sampled.actions).toEqual(whole.actions);
+    expect(sampled.results).toEqual(places.map((place) => whole.results[place]));
+  });
+
+  test("replicates are other futures, after the episode's own, and outcomes are their means", async () => {
+    const { results, actions } = await label(world, { ...plan, replicates: 3 });
+    expect(actions).toEqual(whole.actions);
+    for (const [row, { outcomes, futures }] of results.entries()) {
+      expect(futures[0]).toEqual(whole.results[row]!.outcomes);
+      const delays = futures.map((future) => future[4]!.delay);
+      expect(new Set(delays).size).toBe(3);
+      expect(outcomes[4]!.delay).toBeCloseTo(mean(delays), 2);
+    }
+  });
+
+  test('signals that are far apart share branches, and each is charged its own area', async () => {
+    const free = { ...plan, rules: 'free', duration: 20, horizons: [5] } as const;
+    const alone = await label(world, { ...free, horizons: [5] });
+    const sharing = new Sharing(world.signals, 1);
+    const shared = await label(world, { ...free, horizons: [5], sharing });
+    expect(shared.decisions).toEqual(alone.decisions);
+    expect(shared.branches).toBeLessThan(alone.branches);
+    const [ours, exact] = [shared, alone].map(({ results }) => results.flatMap((r) => r.outcomes));
+    expect(ours!.map(({ action }) => action)).toEqual(exact!.map(({ action }) => action));
+    expect(ours!.map(({ delay }) => delay)).toEqual(ours!.map(({ local_delay }) => local_delay));
+    const errors = ours!.map(({ delay }, index) => Math.abs(delay - exact![index]!.local_delay));
+    expect(mean(errors)).toBeLessThan(0.05 * mean(exact!.map(({ local_delay }) => local_delay)));
+  });
+});
+
+test('signals share a branch only beyond the distance, and areas reach half as far', () => {
+  const plan = { id: '', greens: [] };
+  const signals = [0, 200, 400, 600, 800].map((x, index) => ({
+    index,
+    plan,
+    position: { x, y: 0 },
+  }));
+  const sharing = new Sharing(signals, 400);
+  expect(sharing.group([0, 1, 2, 3, 4], (signal) => signal)).toEqual([[0, 3], [1, 4], [2]]);
+  expect([sharing.areaOf(0), sharing.areaOf(2)]).toEqual([
+    [0, 1],
+    [1, 2, 3],
+  ]);
 });

@@ -1,0 +1,195 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { materialize } from '../consumers/materializer.ts';
+import type { SignalEvent } from '../schemas/signals.ts';
+import { appendEvents } from '../src/log/event-log.ts';
+import { findSumo } from '../src/sumo/installation.ts';
+import { launch, refusal, runJson } from '../testing/cli.ts';
+import { feedIn } from '../testing/episodes.ts';
+import { bundledFile, collect, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+
+const SHORT = ['--episodes', '1', '--warmup', '60', '--duration', '40', '--horizons', '20'];
+
+const inStore = (store: string) => ({
+  run: (...args: string[]) => runJson([...args, '--store', store]),
+  refused: (...args: string[]) => refusal([...args, '--store', store]),
+  rows: (dataset: string, columns = '*') =>
+    runJson([
+      'sql',
+      `SELECT ${columns} FROM decisions ORDER BY id`,
+      '--dataset',
+      dataset,
+      '--store',
+      store,
+    ]),
+});
+
+describe('a stored dataset', async () => {
+  const [store, scenario] = [temporaryFolder(), scenarioWith()];
+  const { run, refused, rows } = inStore(store);
+  const generated = await run(
+    'generate',
+    scenario,
+    '--dataset',
+    'd',
+    ...SHORT,
+    '--snapshots',
+    'every:3',
+  );
+  // Replay needs nothing but the store.
+  rmSync(scenario, { recursive: true });
+
+  /** Another store, whose dataset was made from this one's events after a change to each. */
+  async function altered(change: (event: SignalEvent) => void) {
+    const { log } = feedIn(store);
+    const ends = new Map((await log.extents('d')).map(({ end }, partition) => [partition, end]));
+    const starts = new Map([...ends.keys()].map((partition) => [partition, 0]));
+    const records = (await collect(log.read('d', starts, ends))).flat();
+    const events = records.map(({ value }) => JSON.parse(value.toString()));
+    events.forEach(change);
+    const folder = temporaryFolder();
+    await appendEvents(feedIn(folder).log, 'd', events);
+    await materialize(feedIn(folder));
+    return folder;
+  }
+
+  test('verifies', async () => {
+    expect(await run('verify', 'd')).toMatchObject({ checked: generated.rows, mismatched: 0 });
+  });
+
+  test('does not verify where a value was changed, and names it', async () => {
+    const folder = await altered((event) => {
+      if (event.type === 'dual-outcome' && event.index === 1)
+        event.result.outcomes[2]!.waiting += 0.001;
+      if (event.type === 'decision-point' && event.index === 3)
+        event.decision.links.blocked[5]! += 1;
+    });
+    const { status, stdout } = await launch(['verify', 'd', '--store', folder, '--json']).done;
+    expect(status).toBe(1);
+    expect(JSON.parse(stdout)).toMatchObject({
+      mismatched: 2,
+      mismatches: [
+        { id: expect.stringMatching(/1$/), differences: [{ value: 'outcomes[3].waiting' }] },
+        { id: expect.stringMatching(/3$/), differences: [{ value: 'links.blocked[6]' }] },
+      ],
+    });
+  });
+
+  test('names the SUMO that made it, and the one that is here', async () => {
+    const folder = await altered((event) => {
+      if (event.type === 'episode-started') event.episode.sumo_version = '0.9.1';
+    });
+    const both = new RegExp(`SUMO 0\\.9\\.1.* ${(await findSumo())!.version}`);
+    expect(await inStore(folder).refused('verify', 'd')).toMatch(both);
+    expect(await inStore(folder).refused('dataset', 'relabel', 'd', '--dataset', 'e')).toMatch(
+      both,
+    );
+    const edited = scenarioWith({ 'a.rou.xml': `${bundledFile('junction.rou.xml')}\n` });
+    const { stderr } = await launch([
+      'generate',
+      edited,
+      '--dataset',
+      'd',
+      ...SHORT,
+      '--store',
+      folder,
+    ]).done;
+    expect(stderr).toMatch(both);
+    expect(stderr).toMatch(/another a, .*a\.rou\.xml was \w{12}, and is \w{12}\./);
+  });
+
+  test('names a stored scenario file that has changed', async () => {
+    const copy = temporaryFolder();
+    cpSync(store, copy, { recursive: true });
+    const blobs = readdirSync(join(copy, 'blobs')).map((hash) => join(copy, 'blobs', hash));
+    appendFileSync(
+      blobs.find((path) => readFileSync(path, 'utf8').includes('<flow'))!,
+      ' ',
+    );
+    expect(await inStore(copy).refused('verify', 'd', '--sample', '1')).toMatch(
+      /a\.rou\.xml has changed: its SHA-256 was \w{64}, and is \w{64}/,
+    );
+  });
+
+  test('relabels into the rows that generating gives', async () => {
+    const labels = ['--horizons', '10,30', '--continuation', 'random', '--snapshots', 'none'];
+    await run('dataset', 'relabel', 'd', '--dataset', 'again', ...labels);
+    await run('generate', scenarioWith(), '--dataset', 'anew', ...SHORT, ...labels);
+    expect(await rows('again')).toEqual(await rows('anew'));
+    expect(await rows('again', 'prompt, action')).toEqual(await rows('d', 'prompt, action'));
+    expect(await refused('dataset', 'relabel', 'd', '--dataset', 'd')).toMatch(/new name/);
+  });
+
+  test('has a state file in one row of three, equal to the one that a replay writes', async () => {
+    const stored = await rows('d', 'state_file, sim_time');
+    expect(stored.slice(0, 4).map(({ state_file }) => state_file !== null)).toEqual([
+      true,
+      false,
+      false,
+      true,
+    ]);
+    await run('dataset', 'relabel', 'd', '--dataset', 'bare', '--snapshots', 'none');
+    const [{ id }] = (await rows('bare', 'id')).slice(3);
+    const out = join(temporaryFolder(), 'state ü.xml');
+    await run('dataset', 'snapshot', 'bare', id, '--out', out);
+    const blob = gunzipSync(readFileSync(join(store, 'blobs', stored[3].state_file)));
+    expect(readFileSync(out, 'utf8')).toBe(blob.toString());
+    expect(await refused('dataset', 'snapshot', 'bare', id, '--out', out)).toMatch(/--overwrite/);
+    expect(await refused('dataset', 'snapshot', 'bare', "x'", '--out', out)).toMatch(
+      /is not in bare@0/,
+    );
+
+    const time = stored[3].sim_time;
+    const printed = execFileSync(
+      (await findSumo())!.program,
+      [
+        ...[
+          '-n',
+          join(scenarioWith(), 'a.net.xml'),
+          '--load-state',
+          out,
+          '--xml-validation',
+          'never',
+        ],
+        ...[
+          '--begin',
+          `${time}`,
+          '--end',
+          `${time + 1}`,
+          '--fcd-output',
+          'stdout',
+          '--no-step-log',
+        ],
+      ],
+      { encoding: 'utf8', stdio: 'pipe' },
+    );
+    expect(printed.match(/<vehicle /g)!.length).toBeGreaterThan(3);
+  });
+});
+
+test('free rules, replicates, sampling and chosen signals verify together', async () => {
+  const { run } = inStore(temporaryFolder());
+  const flags = ['--rules', 'free', '--replicates', '2', '--sample', '0.5', '--scale', '1.2'];
+  const chosen = ['--signals', 'west', 'east', '--green-limits', '8..'];
+  await run('generate', 'corridor', '--dataset', 'd', ...SHORT, ...flags, ...chosen);
+  expect(await run('verify', 'd', '--sample', '2')).toMatchObject({ checked: 2, mismatched: 0 });
+  expect(await run('dataset', 'validate', 'd')).toMatchObject({ ok: true });
+});
+
+test('shared branches give inexact rows, which relabel into exact ones', async () => {
+  const { run, rows } = inStore(temporaryFolder());
+  await run('generate', 'corridor', '--dataset', 'd', ...SHORT, '--share-beyond', '50');
+  expect(await rows('d', 'exact, share_beyond')).toContainEqual({ exact: false, share_beyond: 50 });
+  expect(await run('verify', 'd', '--sample', '2')).toMatchObject({
+    mismatched: 0,
+    approximate: { rows: 2, differing: 2 },
+  });
+  await run('dataset', 'relabel', 'd', '--dataset', 'e', '--share-beyond', '0');
+  expect(await run('verify', 'e', '--sample', '2')).toMatchObject({
+    mismatched: 0,
+    approximate: { rows: 0 },
+  });
+});

@@ -1,0 +1,49 @@
+import type { Fault } from '../schemas/faults.ts';
+import type { Decision, DecisionResult, RulesName } from '../schemas/signals.ts';
+import { exploring, labelEpisode, type Labelling } from '../src/episode/labelling.ts';
+import { withEpisode } from '../src/episode/replay.ts';
+import type { Run } from '../src/episode/run.ts';
+import type { World } from '../src/episode/world.ts';
+import { greedy } from '../src/signals/baselines.ts';
+import type { Reading } from '../src/sumo/simulator.ts';
+
+export type Plan = Labelling & { rules: RulesName };
+
+// Heavy exploration, so that unfinished recorders often move from the main run into a fork.
+export const PLAN: Plan = {
+  rules: 'cycle',
+  drive: exploring(greedy, 0.4),
+  continuation: greedy,
+  warmup: 120,
+  duration: 90,
+  horizons: [5, 10, 20, 30, 60],
+  replicates: 1,
+  sample: 1,
+};
+
+export function withRun<T>(world: World, { rules }: Plan, use: (run: Run) => Promise<T>) {
+  return withEpisode(world, { seed: 4242, rules }, use);
+}
+
+/** All that labelling an episode gives, and how many branches it took. */
+export function label(world: World, plan: Plan) {
+  return withRun(world, plan, async (run) => {
+    const decisions: Decision[] = [];
+    const results: DecisionResult[] = [];
+    const readings: Reading[] = [];
+    const faults: Fault[] = [];
+    let branches = 0;
+    const branch = run.branch.bind(run);
+    run.branch = (explore) => (branches++, branch(explore));
+    const actions = await labelEpisode(run, plan, {
+      decision: async (index, decision) => {
+        decisions[index] = decision;
+        readings[index] = run.reading;
+      },
+      result: async (index, result) => void (results[index] = result),
+      fault: async (fault) => void faults.push(fault),
+      progress: () => undefined,
+    });
+    return { decisions, results, readings, faults, actions, branches };
+  });
+}
