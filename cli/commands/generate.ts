@@ -1,9 +1,9 @@
 import { planEpisodes } from '../../producers/signal-jobs.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
+import { APPROXIMATE_LABELS } from '../../src/sumo/toolchain.ts';
 import { command } from '../command.ts';
 import { needKafka } from '../event-log.ts';
 import {
-  choice,
   flag,
   integer,
   list,
@@ -18,7 +18,8 @@ import {
   workersFlag,
 } from '../options.ts';
 import { policyNamed } from '../policies.ts';
-import { loadScenarios } from '../scenarios.ts';
+import { notify } from '../progress.ts';
+import { backendFlag, loadScenarios } from '../scenarios.ts';
 import { summarise } from '../version-summary.ts';
 
 const WEEK = 7 * 86400;
@@ -53,7 +54,7 @@ export const generate = command({
       'seconds after which outcomes are recorded',
     ),
     rules: rulesFlag,
-    backend: flag(choice('fork'), 'fork', 'how branches are made'),
+    backend: backendFlag,
     workers: workersFlag,
     distribute: toggle('publish the episodes on Kafka, for `greenfork worker` to run'),
     noMaterialize: toggle('only write to the log; with --distribute, do not wait for the workers'),
@@ -75,7 +76,9 @@ export const generate = command({
     // An unreachable log is reported before the scenarios, which can be slow to load.
     await feed.log.describe(dataset);
     const [driver, follower] = [await policyNamed(policy), await policyNamed(continuation)];
-    const worlds = await loadScenarios(scenarios);
+    const worlds = await loadScenarios(scenarios, options.backend);
+    if (options.backend === 'traci')
+      notify(`${APPROXIMATE_LABELS} --backend fork gives exact ones.`);
     const request = { ...options, policyId: driver.id, continuationId: follower.id };
     const episodes = new Map(
       worlds.flatMap((world) => planEpisodes(world, request)).map((job) => [job.id, job]),

@@ -2,7 +2,8 @@ import { startSimulation } from './fork-simulator.ts';
 import type { Scenario } from './scenario.ts';
 import type { Simulation } from './simulator.ts';
 import { type RunSettings, stageScenario } from './stage.ts';
-import type { Toolchain } from './toolchain.ts';
+import { helperOf, type Toolchain } from './toolchain.ts';
+import { startTraciSimulation } from './traci/simulation.ts';
 
 /** Runs `use` on a fresh simulation, and leaves nothing behind however it ends. */
 export async function withSimulation<T>(
@@ -10,10 +11,10 @@ export async function withSimulation<T>(
   settings: RunSettings,
   use: (simulation: Simulation) => T | Promise<T>,
 ): Promise<T> {
-  const simulation = await startSimulation(
-    toolchain.helper,
-    await stageScenario(scenario, settings),
-  );
+  const stage = await stageScenario(scenario, settings);
+  const simulation = await (toolchain.backend === 'fork'
+    ? startSimulation(helperOf(toolchain), stage)
+    : startTraciSimulation(toolchain.sumo, stage));
   try {
     return await use(simulation);
   } finally {

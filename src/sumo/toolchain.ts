@@ -8,13 +8,21 @@ import { cachePath, packagePath } from '../base/paths.ts';
 import { findProgram, runProgram } from '../base/programs.ts';
 import { findSumo, type SumoInstallation } from './installation.ts';
 
+export const BACKENDS = ['fork', 'traci'] as const;
+export type Backend = (typeof BACKENDS)[number];
+
+export const APPROXIMATE_LABELS = 'Using the TraCI back end, whose labels are approximate.';
+
 /** The programs that a simulation needs. Plain data, so that it can travel to a worker. */
 export interface Toolchain {
+  readonly backend: Backend;
   readonly sumo: string;
   readonly sumoVersion: string;
-  readonly helper: string;
+  /** Absent where it was not built. */
+  readonly helper?: string;
 }
 
+type Notify = (message: string) => void;
 type Libsumo = NonNullable<SumoInstallation['libsumo']>;
 
 const SOURCES = packagePath('src', 'sumo', 'helper');
@@ -40,9 +48,11 @@ function missing(what: string): GreenforkError {
   return new GreenforkError('setup', `${what} ${cure}`);
 }
 
-async function compile({ includeFolder, library }: Libsumo, helper: string): Promise<void> {
-  const compiler = findCompiler();
-  if (compiler === undefined) throw missing('No C++ compiler was found to build the SUMO helper.');
+async function compile(
+  compiler: string,
+  { includeFolder, library }: Libsumo,
+  helper: string,
+): Promise<void> {
   await mkdir(dirname(helper), { recursive: true });
   const draft = `${helper}.${process.pid}.tmp`;
   const usesOldAbi = (await readFile(library)).includes(OLD_ABI_SYMBOL);
@@ -63,15 +73,42 @@ async function compile({ includeFolder, library }: Libsumo, helper: string): Pro
   await rename(draft, helper);
 }
 
-/** Finds SUMO, and builds the helper on first use. */
-export async function prepareToolchain(notify: (message: string) => void): Promise<Toolchain> {
-  const sumo = await findSumo();
-  if (sumo === undefined) throw missing('SUMO was not found.');
+async function buildHelper(sumo: SumoInstallation, notify: Notify): Promise<string> {
   if (sumo.libsumo === undefined) throw missing(`${sumo.program} comes without libsumo.`);
   const helper = await helperPath(sumo.version, sumo.libsumo);
-  if (!existsSync(helper)) {
-    notify(`Building the helper for SUMO ${sumo.version} (once)`);
-    await compile(sumo.libsumo, helper);
+  if (existsSync(helper)) return helper;
+  const compiler = findCompiler();
+  if (compiler === undefined) throw missing('No C++ compiler was found to build the SUMO helper.');
+  notify(`Building the helper for SUMO ${sumo.version} (once)`);
+  await compile(compiler, sumo.libsumo, helper);
+  return helper;
+}
+
+/**
+ * Finds SUMO, and builds the helper on first use. Where that cannot be done and no `backend` was
+ * asked for, it says so and takes TraCI.
+ */
+export async function prepareToolchain(notify: Notify, backend?: Backend): Promise<Toolchain> {
+  const sumo = await findSumo();
+  if (sumo === undefined) throw missing('SUMO was not found.');
+  const traci = { backend: 'traci', sumo: sumo.program, sumoVersion: sumo.version } as const;
+  if (backend === 'traci') return traci;
+  try {
+    return { ...traci, backend: 'fork', helper: await buildHelper(sumo, notify) };
+  } catch (error) {
+    if (backend === 'fork' || !(error instanceof GreenforkError)) throw error;
+    notify(`${APPROXIMATE_LABELS} Exact ones need the helper: ${error.message}`);
+    return traci;
   }
-  return { sumo: sumo.program, sumoVersion: sumo.version, helper };
+}
+
+export function helperOf({ helper }: Toolchain): string {
+  if (helper !== undefined) return helper;
+  throw missing('The fork back end needs the SUMO helper, which is not built on this machine.');
+}
+
+/** The same SUMO with another back end, for a job that was planned elsewhere; or a refusal. */
+export function withBackend(toolchain: Toolchain, backend: Backend): Toolchain {
+  if (backend === 'fork') helperOf(toolchain);
+  return { ...toolchain, backend };
 }

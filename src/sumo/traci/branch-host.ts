@@ -1,0 +1,73 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { seededRandom } from '../../base/random.ts';
+import * as traci from './commands.ts';
+import { type Launch, Server } from './server.ts';
+import type { Session } from './session.ts';
+import { withoutGenerators } from './state-file.ts';
+
+/** SUMO leaks some memory with every load. */
+const BRANCHES_PER_PROCESS = 100;
+
+const BRANCH_STATE = 'branch-state.xml';
+
+/** `options` with another value for one of them, or without it. */
+function withOption(options: readonly string[], name: string, value?: string): string[] {
+  const flag = `--${name}`;
+  const others = options.filter(
+    (word, index) => word !== flag && options[index - 1] !== flag && !word.startsWith(`${flag}=`),
+  );
+  return value === undefined ? others : [...others, flag, value];
+}
+
+/**
+ * The one process that plays a simulation's branches. It reads the network again for each: a state
+ * file only says how far to wind each random generator on, and SUMO keeps more than that of its
+ * last run. So a branch does not depend on those before it.
+ */
+export class BranchHost {
+  private readonly options: readonly string[];
+  private server: Promise<Server> | undefined;
+  private branches = 0;
+  private isClosed = false;
+
+  constructor(
+    private readonly main: Launch,
+    private readonly seed: string,
+  ) {
+    // The state has all the demand, since routes are read up front.
+    const options = withOption(withOption(main.options, 'route-files'), 'load-state');
+    const writesTrips = options.includes('--tripinfo-output');
+    this.options = withOption(options, 'tripinfo-output', writesTrips ? 'NUL' : undefined);
+  }
+
+  /** A copy of `parent`, whose state is `state`. With a `future`, it draws other random numbers. */
+  async load(parent: Session, state: string, future?: number): Promise<Session> {
+    let { options } = this;
+    if (future !== undefined) {
+      const draw = seededRandom('future', this.seed, parent.meter.timeMs, future)();
+      options = withOption(options, 'seed', String(Math.floor(draw * 2 ** 30)));
+    }
+    const text = future === undefined ? state : withoutGenerators(state);
+    await writeFile(join(this.main.folder, BRANCH_STATE), text);
+    return parent.copyTo(await this.freshServer(options), BRANCH_STATE);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await (await this.server?.catch(() => undefined))?.stop();
+  }
+
+  private async freshServer(options: readonly string[]): Promise<Server> {
+    const used = await this.server?.catch(() => undefined);
+    if (used && !used.hasEnded && this.branches++ < BRANCHES_PER_PROCESS) {
+      await used.send([traci.restart(options)]);
+      return used;
+    }
+    await used?.stop();
+    if (this.isClosed) throw new Error('The simulation has ended');
+    this.branches = 1;
+    this.server = Server.start({ ...this.main, options });
+    return this.server;
+  }
+}

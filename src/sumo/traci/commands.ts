@@ -1,0 +1,174 @@
+/** The TraCI commands that Greenfork uses. They are the same in API versions 20 to 22. */
+import { type Command, double, int, ProtocolError, type Reader, text, TYPE } from './codec.ts';
+
+/** Added to one of the verbs below, a domain gives a command's id. */
+const [SIGNAL, LANE, VEHICLE, SIMULATION] = [0x02, 0x03, 0x04, 0x0b];
+const [GET, SET, SUBSCRIBE, SUBSCRIBED] = [0xa0, 0xc0, 0xd0, 0xe0];
+
+/** SUMO's "no value". As the begin and end of a subscription it means "always". */
+const INVALID = -(2 ** 30);
+
+export interface VehicleSample {
+  readonly id: string;
+  /** Seconds since it departed. Undefined in the middle of a teleport. */
+  readonly timeLost: number | undefined;
+  readonly speed: number;
+  /** The next signal on its route, and the metres to its stop line. */
+  readonly ahead: { signal: string; link: number; distance: number } | undefined;
+}
+
+export interface StepEvents {
+  readonly timeMs: number;
+  readonly departed: readonly string[];
+  readonly arrived: readonly string[];
+  /** Vehicles that are waiting to enter. */
+  readonly pending: number;
+  readonly teleports: number;
+}
+
+export interface StepReport extends StepEvents {
+  /** Those that are subscribed to. */
+  readonly vehicles: readonly VehicleSample[];
+}
+
+type Read<Value> = (reply: Reader) => Value;
+
+const nothing: Read<void> = () => undefined;
+const anInt: Read<number> = (reply) => reply.typed(TYPE.int).int();
+const aDouble: Read<number> = (reply) => reply.typed(TYPE.double).double();
+const aText: Read<string> = (reply) => reply.typed(TYPE.text).text();
+const texts: Read<string[]> = (reply) => reply.typed(TYPE.texts).list(() => reply.text());
+const milliseconds: Read<number> = (reply) => Math.round(aDouble(reply) * 1000);
+
+/** A compound's own count of its parts is unreliable, so the count after it is used. */
+function records<Item>(reply: Reader, readItem: () => Item): Item[] {
+  reply.typed(TYPE.compound).int();
+  return reply.typed(TYPE.int).list(readItem);
+}
+
+function get<Value>(domain: number, variable: number, id: string, as: Read<Value>): Command<Value> {
+  const body = Buffer.concat([Buffer.of(variable), text(id)]);
+  const read: Read<Value> = (reply) => {
+    reply.header();
+    reply.skip(body.length);
+    return as(reply);
+  };
+  return { id: GET + domain, body, read };
+}
+
+function setText(domain: number, variable: number, id: string, value: string): Command<void> {
+  const body = Buffer.concat([Buffer.of(variable), text(id), Buffer.of(TYPE.text), text(value)]);
+  return { id: SET + domain, body, read: nothing };
+}
+
+/** The reply has the values of now, and from then on so has the reply to each step. */
+function subscribe<Value>(
+  domain: number,
+  id: string,
+  variables: readonly number[],
+  as: Read<Value>,
+): Command<Value> {
+  const always = [double(INVALID), double(INVALID)];
+  const body = Buffer.concat([...always, text(id), Buffer.of(variables.length, ...variables)]);
+  const read: Read<Value> = (reply) => {
+    reply.header();
+    return as(reply);
+  };
+  return { id: SUBSCRIBE + domain, body, read };
+}
+
+/** Passes the name and the status of a subscribed variable. */
+function next(reply: Reader): Reader {
+  reply.byte();
+  if (reply.byte() !== 0) throw new ProtocolError(aText(reply));
+  return reply;
+}
+
+/** Time loss, speed and the signals ahead. */
+const VEHICLE_VARIABLES = [0x8c, 0x40, 0x70];
+
+function readVehicle(reply: Reader): VehicleSample {
+  const id = reply.text();
+  reply.byte();
+  const [timeLost, speed] = [aDouble(next(reply)), aDouble(next(reply))];
+  const [ahead] = records(next(reply), () => {
+    const signal = { signal: aText(reply), link: anInt(reply), distance: aDouble(reply) };
+    reply.typed(TYPE.byte).byte();
+    return signal;
+  });
+  return { id, timeLost: timeLost === INVALID ? undefined : timeLost, speed, ahead };
+}
+
+/** In the order of `StepEvents`. */
+const EVENT_VARIABLES = [0x66, 0x74, 0x7a, 0x94, 0x75];
+
+function readEvents(reply: Reader): StepEvents {
+  reply.text();
+  reply.byte();
+  return {
+    timeMs: milliseconds(next(reply)),
+    departed: texts(next(reply)),
+    arrived: texts(next(reply)),
+    pending: texts(next(reply)).length,
+    teleports: anInt(next(reply)),
+  };
+}
+
+/** One step. It must be the last of its batch, and needs `watchEvents`. */
+export const step: Command<StepReport> = {
+  id: 0x02,
+  body: double(0),
+  read(reply) {
+    let events: StepEvents | undefined;
+    const vehicles: VehicleSample[] = [];
+    for (let left = reply.int(); left > 0; left--) {
+      if (reply.header() === SUBSCRIBED + VEHICLE) vehicles.push(readVehicle(reply));
+      else events = readEvents(reply);
+    }
+    if (events === undefined) throw new ProtocolError('a step without its events');
+    return { ...events, vehicles };
+  },
+};
+
+export const version: Command<{ api: number; name: string }> = {
+  id: 0x00,
+  body: Buffer.alloc(0),
+  read(reply) {
+    reply.header();
+    return { api: reply.int(), name: reply.text() };
+  },
+};
+
+/** Starts afresh in the same process. It must be the last of its batch, and SUMO answers first. */
+export function restart(options: readonly string[]): Command<void> {
+  const body = Buffer.concat([Buffer.of(TYPE.texts), int(options.length), ...options.map(text)]);
+  return { id: 0x01, body, read: nothing };
+}
+
+export const close: Command<void> = { id: 0x7f, body: Buffer.alloc(0), read: nothing };
+export const stepLengthMs = get(SIMULATION, 0x7b, '', milliseconds);
+export const signalIds = get(SIGNAL, 0x00, '', texts);
+export const vehicleIds = get(VEHICLE, 0x00, '', texts);
+export const watchEvents = subscribe(SIMULATION, '', EVENT_VARIABLES, readEvents);
+
+export const option = (name: string): Command<string> => get(SIMULATION, 0x32, name, aText);
+export const programOf = (signal: string): Command<string> => get(SIGNAL, 0x29, signal, aText);
+export const laneOf = (vehicle: string): Command<string> => get(VEHICLE, 0x51, vehicle, aText);
+export const occupancyOf = (lane: string): Command<number> => get(LANE, 0x13, lane, aDouble);
+export const saveState = (path: string): Command<void> => setText(SIMULATION, 0x95, '', path);
+export const loadState = (path: string): Command<void> => setText(SIMULATION, 0x96, '', path);
+
+export function setLights(signal: string, state: string): Command<void> {
+  return setText(SIGNAL, 0x20, signal, state);
+}
+
+export function watchVehicle(id: string): Command<VehicleSample> {
+  return subscribe(VEHICLE, id, VEHICLE_VARIABLES, readVehicle);
+}
+
+/** By link, the lane that it leads to, if it has one. */
+export function exitLanesOf(signal: string): Command<(string | undefined)[]> {
+  return get(SIGNAL, 0x27, signal, (reply) =>
+    records(reply, () => reply.typed(TYPE.int).list(() => texts(reply))[0]?.[1]),
+  );
+}

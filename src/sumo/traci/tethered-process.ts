@@ -1,0 +1,57 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+
+const KEPT_STDERR_CHARACTERS = 8000;
+
+/**
+ * Runs its arguments, and kills them when its standard input closes, as it does however the driver
+ * ends. SUMO itself would wait for its connection for ever. Every child is reaped, since a container
+ * may have no init to do that.
+ */
+const TETHER = `
+exec 3<&0
+"$@" 3<&- &
+program=$!
+exec 2>/dev/null
+{ read -r line <&3; kill -9 $program; } &
+watcher=$!
+wait $program
+status=$?
+kill -9 $watcher
+wait
+exit $status`;
+
+/** A program that cannot outlive this process. */
+export class TetheredProcess {
+  /** How it ended. Empty if it ended well. */
+  readonly ended: Promise<string>;
+  hasEnded = false;
+  /** The end of its standard error. */
+  printed = '';
+  private readonly shell: ChildProcess;
+
+  constructor(program: string, args: readonly string[], folder: string) {
+    this.shell = spawn('/bin/sh', ['-c', TETHER, 'greenfork-tether', program, ...args], {
+      cwd: folder,
+      stdio: ['pipe', 'ignore', 'pipe'],
+      // SUMO would end its run on the terminal's Ctrl-C. The driver decides what happens.
+      detached: true,
+      env: { ...process.env, OPENBLAS_NUM_THREADS: '1', OMP_NUM_THREADS: '1' },
+    });
+    this.shell.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      this.printed = (this.printed + text).slice(-KEPT_STDERR_CHARACTERS);
+    });
+    this.ended = new Promise<string>((resolve) => {
+      this.shell.on('error', (error) => resolve(error.message));
+      this.shell.on('close', (status, signal) => {
+        if (status === null) resolve(String(signal));
+        else if (status > 128) resolve(`ended by signal ${status - 128}`);
+        else resolve(status === 0 ? '' : `exit status ${status}`);
+      });
+    }).finally(() => (this.hasEnded = true));
+  }
+
+  kill(): Promise<string> {
+    this.shell.stdin?.destroy();
+    return this.ended;
+  }
+}
