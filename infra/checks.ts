@@ -47,6 +47,7 @@ export async function examine(): Promise<Check[]> {
   const node =
     Number(process.versions.node.split('.')[0]) >= 20 ? process.versions.node : undefined;
   const java = await usableJava();
+  const exact = 'exact labels, by the fork back end; those of the TraCI back end are approximate';
   const broker = 'a local broker for --log kafka://…';
   return [
     check('Node.js', node, 'install Node.js 20 or later', 'a supported runtime'),
@@ -54,26 +55,15 @@ export async function examine(): Promise<Check[]> {
       'SUMO',
       sumo && `${sumo.version} at ${sumo.program}`,
       get('sumo'),
-      'reading scenarios, for generate and evaluate',
+      'simulations, for generate and evaluate',
     ),
-    check(
-      'libsumo',
-      sumo?.libsumo?.library,
-      get('sumo'),
-      'simulations that can be forked, for generate and evaluate',
-    ),
-    check(
-      'C++ compiler',
-      findCompiler(),
-      get('compiler'),
-      'building the helper',
-      builtHelper === undefined,
-    ),
+    check('libsumo', sumo?.libsumo?.library, get('sumo'), exact, false),
+    check('C++ compiler', findCompiler(), get('compiler'), exact, false),
     check(
       'helper',
       builtHelper,
-      'it is built on first use, or by `greenfork doctor --fix`',
-      'a quicker first run',
+      'it is built from those two on first use, or by `greenfork doctor --fix`',
+      exact,
       false,
     ),
     await libraryCheck('DuckDB', 'datasets, sql and train', async () =>

@@ -46,7 +46,7 @@ const INSTALLERS = [
 /** What to run on this system to get what set-up could not install by itself. */
 export function installAdvice(needs: readonly Need[]): string {
   if (process.platform === 'win32')
-    return 'wsl --install -d Debian   (Greenfork needs fork(), so run it inside WSL)';
+    return 'wsl --install -d Debian   (Greenfork needs a Unix system, so run it inside WSL)';
   const isForKafka = needs.includes('java') || needs.includes('maven');
   if (process.platform === 'darwin')
     return isForKafka ? 'brew install openjdk maven' : 'xcode-select --install';

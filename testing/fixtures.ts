@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, type TestContext } from 'vitest';
 import { packagePath } from '../src/base/paths.ts';
 import { loadWorlds } from '../src/episode/world.ts';
-import { prepareToolchain } from '../src/sumo/toolchain.ts';
+import { BACKENDS, prepareToolchain } from '../src/sumo/toolchain.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'greenfork-test-'));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
@@ -25,7 +25,8 @@ export function realScenario(name: string, context: TestContext) {
 }
 
 export async function worldOf(scenario: string) {
-  return (await loadWorlds(await prepareToolchain(() => undefined), [scenario]))[0]!;
+  const backend = BACKENDS.find((name) => name === process.env.GREENFORK_TEST_BACKEND) ?? 'fork';
+  return (await loadWorlds(await prepareToolchain(() => undefined, backend), [scenario]))[0]!;
 }
 
 export function bundledFile(name: string) {

@@ -1,0 +1,42 @@
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { findProgram, runProgram } from '../src/base/programs.ts';
+import { lastLine } from './apt.ts';
+
+const PACKAGE = 'eclipse-sumo';
+
+type Notify = (message: string) => void;
+
+/** What pip printed, or undefined after saying why it failed. */
+async function pip(args: readonly string[], notify: Notify): Promise<string | undefined> {
+  const { ok, stdout, stderr } = await runProgram('python3', ['-m', 'pip', ...args]);
+  if (!ok) notify(`pip failed: ${lastLine(stderr)}`);
+  return ok ? stdout : undefined;
+}
+
+export async function newestWheel(notify: Notify): Promise<string | undefined> {
+  const listing = await pip(['index', 'versions', '--only-binary', ':all:', PACKAGE], notify);
+  return listing && /\((\d[^)]*)\)/.exec(listing)?.[1];
+}
+
+/**
+ * Unpacks SUMO's own wheel, the newest if no version is given, so that `folder/sumo` is a
+ * `SUMO_HOME`. It needs pip, and no privileges.
+ */
+export async function installWheel(
+  version: string | undefined,
+  folder: string,
+  notify: Notify,
+): Promise<void> {
+  if (findProgram('python3') === undefined) return;
+  const draft = `${folder}.partial`;
+  await mkdir(dirname(folder), { recursive: true });
+  notify(`Installing SUMO's wheel into ${folder} (once; it can take a minute)`);
+  await rm(draft, { recursive: true, force: true });
+  // With its dependencies: newer wheels keep their shared libraries in a second one.
+  const options = ['--no-compile', '--only-binary', ':all:', '--target', draft];
+  const requirement = version === undefined ? PACKAGE : `${PACKAGE}==${version}`;
+  if ((await pip(['install', ...options, requirement], notify)) === undefined) return;
+  await rm(folder, { recursive: true, force: true });
+  await rename(draft, folder);
+}
