@@ -3,11 +3,18 @@ import { dirname, join } from 'node:path';
 import { cachePath } from '../base/paths.ts';
 import { findProgram, isExecutable, runProgram } from '../base/programs.ts';
 
+export interface Libsumo {
+  readonly includeFolder: string;
+  readonly library: string;
+  /** Where the loader is to look for it, and for the libraries that it needs. */
+  readonly searchPath: readonly string[];
+}
+
 export interface SumoInstallation {
   readonly program: string;
   readonly version: string;
   /** What the helper is built against. Some packages of SUMO leave it out. */
-  readonly libsumo: { readonly includeFolder: string; readonly library: string } | undefined;
+  readonly libsumo: Libsumo | undefined;
 }
 
 /** Where set-up unpacks SUMO's own wheel. */
@@ -16,7 +23,7 @@ export function wheelFolder(): string {
 }
 
 /** Covers a system prefix, a wheel and a build in SUMO's source tree. */
-function findLibsumo(prefix: string): SumoInstallation['libsumo'] {
+function findLibsumo(prefix: string): Libsumo | undefined {
   const lib = join(prefix, 'lib');
   const multiarch = existsSync(lib) ? readdirSync(lib).filter((n) => n.includes('-linux-')) : [];
   const library = [
@@ -30,7 +37,12 @@ function findLibsumo(prefix: string): SumoInstallation['libsumo'] {
   const includeFolder = [join(prefix, 'include'), join(prefix, 'src')].find((folder) =>
     existsSync(join(folder, 'libsumo', 'Simulation.h')),
   );
-  return library && includeFolder ? { includeFolder, library } : undefined;
+  if (library === undefined || includeFolder === undefined) return undefined;
+  // Newer wheels keep their libraries in a second package, of which libsumo itself does not know.
+  const searchPath = [dirname(library), join(prefix, '..', 'sumo_data', '.libs')].filter(
+    existsSync,
+  );
+  return { includeFolder, library, searchPath };
 }
 
 async function inspect(path: string): Promise<SumoInstallation | undefined> {

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, stat } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { GreenforkError } from '../base/errors.ts';
 import { namesIn } from '../base/files.ts';
 import { contentId } from '../base/hash.ts';
 import { cachePath, packagePath } from '../base/paths.ts';
 import { findProgram, runProgram } from '../base/programs.ts';
-import { findSumo, type SumoInstallation } from './installation.ts';
+import { findSumo, type Libsumo, type SumoInstallation } from './installation.ts';
 
 export const BACKENDS = ['fork', 'traci'] as const;
 export type Backend = (typeof BACKENDS)[number];
@@ -23,12 +23,13 @@ export interface Toolchain {
 }
 
 type Notify = (message: string) => void;
-type Libsumo = NonNullable<SumoInstallation['libsumo']>;
 
 const SOURCES = packagePath('src', 'sumo', 'helper');
 
 /** `Vehicle::getSpeed` as named under GCC's old string ABI, which SUMO's older wheels use. */
 const OLD_ABI_SYMBOL = '_ZN7libsumo7Vehicle8getSpeedERKSs';
+
+const LOADER_FAULT = /while loading shared|symbol lookup error|version .* not found|^dyld/m;
 
 export function findCompiler(): string | undefined {
   const names = process.env.CXX ? [process.env.CXX] : ['c++', 'g++', 'clang++'];
@@ -36,11 +37,11 @@ export function findCompiler(): string | undefined {
 }
 
 /** libsumo promises no stable ABI, so each library and each change of source gets its own build. */
-export async function helperPath(version: string, { library }: Libsumo): Promise<string> {
+export async function helperPath(version: string, libsumo: Libsumo): Promise<string> {
   const names = await namesIn(SOURCES);
   const sources = await Promise.all(names.map((name) => readFile(join(SOURCES, name), 'utf8')));
-  const { size, mtimeMs } = await stat(library);
-  return cachePath('helper', `sumo-${version}-${contentId([sources, library, size, mtimeMs])}`);
+  const { size, mtimeMs } = await stat(libsumo.library);
+  return cachePath('helper', `sumo-${version}-${contentId([sources, libsumo, size, mtimeMs])}`);
 }
 
 function missing(what: string): GreenforkError {
@@ -50,7 +51,7 @@ function missing(what: string): GreenforkError {
 
 async function compile(
   compiler: string,
-  { includeFolder, library }: Libsumo,
+  { includeFolder, library, searchPath }: Libsumo,
   helper: string,
 ): Promise<void> {
   await mkdir(dirname(helper), { recursive: true });
@@ -60,14 +61,18 @@ async function compile(
     ...['-std=c++17', '-O2', '-I', includeFolder],
     ...(usesOldAbi ? ['-D_GLIBCXX_USE_CXX11_ABI=0'] : []),
     ...[join(SOURCES, 'main.cpp'), library, '-o', draft],
-    ...['-Xlinker', '-rpath', '-Xlinker', dirname(library)],
-    // The loader finds the libraries that a wheel bundles, but the linker does not.
-    ...(process.platform === 'linux' ? ['-Wl,--allow-shlib-undefined'] : []),
+    ...searchPath.flatMap((folder) => ['-Xlinker', '-rpath', '-Xlinker', folder]),
+    // The loader finds the libraries that a wheel bundles, but the linker does not. Only the old
+    // kind of search path also holds for a library's own libraries.
+    ...(process.platform === 'linux' ? ['-Wl,--allow-shlib-undefined,--disable-new-dtags'] : []),
   ]);
-  if (!result.ok) {
+  // Without arguments the helper exits at once, unless the loader has something to say.
+  const { stderr } = result.ok ? await runProgram(draft, []) : result;
+  if (!result.ok || LOADER_FAULT.test(stderr)) {
+    await rm(draft, { force: true });
     throw new GreenforkError(
       'setup',
-      `${compiler} could not build the SUMO helper against ${library}. It needs C++17; set CXX or SUMO_HOME to choose others.\n${result.stderr.slice(-2000)}`,
+      `${compiler} could not build the SUMO helper against ${library}. It needs C++17; set CXX or SUMO_HOME to choose others.\n${stderr.slice(-2000)}`,
     );
   }
   await rename(draft, helper);
