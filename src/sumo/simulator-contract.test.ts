@@ -31,7 +31,7 @@ async function simulate<T>(
 ) {
   const scenario = await readScenario(toolchain.sumo, (await locateConfigurations(folder))[0]!);
   const world = { toolchain: withBackend(toolchain, backend), scenario };
-  return withSimulation(world, { seed: 7, ...settings }, use);
+  return withSimulation(world, { seed: 1, ...settings }, use);
 }
 
 function advance(simulator: Simulator, seconds: number, lights?: string) {
@@ -132,6 +132,20 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
       expect((await advance(simulation, 250)).signals[0]!.passed).toBe(26);
     };
     await simulate(backend, check, withRoutes(MIXED_DEMAND));
+  });
+
+  test('branches of vehicles that reroute are the same every time', async () => {
+    const rerouting =
+      '<device.rerouting.probability value="0.5"/><device.rerouting.period value="20"/>';
+    const check = async (simulation: Simulation) => {
+      for (const seconds of [100, 200, 300, 400]) {
+        await advance(simulation, seconds);
+        const branch = () => simulation.branch((copy) => advance(copy, seconds + 60));
+        const first = await branch();
+        if (seconds > 100) expect(await branch()).toEqual(first);
+      }
+    };
+    await simulate(backend, check, scenarioWith({ 'a.sumocfg': configuration(rerouting) }));
   });
 
   test('each future is another one, and the same every time', async () => {

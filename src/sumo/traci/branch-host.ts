@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { seededRandom } from '../../base/random.ts';
 import * as traci from './commands.ts';
-import { type Launch, Server } from './server.ts';
+import { type Launch, Server, ServerFailure } from './server.ts';
 import type { Session } from './session.ts';
 import { withoutGenerators } from './state-file.ts';
 
@@ -50,7 +50,7 @@ export class BranchHost {
     }
     const text = future === undefined ? state : withoutGenerators(state);
     await writeFile(join(this.main.folder, BRANCH_STATE), text);
-    return parent.copyTo(await this.freshServer(options), BRANCH_STATE);
+    return this.loadInto(parent, options);
   }
 
   async close(): Promise<void> {
@@ -58,16 +58,21 @@ export class BranchHost {
     await (await this.server?.catch(() => undefined))?.stop();
   }
 
-  private async freshServer(options: readonly string[]): Promise<Server> {
+  private async loadInto(parent: Session, options: readonly string[]): Promise<Session> {
     const used = await this.server?.catch(() => undefined);
     if (used && !used.hasEnded && this.branches++ < BRANCHES_PER_PROCESS) {
-      await used.send([traci.restart(options)]);
-      return used;
+      try {
+        await used.send([traci.restart(options)]);
+        return await parent.copyTo(used, BRANCH_STATE);
+      } catch (error) {
+        // SUMO 1.15 can crash over what rerouting devices have left behind. A new process does not.
+        if (!(error instanceof ServerFailure)) throw error;
+      }
     }
     await used?.stop();
-    if (this.isClosed) throw new Error('The simulation has ended');
+    if (this.isClosed) throw new ServerFailure('the simulation has ended', '', false);
     this.branches = 1;
     this.server = Server.start({ ...this.main, options });
-    return this.server;
+    return parent.copyTo(await this.server, BRANCH_STATE);
   }
 }
