@@ -64,7 +64,9 @@ async function compile(
     ...searchPath.flatMap((folder) => ['-Xlinker', '-rpath', '-Xlinker', folder]),
     // The loader finds the libraries that a wheel bundles, but the linker does not. Only the old
     // kind of search path also holds for a library's own libraries.
-    ...(process.platform === 'linux' ? ['-Wl,--allow-shlib-undefined,--disable-new-dtags'] : []),
+    ...(process.platform === 'linux'
+      ? ['-Wl,--allow-shlib-undefined,--disable-new-dtags,-z,now', '-ldl']
+      : []),
   ]);
   // Without arguments the helper exits at once, unless the loader has something to say.
   const { stderr } = result.ok ? await runProgram(draft, []) : result;
