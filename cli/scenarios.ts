@@ -1,8 +1,35 @@
-import { loadWorlds, type World } from '../src/episode/world.ts';
+import { z } from 'zod';
+import { loadWorlds, type ScenarioOptions, type World } from '../src/episode/world.ts';
+import { parseGreenLimit } from '../src/signals/green-limits.ts';
 import { prepareToolchain } from '../src/sumo/toolchain.ts';
+import { flag, optional, positive, several } from './options.ts';
 import { notify } from './progress.ts';
 
+const greenLimit = z.string().transform((text, context) => {
+  const limit = parseGreenLimit(text);
+  if (!limit) context.addIssue('It is no limit');
+  return limit ?? z.NEVER;
+});
+
+/** The flags of every command that loads scenarios. */
+export const scenarioFlags = {
+  signals: optional(several('id'), 'control only these signals, and leave the others to SUMO'),
+  scale: flag(positive(100), 1, 'multiply the demand by this'),
+  greenLimits: optional(
+    {
+      placeholder: '<limit...>',
+      expects:
+        'one or more of [SIGNAL[:PHASE]=][MIN]..[MAX], with seconds from 0.1 to 86400, such as 10..60 or centre:2=..30',
+      schema: several('limit').schema.pipe(z.array(greenLimit)),
+    },
+    "seconds of green, as [SIGNAL[:PHASE]=][MIN]..[MAX]: 10..60, 'J*=15..', centre:2=..30",
+  ),
+};
+
 /** Finds SUMO, and has it check the scenarios that the arguments name. */
-export async function loadScenarios(names: readonly string[]): Promise<World[]> {
-  return loadWorlds(await prepareToolchain(notify), names);
+export async function loadScenarios(
+  names: readonly string[],
+  options?: ScenarioOptions,
+): Promise<World[]> {
+  return loadWorlds(await prepareToolchain(notify), names, options);
 }

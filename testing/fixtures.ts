@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, type TestContext } from 'vitest';
 import { packagePath } from '../src/base/paths.ts';
-import { loadWorlds } from '../src/episode/world.ts';
+import { loadWorlds, type ScenarioOptions } from '../src/episode/world.ts';
 import { prepareToolchain } from '../src/sumo/toolchain.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'greenfork-test-'));
@@ -24,8 +24,8 @@ export function realScenario(name: string, context: TestContext) {
   return path;
 }
 
-export async function worldOf(scenario: string) {
-  return (await loadWorlds(await prepareToolchain(() => undefined), [scenario]))[0]!;
+export async function worldOf(scenario: string, options?: ScenarioOptions) {
+  return (await loadWorlds(await prepareToolchain(() => undefined), [scenario], options))[0]!;
 }
 
 export function bundledFile(name: string) {

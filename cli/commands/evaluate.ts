@@ -4,7 +4,7 @@ import { evaluationTable } from '../evaluation-table.ts';
 import { type EvaluateJob, runOnWorkers } from '../jobs.ts';
 import { flag, list, required, rulesFlag, SEED, several, workersFlag } from '../options.ts';
 import { FIXED, policyNamed } from '../policies.ts';
-import { loadScenarios } from '../scenarios.ts';
+import { loadScenarios, scenarioFlags } from '../scenarios.ts';
 
 export const evaluate = command({
   name: 'evaluate',
@@ -14,13 +14,14 @@ export const evaluate = command({
   flags: {
     policy: required(several('policy'), 'fixed, greedy, random or model folders'),
     seeds: flag(list(SEED), [101, 102, 103], "SUMO's seeds"),
+    ...scenarioFlags,
     rules: rulesFlag,
     workers: workersFlag,
   },
   async run(scenarios, options) {
     const policies = [...new Set(options.policy)];
     for (const name of policies) if (name !== FIXED) await policyNamed(name);
-    const jobs = (await loadScenarios(scenarios)).flatMap((world) =>
+    const jobs = (await loadScenarios(scenarios, options)).flatMap((world) =>
       policies.flatMap((policy) =>
         options.seeds.map((seed): EvaluateJob => ({ kind: 'evaluate', world, policy, seed })),
       ),

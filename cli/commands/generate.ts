@@ -18,7 +18,7 @@ import {
   workersFlag,
 } from '../options.ts';
 import { policyNamed } from '../policies.ts';
-import { loadScenarios } from '../scenarios.ts';
+import { loadScenarios, scenarioFlags } from '../scenarios.ts';
 import { summarise } from '../version-summary.ts';
 
 const WEEK = 7 * 86400;
@@ -52,6 +52,7 @@ export const generate = command({
       [5, 10, 20, 30, 60],
       'seconds after which outcomes are recorded',
     ),
+    ...scenarioFlags,
     rules: rulesFlag,
     backend: flag(choice('fork'), 'fork', 'how branches are made'),
     workers: workersFlag,
@@ -75,7 +76,7 @@ export const generate = command({
     // An unreachable log is reported before the scenarios, which can be slow to load.
     await feed.log.describe(dataset);
     const [driver, follower] = [await policyNamed(policy), await policyNamed(continuation)];
-    const worlds = await loadScenarios(scenarios);
+    const worlds = await loadScenarios(scenarios, options);
     const request = { ...options, policyId: driver.id, continuationId: follower.id };
     const episodes = new Map(
       worlds.flatMap((world) => planEpisodes(world, request)).map((job) => [job.id, job]),

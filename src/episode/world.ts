@@ -1,19 +1,21 @@
-import { basename, dirname, resolve } from 'node:path';
 import type { ScenarioManifest, SignalPlan } from '../../schemas/signals.ts';
+import { at } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
-import { planOf } from '../signals/plan.ts';
-import { hull, readContents, type ScenarioContents, UnreadableFile } from '../sumo/contents.ts';
+import { contentId } from '../base/hash.ts';
+import { barePlan } from '../signals/plan.ts';
 import type { Span } from '../sumo/demand.ts';
-import { locateConfigurations } from '../sumo/locate.ts';
-import { manifestOf, readScenario, type Scenario, scenarioHash } from '../sumo/scenario.ts';
-import { withSimulation } from '../sumo/simulation.ts';
-import type { Simulation } from '../sumo/simulator.ts';
+import type { SignalLayout } from '../sumo/layout.ts';
+import { locateAll } from '../sumo/locate.ts';
+import { manifestOf, type Scenario, scenarioHash } from '../sumo/scenario.ts';
 import type { Toolchain } from '../sumo/toolchain.ts';
+import { type SignalChoice, withChoice } from './signal-choice.ts';
+import { SKIP_REASONS, type Survey, surveyAll, surveyOf } from './survey.ts';
 
 export interface ControlledSignal {
   /** The simulator's index for it. */
   readonly index: number;
   readonly plan: SignalPlan;
+  readonly position: SignalLayout['position'];
 }
 
 /** A scenario that SUMO has accepted, with all that is needed to run it. It is plain data. */
@@ -26,69 +28,112 @@ export interface World {
   /** From the first departure within the window to the last. */
   readonly demand: Span;
   readonly signals: readonly ControlledSignal[];
+  /** Whether its plans differ from those that the scenario alone gives. */
+  readonly isCustomised: boolean;
 }
 
-function controlledSignals(
-  name: string,
-  active: Simulation['signals'],
-  { programs }: ScenarioContents,
-): ControlledSignal[] {
-  const signals = active.flatMap(({ id, program }, index) => {
-    const phases = programs.findLast((p) => p.signalId === id && p.programId === program)?.phases;
-    const plan = phases && planOf(id, phases);
-    return plan ? [{ index, plan }] : [];
-  });
-  if (signals.some(({ plan }) => plan.greens.some(({ min, max }) => min < max))) return signals;
-  throw new GreenforkError(
-    'no-signals',
-    active.length === 0
-      ? `${name} has no traffic signals, so there is nothing to control. Add some with netedit or \`netconvert --tls.guess\`.`
-      : `No traffic signal of ${name} leaves anything to decide. A program needs two green phases, and one whose maxDur is above its minDur.`,
+export interface ScenarioOptions extends SignalChoice {
+  /** Multiplies the demand. */
+  readonly scale?: number | undefined;
+}
+
+function controlledIn({ signals }: Survey): ControlledSignal[] {
+  return signals.flatMap(({ index, plan, position, skipped }) =>
+    plan && !skipped ? [{ index, plan: barePlan(plan), position }] : [],
   );
 }
 
-/** Has SUMO check a scenario, and works out what running it needs. */
-export async function worldOf(toolchain: Toolchain, scenario: Scenario): Promise<World> {
-  const loadInSumo = (): Promise<Simulation['signals']> =>
-    withSimulation({ toolchain, scenario }, { seed: 0 }, ({ signals }) => signals);
-  let contents: ScenarioContents;
-  try {
-    contents = readContents(scenario);
-  } catch (error) {
-    // Where SUMO refuses the file too, its description is the one that users know.
-    if (error instanceof UnreadableFile) await loadInSumo();
-    throw error;
-  }
-  const signals = controlledSignals(scenario.name, await loadInSumo(), contents);
-  const { window, departures } = contents;
-  if (departures.length === 0) {
-    throw new GreenforkError(
-      'no-traffic',
-      `${scenario.name} has no traffic in its time window: no vehicle departs from ${window.begin} s to ${window.end} s. Check the route files, and the begin and end in the .sumocfg.`,
-    );
-  }
+function noSignals({ scenario: { name }, signals }: Survey): GreenforkError {
+  const reasons = Object.entries(SKIP_REASONS).flatMap(([reason, text]) => {
+    const [first, ...rest] = signals.filter(({ skipped }) => skipped === reason);
+    const others = rest.length > 0 ? ` and ${rest.length} more` : '';
+    return first ? [`\n  ${first.id}${others}: ${text}`] : [];
+  });
+  return new GreenforkError(
+    'no-signals',
+    signals.length === 0
+      ? `${name} has no traffic signals, so there is nothing to control. Add some with netedit or \`netconvert --tls.guess\`.`
+      : `No traffic signal of ${name} leaves anything to decide.${reasons.join('')}`,
+  );
+}
+
+function noTraffic({ scenario: { name }, window, counts }: Survey): GreenforkError {
+  const hasVehicles = counts.trips + counts.flows > 0;
+  return new GreenforkError(
+    'no-traffic',
+    !hasVehicles && counts.persons > 0
+      ? `${name} has only people on foot, and Greenfork measures the delay of vehicles. Add some vehicles to its route files.`
+      : `${name} has no traffic in its time window: no vehicle departs from ${window.begin} s to ${window.end} s. ${hasVehicles ? 'Check the route files, and the begin and end in the .sumocfg.' : 'Give a .sumocfg whose route files hold some trips or flows.'}`,
+  );
+}
+
+/** Why a scenario cannot be run, if it cannot. */
+export function obstacleTo(survey: Survey): GreenforkError | undefined {
+  if (controlledIn(survey).length === 0) return noSignals(survey);
+  return survey.demand ? undefined : noTraffic(survey);
+}
+
+/** `survey` is the scenario as it is written, whatever chose the `signals`. */
+function assemble(toolchain: Toolchain, survey: Survey, signals: ControlledSignal[]): World {
+  const { window, demand } = survey;
+  if (!demand) throw noTraffic(survey);
+  const scenario = { ...survey.scenario, takenOver: signals.map(({ plan }) => plan.id) };
   const manifest = manifestOf(scenario);
   const hash = scenarioHash(manifest);
-  return { toolchain, scenario, manifest, hash, window, demand: hull(departures), signals };
+  const isCustomised = contentId(signals) !== contentId(controlledIn(survey));
+  return { toolchain, scenario, manifest, hash, window, demand, signals, isCustomised };
+}
+
+function worldsOf(toolchain: Toolchain, surveys: readonly Survey[], choice: SignalChoice): World[] {
+  return withChoice(surveys, choice).map((chosen, index) => {
+    const obstacle = obstacleTo(chosen);
+    if (obstacle) throw obstacle;
+    return assemble(toolchain, at(surveys, index), controlledIn(chosen));
+  });
+}
+
+/** Has SUMO check a scenario, and works out what running it needs. */
+export async function worldOf(
+  toolchain: Toolchain,
+  scenario: Scenario,
+  choice: SignalChoice = {},
+): Promise<World> {
+  return at(worldsOf(toolchain, [await surveyOf(toolchain, scenario)], choice), 0);
+}
+
+/** A world that controls exactly the signals of some stored plans, by those plans. */
+export async function worldWithPlans(
+  toolchain: Toolchain,
+  scenario: Scenario,
+  plans: readonly SignalPlan[],
+): Promise<World> {
+  const survey = await surveyOf(toolchain, scenario);
+  const signals = plans.map((plan, place) => {
+    const signal = survey.signals.find(({ id }) => id === plan.id);
+    const states = plan.greens.flatMap((green) => [green, ...green.clearance]);
+    const fits =
+      plans.findIndex(({ id }) => id === plan.id) === place &&
+      states.length > 0 &&
+      states.every(({ state }) => signal?.links.every(({ index }) => index < state.length));
+    if (signal && fits) return { index: signal.index, plan, position: signal.position };
+    const message = `The stored plan for the signal ${plan.id} does not fit ${scenario.name}. Generate the episode again.`;
+    throw new GreenforkError('corrupt', message);
+  });
+  signals.sort((a, b) => a.index - b.index);
+  return assemble(toolchain, survey, signals);
+}
+
+/** The same world with every signal left to SUMO, switches of program included. */
+export function leftToSumo(world: World): World {
+  return { ...world, scenario: { ...world.scenario, takenOver: [] }, signals: [] };
 }
 
 /** Loads and checks every scenario that the arguments name, before any work starts. */
-export async function loadWorlds(toolchain: Toolchain, names: readonly string[]): Promise<World[]> {
-  const loaded = new Map<string, World>();
-  for (const name of names) {
-    for (const configuration of await locateConfigurations(name)) {
-      const scenario = await readScenario(toolchain.sumo, configuration);
-      loaded.set(resolve(configuration), await worldOf(toolchain, scenario));
-    }
-  }
-  // Some tools give every configuration the same name, so the folders have to tell them apart.
-  const taken = [...loaded.values()].map(({ scenario }) => scenario.name);
-  return [...loaded].map(([path, world]) => {
-    const { name } = world.scenario;
-    if (taken.indexOf(name) === taken.lastIndexOf(name)) return world;
-    return {
-      ...world,
-      scenario: { ...world.scenario, name: `${basename(dirname(path))}/${name}` },
-    };
-  });
+export async function loadWorlds(
+  toolchain: Toolchain,
+  names: readonly string[],
+  options: ScenarioOptions = {},
+): Promise<World[]> {
+  const surveys = await surveyAll(toolchain, await locateAll(names), options.scale);
+  return worldsOf(toolchain, surveys, options);
 }

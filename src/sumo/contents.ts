@@ -1,7 +1,9 @@
-import { GreenforkError, messageOf } from '../base/errors.ts';
 import { departures, type Span } from './demand.ts';
-import type { Scenario, ScenarioFile } from './scenario.ts';
-import { parseTime, parseXml, type XmlElement, XmlLimitError } from './xml.ts';
+import { concernsSignals, layoutsIn, type SignalLayout } from './layout.ts';
+import { type Program, programOf } from './programs.ts';
+import { parseScenarioFile } from './scenario-file.ts';
+import type { Scenario } from './scenario.ts';
+import { type Keep, parseTime, type XmlElement } from './xml.ts';
 
 /** How long a flow without an end runs, in a scenario that names none. In seconds. */
 const OPEN_ENDED_LENGTH = 3600;
@@ -9,49 +11,17 @@ const OPEN_ENDED_LENGTH = 3600;
 /** Time for the last trips to arrive, in a scenario that names no end. */
 const RUN_OUT = 600;
 
-export interface Program {
-  readonly signalId: string;
-  readonly programId: string;
-  readonly phases: readonly {
-    readonly state: string;
-    readonly duration: number;
-    readonly minDuration: number | undefined;
-    readonly maxDuration: number | undefined;
-    readonly next: number | undefined;
-  }[];
-}
-
 /** What Greenfork needs to know of a scenario's files. */
 export interface ScenarioContents {
   readonly window: Span;
-  /** One span for each trip or flow that sends vehicles within the window. */
+  /** One span for each trip, flow or rider that sends vehicles within the window. */
   readonly departures: readonly Span[];
+  /** How many the files define, within the window or not. `persons` counts a flow of them as one. */
+  readonly counts: Readonly<Record<'trips' | 'flows' | 'persons', number>>;
   readonly programs: readonly Program[];
-}
-
-/** A file is not XML that Greenfork can read. SUMO may have a better description of the fault. */
-export class UnreadableFile extends GreenforkError {}
-
-export function parseScenarioFile(file: ScenarioFile, keep?: readonly string[]): XmlElement {
-  try {
-    return parseXml(file.bytes, keep);
-  } catch (error) {
-    const Kind = error instanceof XmlLimitError ? GreenforkError : UnreadableFile;
-    throw new Kind('bad-scenario', `${file.path} cannot be read: ${messageOf(error)}`);
-  }
-}
-
-function programOf({ attributes, children }: XmlElement): Program {
-  const phases = children
-    .filter(({ name }) => name === 'phase')
-    .map(({ attributes: { state, duration, minDur, maxDur, next } }) => ({
-      state: state ?? '',
-      duration: parseTime(duration) ?? 0,
-      minDuration: parseTime(minDur),
-      maxDuration: parseTime(maxDur),
-      next: next === undefined ? undefined : parseInt(next, 10),
-    }));
-  return { signalId: attributes.id ?? '', programId: attributes.programID ?? '', phases };
+  layoutOf(signalId: string): SignalLayout;
+  /** The phase that a program is in at the begin, if the scenario loads a state. */
+  loadedPhaseOf(program: Program): number | undefined;
 }
 
 /** The smallest span that holds all of `spans`. */
@@ -62,15 +32,25 @@ export function hull(spans: readonly Span[]): Span {
   );
 }
 
-export function readContents({ options, files }: Scenario): ScenarioContents {
-  const time = (name: string): number | undefined =>
-    parseTime(options.find((option) => option.name === name)?.value);
-  const roots = files
-    .filter(({ option }) => ['net-file', 'route-files', 'additional-files'].includes(option))
-    .map((file) => parseScenarioFile(file, file.option === 'net-file' ? ['tlLogic'] : undefined));
-  const begin = time('begin') ?? 0;
-  const all = roots.flatMap((root) => departures(root, { begin, end: Infinity }));
-  const statedEnd = time('end') ?? -1;
+function countOf(elements: readonly XmlElement[], ...names: string[]): number {
+  return elements.reduce(
+    (total, { name, children }) => total + (names.includes(name) ? 1 : countOf(children, ...names)),
+    0,
+  );
+}
+
+/** `begin` is SUMO's own, in seconds, since a loaded state may set it. */
+export function readContents({ options, files }: Scenario, begin: number): ScenarioContents {
+  const elementsOf = (wanted: readonly string[], keep?: Keep): XmlElement[] =>
+    files
+      .filter(({ option }) => wanted.includes(option))
+      .flatMap((file) => parseScenarioFile(file, keep).children);
+  const network = elementsOf(['net-file'], concernsSignals);
+  const inputs = elementsOf(['route-files', 'additional-files']);
+  const state = elementsOf(['load-state'], ['tlLogic', 'vehicle']);
+  const all = inputs.flatMap((element) => departures(element, { begin, end: Infinity }));
+  if (countOf(state, 'vehicle') > 0) all.push({ begin, end: begin });
+  const statedEnd = parseTime(options.find(({ name }) => name === 'end')?.value) ?? -1;
   const impliedEnd = all.reduce(
     (latest, span) =>
       Math.max(
@@ -82,16 +62,27 @@ export function readContents({ options, files }: Scenario): ScenarioContents {
     begin + RUN_OUT,
   );
   const end = statedEnd < 0 ? impliedEnd : statedEnd;
+  const isLogic = ({ name }: XmlElement): boolean => name === 'tlLogic';
+  const loaded = state.filter(isLogic).map(({ attributes }) => attributes);
   return {
     window: { begin, end },
     departures: all
       .filter((span) => span.end >= begin && span.begin < end)
       .map((span) => ({ begin: Math.max(span.begin, begin), end: Math.min(span.end, end) })),
-    programs: roots
-      .flatMap((root) => root.children)
-      .filter(({ name }) => name === 'tlLogic')
+    counts: {
+      trips: countOf(inputs, 'trip', 'vehicle'),
+      flows: countOf(inputs, 'flow'),
+      persons: countOf(inputs, 'person', 'personFlow'),
+    },
+    programs: [...network, ...inputs]
+      .filter(isLogic)
       .map(programOf)
       // One without phases only sets the offset of an earlier one.
       .filter(({ phases }) => phases.length > 0),
+    layoutOf: layoutsIn(network),
+    loadedPhaseOf: ({ signalId, programId }) => {
+      const saved = loaded.find(({ id, programID }) => id === signalId && programID === programId);
+      return saved && Number(saved.phase);
+    },
   };
 }

@@ -32,15 +32,23 @@ function timeToEmpty({
   return Number(number) * (parseTime(period) ?? 1 / perSecond);
 }
 
-/** When each trip or flow below `element` sends vehicles. A flow without an end has `Infinity`. */
+/** A person or container that goes by vehicle calls a taxi, sets a waiting car off, or brings its own. */
+function needsVehicle({ name, attributes }: XmlElement): boolean {
+  if (name === 'ride' || name === 'transport') return true;
+  const { modes = '', vTypes } = attributes;
+  return name === 'personTrip' && (vTypes !== undefined || /car|bicycle|taxi/.test(modes));
+}
+
+/** When each trip, flow or rider below `element` sends vehicles. A flow without an end has `Infinity`. */
 export function departures(element: XmlElement, defaults: Span): Span[] {
   const { depart, begin, end } = element.attributes;
-  if (isTrip(element)) {
+  const isRider = element.children.some(needsVehicle);
+  if (isTrip(element) || (isRider && depart !== undefined)) {
     const time = depart === 'begin' ? defaults.begin : parseTime(depart);
     return time === undefined ? [] : [{ begin: time, end: time }];
   }
   const span = { begin: parseTime(begin) ?? defaults.begin, end: parseTime(end) ?? defaults.end };
-  if (element.name === 'flow') {
+  if (element.name === 'flow' || isRider) {
     const length = timeToEmpty(element.attributes);
     return [
       Number.isNaN(length) ? span : { ...span, end: Math.min(span.end, span.begin + length) },
@@ -52,6 +60,16 @@ export function departures(element: XmlElement, defaults: Span): Span[] {
 /** Public transport keeps its timetable, and others may refer to its vehicles by id. */
 function isScheduled({ attributes, children }: XmlElement): boolean {
   return attributes.line !== undefined || children.some(({ name }) => name === 'stop');
+}
+
+function isTaxi({ children }: XmlElement): boolean {
+  return children.some(({ attributes }) => attributes.key === 'has.taxi.device');
+}
+
+/** The ids of the vehicle types below `element` that are taxis. */
+export function taxiTypesIn(element: XmlElement): string[] {
+  if (element.name !== 'vType') return element.children.flatMap(taxiTypesIn);
+  return isTaxi(element) ? [element.attributes.id ?? ''] : [];
 }
 
 function resampleTrip(trip: XmlElement, shift: number, span: Span, random: Random): XmlElement[] {
@@ -83,26 +101,41 @@ function rescaleFlow(flow: XmlElement, random: Random): XmlElement {
 
 /**
  * New traffic with the statistics of the old. The trips within `span` are rotated in time, so that
- * short episodes cover all of it, then drawn with replacement and jittered.
+ * short episodes cover all of it, then drawn with replacement and jittered. A fleet of taxis stays.
+ * An additional file `keepsOrder`: SUMO takes its vehicles in any, and the rest of it only in that.
  */
-export function varyDemand(routes: XmlElement, span: Span, seed: number, file: number): XmlElement {
+export function varyDemand(
+  routes: XmlElement,
+  span: Span,
+  seed: number,
+  file: number,
+  {
+    taxiTypes = [],
+    keepsOrder = false,
+  }: { taxiTypes?: readonly string[]; keepsOrder?: boolean } = {},
+): XmlElement {
   const shift = seededRandom('demand shift', seed)() * (span.end - span.begin);
   const random = seededRandom('demand', seed, file);
   const vary = (element: XmlElement): XmlElement[] => {
-    if (isScheduled(element)) return [element];
+    const isFleet = isTaxi(element) || taxiTypes.includes(element.attributes.type ?? '');
+    if (isScheduled(element) || isFleet) return [element];
     if (isTrip(element)) return resampleTrip(element, shift, span, random);
     if (element.name === 'flow') return [rescaleFlow(element, random)];
     if (element.name !== 'interval') return [element];
     return [{ ...element, children: element.children.flatMap(vary) }];
   };
+  const varied = routes.children.flatMap(vary);
+  if (keepsOrder) return { ...routes, children: varied };
   // SUMO drops what is out of order, and needs types and routes before their first use.
   let latest = -1;
-  const timed = routes.children.flatMap(vary).map((element) => {
+  const timed = varied.map((element) => {
     const { depart, begin } = element.attributes;
     const time = parseTime(depart ?? begin);
     latest = time ?? latest;
     const isDefinition = /^(vType|route)/.test(element.name);
-    return { element, time: isDefinition ? -2 : (time ?? (depart === undefined ? -1 : latest)) };
+    const awaitsRider = isTrip(element) && /triggered$/i.test(depart ?? '');
+    const untimed = depart === undefined || awaitsRider ? -1 : latest;
+    return { element, time: isDefinition ? -2 : (time ?? untimed) };
   });
   return { ...routes, children: timed.sort((a, b) => a.time - b.time).map((t) => t.element) };
 }

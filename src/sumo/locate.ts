@@ -6,6 +6,8 @@ import { packagePath } from '../base/paths.ts';
 
 const BUNDLED = packagePath('scenarios');
 
+export const NETWORK_NAME = /\.net\.xml(\.gz)?$/i;
+
 async function kindOf(path: string): Promise<'file' | 'folder' | undefined> {
   const found = await stat(path).catch(() => undefined);
   return found && (found.isDirectory() ? 'folder' : 'file');
@@ -48,4 +50,25 @@ export async function locateConfigurations(argument: string): Promise<string[]> 
   if (kind !== 'folder') return [argument];
   const message = `${argument} holds no .sumocfg file. ${await bundledHint()}`;
   throw new GreenforkError('bad-scenario', message);
+}
+
+async function loneNetworkIn(folder: string): Promise<string | undefined> {
+  if ((await kindOf(folder)) !== 'folder') return undefined;
+  const [only, other] = (await namesIn(folder)).filter(
+    (name) => !name.startsWith('.') && (NETWORK_NAME.test(name) || /\.sumocfg$/i.test(name)),
+  );
+  return only && !other && NETWORK_NAME.test(only) ? join(folder, only) : undefined;
+}
+
+/** The files that several arguments stand for. With `orNetwork`, a folder may hold just a network. */
+export async function locateAll(
+  names: readonly string[],
+  { orNetwork = false } = {},
+): Promise<string[]> {
+  const paths: string[] = [];
+  for (const name of names) {
+    const network = orNetwork ? await loneNetworkIn(name) : undefined;
+    paths.push(...(network === undefined ? await locateConfigurations(name) : [network]));
+  }
+  return paths;
 }

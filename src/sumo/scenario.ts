@@ -5,32 +5,33 @@ import type { ScenarioManifest } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId, sha256 } from '../base/hash.ts';
 import { runProgram } from '../base/programs.ts';
-import { bundledHint } from './locate.ts';
+import { withIncludes } from './includes.ts';
+import { bundledHint, NETWORK_NAME } from './locate.ts';
+import type { ScenarioFile } from './scenario-file.ts';
 import { MAX_XML_BYTES, parseXml } from './xml.ts';
 
-export interface ScenarioFile {
-  /** The SUMO option that loads it, such as `route-files`. */
-  readonly option: string;
-  /** Where it came from, for messages. */
-  readonly path: string;
-  readonly bytes: Uint8Array;
-}
+export type { ScenarioFile };
 
 /** A scenario held in memory, so that nothing later depends on the user's folder or touches it. */
 export interface Scenario {
   readonly name: string;
   readonly options: ScenarioManifest['options'];
   readonly files: readonly ScenarioFile[];
+  /** The signals whose program SUMO must not switch, as a controller runs them. It is not hashed. */
+  readonly takenOver?: readonly string[];
 }
 
-const FILE_OPTIONS = ['net-file', 'route-files', 'additional-files', 'weight-files', 'load-state'];
+const FILE_OPTIONS = [
+  ...['net-file', 'route-files', 'additional-files', 'weight-files', 'load-state'],
+  ...['astar.all-distances', 'astar.landmark-distances'],
+];
 
 /** Sections of a configuration that do not change the traffic, or that Greenfork sets itself. */
 const IGNORED_SECTIONS = ['output', 'report', 'gui_only', 'traci_server', 'random_number'];
 
-/** Options elsewhere that write files, start threads, or make waiting vehicles disappear. */
+/** Options elsewhere that serve outputs, start threads, or make waiting vehicles disappear. */
 const IGNORED_OPTIONS =
-  /(\.file|output|threads)$|^device\.ssm\.|^time-to-teleport|^(route-steps|max-depart-delay)$/;
+  /(\.file|output|threads)$|^device\.ssm\.|^time-to-teleport|^(route-steps|max-depart-delay|phemlight-path)$/;
 
 /** An error that quotes SUMO, without the warnings that it printed on the way. */
 export function sumoRefusal(what: string, printed: string, cure: string): GreenforkError {
@@ -87,10 +88,15 @@ async function readInput(sumo: string, option: string, path: string): Promise<Sc
     const message = `${path} is larger than ${MAX_XML_BYTES / 2 ** 20} MB. Cut the scenario down.`;
     throw new GreenforkError('bad-scenario', message);
   }
-  return { option, path, bytes: await readFile(path) };
+  return withIncludes({ option, path, bytes: await readFile(path) });
 }
 
+/** Reads a configuration and its files. A network by itself is a scenario without traffic. */
 export async function readScenario(sumo: string, configuration: string): Promise<Scenario> {
+  if (NETWORK_NAME.test(configuration) && existsSync(configuration)) {
+    const files = [await readInput(sumo, 'net-file', resolve(configuration))];
+    return { name: basename(configuration).replace(NETWORK_NAME, ''), options: [], files };
+  }
   const options = await readOptions(sumo, configuration);
   if (!options.some(({ name }) => name === 'net-file')) {
     const { stderr } = await runProgram(sumo, ['--no-step-log']);
@@ -111,6 +117,18 @@ export async function readScenario(sumo: string, configuration: string): Promise
     options: options.filter(({ name }) => !FILE_OPTIONS.includes(name)),
     files,
   };
+}
+
+export function scaleOf({ options }: Scenario): number {
+  return Number(options.find(({ name }) => name === 'scale')?.value ?? 1);
+}
+
+/** A scenario with `factor` times the demand, on top of its own `scale`. */
+export function scaled(scenario: Scenario, factor: number): Scenario {
+  if (factor === 1) return scenario;
+  const value = String(Number((scaleOf(scenario) * factor).toPrecision(12)));
+  const others = scenario.options.filter(({ name }) => name !== 'scale');
+  return { ...scenario, options: [...others, { name: 'scale', value }] };
 }
 
 export function manifestOf({ options, files }: Scenario): ScenarioManifest {

@@ -1,11 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { GreenforkError } from '../base/errors.ts';
+import { at } from '../base/collections.ts';
+import type { GreenforkError } from '../base/errors.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
-import { parseScenarioFile, UnreadableFile } from './contents.ts';
-import { type Span, varyDemand } from './demand.ts';
-import { type Scenario, type ScenarioFile, sumoRefusal } from './scenario.ts';
-import { formatXml, withAttributes, type XmlElement } from './xml.ts';
+import { confined, parseToConfine } from './confinement.ts';
+import { type Span, taxiTypesIn, varyDemand } from './demand.ts';
+import { type Scenario, sumoRefusal } from './scenario.ts';
+import { formatXml } from './xml.ts';
 
 export interface RunSettings {
   readonly seed: number;
@@ -13,6 +14,8 @@ export interface RunSettings {
   readonly varyWithin?: Span;
   /** Where SUMO writes its trip output, if anywhere. */
   readonly tripFile?: string;
+  /** Where SUMO records every signal's lights at every step, if anywhere. */
+  readonly lightsFile?: string;
 }
 
 /** A private copy of a scenario for one run of SUMO. */
@@ -37,52 +40,42 @@ const FIXED_OPTIONS = [
   ...['--no-step-log', '--no-warnings', '--precision', '4'],
 ];
 
-const WRITES_TO_FILE =
-  /^(e[123]Detector|(instantI|i)nductionLoop|(laneArea|entryExit)Detector|(edge|lane)Data|(route|vType)Probe)$/;
-
-function withoutOutputs(element: XmlElement): XmlElement {
-  const silent = { ...element, children: element.children.map(withoutOutputs) };
-  if (WRITES_TO_FILE.test(element.name)) return withAttributes(silent, { file: 'NUL' });
-  if (element.name === 'timedEvent') return withAttributes(silent, { dest: 'NUL' });
-  if (element.name === 'calibrator') return withAttributes(silent, { output: undefined });
-  const namesFile = element.name === 'param' && /^(.*\.)?file$/.test(element.attributes.key ?? '');
-  return namesFile ? withAttributes(silent, { value: 'NUL' }) : silent;
-}
-
-function findReferrer(element: XmlElement): XmlElement | undefined {
-  const { name, attributes, children } = element;
-  const takesFile = ['variableSpeedSign', 'rerouter', 'calibrator'].includes(name);
-  if (name === 'include' || (takesFile && attributes.file)) return element;
-  return children.map(findReferrer).find(Boolean);
-}
-
-function contentFor(file: ScenarioFile, index: number, run: RunSettings): string | Uint8Array {
-  if (file.option !== 'route-files' && file.option !== 'additional-files') return file.bytes;
-  let root: XmlElement;
-  try {
-    root = parseScenarioFile(file);
-  } catch (error) {
-    if (error instanceof UnreadableFile) return file.bytes;
-    throw error;
-  }
-  const referrer = findReferrer(root);
-  if (referrer) {
-    const message = `A <${referrer.name}> in ${file.path} reads another file. Put that file's content in its place, since a scenario is only the files that its .sumocfg lists.`;
-    throw new GreenforkError('bad-scenario', message);
-  }
+/** The content of each file's copy. */
+function contentsFor({ files, takenOver }: Scenario, run: RunSettings): (string | Uint8Array)[] {
+  const roots = files.map(parseToConfine);
+  const taxiTypes = roots.flatMap((root) => (root ? taxiTypesIn(root) : []));
   const { varyWithin, seed } = run;
-  const varied =
-    varyWithin && file.option === 'route-files' ? varyDemand(root, varyWithin, seed, index) : root;
-  return formatXml(withoutOutputs(varied));
+  return files.map(({ option, bytes }, index) => {
+    const root = roots[index];
+    if (!root) return bytes;
+    const isAdditional = option === 'additional-files';
+    const varied =
+      varyWithin && (isAdditional || option === 'route-files')
+        ? varyDemand(root, varyWithin, seed, index, { taxiTypes, keepsOrder: isAdditional })
+        : root;
+    return formatXml(confined(varied, takenOver ?? []));
+  });
+}
+
+function lightsRecorder(dest: string): string {
+  const event = { name: 'timedEvent', attributes: { type: 'SaveTLSStates', dest }, children: [] };
+  return formatXml({ name: 'additional', attributes: {}, children: [event] });
 }
 
 export async function stageScenario(scenario: Scenario, run: RunSettings): Promise<Stage> {
+  const contents = contentsFor(scenario, run);
   const folder = scratchFolder();
-  const copies = scenario.files.map((file, index) => ({ file, name: `input-${index}.xml` }));
   const lists = new Map<string, string[]>();
+  const add = async (option: string, name: string, content: string | Uint8Array): Promise<void> => {
+    await writeFile(join(folder, name), content);
+    lists.set(option, [...(lists.get(option) ?? []), name]);
+  };
+  const copies = scenario.files.map((file, index) => ({ file, name: `input-${index}.xml` }));
   for (const [index, { file, name }] of copies.entries()) {
-    await writeFile(join(folder, name), contentFor(file, index, run));
-    lists.set(file.option, [...(lists.get(file.option) ?? []), name]);
+    await add(file.option, name, at(contents, index));
+  }
+  if (run.lightsFile !== undefined) {
+    await add('additional-files', 'lights.xml', lightsRecorder(run.lightsFile));
   }
   const tripOptions = ['--tripinfo-output.write-unfinished', '--tripinfo-output.write-undeparted'];
   return {

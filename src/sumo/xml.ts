@@ -32,14 +32,23 @@ function decodeXml(file: Uint8Array): string {
   return decodeText(bytes, /^<\?xml[^>]*encoding=["']([\w-]+)/.exec(start)?.[1]);
 }
 
-/** Parses a file, gzipped or not. `keep` names the root's children to hold; the default is all. */
-export function parseXml(bytes: Uint8Array, keep?: readonly string[]): XmlElement {
+/** Whether a file's text has a pattern. That is much faster to find out than to parse it. */
+export function mentions(bytes: Uint8Array, pattern: RegExp): boolean {
+  return pattern.test(decodeXml(bytes));
+}
+
+/** The children of the root to hold: their names, or a test of their names and attributes. */
+export type Keep = readonly string[] | ((element: XmlElement) => boolean);
+
+/** Parses a file, gzipped or not. */
+export function parseXml(bytes: Uint8Array, keep: Keep = () => true): XmlElement {
+  const keeps = typeof keep === 'function' ? keep : ({ name }: XmlElement) => keep.includes(name);
   const open: XmlElement[] = [{ name: '', attributes: {}, children: [] }];
   const parser = new SaxesParser();
   parser.on('opentag', ({ name, attributes }) => {
     if (open.length > MAX_DEPTH) throw new XmlLimitError(`it nests deeper than ${MAX_DEPTH}`);
     const element: XmlElement = { name, attributes, children: [] };
-    if (open.length !== 2 || (keep?.includes(name) ?? true)) open.at(-1)?.children.push(element);
+    if (open.length !== 2 || keeps(element)) open.at(-1)?.children.push(element);
     open.push(element);
   });
   parser.on('closetag', () => void open.pop());

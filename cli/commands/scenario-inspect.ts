@@ -1,0 +1,22 @@
+import { withChoice } from '../../src/episode/signal-choice.ts';
+import { surveyAll } from '../../src/episode/survey.ts';
+import { locateAll } from '../../src/sumo/locate.ts';
+import { prepareToolchain } from '../../src/sumo/toolchain.ts';
+import { command } from '../command.ts';
+import { inspectionOf, inspectionText } from '../inspection.ts';
+import { notify } from '../progress.ts';
+import { scenarioFlags } from '../scenarios.ts';
+
+export const scenarioInspect = command({
+  name: 'scenario inspect',
+  takes: '<scenario...>',
+  summary: "show each signal's greens, clearances and limits, and why any is skipped",
+  example: 'scenario inspect junction --green-limits centre:0=20..60',
+  flags: scenarioFlags,
+  async run(names, options) {
+    const paths = await locateAll(names, { orNetwork: true });
+    const surveys = await surveyAll(await prepareToolchain(notify), paths, options.scale);
+    const inspections = withChoice(surveys, options).map(inspectionOf);
+    return { json: inspections, text: inspections.map(inspectionText).join('\n\n\n') };
+  },
+});
