@@ -173,7 +173,7 @@ describe('a stored dataset', async () => {
 test('free rules, replicates, sampling and chosen signals verify together', async () => {
   const { run } = inStore(temporaryFolder());
   const flags = ['--rules', 'free', '--replicates', '2', '--sample', '0.5', '--scale', '1.2'];
-  const chosen = ['--signals', 'west', 'east', '--green-limits', '8..'];
+  const chosen = ['--signals', 'a', 'c', '--green-limits', '8..'];
   await run('generate', 'corridor', '--dataset', 'd', ...SHORT, ...flags, ...chosen);
   expect(await run('verify', 'd', '--sample', '2')).toMatchObject({ checked: 2, mismatched: 0 });
   expect(await run('dataset', 'validate', 'd')).toMatchObject({ ok: true });

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, type TestContext } from 'vitest';
 import { packagePath } from '../src/base/paths.ts';
-import { loadWorlds } from '../src/episode/world.ts';
+import { loadWorlds, type ScenarioOptions } from '../src/episode/world.ts';
 import { BACKENDS, prepareToolchain } from '../src/sumo/toolchain.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'greenfork-test-'));
@@ -24,9 +24,11 @@ export function realScenario(name: string, context: TestContext) {
   return path;
 }
 
-export async function worldOf(scenario: string) {
+export async function worldOf(scenario: string, options?: ScenarioOptions) {
   const backend = BACKENDS.find((name) => name === process.env.GREENFORK_TEST_BACKEND) ?? 'fork';
-  return (await loadWorlds(await prepareToolchain(() => undefined, backend), [scenario]))[0]!;
+  return (
+    await loadWorlds(await prepareToolchain(() => undefined, backend), [scenario], options)
+  )[0]!;
 }
 
 export function bundledFile(name: string) {

@@ -25,7 +25,7 @@ import {
 } from '../options.ts';
 import { policyNamed } from '../policies.ts';
 import { notify } from '../progress.ts';
-import { backendFlag, loadScenarios } from '../scenarios.ts';
+import { backendFlag, loadScenarios, scenarioFlags } from '../scenarios.ts';
 import { summarise } from '../version-summary.ts';
 
 const WEEK = 7 * 86400;
@@ -59,6 +59,7 @@ export const generate = command({
     sample: flag(SAMPLE, 1, LABEL_HELP.sample),
     shareBeyond: optional(SHARE_BEYOND, LABEL_HELP.shareBeyond),
     snapshots: optional(SNAPSHOTS, LABEL_HELP.snapshots),
+    ...scenarioFlags,
     rules: rulesFlag,
     backend: backendFlag,
     workers: workersFlag,
@@ -80,7 +81,7 @@ export const generate = command({
       await policyNamed(policy, rules),
       await policyNamed(continuation, rules),
     ];
-    const worlds = await loadScenarios(scenarios, options.backend);
+    const worlds = await loadScenarios(scenarios, options);
     if (options.backend === 'traci')
       notify(`${APPROXIMATE_LABELS} --backend fork gives exact ones.`);
     for (const change of await changesSince(before, worlds)) notify(change);
