@@ -30,12 +30,6 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - startedAt) / 1000;
 }
 
-const median = (values: number[]): number =>
-  at(
-    values.toSorted((a, b) => a - b),
-    values.length >> 1,
-  );
-
 const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'megabytes'>>> = {
   'bare-json': async (lines = '', parquet = '') => ({
     seconds: await timed(() => jsonToParquet(lines, parquet)),

@@ -1,3 +1,5 @@
+import { at } from './collections.ts';
+
 /** Welford's running moments, as plain data so that a checkpoint can hold them. */
 export interface Moments {
   readonly count: number;
@@ -25,4 +27,9 @@ export function deviation({ count, squaredDeviations }: Moments): number {
 
 export function deviationOf(samples: readonly number[]): number {
   return deviation(withSamples(NO_MOMENTS, samples));
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (at(sorted, (sorted.length - 1) >> 1) + at(sorted, sorted.length >> 1)) / 2;
 }

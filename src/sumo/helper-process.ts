@@ -60,11 +60,10 @@ export class HelperProcess {
   async receive(patience?: number): Promise<Reply> {
     const reply = await this.watchdog.watch(this.nextReply(), patience);
     const { stall } = this;
-    if (reply.ended === undefined && reply.gone === undefined) return reply;
-    this.isBranched = false;
-    this.stall = undefined;
-    if (stall === undefined) return reply;
-    return reply.gone === undefined ? { ended: stall } : { gone: stall };
+    if (reply.gone !== undefined) return { gone: stall ?? reply.gone };
+    if (reply.ended === undefined) return reply;
+    [this.isBranched, this.stall] = [false, undefined];
+    return { ended: stall ?? reply.ended };
   }
 
   /** A branch goes first. If its parent then says nothing either, that is the one that hangs. */

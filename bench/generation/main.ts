@@ -1,0 +1,170 @@
+// The speed and memory of `greenfork generate`, and the error of its approximate labels.
+// Usage: npm run bench -- [SCENARIO...] [--parts peer,workers,sizes,memory,traci]
+import { cpus } from 'node:os';
+import { basename, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { formatTable, percent } from '../../cli/table.ts';
+import { at } from '../../src/base/collections.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import { scratchFolder } from '../../src/base/scratch.ts';
+import { median } from '../../src/base/statistics.ts';
+import { loadWorlds } from '../../src/episode/world.ts';
+import { locateAll } from '../../src/sumo/locate.ts';
+import { prepareToolchain } from '../../src/sumo/toolchain.ts';
+import { ERROR_COLUMNS, labelError } from './label-error.ts';
+import { generate, type Generation, GREENFORK, measure } from './measure.ts';
+import { peerSpeed } from './peer.ts';
+
+/** `generate`'s defaults, in seconds. */
+const [WARMUP, HORIZON] = [300, 60];
+
+/** Shared out among a network's signals, so that every run has a few hundred rows. */
+const SIGNAL_SECONDS = 1800;
+
+const SHARE_BEYOND = ['--share-beyond', '600'];
+const LONG_EPISODE_ROWS = 20_000;
+const TARGETS = { oneSignal: 6, manySignals: 3, secondWorker: 1.7, megabytes: 2000, growth: 1.1 };
+
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { parts: { type: 'string', default: 'peer,workers,sizes,memory,traci' } },
+});
+
+function report(isMet: boolean, line: string): void {
+  if (!isMet) process.exitCode = 1;
+  console.log(`${isMet ? 'ok' : 'MISSED'}\t${line}`);
+}
+
+const speedOf = ({ rowsPerSecond }: Generation): string => rowsPerSecond.toFixed(1);
+const peakOf = ({ megabytes }: Generation): number => Math.round(Math.max(...megabytes));
+const stepShareOf = ({ stepSeconds, seconds }: Generation): string =>
+  percent(stepSeconds / seconds);
+
+const toolchain = await prepareToolchain(console.error, 'fork');
+
+async function durationFor(scenario: string): Promise<number> {
+  const { signals } = at(await loadWorlds(toolchain, [scenario]), 0);
+  return Math.ceil(SIGNAL_SECONDS / signals.length);
+}
+
+async function uniformGrid(size: string, ...flags: string[]): Promise<string> {
+  const folder = join(scratchFolder(), size);
+  await measure([
+    ...GREENFORK,
+    'scenario',
+    'create',
+    folder,
+    '--size',
+    size,
+    '--uniform',
+    ...flags,
+    '--json',
+  ]);
+  return folder;
+}
+
+async function againstPeer(scenarios: readonly string[]): Promise<void> {
+  for (const scenario of scenarios) {
+    const duration = await durationFor(scenario);
+    const ours = await generate([scenario, '--duration', String(duration)]);
+    const peer = await peerSpeed(toolchain, scenario, {
+      warmup: WARMUP,
+      duration,
+      horizon: HORIZON,
+    });
+    const target = duration === SIGNAL_SECONDS ? TARGETS.oneSignal : TARGETS.manySignals;
+    const ratio = ours.rowsPerSecond / peer;
+    report(
+      ratio >= target,
+      `${basename(scenario)}: ${speedOf(ours)} rows/s, Python TraCI ${peer.toFixed(2)}, ratio ${ratio.toFixed(1)} (target ${target}); ${stepShareOf(ours)} in SUMO's steps`,
+    );
+  }
+}
+
+async function secondWorker(scenarios: readonly string[]): Promise<void> {
+  const scenario = at(scenarios, 0);
+  const args = [scenario, '--episodes', '8', '--duration', String(await durationFor(scenario))];
+  const [one, two] = [await generate(args, 1), await generate(args, 2)];
+  const ratio = two.rowsPerSecond / one.rowsPerSecond;
+  report(
+    ratio >= TARGETS.secondWorker,
+    `${basename(scenario)}, ${one.rows} rows: one worker ${speedOf(one)} rows/s (${stepShareOf(one)} in SUMO's steps), two ${speedOf(two)}, ratio ${ratio.toFixed(2)} (target ${TARGETS.secondWorker})`,
+  );
+}
+
+async function sizes(): Promise<void> {
+  const [speeds, errors]: [unknown[][], unknown[][]] = [[], []];
+  for (const [size, signals] of Object.entries({ '1x1': 1, '2x4': 8, '5x5': 25, '10x10': 100 })) {
+    const grid = await uniformGrid(size);
+    const args = [grid, '--duration', String(await durationFor(grid))];
+    const exact = await generate(args);
+    const shared = signals > 8 ? await generate([...args, ...SHARE_BEYOND]) : undefined;
+    speeds.push([
+      signals,
+      exact.rows,
+      speedOf(exact),
+      peakOf(exact),
+      stepShareOf(exact),
+      shared ? speedOf(shared) : '-',
+    ]);
+    if (shared) errors.push([signals, ...(await labelError(exact, shared))]);
+    if (signals === 100)
+      report(peakOf(exact) < TARGETS.megabytes, `100 signals: ${peakOf(exact)} MB a worker`);
+  }
+  console.log(
+    formatTable(['signals', 'rows', 'rows/s', 'MB', 'in steps', 'shared rows/s'], speeds),
+  );
+  console.log(`${SHARE_BEYOND.join(' ')} against exact labels:`);
+  console.log(formatTable(['signals', ...ERROR_COLUMNS], errors));
+}
+
+async function longEpisode(): Promise<void> {
+  const scenario = await uniformGrid('2', '--duration', '86400', '--load', '0.3');
+  const { rows, megabytes } = await generate([scenario, '--duration', '72000']);
+  const [early, late] = [0.1, 0.85].map((from) =>
+    median(megabytes.slice(from * megabytes.length, (from + 0.1) * megabytes.length)),
+  ) as [number, number];
+  report(
+    rows >= LONG_EPISODE_ROWS && late <= early * TARGETS.growth,
+    `one episode of ${rows} rows: ${early.toFixed(0)} MB after a tenth of it, ${late.toFixed(0)} MB near its end`,
+  );
+}
+
+async function traci(scenarios: readonly string[]): Promise<void> {
+  const lines = [];
+  for (const scenario of scenarios) {
+    const args = [scenario, '--duration', String(await durationFor(scenario))];
+    const [exact, approximate] = [
+      await generate(args),
+      await generate([...args, '--backend', 'traci']),
+    ];
+    lines.push([
+      basename(scenario),
+      ...(await labelError(exact, approximate)),
+      speedOf(exact),
+      speedOf(approximate),
+    ]);
+  }
+  console.log('--backend traci against exact labels:');
+  console.log(formatTable(['scenario', ...ERROR_COLUMNS, 'fork rows/s', 'traci rows/s'], lines));
+}
+
+const PARTS: Record<string, ((scenarios: readonly string[]) => Promise<void>) | undefined> = {
+  ...{ peer: againstPeer, workers: secondWorker },
+  ...{ sizes, memory: longEpisode, traci },
+};
+
+try {
+  const scenarios = await locateAll(
+    positionals.length > 0 ? positionals : ['junction', 'corridor'],
+  );
+  console.log(`SUMO ${toolchain.sumoVersion} on ${at(cpus(), 0).model}`);
+  for (const name of values.parts.split(',')) {
+    const part = PARTS[name];
+    if (!part) throw new Error(`There is no part ${name}. Give ${Object.keys(PARTS).join(', ')}.`);
+    await part(scenarios);
+  }
+} catch (error) {
+  console.error(`error: ${messageOf(error)}`);
+  process.exitCode = 1;
+}
