@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -58,4 +59,44 @@ export async function collect<T>(items: AsyncIterable<T>, limit = Infinity) {
   const all: T[] = [];
   for await (const item of items) if (all.push(item) >= limit) break;
   return all;
+}
+
+/** Ten minutes of the bundled junction with an additional file, and perhaps more options. */
+export function scenarioAdding(
+  elements: string,
+  options = '',
+  changes: Parameters<typeof scenarioWith>[0] = {},
+) {
+  return scenarioWith({
+    'a.sumocfg': configuration(`<end value="600"/><additional-files value="a.add.xml"/>${options}`),
+    'a.add.xml': `<additional>${elements}</additional>`,
+    ...changes,
+  });
+}
+
+/**
+ * A program for the bundled junction. A phase is `LIGHTS SECONDS [ATTRIBUTES]`, and its lights are
+ * those of the main road, its left turns and the side road. Further letters control nothing.
+ */
+export function junctionProgram(phases: readonly string[], attributes = 'type="static"') {
+  const elements = phases.map((phase) => {
+    const [lights = '', duration, ...rest] = phase.split(' ');
+    const [main, left, side] = [lights[0]!, lights[1]!, lights[2]!];
+    const state = (side.repeat(3) + main.repeat(3) + left).repeat(2) + lights.slice(3);
+    return `<phase state="${state}" duration="${duration}" ${rest.join(' ')}/>`;
+  });
+  return `<tlLogic id="centre" programID="odd" ${attributes}>${elements.join('')}</tlLogic>`;
+}
+
+/** The network that SUMO's `netconvert` builds from nodes and edges. */
+export function builtNetwork(nodes: string, edges: string, ...options: string[]) {
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, 'n.xml'), `<nodes>${nodes}</nodes>`);
+  writeFileSync(join(folder, 'e.xml'), `<edges>${edges}</edges>`);
+  const files = ['-n', 'n.xml', '-e', 'e.xml', '-o', 'net.xml', '--xml-validation', 'never'];
+  execFileSync('netconvert', [...files, '--offset.disable-normalization', ...options], {
+    cwd: folder,
+    stdio: 'pipe',
+  });
+  return readFileSync(join(folder, 'net.xml'), 'utf8');
 }

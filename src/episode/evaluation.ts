@@ -8,7 +8,7 @@ import { actionOf, type Policy } from '../signals/policy.ts';
 import { withSimulation } from '../sumo/simulation.ts';
 import { readTrips, type Trip } from '../sumo/trips.ts';
 import { type Decide, Run } from './run.ts';
-import { leftToSumo, type World } from './world.ts';
+import type { World } from './world.ts';
 
 /** Times are seconds a vehicle, over all vehicles due to depart, finished or not. */
 interface TripMeasures {
@@ -63,12 +63,11 @@ export async function evaluate(
     if (choice.format) answers[choice.format] += 1;
     return actionOf(choice, point.observation);
   };
-  const driven = policy ? world : leftToSumo(world);
   const folder = scratchFolder();
   const tripFile = join(folder, 'trips.xml');
   try {
-    const { signals } = await withSimulation(driven, { seed, tripFile }, async (simulation) => {
-      const run = Run.start(simulation, driven.signals, seed);
+    const { signals } = await withSimulation(world, { seed, tripFile }, async (simulation) => {
+      const run = Run.start(simulation, policy ? world.signals : [], seed);
       await run.play(toMs(end), decide, () => {
         onProgress(Math.min(1, (run.reading.timeMs / 1000 - begin) / (end - begin)));
       });

@@ -71,7 +71,7 @@ function readSignal(
 export async function surveyOf(toolchain: Toolchain, scenario: Scenario): Promise<Survey> {
   // SUMO goes first: where it refuses a file, its description is the one that users know.
   const { signals, stepMs, firstReading } = await withSimulation(
-    { toolchain, scenario: { ...scenario, takenOver: [] } },
+    { toolchain, scenario },
     { seed: 0 },
     (simulation) => simulation,
   );

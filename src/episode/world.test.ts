@@ -167,11 +167,6 @@ describe('a bad scenario gets its own message', () => {
       { 'a.sumocfg': configuration('<mesosim value="true"/>') },
       /Remove mesosim/,
     ],
-    [
-      'a file that reads another',
-      { 'a.rou.xml': '<routes><include href="b.xml"/></routes>' },
-      /<include> in .*a\.rou\.xml reads another file/,
-    ],
     ['no signals', { 'a.net.xml': withoutSignals }, /has no traffic signals/],
     ['no vehicles', { 'a.rou.xml': '<routes/>' }, /no traffic in its time window/],
     [

@@ -75,9 +75,8 @@ export function obstacleTo(survey: Survey): GreenforkError | undefined {
 
 /** `survey` is the scenario as it is written, whatever chose the `signals`. */
 function assemble(toolchain: Toolchain, survey: Survey, signals: ControlledSignal[]): World {
-  const { window, demand } = survey;
+  const { scenario, window, demand } = survey;
   if (!demand) throw noTraffic(survey);
-  const scenario = { ...survey.scenario, takenOver: signals.map(({ plan }) => plan.id) };
   const manifest = manifestOf(scenario);
   const hash = scenarioHash(manifest);
   const isCustomised = contentId(signals) !== contentId(controlledIn(survey));
@@ -121,11 +120,6 @@ export async function worldWithPlans(
   });
   signals.sort((a, b) => a.index - b.index);
   return assemble(toolchain, survey, signals);
-}
-
-/** The same world with every signal left to SUMO, switches of program included. */
-export function leftToSumo(world: World): World {
-  return { ...world, scenario: { ...world.scenario, takenOver: [] }, signals: [] };
 }
 
 /** Loads and checks every scenario that the arguments name, before any work starts. */

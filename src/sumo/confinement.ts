@@ -8,7 +8,7 @@ const DETECTOR =
 
 /** A network or a state is large, and is copied as it is unless its text has one of these. */
 const MAY_NEED_CHANGE = new RegExp(
-  `${MAY_READ_FILE.source}|<wautJunction|file["']|\\s(file|dest|timeToTeleport\\w*)\\s*=|PHEMlight`,
+  `${MAY_READ_FILE.source}|file["']|\\s(file|dest|timeToTeleport\\w*)\\s*=|PHEMlight`,
 );
 
 function changesTo({ name, attributes }: XmlElement): XmlElement['attributes'] | undefined {
@@ -25,16 +25,11 @@ function changesTo({ name, attributes }: XmlElement): XmlElement['attributes'] |
   return { timeToTeleport: undefined, timeToTeleportBidi: undefined, ...(emissions || {}) };
 }
 
-/**
- * An element that writes no file and teleports no waiting vehicle, and whose WAUTs (timetables of
- * programs) do not reach the signals that are `takenOver`.
- */
-export function confined(element: XmlElement, takenOver: readonly string[]): XmlElement {
-  const children = element.children
-    .filter((c) => c.name !== 'wautJunction' || !takenOver.includes(c.attributes.junctionID ?? ''))
-    .map((child) => confined(child, takenOver));
+/** An element that writes no file and teleports no waiting vehicle. */
+export function confined(element: XmlElement): XmlElement {
   const changes = changesTo(element);
-  return { ...(changes ? withAttributes(element, changes) : element), children };
+  const changed = changes ? withAttributes(element, changes) : element;
+  return { ...changed, children: element.children.map(confined) };
 }
 
 function findReader(element: XmlElement): XmlElement | undefined {

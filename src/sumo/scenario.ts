@@ -17,8 +17,6 @@ export interface Scenario {
   readonly name: string;
   readonly options: ScenarioManifest['options'];
   readonly files: readonly ScenarioFile[];
-  /** The signals whose program SUMO must not switch, as a controller runs them. It is not hashed. */
-  readonly takenOver?: readonly string[];
 }
 
 const FILE_OPTIONS = [

@@ -41,7 +41,7 @@ const FIXED_OPTIONS = [
 ];
 
 /** The content of each file's copy. */
-function contentsFor({ files, takenOver }: Scenario, run: RunSettings): (string | Uint8Array)[] {
+function contentsFor({ files }: Scenario, run: RunSettings): (string | Uint8Array)[] {
   const roots = files.map(parseToConfine);
   const taxiTypes = roots.flatMap((root) => (root ? taxiTypesIn(root) : []));
   const { varyWithin, seed } = run;
@@ -53,7 +53,7 @@ function contentsFor({ files, takenOver }: Scenario, run: RunSettings): (string 
       varyWithin && (isAdditional || option === 'route-files')
         ? varyDemand(root, varyWithin, seed, index, { taxiTypes, keepsOrder: isAdditional })
         : root;
-    return formatXml(confined(varied, takenOver ?? []));
+    return formatXml(confined(varied));
   });
 }
 

@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { following, Run } from '../src/episode/run.ts';
+import type { World } from '../src/episode/world.ts';
+import type { Policy } from '../src/signals/policy.ts';
+import { readContents } from '../src/sumo/contents.ts';
+import { withSimulation } from '../src/sumo/simulation.ts';
+import type { Simulation } from '../src/sumo/simulator.ts';
+import { parseXml } from '../src/sumo/xml.ts';
+import { temporaryFolder } from './fixtures.ts';
+import { auditLights, type LightStep } from './light-audit.ts';
+
+interface Command {
+  readonly timeMs: number;
+  readonly lights: ReadonlyMap<number, string>;
+}
+
+/** A simulation that notes the lights which it is told to show. */
+function overheard(simulation: Simulation, commands: Command[]): Simulation {
+  let { timeMs } = simulation.firstReading;
+  return {
+    ...simulation,
+    async advance(request) {
+      commands.push({ timeMs, lights: request.lights });
+      const reading = await simulation.advance(request);
+      timeMs = reading.timeMs;
+      return reading;
+    },
+  };
+}
+
+/** Runs a policy in closed loop. Returns SUMO's own record of every signal's lights, by id. */
+export async function recordLights(world: World, policy: Policy, seconds: number, seed = 1) {
+  const lightsFile = join(temporaryFolder(), 'lights.xml');
+  const commands: Command[] = [];
+  const { signals, stepMs } = await withSimulation(world, { seed, lightsFile }, async (sumo) => {
+    const run = Run.start(overheard(sumo, commands), world.signals, seed);
+    await run.play(sumo.firstReading.timeMs + seconds * 1000, following(policy));
+    await sumo.finish();
+    return sumo;
+  });
+  const states = parseXml(readFileSync(lightsFile)).children.map(({ attributes }) => attributes);
+  const recordOf = (id: string, index: number) => {
+    const own = commands.filter(({ lights }) => lights.has(index));
+    return states
+      .filter((state) => state.id === id)
+      .map(({ time, programID, state }): LightStep => {
+        const timeMs = Math.round(Number(time) * 1000);
+        const told = own.findLast((command) => command.timeMs <= timeMs)?.lights.get(index);
+        return { timeMs, program: programID!, state: state!, told };
+      });
+  };
+  return { stepMs, records: new Map(signals.map(({ id }, index) => [id, recordOf(id, index)])) };
+}
+
+/**
+ * Fails unless, by SUMO's own record, `policy` keeps every controlled signal to its program's order
+ * and clearances and to the limits on its greens. Returns the record.
+ */
+export async function expectSafe(world: World, policy: Policy, seconds: number, seed = 1) {
+  const active = await withSimulation(world, { seed }, ({ signals }) => signals);
+  const contents = readContents(world.scenario, world.window.begin);
+  const { stepMs, records } = await recordLights(world, policy, seconds, seed);
+  expect(world.signals).not.toEqual([]);
+  for (const { index, plan } of world.signals) {
+    const { phases } = contents.programs.findLast(
+      ({ signalId, programId }) => signalId === plan.id && programId === active[index]!.program,
+    )!;
+    const record = records.get(plan.id)!;
+    const { links } = contents.layoutOf(plan.id);
+    const rules = { phases, links, stepMs, greens: plan.greens, hasUserLimits: world.isCustomised };
+    expect(record.length, `steps recorded at ${plan.id}`).toBe(
+      Math.ceil((seconds * 1000) / stepMs),
+    );
+    expect(auditLights(record, rules), `${policy.id} at ${plan.id}`).toEqual([]);
+  }
+  return records;
+}
