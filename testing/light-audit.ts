@@ -82,11 +82,12 @@ function isClearance(
     links.some(({ index }) => rank(to, index) > rank(from, index));
   const isHeadStart = after !== undefined && gains(state, after) && !gains(after, state);
   if (isHeadStart && parts.length === 1 && parts[0]!.duration < 5) return true;
-  if (gains(before, state)) return false;
   const peopleAreCrossing = links.some(
     ({ index, crossing }) => crossing && rank(before, index) > 0 && rank(state, index) === 0,
   );
-  return peopleAreCrossing || parts.every(({ duration }) => duration <= 10);
+  const releases = links.some(({ index }) => rank(before, index) === 0 && rank(state, index) > 0);
+  if (peopleAreCrossing && !releases && !/[yYu]/.test(before)) return true;
+  return !gains(before, state) && parts.every(({ duration }) => duration <= 10);
 }
 
 /** What is wrong with the length of a stretch, if it was these phases of the program. */

@@ -60,7 +60,9 @@ export function withChoice(
 
   const all = limited.flatMap(({ signals }) => signals);
   const usable = all.filter(({ skipped }) => !skipped);
-  const picked = new Set(words.flatMap((word) => (ids.includes(word) ? word : word.split(','))));
+  const picked = new Set(
+    words.flatMap((word) => (ids.includes(word) ? word : word.split(',').filter(Boolean))),
+  );
   for (const name of picked) {
     if (usable.some(({ id }) => id === name)) continue;
     const matches = all.filter(({ id }) => id === name);

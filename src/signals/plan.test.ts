@@ -80,7 +80,7 @@ describe('limits', () => {
   const links = [{ index: 0 }, { index: 1 }, { index: 2, crossing: 14 }];
   // prettier-ignore
   const phases: Phase[] = [
-    ['GrG', 20, { minDuration: 6, maxDuration: 10 }], ['Grr', 15], ['yrr', 3],
+    ['grG', 20, { minDuration: 6, maxDuration: 10 }], ['Grr', 15], ['yrr', 3],
     ['rGr', 20, { maxDuration: 40 }], ['ryr', 3],
     ['rrG', 8], ['rrr', 9],
   ];
@@ -95,7 +95,7 @@ describe('limits', () => {
 
   test('a crossing gets the time to walk it, and then all its time to empty', () => {
     expect(limitsWith([])).toEqual(own);
-    expect(outline(planFor(phases, links))![0]).toBe('GrG 12-12, Grr 15, yrr 3');
+    expect(outline(planFor(phases, links))![0]).toBe('grG 12-12, Grr 15, yrr 3');
   });
 
   test("the user's win, the later over the earlier, and move the other bound", () => {

@@ -65,11 +65,15 @@ function isGreenPhase(
   if ((minDuration ?? maxDuration) !== undefined) return true;
   const leadsIn = looksGreen(after) && opensLink(after, state) && !opensLink(state, after);
   if (leadsIn && duration < DEFAULT_MIN_GREEN) return false;
-  if (opensLink(state, before)) return true;
-  const emptiesCrossing = links.some(
-    ({ index, crossing }) => crossing && hasGreen(before, index) && !hasGreen(state, index),
-  );
-  return !emptiesCrossing && duration > LONGEST_CLEARANCE && state.includes('G');
+  const greenOnlyIn = (one: string, other: string): Link[] =>
+    links.filter(({ index }) => hasGreen(one, index) && !hasGreen(other, index));
+  // Turns that yielded to the crossing may become protected while it empties.
+  const emptiesCrossing =
+    looksGreen(before) &&
+    greenOnlyIn(before, state).some(({ crossing }) => crossing) &&
+    greenOnlyIn(state, before).length === 0;
+  if (emptiesCrossing) return false;
+  return opensLink(state, before) || (duration > LONGEST_CLEARANCE && state.includes('G'));
 }
 
 /** The limit of phases that run as one green. A part that states none counts with its duration. */
