@@ -51,7 +51,8 @@ export async function recordLights(world: World, policy: Policy, seconds: number
         return { timeMs, program: programID!, state: state!, told };
       });
   };
-  return { stepMs, records: new Map(signals.map(({ id }, index) => [id, recordOf(id, index)])) };
+  const records = new Map(signals.map(({ id }, index) => [id, recordOf(id, index)]));
+  return { signals, stepMs, records };
 }
 
 /**
@@ -59,13 +60,12 @@ export async function recordLights(world: World, policy: Policy, seconds: number
  * and clearances and to the limits on its greens. Returns the record.
  */
 export async function expectSafe(world: World, policy: Policy, seconds: number, seed = 1) {
-  const active = await withSimulation(world, { seed }, ({ signals }) => signals);
   const contents = readContents(world.scenario, world.window.begin);
-  const { stepMs, records } = await recordLights(world, policy, seconds, seed);
+  const { signals, stepMs, records } = await recordLights(world, policy, seconds, seed);
   expect(world.signals).not.toEqual([]);
   for (const { index, plan } of world.signals) {
     const { phases } = contents.programs.findLast(
-      ({ signalId, programId }) => signalId === plan.id && programId === active[index]!.program,
+      ({ signalId, programId }) => signalId === plan.id && programId === signals[index]!.program,
     )!;
     const record = records.get(plan.id)!;
     const { links } = contents.layoutOf(plan.id);

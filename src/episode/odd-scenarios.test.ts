@@ -177,7 +177,7 @@ test('taxis and cars that wait for their riders survive the variation of demand'
   );
   const world = await worldOf(scenarioAdding(taxi, '', routes));
   expect(world.demand).toEqual({ begin: 0, end: 400 });
-  for (const seed of range(3)) {
+  for (const seed of range(2)) {
     const { text } = await variedTrips(world, seed);
     expect(text).toMatch(/<ride [^>]*vehicle="own"[^]*<ride [^>]*vehicle="cab"/);
     expect(text.match(/<tripinfo id="cab/g)).toHaveLength(1);

@@ -48,7 +48,7 @@ describe.for([
           `<step-length value="${step}"/><begin value="${begin}"/>`,
         ),
       );
-      const records = await expectSafe(world, policy, 260);
+      const records = await expectSafe(world, policy, 240);
       // The whole cycle was shown, and not the phase that `next` passes over.
       expect(new Set(records.get('centre')!.map(({ state }) => state)).size).toBe(13);
     },

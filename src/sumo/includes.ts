@@ -1,11 +1,11 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { GreenforkError } from '../base/errors.ts';
 import { parseScenarioFile, parseToChange, type ScenarioFile } from './scenario-file.ts';
 import { formatXml, MAX_XML_BYTES, withAttributes, type XmlElement } from './xml.ts';
 
 const MAX_CHAIN = 16;
-const MAX_INCLUDES = 10_000;
+const MAX_INCLUDES = 1000;
 
 /** Finds every file in which `fileReadBy` can find something, without parsing it. */
 export const MAY_READ_FILE = /<(include|variableSpeedSign|calibrator)\b/;
@@ -36,7 +36,7 @@ export function withIncludes(file: ScenarioFile): ScenarioFile {
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found?.isFile())
       return refuse(`${reader} reads ${path}, which is not a file. Correct the name.`);
-    if (chain.some((earlier) => realpathSync(earlier) === realpathSync(path))) {
+    if (chain.includes(path)) {
       refuse(`${path} includes itself: ${[...chain, path].join(' > ')}. Break the circle.`);
     }
     const checkSize = (bytes: number): void => {
