@@ -7,6 +7,7 @@ const everywhere = ['schemas', 'src/base'];
 const source = [
   ...['log', 'store', 'sumo', 'signals', 'nn'],
   ...['episode', 'train', 'policies', 'transfer'],
+  'scenarios',
 ].map((folder) => `src/${folder}`);
 
 /** What each folder may import, besides itself and, unless it is `schemas`, `everywhere`. */
@@ -18,6 +19,7 @@ const mayImport = {
   'src/sumo': [],
   'src/signals': [],
   'src/nn': [],
+  'src/scenarios': ['src/sumo'],
   'src/episode': ['src/sumo', 'src/signals'],
   'src/train': ['src/nn', 'src/store'],
   'src/policies': ['src/nn', 'src/store', 'src/train', 'src/signals'],

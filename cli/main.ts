@@ -24,6 +24,7 @@ import { evaluate } from './commands/evaluate.ts';
 import { generate } from './commands/generate.ts';
 import { materialize } from './commands/materialize.ts';
 import { predict } from './commands/predict.ts';
+import { scenarioCreate } from './commands/scenario-create.ts';
 import { sql } from './commands/sql.ts';
 import { train } from './commands/train.ts';
 import { worker } from './commands/worker.ts';
@@ -35,6 +36,7 @@ const COMMANDS: CommandSpec[] = [
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport],
   ...[train, evaluate, predict],
+  ...[scenarioCreate],
 ];
 
 const GROUPS = {

@@ -29,6 +29,29 @@ export function pick<T>(items: readonly T[], random: Random): T {
   return at(items, Math.floor(random() * items.length));
 }
 
+export function between(low: number, high: number, random: Random): number {
+  return low + (high - low) * random();
+}
+
+/** Prepares to draw items with chances in proportion to their weights. */
+export function weightedPicker<T>(
+  items: readonly T[],
+  weightOf: (item: T, index: number) => number,
+): (random: Random) => T {
+  let total = 0;
+  const totals = items.map((item, index) => (total += weightOf(item, index)));
+  return (random) => {
+    const drawn = random() * total;
+    let [low, high] = [0, items.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (at(totals, middle) > drawn) high = middle;
+      else low = middle + 1;
+    }
+    return at(items, low);
+  };
+}
+
 export function standardNormal(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 }

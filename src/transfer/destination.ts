@@ -1,9 +1,8 @@
-import { renameSync } from 'node:fs';
 import { lstat } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { GreenforkError } from '../base/errors.ts';
-import { draftIn, ensureFolder, namesIn, sync, unlessMissing } from '../base/files.ts';
-import { removeFolder } from '../base/scratch.ts';
+import { namesIn, unlessMissing } from '../base/files.ts';
+import { writeWhole } from '../base/whole.ts';
 
 export interface Destination {
   readonly path: string;
@@ -30,30 +29,12 @@ async function check({ path, overwrite, isOwnFolder }: Destination): Promise<boo
   return true;
 }
 
-/** Has `write` make a file or folder under a draft name, and names it once it is whole. */
-export async function publish(
+/** Has `write` make the export, and puts it in place once it is whole. */
+export function publish(
   destination: Destination,
   write: (draft: string) => Promise<void>,
 ): Promise<void> {
-  await check(destination);
-  const path = resolve(destination.path);
-  const folder = dirname(path);
-  const draft = draftIn(folder);
-  const removeDraft = (): void => removeFolder(draft);
-  await ensureFolder(folder);
-  process.on('exit', removeDraft);
-  try {
-    await write(draft);
-    await sync(draft);
-    // Writing can take minutes. No `await` stands between the renames, so no signal is handled there.
-    const isTaken = await check(destination);
-    const replaced = isTaken && destination.isOwnFolder ? draftIn(folder) : undefined;
-    if (replaced) renameSync(path, replaced);
-    renameSync(draft, path);
-    if (replaced) removeFolder(replaced);
-    await sync(folder);
-  } finally {
-    process.off('exit', removeDraft);
-    removeDraft();
-  }
+  const replacesFolder = async (): Promise<boolean> =>
+    (await check(destination)) && destination.isOwnFolder !== undefined;
+  return writeWhole(destination.path, replacesFolder, write);
 }

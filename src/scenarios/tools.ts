@@ -1,0 +1,63 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { GreenforkError } from '../base/errors.ts';
+import { isExecutable, runProgram } from '../base/programs.ts';
+import { removeFolder, scratchFolder } from '../base/scratch.ts';
+import { findSumo } from '../sumo/installation.ts';
+import { formatXml, type XmlElement } from '../sumo/xml.ts';
+
+export interface ToolRun {
+  readonly tool: 'netconvert' | 'duarouter' | 'sumo';
+  /** By the option that reads it, the content of each input. */
+  readonly inputs: Readonly<Record<string, string | Uint8Array>>;
+  readonly options: readonly string[];
+  /** The option that writes the result, if it is not `output-file`. */
+  readonly output?: string;
+  /** The error for what the tool printed. Without it, a failure is a fault of ours. */
+  readonly refusal?: (printed: string) => Error;
+}
+
+/** Runs one of SUMO's programs, and resolves to the XML that it writes. */
+export type Tools = (run: ToolRun) => Promise<string>;
+
+/** SUMO opens each file with a comment that holds the date and the paths. */
+function withoutHeader(xml: string): string {
+  return xml.replace(/<!-- generated on[^]*?-->\s*/, '');
+}
+
+export async function findTools(): Promise<Tools> {
+  const cure = 'Run `greenfork doctor --fix`, or set SUMO_HOME to a complete SUMO.';
+  const sumo = await findSumo();
+  if (sumo === undefined) throw new GreenforkError('setup', `SUMO was not found. ${cure}`);
+  return async ({ tool, inputs, options, output = 'output-file', refusal }) => {
+    const program = join(dirname(sumo.program), tool);
+    if (!isExecutable(program)) throw new GreenforkError('setup', `${program} is missing. ${cure}`);
+    const cwd = scratchFolder();
+    try {
+      const args = ['--xml-validation', 'never', '--no-warnings', `--${output}`, 'result.xml'];
+      for (const [option, content] of Object.entries(inputs)) {
+        await writeFile(join(cwd, `${option}.xml`), content);
+        args.push(`--${option}`, `${option}.xml`);
+      }
+      const { ok, stderr } = await runProgram(program, [...args, ...options], { cwd });
+      if (!ok) throw refusal?.(stderr) ?? new Error(`${tool} failed: ${stderr.trim()}`);
+      return withoutHeader(await readFile(join(cwd, 'result.xml'), 'utf8'));
+    } finally {
+      removeFolder(cwd);
+    }
+  };
+}
+
+type Attributes = Readonly<Record<string, string | number | undefined>>;
+
+/** Numbers are written to two decimals, as SUMO writes its own. */
+export function element(name: string, values: Attributes, children: XmlElement[] = []): XmlElement {
+  const attributes: Record<string, string | undefined> = {};
+  for (const [key, value] of Object.entries(values))
+    attributes[key] = typeof value === 'number' ? String(Number(value.toFixed(2))) : value;
+  return { name, attributes, children };
+}
+
+export function xmlFile(root: string, children: XmlElement[]): string {
+  return formatXml(element(root, {}, children));
+}
