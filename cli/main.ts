@@ -25,6 +25,8 @@ import { generate } from './commands/generate.ts';
 import { materialize } from './commands/materialize.ts';
 import { predict } from './commands/predict.ts';
 import { scenarioCreate } from './commands/scenario-create.ts';
+import { scenarioFetch } from './commands/scenario-fetch.ts';
+import { scenarioList } from './commands/scenario-list.ts';
 import { sql } from './commands/sql.ts';
 import { train } from './commands/train.ts';
 import { worker } from './commands/worker.ts';
@@ -36,7 +38,7 @@ const COMMANDS: CommandSpec[] = [
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport],
   ...[train, evaluate, predict],
-  ...[scenarioCreate],
+  ...[scenarioList, scenarioCreate, scenarioFetch],
 ];
 
 const GROUPS = {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { at } from '../../src/base/collections.ts';
+import { at, mean } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { shellWord } from '../../src/base/text.ts';
+import type { CountFit } from '../../src/scenarios/osm/create.ts';
 import { command, type Output } from '../command.ts';
 import {
   choice,
@@ -10,13 +11,15 @@ import {
   number,
   optional,
   SEED,
+  text,
   toggle,
   type ValuesOf,
 } from '../options.ts';
-import { withProgress } from '../progress.ts';
+import { notify, withProgress } from '../progress.ts';
 import { formatTable } from '../table.ts';
 
 const MAX_SIGNALS = 1024;
+const GOOD_GEH = 5;
 
 const SIZE = {
   placeholder: '<size>',
@@ -38,11 +41,16 @@ const flags = {
   ),
   size: optional(SIZE, 'the signals: 5 in a corridor, or 3x4 in a grid (default: by seed)'),
   uniform: toggle('give every signal the same arms, program and steady demand, for benchmarks'),
-  load: optional(number(0.05, 1.5), 'peak flow over capacity (default: 0.35 to 0.95, by seed)'),
+  load: optional(
+    number(0.05, 1.5),
+    'peak flow over capacity (default: 0.4 to 1 by seed; 0.6 with --osm)',
+  ),
   duration: optional(
     integer(60, 86_400, '<seconds>'),
     'how long the traffic lasts (default: 3600)',
   ),
+  osm: optional(text('<file>'), 'take the roads from this OpenStreetMap extract (.osm, .osm.gz)'),
+  counts: optional(text('<file>'), 'with --osm, fit the demand to this CSV file of counts'),
 };
 
 type Options = ValuesOf<typeof flags>;
@@ -67,11 +75,65 @@ async function atRandom(out: string, options: Options): Promise<Output> {
   return { json: created, text: `${formatTable(columns, rows)}\n\n${nextStep(out)}` };
 }
 
+function fitReport(fits: readonly CountFit[]): string {
+  const summary = (['fittedGeh', 'simulatedGeh'] as const).map((kind) => {
+    const values = fits.map((fit) => fit[kind]);
+    const good = values.filter((value) => value < GOOD_GEH).length;
+    return `${good} of ${fits.length} counts have a GEH below ${GOOD_GEH} (mean ${mean(values).toFixed(1)})`;
+  });
+  const worst = fits.toSorted((a, b) => b.simulatedGeh - a.simulatedGeh).slice(0, 5);
+  const rows = worst.map(({ row, places, counted, fitted, simulated, simulatedGeh }) => [
+    ...[row, places.map((place) => place.join(' to ')).join(' and ')],
+    ...[Math.round(counted), fitted, simulated, simulatedGeh.toFixed(1)],
+  ]);
+  const isPoor = (kind: 'fittedGeh' | 'simulatedGeh'): boolean =>
+    fits.some((fit) => fit[kind] >= GOOD_GEH);
+  const cause = isPoor('fittedGeh')
+    ? 'Where fitted is far from counted, the counts contradict each other or the network.'
+    : "Where simulated is far below fitted, traffic is held up: check the imported lanes and signal programs, which are netconvert's guesses.";
+  return [
+    `Fitted:    ${at(summary, 0)}\nSimulated: ${at(summary, 1)}`,
+    formatTable(['worst', 'edges', 'counted', 'fitted', 'simulated', 'GEH'], rows),
+    ...(isPoor('simulatedGeh') ? [cause] : []),
+  ].join('\n\n');
+}
+
+async function fromOsm(out: string, osm: string, options: Options): Promise<Output> {
+  const unused = (['count', 'layout', 'size', 'uniform'] as const).find((name) => options[name]);
+  if (unused)
+    throw new GreenforkError(
+      'bad-option',
+      `--${unused} is for random networks. Leave it out, or --osm.`,
+    );
+  if (options.counts && options.load)
+    throw new GreenforkError(
+      'bad-option',
+      '--counts and --load both set the demand. Leave one out.',
+    );
+  const { createFromOsm, OSM_CREDIT } = await import('../../src/scenarios/osm/create.ts');
+  const created = await createFromOsm(out, { ...options, osm }, notify);
+  const { signals, vehicles, counts } = created;
+  const table = formatTable(['path', 'signals', 'vehicles'], [[out, signals, vehicles]]);
+  const report = counts.length > 0 ? [fitReport(counts)] : [];
+  return {
+    json: [{ ...created, credit: OSM_CREDIT }],
+    text: [table, ...report, OSM_CREDIT, nextStep(out)].join('\n\n'),
+  };
+}
+
 export const scenarioCreate = command({
   name: 'scenario create',
   takes: '<folder>',
   summary: 'make random networks with demand, or a scenario from an OpenStreetMap extract',
   example: 'scenario create networks --count 20',
   flags,
-  run: (args, options) => atRandom(at(args, 0), options),
+  run(args, options) {
+    if (options.osm !== undefined) return fromOsm(at(args, 0), options.osm, options);
+    if (options.counts)
+      throw new GreenforkError(
+        'bad-option',
+        '--counts needs --osm, for the roads that were counted.',
+      );
+    return atRandom(at(args, 0), options);
+  },
 });

@@ -56,5 +56,5 @@ export async function writeScenario(
   await writeFile(join(folder, options['net-file']), network);
   await writeFile(join(folder, options['route-files']), routes);
   await writeFile(join(folder, `${name}.sumocfg`), xmlFile('configuration', settings));
-  if (credit) await writeFile(join(folder, 'LICENSE'), `${credit}\n`);
+  if (credit) await writeFile(join(folder, 'NOTICE'), `${credit}\n`);
 }

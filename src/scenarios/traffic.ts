@@ -33,6 +33,13 @@ export interface Fleet {
 
 export const CARS_ONLY: Fleet = { length: 5, minGap: 2.5, lorries: 0, buses: 0 };
 
+/** How many of a fleet's vehicles pass in the time of one default car. A heavy one takes two cars'. */
+export function capacityOf({ length, minGap, lorries, buses }: Fleet): number {
+  const spacing = (length + minGap) / (CARS_ONLY.length + CARS_ONLY.minGap);
+  // About half of a headway is the driver's reaction, and half the time to pass the car ahead.
+  return 2 / (1 + spacing) / (1 + lorries + buses);
+}
+
 export function checkVehicleCount(vehicles: number, cure: string): void {
   if (vehicles <= MAX_VEHICLES) return;
   const message = `That takes about ${Math.round(vehicles)} vehicles, and the limit is ${MAX_VEHICLES}. ${cure}`;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { GreenforkError } from '../base/errors.ts';
 import { namesIn } from '../base/files.ts';
 import { packagePath } from '../base/paths.ts';
+import { fetchedFolder, RESCO } from './resco.ts';
 
 const BUNDLED = packagePath('scenarios');
 
@@ -21,7 +22,7 @@ async function configurationIn(folder: string): Promise<string | undefined> {
   return names[0] && join(folder, names[0]);
 }
 
-async function bundledNames(): Promise<string[]> {
+export async function bundledNames(): Promise<string[]> {
   return (await namesIn(BUNDLED)).filter((name) => !name.includes('.'));
 }
 
@@ -44,6 +45,12 @@ export async function locateConfigurations(argument: string): Promise<string[]> 
   }
   if (kind !== 'file' && (await bundledNames()).includes(argument)) {
     return locateConfigurations(join(BUNDLED, argument));
+  }
+  if (kind !== 'file' && RESCO.has(argument)) {
+    const fetched = await configurationIn(fetchedFolder(argument));
+    if (fetched !== undefined) return [fetched];
+    const message = `${argument} has not been fetched. Run \`greenfork scenario fetch ${argument}\`.`;
+    throw new GreenforkError('bad-scenario', message);
   }
   if (kind !== 'folder') return [argument];
   const message = `${argument} holds no .sumocfg file. ${await bundledHint()}`;

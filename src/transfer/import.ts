@@ -5,6 +5,7 @@ import { EVENT_VERSION } from '../../schemas/envelope.ts';
 import { IMPORT_KEY_PREFIX, type ImportedRow, type ImportEvent } from '../../schemas/imports.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { OnProgress } from '../base/process-pool.ts';
+import { Fault } from '../base/text-file.ts';
 import { appendEvents, type EventLog } from '../log/event-log.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { literal } from '../store/duckdb.ts';
@@ -12,7 +13,7 @@ import { query, streamRows } from '../store/query.ts';
 import { ENTRY_SQL, entryOf, FIELDS, type FlatEntry } from './entry.ts';
 import type { FileFormat } from './formats.ts';
 import { bytesOf, type CheckedRows, readRows } from './read-file.ts';
-import { Fault, importError } from './source.ts';
+import { importError } from './source.ts';
 
 const IDS_PER_QUERY = 50_000;
 const BYTES_PER_APPEND = 2 ** 20;

@@ -1,7 +1,8 @@
 import { type ImportedRow, importedRow } from '../../schemas/imports.ts';
+import { Fault } from '../base/text-file.ts';
 import { importedPrompt } from '../signals/imported-prompt.ts';
 import { type Field, METADATA_COLUMNS } from './entry.ts';
-import { Fault, type RawEntry } from './source.ts';
+import { type RawEntry } from './source.ts';
 import {
   jsonIn,
   readId,

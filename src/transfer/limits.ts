@@ -1,4 +1,4 @@
-import { Fault } from './source.ts';
+import { Fault } from '../base/text-file.ts';
 
 const MB = 2 ** 20;
 

@@ -2,14 +2,14 @@ import { stat } from 'node:fs/promises';
 import type { ImportedRow } from '../../schemas/imports.ts';
 import { unlessMissing } from '../base/files.ts';
 import type { OnProgress } from '../base/process-pool.ts';
+import { Fault, readTextFile } from '../base/text-file.ts';
 import type { FileFormat } from './formats.ts';
 import { importedRowOf } from './imported-row.ts';
 import { checkContentBytes, checkEntryBytes, checkEntryCount, checkFileBytes } from './limits.ts';
 import { readCsv } from './read-csv.ts';
 import { readJson, readJsonLines } from './read-json.ts';
 import { readParquet } from './read-parquet.ts';
-import { Fault, FIELDS_NEEDED, importError, type RawEntry } from './source.ts';
-import { readTextFile } from './text-file.ts';
+import { FIELDS_NEEDED, importError, type RawEntry } from './source.ts';
 
 const ENTRIES_PER_REPORT = 4096;
 const TEXT_READERS = { json: readJson, jsonl: readJsonLines, csv: readCsv };

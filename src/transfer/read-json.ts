@@ -1,16 +1,9 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { JSONParser, TokenType } from '@streamparser/json';
 import { messageOf } from '../base/errors.ts';
+import { chunksOf, Fault, lineCounter, linesOf } from '../base/text-file.ts';
 import { MAX_RECORD_BYTES, oversizedRecord } from './limits.ts';
-import {
-  Fault,
-  fieldNamed,
-  FIELDS_NEEDED,
-  locateFields,
-  type RawEntry,
-  valuesAt,
-} from './source.ts';
-import { chunksOf, lineCounter, linesOf } from './text-file.ts';
+import { fieldNamed, FIELDS_NEEDED, locateFields, type RawEntry, valuesAt } from './source.ts';
 import { isObject, jsonIn } from './values.ts';
 
 const LINES_PER_TURN = 1024;

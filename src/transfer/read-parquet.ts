@@ -2,9 +2,10 @@ import { resolve } from 'node:path';
 import { type DuckDBConnection, DuckDBTypeId } from '@duckdb/node-api';
 import { at } from '../base/collections.ts';
 import { messageOf } from '../base/errors.ts';
+import { Fault } from '../base/text-file.ts';
 import { identifier, literal, openDatabase, pathPattern } from '../store/duckdb.ts';
 import { checkContentBytes, checkEntryCount } from './limits.ts';
-import { Fault, locateFields, type RawEntry, valuesAt } from './source.ts';
+import { locateFields, type RawEntry, valuesAt } from './source.ts';
 import { jsonIn } from './values.ts';
 
 const { ARRAY, BLOB, DECIMAL, DOUBLE, FLOAT, LIST, MAP, STRUCT } = DuckDBTypeId;

@@ -1,4 +1,5 @@
 import { GreenforkError } from '../base/errors.ts';
+import { Fault } from '../base/text-file.ts';
 import { type Field, FIELDS } from './entry.ts';
 
 /** An entry as a file has it, before its values are checked. */
@@ -8,16 +9,6 @@ export interface RawEntry {
   readonly values: Readonly<Partial<Record<Field, unknown>>>;
   /** How much of the file has been read, from 0 to 1. */
   readonly share: number;
-}
-
-/** What is wrong with a file, and its cure. `importError` adds the file's name. */
-export class Fault extends Error {
-  constructor(
-    message: string,
-    readonly place?: string,
-  ) {
-    super(message);
-  }
 }
 
 export function importError(path: string, { place, message }: Fault): GreenforkError {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { Fault } from '../base/text-file.ts';
 import { MAX_NESTING } from './limits.ts';
-import { Fault } from './source.ts';
 
 // Each reader takes a value as any format gives it. Its `Fault` finishes a sentence about the field.
 

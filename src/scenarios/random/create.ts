@@ -10,7 +10,7 @@ import {
   writeScenario,
 } from '../folder.ts';
 import { findTools, type Tools } from '../tools.ts';
-import { CARS_ONLY, type Fleet, routeFile } from '../traffic.ts';
+import { capacityOf, CARS_ONLY, type Fleet, routeFile } from '../traffic.ts';
 import { drawDesign } from './design.ts';
 import { type Dice, fairDice, PLAIN_DICE } from './dice.ts';
 import { drawFlows } from './flows.ts';
@@ -81,9 +81,10 @@ async function build(
     recipe.uniform ? PLAIN_DICE : fairDice(seededRandom('scenario', step, seed));
   const random = seededRandom('scenario', 'traffic', seed);
   const size = recipe.size ?? drawSize(recipe.layout, dice('size'));
-  const load = recipe.load ?? Math.round(dice('load').between(35, 95)) / 100;
+  const load = recipe.load ?? Math.round(dice('load').between(40, 100)) / 100;
   const design = drawDesign(size, dice('design'));
-  const flows = drawFlows(design, load, dice('flows'));
+  const fleet = drawFleet(dice('fleet'));
+  const flows = drawFlows(design, load * capacityOf(fleet), dice('flows'));
   const trips = drawTrips(design, flows, duration, dice('trips'), random);
   const walks = drawWalks(design, duration, dice('walks'), random);
   const network = await tools({
@@ -91,7 +92,7 @@ async function build(
     inputs: plainXml(design, flows.timings, dice('offsets')),
     options: ['--no-turnarounds'],
   });
-  const routes = routeFile([...trips, ...walks], drawFleet(dice('fleet')), random);
+  const routes = routeFile([...trips, ...walks], fleet, random);
   return {
     files: { network, routes, window: { begin: 0, end: duration } },
     facts: {

@@ -12,10 +12,10 @@ function drawProfiles(dice: Dice): () => (progress: number) => number {
   const trough = dice.pick(
     1,
     dice.between(0.7, 0.9),
-    dice.between(0.3, 0.7),
-    dice.between(0.3, 0.7),
+    dice.between(0.4, 0.75),
+    dice.between(0.4, 0.75),
   );
-  const [peak, width] = [dice.between(0.15, 0.85), dice.between(0.15, 0.35)];
+  const [peak, width] = [dice.between(0.15, 0.85), dice.between(0.2, 0.4)];
   return () => {
     const own = peak + dice.between(-0.15, 0.15);
     return (progress) => trough + (1 - trough) * Math.exp(-(((progress - own) / width) ** 2));

@@ -123,11 +123,11 @@ export function drawStreets(size: Size, dice: Dice): Node[] {
     const id = `${signal.id}${at(COMPASS, arm)}`;
     const angle = (arm * Math.PI) / 2 + skew;
     let last = signal;
-    if (dice.chance(0.15)) {
-      const room = 24 + dice.between(0, 14) + 45 * Math.abs(skew);
+    if (!approachesOf(signal).some(({ from }) => from.kind === 'side') && dice.chance(0.15)) {
+      const room = 20 + dice.between(0, 12) + 25 * Math.abs(skew);
       last = addFrom(signal, `${id}.side`, 'side', angle, room);
       link(signal, arm, last, road);
-      const end = addFrom(last, `${id}.end`, 'fringe', angle + Math.PI / 2 - 0.35, 50);
+      const end = addFrom(last, `${id}.end`, 'fringe', angle + Math.PI / 2 - 0.35, 40);
       link(last, (arm + RIGHT) % 4, end, SIDE_STREET);
     }
     link(last, arm, addFrom(last, id, 'fringe', angle, dice.between(100, 340)), road);

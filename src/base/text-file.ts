@@ -1,12 +1,21 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { Fault } from './source.ts';
 
 const [LF, CR] = [0x0a, 0x0d];
 const CHUNK_BYTES = 2 ** 16;
 const UTF16_BY_MARK: Record<string, string | undefined> = { fffe: 'utf-16le', feff: 'utf-16be' };
-const SAVE_AGAIN = 'Save it as UTF-8 ("CSV UTF-8" in a spreadsheet), or check --format.';
+const SAVE_AGAIN = 'Save it as UTF-8 ("CSV UTF-8" in a spreadsheet), or check its format.';
+
+/** What is wrong with a file, and its cure. Its reader's caller adds the file's name. */
+export class Fault extends Error {
+  constructor(
+    message: string,
+    readonly place?: string,
+  ) {
+    super(message);
+  }
+}
 
 export interface Line {
   /** From 1. */
