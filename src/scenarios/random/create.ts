@@ -15,7 +15,7 @@ import { drawDesign } from './design.ts';
 import { type Dice, fairDice, PLAIN_DICE } from './dice.ts';
 import { drawFlows } from './flows.ts';
 import { drawTrips, drawWalks } from './journeys.ts';
-import { plainXml } from './plain-xml.ts';
+import { buildNetwork } from './plain-xml.ts';
 import type { Size } from './streets.ts';
 
 export type Layout = 'junction' | 'corridor' | 'grid';
@@ -87,11 +87,7 @@ async function build(
   const flows = drawFlows(design, load * capacityOf(fleet), dice('flows'));
   const trips = drawTrips(design, flows, duration, dice('trips'), random);
   const walks = drawWalks(design, duration, dice('walks'), random);
-  const network = await tools({
-    tool: 'netconvert',
-    inputs: plainXml(design, flows.timings, dice('offsets')),
-    options: ['--no-turnarounds'],
-  });
+  const network = await buildNetwork(tools, design, flows.timings, dice('network'));
   const routes = routeFile([...trips, ...walks], fleet, random);
   return {
     files: { network, routes, window: { begin: 0, end: duration } },

@@ -1,6 +1,6 @@
 import { at, clamp, range } from '../../base/collections.ts';
 import type { XmlElement } from '../../sumo/xml.ts';
-import { element, type ToolRun, xmlFile } from '../tools.ts';
+import { element, type ToolRun, type Tools, xmlFile } from '../tools.ts';
 import type { Design } from './design.ts';
 import type { Dice } from './dice.ts';
 import { type Approach, lanesFor } from './lanes.ts';
@@ -89,11 +89,7 @@ function lanePairs(
 }
 
 /** A design as netconvert's input. */
-export function plainXml(
-  design: Design,
-  timings: readonly Timing[],
-  dice: Dice,
-): ToolRun['inputs'] {
+function plainXml(design: Design, timings: readonly Timing[], dice: Dice): ToolRun['inputs'] {
   const { nodes, streets, signals, approachOf } = design;
   const kerb = Number(design.hasPavements);
   type Link = Record<string, string | number>;
@@ -133,13 +129,21 @@ export function plainXml(
       links.map(({ movement }) => movement),
     );
     return [
-      element('tlLogic', { id, type: 'static', programID: '0', offset }, phases),
+      element('tlLogic', { id, type: 'actuated', programID: '0', offset }, phases),
       ...links.map(({ link }, linkIndex) => element('connection', { ...link, tl: id, linkIndex })),
     ];
   });
   return {
     'node-files': xmlFile('nodes', [
-      ...nodes.map(({ id, x, y, kind }) => element('node', { id, x, y, type: NODE_TYPES[kind] })),
+      ...nodes.map(({ id, x, y, kind }) =>
+        element('node', {
+          id,
+          x,
+          y,
+          type: NODE_TYPES[kind],
+          radius: kind === 'signal' ? dice.between(6, 10) : undefined,
+        }),
+      ),
       ...pocketed.map((street) => pocketNode(street, approachOf(street))),
     ]),
     'edge-files': xmlFile(
@@ -149,4 +153,16 @@ export function plainXml(
     'connection-files': xmlFile('connections', connections),
     'tllogic-files': xmlFile('tlLogics', controls),
   };
+}
+
+export async function buildNetwork(
+  tools: Tools,
+  design: Design,
+  timings: readonly Timing[],
+  dice: Dice,
+): Promise<string> {
+  const inputs = plainXml(design, timings, dice);
+  const network = await tools({ tool: 'netconvert', inputs, options: ['--no-turnarounds'] });
+  // The programs are fixed-time, but netconvert keeps green limits only for actuated ones.
+  return network.replaceAll('type="actuated"', 'type="static"');
 }

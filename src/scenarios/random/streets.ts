@@ -124,7 +124,7 @@ export function drawStreets(size: Size, dice: Dice): Node[] {
     const angle = (arm * Math.PI) / 2 + skew;
     let last = signal;
     if (!approachesOf(signal).some(({ from }) => from.kind === 'side') && dice.chance(0.15)) {
-      const room = 20 + dice.between(0, 12) + 25 * Math.abs(skew);
+      const room = 24 + dice.between(0, 12) + 25 * Math.abs(skew);
       last = addFrom(signal, `${id}.side`, 'side', angle, room);
       link(signal, arm, last, road);
       const end = addFrom(last, `${id}.end`, 'fringe', angle + Math.PI / 2 - 0.35, 40);
