@@ -15,7 +15,7 @@ import {
   toggle,
   type ValuesOf,
 } from '../options.ts';
-import { notify, withProgress } from '../progress.ts';
+import { startProgress, withProgress } from '../progress.ts';
 import { formatTable } from '../table.ts';
 
 const MAX_SIGNALS = 1024;
@@ -43,7 +43,7 @@ const flags = {
   uniform: toggle('give every signal the same arms, program and steady demand, for benchmarks'),
   load: optional(
     number(0.05, 1.5),
-    'peak flow over capacity (default: 0.4 to 1 by seed; 0.6 with --osm)',
+    'peak flow over capacity (default: 0.4 to 1 by seed; 0.5 with --osm)',
   ),
   duration: optional(
     integer(60, 86_400, '<seconds>'),
@@ -111,7 +111,10 @@ async function fromOsm(out: string, osm: string, options: Options): Promise<Outp
       '--counts and --load both set the demand. Leave one out.',
     );
   const { createFromOsm, OSM_CREDIT } = await import('../../src/scenarios/osm/create.ts');
-  const created = await createFromOsm(out, { ...options, osm }, notify);
+  const progress = startProgress('create');
+  const created = await createFromOsm(out, { ...options, osm }, (share, note) =>
+    progress.update(share, note),
+  ).finally(() => progress.stop());
   const { signals, vehicles, counts } = created;
   const table = formatTable(['path', 'signals', 'vehicles'], [[out, signals, vehicles]]);
   const report = counts.length > 0 ? [fitReport(counts)] : [];

@@ -16,7 +16,7 @@ export interface Count extends Span {
 }
 
 const MAX_FILE_MB = 5;
-const [MAX_COUNTS, MAX_INTERVALS, MAX_SECONDS] = [20_000, 288, 86_400];
+const [MAX_COUNTS, MAX_PLACES, MAX_INTERVALS, MAX_SECONDS] = [20_000, 2000, 288, 86_400];
 /** No lane carries more than this many times the saturation flow. */
 const IMPOSSIBLE = 1.5;
 
@@ -104,6 +104,8 @@ async function parseCounts(
       if (rows++ > MAX_COUNTS)
         throw new Fault(`the limit is ${MAX_COUNTS} counts. Use longer intervals.`);
       read(cells, place);
+      if (byPlace.size > MAX_PLACES)
+        throw new Fault(`the limit is ${MAX_PLACES} places. Cut out a district.`);
     } catch (error) {
       throw error instanceof Fault ? new Fault(error.message, place) : error;
     }

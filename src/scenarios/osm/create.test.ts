@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../testing/fixtures.ts';
 import { fileWith, town } from '../../../testing/osm.ts';
+import { sum } from '../../base/collections.ts';
 import { parseXml } from '../../sumo/xml.ts';
 import { findTools } from '../tools.ts';
 import { createFromOsm, type OsmRecipe } from './create.ts';
@@ -36,7 +37,7 @@ test('an extract becomes its connected motor roads, with more traffic on the mai
 
   const again = await create({ osm: fileWith('my town, ü.osm.gz', gzipSync(town())) });
   expect([again.network, again.routes]).toEqual([network, routes]);
-  expect((await create({ load: 0.3 })).vehicles / vehicles).toBeCloseTo(0.5, 1);
+  expect((await create({ load: 0.25 })).vehicles / vehicles).toBeCloseTo(0.5, 1);
 });
 
 test("counted edges and turns carry their counts, also by SUMO's own edge data", async () => {
@@ -68,10 +69,11 @@ test("counted edges and turns carry their counts, also by SUMO's own edge data",
   const edges = parseXml(Buffer.from(data)).children[0]!.children.map(
     ({ attributes }) => attributes,
   );
-  const left = (id: string) => Number(edges.find((edge) => edge.id === id)?.left ?? 0);
-  expect(geh(left('10'), 450)).toBeLessThan(1);
-  expect(geh(left('11') + left('-11'), 700)).toBeLessThan(1.5);
-  expect(left('-31')).toBe(0);
+  const carried = (id: string) =>
+    sum(edges.filter((edge) => edge.id === id).map((edge) => +edge.left! + +edge.arrived!));
+  expect(geh(carried('10'), 450)).toBeLessThan(1);
+  expect(geh(carried('11') + carried('-11'), 700)).toBeLessThan(1.5);
+  expect(carried('-31')).toBe(0);
 });
 
 test('a count that the signal cannot pass is fitted, and shown to fail in simulation', async () => {

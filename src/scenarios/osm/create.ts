@@ -1,14 +1,13 @@
 import { at, sum } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { seededRandom } from '../../base/random.ts';
-import { hull } from '../../sumo/contents.ts';
 import type { Span } from '../../sumo/demand.ts';
 import { type Created, createFolder, scenarioName, writeScenario } from '../folder.ts';
 import { findTools } from '../tools.ts';
-import { arrivalTimes, CARS_ONLY, checkVehicleCount, routeFile } from '../traffic.ts';
+import { CARS_ONLY, routeFile } from '../traffic.ts';
 import type { Place } from './count-places.ts';
-import { fitDemand, simulateCounts } from './counted-demand.ts';
 import { readCounts } from './counts.ts';
+import { fitDemand, randomDemand, simulateCounts } from './demand.ts';
 import { geh } from './fit.ts';
 import { badExtract, importExtract, noRoads } from './import.ts';
 import { levelRoutes } from './level.ts';
@@ -18,7 +17,7 @@ import { sampleRoutes } from './routes.ts';
 export const OSM_CREDIT =
   'Map data © OpenStreetMap contributors, under the Open Database License (ODbL 1.0). Credit them when you share this scenario or results from it.';
 
-const DEFAULT_LOAD = 0.6;
+const DEFAULT_LOAD = 0.5;
 
 export interface OsmRecipe {
   readonly osm: string;
@@ -49,13 +48,13 @@ export interface CreatedFromOsm extends Created {
 export async function createFromOsm(
   out: string,
   recipe: OsmRecipe,
-  notify: (message: string) => void,
+  report: (share: number, note: string) => void,
 ): Promise<CreatedFromOsm> {
   const { osm, seed, load = DEFAULT_LOAD, duration = 3600 } = recipe;
   const tools = await findTools();
   const random = seededRandom('scenario', 'osm', seed);
   return createFolder(out, async (draft) => {
-    notify('Importing the roads');
+    report(0, 'importing the roads');
     const xml = await importExtract(tools, osm);
     const network = parseNetwork(xml);
     if (network.edges.size === 0) throw noRoads(osm);
@@ -66,7 +65,7 @@ export async function createFromOsm(
     const counts =
       recipe.counts === undefined ? [] : await readCounts(recipe.counts, network, recipe.duration);
 
-    notify(`Finding routes on ${network.edges.size} edges`);
+    report(0.2, `finding routes on ${network.edges.size} edges`);
     const places = new Map(
       counts.flatMap((count) => count.places).map((place) => [String(place), place]),
     );
@@ -74,36 +73,24 @@ export async function createFromOsm(
     const flows = levelRoutes(routes, network, load);
     if (sum(flows) === 0)
       throw badExtract(osm, 'has no route through a signal', 'Export a wider area.');
-    if (counts.length === 0)
-      checkVehicleCount((sum(flows) * duration) / 3600, 'Lower --duration or --load.');
-    const { departures, fitted } =
+    const { departures, fitted, span } =
       counts.length > 0
         ? await fitDemand(routes, flows, counts, network, random)
-        : {
-            departures: routes.flatMap(({ edges }, route) =>
-              arrivalTimes(at(flows, route), duration, random).map((depart) => ({ depart, edges })),
-            ),
-            fitted: [],
-          };
+        : randomDemand(routes, flows, duration, random);
 
-    const trips = departures.map((trip) => ({
-      ...trip,
-      parks: Boolean(network.edges.get(trip.edges.at(-1) ?? '')?.next.size),
-    }));
-    const { begin, end } = counts.length > 0 ? hull(counts) : { begin: 0, end: duration };
-    const window = {
-      begin: Math.floor(trips.reduce((first, { depart }) => Math.min(first, depart), begin)),
-      end,
-    };
+    const endsWithin = (edges: readonly string[]): boolean =>
+      Boolean(network.edges.get(edges.at(-1) ?? '')?.next.size);
+    const trips = departures.map((trip) => ({ ...trip, parks: endsWithin(trip.edges) }));
     const files = {
       network: xml,
       routes: routeFile(trips, CARS_ONLY, random),
-      window,
+      window: span,
       credit: OSM_CREDIT,
     };
-    if (counts.length > 0)
-      notify(`Checking the counts in a simulation of ${trips.length} vehicles`);
-    const simulated = counts.length > 0 ? await simulateCounts(tools, files, counts) : [];
+    const onSimulated = (share: number): void => report(0.4 + 0.6 * share, 'simulating the counts');
+    const simulated =
+      counts.length > 0 ? await simulateCounts(tools, files, counts, onSimulated) : [];
+    report(1, '');
     const name = scenarioName(out);
     await writeScenario(draft, name, files);
     const fits = counts.map(({ vehicles: counted, ...count }, index): CountFit => {

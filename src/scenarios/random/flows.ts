@@ -25,11 +25,13 @@ export interface Flows {
  * trips are as long, and the network fills as fast, whatever its size.
  */
 const TURNOVER = 0.25;
-const ROUNDS = 12;
+/** Rounds that even out the signals' loads, and rounds in all. */
+const [LEVELLING_ROUNDS, MAX_ROUNDS] = [6, 24];
 
-export function endingShare({ from, to }: Street): number {
-  if (to.kind === 'fringe') return 1;
-  return from.kind === 'signal' && to.kind === 'signal' ? TURNOVER : 0;
+const isInner = ({ from, to }: Street): boolean => from.kind === 'signal' && to.kind === 'signal';
+
+export function endingShare(street: Street): number {
+  return street.to.kind === 'fringe' ? 1 : isInner(street) ? TURNOVER : 0;
 }
 
 function drawTurnings(street: Street, { approachOf }: Design, dice: Dice): Turning[] {
@@ -73,7 +75,7 @@ export function drawFlows(design: Design, load: number, dice: Dice): Flows {
   // One direction of each road is the busier, as in a rush hour.
   const tides = [dice.between(-0.6, 0.6), dice.between(-0.6, 0.6)];
   let sourceOf = byStreet(streets, (street) => {
-    const share = street.from.kind === 'fringe' ? 1 : endingShare(street) % 1;
+    const share = street.from.kind === 'fringe' ? 1 : isInner(street) ? TURNOVER : 0;
     const tide = at(tides, street.arm % 2) * (street.arm < 2 ? 1 : -1);
     return 150 * share * street.road.weight * 2 ** (tide + dice.between(-0.4, 0.4));
   });
@@ -89,8 +91,8 @@ export function drawFlows(design: Design, load: number, dice: Dice): Flows {
     });
     const loads = new Map(signals.map(({ node }, index) => [node, at(timings, index).load]));
     const [lightest, busiest] = [Math.min(...loads.values()), Math.max(...loads.values())];
-    const isLevelling = round <= ROUNDS / 2 && lightest < 0.9 * busiest;
-    if (round === 2 * ROUNDS || (!isLevelling && Math.abs(busiest - load) < 0.005))
+    const isLevelling = round <= LEVELLING_ROUNDS && lightest < 0.9 * busiest;
+    if (round === MAX_ROUNDS || (!isLevelling && Math.abs(busiest - load) < 0.005))
       return { sourceOf, turningsOf, timings };
     const before = sourceOf;
     sourceOf = byStreet(streets, (street) => {

@@ -55,7 +55,7 @@ export function approachesOf(node: Node): Street[] {
   return node.incoming.filter((street) => street !== undefined);
 }
 
-/** A minor road is still plain under plain dice, so that all arms of a uniform grid are alike. */
+/** The plain choices for major and minor roads agree, so that a uniform grid's arms are alike. */
 function drawRoad(isMajor: boolean, dice: Dice): Road {
   const lanes = isMajor ? dice.pick(2, 1, 1, 2, 2, 3) : dice.pick(2, 1, 1, 1, 1, 2);
   const speed = isMajor ? dice.pick(50, 50, 50, 60, 70) : dice.pick(50, 50, 50, 30, 40);

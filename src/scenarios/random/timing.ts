@@ -13,7 +13,7 @@ export interface Timing {
 
 /** Of the saturation flow: for a turn, and for one that yields to pedestrians. */
 const [TURNING, YIELDING] = [0.85, 0.6];
-/** Each so many opposing vehicles an hour of green cut a permissive left's flow to 1/e. */
+/** The opposing vehicles, in an hour of green, that cut a permissive left's flow to 1/e. */
 const OPPOSITION = 750;
 /** Left-turners who wait inside the junction and leave as the green ends. */
 const SNEAKERS = 1.5;

@@ -1,22 +1,40 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { at, range, sum } from '../../base/collections.ts';
+import type { OnProgress } from '../../base/process-pool.ts';
 import { between, type Random } from '../../base/random.ts';
+import { hull } from '../../sumo/contents.ts';
+import type { Span } from '../../sumo/demand.ts';
 import { parseXml } from '../../sumo/xml.ts';
 import type { ScenarioFiles } from '../folder.ts';
 import type { Tools } from '../tools.ts';
-import { checkVehicleCount, type Trip } from '../traffic.ts';
+import { arrivalTimes, checkVehicleCount, type Trip } from '../traffic.ts';
 import { type Count, slicesOf } from './counts.ts';
 import { fitRoutes } from './fit.ts';
 import { keysOf, type RoadNetwork, turnKey } from './network.ts';
 import { indexRoutes, type Route } from './routes.ts';
 
-export const keysOfCount = ({ places }: Count): string[] =>
+const keysOfCount = ({ places }: Count): string[] =>
   places.map(([from = '', to]) => (to === undefined ? from : turnKey(from, to)));
 
-export interface Fitted {
+export interface Demand {
+  readonly span: Span;
   readonly departures: readonly Pick<Trip, 'depart' | 'edges'>[];
   /** By count, the vehicles that are sent past it. */
   readonly fitted: readonly number[];
+}
+
+/** `flows` are vehicles an hour, by route. */
+export function randomDemand(
+  routes: readonly Route[],
+  flows: readonly number[],
+  duration: number,
+  random: Random,
+): Demand {
+  checkVehicleCount((sum(flows) * duration) / 3600, 'Lower --duration or --load.');
+  const departures = routes.flatMap(({ edges }, route) =>
+    arrivalTimes(at(flows, route), duration, random).map((depart) => ({ depart, edges })),
+  );
+  return { span: { begin: 0, end: duration }, departures, fitted: [] };
 }
 
 /** Fits each interval on its own. `prior` is vehicles an hour, by route. */
@@ -26,7 +44,7 @@ export async function fitDemand(
   counts: readonly Count[],
   network: RoadNetwork,
   random: Random,
-): Promise<Fitted> {
+): Promise<Demand> {
   const passing = indexRoutes(routes.map(({ edges }) => keysOf(edges)));
   const routesPast = counts.map((count) =>
     keysOfCount(count).flatMap((key) => passing.get(key) ?? []),
@@ -37,7 +55,7 @@ export async function fitDemand(
     const before = edges.slice(0, edges.findIndex((id) => countedEdges.has(id)) + 1);
     return sum(before.map((id) => network.edges.get(id)?.seconds ?? 0));
   });
-  const departures: Fitted['departures'][number][] = [];
+  const departures: Pick<Trip, 'depart' | 'edges'>[] = [];
   const fitted = counts.map(() => 0);
   for (const { begin, end } of slicesOf(counts)) {
     const active = [...counts.entries()].filter(
@@ -64,7 +82,9 @@ export async function fitDemand(
     }
     await yieldToEvents();
   }
-  return { departures, fitted };
+  const { begin, end } = hull(counts);
+  const first = departures.reduce((earliest, { depart }) => Math.min(earliest, depart), begin);
+  return { span: { begin: Math.floor(first), end }, departures, fitted };
 }
 
 /** By count, the vehicles that leave its edge in its interval, under the network's own programs. */
@@ -72,11 +92,16 @@ export async function simulateCounts(
   tools: Tools,
   { network, routes, window }: ScenarioFiles,
   counts: readonly Count[],
+  onProgress: OnProgress,
 ): Promise<number[]> {
   const driven = await tools({
     tool: 'sumo',
     inputs: { 'net-file': network, 'route-files': routes },
     output: 'vehroute-output',
+    watch(tail) {
+      const time = Number(/arrival="([\d.]+)"/.exec(tail)?.[1]);
+      if (time) onProgress((time - window.begin) / (window.end - window.begin));
+    },
     options: [
       ...['--begin', String(window.begin), '--end', String(window.end), '--no-step-log'],
       ...['--vehroute-output.exit-times', '--vehroute-output.write-unfinished'],
