@@ -26,7 +26,10 @@ import { evaluate } from './commands/evaluate.ts';
 import { generate } from './commands/generate.ts';
 import { materialize } from './commands/materialize.ts';
 import { predict } from './commands/predict.ts';
+import { scenarioCreate } from './commands/scenario-create.ts';
+import { scenarioFetch } from './commands/scenario-fetch.ts';
 import { scenarioInspect } from './commands/scenario-inspect.ts';
+import { scenarioList } from './commands/scenario-list.ts';
 import { sql } from './commands/sql.ts';
 import { train } from './commands/train.ts';
 import { verify } from './commands/verify.ts';
@@ -39,7 +42,7 @@ const COMMANDS: CommandSpec[] = [
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],
   ...[train, evaluate, predict],
-  scenarioInspect,
+  ...[scenarioList, scenarioInspect, scenarioCreate, scenarioFetch],
 ];
 
 const GROUPS = {

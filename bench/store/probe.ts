@@ -6,7 +6,6 @@ import { feedOf } from '../../consumers/projections.ts';
 import { signalProjection } from '../../consumers/signal-projection.ts';
 import { openVersion } from '../../library/index.ts';
 import { signalTask } from '../../src/policies/signal-task.ts';
-import { at } from '../../src/base/collections.ts';
 import { median } from '../../src/base/statistics.ts';
 import { FileLog } from '../../src/log/file-log.ts';
 import { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
