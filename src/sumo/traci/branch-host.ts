@@ -9,6 +9,9 @@ import { withoutGenerators } from './state-file.ts';
 /** SUMO leaks some memory with every load. */
 const BRANCHES_PER_PROCESS = 100;
 
+/** SUMO 1.15 writes to freed memory when it drops a vehicle with this option or parameter. */
+const UNSAFE_TO_RESTART = 'device.rerouting.period';
+
 const BRANCH_STATE = 'branch-state.xml';
 
 /** `options` with another value for one of them, or without it. */
@@ -29,6 +32,7 @@ export class BranchHost {
   private readonly options: readonly string[];
   private server: Promise<Server> | undefined;
   private branches = 0;
+  private mayReuse = true;
   private isClosed = false;
 
   constructor(
@@ -50,6 +54,7 @@ export class BranchHost {
     }
     const text = future === undefined ? state : withoutGenerators(state);
     await writeFile(join(this.main.folder, BRANCH_STATE), text);
+    this.mayReuse &&= ![state, ...options].some((part) => part.includes(UNSAFE_TO_RESTART));
     return this.loadInto(parent, options);
   }
 
@@ -60,12 +65,12 @@ export class BranchHost {
 
   private async loadInto(parent: Session, options: readonly string[]): Promise<Session> {
     const used = await this.server?.catch(() => undefined);
-    if (used && !used.hasEnded && this.branches++ < BRANCHES_PER_PROCESS) {
+    if (this.mayReuse && used && !used.hasEnded && this.branches++ < BRANCHES_PER_PROCESS) {
       try {
         await used.send([traci.restart(options)]);
         return await parent.copyTo(used, BRANCH_STATE);
       } catch (error) {
-        // SUMO 1.15 can crash over what rerouting devices have left behind. A new process does not.
+        // What has befallen the process since its last branch is no fault of this one.
         if (!(error instanceof ServerFailure)) throw error;
       }
     }
