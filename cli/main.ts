@@ -26,6 +26,7 @@ import { evaluate } from './commands/evaluate.ts';
 import { generate } from './commands/generate.ts';
 import { materialize } from './commands/materialize.ts';
 import { predict } from './commands/predict.ts';
+import { scenarioInspect } from './commands/scenario-inspect.ts';
 import { sql } from './commands/sql.ts';
 import { train } from './commands/train.ts';
 import { verify } from './commands/verify.ts';
@@ -38,6 +39,7 @@ const COMMANDS: CommandSpec[] = [
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],
   ...[train, evaluate, predict],
+  scenarioInspect,
 ];
 
 const GROUPS = {

@@ -3,27 +3,21 @@ import { materialize } from '../consumers/materializer.ts';
 import { greedy } from '../src/signals/baselines.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { query } from '../src/store/query.ts';
-import { processes } from '../testing/cli.ts';
 import { feedIn } from '../testing/episodes.ts';
 import { bundledFile, scenarioWith, temporaryFolder, worldOf } from '../testing/fixtures.ts';
+import { simulatorsOf } from '../testing/processes.ts';
 import { planEpisodes } from './signal-jobs.ts';
 import { produceEpisode } from './signal-producer.ts';
 
 const REQUEST = { episodes: 1, seed: 0, warmup: 60, duration: 60, horizons: [20] };
-
-function helpers() {
-  const all = processes().filter(({ name }) => name.startsWith('sumo-'));
-  const main = all.find(({ parent }) => parent === process.pid)?.pid;
-  return { main, branch: all.find(({ parent }) => parent === main)?.pid };
-}
 
 /** Greedy, which sends a signal to the main run or a branch at a decision after 80 s. */
 function saboteur(target: 'main' | 'branch', signal: NodeJS.Signals, times: number): Policy {
   return {
     id: 'greedy',
     decide(situation) {
-      const live = times > 0 && situation.time > 80 ? helpers() : undefined;
-      if (live?.branch) times -= Number(process.kill(live[target]!, signal));
+      const [main, branch] = times > 0 && situation.time > 80 ? simulatorsOf(process.pid) : [];
+      if (branch) times -= Number(process.kill({ main, branch }[target]!, signal));
       return greedy.decide(situation);
     },
   };
@@ -46,7 +40,7 @@ function start(scenario: string, continuation: Policy, duration = REQUEST.durati
 
 afterEach(() => {
   vi.unstubAllEnvs();
-  expect(helpers().main).toBeUndefined();
+  expect(simulatorsOf(process.pid)).toEqual([]);
 });
 
 describe('when SUMO fails', async () => {
