@@ -9,7 +9,13 @@ import { appendEvents } from '../src/log/event-log.ts';
 import { findSumo } from '../src/sumo/installation.ts';
 import { launch, refusal, runJson } from '../testing/cli.ts';
 import { feedIn } from '../testing/episodes.ts';
-import { bundledFile, collect, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+import {
+  bundledFile,
+  collect,
+  scenarioWith,
+  temporaryFolder,
+  worldOf,
+} from '../testing/fixtures.ts';
 
 const SHORT = ['--episodes', '1', '--warmup', '60', '--duration', '40', '--horizons', '20'];
 
@@ -124,7 +130,7 @@ describe('a stored dataset', async () => {
   });
 
   test('has a state file in one row of three, equal to the one that a replay writes', async () => {
-    const stored = await rows('d', 'state_file, sim_time');
+    const stored = await rows('d', 'state_file, sim_time, phase');
     expect(stored.slice(0, 4).map(({ state_file }) => state_file !== null)).toEqual([
       true,
       false,
@@ -142,31 +148,19 @@ describe('a stored dataset', async () => {
       /is not in bare@0/,
     );
 
-    const time = stored[3].sim_time;
-    const printed = execFileSync(
-      (await findSumo())!.program,
-      [
-        ...[
-          '-n',
-          join(scenarioWith(), 'a.net.xml'),
-          '--load-state',
-          out,
-          '--xml-validation',
-          'never',
-        ],
-        ...[
-          '--begin',
-          `${time}`,
-          '--end',
-          `${time + 1}`,
-          '--fcd-output',
-          'stdout',
-          '--no-step-log',
-        ],
-      ],
-      { encoding: 'utf8', stdio: 'pipe' },
-    );
-    expect(printed.match(/<vehicle /g)!.length).toBeGreaterThan(3);
+    const { sim_time: time, phase } = stored[3];
+    const folder = scenarioWith({
+      'lights.xml': '<additional><timedEvent type="SaveTLSStates" dest="shown.xml"/></additional>',
+    });
+    const options = [
+      ...['-n', 'a.net.xml', '-a', 'lights.xml', '--load-state', out, '--xml-validation', 'never'],
+      ...['--begin', `${time}`, '--end', `${time + 3}`, '--fcd-output', 'vehicles.xml'],
+    ];
+    execFileSync((await findSumo())!.program, options, { cwd: folder, stdio: 'pipe' });
+    const written = (name: string) => readFileSync(join(folder, name), 'utf8');
+    expect(written('vehicles.xml').match(/<vehicle /g)!.length).toBeGreaterThan(9);
+    const { state } = (await worldOf('junction')).signals[0]!.plan.greens[phase]!;
+    expect(written('shown.xml').match(/(?<= state=")\w+/g)).toEqual([state, state, state]);
   });
 });
 

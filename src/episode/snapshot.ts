@@ -2,6 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { EpisodeSettings } from '../../schemas/signals.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
+import { readContents } from '../sumo/contents.ts';
+import type { Program } from '../sumo/programs.ts';
+import { loadableState, withLights } from '../sumo/state-file.ts';
 import type { Run } from './run.ts';
 import type { World } from './world.ts';
 
@@ -10,14 +13,26 @@ export function hasSnapshot({ snapshot_every }: EpisodeSettings, index: number):
   return snapshot_every > 0 && index % snapshot_every === 0;
 }
 
-/** A SUMO state file of the run as it is now. */
+const knownPrograms = new WeakMap<World, readonly Program[]>();
+
+function programsOf(world: World): readonly Program[] {
+  const programs =
+    knownPrograms.get(world) ?? readContents(world.scenario, world.window.begin).programs;
+  knownPrograms.set(world, programs);
+  return programs;
+}
+
+/** A SUMO state file of the run as it is now, from which the signals' own programs go on. */
 export async function snapshotOf(world: World, run: Run): Promise<Buffer> {
   const folder = scratchFolder();
   try {
     const path = join(folder, 'state.xml');
     await run.simulator.saveState(path);
-    // The comment holds the date, and the same state must have the same hash.
-    return Buffer.from((await readFile(path, 'utf8')).replace(/<!--[^]*?-->\s*/, ''));
+    const lights = new Map(
+      world.signals.map(({ index, plan }) => [plan.id, run.lights.get(index) ?? '']),
+    );
+    const state = loadableState(await readFile(path, 'utf8'));
+    return Buffer.from(withLights(state, programsOf(world), lights, run.reading.timeMs));
   } finally {
     removeFolder(folder);
   }

@@ -4,7 +4,7 @@ import { seededRandom } from '../../base/random.ts';
 import * as traci from './commands.ts';
 import { type Launch, Server, ServerFailure } from './server.ts';
 import type { Session } from './session.ts';
-import { withoutGenerators } from './state-file.ts';
+import { withoutGenerators } from '../state-file.ts';
 
 /** SUMO leaks some memory with every load. */
 const BRANCHES_PER_PROCESS = 100;

@@ -7,7 +7,7 @@ import type { Command } from './codec.ts';
 import * as traci from './commands.ts';
 import { Meter, rounded } from './meter.ts';
 import type { Server } from './server.ts';
-import { loadableState } from './state-file.ts';
+import { loadableState } from '../state-file.ts';
 
 const SAVED_STATE = 'saved-state.xml';
 

@@ -1,0 +1,41 @@
+import type { Program } from './programs.ts';
+import { formatXml, parseXml, withAttributes } from './xml.ts';
+
+/** Repairs what SUMO writes into a state file and then cannot read. */
+export function loadableState(state: string): string {
+  return (
+    state
+      // The comment holds the date, and the same state must have the same hash.
+      .replace(/<!--[^]*?-->\s*/, '')
+      // Lights that were set from outside are saved as a program that no network has.
+      .replace(/^ *<tlLogic [^>]*programID="online"[^>]*\/>\r?\n/gm, '')
+      // SUMO 1.15 saves the rate of a Poisson flow as a negative period.
+      .replace(/(<flowState [^>]* period=")-([\d.]+)"/g, '$1exp($2)"')
+  );
+}
+
+/** SUMO then keeps the random generators as its `--seed` has set them. */
+export function withoutGenerators(state: string): string {
+  return state.replace(/<rngState [^]*<\/rngState>/, '');
+}
+
+/** Puts each program at the start of its phase that shows the signal's `lights`, if it has one. */
+export function withLights(
+  state: string,
+  programs: readonly Program[],
+  lights: ReadonlyMap<string, string>,
+  nowMs: number,
+): string {
+  return state.replace(/<tlLogic [^>]*\/>\r?\n/g, (line) => {
+    const logic = parseXml(Buffer.from(line));
+    const { id = '', programID } = logic.attributes;
+    const { phases = [] } =
+      programs.findLast((p) => p.signalId === id && p.programId === programID) ?? {};
+    const index = phases.findIndex((phase) => phase.state === lights.get(id));
+    const seconds = phases[index]?.duration;
+    if (seconds === undefined) return line;
+    // Newer releases also store when the phase ends.
+    const until = logic.attributes.until && String(nowMs + Math.round(seconds * 1000));
+    return formatXml(withAttributes(logic, { phase: String(index), duration: '0', until }));
+  });
+}
