@@ -17,6 +17,9 @@ import { type EpisodeJob, plansOf } from './signal-jobs.ts';
 /** Past this many in one attempt, something is wrong that more tries will not mend. */
 const MAX_BRANCH_FAULTS = 30;
 
+/** A run stops at whole steps, and so a little after the times that it is given. */
+const OVERSHOOT_SECONDS = 60;
+
 export interface Production {
   readonly log: EventLog;
   readonly topic: string;
@@ -32,12 +35,20 @@ export interface Produced {
   readonly faults: number;
 }
 
+/** A time that no branch of the episode reaches. A state file needs the later trips too. */
+function endOf({ world, settings }: EpisodeJob): number | undefined {
+  const { warmup, duration, horizons, snapshot_every } = settings;
+  if (snapshot_every > 0) return undefined;
+  return world.window.begin + warmup + duration + Math.max(...horizons) + OVERSHOOT_SECONDS;
+}
+
 /** Returns how many rows have a failure. */
 async function attempt(
-  { world, settings, actions: recorded }: EpisodeJob,
+  job: EpisodeJob,
   { log, topic, policy, continuation, onProgress }: Production,
   events: EpisodeEvents,
 ): Promise<number> {
+  const { world, settings, actions: recorded } = job;
   let [decisions, failures] = [0, 0];
   const sinkFor = (run: Run): LabelSink => ({
     async decision(index, decision) {
@@ -70,7 +81,7 @@ async function attempt(
     continuation,
     sharing: settings.share_beyond > 0 ? new Sharing(signals, settings.share_beyond) : undefined,
   };
-  const actions = await withEpisode(world, settings, (run) =>
+  const actions = await withEpisode(world, { ...settings, runsUntil: endOf(job) }, (run) =>
     labelEpisode(run, plan, sinkFor(run)),
   );
   script?.checkFinished();

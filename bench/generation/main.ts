@@ -95,7 +95,11 @@ async function secondWorker(scenarios: readonly string[]): Promise<void> {
 async function sizes(): Promise<void> {
   const [speeds, errors]: [unknown[][], unknown[][]] = [[], []];
   for (const [size, signals] of Object.entries({ '1x1': 1, '2x4': 8, '5x5': 25, '10x10': 100 })) {
-    const grid = await uniformGrid(size);
+    const grid = await uniformGrid(
+      size,
+      '--duration',
+      String(WARMUP + Math.ceil(SIGNAL_SECONDS / signals) + 2 * HORIZON),
+    );
     const args = [grid, '--duration', String(await durationFor(grid))];
     const exact = await generate(args);
     const shared = signals > 8 ? await generate([...args, ...SHARE_BEYOND]) : undefined;

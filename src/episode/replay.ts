@@ -5,6 +5,7 @@ import { RULES } from '../signals/rule-sets.ts';
 import { toMs } from '../signals/rules.ts';
 import { sampler } from '../signals/sampling.ts';
 import { withSimulation } from '../sumo/simulation.ts';
+import type { RunSettings } from '../sumo/stage.ts';
 import { decisionOf } from './labelling.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
 import { type DecisionPoint, following, Run } from './run.ts';
@@ -46,10 +47,14 @@ export class Script {
 /** Lends `use` the run that an episode's settings describe, at its begin. */
 export function withEpisode<T>(
   world: World,
-  { seed, rules }: Pick<EpisodeSettings, 'seed' | 'rules'>,
+  {
+    seed,
+    rules,
+    runsUntil,
+  }: Pick<EpisodeSettings, 'seed' | 'rules'> & Pick<RunSettings, 'runsUntil'>,
   use: (run: Run) => Promise<T>,
 ): Promise<T> {
-  return withSimulation(world, { seed, varyWithin: world.demand }, (simulation) =>
+  return withSimulation(world, { seed, varyWithin: world.demand, runsUntil }, (simulation) =>
     use(Run.start(simulation, world.signals, seed, RULES[rules])),
   );
 }

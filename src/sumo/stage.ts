@@ -4,7 +4,7 @@ import { at } from '../base/collections.ts';
 import type { GreenforkError } from '../base/errors.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { confined, parseToConfine } from './confinement.ts';
-import { type Span, taxiTypesIn, varyDemand } from './demand.ts';
+import { hasFlow, type Span, taxiTypesIn, varyDemand, withoutTripsAfter } from './demand.ts';
 import { type Scenario, sumoRefusal } from './scenario.ts';
 import { formatXml } from './xml.ts';
 
@@ -12,6 +12,8 @@ export interface RunSettings {
   readonly seed: number;
   /** Shift and resample the departures within this span. Without it, the demand is as written. */
   readonly varyWithin?: Span;
+  /** The run will not pass this time, in seconds. Later trips would only make each fork dearer. */
+  readonly runsUntil?: number | undefined;
   /** Where SUMO writes its trip output, if anywhere. */
   readonly tripFile?: string;
   /** Where SUMO records every signal's lights at every step, if anywhere. */
@@ -44,7 +46,12 @@ const FIXED_OPTIONS = [
 function contentsFor({ files }: Scenario, run: RunSettings): (string | Uint8Array)[] {
   const roots = files.map(parseToConfine);
   const taxiTypes = roots.flatMap((root) => (root ? taxiTypesIn(root) : []));
-  const { varyWithin, seed } = run;
+  const { varyWithin, seed, runsUntil } = run;
+  // Each vehicle draws random numbers as it is made, so only the very last ones can go unnoticed.
+  // Those are at the end of the last route file, unless a flow makes more during the run.
+  const last = roots.some((root) => root && hasFlow(root))
+    ? -1
+    : files.findLastIndex(({ option }) => option === 'route-files');
   return files.map(({ option, bytes }, index) => {
     const root = roots[index];
     if (!root) return bytes;
@@ -53,7 +60,8 @@ function contentsFor({ files }: Scenario, run: RunSettings): (string | Uint8Arra
       varyWithin && (isAdditional || option === 'route-files')
         ? varyDemand(root, varyWithin, seed, index, { taxiTypes, keepsOrder: isAdditional })
         : root;
-    return formatXml(confined(varied));
+    const isCut = index === last && runsUntil !== undefined;
+    return formatXml(confined(isCut ? withoutTripsAfter(varied, runsUntil) : varied));
   });
 }
 
