@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -17,6 +17,7 @@ import { readScenario } from './scenario.ts';
 import { withSimulation } from './simulation.ts';
 import { BranchFailure, type Simulation, SimulationFailure, type Simulator } from './simulator.ts';
 import type { RunSettings } from './stage.ts';
+import { loadableState } from './state-file.ts';
 import { type Backend, BACKENDS, prepareToolchain, withBackend } from './toolchain.ts';
 import { readTrips } from './trips.ts';
 
@@ -97,9 +98,10 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
     await simulate(backend, check, folder);
   });
 
-  test('branches change neither the main run, its trip output, nor each other', async () => {
+  test('branches change neither the main run, its outputs, nor each other', async () => {
     const play = async (isBranching: boolean) => {
       const tripFile = join(temporaryFolder(), 'trips.xml');
+      const lightsFile = join(temporaryFolder(), 'lights.xml');
       const run = async (simulation: Simulation) => {
         await advance(simulation, 60, MAIN_ROAD);
         if (isBranching) {
@@ -112,11 +114,13 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
         await simulation.finish();
         return reading;
       };
-      const reading = await simulate(backend, run, 'junction', { tripFile });
-      return { reading, trips: await readTrips(tripFile) };
+      const reading = await simulate(backend, run, 'junction', { tripFile, lightsFile });
+      const lights = readFileSync(lightsFile, 'utf8').match(/<tlsState .*/g);
+      return { reading, lights, trips: await readTrips(tripFile) };
     };
     const plain = await play(false);
     expect(plain.trips.filter(({ arrived }) => arrived).length).toBeGreaterThan(20);
+    expect(plain.lights).toHaveLength(200);
     expect(await play(true)).toEqual(plain);
   });
 
@@ -167,7 +171,7 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
     expect(await futures()).toEqual(lost);
   });
 
-  test('saves states that plain SUMO loads, and goes on unchanged', async () => {
+  test('saves states that plain SUMO loads once repaired, and goes on unchanged', async () => {
     const poisson = '<flow id="p" from="from_east" to="to_west" end="600" period="exp(0.2)"/>';
     const folder = withRoutes(poisson + MIXED_DEMAND);
     const out = temporaryFolder('Köln 1');
@@ -183,9 +187,11 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
     expect(await simulate(backend, play(true), folder)).toEqual(
       await simulate(backend, play(false), folder),
     );
-    expect(readFileSync(plain, 'utf8')).toMatch(/<snapshot [^>]*time="40\.0/);
-    expect(gunzipSync(readFileSync(packed)).toString()).toMatch(/<snapshot [^>]*time="45\.0/);
-    for (const state of [plain, packed]) {
+    const texts = [readFileSync(plain), gunzipSync(readFileSync(packed))].map(String);
+    expect(texts.map((text) => /<snapshot [^>]*time="(\d+)/.exec(text)?.[1])).toEqual(['40', '45']);
+    for (const text of texts) {
+      const state = join(out, 'repaired.xml');
+      writeFileSync(state, loadableState(text));
       const trips = join(temporaryFolder(), 'trips.xml');
       execFileSync(toolchain.sumo, [
         ...['-n', join(folder, 'a.net.xml'), '--load-state', state, '--end', '300'],

@@ -23,6 +23,18 @@ function withOption(options: readonly string[], name: string, value?: string): s
   return value === undefined ? others : [...others, flag, value];
 }
 
+function withoutOutputs(options: readonly string[]): string[] {
+  const valueOf = (name: string): string | undefined =>
+    options.find((_, index) => options[index - 1] === `--${name}`);
+  // The stage records the lights through an additional file of its own.
+  const additional = valueOf('additional-files')
+    ?.split(',')
+    .filter((name) => name !== 'lights.xml');
+  const silent = withOption(options, 'additional-files', additional?.join(',') || undefined);
+  // The option stays, so that vehicles have the devices that the state gives them.
+  return withOption(silent, 'tripinfo-output', valueOf('tripinfo-output') && 'NUL');
+}
+
 /**
  * The one process that plays a simulation's branches. It reads the network again for each: a state
  * file only says how far to wind each random generator on, and SUMO keeps more than that of its
@@ -40,9 +52,9 @@ export class BranchHost {
     private readonly seed: string,
   ) {
     // The state has all the demand, since routes are read up front.
-    const options = withOption(withOption(main.options, 'route-files'), 'load-state');
-    const writesTrips = options.includes('--tripinfo-output');
-    this.options = withOption(options, 'tripinfo-output', writesTrips ? 'NUL' : undefined);
+    this.options = withoutOutputs(
+      withOption(withOption(main.options, 'route-files'), 'load-state'),
+    );
   }
 
   /** A copy of `parent`, whose state is `state`. With a `future`, it draws other random numbers. */
