@@ -47,7 +47,10 @@ export class HelperProcess {
       this.child.on('close', (status, signal) => resolve(signal ?? `status ${String(status)}`));
     });
     this.channel = this.child.stdio[3] as Duplex;
-    this.lines = createInterface({ input: this.channel })[Symbol.asyncIterator]();
+    const reader = createInterface({ input: this.channel });
+    this.lines = reader[Symbol.asyncIterator]();
+    // A channel that is destroyed never ends, and the reader would wait for ever.
+    this.channel.on('close', () => reader.close());
     // A broken channel means a dead helper, which `receive` reports.
     this.channel.on('error', () => undefined);
   }
