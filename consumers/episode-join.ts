@@ -19,7 +19,16 @@ interface Attempt {
   readonly results: Map<number, readonly Piece[]>;
 }
 
-function labelsOf(outcome: FindOutcome, horizon: number): Partial<DecisionRow> {
+const NO_LABELS = {
+  queue_extend: null,
+  queue_switch: null,
+  delay_extend: null,
+  delay_switch: null,
+};
+
+function labelsOf(outcome: FindOutcome, { started, horizon }: Attempt): Partial<DecisionRow> {
+  // A search for an outcome that is not there ends in parsing the event.
+  if (started.episode.rules === 'free') return NO_LABELS;
   return {
     queue_extend: outcome('extend', QUEUE_HORIZON)?.queue ?? null,
     queue_switch: outcome('switch', QUEUE_HORIZON)?.queue ?? null,
@@ -86,11 +95,7 @@ export function episodeJoin(context: JoinContext): Join<SignalEvent | RowPart> {
           'find' in event
             ? [event.find, event.columns]
             : [outcomesIn(event.result), members(event.result)];
-        attempt.results.set(event.index, [
-          `,${members(labelsOf(find, attempt.horizon))},`,
-          columns,
-          '}',
-        ]);
+        attempt.results.set(event.index, [`,${members(labelsOf(find, attempt))},`, columns, '}']);
       }
       if (event.type !== 'episode-finished') return undefined;
       if (!attempt) return { reason: UNKNOWN_START };

@@ -49,8 +49,10 @@ function measuresAt(horizon: number): Record<CycleAction, RegExp> {
 }
 
 function outcomesInText(result: string): FindOutcome {
+  // The futures, which come last, have outcomes of the same form.
+  const means = result.endsWith('[]}') ? result : result.slice(0, result.indexOf(']'));
   return (action, horizon) => {
-    const found = measuresAt(horizon)[action].exec(result);
+    const found = measuresAt(horizon)[action].exec(means);
     if (found) return { queue: Number(found[1]), delay: Number(found[2]) };
     return outcomesIn(JSON.parse(result) as DecisionResult)(action, horizon);
   };

@@ -3,75 +3,32 @@ import { faultsTable, type SimulationFault, simulationFault } from '../schemas/f
 import { IMPORT_KEY_PREFIX, importEvent, importsTable } from '../schemas/imports.ts';
 import { failedJobsTable, type JobFailed, jobFailed } from '../schemas/job-failures.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
-import {
-  CYCLE_ACTIONS,
-  decisionsTable,
-  episodesTable,
-  QUEUE_HORIZON,
-  signalEvent,
-} from '../schemas/signals.ts';
-import { trafficRewardSql } from '../src/signals/rewards.ts';
+import { decisionsTable, episodesTable, signalEvent } from '../schemas/signals.ts';
+import { COSTS_SQL, UNDER_RULES } from '../src/signals/labels.ts';
 import type { DatasetKind } from '../src/store/dataset.ts';
 import { linesOf } from '../src/store/lines.ts';
 import { episodeJoin } from './episode-join.ts';
 import { importJoin } from './import-join.ts';
 import type { Place, Projection, Unit } from './projection.ts';
 import { recogniseRowPart, type RowPart } from './row-parts.ts';
+import { signalInvariants } from './signal-invariants.ts';
+import { signalViews } from './signal-views.ts';
 
-const DECISION_KEYS = 'id, episode_id, scenario, signal_id, sim_time, phase';
-const LABELS = ['queue_extend', 'queue_switch', 'delay_extend', 'delay_switch'];
-
-const rewardsByAction = CYCLE_ACTIONS.map(
-  (action) => `
-    SELECT ${DECISION_KEYS}, '${action}' AS action,
-      ${trafficRewardSql('delay', action)} AS delay,
-      ${trafficRewardSql('queue-delta', action)} AS queue_delta,
-      delay_${action} - least(delay_extend, delay_switch) AS regret
-    FROM decisions WHERE failure IS NULL`,
-);
-
-const labelDiffers = CYCLE_ACTIONS.flatMap((action) =>
-  Object.entries({ queue: QUEUE_HORIZON, delay: 'horizon' }).map(
-    ([measure, horizon]) =>
-      `${measure}_${action} IS DISTINCT FROM
-       list_filter(outcomes, lambda o: o.action = '${action}' AND o.horizon = ${horizon})[1].${measure}`,
-  ),
-);
-
-/** The units of a table whose rows in `decisions` are not as many as they say, or lack their unit. */
-const miscounted = (table: string, size: string, link: string, where: string): string => `
-  SELECT coalesce(id, '(none)') AS id
-  FROM ${table} FULL JOIN (SELECT ${link} AS id, count(*) AS found FROM decisions WHERE ${where} GROUP BY 1) USING (id)
-  WHERE ${size} IS DISTINCT FROM coalesce(found, 0)`;
+/** The costs of a `free` row take the place of a label that it lacks, so other rows hash as ever. */
+const DELAY_OR_COSTS = {
+  name: 'labels',
+  sql: `if(${UNDER_RULES.free}, to_json(${COSTS_SQL.free}), to_json(delay_switch))`,
+};
 
 const kind: DatasetKind = {
   primary: decisionsTable,
   others: [episodesTable, importsTable, failedJobsTable, faultsTable, rejectedTable],
-  views: {
-    outcomes: `SELECT ${DECISION_KEYS}, unnest(outcomes, recursive := true) FROM decisions`,
-    rewards: rewardsByAction.join(' UNION ALL '),
-  },
-  fingerprinted: ['id', 'prompt', 'action', 'queue_current', ...LABELS],
-  invariants: {
-    'each episode has all of its decisions': miscounted(
-      'episodes',
-      'decisions',
-      'episode_id',
-      'import_id IS NULL',
-    ),
-    'each import has all of its entries': miscounted(
-      'imports',
-      'entries',
-      'import_id',
-      'import_id IS NOT NULL',
-    ),
-    'a row has a prompt, and its labels or a failure': `
-      SELECT id FROM decisions WHERE prompt IS NULL OR queue_current IS NULL OR failure IS NULL AND
-        (queue_extend + queue_switch IS NULL OR import_id IS NULL AND delay_extend + delay_switch IS NULL)`,
-    'no queue is negative':
-      'SELECT id FROM decisions WHERE least(queue_current, queue_extend, queue_switch) < 0',
-    'labels equal their outcomes': `SELECT id FROM decisions WHERE import_id IS NULL AND (${labelDiffers.join(' OR ')})`,
-  },
+  views: signalViews,
+  fingerprinted: [
+    ...['id', 'prompt', 'action', 'queue_current'],
+    ...['queue_extend', 'queue_switch', 'delay_extend', DELAY_OR_COSTS],
+  ],
+  invariants: signalInvariants,
   blobsSql: `
     SELECT unnest(manifest.files).hash AS hash FROM episodes
     UNION SELECT state_file FROM decisions WHERE import_id IS NULL AND state_file IS NOT NULL

@@ -88,7 +88,7 @@ const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'm
     const seconds = await timed(async () => {
       for await (const batch of version.batches({
         size: 32,
-        columns: task.columns,
+        columns: task.columns.filter((column) => typeof column === 'string'),
         where: task.usable,
       }))
         rows += batch.length;

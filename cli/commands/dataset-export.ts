@@ -13,7 +13,7 @@ export const datasetExport = command({
   flags: {
     out: required(text('<path>'), 'the file to write, or the folder for --format hf'),
     format: optional(choice(...EXPORT_FORMATS), "what to write (default: by --out's extension)"),
-    sft: toggle("with --format hf, add the better action's answer as the completion"),
+    sft: toggle("with --format hf, add the best action's answer as the completion"),
     overwrite: toggle('replace that file, or an earlier export in that folder'),
   },
   async run(args, options) {
@@ -24,12 +24,17 @@ export const datasetExport = command({
     const { Workspace } = await import('../workspace.ts');
     const { exportVersion } = await import('../../src/transfer/export.ts');
     const opened = await new Workspace(options).openDecisions(at(args, 0));
-    const rows = await withProgress('export', (onProgress) =>
+    const { rows, failed, free } = await withProgress('export', (onProgress) =>
       exportVersion(opened, { ...options, format }, onProgress),
     );
-    if (rows < opened.rows) {
+    if (failed > 0) {
       notify(
-        `Rows left out because a branch failed, so that they have no labels: ${opened.rows - rows} of ${opened.rows}.`,
+        `Rows left out because a branch failed, so that they have no labels: ${failed} of ${opened.rows}.`,
+      );
+    }
+    if (free > 0) {
+      notify(
+        `Rows of free rules left out, because an entry can only say extend or switch: ${free} of ${opened.rows}. --format hf has them.`,
       );
     }
     const { name: dataset, version } = opened;

@@ -1,94 +1,86 @@
 import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { command } from '../command.ts';
+import type { Statistics } from '../label-statistics.ts';
 import { formatTable, percent } from '../table.ts';
 
-interface Summary {
-  /** Null for imported rows that name none. */
-  scenario: string | null;
-  rows: number;
-  imported: number;
-  episodes: number;
-  signals: number;
-  failures: number;
-  /** Shares of the rows that have delays, and gaps between the actions in vehicle-seconds. */
-  extendBetter: number | null;
-  switchBetter: number | null;
-  ties: number | null;
-  medianGap: number | null;
-  policyRegret: number | null;
-}
-
-/** The total over all scenarios comes first. */
-const SUMMARY_SQL = `
-  SELECT scenario, count(*) AS rows, count(import_id) AS imported, count(DISTINCT episode_id) AS episodes,
-    count(DISTINCT (scenario, signal_id)) FILTER (signal_id IS NOT NULL) AS signals, count(failure) AS failures,
-    avg((gap > 0)::INT) AS extendBetter, avg((gap < 0)::INT) AS switchBetter, avg((gap = 0)::INT) AS ties,
-    median(abs(gap)) AS medianGap,
-    avg(greatest(0, if(action = 'extend', -gap, gap))) FILTER (gap IS NOT NULL) AS policyRegret
-  FROM (SELECT *, delay_switch - delay_extend AS gap FROM decisions)
-  GROUP BY ROLLUP (scenario) ORDER BY grouping(scenario) DESC, scenario NULLS LAST`;
-
-const REWARDS_SQL = `
-  SELECT reward, action, avg(value) AS mean, coalesce(stddev_samp(value), 0) AS std, min(value) AS min, max(value) AS max
-  FROM (SELECT action, unnest(['delay', 'queue-delta']) AS reward, unnest([delay, queue_delta]) AS value FROM rewards)
-  WHERE value IS NOT NULL GROUP BY reward, action ORDER BY reward, action`;
-
-function summaryTable(scenarios: readonly Summary[]): string {
-  return formatTable(
+function summaryText({ scenarios, imported, inexact }: Statistics): string[] {
+  const table = formatTable(
     [
-      'scenario',
-      'episodes',
-      'signals',
-      'rows',
-      'imported',
-      'failed',
-      'extend better',
-      'switch better',
-      'ties',
-      'median gap',
-      'regret',
+      ...['scenario', 'rules', 'episodes', 'signals', 'rows', 'imported', 'inexact', 'failed'],
+      ...['extend better', 'switch better', 'ties', 'median gap', 'regret'],
     ],
     scenarios.map((s) => [
-      ...[s.scenario ?? '(not named)', s.episodes, s.signals, s.rows, s.imported, s.failures],
+      ...[s.scenario ?? '(not named)', s.rules, s.episodes, s.signals],
+      ...[s.rows, s.imported, s.inexact, s.failures],
       ...[s.extendBetter, s.switchBetter, s.ties].map((share) =>
         share === null ? '-' : percent(share),
       ),
       ...[s.medianGap, s.policyRegret].map((seconds) => seconds?.toFixed(1) ?? '-'),
     ]),
   );
+  const notes = [
+    'The gap between the actions, and the regret of the action taken, are in vehicle-seconds.',
+    scenarios.some(({ rules }) => rules === 'free') &&
+      'Under free rules, to extend is to keep the green, and to switch is to take the best other one.',
+    imported > 0 && 'Imported rows have no delays, so those figures and the shares leave them out.',
+    inexact > 0 && 'Inexact rows have approximate labels, and count like the others.',
+  ];
+  return [table, notes.filter(Boolean).join('\n')];
+}
+
+function flipsText({ scenarios }: Statistics): string[] {
+  const lines = scenarios.flatMap(({ scenario, rules, flips }) => {
+    if (!flips) return [];
+    const shares = [flips.futuresFlipped, flips.rowsFlipped, flips.pairsDisagreeing];
+    return [[scenario, rules, flips.rows, ...shares.map(percent)]];
+  });
+  const titles = ['rows with futures', 'futures flipped', 'rows flipped', 'pairs disagreeing'];
+  const note =
+    'A future flips if another action beats the best by the mean there, and a row if any of its futures does.\nEach future is part of that mean, which hides flips. Pairs of futures have no such bias.';
+  return lines.length > 0 ? [formatTable(['scenario', 'rules', ...titles], lines), note] : [];
+}
+
+function rewardsText({ rewards }: Statistics): string {
+  return formatTable(
+    ['reward', 'action', 'mean', 'std', 'min', 'max'],
+    rewards.map(({ reward, action, mean, std, min, max }) => [
+      ...[reward, action],
+      ...[mean, std, min, max].map((value) => value.toFixed(3)),
+    ]),
+  );
+}
+
+function faultsText({ faults }: Statistics): string[] {
+  const lines = faults.map((f) => [f.part, f.faults, f.episodes, f.lastReason.split('\n')[0]]);
+  const table = formatTable(['crashed or hung', 'times', 'episodes', 'last reason'], lines);
+  const note = 'The table `faults` lists them, whether or not a later try did better.';
+  return lines.length > 0 ? [table, note] : [];
 }
 
 export const datasetStats = command({
   name: 'dataset stats',
   takes: '<name[@ref]>',
-  summary: "summarise a version's labels and rewards",
+  summary: "summarise a version's labels, rewards and faults",
   example: 'dataset stats first',
   flags: {},
   async run(args, options) {
     const { Workspace } = await import('../workspace.ts');
-    const { query } = await import('../../src/store/query.ts');
+    const { statisticsOf } = await import('../label-statistics.ts');
     const opened = await new Workspace(options).openDecisions(at(args, 0));
     const { name: dataset, version } = opened;
-    if (opened.rows === 0) {
+    const statistics = await statisticsOf(opened);
+    if (opened.rows === 0 && statistics.faults.length === 0) {
       const message = `${dataset}@${version} is empty: its episodes had no decisions. Generate with a longer --duration.`;
       throw new GreenforkError('empty-dataset', message);
     }
-    const [total, ...scenarios] = (await query(opened, SUMMARY_SQL)).rows as unknown as Summary[];
-    const rewards = await query(opened, REWARDS_SQL);
-    const rounded = rewards.rows.map((row) =>
-      Object.values(row).map((v) => (typeof v === 'number' ? v.toFixed(3) : v)),
-    );
+    const ofRows = [...summaryText(statistics), ...flipsText(statistics), rewardsText(statistics)];
     return {
-      json: { dataset, version, ...total, scenario: undefined, scenarios, rewards: rewards.rows },
+      json: { dataset, version, ...statistics },
       text: [
         `${dataset}@${version} has ${opened.rows} rows.`,
-        summaryTable(scenarios),
-        'The gap between the actions, and the regret of the action taken, are in vehicle-seconds.' +
-          (total?.imported
-            ? '\nImported rows have no delays, so those figures and the shares leave them out.'
-            : ''),
-        formatTable(rewards.columns, rounded),
+        ...(opened.rows > 0 ? ofRows : []),
+        ...faultsText(statistics),
       ].join('\n\n'),
     };
   },

@@ -6,7 +6,15 @@ import { shellWord } from '../../src/base/text.ts';
 import type { World } from '../../src/episode/world.ts';
 import { command } from '../command.ts';
 import { type EvaluatedRun, evaluationTable } from '../evaluation-table.ts';
-import { commonFlags, flag, integer, optional, positive, workersFlag } from '../options.ts';
+import {
+  commonFlags,
+  flag,
+  integer,
+  optional,
+  positive,
+  rulesFlag,
+  workersFlag,
+} from '../options.ts';
 import { notify } from '../progress.ts';
 import { loadScenarios } from '../scenarios.ts';
 import { runSubcommand } from '../subcommand.ts';
@@ -55,6 +63,7 @@ export const demo = command({
     steps: train.flags.steps,
     seed: { ...generate.flags.seed, help: 'the seed for the episodes and the training' },
     seeds: { ...evaluate.flags.seeds, help: "SUMO's seeds for the evaluation" },
+    rules: rulesFlag,
     workers: workersFlag,
   },
   async run([scenario = 'junction'], options) {
@@ -72,7 +81,8 @@ export const demo = command({
     } = options;
     const contents = worlds.map(({ hash, toolchain }) => [hash, toolchain.sumoVersion]);
     const label = worlds.length === 1 ? at(worlds, 0).scenario.name : 'demo';
-    const dataset = nameFor(label, [contents, episodes, duration, warmup, seed]);
+    const rules = options.rules === rulesFlag.fallback ? [] : ['--rules', options.rules];
+    const dataset = nameFor(label, [contents, episodes, duration, warmup, seed, ...rules]);
     const model = join(options.store, 'models', `${dataset}-${steps}`);
     const sftModel = join(model, 'sft');
     const store = options.store === commonFlags.store.fallback ? [] : ['--store', options.store];
@@ -88,6 +98,7 @@ export const demo = command({
         'generate',
         scenario,
         ...flags({ dataset, episodes, duration, warmup, horizons: HORIZONS, seed, workers }),
+        ...rules,
         ...store,
       ],
     ])) as { version: number; rows: number };
@@ -98,6 +109,7 @@ export const demo = command({
     const runs = (await runStep('3/3  Run it in closed loop, beside the baselines', [
       ...['evaluate', scenario, '--policy', model, sftModel, 'fixed', 'greedy', 'random'],
       ...flags({ seeds: seeds.join(','), workers }),
+      ...rules,
     ])) as EvaluatedRun[];
 
     const titles = {
@@ -126,7 +138,7 @@ export const demo = command({
         ...store,
       ],
       ['predict', model, at(example.rows, 0).prompt as string],
-      ['evaluate', scenario, '--policy', 'fixed', model, '--seeds', '104,105'],
+      ['evaluate', scenario, '--policy', 'fixed', model, '--seeds', '104,105', ...rules],
     ];
     return {
       json: { dataset, version, rows, model, sftModel, validation, evaluations: runs },

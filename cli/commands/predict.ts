@@ -1,8 +1,9 @@
+import { type Action, CYCLE_ACTIONS } from '../../schemas/signals.ts';
 import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { parseJson } from '../../src/base/text.ts';
 import { readAnswer } from '../../src/signals/answer.ts';
-import { importedPrompt } from '../../src/signals/imported-prompt.ts';
+import { IMPORTED, importedPrompt } from '../../src/signals/imported-prompt.ts';
 import { viewNamed, VIEWS } from '../../src/signals/prompt.ts';
 import type { View } from '../../src/signals/view.ts';
 import { command } from '../command.ts';
@@ -11,17 +12,22 @@ import { readUserText } from '../input.ts';
 const CURE =
   'A state is a value of the column "prompt": see `greenfork sql "SELECT prompt FROM decisions LIMIT 1"`.';
 
-/** Parsing puts the keys in the order that the model was trained on. */
-function statePrompt(text: string, { state }: View): string {
-  return JSON.stringify(
-    parseJson(text, state, { what: 'The state', code: 'bad-state', cure: CURE }),
-  );
+interface Question {
+  readonly prompt: string;
+  readonly actions: readonly Action[];
 }
 
-function anyPrompt(text: string): string {
+/** Parsing puts the keys in the order that the model was trained on. */
+function stateQuestion(text: string, view: View): Question {
+  const cure = `The model reads ${view.name} states, of ${view.rules} rules. ${CURE}`;
+  const state = parseJson(text, view.state, { what: 'The state', code: 'bad-state', cure });
+  return { prompt: JSON.stringify(state), actions: view.actionsIn(state) };
+}
+
+function anyQuestion(text: string): Question {
   const { prompt } = importedPrompt(text);
   if (prompt === '') throw new GreenforkError('bad-state', `The state is empty. ${CURE}`);
-  return prompt;
+  return { prompt, actions: CYCLE_ACTIONS };
 }
 
 export const predict = command({
@@ -39,10 +45,10 @@ export const predict = command({
     const { card, model } = await readModel(folder);
     const view = viewNamed(card.task.view, `${folder} was trained with`);
     const text = source.trimStart().startsWith('{') ? source : await readUserText(source);
-    const prompt =
-      view === VIEWS[view.rules] ? statePrompt(text, VIEWS[view.rules]) : anyPrompt(text);
+    const { prompt, actions } =
+      view === IMPORTED ? anyQuestion(text) : stateQuestion(text, VIEWS[view.rules]);
     const answer = (await answererOf(model, view))(prompt);
-    const { action = null, format } = readAnswer(answer);
+    const { action = null, format } = readAnswer(answer, actions);
     return {
       json: { action, answer, format },
       text: action ? `${action}  ${answer}` : `invalid answer: ${JSON.stringify(answer)}`,

@@ -1,12 +1,13 @@
 import { EVENT_VERSION } from '../../schemas/envelope.ts';
+import { RULE_NAMES } from '../../schemas/signals.ts';
 import type { TrainingEvent } from '../../schemas/training.ts';
 import { at } from '../../src/base/collections.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { contentId } from '../../src/base/hash.ts';
 import { appendEvents } from '../../src/log/event-log.ts';
+import { MEASURE_UNITS } from '../../src/signals/labels.ts';
 import {
   checkRewardSettings,
-  MEASURE_UNITS,
   type RewardName,
   TRAFFIC_REWARDS,
 } from '../../src/signals/rewards.ts';
@@ -68,6 +69,7 @@ export const train = command({
   flags: {
     out: required(text('<dir>'), 'the folder for the model'),
     overwrite: toggle('replace any model in that folder'),
+    rules: optional(choice(...RULE_NAMES), 'the rows to learn from, where a dataset has both sets'),
     model: flag(choice('tiny'), 'tiny', 'the model to train'),
     stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
     seed: flag(SEED, 0, 'the seed for weights, batches and sampling'),
@@ -112,8 +114,8 @@ export const train = command({
     const trainer = await import('../../src/train/trainer.ts');
 
     const { pinForTraining } = await import('../../src/store/tags.ts');
+    const { notes, ...traits } = await surveyRows(version, options.reward, options.rules);
     await pinForTraining(workspace.feed(version.name).dataset, version);
-    const { notes, ...traits } = await surveyRows(version, options.reward);
     for (const note of notes) notify(note);
 
     let shown: { stage: StageName; bar: Progress } | undefined;

@@ -60,7 +60,8 @@ async function policyOf(stored: StoredModel, files: ModelFiles, rules: RulesName
   return {
     id: `${ID_PREFIX}${sha256(index)}`,
     blobs: [index, ...Object.values(files)],
-    decide: ({ observation }) => readAnswer(answer(promptOf(observation))),
+    decide: ({ observation }) =>
+      readAnswer(answer(promptOf(observation)), observation.rules.actions(observation.plan)),
   };
 }
 

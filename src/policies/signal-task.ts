@@ -1,25 +1,25 @@
-import { CYCLE_ACTIONS } from '../../schemas/signals.ts';
+import type { RulesName } from '../../schemas/signals.ts';
 import type { ChatMessage } from '../nn/tokenizer.ts';
 import { answerFor, readAnswer } from '../signals/answer.ts';
 import {
+  actionsIn,
+  COSTS_SQL,
+  CYCLE_LABELS,
+  type LabelledRow,
   type Labels,
+  labelsOf,
   type Measure,
   MEASURE_UNITS,
-  regretOf,
-  rewardOf,
-  type RewardSettings,
-  TRAFFIC_REWARDS,
-} from '../signals/rewards.ts';
+  UNDER_RULES,
+} from '../signals/labels.ts';
+import { regretOf, rewardOf, type RewardSettings, TRAFFIC_REWARDS } from '../signals/rewards.ts';
 import type { Prompting } from '../signals/view.ts';
 import type { Example, Task } from '../train/task.ts';
 
-const LABEL_COLUMNS: (keyof Labels)[] = [
-  'queue_current',
-  'queue_extend',
-  'queue_switch',
-  'delay_extend',
-  'delay_switch',
-];
+const COST_COLUMNS: Record<RulesName, Task['columns']> = {
+  cycle: CYCLE_LABELS,
+  free: [{ name: 'costs', sql: COSTS_SQL.free }],
+};
 
 /**
  * Episodes with one seed have the same traffic, and may share rows, whatever else differs. An
@@ -42,27 +42,31 @@ export interface RowTraits {
   readonly measure: Measure;
 }
 
-/** Extend or switch, learned from the `decisions` table. */
+/** The choice among the actions of the view's rules, learned from the `decisions` table. */
 export function signalTask(
   { reward, rewardScale, formatWeight, trafficWeight }: RewardSettings,
   { view, measure }: RowTraits,
 ): Task {
   const rewardSettings = { reward, rewardScale, formatWeight, trafficWeight };
   // A usable row has the labels of its reward and of the measure.
-  const labelsOf = (example: Example): Labels => example as unknown as Labels;
+  const labelsIn = (example: Example): Labels => labelsOf(example as LabelledRow);
   return {
     promptSettings: { rules: view.rules, view: view.name },
     rewardSettings,
-    columns: ['id', 'prompt', ...LABEL_COLUMNS],
-    usable: TRAFFIC_REWARDS[reward].usable,
+    columns: ['id', 'prompt', 'queue_current', ...COST_COLUMNS[view.rules]],
+    usable: `${TRAFFIC_REWARDS[reward].usable} AND ${UNDER_RULES[view.rules]}`,
     group: SPLIT_GROUP,
     regretUnit: MEASURE_UNITS[measure],
     chat: (example) => chatFor(example.prompt as string, view),
-    answers: () => CYCLE_ACTIONS.map(answerFor),
-    reward: (example, text) => rewardOf(readAnswer(text), labelsOf(example), rewardSettings),
+    answers: (example) => actionsIn(labelsIn(example)).map(answerFor),
+    reward(example, text) {
+      const labels = labelsIn(example);
+      return rewardOf(readAnswer(text, actionsIn(labels)), labels, rewardSettings);
+    },
     judge(example, text) {
-      const { format, action } = readAnswer(text);
-      const regret = regretOf(labelsOf(example), action, measure);
+      const labels = labelsIn(example);
+      const { format, action } = readAnswer(text, actionsIn(labels));
+      const regret = regretOf(labels, action, measure);
       return { isStrict: format === 'strict', isValid: format !== 'invalid', regret };
     },
   };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_GREENS } from '../../schemas/signals.ts';
+import { CYCLE_ACTIONS, MAX_GREENS } from '../../schemas/signals.ts';
 import { at, range, sum } from '../base/collections.ts';
 import { type Observation } from './observation.ts';
 import { hasGreen, staysGreen } from './plan.ts';
@@ -63,10 +63,11 @@ function stateOf({ plan, phase, elapsed, links }: Observation): z.infer<typeof c
   };
 }
 
-export const cycleView: View = {
+export const cycleView: View<z.infer<typeof cycleState>> = {
   name: 'full@1',
   rules: 'cycle',
   systemMessage: SYSTEM_MESSAGE,
   state: cycleState,
   stateOf,
+  actionsIn: () => CYCLE_ACTIONS,
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MAX_GREENS } from '../../schemas/signals.ts';
 import { sum } from '../base/collections.ts';
-import { FREE_INTERVAL_SECONDS, FREE_YELLOW_SECONDS } from './free-rules.ts';
+import { FREE_INTERVAL_SECONDS, FREE_YELLOW_SECONDS, phaseAction } from './free-rules.ts';
 import type { Observation } from './observation.ts';
 import { hasGreen } from './plan.ts';
 import { count, totalCounts, type View } from './view.ts';
@@ -50,10 +50,11 @@ function stateOf({ plan, phase: current, elapsed, links }: Observation): z.infer
   };
 }
 
-export const freeView: View = {
+export const freeView: View<z.infer<typeof freeState>> = {
   name: 'phases@1',
   rules: 'free',
   systemMessage: SYSTEM_MESSAGE,
   state: freeState,
   stateOf,
+  actionsIn: ({ greens }) => greens.map(({ phase }) => phaseAction(phase)),
 };

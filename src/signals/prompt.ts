@@ -13,7 +13,7 @@ export function viewNamed(name: unknown, whose: string): Prompting {
   const view = [...Object.values(VIEWS), IMPORTED].find((known) => known.name === name);
   if (view) return view;
   const message = `${whose} the view ${String(name)}, which this release of Greenfork does not know. Use the release that made it.`;
-  throw new GreenforkError('bad-model', message);
+  throw new GreenforkError('newer-format', message);
 }
 
 /** The user message: the state as compact JSON. */

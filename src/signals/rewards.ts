@@ -1,32 +1,16 @@
-import { type CycleAction, CYCLE_ACTIONS } from '../../schemas/signals.ts';
-import { clamp } from '../base/collections.ts';
+import type { Action } from '../../schemas/signals.ts';
+import { at, clamp, mean } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { Answer } from './answer.ts';
+import { actionsIn, HAS_DELAYS, HAS_LABELS, type Labels, type Measure } from './labels.ts';
 
 export const FORMAT_SCORES = { strict: 1, partial: -0.5, invalid: -10 } as const;
 
-/** SQL conditions on `decisions`. Every row without a failure has queues; an imported one has no delays. */
-export const HAS_LABELS = 'failure IS NULL';
-export const HAS_DELAYS = 'delay_extend IS NOT NULL AND delay_switch IS NOT NULL';
-
-/** What actions are compared by, and its unit. */
-export const MEASURE_UNITS = { delay: 'vehicle-seconds', queue: 'vehicles' } as const;
-export type Measure = keyof typeof MEASURE_UNITS;
-
-/** The columns of `decisions` that rewards are looked up in. */
-export interface Labels {
-  readonly queue_current: number;
-  readonly queue_extend: number;
-  readonly queue_switch: number;
-  readonly delay_extend: number;
-  readonly delay_switch: number;
-}
-
 interface TrafficReward {
   /** What the action gained, before scaling. */
-  gain(labels: Labels, action: CycleAction): number;
-  /** The same gain in SQL, over the columns of `decisions`. */
-  gainSql(action: CycleAction): string;
+  gain(labels: Labels, action: Action): number;
+  /** The same gain in SQL, over an action's `cost` and its decision's `queue_current` and `mean_delay`. */
+  readonly gainSql: string;
   /** The SQL condition for the rows that have this gain. */
   readonly usable: string;
   readonly defaultScale: number;
@@ -34,19 +18,28 @@ interface TrafficReward {
   readonly bound: number;
 }
 
+/** By action. Only rows that have the measure may be asked for it. */
+function amounts({ costs }: Labels, measure: Measure): number[] {
+  return costs.map((cost) => cost[measure] ?? NaN);
+}
+
+function amountOf(labels: Labels, action: Action, measure: Measure): number {
+  return at(amounts(labels, measure), actionsIn(labels).indexOf(action));
+}
+
 export const TRAFFIC_REWARDS = {
-  /** Vehicle-seconds saved against the mean of the actions. It saturates at a gap of 150. */
+  /** Vehicle-seconds saved against the mean of the actions. It saturates at 75 from that mean. */
   delay: {
-    gain: (row, action) => (row.delay_extend + row.delay_switch) / 2 - row[`delay_${action}`],
-    gainSql: (action) => `(delay_extend + delay_switch) / 2 - delay_${action}`,
+    gain: (labels, action) => mean(amounts(labels, 'delay')) - amountOf(labels, action, 'delay'),
+    gainSql: 'mean_delay - cost.delay',
     usable: `${HAS_LABELS} AND ${HAS_DELAYS}`,
     defaultScale: 1 / 75,
     bound: 1,
   },
   /** Vehicles by which the queue is shorter after 5 s. */
   'queue-delta': {
-    gain: (row, action) => row.queue_current - row[`queue_${action}`],
-    gainSql: (action) => `queue_current - queue_${action}`,
+    gain: (labels, action) => labels.queue_current - amountOf(labels, action, 'queue'),
+    gainSql: 'queue_current - cost.queue',
     usable: HAS_LABELS,
     defaultScale: 0.1,
     bound: 5,
@@ -89,25 +82,22 @@ export function rewardOf(answer: Answer, labels: Labels, settings: RewardSetting
 }
 
 /** A traffic reward at its default scale, in SQL. It is null where a label is. */
-export function trafficRewardSql(reward: RewardName, action: CycleAction): string {
+export function trafficRewardSql(reward: RewardName): string {
   const { gainSql, defaultScale, bound } = TRAFFIC_REWARDS[reward];
-  const scaled = `(${gainSql(action)}) * '${defaultScale}'::DOUBLE`;
+  const scaled = `(${gainSql}) * '${defaultScale}'::DOUBLE`;
   // DuckDB's `least` and `greatest` skip a null, and would give the bound.
   return `if(${scaled} IS NULL, NULL, greatest(${-bound}, least(${bound}, ${scaled})))`;
 }
 
-/** What is lost against the better action, in the measure's unit. No action counts as the worse one. */
-export function regretOf(
-  labels: Labels,
-  action: CycleAction | undefined,
-  measure: Measure,
-): number {
-  const costs = CYCLE_ACTIONS.map((each) => labels[`${measure}_${each}`]);
-  return (action ? labels[`${measure}_${action}`] : Math.max(...costs)) - Math.min(...costs);
+/** What is lost against the best action, in the measure's unit. No action counts as the worst one. */
+export function regretOf(labels: Labels, action: Action | undefined, measure: Measure): number {
+  const all = amounts(labels, measure);
+  return (action ? amountOf(labels, action, measure) : Math.max(...all)) - Math.min(...all);
 }
 
-/** By delay where the row has it, and else by queue. A tie leaves the green as it is. */
-export function betterAction(row: Readonly<Record<keyof Labels, number | null>>): CycleAction {
-  const measure = row.delay_extend === null ? 'queue' : 'delay';
-  return regretOf(row as Labels, 'extend', measure) === 0 ? 'extend' : 'switch';
+/** By delay where the row has it, and else by queue. A tie goes to `preferred`, or else to the first. */
+export function bestAction(labels: Labels, preferred: Action): Action {
+  const measure = at(labels.costs, 0).delay === null ? 'queue' : 'delay';
+  const best = actionsIn(labels).filter((action) => regretOf(labels, action, measure) === 0);
+  return best.includes(preferred) ? preferred : at(best, 0);
 }

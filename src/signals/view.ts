@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { LinkObservation, RulesName } from '../../schemas/signals.ts';
+import type { Action, LinkObservation, RulesName } from '../../schemas/signals.ts';
 import { at, range, sum } from '../base/collections.ts';
 import { countsOf, type Observation } from './observation.ts';
 
@@ -12,10 +12,12 @@ export interface Prompting {
 }
 
 /** What a model sees of a signal. */
-export interface View extends Prompting {
+export interface View<State extends object = object> extends Prompting {
   /** Parsing puts the keys in the order of the prompt. */
-  readonly state: z.ZodType<object>;
-  stateOf(observation: Observation): object;
+  readonly state: z.ZodType<State>;
+  stateOf(observation: Observation): State;
+  /** What may be answered to a state. */
+  actionsIn(state: State): readonly Action[];
 }
 
 export const count = z.int().min(0).max(100_000);

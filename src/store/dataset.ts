@@ -13,6 +13,9 @@ const FORMAT_KEY = 'greenfork.format';
 export const tableKey = (table: Table): string => `greenfork/table/${table.name}`;
 const EPOCH_KEY = 'greenfork/epoch';
 
+/** A column of the primary table, or a value that is worked out from its row. */
+export type Column = string | { readonly name: string; readonly sql: string };
+
 /** The tables of one kind of dataset, and what is known of them. */
 export interface DatasetKind {
   /** Commits last. Its version is the dataset's, and names the versions of the others. */
@@ -20,8 +23,8 @@ export interface DatasetKind {
   readonly others: readonly Table[];
   /** By name, a query over the tables. */
   readonly views: Readonly<Record<string, string>>;
-  /** The columns of the primary table that a tag's fingerprint covers. They must never change. */
-  readonly fingerprinted: readonly string[];
+  /** What a tag's fingerprint covers. A row's values here must never change. */
+  readonly fingerprinted: readonly Column[];
   /** By what should hold, a query for the `id`s of the rows where it does not. */
   readonly invariants: Readonly<Record<string, string>>;
   /** A query for the `hash` of each blob that the rows refer to. */

@@ -1,15 +1,25 @@
 import { at } from '../base/collections.ts';
-import type { DatasetVersion } from './dataset.ts';
+import type { Column, DatasetVersion } from './dataset.ts';
 import { identifier, literal } from './duckdb.ts';
 import { query, type Row, streamResult, streamRows } from './query.ts';
 
 /** Some columns of some rows of a version's primary table. */
 export interface Selection {
   readonly version: DatasetVersion;
-  readonly columns: readonly string[];
+  readonly columns: readonly Column[];
   /** A SQL condition. */
   readonly where: string;
   readonly rows: number;
+}
+
+function valueOf(column: Column): string {
+  return typeof column === 'string' ? identifier(column) : column.sql;
+}
+
+function named(column: Column): string {
+  return typeof column === 'string'
+    ? valueOf(column)
+    : `${column.sql} AS ${identifier(column.name)}`;
 }
 
 function source({ version, where }: Pick<Selection, 'version' | 'where'>): string {
@@ -35,7 +45,7 @@ export async function idsPresent(
 
 /** Names the selected values, whatever their order, their files or the version's number. */
 export async function fingerprint(selection: Omit<Selection, 'rows'>): Promise<string> {
-  const row = `md5_number(to_json([${selection.columns.map((c) => `to_json(${identifier(c)})`).join(', ')}]))`;
+  const row = `md5_number(to_json([${selection.columns.map((c) => `to_json(${valueOf(c)})`).join(', ')}]))`;
   const sql = `SELECT md5(concat(count(*), ':', bit_xor(${row}))) AS hash ${source(selection)}`;
   return at((await query(selection.version, sql)).rows, 0).hash as string;
 }
@@ -68,7 +78,7 @@ export async function splitByGroup(
 /** The order comes from keys and MD5 alone, so no rewrite of the files or upgrade changes it. */
 function shuffledSql(selection: Omit<Selection, 'rows'>, salt: string): string {
   const key = selection.version.kind.primary.key.map(identifier).join(" || '/' || ");
-  return `SELECT ${selection.columns.map(identifier).join(', ')} ${source(selection)}
+  return `SELECT ${selection.columns.map(named).join(', ')} ${source(selection)}
     ORDER BY md5(${literal(salt)} || ${key})`;
 }
 

@@ -1,4 +1,5 @@
 import type { ChatMessage } from '../nn/tokenizer.ts';
+import type { Column } from '../store/dataset.ts';
 import type { Row } from '../store/query.ts';
 
 export type Example = Row;
@@ -9,7 +10,7 @@ export interface Task {
   readonly promptSettings: Readonly<Record<string, string | number>>;
   readonly rewardSettings: Readonly<Record<string, string | number>>;
   /** The columns that an example has. */
-  readonly columns: readonly string[];
+  readonly columns: readonly Column[];
   /** A SQL condition for the rows that can teach. */
   readonly usable: string;
   /** A SQL expression. Rows with the same value are related, and stay on one side of the split. */

@@ -1,6 +1,6 @@
 import { GreenforkError } from '../base/errors.ts';
 import type { OnProgress } from '../base/process-pool.ts';
-import { HAS_LABELS } from '../signals/rewards.ts';
+import { HAS_LABELS, UNDER_RULES } from '../signals/labels.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { select, type Selection } from '../store/selection.ts';
 import { publish } from './destination.ts';
@@ -30,30 +30,46 @@ export interface ExportRequest {
   readonly sft: boolean;
 }
 
-/** Writes the rows that have labels, in the order of their ids, and returns how many they are. */
+export interface Exported {
+  readonly rows: number;
+  /** Rows that are left out: those without labels, and those that an entry cannot hold. */
+  readonly failed: number;
+  readonly free: number;
+}
+
+/** Writes the rows that have labels, in the order of their ids. */
 export async function exportVersion(
   version: DatasetVersion,
   { format, out, overwrite, sft }: ExportRequest,
   onProgress: OnProgress,
-): Promise<number> {
+): Promise<Exported> {
   const labelled = await select({ version, columns: [], where: HAS_LABELS });
-  if (labelled.rows === 0) {
+  const where = `${HAS_LABELS} AND ${UNDER_RULES.cycle}`;
+  const chosen = format === 'hf' ? labelled : await select({ ...labelled, where });
+  if (chosen.rows === 0 && labelled.rows > 0) {
+    const message = `${version.name}@${version.version} has only rows of free rules, and an entry in ${format} can only say extend or switch. Export with --format hf, or choose columns with \`greenfork sql --format csv\`.`;
+    throw new GreenforkError('bad-option', message);
+  }
+  if (chosen.rows === 0) {
     const message = `${version.name}@${version.version} is empty: it has no rows to export. Add some with \`greenfork generate\`.`;
     throw new GreenforkError('empty-dataset', message);
   }
   let done = 0;
   async function* read<Row>(selection: Selection, columns: string): AsyncGenerator<Row> {
     for await (const row of rowsById(selection, columns)) {
-      if (++done % ROWS_PER_REPORT === 0 || done === labelled.rows)
-        onProgress(done / labelled.rows);
+      if (++done % ROWS_PER_REPORT === 0 || done === chosen.rows) onProgress(done / chosen.rows);
       yield row as Row;
     }
   }
   async function* entries(): AsyncGenerator<Entry> {
-    for await (const flat of read<FlatEntry>(labelled, ENTRY_SQL)) yield entryOf(flat);
+    for await (const flat of read<FlatEntry>(chosen, ENTRY_SQL)) yield entryOf(flat);
   }
   await (format === 'hf'
-    ? publish({ path: out, overwrite, isOwnFolder }, (draft) => writeHf(draft, labelled, read, sft))
+    ? publish({ path: out, overwrite, isOwnFolder }, (draft) => writeHf(draft, chosen, read, sft))
     : publish({ path: out, overwrite }, (draft) => WRITERS[format](draft, entries())));
-  return labelled.rows;
+  return {
+    rows: chosen.rows,
+    failed: version.rows - labelled.rows,
+    free: labelled.rows - chosen.rows,
+  };
 }

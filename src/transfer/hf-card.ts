@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { RulesName } from '../../schemas/signals.ts';
 import { namesIn, unlessMissing } from '../base/files.ts';
 
 export const CARD_FILE = 'README.md';
@@ -27,17 +28,24 @@ export interface CardFacts {
   readonly splits: readonly { readonly name: SplitName; readonly rows: number }[];
   /** The largest first. Imported rows may name none. */
   readonly scenarios: readonly { readonly scenario: string | null; readonly rows: number }[];
+  readonly rules: readonly RulesName[];
   readonly sft: boolean;
 }
 
 const COMPLETION_ROW =
-  '| `completion` | The answer of the better action: by delay, or by queue where there are no delays. A tie is `yes`. |\n';
+  '| `completion` | The answer of the best action: by delay, or by queue where there are no delays. A tie keeps the green. |\n';
+
+const ANSWERS: Record<RulesName, string> = {
+  cycle:
+    'Under `cycle` rules the green is extended or ended. The answer is `{"extend": "yes"}` or `{"extend": "no"}`.',
+  free: 'Under `free` rules any green may follow. The answer is `{"phase": N}`, whose action in `outcomes` is `phase-N`. The columns that end in `_extend` and `_switch` are null.',
+};
 
 function cell(text: string): string {
   return text.replace(/[\\`*_[\]<>|]/g, '\\$&').replace(/\s+/g, ' ');
 }
 
-export function cardText({ dataset, version, splits, scenarios, sft }: CardFacts): string {
+export function cardText({ dataset, version, splits, scenarios, rules, sft }: CardFacts): string {
   const files = splits.map(
     ({ name }) => `      - split: ${name}\n        path: ${DATA_FOLDER}/${name}-*.parquet`,
   );
@@ -61,8 +69,10 @@ ${MARK}
 
 # ${cell(dataset)}
 
-Decisions of traffic signals, each with what extending the green and switching led to. This is
+Decisions of traffic signals, each with what every allowed action led to. This is
 version ${version} of the Greenfork dataset \`${dataset}\`.
+
+${rules.map((name) => ANSWERS[name]).join('\n\n')}
 
 | Split | Rows |
 | --- | --- |
@@ -75,7 +85,7 @@ Rows with one seed, or failing that one episode, are in the same split.
 | Column | Meaning |
 | --- | --- |
 | \`id\` | Unique in the dataset |
-| \`prompt\` | Chat messages: the task, and the signal's state. The answer is \`{"extend": "yes"}\` or \`{"extend": "no"}\`. |
+| \`prompt\` | Chat messages: the task, and the signal's state |
 ${sft ? COMPLETION_ROW : ''}| \`queue_current\`, \`queue_extend\`, \`queue_switch\` | Halted vehicles now, and 5 s after each action |
 | \`delay_extend\`, \`delay_switch\`, \`horizon\` | Vehicle-seconds lost within \`horizon\` seconds of each action. Null in imported rows. |
 | \`outcomes\` | Every measure, by action and horizon. Null in imported rows. |

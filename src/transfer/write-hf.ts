@@ -6,10 +6,13 @@ import { type DecisionRow, decisionRow } from '../../schemas/signals.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { sync } from '../base/files.ts';
+import { rulesIn } from '../policies/row-survey.ts';
 import { chatFor, SPLIT_GROUP } from '../policies/signal-task.ts';
 import { answerFor } from '../signals/answer.ts';
+import { COSTS_SQL, type LabelledRow, labelsOf, UNDER_RULES } from '../signals/labels.ts';
 import { viewNamed } from '../signals/prompt.ts';
-import { betterAction, type Labels } from '../signals/rewards.ts';
+import { bestAction } from '../signals/rewards.ts';
+import { RULES } from '../signals/rule-sets.ts';
 import { columnTypes, literal, pathPattern, withDatabase } from '../store/duckdb.ts';
 import { query } from '../store/query.ts';
 import type { Selection } from '../store/selection.ts';
@@ -35,9 +38,10 @@ const sftRow = z.object({
 });
 
 // As JSON text, `outcomes` would cross from DuckDB faster, but the sort then runs out of memory.
-const COLUMNS = `${ENTRY_SQL}, view, delay_extend, delay_switch, horizon, outcomes`;
+const COLUMNS = `${ENTRY_SQL}, view, delay_extend, delay_switch, horizon, outcomes,
+  coalesce(phase, 0) AS phase, if(${UNDER_RULES.free}, ${COSTS_SQL.free}, NULL) AS costs`;
 
-type StoredRow = FlatEntry & Pick<DecisionRow, 'view' | keyof Labels>;
+type StoredRow = FlatEntry & LabelledRow & Pick<DecisionRow, 'view' | 'phase'>;
 
 export type RowReader = <Row>(selection: Selection, columns: string) => AsyncGenerator<Row>;
 
@@ -45,10 +49,12 @@ async function* nextShard(rows: AsyncIterator<StoredRow, unknown>): AsyncGenerat
   for (let count = 0; count < ROWS_PER_SHARD; count++) {
     const { done, value: row } = await rows.next();
     if (done) return;
+    const view = viewNamed(row.view, `The row ${row.id} has`);
+    const keep = RULES[view.rules].actionFor(row.phase, row.phase);
     yield {
       ...row,
-      prompt: chatFor(row.prompt, viewNamed(row.view, `The row ${row.id} has`)),
-      completion: [{ role: 'assistant', content: answerFor(betterAction(row)) }],
+      prompt: chatFor(row.prompt, view),
+      completion: [{ role: 'assistant', content: answerFor(bestAction(labelsOf(row), keep)) }],
       metadata: JSON.stringify(entryOf(row).metadata),
     };
   }
@@ -117,6 +123,7 @@ export async function writeHf(
     version: version.version,
     splits,
     scenarios,
+    rules: await rulesIn(version),
     sft,
   });
   await writeFile(join(folder, CARD_FILE), card);

@@ -1,0 +1,74 @@
+import { CYCLE_ACTIONS, type Outcome, QUEUE_HORIZON } from '../schemas/signals.ts';
+import { HAS_LABELS, UNDER_RULES } from '../src/signals/labels.ts';
+import type { DatasetKind } from '../src/store/dataset.ts';
+
+/** The units of a table whose rows in `decisions` are not as many as they say, or lack their unit. */
+const miscounted = (table: string, size: string, link: string, where: string): string => `
+  SELECT coalesce(id, '(none)') AS id
+  FROM ${table} FULL JOIN (SELECT ${link} AS id, count(*) AS found FROM decisions WHERE ${where} GROUP BY 1) USING (id)
+  WHERE ${size} IS DISTINCT FROM coalesce(found, 0)`;
+
+const labelDiffers = CYCLE_ACTIONS.flatMap((action) =>
+  Object.entries({ queue: QUEUE_HORIZON, delay: 'horizon' }).map(
+    ([measure, horizon]) =>
+      `${measure}_${action} IS DISTINCT FROM
+       list_filter(outcomes, lambda o: o.action = '${action}' AND o.horizon = ${horizon})[1].${measure}`,
+  ),
+);
+
+const LACKS_A_PHASE = `
+  SELECT id FROM (
+    SELECT id, episode_id, signal_id, list_transform(outcomes, lambda o: concat(o.action, ' ', o.horizon)) AS found
+    FROM decisions WHERE ${HAS_LABELS} AND ${UNDER_RULES.free}
+  ) LEFT JOIN (
+    SELECT id AS episode_id, signal.id AS signal_id, horizons, len(signal.greens) AS greens
+    FROM (SELECT id, horizons, unnest(signals) AS signal FROM episodes WHERE ${UNDER_RULES.free})
+  ) USING (episode_id, signal_id)
+  WHERE greens IS NULL OR found IS DISTINCT FROM flatten(list_transform(range(greens),
+    lambda green: list_transform(horizons, lambda seconds: concat('phase-', green, ' ', seconds))))`;
+
+/** By measure, half the step that a mean is rounded to. */
+const ROUNDING: Record<Exclude<keyof Outcome, 'action' | 'horizon'>, number> = {
+  ...{ queue: 0.5, throughput: 0.5, teleports: 0.5 },
+  ...{ delay: 0.005, local_delay: 0.005, waiting: 0.005 },
+};
+
+const means = Object.keys(ROUNDING).map((measure) => `avg(${measure}) AS mean_${measure}`);
+const areNear = Object.entries(ROUNDING).map(
+  ([measure, most]) => `abs(${measure} - mean_${measure}) <= ${most} + 1e-6`,
+);
+
+const IS_NOT_THE_MEAN = `
+  SELECT DISTINCT id FROM (
+    SELECT id, replicates, unnest(outcomes, recursive := true) FROM decisions WHERE replicates > 1
+  ) FULL JOIN (
+    SELECT id, action, horizon, count(*) AS found, ${means.join(', ')} FROM futures GROUP BY ALL
+  ) USING (id, action, horizon)
+  WHERE (found = replicates AND ${areNear.join(' AND ')}) IS NOT TRUE`;
+
+export const signalInvariants: DatasetKind['invariants'] = {
+  'each episode has all of its decisions': miscounted(
+    'episodes',
+    'decisions',
+    'episode_id',
+    'import_id IS NULL',
+  ),
+  'each import has all of its entries': miscounted(
+    'imports',
+    'entries',
+    'import_id',
+    'import_id IS NOT NULL',
+  ),
+  'a row has a prompt, and its labels or a failure': `
+    SELECT id FROM decisions WHERE prompt IS NULL OR queue_current IS NULL OR ${HAS_LABELS} AND ${UNDER_RULES.cycle} AND
+      (queue_extend + queue_switch IS NULL OR import_id IS NULL AND delay_extend + delay_switch IS NULL)`,
+  // Rows from before the column `backend` kept the outcomes of the branches that did not fail.
+  'a row with a failure has no outcomes': `
+    SELECT id FROM decisions WHERE failure IS NOT NULL AND backend IS NOT NULL AND len(outcomes) + len(futures) > 0`,
+  'under free rules each phase has its outcomes': LACKS_A_PHASE,
+  'no queue is negative': `
+    SELECT id FROM decisions WHERE least(queue_current, queue_extend, queue_switch) < 0
+    UNION SELECT id FROM decisions WHERE ${UNDER_RULES.free} AND list_min(list_transform(outcomes, lambda o: o.queue)) < 0`,
+  'labels equal their outcomes': `SELECT id FROM decisions WHERE import_id IS NULL AND (${labelDiffers.join(' OR ')})`,
+  'outcomes are the means of their futures': IS_NOT_THE_MEAN,
+};

@@ -1,0 +1,32 @@
+import { CYCLE_ACTIONS } from '../schemas/signals.ts';
+import { COSTS_SQL, HAS_LABELS, UNDER_RULES } from '../src/signals/labels.ts';
+import { trafficRewardSql } from '../src/signals/rewards.ts';
+import type { DatasetKind } from '../src/store/dataset.ts';
+
+const KEYS = 'id, episode_id, scenario, signal_id, sim_time, phase';
+
+/** By decision and action. `cycle` rows go by plain columns, which are far quicker to read than lists. */
+const COSTS = [
+  ...CYCLE_ACTIONS.map(
+    (action) => `
+      SELECT ${KEYS}, queue_current, '${action}' AS action, queue_${action} AS queue, delay_${action} AS delay,
+        (delay_extend + delay_switch) / 2 AS mean_delay, least(delay_extend, delay_switch) AS least_delay
+      FROM decisions WHERE ${HAS_LABELS} AND ${UNDER_RULES.cycle}`,
+  ),
+  `SELECT ${KEYS}, queue_current, unnest(costs, recursive := true), list_avg(delays), list_min(delays)
+   FROM (
+     SELECT ${KEYS}, queue_current, ${COSTS_SQL.free} AS costs, list_transform(costs, lambda c: c.delay) AS delays
+     FROM decisions WHERE ${HAS_LABELS} AND ${UNDER_RULES.free}
+   )`,
+].join(' UNION ALL ');
+
+export const signalViews: DatasetKind['views'] = {
+  outcomes: `SELECT ${KEYS}, unnest(outcomes, recursive := true) FROM decisions`,
+  futures: `
+    SELECT ${KEYS}, future, unnest(own, recursive := true)
+    FROM (SELECT ${KEYS}, unnest(range(len(futures))) AS future, unnest(futures) AS own FROM decisions)`,
+  rewards: `
+    SELECT ${KEYS}, action, ${trafficRewardSql('delay')} AS delay,
+      ${trafficRewardSql('queue-delta')} AS queue_delta, cost.delay - least_delay AS regret
+    FROM (${COSTS}) AS cost`,
+};
