@@ -65,6 +65,18 @@ test('tag, diff, compact, vacuum and log tell one story', async () => {
   expect(await refused('dataset', 'stats', 'd@paper')).toMatch(/no version or tag "paper"/);
 });
 
+test('in `diff NAME A B`, a tag that is named like a dataset is the tag', async () => {
+  const { root, json } = await storeOf('a', 'b');
+  await appendEvents(feedIn(root).log, 'e', madeUpEpisode('c', 'a'));
+  await json('dataset', 'tag', 'd@0', 'd');
+  await json('dataset', 'tag', 'd@1', 'e');
+  expect(await json('dataset', 'diff', 'd', 'd', 'e')).toMatchObject({
+    from: { dataset: 'd', version: 0 },
+    to: { dataset: 'd', version: 1 },
+    added: 2,
+  });
+});
+
 test('validate finds damage, rebuild mends it, and trim warns first', async () => {
   const { root, json, refused, run } = await storeOf('a', 'b');
   const folder = join(root, 'datasets', 'd', 'decisions');

@@ -17,9 +17,9 @@ export const datasetDiff = command({
     const workspace = new Workspace(options);
     const { name } = parseReference(at(args, 0));
     const datasets = await workspace.names();
-    // Any other word is a version or a tag of the first dataset.
+    // Any other word is a version or a tag of the first dataset. In NAME A B, both always are.
     const isRef = (word: string): boolean =>
-      word !== args[0] && !word.includes('@') && !datasets.includes(word);
+      !word.includes('@') && (args.length === 3 || (word !== args[0] && !datasets.includes(word)));
     const sides =
       args.length === 3 || (args[0] === name && isRef(args[1] ?? name)) ? args.slice(1) : args;
     const references = [...sides.map((word) => (isRef(word) ? `${name}@${word}` : word)), name];
