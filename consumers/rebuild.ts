@@ -9,8 +9,7 @@ import type { OnProgress } from '../src/base/process-pool.ts';
 import { type Extent, replacedTopic } from '../src/log/event-log.ts';
 import { Adoption } from '../src/store/adoption.ts';
 import { damageIn } from '../src/store/damage.ts';
-import { checkDataFiles } from '../src/store/data-files.ts';
-import { Dataset, type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
+import { checkFilesOf, Dataset, type DatasetVersion } from '../src/store/dataset.ts';
 import { NO_TABLE } from '../src/store/delta-actions.ts';
 import { storedFields } from '../src/store/delta-schema.ts';
 import { type History, historyOf } from '../src/store/history.ts';
@@ -54,9 +53,7 @@ async function soundHistory(dataset: Dataset): Promise<History | undefined> {
 }
 
 async function isWhole(version: () => Promise<DatasetVersion>): Promise<boolean> {
-  const damage = await damageIn(async () => {
-    for (const table of tablesOf(await version())) await checkDataFiles(table, 'every byte');
-  });
+  const damage = await damageIn(async () => checkFilesOf(await version(), 'every byte'));
   return damage === undefined;
 }
 

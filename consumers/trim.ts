@@ -1,7 +1,6 @@
 import { GreenforkError } from '../src/base/errors.ts';
 import { FileLog } from '../src/log/file-log.ts';
-import { checkDataFiles } from '../src/store/data-files.ts';
-import { type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
+import { checkFilesOf, type DatasetVersion } from '../src/store/dataset.ts';
 import { checkBlobs } from '../src/store/validation.ts';
 import { checkLog } from './log-check.ts';
 import type { Feed } from './projection.ts';
@@ -23,7 +22,7 @@ export async function trimLog(
   await checkLog(feed, position);
   if (!dryRun) {
     // From here on, this version is the only copy of those rows.
-    for (const table of tablesOf(version)) await checkDataFiles(table, 'every byte');
+    await checkFilesOf(version, 'every byte');
     await checkBlobs(store, version);
     await dataset.primary.sync();
   }

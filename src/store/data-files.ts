@@ -120,9 +120,11 @@ export async function linkDataFile(
 }
 
 /** `quickly` hashes only the files whose time of change is not the recorded one. */
+export type CheckDepth = 'quickly' | 'every byte';
+
 export async function checkDataFiles(
   { delta, snapshot }: TableVersion,
-  depth: 'quickly' | 'every byte',
+  depth: CheckDepth,
 ): Promise<void> {
   for (const file of snapshot.files) {
     const path = delta.pathOf(file);

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Table } from '../../schemas/columns.ts';
 import { checkFormat, GreenforkError, systemCode } from '../base/errors.ts';
+import { type CheckDepth, checkDataFiles } from './data-files.ts';
 import { type DataFile, type DeltaAction, fileActions, rowsIn, without } from './delta-actions.ts';
 import { DeltaTable, type TableVersion } from './delta-table.ts';
 import { type LogPosition, positionActions, positionIn } from './position.ts';
@@ -47,6 +48,11 @@ export interface DatasetVersion {
 
 export function tablesOf({ primary, others }: DatasetVersion): TableVersion[] {
   return [primary, ...others];
+}
+
+/** Fails if a data file of any of a version's tables is missing or damaged. */
+export async function checkFilesOf(version: DatasetVersion, depth: CheckDepth): Promise<void> {
+  for (const table of tablesOf(version)) await checkDataFiles(table, depth);
 }
 
 /** By table name. */

@@ -2,8 +2,8 @@ import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { at } from '../base/collections.ts';
 import { namesIn, unlessMissing } from '../base/files.ts';
-import { checkDataFiles, isDataFileName } from './data-files.ts';
-import { type Dataset, tablesOf } from './dataset.ts';
+import { isDataFileName } from './data-files.ts';
+import { checkFilesOf, type Dataset } from './dataset.ts';
 import { type History, historyOf, type Lifespan } from './history.ts';
 import { readTags, tableIdOf, type Tags, updateTags } from './tags.ts';
 
@@ -92,7 +92,7 @@ export async function vacuum(
   let retired = retiredUnder(await readTags(dataset));
   if (!dryRun && retired.length > 0) {
     // The files about to go may be the only sound copy of their rows.
-    for (const own of tablesOf(latest)) await checkDataFiles(own, 'quickly');
+    await checkFilesOf(latest, 'quickly');
     await dataset.primary.sync();
     await dataset.alignOthers();
     await updateTags(dataset, (present) => {

@@ -3,8 +3,8 @@ import { messageOf } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { damaged, damageIn } from './damage.ts';
-import { checkDataFiles, readParquet } from './data-files.ts';
-import { type Dataset, type DatasetVersion, tablesOf } from './dataset.ts';
+import { readParquet } from './data-files.ts';
+import { checkFilesOf, type Dataset, type DatasetVersion, tablesOf } from './dataset.ts';
 import { NO_TABLE, rowsIn, type Snapshot } from './delta-actions.ts';
 import { storedFields } from './delta-schema.ts';
 import type { TableVersion } from './delta-table.ts';
@@ -89,7 +89,7 @@ export async function checkBlobs(store: Store, version: DatasetVersion): Promise
 /** Fails unless a tag's version is whole, and has the content that was tagged. */
 export async function checkTag(dataset: Dataset, tag: Tag): Promise<void> {
   const version = await openTag(dataset, tag);
-  for (const table of tablesOf(version)) await checkDataFiles(table, 'every byte');
+  await checkFilesOf(version, 'every byte');
   if ((await fingerprintOf(version)) !== tag.fingerprint)
     throw damaged(`${dataset.name}@${tag.name} no longer has the rows that were tagged`);
 }
@@ -107,7 +107,7 @@ export async function validate(
   const { invariants } = version.kind;
   const ofFiles: Check[] = [
     ['commits and checkpoints agree', eachTable(checkCommits)],
-    ['files match their checksums', eachTable((table) => checkDataFiles(table, 'every byte'))],
+    ['files match their checksums', () => checkFilesOf(version, 'every byte')],
     ['files match the schema', eachTable(checkSchema)],
   ];
   const ofRows: Check[] = [
