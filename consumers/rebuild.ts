@@ -10,8 +10,6 @@ import { type Extent, replacedTopic } from '../src/log/event-log.ts';
 import { Adoption } from '../src/store/adoption.ts';
 import { damageIn } from '../src/store/damage.ts';
 import { checkFilesOf, Dataset, type DatasetVersion } from '../src/store/dataset.ts';
-import { NO_TABLE } from '../src/store/delta-actions.ts';
-import { storedFields } from '../src/store/delta-schema.ts';
 import { type History, historyOf } from '../src/store/history.ts';
 import type { LogPosition } from '../src/store/position.ts';
 import { openTag } from '../src/store/references.ts';
@@ -38,15 +36,10 @@ function canResume(position: LogPosition | undefined, extents: readonly Extent[]
   return extents.every(({ first }, partition) => (position?.offsets.get(partition) ?? 0) >= first);
 }
 
-/** `undefined` if the commits of any table cannot be read. */
+/** `undefined` if the commits of any table cannot be read. A damaged checkpoint has a gentler cure. */
 async function soundHistory(dataset: Dataset): Promise<History | undefined> {
   let history: History | undefined;
   await damageIn(async () => {
-    // Without the checkpoints, since a damaged one has a gentler cure.
-    for (const delta of [dataset.primary, ...dataset.others]) {
-      const { metaData } = await delta.replayed(NO_TABLE, await delta.latestVersion());
-      storedFields(delta.table, metaData);
-    }
     history = await historyOf(dataset);
   });
   return history;

@@ -95,10 +95,14 @@ export class DeltaTable {
     const commits: DeltaAction[][] = [];
     for await (const actions of this.commits(base.version + 1, version)) commits.push(actions);
     const snapshot = commits.length > 0 ? replay(base, commits.flat(), version) : base;
-    if (version >= 0 && !(snapshot.protocol && snapshot.metaData))
-      throw damaged(`${this.logFolder} lacks the table's definition`);
-    checkFormat(this.folder, snapshot.protocol?.minReaderVersion ?? 0, PROTOCOL.minReaderVersion);
+    if (version >= 0) this.checkDefinition(snapshot);
     return snapshot;
+  }
+
+  /** Fails unless the commits have defined the table, in a way that this release can read. */
+  checkDefinition({ protocol, metaData }: Pick<DeltaAction, 'protocol' | 'metaData'>): void {
+    if (!protocol || !metaData) throw damaged(`${this.logFolder} lacks the table's definition`);
+    checkFormat(this.folder, protocol.minReaderVersion, PROTOCOL.minReaderVersion);
   }
 
   /**

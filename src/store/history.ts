@@ -1,5 +1,6 @@
 import { type Dataset, tableKey } from './dataset.ts';
-import { type DataFile, type DeltaAction, rowsIn } from './delta-actions.ts';
+import { type DataFile, type DeltaAction, rowsIn, type Snapshot } from './delta-actions.ts';
+import { storedFields } from './delta-schema.ts';
 import type { DeltaTable } from './delta-table.ts';
 import { type LogPosition, positionIn } from './position.ts';
 
@@ -56,31 +57,64 @@ class FileTracker {
   }
 }
 
-/** Reads every commit of a dataset. */
+/** Reads one table's commits in order, each of them once. */
+class CommitReader {
+  private version = -1;
+  private protocol: Snapshot['protocol'];
+  private metaData: Snapshot['metaData'];
+
+  constructor(readonly delta: DeltaTable) {}
+
+  async *upTo(last: number): AsyncGenerator<DeltaAction[]> {
+    for await (const actions of this.delta.commits(this.version + 1, last)) {
+      this.version += 1;
+      for (const { protocol, metaData } of actions)
+        [this.protocol, this.metaData] = [protocol ?? this.protocol, metaData ?? this.metaData];
+      yield actions;
+    }
+  }
+
+  async allUpTo(last: number): Promise<DeltaAction[]> {
+    const commits: DeltaAction[][] = [];
+    for await (const actions of this.upTo(last)) commits.push(actions);
+    return commits.flat();
+  }
+
+  /** Reads the commits that no version names, since the next writer must, and checks the whole. */
+  async finish(): Promise<void> {
+    const { delta } = this;
+    await this.allUpTo(await delta.latestVersion());
+    if (this.version < 0) return;
+    delta.checkDefinition({ protocol: this.protocol, metaData: this.metaData });
+    storedFields(delta.table, this.metaData);
+  }
+}
+
+/** Reads every commit of a dataset, and no checkpoint. It fails if any of them is damaged. */
 export async function historyOf(dataset: Dataset): Promise<History> {
-  const latest = await dataset.latestVersion();
-  const primary = new FileTracker(dataset.primary);
-  const others = dataset.others.map((delta) => ({ delta, files: new FileTracker(delta), at: -1 }));
+  const follow = (delta: DeltaTable): { commits: CommitReader; files: FileTracker } => ({
+    commits: new CommitReader(delta),
+    files: new FileTracker(delta),
+  });
+  const [primary, others] = [follow(dataset.primary), dataset.others.map(follow)];
   const transactions = new Map<string, number>();
   const entries: HistoryEntry[] = [];
-  for await (const actions of dataset.primary.commits(0, latest)) {
-    const [version, rowsBefore] = [entries.length, primary.rows];
-    primary.apply(actions, version);
+  for await (const actions of primary.commits.upTo(await dataset.latestVersion())) {
+    const [version, rowsBefore] = [entries.length, primary.files.rows];
+    primary.files.apply(actions, version);
     for (const { txn } of actions) if (txn) transactions.set(txn.appId, txn.version);
-    for (const other of others) {
-      const named = transactions.get(tableKey(other.delta.table)) ?? -1;
-      const commits: DeltaAction[][] = [];
-      for await (const commit of other.delta.commits(other.at + 1, named)) commits.push(commit);
-      other.files.apply(commits.flat(), version);
-      other.at = named;
+    for (const { commits, files } of others) {
+      const named = transactions.get(tableKey(commits.delta.table)) ?? -1;
+      files.apply(await commits.allUpTo(named), version);
     }
     const info = actions.find(({ commitInfo }) => commitInfo)?.commitInfo;
     entries.push({
       ...{ version, time: info?.timestamp ?? 0, operation: info?.operation ?? 'WRITE' },
-      ...{ rowsAdded: primary.rows - rowsBefore, rows: primary.rows },
+      ...{ rowsAdded: primary.files.rows - rowsBefore, rows: primary.files.rows },
       position: positionIn(transactions),
     });
   }
-  const trackers = [primary, ...others.map(({ files }) => files)];
-  return { entries, lifespans: trackers.flatMap(({ lifespans }) => lifespans) };
+  const tables = [primary, ...others];
+  for (const { commits } of tables) await commits.finish();
+  return { entries, lifespans: tables.flatMap(({ files }) => files.lifespans) };
 }
