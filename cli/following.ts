@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { follow, type FollowProgress } from '../consumers/follower.ts';
-import { contentId } from '../src/base/hash.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import type { DatasetFailures } from './dataset-failures.ts';
 import { atEnd } from './ending.ts';
@@ -44,7 +43,7 @@ export async function followDatasets(
   const start = async (name: string): Promise<DatasetVersion> => {
     const feed = workspace.feed(name);
     // Followers divide a topic only with those that write to the same store.
-    const group = `materialize-${contentId([await workspace.store.identity(), name])}`;
+    const group = `materialize-${await workspace.store.identity()}`;
     return follow(feed, { signal, intervalMs, group, onProgress: lagPrinter() });
   };
   const run = async (): Promise<DatasetVersion[]> => {
