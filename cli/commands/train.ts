@@ -13,6 +13,7 @@ import {
 } from '../../src/signals/rewards.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import type { FinishedCard } from '../../src/train/model-folder.ts';
+import { REWARD_SCALINGS } from '../../src/train/reward-scaling.ts';
 import type { Report, StageName, TrainingObserver } from '../../src/train/stage.ts';
 import { command } from '../command.ts';
 import {
@@ -81,11 +82,7 @@ export const train = command({
     klWeight: flag(number(0, 100), 0.1, 'the weight of the KL penalty towards the SFT model'),
     clip: flag(positive(1), 0.2, 'how far a probability ratio counts, either side of 1'),
     iterations: flag(integer(1, 16), 1, 'updates on each sampled batch'),
-    scaleRewards: flag(
-      choice('none', 'group', 'batch'),
-      'none',
-      'divide advantages by this deviation',
-    ),
+    scaleRewards: flag(choice(...REWARD_SCALINGS), 'none', 'divide advantages by this deviation'),
     reward: flag(
       choice(...(Object.keys(TRAFFIC_REWARDS) as RewardName[])),
       'delay',

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { untrainedModel } from '../../testing/models.ts';
 import { PromptBatch } from '../nn/completions.ts';
 import type { Weights } from '../nn/weights.ts';
-import { advantagesOf, grpoLoss, REWARD_SCALINGS } from './grpo-loss.ts';
+import { advantagesOf, grpoLoss } from './grpo-loss.ts';
+import { REWARD_SCALINGS } from './reward-scaling.ts';
 
 const close = (values: number[], digits = 4) =>
   values.map((value) => expect.closeTo(value, digits));

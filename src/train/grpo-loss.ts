@@ -2,9 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { mean } from '../base/collections.ts';
 import { deviationOf } from '../base/statistics.ts';
 import type { Scores } from '../nn/completions.ts';
-
-export const REWARD_SCALINGS = ['none', 'group', 'batch'] as const;
-export type RewardScaling = (typeof REWARD_SCALINGS)[number];
+import type { RewardScaling } from './reward-scaling.ts';
 
 /** TRL's guard against dividing by a deviation of 0. */
 const DEVIATION_FLOOR = 1e-4;

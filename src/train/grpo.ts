@@ -4,7 +4,8 @@ import { deviationOf } from '../base/statistics.ts';
 import { type Groups, PromptBatch } from '../nn/completions.ts';
 import { MAX_ANSWER_TOKENS } from '../nn/language-model.ts';
 import type { Llama } from '../nn/llama.ts';
-import { advantagesOf, grpoLoss, type RewardScaling } from './grpo-loss.ts';
+import { advantagesOf, grpoLoss } from './grpo-loss.ts';
+import type { RewardScaling } from './reward-scaling.ts';
 import { meanMetrics, type Step, type StepResult } from './stage.ts';
 import type { Metrics } from './task.ts';
 

@@ -1,0 +1,3 @@
+// Apart from the loss, so that the command line can list these without loading TensorFlow.js.
+export const REWARD_SCALINGS = ['none', 'group', 'batch'] as const;
+export type RewardScaling = (typeof REWARD_SCALINGS)[number];
