@@ -7,6 +7,7 @@ import { range } from '../src/base/collections.ts';
 import { seededRandom } from '../src/base/random.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import { signalTask } from '../src/policies/signal-task.ts';
+import { VIEWS } from '../src/signals/prompt.ts';
 import { prepareData } from '../src/train/data.ts';
 import { FILE_FORMATS } from '../src/transfer/formats.ts';
 import { launch, refusal, runJson, until } from '../testing/cli.ts';
@@ -119,7 +120,7 @@ describe('export', () => {
     );
     const task = signalTask(
       { reward: 'delay', rewardScale: 1, formatWeight: 1, trafficWeight: 1 },
-      { view: 'full@1', measure: 'delay' },
+      { view: VIEWS.cycle, measure: 'delay' },
     );
     const heldOut = (await prepareData(version, task)).validation.map(({ id }) => id);
     expect(validation.map(({ id }: never) => id)).toEqual(heldOut.sort());

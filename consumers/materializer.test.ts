@@ -10,7 +10,8 @@ import { appendEvents } from '../src/log/event-log.ts';
 import { FileLog } from '../src/log/file-log.ts';
 import { partitionOf } from '../src/log/partitioner.ts';
 import { greedy } from '../src/signals/baselines.ts';
-import { type Labels, rewardOf, TRAFFIC_REWARDS } from '../src/signals/rewards.ts';
+import { type LabelledRow, labelsOf } from '../src/signals/labels.ts';
+import { rewardOf, TRAFFIC_REWARDS } from '../src/signals/rewards.ts';
 import { query } from '../src/store/query.ts';
 import { Store } from '../src/store/store.ts';
 import { collect, temporaryFolder, worldOf } from '../testing/fixtures.ts';
@@ -119,7 +120,7 @@ test('a row joins a decision with its outcomes, and the views agree with the rew
           trafficWeight: 1,
         };
         return expect.closeTo(
-          rewardOf({ format: 'strict', action }, row as unknown as Labels, settings).total,
+          rewardOf({ format: 'strict', action }, labelsOf(row as LabelledRow), settings).total,
           12,
         );
       });

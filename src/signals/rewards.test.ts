@@ -1,29 +1,32 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readAnswer } from './answer.ts';
+import { CYCLE_ACTIONS, PHASE_ACTIONS } from '../../schemas/signals.ts';
+import { answerFor, readAnswer } from './answer.ts';
+import { type LabelledRow, labelsOf } from './labels.ts';
 import {
-  betterAction,
+  bestAction,
   checkRewardSettings,
   regretOf,
   rewardOf,
   type RewardSettings,
 } from './rewards.ts';
 
-const labels = {
+const stored = {
   queue_current: 10,
   queue_extend: 4,
   queue_switch: 13,
   delay_extend: 500,
   delay_switch: 560,
 };
+const labels = labelsOf(stored);
 const DELAY: RewardSettings = {
   reward: 'delay',
   rewardScale: 1 / 75,
   formatWeight: 1,
   trafficWeight: 1,
 };
-const total = (text: string, settings: Partial<RewardSettings> = {}, row = labels) =>
-  rewardOf(readAnswer(text), row, { ...DELAY, ...settings }).total;
+const total = (text: string, settings: Partial<RewardSettings> = {}, row = stored) =>
+  rewardOf(readAnswer(text, CYCLE_ACTIONS), labelsOf(row), { ...DELAY, ...settings }).total;
 
 test.for([
   ['{"extend": "yes"}', 'strict', 'extend'],
@@ -39,15 +42,16 @@ test.for([
   ['{"extend": true}', 'invalid', undefined],
   ['{"overextend": "yes"}', 'invalid', undefined],
   ['yes', 'invalid', undefined],
+  ['{"phase": 0}', 'invalid', undefined],
   ['', 'invalid', undefined],
 ] as const)('%j is %s', ([text, format, action]) => {
-  expect(readAnswer(text)).toEqual({ format, action });
+  expect(readAnswer(text, CYCLE_ACTIONS)).toEqual({ format, action });
 });
 
 test('delay is centred, scaled and bounded', () => {
   expect(total('{"extend": "yes"}')).toBeCloseTo(1 + 30 / 75);
   expect(total('{"extend": "no"}')).toBeCloseTo(1 - 30 / 75);
-  expect(total('{"extend": "no"}', {}, { ...labels, delay_switch: 9000 })).toBe(0);
+  expect(total('{"extend": "no"}', {}, { ...stored, delay_switch: 9000 })).toBe(0);
 });
 
 test('queue-delta and the weights', () => {
@@ -62,7 +66,7 @@ test('queue-delta and the weights', () => {
 });
 
 test('an invalid answer scores −10 and stops there', () => {
-  expect(rewardOf(readAnswer('?'), labels, { ...DELAY, formatWeight: 3 })).toEqual({
+  expect(rewardOf(readAnswer('?', CYCLE_ACTIONS), labels, { ...DELAY, formatWeight: 3 })).toEqual({
     total: -10,
     parts: { format: -10 },
   });
@@ -114,10 +118,60 @@ test('regret is the loss against the better action', () => {
 });
 
 test('the better action goes by delay, and by queue only where there is none', () => {
-  const slower = { ...labels, delay_extend: 600 };
-  const imported = { ...labels, delay_extend: null, delay_switch: null };
+  const slower = { ...stored, delay_extend: 600 };
+  const imported = { ...stored, delay_extend: null, delay_switch: null };
+  const betterAction = (row: LabelledRow) => bestAction(labelsOf(row), 'extend');
   expect(betterAction(slower)).toBe('switch');
   expect(betterAction(imported)).toBe('extend');
   expect(betterAction({ ...imported, queue_switch: 3 })).toBe('switch');
   expect(betterAction({ ...imported, queue_switch: 4 })).toBe('extend');
+});
+
+const THREE_PHASES = PHASE_ACTIONS.slice(0, 3);
+
+test.for([
+  ['{"phase": 0}', 'strict', 'phase-0'],
+  [' \n{ "phase" :2 }\n', 'strict', 'phase-2'],
+  ['I choose {"phase": 1}.', 'partial', 'phase-1'],
+  ['Phase: 1.', 'partial', 'phase-1'],
+  ['{"phase": "2"}', 'partial', 'phase-2'],
+  ['{"phase": 01}', 'partial', 'phase-1'],
+  ['{"phase": 1, "why": "queue"}', 'partial', 'phase-1'],
+  ['{"phase": 3}', 'invalid', undefined],
+  ['{"phase": 12}', 'invalid', undefined],
+  ['{"phase": -1}', 'invalid', undefined],
+  ['{"phase": 1.5}', 'invalid', undefined],
+  ['{"phase": 1e1}', 'invalid', undefined],
+  ['{"phase": 1, "phase": 2}', 'invalid', undefined],
+  ['{"phase": 1, "phase": 7}', 'invalid', undefined],
+  ['{"extend": "yes"}', 'invalid', undefined],
+  ['1', 'invalid', undefined],
+] as const)('at a signal with three greens, %j is %s', ([text, format, action]) => {
+  expect(readAnswer(text, THREE_PHASES)).toEqual({ format, action });
+});
+
+test('the answer for an action is read back as that action', () => {
+  for (const actions of [CYCLE_ACTIONS, PHASE_ACTIONS]) {
+    for (const action of actions)
+      expect(readAnswer(answerFor(action), actions)).toEqual({ format: 'strict', action });
+  }
+});
+
+test('among phases, delay goes against their mean and regret against the best', () => {
+  const costs = THREE_PHASES.map((action, i) => ({ action, queue: i, delay: [130, 100, 100][i]! }));
+  const free = labelsOf({ queue_current: 4, costs });
+  const traffic = (settings: RewardSettings) =>
+    THREE_PHASES.map(
+      (action) => rewardOf({ format: 'strict', action }, free, settings).parts.traffic,
+    );
+  expect(traffic({ ...DELAY, rewardScale: 1 / 32 })).toEqual([-20 / 32, 10 / 32, 10 / 32]);
+  expect(traffic({ ...DELAY, reward: 'queue-delta', rewardScale: 1 })).toEqual([4, 3, 2]);
+  expect([...THREE_PHASES, undefined].map((a) => regretOf(free, a, 'delay'))).toEqual([
+    30, 0, 0, 30,
+  ]);
+  expect(THREE_PHASES.map((kept) => bestAction(free, kept))).toEqual([
+    'phase-1',
+    'phase-1',
+    'phase-2',
+  ]);
 });

@@ -1,0 +1,86 @@
+import { expect, test, vi } from 'vitest';
+import type { DecisionResult } from '../schemas/signals.ts';
+import { query } from '../src/store/query.ts';
+import { fingerprint } from '../src/store/selection.ts';
+import { fingerprintOf } from '../src/store/tags.ts';
+import { validate } from '../src/store/validation.ts';
+import { madeUpEpisode } from '../testing/episodes.ts';
+import { datasetOf, freeEpisode, resultWith } from '../testing/free-episodes.ts';
+
+const FAILED = { outcomes: [], failure: 'it broke', futures: [] };
+const single = resultWith([130, 100, 100]);
+const double = resultWith([10, 20, 30], [30, 10, 30]);
+
+test('the views have a row for each phase, and for each future', async () => {
+  const { version } = await datasetOf([
+    ...freeEpisode('one', [single, FAILED]),
+    ...freeEpisode('two', [double], { replicates: 2 }),
+    ...madeUpEpisode('cycle', 'a', 1),
+  ]);
+  const rowsOf = async (sql: string) => (await query(version, sql)).rows.map(Object.values);
+  expect(
+    await rowsOf(`SELECT episode_id, action, round(delay * 75), round(queue_delta * 10), regret
+      FROM rewards WHERE episode_id <> 'two' ORDER BY ALL`),
+  ).toEqual([
+    ['cycle', 'extend', 0, 0, 0],
+    ['cycle', 'switch', 0, 0, 0],
+    ['one', 'phase-0', -20, 1, 30],
+    ['one', 'phase-1', 10, 0, 0],
+    ['one', 'phase-2', 10, -1, 0],
+  ]);
+  expect(await rowsOf("FROM outcomes WHERE episode_id = 'one'")).toHaveLength(6);
+  expect(
+    await rowsOf(`SELECT episode_id, future, list(delay ORDER BY action)
+      FROM futures WHERE horizon = 60 GROUP BY ALL ORDER BY ALL`),
+  ).toEqual([
+    ['two', 0, [10, 20, 30]],
+    ['two', 1, [30, 10, 30]],
+  ]);
+});
+
+test('the outcomes of a free row are never parsed', async () => {
+  const events = freeEpisode('a', [double, FAILED], { replicates: 2 });
+  const parse = vi.spyOn(JSON, 'parse');
+  const { version } = await datasetOf(events);
+  const texts = parse.mock.calls.map(([text]) => String(text));
+  parse.mockRestore();
+  expect(version.rows).toBe(2);
+  expect(texts.filter((text) => text.includes('"episode-started"'))).not.toEqual([]);
+  expect(texts.filter((text) => text.includes('"outcomes":'))).toEqual([]);
+});
+
+test("a tag's fingerprint covers a free row's labels, and a cycle row's columns as they are", async () => {
+  const print = async (result: DecisionResult) =>
+    fingerprintOf((await datasetOf(freeEpisode('a', [result]))).version);
+  expect(await print(single)).not.toBe(await print(resultWith([130, 100, 101])));
+  const { version } = await datasetOf(madeUpEpisode('a', 'a'));
+  const labels = ['queue_extend', 'queue_switch', 'delay_extend', 'delay_switch'];
+  const columns = ['id', 'prompt', 'action', 'queue_current', ...labels];
+  expect(await fingerprintOf(version)).toBe(await fingerprint({ version, columns, where: 'true' }));
+});
+
+test('validate names each row that breaks a rule, and no other', async () => {
+  const negative = single.outcomes.map((outcome) => ({ ...outcome, queue: -1 }));
+  const two = { replicates: 2 };
+  const { store, dataset, version } = await datasetOf([
+    ...freeEpisode('sound', [single, FAILED]),
+    ...freeEpisode('sound-too', [double, FAILED], two),
+    ...freeEpisode('phase', [
+      resultWith([1, 2]),
+      { ...single, outcomes: single.outcomes.slice(1) },
+    ]),
+    ...freeEpisode('half', [{ ...single, failure: 'it broke' }]),
+    ...freeEpisode('negative', [{ ...single, outcomes: negative }]),
+    ...freeEpisode('mean', [{ ...double, outcomes: single.outcomes }, single], two),
+    ...freeEpisode('more', [double]),
+  ]);
+  const failed = (await validate(store, dataset, version)).filter(({ status }) => status !== 'ok');
+  expect(Object.fromEntries(failed.map(({ check, problem }) => [check, problem]))).toEqual({
+    'a row with a failure has no outcomes': 'Not so for 1, such as half-000000.',
+    'under free rules each phase has its outcomes':
+      'Not so for 2, such as phase-000000, phase-000001.',
+    'no queue is negative': 'Not so for 1, such as negative-000000.',
+    'outcomes are the means of their futures':
+      'Not so for 3, such as mean-000000, mean-000001, more-000000.',
+  });
+});
