@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import type { DecisionResult } from '../schemas/signals.ts';
+import type { DecisionResult, Outcome } from '../schemas/signals.ts';
 import { query } from '../src/store/query.ts';
 import { fingerprint } from '../src/store/selection.ts';
 import { fingerprintOf } from '../src/store/tags.ts';
@@ -61,6 +61,9 @@ test("a tag's fingerprint covers a free row's labels, and a cycle row's columns 
 
 test('validate names each row that breaks a rule, and no other', async () => {
   const negative = single.outcomes.map((outcome) => ({ ...outcome, queue: -1 }));
+  const once = (outcomes: Outcome[]) => outcomes.map((outcome) => ({ ...outcome, teleports: 1 }));
+  const plain = single.outcomes;
+  const teleported = { ...single, futures: [once(plain), plain, plain] };
   const two = { replicates: 2 };
   const { store, dataset, version } = await datasetOf([
     ...freeEpisode('sound', [single, FAILED]),
@@ -72,6 +75,9 @@ test('validate names each row that breaks a rule, and no other', async () => {
     ...freeEpisode('half', [{ ...single, failure: 'it broke' }]),
     ...freeEpisode('negative', [{ ...single, outcomes: negative }]),
     ...freeEpisode('mean', [{ ...double, outcomes: single.outcomes }, single], two),
+    ...freeEpisode('teleport', [{ ...teleported, outcomes: once(plain) }, teleported], {
+      replicates: 3,
+    }),
     ...freeEpisode('more', [double]),
   ]);
   const failed = (await validate(store, dataset, version)).filter(({ status }) => status !== 'ok');
@@ -81,6 +87,6 @@ test('validate names each row that breaks a rule, and no other', async () => {
       'Not so for 2, such as phase-000000, phase-000001.',
     'no queue is negative': 'Not so for 1, such as negative-000000.',
     'outcomes are the means of their futures':
-      'Not so for 3, such as mean-000000, mean-000001, more-000000.',
+      'Not so for 4, such as mean-000000, mean-000001, more-000000.',
   });
 });

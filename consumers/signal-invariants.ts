@@ -27,15 +27,19 @@ const LACKS_A_PHASE = `
   WHERE greens IS NULL OR found IS DISTINCT FROM flatten(list_transform(range(greens),
     lambda green: list_transform(horizons, lambda seconds: concat('phase-', green, ' ', seconds))))`;
 
-/** By measure, half the step that a mean is rounded to. */
-const ROUNDING: Record<Exclude<keyof Outcome, 'action' | 'horizon'>, number> = {
-  ...{ queue: 0.5, throughput: 0.5, teleports: 0.5 },
-  ...{ delay: 0.005, local_delay: 0.005, waiting: 0.005 },
+/** By measure, how far below and above the mean a rounded value may lie. Teleports are rounded up. */
+const ROUNDING: Record<Exclude<keyof Outcome, 'action' | 'horizon'>, [number, number]> = {
+  queue: [0.5, 0.5],
+  throughput: [0.5, 0.5],
+  teleports: [0, 0.9999],
+  delay: [0.001, 0.001],
+  local_delay: [0.001, 0.001],
+  waiting: [0.001, 0.001],
 };
 
 const means = Object.keys(ROUNDING).map((measure) => `avg(${measure}) AS mean_${measure}`);
 const areNear = Object.entries(ROUNDING).map(
-  ([measure, most]) => `abs(${measure} - mean_${measure}) <= ${most} + 1e-6`,
+  ([measure, [below, above]]) => `${measure} - mean_${measure} BETWEEN -${below} AND ${above}`,
 );
 
 const IS_NOT_THE_MEAN = `
