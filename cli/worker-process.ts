@@ -9,6 +9,7 @@ import { evaluate } from '../src/episode/evaluation.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { RULES } from '../src/signals/rule-sets.ts';
+import { withBackend } from '../src/sumo/toolchain.ts';
 import { openLog } from './event-log.ts';
 import type { GenerateJob, Job, QueueOrder, VerifyJob } from './jobs.ts';
 import { FIXED, policyNamed, policyWithId } from './policies.ts';
@@ -46,7 +47,11 @@ async function runQueued(
   const { settings } = job;
   const fetch: FetchFile = (hash) => fetchBlob(log, job, hash);
   return produceEpisode(
-    { id: job.episode_id, world: await worlds.load(toolchain, job, fetch), settings },
+    {
+      id: job.episode_id,
+      world: await worlds.load(withBackend(toolchain, settings.backend), job, fetch),
+      settings,
+    },
     {
       log,
       topic: job.dataset,

@@ -6,7 +6,7 @@ import { feedOf } from '../../consumers/projections.ts';
 import { signalProjection } from '../../consumers/signal-projection.ts';
 import { openVersion } from '../../library/index.ts';
 import { signalTask } from '../../src/policies/signal-task.ts';
-import { at } from '../../src/base/collections.ts';
+import { median } from '../../src/base/statistics.ts';
 import { FileLog } from '../../src/log/file-log.ts';
 import { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
 import { VIEWS } from '../../src/signals/prompt.ts';
@@ -29,12 +29,6 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   await work();
   return (performance.now() - startedAt) / 1000;
 }
-
-const median = (values: number[]): number =>
-  at(
-    values.toSorted((a, b) => a - b),
-    values.length >> 1,
-  );
 
 const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'megabytes'>>> = {
   'bare-json': async (lines = '', parquet = '') => ({

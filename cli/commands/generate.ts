@@ -1,4 +1,5 @@
 import { planEpisodes } from '../../producers/signal-jobs.ts';
+import { APPROXIMATE_LABELS } from '../../src/sumo/toolchain.ts';
 import { command } from '../command.ts';
 import { needKafka } from '../event-log.ts';
 import {
@@ -10,7 +11,6 @@ import {
   SNAPSHOTS,
 } from '../label-flags.ts';
 import {
-  choice,
   flag,
   integer,
   number,
@@ -25,7 +25,7 @@ import {
 } from '../options.ts';
 import { policyNamed } from '../policies.ts';
 import { notify } from '../progress.ts';
-import { loadScenarios } from '../scenarios.ts';
+import { backendFlag, loadScenarios, scenarioFlags } from '../scenarios.ts';
 import { summarise } from '../version-summary.ts';
 
 const WEEK = 7 * 86400;
@@ -59,8 +59,9 @@ export const generate = command({
     sample: flag(SAMPLE, 1, LABEL_HELP.sample),
     shareBeyond: optional(SHARE_BEYOND, LABEL_HELP.shareBeyond),
     snapshots: optional(SNAPSHOTS, LABEL_HELP.snapshots),
+    ...scenarioFlags,
     rules: rulesFlag,
-    backend: flag(choice('fork'), 'fork', 'how branches are made'),
+    backend: backendFlag,
     workers: workersFlag,
     distribute: toggle('publish the episodes on Kafka, for `greenfork worker` to run'),
     noMaterialize: toggle('only write to the log; with --distribute, do not wait for the workers'),
@@ -80,7 +81,9 @@ export const generate = command({
       await policyNamed(policy, rules),
       await policyNamed(continuation, rules),
     ];
-    const worlds = await loadScenarios(scenarios);
+    const worlds = await loadScenarios(scenarios, options);
+    if (options.backend === 'traci')
+      notify(`${APPROXIMATE_LABELS} --backend fork gives exact ones.`);
     for (const change of await changesSince(before, worlds)) notify(change);
     const request = { ...options, policyId: driver.id, continuationId: follower.id };
     const episodes = new Map(

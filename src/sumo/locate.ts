@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import { GreenforkError } from '../base/errors.ts';
 import { namesIn } from '../base/files.ts';
 import { packagePath } from '../base/paths.ts';
+import { fetchedFolder, RESCO } from './resco.ts';
 
 const BUNDLED = packagePath('scenarios');
+
+export const NETWORK_NAME = /\.net\.xml(\.gz)?$/i;
 
 async function kindOf(path: string): Promise<'file' | 'folder' | undefined> {
   const found = await stat(path).catch(() => undefined);
@@ -21,7 +24,7 @@ async function configurationIn(folder: string): Promise<string | undefined> {
   return names[0] && join(folder, names[0]);
 }
 
-async function bundledNames(): Promise<string[]> {
+export async function bundledNames(): Promise<string[]> {
   return (await namesIn(BUNDLED)).filter((name) => !name.includes('.'));
 }
 
@@ -45,7 +48,34 @@ export async function locateConfigurations(argument: string): Promise<string[]> 
   if (kind !== 'file' && (await bundledNames()).includes(argument)) {
     return locateConfigurations(join(BUNDLED, argument));
   }
+  if (kind !== 'file' && RESCO.has(argument)) {
+    const fetched = await configurationIn(fetchedFolder(argument));
+    if (fetched !== undefined) return [fetched];
+    const message = `${argument} has not been fetched. Run \`greenfork scenario fetch ${argument}\`.`;
+    throw new GreenforkError('bad-scenario', message);
+  }
   if (kind !== 'folder') return [argument];
   const message = `${argument} holds no .sumocfg file. ${await bundledHint()}`;
   throw new GreenforkError('bad-scenario', message);
+}
+
+async function loneNetworkIn(folder: string): Promise<string | undefined> {
+  if ((await kindOf(folder)) !== 'folder') return undefined;
+  const [only, other] = (await namesIn(folder)).filter(
+    (name) => !name.startsWith('.') && (NETWORK_NAME.test(name) || /\.sumocfg$/i.test(name)),
+  );
+  return only && !other && NETWORK_NAME.test(only) ? join(folder, only) : undefined;
+}
+
+/** The files that several arguments stand for. With `orNetwork`, a folder may hold just a network. */
+export async function locateAll(
+  names: readonly string[],
+  { orNetwork = false } = {},
+): Promise<string[]> {
+  const paths: string[] = [];
+  for (const name of names) {
+    const network = orNetwork ? await loneNetworkIn(name) : undefined;
+    paths.push(...(network === undefined ? await locateConfigurations(name) : [network]));
+  }
+  return paths;
 }
