@@ -9,10 +9,7 @@ import type { OnProgress } from '../src/base/process-pool.ts';
 import { type Extent, replacedTopic } from '../src/log/event-log.ts';
 import { Adoption } from '../src/store/adoption.ts';
 import { damageIn } from '../src/store/damage.ts';
-import { checkDataFiles } from '../src/store/data-files.ts';
-import { Dataset, type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
-import { NO_TABLE } from '../src/store/delta-actions.ts';
-import { storedFields } from '../src/store/delta-schema.ts';
+import { checkFilesOf, Dataset, type DatasetVersion } from '../src/store/dataset.ts';
 import { type History, historyOf } from '../src/store/history.ts';
 import type { LogPosition } from '../src/store/position.ts';
 import { openTag } from '../src/store/references.ts';
@@ -39,24 +36,17 @@ function canResume(position: LogPosition | undefined, extents: readonly Extent[]
   return extents.every(({ first }, partition) => (position?.offsets.get(partition) ?? 0) >= first);
 }
 
-/** `undefined` if the commits of any table cannot be read. */
+/** `undefined` if the commits of any table cannot be read. A damaged checkpoint has a gentler cure. */
 async function soundHistory(dataset: Dataset): Promise<History | undefined> {
   let history: History | undefined;
   await damageIn(async () => {
-    // Without the checkpoints, since a damaged one has a gentler cure.
-    for (const delta of [dataset.primary, ...dataset.others]) {
-      const { metaData } = await delta.replayed(NO_TABLE, await delta.latestVersion());
-      storedFields(delta.table, metaData);
-    }
     history = await historyOf(dataset);
   });
   return history;
 }
 
 async function isWhole(version: () => Promise<DatasetVersion>): Promise<boolean> {
-  const damage = await damageIn(async () => {
-    for (const table of tablesOf(await version())) await checkDataFiles(table, 'every byte');
-  });
+  const damage = await damageIn(async () => checkFilesOf(await version(), 'every byte'));
   return damage === undefined;
 }
 

@@ -1,17 +1,19 @@
 import { EVENT_VERSION } from '../../schemas/envelope.ts';
+import { RULE_NAMES } from '../../schemas/signals.ts';
 import type { TrainingEvent } from '../../schemas/training.ts';
 import { at } from '../../src/base/collections.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { contentId } from '../../src/base/hash.ts';
 import { appendEvents } from '../../src/log/event-log.ts';
+import { MEASURE_UNITS } from '../../src/signals/labels.ts';
 import {
   checkRewardSettings,
-  MEASURE_UNITS,
   type RewardName,
   TRAFFIC_REWARDS,
 } from '../../src/signals/rewards.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import type { FinishedCard } from '../../src/train/model-folder.ts';
+import { REWARD_SCALINGS } from '../../src/train/reward-scaling.ts';
 import type { Report, StageName, TrainingObserver } from '../../src/train/stage.ts';
 import { command } from '../command.ts';
 import {
@@ -68,6 +70,7 @@ export const train = command({
   flags: {
     out: required(text('<dir>'), 'the folder for the model'),
     overwrite: toggle('replace any model in that folder'),
+    rules: optional(choice(...RULE_NAMES), 'the rows to learn from, where a dataset has both sets'),
     model: flag(choice('tiny'), 'tiny', 'the model to train'),
     stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
     seed: flag(SEED, 0, 'the seed for weights, batches and sampling'),
@@ -79,11 +82,7 @@ export const train = command({
     klWeight: flag(number(0, 100), 0.1, 'the weight of the KL penalty towards the SFT model'),
     clip: flag(positive(1), 0.2, 'how far a probability ratio counts, either side of 1'),
     iterations: flag(integer(1, 16), 1, 'updates on each sampled batch'),
-    scaleRewards: flag(
-      choice('none', 'group', 'batch'),
-      'none',
-      'divide advantages by this deviation',
-    ),
+    scaleRewards: flag(choice(...REWARD_SCALINGS), 'none', 'divide advantages by this deviation'),
     reward: flag(
       choice(...(Object.keys(TRAFFIC_REWARDS) as RewardName[])),
       'delay',
@@ -112,8 +111,8 @@ export const train = command({
     const trainer = await import('../../src/train/trainer.ts');
 
     const { pinForTraining } = await import('../../src/store/tags.ts');
+    const { notes, ...traits } = await surveyRows(version, options.reward, options.rules);
     await pinForTraining(workspace.feed(version.name).dataset, version);
-    const { notes, ...traits } = await surveyRows(version, options.reward);
     for (const note of notes) notify(note);
 
     let shown: { stage: StageName; bar: Progress } | undefined;

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Table } from '../../schemas/columns.ts';
 import { checkFormat, GreenforkError, systemCode } from '../base/errors.ts';
+import { type CheckDepth, checkDataFiles } from './data-files.ts';
 import { type DataFile, type DeltaAction, fileActions, rowsIn, without } from './delta-actions.ts';
 import { DeltaTable, type TableVersion } from './delta-table.ts';
 import { type LogPosition, positionActions, positionIn } from './position.ts';
@@ -13,6 +14,9 @@ const FORMAT_KEY = 'greenfork.format';
 export const tableKey = (table: Table): string => `greenfork/table/${table.name}`;
 const EPOCH_KEY = 'greenfork/epoch';
 
+/** A column of the primary table, or a value that is worked out from its row. */
+export type Column = string | { readonly name: string; readonly sql: string };
+
 /** The tables of one kind of dataset, and what is known of them. */
 export interface DatasetKind {
   /** Commits last. Its version is the dataset's, and names the versions of the others. */
@@ -20,8 +24,8 @@ export interface DatasetKind {
   readonly others: readonly Table[];
   /** By name, a query over the tables. */
   readonly views: Readonly<Record<string, string>>;
-  /** The columns of the primary table that a tag's fingerprint covers. They must never change. */
-  readonly fingerprinted: readonly string[];
+  /** What a tag's fingerprint covers. A row's values here must never change. */
+  readonly fingerprinted: readonly Column[];
   /** By what should hold, a query for the `id`s of the rows where it does not. */
   readonly invariants: Readonly<Record<string, string>>;
   /** A query for the `hash` of each blob that the rows refer to. */
@@ -44,6 +48,11 @@ export interface DatasetVersion {
 
 export function tablesOf({ primary, others }: DatasetVersion): TableVersion[] {
   return [primary, ...others];
+}
+
+/** Fails if a data file of any of a version's tables is missing or damaged. */
+export async function checkFilesOf(version: DatasetVersion, depth: CheckDepth): Promise<void> {
+  for (const table of tablesOf(version)) await checkDataFiles(table, depth);
 }
 
 /** By table name. */
