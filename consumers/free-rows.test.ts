@@ -82,7 +82,8 @@ test('validate names each row that breaks a rule, and no other', async () => {
   ]);
   const failed = (await validate(store, dataset, version)).filter(({ status }) => status !== 'ok');
   expect(Object.fromEntries(failed.map(({ check, problem }) => [check, problem]))).toEqual({
-    'a row with a failure has no outcomes': 'Not so for 1, such as half-000000.',
+    'a row with outcomes has a failure for a teleport, and for nothing else':
+      'Not so for 2, such as half-000000, teleport-000000.',
     'under free rules each phase has its outcomes':
       'Not so for 2, such as phase-000000, phase-000001.',
     'no queue is negative': 'Not so for 1, such as negative-000000.',

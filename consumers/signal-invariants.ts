@@ -67,8 +67,9 @@ export const signalInvariants: DatasetKind['invariants'] = {
     SELECT id FROM decisions WHERE prompt IS NULL OR queue_current IS NULL OR ${HAS_LABELS} AND ${UNDER_RULES.cycle} AND
       (queue_extend + queue_switch IS NULL OR import_id IS NULL AND delay_extend + delay_switch IS NULL)`,
   // Rows from before the column `backend` kept the outcomes of the branches that did not fail.
-  'a row with a failure has no outcomes': `
-    SELECT id FROM decisions WHERE failure IS NOT NULL AND backend IS NOT NULL AND len(outcomes) + len(futures) > 0`,
+  'a row with outcomes has a failure for a teleport, and for nothing else': `
+    SELECT id FROM decisions WHERE backend IS NOT NULL AND len(outcomes) + len(futures) > 0 AND
+      (failure IS NOT NULL) <> (len(list_filter(outcomes, lambda o: o.teleports > 0)) > 0)`,
   'under free rules each phase has its outcomes': LACKS_A_PHASE,
   'no queue is negative': `
     SELECT id FROM decisions WHERE least(queue_current, queue_extend, queue_switch) < 0

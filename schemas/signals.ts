@@ -142,7 +142,7 @@ export type Decision = z.infer<typeof decision>;
 const result = z.object({
   /** By action, then horizon. With several futures these are means, and counts are rounded. */
   outcomes: z.array(outcome),
-  /** Why the row has no outcomes, if it has none. */
+  /** Why the row cannot teach: a branch failed, and it has no outcomes, or a vehicle teleported. */
   failure: z.string().nullable(),
   /** The outcomes in each future, if there are several. The first is the episode's own. */
   futures: z.array(z.array(outcome)).default([]),

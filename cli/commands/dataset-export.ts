@@ -28,9 +28,7 @@ export const datasetExport = command({
       exportVersion(opened, { ...options, format }, onProgress),
     );
     if (failed > 0) {
-      notify(
-        `Rows left out because a branch failed, so that they have no labels: ${failed} of ${opened.rows}.`,
-      );
+      notify(`Rows left out because they have a failure: ${failed} of ${opened.rows}.`);
     }
     if (free > 0) {
       notify(

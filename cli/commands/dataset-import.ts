@@ -1,5 +1,4 @@
 import { at } from '../../src/base/collections.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { FILE_FORMATS, formatToRead } from '../../src/transfer/formats.ts';
 import { command } from '../command.ts';
@@ -18,15 +17,11 @@ export const datasetImport = command({
   },
   async run(args, options) {
     const [dataset, path] = [at(args, 0), at(args, 1)];
-    if (dataset.startsWith('_')) {
-      const message = 'Dataset names that start with "_" are reserved. Choose another.';
-      throw new GreenforkError('bad-option', message);
-    }
     const { format = formatToRead(path), noMaterialize } = options;
     const { Workspace } = await import('../workspace.ts');
     const { materialize } = await import('../../consumers/materializer.ts');
     const { checkArrived, sendImport } = await import('../../src/transfer/import.ts');
-    const feed = new Workspace(options).feed(dataset);
+    const feed = new Workspace(options).userFeed(dataset);
     const { checkLog } = await import('../../consumers/log-check.ts');
     await checkLog(feed, (await feed.dataset.at()).position);
     const latest = (): Promise<DatasetVersion> =>

@@ -68,8 +68,8 @@ export const demo = command({
   },
   async run([scenario = 'junction'], options) {
     if (options.config) notify(`Of the sections in ${options.config}, the demo reads only "demo".`);
-    await setUp(notify);
-    const worlds = await loadScenarios([scenario]);
+    const { backend } = await setUp(notify);
+    const worlds = await loadScenarios([scenario], { backend });
     const {
       episodes,
       warmup,
@@ -82,7 +82,8 @@ export const demo = command({
     const contents = worlds.map(({ hash, toolchain }) => [hash, toolchain.sumoVersion]);
     const label = worlds.length === 1 ? at(worlds, 0).scenario.name : 'demo';
     const rules = options.rules === rulesFlag.fallback ? [] : ['--rules', options.rules];
-    const dataset = nameFor(label, [contents, episodes, duration, warmup, seed, ...rules]);
+    const unusual = [...rules, ...(backend === 'fork' ? [] : ['--backend', backend])];
+    const dataset = nameFor(label, [contents, episodes, duration, warmup, seed, ...unusual]);
     const model = join(options.store, 'models', `${dataset}-${steps}`);
     const sftModel = join(model, 'sft');
     const store = options.store === commonFlags.store.fallback ? [] : ['--store', options.store];
@@ -98,7 +99,7 @@ export const demo = command({
         'generate',
         scenario,
         ...flags({ dataset, episodes, duration, warmup, horizons: HORIZONS, seed, workers }),
-        ...rules,
+        ...unusual,
         ...store,
       ],
     ])) as { version: number; rows: number };
@@ -109,7 +110,7 @@ export const demo = command({
     const runs = (await runStep('3/3  Run it in closed loop, beside the baselines', [
       ...['evaluate', scenario, '--policy', model, sftModel, 'fixed', 'greedy', 'random'],
       ...flags({ seeds: seeds.join(','), workers }),
-      ...rules,
+      ...unusual,
     ])) as EvaluatedRun[];
 
     const titles = {
