@@ -21,7 +21,7 @@ test.each([
     '\ufeffZählung;;\r\n;;\r\nEdge ID;Note;COUNT (veh/h)\r\n10;"a; b";1.200,5\r\n;;\r\n\'-11;;80\r\n',
   ],
   ['as UTF-16 with tabs', Buffer.from('\ufeffcount\tedge\n1 200,5\t10\n80\t-11', 'utf16le')],
-  ['by way and direction', 'osm_way_id,direction,vehicles\nway/10,Eastbound,"1,200.5"\n11,WB,80'],
+  ['by way and direction', 'osm_way_id,direction,vehicles\nway/10,Eastbound,"1,200.5"\n11.0,WB,80'],
 ])('counts saved %s read the same', async (_, content) => {
   expect(await read(content)).toMatchObject([
     { places: [['10']], vehicles: 1200.5, begin: 0, end: 3600 },

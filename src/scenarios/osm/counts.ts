@@ -69,20 +69,22 @@ async function parseCounts(
   const read = (cells: readonly string[], row: string): void => {
     if (columns === undefined) return void (columns = columnsOf(cells));
     const cell = (column: Column): string => cells[columns?.indexOf(column) ?? -1]?.trim() ?? '';
+    // A data frame writes a column of ids that has gaps as decimals.
+    const id = (column: Column): string => cell(column).replace(/^(-?\d+)[.,]0+$/, '$1');
     const isTimed = columns.includes('begin') || columns.includes('end');
     if (isTimed && duration !== undefined)
       throw new Fault('its times set the duration. Leave out --duration.');
     const places = findPlaces({
-      edge: cell('edge'),
-      way: cell('way'),
-      to: cell('to'),
+      edge: id('edge'),
+      way: id('way'),
+      to: id('to'),
       direction: cell('direction'),
     });
     const span = isTimed ? spanOf(cell('begin'), cell('end')) : { begin: 0, end: duration ?? 3600 };
     const hours = (span.end - span.begin) / 3600;
     const vehicles = parseCount(cell('count')) * (isTimed ? 1 : hours);
     const lanes = places.reduce(
-      (total, [id = '']) => total + (network.edges.get(id)?.lanes ?? 0),
+      (total, [edge = '']) => total + (network.edges.get(edge)?.lanes ?? 0),
       0,
     );
     if (vehicles / hours > IMPOSSIBLE * SATURATION_FLOW * lanes) {
