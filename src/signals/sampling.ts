@@ -9,6 +9,12 @@ const LEAST_PART = 0.1;
 /** A shortfall or an excess is made up over about this many decisions. */
 const CATCH_UP = 50;
 
+/**
+ * The decisions of one moment have one draw, so that those picked come together and can share
+ * branches. Each moment's is the last one's plus this, which spreads them evenly over any stretch.
+ */
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
 /** The gap between two actions grows about in step with the vehicles on a signal's approaches. */
 function stakesOf({ links }: Observation): number {
   return 1 + sum(links.blocked.flatMap((_, link) => countsOf(links, link)));
@@ -20,6 +26,7 @@ function stakesOf({ links }: Observation): number {
  */
 export function sampler(share: number): (situation: Situation) => number | undefined {
   let [seen, allStakes, shortfall] = [0, 0, 0];
+  let moment: { time: number; draw: number } | undefined;
   return ({ seed, time, observation }) => {
     if (share >= 1) return 1;
     const stakes = stakesOf(observation);
@@ -28,6 +35,8 @@ export function sampler(share: number): (situation: Situation) => number | undef
     const wanted = ((share + shortfall / CATCH_UP) * stakes * seen) / allStakes;
     const chance = Number(clamp(wanted, share * LEAST_PART, 1).toPrecision(3));
     shortfall += share - chance;
-    return seededRandom('sample', seed, time, observation.plan.id)() < chance ? chance : undefined;
+    if (moment?.time !== time)
+      moment = { time, draw: moment ? (moment.draw + GOLDEN) % 1 : seededRandom('sample', seed)() };
+    return moment.draw < chance ? chance : undefined;
   };
 }
