@@ -6,7 +6,7 @@ import {
   type SignalPlan,
   USUAL_SETTINGS,
 } from '../schemas/signals.ts';
-import { range } from '../src/base/collections.ts';
+import { clamp, range } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
 import { seededRandom } from '../src/base/random.ts';
@@ -18,6 +18,13 @@ export const GENERATOR_VERSION = 1;
 /** Seeds 101–999 are for tests and 1000–1099 for validation. Episodes draw from above them. */
 const FIRST_TRAINING_SEED = 1100;
 const SEED_LIMIT = 2 ** 31;
+
+/**
+ * Each lane gets a random generator of its own, of 5 KB, up to this many. With SUMO's usual 64, a
+ * vehicle that an action delays shifts the draws of drivers all over the network, and on a large one
+ * that noise is more than the action's effect.
+ */
+const MAX_GENERATORS = 2 ** 15;
 
 /** How the decisions of an episode are labelled, which does not change what happens in it. */
 export interface LabelRequest {
@@ -107,6 +114,7 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
       plans_hash: world.isCustomised ? contentId(plansOf(world)) : USUAL_SETTINGS.plans_hash,
       sumo_version: world.toolchain.sumoVersion,
       seed: FIRST_TRAINING_SEED + Math.floor(draw * (SEED_LIMIT - FIRST_TRAINING_SEED)),
+      generators: clamp(world.lanes, USUAL_SETTINGS.generators, MAX_GENERATORS),
       warmup: request.warmup,
       duration,
       rules: request.rules ?? 'cycle',

@@ -84,6 +84,7 @@ export const USUAL_SETTINGS = {
   share_beyond: 0,
   snapshot_every: 0,
   plans_hash: '',
+  generators: 64,
 } as const;
 
 /** Everything that determines an episode's rows. Its hash is the episode's id. */
@@ -113,6 +114,8 @@ export const episodeSettings = z.object({
   snapshot_every: z.int().default(USUAL_SETTINGS.snapshot_every),
   /** Of the signals' plans, where the user picked signals or set limits. */
   plans_hash: z.string().default(USUAL_SETTINGS.plans_hash),
+  /** The random generators that SUMO shares out among the lanes. */
+  generators: z.int().default(USUAL_SETTINGS.generators),
 });
 export type EpisodeSettings = z.infer<typeof episodeSettings>;
 

@@ -7,7 +7,7 @@ import type { World } from '../src/episode/world.ts';
 import { greedy } from '../src/signals/baselines.ts';
 import type { Reading } from '../src/sumo/simulator.ts';
 
-export type Plan = Labelling & { rules: RulesName; runsUntil?: number };
+export type Plan = Labelling & { rules: RulesName; runsUntil?: number; generators?: number };
 
 // Heavy exploration, so that unfinished recorders often move from the main run into a fork.
 export const PLAN: Plan = {
@@ -21,12 +21,8 @@ export const PLAN: Plan = {
   sample: 1,
 };
 
-export function withRun<T>(
-  world: World,
-  { rules, runsUntil }: Plan,
-  use: (run: Run) => Promise<T>,
-) {
-  return withEpisode(world, { seed: 4242, rules, runsUntil }, use);
+export function withRun<T>(world: World, plan: Plan, use: (run: Run) => Promise<T>) {
+  return withEpisode(world, { seed: 4242, ...plan }, use);
 }
 
 /** All that labelling an episode gives, and how many branches it took. */

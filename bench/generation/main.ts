@@ -21,6 +21,9 @@ const [WARMUP, HORIZON] = [300, 60];
 /** Shared out among a network's signals, so that every run has a few hundred rows. */
 const SIGNAL_SECONDS = 1800;
 
+/** The share of a generated grid's capacity that its traffic takes. */
+const GRID_LOAD = '0.3';
+
 const SHARE_BEYOND = ['--share-beyond', '600'];
 const LONG_EPISODE_ROWS = 20_000;
 const TARGETS = { oneSignal: 6, manySignals: 3, secondWorker: 1.7, megabytes: 2000, growth: 1.1 };
@@ -47,7 +50,8 @@ async function durationFor(scenario: string): Promise<number> {
   return Math.ceil(SIGNAL_SECONDS / signals.length);
 }
 
-async function uniformGrid(size: string, ...flags: string[]): Promise<string> {
+async function uniformGrid(size: string, seconds: number): Promise<string> {
+  const flags = ['--duration', String(seconds), '--load', GRID_LOAD];
   const folder = join(scratchFolder(), size);
   await measure([
     ...GREENFORK,
@@ -95,12 +99,9 @@ async function secondWorker(scenarios: readonly string[]): Promise<void> {
 async function sizes(): Promise<void> {
   const [speeds, errors]: [unknown[][], unknown[][]] = [[], []];
   for (const [size, signals] of Object.entries({ '1x1': 1, '2x4': 8, '5x5': 25, '10x10': 100 })) {
-    const grid = await uniformGrid(
-      size,
-      '--duration',
-      String(WARMUP + Math.ceil(SIGNAL_SECONDS / signals) + 2 * HORIZON),
-    );
-    const args = [grid, '--duration', String(await durationFor(grid))];
+    const seconds = Math.ceil(SIGNAL_SECONDS / signals);
+    const grid = await uniformGrid(size, seconds + WARMUP + 2 * HORIZON);
+    const args = [grid, '--duration', String(seconds)];
     const exact = await generate(args);
     const shared = signals > 8 ? await generate([...args, ...SHARE_BEYOND]) : undefined;
     speeds.push([
@@ -123,7 +124,7 @@ async function sizes(): Promise<void> {
 }
 
 async function longEpisode(): Promise<void> {
-  const scenario = await uniformGrid('2', '--duration', '86400', '--load', '0.3');
+  const scenario = await uniformGrid('2', 86_400);
   const { rows, megabytes } = await generate([scenario, '--duration', '72000']);
   const [early, late] = [0.1, 0.85].map((from) =>
     median(megabytes.slice(from * megabytes.length, (from + 0.1) * megabytes.length)),

@@ -142,6 +142,20 @@ describe('on a corridor', async () => {
     expect(whole.branches).toBe(whole.decisions.length);
   });
 
+  test('with a generator for each lane, an action changes nothing far away at first', async () => {
+    expect(world.lanes).toBe(82);
+    const farTimeLost = (generators: number, action: Action) =>
+      withRun(world, { ...plan, generators }, async (run) => {
+        const decide = following(greedy);
+        await run.play(200_000, decide);
+        // The first signal is 480 m from the last, and no vehicle gets there within 20 s.
+        await run.play(220_000, (point) => (point.signal === 0 ? action : decide(point)));
+        return run.reading.signals[2]!.timeLost;
+      });
+    expect(await farTimeLost(82, 'extend')).toBe(await farTimeLost(82, 'switch'));
+    expect(await farTimeLost(4, 'extend')).not.toBe(await farTimeLost(4, 'switch'));
+  });
+
   test('sampled rows are rows of the whole episode', async () => {
     const sampled = await label(world, { ...plan, sample: 0.4 });
     const places = sampled.decisions.map(({ sim_time, signal_id }) =>

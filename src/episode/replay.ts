@@ -47,15 +47,13 @@ export class Script {
 /** Lends `use` the run that an episode's settings describe, at its begin. */
 export function withEpisode<T>(
   world: World,
-  {
-    seed,
-    rules,
-    runsUntil,
-  }: Pick<EpisodeSettings, 'seed' | 'rules'> & Pick<RunSettings, 'runsUntil'>,
+  { seed, rules, generators, runsUntil }: Pick<EpisodeSettings, 'rules'> & RunSettings,
   use: (run: Run) => Promise<T>,
 ): Promise<T> {
-  return withSimulation(world, { seed, varyWithin: world.demand, runsUntil }, (simulation) =>
-    use(Run.start(simulation, world.signals, seed, RULES[rules])),
+  return withSimulation(
+    world,
+    { seed, generators, runsUntil, varyWithin: world.demand },
+    (simulation) => use(Run.start(simulation, world.signals, seed, RULES[rules])),
   );
 }
 

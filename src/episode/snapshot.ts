@@ -4,7 +4,7 @@ import type { EpisodeSettings } from '../../schemas/signals.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { readContents } from '../sumo/contents.ts';
 import type { Program } from '../sumo/programs.ts';
-import { loadableState, withLights } from '../sumo/state-file.ts';
+import { loadableState, withLights, withUsualGenerators } from '../sumo/state-file.ts';
 import type { Run } from './run.ts';
 import type { World } from './world.ts';
 
@@ -31,7 +31,7 @@ export async function snapshotOf(world: World, run: Run): Promise<Buffer> {
     const lights = new Map(
       world.signals.map(({ index, plan }) => [plan.id, run.lights.get(index) ?? '']),
     );
-    const state = loadableState(await readFile(path, 'utf8'));
+    const state = withUsualGenerators(loadableState(await readFile(path, 'utf8')));
     return Buffer.from(withLights(state, programsOf(world), lights, run.reading.timeMs));
   } finally {
     removeFolder(folder);

@@ -29,7 +29,7 @@ export interface SurveyedSignal extends Pick<SignalLayout, 'links' | 'position'>
 }
 
 /** What there is in a scenario that SUMO has accepted, even if that is nothing to control. */
-export interface Survey extends Pick<ScenarioContents, 'window' | 'counts'> {
+export interface Survey extends Pick<ScenarioContents, 'window' | 'counts' | 'lanes'> {
   readonly scenario: Scenario;
   /** In seconds. */
   readonly step: number;
@@ -76,9 +76,9 @@ export async function surveyOf(toolchain: Toolchain, scenario: Scenario): Promis
     (simulation) => simulation,
   );
   const contents = readContents(scenario, firstReading.timeMs / 1000);
-  const { window, counts, departures } = contents;
+  const { window, counts, lanes, departures } = contents;
   return {
-    ...{ scenario, window, counts, step: stepMs / 1000 },
+    ...{ scenario, window, counts, lanes, step: stepMs / 1000 },
     demand: departures.length === 0 ? undefined : hull(departures),
     signals: signals.map(({ id, program }, index) => ({
       ...{ id, index, program },

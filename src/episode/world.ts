@@ -25,6 +25,7 @@ export interface World {
   readonly manifest: ScenarioManifest;
   readonly hash: string;
   readonly window: Span;
+  readonly lanes: number;
   /** From the first departure within the window to the last. */
   readonly demand: Span;
   readonly signals: readonly ControlledSignal[];
@@ -80,7 +81,17 @@ function assemble(toolchain: Toolchain, survey: Survey, signals: ControlledSigna
   const manifest = manifestOf(scenario);
   const hash = scenarioHash(manifest);
   const isCustomised = contentId(signals) !== contentId(controlledIn(survey));
-  return { toolchain, scenario, manifest, hash, window, demand, signals, isCustomised };
+  return {
+    toolchain,
+    scenario,
+    manifest,
+    hash,
+    window,
+    lanes: survey.lanes,
+    demand,
+    signals,
+    isCustomised,
+  };
 }
 
 function worldsOf(toolchain: Toolchain, surveys: readonly Survey[], choice: SignalChoice): World[] {

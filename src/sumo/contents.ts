@@ -1,5 +1,5 @@
 import { departures, type Span } from './demand.ts';
-import { concernsSignals, layoutsIn, type SignalLayout } from './layout.ts';
+import { concernsSignals, lanesNamedBy, layoutsIn, type SignalLayout } from './layout.ts';
 import { type Program, programOf } from './programs.ts';
 import { parseScenarioFile } from './scenario-file.ts';
 import type { Scenario } from './scenario.ts';
@@ -18,6 +18,8 @@ export interface ScenarioContents {
   readonly departures: readonly Span[];
   /** How many the files define, within the window or not. `persons` counts a flow of them as one. */
   readonly counts: Readonly<Record<'trips' | 'flows' | 'persons', number>>;
+  /** Those within junctions included. */
+  readonly lanes: number;
   readonly programs: readonly Program[];
   layoutOf(signalId: string): SignalLayout;
   /** The phase that a program is in at the begin, if the scenario loads a state. */
@@ -45,7 +47,11 @@ export function readContents({ options, files }: Scenario, begin: number): Scena
     files
       .filter(({ option }) => wanted.includes(option))
       .flatMap((file) => parseScenarioFile(file, keep).children);
-  const network = elementsOf(['net-file'], concernsSignals);
+  let lanes = 0;
+  const network = elementsOf(['net-file'], (element) => {
+    lanes += lanesNamedBy(element);
+    return concernsSignals(element);
+  });
   const inputs = elementsOf(['route-files', 'additional-files']);
   const state = elementsOf(['load-state'], ['tlLogic', 'vehicle']);
   const all = inputs.flatMap((element) => departures(element, { begin, end: Infinity }));
@@ -74,6 +80,7 @@ export function readContents({ options, files }: Scenario, begin: number): Scena
       flows: countOf(inputs, 'flow'),
       persons: countOf(inputs, 'person', 'personFlow'),
     },
+    lanes,
     programs: [...network, ...inputs]
       .filter(isLogic)
       .map(programOf)

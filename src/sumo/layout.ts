@@ -27,6 +27,12 @@ export function concernsSignals({ name, attributes }: XmlElement): boolean {
   return name === 'tlLogic' || (name === 'connection' && attributes.tl !== undefined);
 }
 
+/** The lanes for vehicles that an element of a network names. Each is named by one element. */
+export function lanesNamedBy({ name, attributes: { type, incLanes, via } }: XmlElement): number {
+  if (name === 'connection') return via ? 1 : 0;
+  return name === 'junction' && type !== 'internal' && incLanes ? incLanes.split(' ').length : 0;
+}
+
 /** Looks up layouts by signal id. */
 export function layoutsIn(network: readonly XmlElement[]): (id: string) => SignalLayout {
   const crossings = new Map<string | undefined, number>();

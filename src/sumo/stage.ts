@@ -10,6 +10,8 @@ import { formatXml } from './xml.ts';
 
 export interface RunSettings {
   readonly seed: number;
+  /** How many random generators the lanes share. Without it, SUMO's default. */
+  readonly generators?: number | undefined;
   /** Shift and resample the departures within this span. Without it, the demand is as written. */
   readonly varyWithin?: Span;
   /** The run will not pass this time, in seconds. Later trips would only make each fork dearer. */
@@ -93,6 +95,7 @@ export async function stageScenario(scenario: Scenario, run: RunSettings): Promi
       ...scenario.options.filter(({ value }) => value).map((o) => `--${o.name}=${o.value}`),
       ...FIXED_OPTIONS,
       ...['--seed', String(run.seed)],
+      ...(run.generators === undefined ? [] : ['--thread-rngs', String(run.generators)]),
       ...(run.tripFile === undefined ? [] : ['--tripinfo-output', run.tripFile, ...tripOptions]),
     ],
     refusal: (printed) =>

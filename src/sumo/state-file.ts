@@ -1,3 +1,4 @@
+import { USUAL_SETTINGS } from '../../schemas/signals.ts';
 import type { Program } from './programs.ts';
 import { formatXml, parseXml, withAttributes } from './xml.ts';
 
@@ -38,4 +39,11 @@ export function withLights(
     const until = logic.attributes.until && String(nowMs + Math.round(seconds * 1000));
     return formatXml(withAttributes(logic, { phase: String(index), duration: '0', until }));
   });
+}
+
+/** Plain `sumo` has 64 generators for its lanes, and refuses a state that has more. */
+export function withUsualGenerators(state: string): string {
+  return state.replace(/^ *<rngLane index="(\d+)"[^>]*>\r?\n/gm, (line, index: string) =>
+    Number(index) < USUAL_SETTINGS.generators ? line : '',
+  );
 }
