@@ -24,6 +24,12 @@ const SIGNAL_SECONDS = 1800;
 /** The share of a generated grid's capacity that its traffic takes. */
 const GRID_LOAD = '0.3';
 
+const GRIDS = { '1x1': 1, '2x4': 8, '5x5': 25, '10x10': 100, '15x15': 225 };
+const SHORTEST_EPISODE = 9;
+
+/** Exact labels take too long on a larger grid. */
+const MANY_SIGNALS = 100;
+
 const SHARE_BEYOND = ['--share-beyond', '600'];
 const LONG_EPISODE_ROWS = 20_000;
 const TARGETS = { oneSignal: 6, manySignals: 3, secondWorker: 1.7, megabytes: 2000, growth: 1.1 };
@@ -98,27 +104,20 @@ async function secondWorker(scenarios: readonly string[]): Promise<void> {
 
 async function sizes(): Promise<void> {
   const [speeds, errors]: [unknown[][], unknown[][]] = [[], []];
-  for (const [size, signals] of Object.entries({ '1x1': 1, '2x4': 8, '5x5': 25, '10x10': 100 })) {
-    const seconds = Math.ceil(SIGNAL_SECONDS / signals);
+  for (const [size, signals] of Object.entries(GRIDS)) {
+    const seconds = Math.max(SHORTEST_EPISODE, Math.ceil(SIGNAL_SECONDS / 2 / signals));
     const grid = await uniformGrid(size, seconds + WARMUP + 2 * HORIZON);
     const args = [grid, '--duration', String(seconds)];
-    const exact = await generate(args);
-    const shared = signals > 8 ? await generate([...args, ...SHARE_BEYOND]) : undefined;
-    speeds.push([
-      signals,
-      exact.rows,
-      speedOf(exact),
-      peakOf(exact),
-      stepShareOf(exact),
-      shared ? speedOf(shared) : '-',
-    ]);
-    if (shared) errors.push([signals, ...(await labelError(exact, shared))]);
-    if (signals === 100)
-      report(peakOf(exact) < TARGETS.megabytes, `100 signals: ${peakOf(exact)} MB a worker`);
+    const exact = signals <= MANY_SIGNALS ? await generate(args) : undefined;
+    const shared = signals >= 25 ? await generate([...args, ...SHARE_BEYOND]) : undefined;
+    for (const [labels, run] of Object.entries({ exact, shared }))
+      if (run)
+        speeds.push([signals, labels, run.rows, speedOf(run), peakOf(run), stepShareOf(run)]);
+    if (exact && shared) errors.push([signals, ...(await labelError(exact, shared))]);
+    if (exact && signals === MANY_SIGNALS)
+      report(peakOf(exact) < TARGETS.megabytes, `${signals} signals: ${peakOf(exact)} MB a worker`);
   }
-  console.log(
-    formatTable(['signals', 'rows', 'rows/s', 'MB', 'in steps', 'shared rows/s'], speeds),
-  );
+  console.log(formatTable(['signals', 'labels', 'rows', 'rows/s', 'MB', 'in steps'], speeds));
   console.log(`${SHARE_BEYOND.join(' ')} against exact labels:`);
   console.log(formatTable(['signals', ...ERROR_COLUMNS], errors));
 }
