@@ -35,6 +35,7 @@ export interface VerifyJob {
   readonly toolchain: Toolchain;
   readonly episode: EpisodeRow;
   readonly row: Row;
+  readonly withEpisode: boolean;
 }
 
 /** A job from Kafka's queue, as it was published. */

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { MAX_HORIZON } from '../schemas/signals.ts';
 import { type Flag, integer, list, number, positive } from './options.ts';
 
 /** The kinds of the flags that say how decisions are labelled, for `generate` and `dataset relabel`. */
-export const HORIZONS = list(positive(3600));
+export const HORIZONS = list(number(0.1, MAX_HORIZON));
 export const REPLICATES = integer(1, 64);
 export const SAMPLE = positive(1, '<share>');
 export const SHARE_BEYOND = number(0, 100_000, '<metres>');

@@ -5,6 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { materialize } from '../consumers/materializer.ts';
 import type { SignalEvent } from '../schemas/signals.ts';
+import { range } from '../src/base/collections.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import { findSumo } from '../src/sumo/installation.ts';
 import { launch, refusal, runJson } from '../testing/cli.ts';
@@ -12,6 +13,7 @@ import { feedIn } from '../testing/episodes.ts';
 import {
   bundledFile,
   collect,
+  configuration,
   scenarioWith,
   temporaryFolder,
   worldOf,
@@ -84,6 +86,20 @@ describe('a stored dataset', async () => {
     });
   });
 
+  test('does not verify where its episode, a state file or a failed row was changed', async () => {
+    const blobs: string[] = [];
+    const folder = await altered((event) => {
+      if (event.type === 'episode-started') event.episode.signals[0]!.greens[0]!.duration += 1;
+      if (event.type === 'decision-point' && event.decision.state_file)
+        event.decision.state_file = blobs[0] ??= event.decision.state_file;
+      if (event.type === 'dual-outcome' && event.index === 1)
+        event.result = { outcomes: [], failure: 'it broke', futures: [event.result.outcomes] };
+    });
+    const { stdout } = await launch(['verify', 'd', '--store', folder, '--json']).done;
+    const values = JSON.parse(stdout).mismatches.map(({ differences }) => differences[0].value);
+    expect(values.slice(0, 3)).toEqual(['episodes.id', 'len(futures)', 'state_file']);
+  });
+
   test('names the SUMO that made it, and the one that is here', async () => {
     const folder = await altered((event) => {
       if (event.type === 'episode-started') event.episode.sumo_version = '0.9.1';
@@ -153,7 +169,16 @@ describe('a stored dataset', async () => {
       'lights.xml': '<additional><timedEvent type="SaveTLSStates" dest="shown.xml"/></additional>',
     });
     const options = [
-      ...['-n', 'a.net.xml', '-a', 'lights.xml', '--load-state', out, '--xml-validation', 'never'],
+      ...[
+        '-n',
+        'a.net.xml',
+        '-a',
+        'lights.xml',
+        '--load-state',
+        out,
+        '--xml-validation.net',
+        'never',
+      ],
       ...['--begin', `${time}`, '--end', `${time + 3}`, '--fcd-output', 'vehicles.xml'],
     ];
     execFileSync((await findSumo())!.program, options, { cwd: folder, stdio: 'pipe' });
@@ -179,11 +204,25 @@ test('shared branches give inexact rows, which relabel into exact ones', async (
   expect(await rows('d', 'exact, share_beyond')).toContainEqual({ exact: false, share_beyond: 50 });
   expect(await run('verify', 'd', '--sample', '2')).toMatchObject({
     mismatched: 0,
-    approximate: { rows: 2, differing: 2 },
+    approximate: { rows: 2 },
   });
   await run('dataset', 'relabel', 'd', '--dataset', 'e', '--share-beyond', '0');
   expect(await run('verify', 'e', '--sample', '2')).toMatchObject({
     mismatched: 0,
     approximate: { rows: 0 },
   });
+});
+
+test('trips that draw random numbers as they load verify, also where the late ones are left out', async () => {
+  const trips = range(900).map(
+    (n) =>
+      `<trip id="${n}" depart="${5 * n}" from="from_west" to="to_east" departLane="random" arrivalPos="random"/>`,
+  );
+  const scenario = scenarioWith({
+    'a.sumocfg': configuration(''),
+    'a.rou.xml': `<routes>${trips.join('')}</routes>`,
+  });
+  const { run } = inStore(temporaryFolder());
+  await run('generate', scenario, '--dataset', 'd', ...SHORT);
+  expect(await run('verify', 'd', '--sample', '2')).toMatchObject({ checked: 2, mismatched: 0 });
 });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { loadWorlds, type ScenarioOptions, type World } from '../src/episode/world.ts';
 import { parseGreenLimit } from '../src/signals/green-limits.ts';
 import { type Backend, BACKENDS, prepareToolchain } from '../src/sumo/toolchain.ts';
-import { choice, flag, optional, positive, several } from './options.ts';
+import { choice, flag, number, optional, several } from './options.ts';
 import { notify } from './progress.ts';
 
 const greenLimit = z.string().transform((text, context) => {
@@ -14,7 +14,7 @@ const greenLimit = z.string().transform((text, context) => {
 /** The flags of every command that loads scenarios. */
 export const scenarioFlags = {
   signals: optional(several('id'), 'control only these signals, and leave the others to SUMO'),
-  scale: flag(positive(100), 1, 'multiply the demand by this'),
+  scale: flag(number(0.01, 100), 1, 'multiply the demand by this'),
   greenLimits: optional(
     {
       placeholder: '<limit...>',

@@ -1,3 +1,4 @@
+import { gunzipSync } from 'node:zlib';
 import { fetchBlob } from '../producers/job-blobs.ts';
 import { readJob } from '../producers/job-reader.ts';
 import { type Produced, produceEpisode } from '../producers/signal-producer.ts';
@@ -62,11 +63,32 @@ async function runQueued(
   );
 }
 
-async function verify({ store, toolchain, episode, row }: VerifyJob): Promise<Verdict> {
+/** A blob that is no gzipped file is no state either, and is compared as it is. */
+function unzipped(bytes: Buffer): Buffer {
+  try {
+    return gunzipSync(bytes);
+  } catch {
+    return bytes;
+  }
+}
+
+async function verify({
+  store,
+  toolchain,
+  episode,
+  row,
+  withEpisode,
+}: VerifyJob): Promise<Verdict> {
   const fetch = filesIn(store);
-  if (typeof row.state_file === 'string') await fetch(row.state_file, 'a state file');
-  const continuation = await policyWithId(episode.continuation, episode.rules, fetch);
-  return verifyRow(row, episode, await worlds.load(toolchain, episode, fetch), continuation);
+  const { state_file: stateFile } = row;
+  return verifyRow(row, {
+    episode,
+    withEpisode,
+    world: await worlds.load(toolchain, episode, fetch),
+    continuation: await policyWithId(episode.continuation, episode.rules, fetch),
+    state:
+      typeof stateFile === 'string' ? unzipped(await fetch(stateFile, 'a state file')) : undefined,
+  });
 }
 
 async function work(job: Job | QueueOrder, onProgress: OnProgress): Promise<unknown> {

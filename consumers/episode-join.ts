@@ -2,6 +2,7 @@ import {
   type DecisionRow,
   type EpisodeRow,
   QUEUE_HORIZON,
+  rowId,
   type SignalEvent,
 } from '../schemas/signals.ts';
 import { linesOf, type Piece } from '../src/store/lines.ts';
@@ -53,7 +54,7 @@ function unitOf(
     const [decision, result] = [attempt.decisions.get(index), attempt.results.get(index)];
     if (decision === undefined || result === undefined)
       return { reason: `It finishes an episode that lacks part of its decision ${index}.` };
-    const id = `${key}-${String(index).padStart(6, '0')}`;
+    const id = rowId(key, index);
     ids.push(id);
     rows.push([`{"id":${JSON.stringify(id)},${shared},`, decision, ...result]);
   }

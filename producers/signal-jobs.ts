@@ -65,6 +65,10 @@ export function plansOf({ signals }: World): SignalPlan[] {
   return signals.map(({ plan }) => plan);
 }
 
+export function plansHashOf(world: World): string {
+  return world.isCustomised ? contentId(plansOf(world)) : USUAL_SETTINGS.plans_hash;
+}
+
 function recordedSeconds({ scenario, window, demand }: World, request: GenerationRequest): number {
   const from = window.begin + request.warmup;
   const until = Math.min(window.end, from + (request.duration ?? Infinity));
@@ -111,7 +115,7 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
       ...USUAL_SETTINGS,
       generator_version: GENERATOR_VERSION,
       scenario_hash: world.hash,
-      plans_hash: world.isCustomised ? contentId(plansOf(world)) : USUAL_SETTINGS.plans_hash,
+      plans_hash: plansHashOf(world),
       sumo_version: world.toolchain.sumoVersion,
       seed: FIRST_TRAINING_SEED + Math.floor(draw * (SEED_LIMIT - FIRST_TRAINING_SEED)),
       generators: clamp(world.lanes, USUAL_SETTINGS.generators, MAX_GENERATORS),

@@ -4,7 +4,13 @@ import { greedy } from '../src/signals/baselines.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { query } from '../src/store/query.ts';
 import { feedIn } from '../testing/episodes.ts';
-import { bundledFile, scenarioWith, temporaryFolder, worldOf } from '../testing/fixtures.ts';
+import {
+  bundledFile,
+  configuration,
+  scenarioWith,
+  temporaryFolder,
+  worldOf,
+} from '../testing/fixtures.ts';
 import { simulatorsOf } from '../testing/processes.ts';
 import { planEpisodes } from './signal-jobs.ts';
 import { produceEpisode } from './signal-producer.ts';
@@ -96,7 +102,8 @@ test('a row with a teleport in any future is kept out of training', async () => 
   // Drivers who react more slowly than they follow run into each other.
   const reckless = '<vType id="car" tau="0.2" actionStepLength="2" decel="2" emergencyDecel="2"';
   const routes = bundledFile('junction.rou.xml').replace(/<vType id="car"[^>]*\//, `${reckless}/`);
-  const crashes = start(scenarioWith({ 'a.rou.xml': routes }), greedy, 120);
+  const removing = configuration('<end value="600"/><collision.action value="remove"/>');
+  const crashes = start(scenarioWith({ 'a.rou.xml': routes, 'a.sumocfg': removing }), greedy, 120);
   const { failures } = await crashes.produced;
   const rows = await crashes.rows();
   const teleported = rows.filter(({ outcomes }) =>

@@ -5,7 +5,7 @@ import { MAX_SIMULATION_TRIES } from '../src/episode/branching.ts';
 import { exploring, labelEpisode, type LabelSink } from '../src/episode/labelling.ts';
 import { Script, withEpisode } from '../src/episode/replay.ts';
 import type { Run } from '../src/episode/run.ts';
-import { Sharing } from '../src/episode/sharing.ts';
+import { sharingOf } from '../src/episode/sharing.ts';
 import { hasSnapshot, snapshotOf } from '../src/episode/snapshot.ts';
 import { sendBlob } from '../src/log/blobs.ts';
 import type { EventLog } from '../src/log/event-log.ts';
@@ -16,9 +16,6 @@ import { type EpisodeJob, plansOf } from './signal-jobs.ts';
 
 /** Past this many in one attempt, something is wrong that more tries will not mend. */
 const MAX_BRANCH_FAULTS = 30;
-
-/** A run stops at whole steps, and so a little after the times that it is given. */
-const OVERSHOOT_SECONDS = 60;
 
 export interface Production {
   readonly log: EventLog;
@@ -35,20 +32,12 @@ export interface Produced {
   readonly faults: number;
 }
 
-/** A time that no branch of the episode reaches. A state file needs the later trips too. */
-function endOf({ world, settings }: EpisodeJob): number | undefined {
-  const { warmup, duration, horizons, snapshot_every } = settings;
-  if (snapshot_every > 0) return undefined;
-  return world.window.begin + warmup + duration + Math.max(...horizons) + OVERSHOOT_SECONDS;
-}
-
 /** Returns how many rows have a failure. */
 async function attempt(
-  job: EpisodeJob,
+  { world, settings, actions: recorded }: EpisodeJob,
   { log, topic, policy, continuation, onProgress }: Production,
   events: EpisodeEvents,
 ): Promise<number> {
-  const { world, settings, actions: recorded } = job;
   let [decisions, failures] = [0, 0];
   const sinkFor = (run: Run): LabelSink => ({
     async decision(index, decision) {
@@ -71,7 +60,7 @@ async function attempt(
     progress: onProgress,
   });
 
-  const { scenario, manifest, signals } = world;
+  const { scenario, manifest } = world;
   const episode = { ...settings, scenario: scenario.name, manifest, signals: plansOf(world) };
   await events.send('started', { type: 'episode-started', episode });
   const script = recorded && new Script(recorded);
@@ -79,9 +68,9 @@ async function attempt(
     ...settings,
     drive: script?.next ?? exploring(policy, settings.exploration),
     continuation,
-    sharing: settings.share_beyond > 0 ? new Sharing(signals, settings.share_beyond) : undefined,
+    sharing: sharingOf(world, settings),
   };
-  const actions = await withEpisode(world, { ...settings, runsUntil: endOf(job) }, (run) =>
+  const actions = await withEpisode(world, settings, (run) =>
     labelEpisode(run, plan, sinkFor(run)),
   );
   script?.checkFinished();

@@ -3,19 +3,28 @@ import {
   type Decision,
   type DecisionRow,
   type EpisodeRow,
+  type EpisodeSettings,
   episodeSettings,
+  indexOfRow,
   type Outcome,
   QUEUE_HORIZON,
+  rowId,
   USUAL_SETTINGS,
 } from '../schemas/signals.ts';
 import { at, range } from '../src/base/collections.ts';
 import { type Row, withoutNulls } from '../src/base/json.ts';
-import { Divergence, type Recording, replayAction } from '../src/episode/replay.ts';
+import {
+  atRow,
+  Divergence,
+  type Recording,
+  replayAction,
+  replayEpisode,
+} from '../src/episode/replay.ts';
 import { resultOf } from '../src/episode/result.ts';
-import { hasSnapshot } from '../src/episode/snapshot.ts';
+import { hasSnapshot, snapshotOf } from '../src/episode/snapshot.ts';
 import type { World } from '../src/episode/world.ts';
 import type { Policy } from '../src/signals/policy.ts';
-import { episodeId } from './signal-jobs.ts';
+import { episodeId, plansHashOf } from './signal-jobs.ts';
 
 export interface Difference {
   /** Such as `outcomes[3].delay`, counting from 1 as SQL does. */
@@ -24,17 +33,27 @@ export interface Difference {
   readonly replayed: unknown;
 }
 
+export interface RowCheck {
+  readonly episode: EpisodeRow;
+  readonly world: World;
+  readonly continuation: Policy;
+  /** The row's state file, unzipped, if it has one. */
+  readonly state: Buffer | undefined;
+  /** Whether to check the episode too, to its end. Once is enough for all of its rows. */
+  readonly withEpisode: boolean;
+}
+
 export interface Verdict {
   readonly differences: readonly Difference[];
   /** Of a row that does not claim to be exact: whether its outcomes are, all the same. */
   readonly isApproximationExact?: boolean;
 }
 
-/** What rows lack that were stored before these columns were added. */
-const ADDED_COLUMNS = { ...USUAL_SETTINGS, sample_rate: 1, futures: [] };
+/** What a null stands for, as in rows that were stored before a column was added. */
+const DEFAULTS = { ...USUAL_SETTINGS, sample_rate: 1, futures: [], outcomes: [] };
 
 /** The differences in whatever `replayed` has. A list must also have the same length. */
-export function differencesOf(stored: unknown, replayed: unknown, value = ''): Difference[] {
+function differencesOf(stored: unknown, replayed: unknown, value = ''): Difference[] {
   if (Array.isArray(stored) && Array.isArray(replayed)) {
     if (stored.length === replayed.length)
       return replayed.flatMap((item, i) => differencesOf(stored[i], item, `${value}[${i + 1}]`));
@@ -46,10 +65,6 @@ export function differencesOf(stored: unknown, replayed: unknown, value = ''): D
     );
   }
   return stored === replayed ? [] : [{ value, stored, replayed }];
-}
-
-export function indexOfRow(id: string): number {
-  return Number(id.slice(id.lastIndexOf('-') + 1));
 }
 
 /** Every action in every future, each from a simulation of its own. */
@@ -84,46 +99,66 @@ function labelsOf(outcomes: readonly Outcome[], longest: number): Partial<Decisi
   };
 }
 
-async function compare(
-  stored: Row,
+/** What the episode's own row gets wrong: its size, or anything that its id is a hash of. */
+async function episodeDifferences(
   episode: EpisodeRow,
-  world: World,
-  continuation: Policy,
-): Promise<Verdict> {
+  recording: Recording,
+): Promise<Difference[]> {
+  const { world, settings } = recording;
+  const id = episodeId({ ...settings, scenario_hash: world.hash, plans_hash: plansHashOf(world) });
+  const decisions = (await replayEpisode(recording)).length;
+  return differencesOf(episode, { id, decisions }, 'episodes');
+}
+
+/** The columns of a row that its outcomes give. Those of an inexact or failed row are taken as stored. */
+function resultColumns(stored: Row, futures: Outcome[][], settings: EpisodeSettings): object {
+  const horizon = Math.max(...settings.horizons);
+  const outcomes = stored.outcomes as unknown as Outcome[];
+  if (hasFailed(stored)) return { horizon, futures: [], ...labelsOf([], horizon) };
+  const result = settings.exact ? resultOf(futures) : { outcomes };
+  return { horizon, ...result, ...labelsOf(result.outcomes, horizon) };
+}
+
+/** A branch that failed left nothing to compare. */
+function hasFailed({ failure, outcomes }: Row): boolean {
+  return failure !== undefined && (outcomes as unknown[]).length === 0;
+}
+
+async function compare(stored: Row, check: RowCheck): Promise<Verdict> {
+  const { episode, world, continuation, state } = check;
   const settings = episodeSettings.parse(episode);
   const { seed, exact, rules, view, policy, backend, replicates, share_beyond } = settings;
   const index = indexOfRow(stored.id as string);
-  const horizon = Math.max(...settings.horizons);
   const recording = { world, settings, actions: episode.actions };
   const replayed = await replayFutures(recording, index, exact ? replicates : 1, continuation);
-  const result = resultOf(replayed.outcomes);
-  // A branch that failed left nothing to compare, and its row claims nothing.
-  const hasFailed = 'failure' in stored && (stored.outcomes as unknown[]).length === 0;
+  const snapshot = hasSnapshot(settings, index)
+    ? await atRow(recording, index, (run) => snapshotOf(world, run))
+    : undefined;
   const expected = {
-    ...{ episode_id: episodeId(settings), scenario: episode.scenario, seed, exact, rules, view },
-    ...{ policy, continuation: settings.continuation, backend, replicates, share_beyond, horizon },
+    ...{ id: rowId(episode.id, index), scenario: episode.scenario, seed, exact, rules, view },
+    ...{ policy, continuation: settings.continuation, backend, replicates, share_beyond },
     ...replayed.decision,
-    // A state file is named by its content, and the caller has checked that.
-    state_file: hasSnapshot(settings, index) ? (stored.state_file ?? 'a state file') : null,
-    ...(exact && !hasFailed ? { ...result, ...labelsOf(result.outcomes, horizon) } : {}),
+    // Its name is the hash of its gzipped form, which another release of zlib would write otherwise.
+    state_file: snapshot ? (state?.equals(snapshot) ? stored.state_file : 'another state') : null,
+    metadata: null,
+    ...resultColumns(stored, replayed.outcomes, settings),
   };
-  const differences = differencesOf(stored, expected);
-  if (exact || hasFailed) return { differences };
-  const own = replicates > 1 ? at(stored.futures as unknown[], 0) : stored.outcomes;
-  return { differences, isApproximationExact: differencesOf(own, result.outcomes).length === 0 };
+  const differences = [
+    ...differencesOf(stored, expected),
+    ...(check.withEpisode ? await episodeDifferences(episode, recording) : []),
+  ];
+  if (exact || hasFailed(stored)) return { differences };
+  const own = replicates > 1 ? (stored.futures as unknown[])[0] : stored.outcomes;
+  const isApproximationExact = differencesOf(own, at(replayed.outcomes, 0)).length === 0;
+  return { differences, isApproximationExact };
 }
 
 /** Works a row out again from its episode's seed and actions, with no fork, and compares. */
-export async function verifyRow(
-  row: Row,
-  episode: EpisodeRow,
-  world: World,
-  continuation: Policy,
-): Promise<Verdict> {
+export async function verifyRow(row: Row, check: RowCheck): Promise<Verdict> {
   try {
-    return await compare({ ...ADDED_COLUMNS, ...withoutNulls(row) }, episode, world, continuation);
+    return await compare({ ...DEFAULTS, ...withoutNulls(row) }, check);
   } catch (error) {
     if (!(error instanceof Divergence)) throw error;
-    return { differences: [{ value: 'id', stored: row.id, replayed: error.what }] };
+    return { differences: [{ value: 'episode_id', stored: row.episode_id, replayed: error.what }] };
   }
 }

@@ -23,6 +23,9 @@ export type Action = z.infer<typeof action>;
 /** The horizon of `queue_extend` and `queue_switch`, in seconds. Every episode records it. */
 export const QUEUE_HORIZON = 5;
 
+/** The longest horizon that can be asked for, in seconds. */
+export const MAX_HORIZON = 3600;
+
 const phase = z.object({ state: z.string(), duration: z.number() });
 
 /** A green of a signal's cycle, and the yellow and all-red phases that follow it. In seconds. */
@@ -175,6 +178,15 @@ export const signalEvent = z.discriminatedUnion('type', [
   }),
 ]);
 export type SignalEvent = z.infer<typeof signalEvent>;
+
+/** The id of an episode's row, which sorts as the rows were made. */
+export function rowId(episodeId: string, index: number): string {
+  return `${episodeId}-${String(index).padStart(6, '0')}`;
+}
+
+export function indexOfRow(id: string): number {
+  return Number(id.slice(id.lastIndexOf('-') + 1));
+}
 
 export const decisionRow = z.object({
   id: z.string(),

@@ -7,7 +7,7 @@ import type { World } from '../src/episode/world.ts';
 import { greedy } from '../src/signals/baselines.ts';
 import type { Reading } from '../src/sumo/simulator.ts';
 
-export type Plan = Labelling & { rules: RulesName; runsUntil?: number; generators?: number };
+export type Plan = Labelling & { rules: RulesName; generators: number };
 
 // Heavy exploration, so that unfinished recorders often move from the main run into a fork.
 export const PLAN: Plan = {
@@ -19,6 +19,7 @@ export const PLAN: Plan = {
   horizons: [5, 10, 20, 30, 60],
   replicates: 1,
   sample: 1,
+  generators: 64,
 };
 
 export function withRun<T>(world: World, plan: Plan, use: (run: Run) => Promise<T>) {

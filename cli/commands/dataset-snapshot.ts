@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { indexOfRow } from '../../schemas/signals.ts';
 import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import type { Row } from '../../src/base/json.ts';
@@ -25,7 +26,6 @@ async function stateOf(store: Store, version: DatasetVersion, row: Row): Promise
     return gunzipSync(await store.readBlob(row.state_file, 'the state file'));
   const { openEpisodes } = await import('../episodes.ts');
   const { StoredWorlds } = await import('../../producers/stored-world.ts');
-  const { indexOfRow } = await import('../../producers/verification.ts');
   const { atRow } = await import('../../src/episode/replay.ts');
   const { snapshotOf } = await import('../../src/episode/snapshot.ts');
   const { toolchain, episodeOf } = await openEpisodes(version, [row]);

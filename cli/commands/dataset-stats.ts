@@ -71,7 +71,7 @@ export const datasetStats = command({
     const { name: dataset, version } = opened;
     const statistics = await statisticsOf(opened);
     if (opened.rows === 0 && statistics.faults.length === 0) {
-      const message = `${dataset}@${version} is empty: its episodes had no decisions. Generate with a longer --duration.`;
+      const message = `${dataset}@${version} is empty: its episodes had no decisions, or none was sampled. Generate with a longer --duration or a larger --sample.`;
       throw new GreenforkError('empty-dataset', message);
     }
     const ofRows = [...summaryText(statistics), ...flipsText(statistics), rewardsText(statistics)];

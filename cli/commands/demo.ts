@@ -69,7 +69,7 @@ export const demo = command({
   async run([scenario = 'junction'], options) {
     if (options.config) notify(`Of the sections in ${options.config}, the demo reads only "demo".`);
     const { backend } = await setUp(notify);
-    const worlds = await loadScenarios([scenario], { backend });
+    const worlds = await loadScenarios([scenario], { backend, rules: options.rules });
     const {
       episodes,
       warmup,

@@ -55,12 +55,9 @@ export const verify = command({
     }
     const { toolchain, episodeOf } = await openEpisodes(opened, rows);
     const { store } = options;
-    const jobs = rows.map((row): VerifyJob => ({
-      kind: 'verify',
-      store,
-      toolchain,
-      row,
-      episode: episodeOf(row),
+    const jobs = rows.map((row, index): VerifyJob => ({
+      ...{ kind: 'verify', store, toolchain, row, episode: episodeOf(row) },
+      withEpisode: row.episode_id !== rows[index - 1]?.episode_id,
     }));
     const verdicts = await runOnWorkers('verify', jobs, options.workers);
     const mismatches = verdicts

@@ -100,14 +100,6 @@ test('the main run is the same with and without branching', async (context) => {
   expect(branched.readings).toEqual(plain.readings.slice(-branched.readings.length));
 });
 
-test('leaving out the trips after an episode changes none of its rows', async (context) => {
-  const world = await worldOf(realScenario('cologne1', context));
-  const until = (seconds: number) => ({ ...PLAN, runsUntil: world.window.begin + seconds });
-  const whole = await label(world, PLAN);
-  expect(await label(world, until(270))).toEqual(whole);
-  expect((await label(world, until(200))).results).not.toEqual(whole.results);
-});
-
 test('the order of branches changes nothing', async (context) => {
   const world = await worldOf(realScenario('cologne1', context));
   const branchInOrder = (order: readonly Action[]) =>

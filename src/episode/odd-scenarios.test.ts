@@ -146,6 +146,13 @@ test.for([
   await expect(worldOf(scenarioAdding(elements, options))).rejects.toThrow(message);
 });
 
+test('under free rules rigid greens leave a choice, and limits are refused', async () => {
+  const scenario = scenarioAdding(RIGID);
+  expect((await worldOf(scenario, { rules: 'free' })).signals).toHaveLength(1);
+  const limited = { rules: 'free', greenLimits: [parseGreenLimit('5..9')!] } as const;
+  await expect(worldOf(scenario, limited)).rejects.toThrow(/no limits under --rules free/);
+});
+
 test("the user's limits open up rigid greens", async () => {
   const world = await worldOf(scenarioAdding(RIGID), limits('*:1=10..'));
   expect(world.signals[0]!.plan.greens.map(({ min }) => min)).toEqual([20, 10]);

@@ -1,14 +1,20 @@
-import type { Action, Decision, EpisodeSettings, Outcome } from '../../schemas/signals.ts';
+import {
+  type Action,
+  type Decision,
+  type EpisodeSettings,
+  MAX_HORIZON,
+  type Outcome,
+} from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { Policy } from '../signals/policy.ts';
 import { RULES } from '../signals/rule-sets.ts';
 import { toMs } from '../signals/rules.ts';
 import { sampler } from '../signals/sampling.ts';
 import { withSimulation } from '../sumo/simulation.ts';
-import type { RunSettings } from '../sumo/stage.ts';
 import { decisionOf } from './labelling.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
 import { type DecisionPoint, following, Run } from './run.ts';
+import { sharingOf } from './sharing.ts';
 import type { World } from './world.ts';
 
 /** All that is needed to run an episode again. */
@@ -47,37 +53,58 @@ export class Script {
 /** Lends `use` the run that an episode's settings describe, at its begin. */
 export function withEpisode<T>(
   world: World,
-  { seed, rules, generators, runsUntil }: Pick<EpisodeSettings, 'rules'> & RunSettings,
+  settings: Pick<EpisodeSettings, 'seed' | 'rules' | 'generators' | 'warmup' | 'duration'>,
   use: (run: Run) => Promise<T>,
 ): Promise<T> {
+  const { seed, rules, generators, warmup, duration } = settings;
+  // Every trip that is loaded makes each fork dearer. Any horizon must find the same traffic.
+  const tripsUntil = world.window.begin + warmup + duration + MAX_HORIZON;
   return withSimulation(
     world,
-    { seed, generators, runsUntil, varyWithin: world.demand },
+    { seed, generators, tripsUntil, varyWithin: world.demand },
     (simulation) => use(Run.start(simulation, world.signals, seed, RULES[rules])),
   );
 }
 
+/** Takes the recorded actions, and rests before that of each decision that became a row. */
+async function* rowsOf(
+  run: Run,
+  { settings, actions }: Recording,
+): AsyncGenerator<{ point: DecisionPoint; action: Action; rate: number }> {
+  const recordFromMs = run.reading.timeMs + toMs(settings.warmup);
+  const endMs = recordFromMs + toMs(settings.duration);
+  const [script, sample] = [new Script(actions), sampler(settings.sample)];
+  await run.play(recordFromMs, script.next);
+  while (run.reading.timeMs < endMs) {
+    for (const point of run.openDecisions()) {
+      const [action, rate] = [script.next(point), sample(point)];
+      if (rate !== undefined) yield { point, action, rate };
+      run.act(point, action);
+    }
+    await run.advance(endMs);
+  }
+  script.checkFinished();
+}
+
+/** Replays a whole episode, and gives the action of each of its rows. */
+export function replayEpisode(recording: Recording): Promise<Action[]> {
+  return withEpisode(recording.world, recording.settings, async (run) => {
+    const taken: Action[] = [];
+    for await (const { action } of rowsOf(run, recording)) taken.push(action);
+    return taken;
+  });
+}
+
 /** Starts a new simulation, and takes the recorded actions up to the decision of row `index`. */
 export function atRow<T>(
-  { world, settings, actions }: Recording,
+  recording: Recording,
   index: number,
   use: (run: Run, point: DecisionPoint, decision: Decision) => Promise<T>,
 ): Promise<T> {
-  return withEpisode(world, settings, async (run) => {
-    const recordFromMs = run.reading.timeMs + toMs(settings.warmup);
-    const endMs = recordFromMs + toMs(settings.duration);
-    const [script, sample] = [new Script(actions), sampler(settings.sample)];
+  return withEpisode(recording.world, recording.settings, async (run) => {
     let rows = 0;
-    await run.play(recordFromMs, script.next);
-    while (run.reading.timeMs < endMs) {
-      for (const point of run.openDecisions()) {
-        const [action, rate] = [script.next(point), sample(point)];
-        if (rate !== undefined && rows++ === index)
-          return use(run, point, decisionOf(run, point, action, rate));
-        run.act(point, action);
-      }
-      await run.advance(endMs);
-    }
+    for await (const { point, action, rate } of rowsOf(run, recording))
+      if (rows++ === index) return use(run, point, decisionOf(run, point, action, rate));
     throw new Divergence(`it ends after ${rows} rows`);
   });
 }
@@ -89,10 +116,11 @@ export function replayAction(
   continuation: Policy,
 ): Promise<{ decision: Decision; choices: readonly Action[]; outcomes: Outcome[] }> {
   return atRow(recording, index, async (run, point, decision) => {
-    const { horizons } = recording.settings;
+    const { world, settings } = recording;
+    const area = sharingOf(world, settings)?.areaOf(point.signal);
     const { rules, plan } = point.observation;
     const tried = action ?? decision.action;
-    const recorder = new OutcomeRecorder(point.signal, tried, run.reading, horizons);
+    const recorder = new OutcomeRecorder(point.signal, tried, run.reading, settings.horizons, area);
     if (future > 0) await run.simulator.reseed(future);
     run.act(point, tried);
     run.recorders = [recorder];

@@ -1,4 +1,5 @@
-import type { ControlledSignal } from './world.ts';
+import type { EpisodeSettings } from '../../schemas/signals.ts';
+import type { ControlledSignal, World } from './world.ts';
 
 /**
  * Which signals are so far apart that one branch can try an action at each of them. A branch then
@@ -33,4 +34,11 @@ export class Sharing {
     }
     return groups;
   }
+}
+
+export function sharingOf(
+  { signals }: World,
+  { share_beyond }: EpisodeSettings,
+): Sharing | undefined {
+  return share_beyond > 0 ? new Sharing(signals, share_beyond) : undefined;
 }

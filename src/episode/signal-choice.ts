@@ -1,3 +1,4 @@
+import type { RulesName } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { type GreenLimit, targetOf, withLimits } from '../signals/green-limits.ts';
 import { leavesChoice, SKIP_REASONS, type Survey, type SurveyedSignal } from './survey.ts';
@@ -9,6 +10,8 @@ export interface SignalChoice {
   /** Ids. A word that is no id may be several, with commas between them. */
   readonly signals?: readonly string[] | undefined;
   readonly greenLimits?: readonly GreenLimit[] | undefined;
+  /** Under `free` rules greens have no limits, so every signal with two leaves a choice. */
+  readonly rules?: RulesName | undefined;
 }
 
 function refusal(fault: string, usable: readonly SurveyedSignal[]): GreenforkError {
@@ -43,8 +46,12 @@ function checkLimit(limit: GreenLimit, all: readonly SurveyedSignal[], ids: stri
 /** Applies a choice to several scenarios. Each thing that it names must be in one of them at least. */
 export function withChoice(
   surveys: readonly Survey[],
-  { signals: words, greenLimits = [] }: SignalChoice,
+  { signals: words, greenLimits = [], rules }: SignalChoice,
 ): Survey[] {
+  if (rules === 'free' && greenLimits.length > 0) {
+    const message = 'Greens have no limits under --rules free. Leave out --green-limits.';
+    throw new GreenforkError('bad-option', message);
+  }
   const found = surveys.flatMap(({ signals }) => signals);
   const ids = found.map(({ id }) => id);
   for (const limit of greenLimits) checkLimit(limit, found, ids);
@@ -53,7 +60,11 @@ export function withChoice(
     signals: survey.signals.map((signal): SurveyedSignal => {
       if (!signal.plan) return signal;
       const plan = withLimits(signal.plan, greenLimits, ids);
-      return { ...signal, plan, skipped: leavesChoice(plan) ? undefined : 'no-choice' };
+      return {
+        ...signal,
+        plan,
+        skipped: rules === 'free' || leavesChoice(plan) ? undefined : 'no-choice',
+      };
     }),
   }));
   if (!words) return limited;
@@ -63,6 +74,7 @@ export function withChoice(
   const picked = new Set(
     words.flatMap((word) => (ids.includes(word) ? word : word.split(',').filter(Boolean))),
   );
+  if (picked.size === 0) throw refusal('--signals names no signal', usable);
   for (const name of picked) {
     if (usable.some(({ id }) => id === name)) continue;
     const matches = all.filter(({ id }) => id === name);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { mean, range } from '../base/collections.ts';
-import { departures, varyDemand } from './demand.ts';
+import { departures, varyDemand, withoutTripsAfter } from './demand.ts';
 import { formatXml, parseXml } from './xml.ts';
 
 const SPAN = { begin: 1000, end: 2000 };
@@ -66,6 +66,13 @@ test.for([
 ] as const)('a flow with %s ends at %d', ([attributes, end]) => {
   const flow = parseXml(Buffer.from(`<flow begin="100" ${attributes}/>`));
   expect(departures(flow, { begin: 0, end: Infinity })).toEqual([{ begin: 100, end }]);
+});
+
+test('late trips are left out, and flows and timetables are not', () => {
+  const late = '<trip id="a" depart="9"/><trip id="b" depart="0:00:11"/><flow id="c" begin="20"/>';
+  const file = parseXml(Buffer.from(`<routes>${late}<trip id="d" depart="30" line="4"/></routes>`));
+  const kept = withoutTripsAfter(file, 10).children.map(({ attributes }) => attributes.id);
+  expect(kept).toEqual(['a', 'c', 'd']);
 });
 
 test('what is written reads back', () => {

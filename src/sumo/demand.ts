@@ -140,18 +140,11 @@ export function varyDemand(
   return { ...routes, children: timed.sort((a, b) => a.time - b.time).map((t) => t.element) };
 }
 
-export function hasFlow({ name, children }: XmlElement): boolean {
-  return /^(flow|personFlow|containerFlow|calibrator)$/.test(name) || children.some(hasFlow);
-}
-
-/** Sorted routes without their tail of plain trips after `time`. */
+/** Routes without the plain trips that depart after `time`. */
 export function withoutTripsAfter(routes: XmlElement, time: number): XmlElement {
   const isLate = (element: XmlElement): boolean =>
     isTrip(element) &&
     !isScheduled(element) &&
     (parseTime(element.attributes.depart) ?? time) > time;
-  const isNeeded = (element: XmlElement): boolean =>
-    (parseTime(element.attributes.depart) ?? time) <= time;
-  const tail = routes.children.findLastIndex(isNeeded) + 1;
-  return { ...routes, children: routes.children.filter((child, i) => i < tail || !isLate(child)) };
+  return { ...routes, children: routes.children.filter((child) => !isLate(child)) };
 }

@@ -52,11 +52,15 @@ async function readOptions(sumo: string, path: string): Promise<Scenario['option
     { cwd: exists ? dirname(path) : undefined },
   );
   if (!result.ok) throw sumoRefusal(path, result.stderr, await bundledHint());
-  return parseXml(Buffer.from(result.stdout))
-    .children.filter((section) => !IGNORED_SECTIONS.includes(section.name))
-    .flatMap((section) => section.children)
-    .filter(({ name }) => !IGNORED_OPTIONS.test(name))
-    .map(({ name, attributes }) => ({ name, value: attributes.value ?? '' }));
+  return (
+    parseXml(Buffer.from(result.stdout))
+      .children.filter((section) => !IGNORED_SECTIONS.includes(section.name))
+      .flatMap((section) => section.children)
+      .filter(({ name }) => !IGNORED_OPTIONS.test(name))
+      .map(({ name, attributes }) => ({ name, value: attributes.value ?? '' }))
+      // A vehicle that is removed would pass for a shorter queue. SUMO's default, a teleport, is counted.
+      .filter(({ name, value }) => name !== 'collision.action' || value !== 'remove')
+  );
 }
 
 /** The files of a list option. SUMO's own tools write a space in a name as `%20`. */

@@ -4,7 +4,7 @@ import { at } from '../base/collections.ts';
 import type { GreenforkError } from '../base/errors.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { confined, parseToConfine } from './confinement.ts';
-import { hasFlow, type Span, taxiTypesIn, varyDemand, withoutTripsAfter } from './demand.ts';
+import { type Span, taxiTypesIn, varyDemand, withoutTripsAfter } from './demand.ts';
 import { type Scenario, sumoRefusal } from './scenario.ts';
 import { formatXml } from './xml.ts';
 
@@ -14,8 +14,11 @@ export interface RunSettings {
   readonly generators?: number | undefined;
   /** Shift and resample the departures within this span. Without it, the demand is as written. */
   readonly varyWithin?: Span;
-  /** The run will not pass this time, in seconds. Later trips would only make each fork dearer. */
-  readonly runsUntil?: number | undefined;
+  /**
+   * Trips after this time, in seconds, are left out. Loading a vehicle draws random numbers, so
+   * another time gives another run.
+   */
+  readonly tripsUntil?: number | undefined;
   /** Where SUMO writes its trip output, if anywhere. */
   readonly tripFile?: string;
   /** Where SUMO records every signal's lights at every step, if anywhere. */
@@ -48,12 +51,7 @@ const FIXED_OPTIONS = [
 function contentsFor({ files }: Scenario, run: RunSettings): (string | Uint8Array)[] {
   const roots = files.map(parseToConfine);
   const taxiTypes = roots.flatMap((root) => (root ? taxiTypesIn(root) : []));
-  const { varyWithin, seed, runsUntil } = run;
-  // Each vehicle draws random numbers as it is made, so only the very last ones can go unnoticed.
-  // Those are at the end of the last route file, unless a flow makes more during the run.
-  const last = roots.some((root) => root && hasFlow(root))
-    ? -1
-    : files.findLastIndex(({ option }) => option === 'route-files');
+  const { varyWithin, seed, tripsUntil } = run;
   return files.map(({ option, bytes }, index) => {
     const root = roots[index];
     if (!root) return bytes;
@@ -62,9 +60,19 @@ function contentsFor({ files }: Scenario, run: RunSettings): (string | Uint8Arra
       varyWithin && (isAdditional || option === 'route-files')
         ? varyDemand(root, varyWithin, seed, index, { taxiTypes, keepsOrder: isAdditional })
         : root;
-    const isCut = index === last && runsUntil !== undefined;
-    return formatXml(confined(isCut ? withoutTripsAfter(varied, runsUntil) : varied));
+    const isCut = option === 'route-files' && tripsUntil !== undefined;
+    return formatXml(confined(isCut ? withoutTripsAfter(varied, tripsUntil) : varied));
   });
+}
+
+/** Replays stage one episode many times over. */
+let latest: { scenario: Scenario; key: string; contents: (string | Uint8Array)[] } | undefined;
+
+function cachedContentsFor(scenario: Scenario, run: RunSettings): (string | Uint8Array)[] {
+  const key = JSON.stringify([run.seed, run.varyWithin, run.tripsUntil]);
+  if (latest?.scenario !== scenario || latest.key !== key)
+    latest = { scenario, key, contents: contentsFor(scenario, run) };
+  return latest.contents;
 }
 
 function lightsRecorder(dest: string): string {
@@ -73,7 +81,7 @@ function lightsRecorder(dest: string): string {
 }
 
 export async function stageScenario(scenario: Scenario, run: RunSettings): Promise<Stage> {
-  const contents = contentsFor(scenario, run);
+  const contents = cachedContentsFor(scenario, run);
   const folder = scratchFolder();
   const lists = new Map<string, string[]>();
   const add = async (option: string, name: string, content: string | Uint8Array): Promise<void> => {

@@ -8,6 +8,8 @@ export function loadableState(state: string): string {
     state
       // The comment holds the date, and the same state must have the same hash.
       .replace(/<!--[^]*?-->\s*/, '')
+      // A SUMO without its data folder would look this schema up, and fail where it cannot.
+      .replace(/ xsi:noNamespaceSchemaLocation="[^"]*"/, '')
       // Lights that were set from outside are saved as a program that no network has.
       .replace(/^ *<tlLogic [^>]*programID="online"[^>]*\/>\r?\n/gm, '')
       // SUMO 1.15 saves the rate of a Poisson flow as a negative period.
