@@ -161,7 +161,7 @@ describe.runIf(hasKafka)('workers', () => {
         /does not match its episode's id/,
         /has format 2.*Upgrade/,
         /is not valid \(manifest/,
-        /planned with SUMO 0.1.0, and the worker has \d/,
+        /planned with SUMO 0.1.0, and this machine has \d/,
       ].map((reason) => expect.stringMatching(reason)),
     );
     for (const fault of [/not a job/, /cannot name a dataset/, /topic of gone has been deleted/])

@@ -192,7 +192,7 @@ describe('a stored dataset', async () => {
 test('free rules, replicates, sampling and chosen signals verify together', async () => {
   const { run } = inStore(temporaryFolder());
   const flags = ['--rules', 'free', '--replicates', '2', '--sample', '0.5', '--scale', '1.2'];
-  const chosen = ['--signals', 'a', 'c', '--green-limits', '8..'];
+  const chosen = ['--signals', 'a', 'c'];
   await run('generate', 'corridor', '--dataset', 'd', ...SHORT, ...flags, ...chosen);
   expect(await run('verify', 'd', '--sample', '2')).toMatchObject({ checked: 2, mismatched: 0 });
   expect(await run('dataset', 'validate', 'd')).toMatchObject({ ok: true });
@@ -200,7 +200,17 @@ test('free rules, replicates, sampling and chosen signals verify together', asyn
 
 test('shared branches give inexact rows, which relabel into exact ones', async () => {
   const { run, rows } = inStore(temporaryFolder());
-  await run('generate', 'corridor', '--dataset', 'd', ...SHORT, '--share-beyond', '50');
+  await run(
+    'generate',
+    'corridor',
+    '--dataset',
+    'd',
+    ...SHORT,
+    '--share-beyond',
+    '50',
+    '--green-limits',
+    '8..',
+  );
   expect(await rows('d', 'exact, share_beyond')).toContainEqual({ exact: false, share_beyond: 50 });
   expect(await run('verify', 'd', '--sample', '2')).toMatchObject({
     mismatched: 0,

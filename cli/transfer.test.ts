@@ -171,7 +171,7 @@ describe('export', () => {
     await appendEvents(feed.log, 'd', events);
     await materialize(feed);
     const args = ['dataset', 'export', 'd', '--store', store, '--out', 'failed.json'];
-    expect((await launch(args, { cwd }).done).stderr).toMatch(/a branch failed.*: 1 of 2/);
+    expect((await launch(args, { cwd }).done).stderr).toMatch(/a failure: 1 of 2/);
     expect(JSON.parse(String(bytesOf('failed.json')))).toMatchObject([{ prompt: 'a 1' }]);
   });
 

@@ -23,7 +23,7 @@ function languageModel() {
   const files = encodeModel(untrainedModel().stored);
   const index = Buffer.from(JSON.stringify(mapValues(files, (bytes) => sha256(bytes))));
   const blobs = new Map([index, ...Object.values(files)].map((bytes) => [sha256(bytes), bytes]));
-  return rebuildModelPolicy(`model:${sha256(index)}`, async (hash) => blobs.get(hash)!);
+  return rebuildModelPolicy(`model:${sha256(index)}`, 'cycle', async (hash) => blobs.get(hash)!);
 }
 
 /** Nearly every oddity at once. It begins in a clearance, and its last letter controls nothing. */
