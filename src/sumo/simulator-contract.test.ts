@@ -146,7 +146,7 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
         await advance(simulation, seconds);
         const branch = () => simulation.branch((copy) => advance(copy, seconds + 60));
         const first = await branch();
-        if (seconds > 100) expect(await branch()).toEqual(first);
+        expect(await branch()).toEqual(first);
       }
     };
     await simulate(backend, check, scenarioWith({ 'a.sumocfg': configuration(rerouting) }));

@@ -12,6 +12,11 @@ export function loadableState(state: string): string {
       .replace(/ xsi:noNamespaceSchemaLocation="[^"]*"/, '')
       // Lights that were set from outside are saved as a program that no network has.
       .replace(/^ *<tlLogic [^>]*programID="online"[^>]*\/>\r?\n/gm, '')
+      // SUMO 1.15 draws anew which vehicles reroute, and corrupts its memory over one that did not.
+      .replace(
+        /<device id="routing_[^"]*" state="0"\/>/g,
+        '<param key="has.rerouting.device" value="false"/>$&',
+      )
       // SUMO 1.15 saves the rate of a Poisson flow as a negative period.
       .replace(/(<flowState [^>]* period=")-([\d.]+)"/g, '$1exp($2)"')
   );
