@@ -44,6 +44,7 @@ function report(isMet: boolean, line: string): void {
   console.log(`${isMet ? 'ok' : 'MISSED'}\t${line}`);
 }
 
+const nameOf = (configuration: string): string => basename(configuration, '.sumocfg');
 const speedOf = ({ rowsPerSecond }: Generation): string => rowsPerSecond.toFixed(1);
 const peakOf = ({ megabytes }: Generation): number => Math.round(Math.max(...megabytes));
 const stepShareOf = ({ stepSeconds, seconds }: Generation): string =>
@@ -86,7 +87,7 @@ async function againstPeer(scenarios: readonly string[]): Promise<void> {
     const ratio = ours.rowsPerSecond / peer;
     report(
       ratio >= target,
-      `${basename(scenario)}: ${speedOf(ours)} rows/s, Python TraCI ${peer.toFixed(2)}, ratio ${ratio.toFixed(1)} (target ${target}); ${stepShareOf(ours)} in SUMO's steps`,
+      `${nameOf(scenario)}: ${speedOf(ours)} rows/s, Python TraCI ${peer.toFixed(2)}, ratio ${ratio.toFixed(1)} (target ${target}); ${stepShareOf(ours)} in SUMO's steps`,
     );
   }
 }
@@ -98,7 +99,7 @@ async function secondWorker(scenarios: readonly string[]): Promise<void> {
   const ratio = two.rowsPerSecond / one.rowsPerSecond;
   report(
     ratio >= TARGETS.secondWorker,
-    `${basename(scenario)}, ${one.rows} rows: one worker ${speedOf(one)} rows/s (${stepShareOf(one)} in SUMO's steps), two ${speedOf(two)}, ratio ${ratio.toFixed(2)} (target ${TARGETS.secondWorker})`,
+    `${nameOf(scenario)}, ${one.rows} rows: one worker ${speedOf(one)} rows/s (${stepShareOf(one)} in SUMO's steps), two ${speedOf(two)}, ratio ${ratio.toFixed(2)} (target ${TARGETS.secondWorker})`,
   );
 }
 
@@ -143,7 +144,7 @@ async function traci(scenarios: readonly string[]): Promise<void> {
       await generate([...args, '--backend', 'traci']),
     ];
     lines.push([
-      basename(scenario),
+      nameOf(scenario),
       ...(await labelError(exact, approximate)),
       speedOf(exact),
       speedOf(approximate),
