@@ -198,6 +198,16 @@ test('free rules, replicates, sampling and chosen signals verify together', asyn
   expect(await run('dataset', 'validate', 'd')).toMatchObject({ ok: true });
 });
 
+test("TraCI's rows verify in all but their outcomes, state files included", async () => {
+  const { run } = inStore(temporaryFolder());
+  const flags = ['--backend', 'traci', '--snapshots', 'every:1'];
+  await run('generate', 'junction', '--dataset', 'd', ...SHORT, ...flags);
+  expect(await run('verify', 'd', '--sample', '2')).toMatchObject({
+    mismatched: 0,
+    approximate: { rows: 2 },
+  });
+});
+
 test('shared branches give inexact rows, which relabel into exact ones', async () => {
   const { run, rows } = inStore(temporaryFolder());
   await run(

@@ -2,7 +2,7 @@ import { USUAL_SETTINGS } from '../../schemas/signals.ts';
 import type { Program } from './programs.ts';
 import { formatXml, parseXml, withAttributes } from './xml.ts';
 
-/** Repairs what SUMO writes into a state file and then cannot read. */
+/** Repairs what SUMO writes into a state file and then cannot read. A second pass changes nothing. */
 export function loadableState(state: string): string {
   return (
     state
@@ -14,7 +14,7 @@ export function loadableState(state: string): string {
       .replace(/^ *<tlLogic [^>]*programID="online"[^>]*\/>\r?\n/gm, '')
       // SUMO 1.15 draws anew which vehicles reroute, and corrupts its memory over one that did not.
       .replace(
-        /<device id="routing_[^"]*" state="0"\/>/g,
+        /(?<!"has\.rerouting\.device" value="false"\/>)<device id="routing_[^"]*" state="0"\/>/g,
         '<param key="has.rerouting.device" value="false"/>$&',
       )
       // SUMO 1.15 saves the rate of a Poisson flow as a negative period.
