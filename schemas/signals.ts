@@ -48,8 +48,38 @@ const linkObservation = z.object({
   /** The covered share of the lane that the link leads to. */
   downstream_occupancy: z.array(z.number()),
   seconds_since_green: z.array(z.number()),
+  /** The number of the lane that the link starts from. */
+  lane: z.array(z.int()),
+  /**
+   * Means over the link's vehicles, of the link that each takes at the next signal within 400 m: the
+   * vehicles near it, and whether it has red. Where there is no such signal, both count as 0.
+   */
+  downstream_vehicles: z.array(z.number()),
+  downstream_red: z.array(z.number()),
+  /** Vehicles that have passed the stop line and are still within the junction. */
+  inside: z.array(z.int()),
+  inside_halted: z.array(z.int()),
 });
 export type LinkObservation = z.infer<typeof linkObservation>;
+
+/** Each list has one entry for each vehicle, from the nearest. Metres, and metres a second. */
+const motion = z.object({
+  link: z.array(z.int()),
+  distance: z.array(z.number()),
+  speed: z.array(z.number()),
+});
+
+/** Those that the links count. Lanes further back have numbers above those of the links' own. */
+const vehicleObservation = motion.extend({
+  lane: z.array(z.int()),
+  /** Seconds halted near this signal so far. */
+  waited: z.array(z.number()),
+});
+export type VehicleObservation = z.infer<typeof vehicleObservation>;
+
+/** Those within 200 m that have another signal to pass first, which has `held` them if it is red. */
+const upstreamObservation = motion.extend({ held: z.array(z.boolean()) });
+export type UpstreamObservation = z.infer<typeof upstreamObservation>;
 
 /** What an action has led to after `horizon` seconds. All but `queue` add up from the decision. */
 const outcome = z.object({
@@ -88,6 +118,7 @@ export const USUAL_SETTINGS = {
   snapshot_every: 0,
   plans_hash: '',
   generators: 64,
+  focus: 'stakes',
 } as const;
 
 /** Everything that determines an episode's rows. Its hash is the episode's id. */
@@ -111,6 +142,8 @@ export const episodeSettings = z.object({
   replicates: z.int().default(USUAL_SETTINGS.replicates),
   /** The share of the decisions that become rows. */
   sample: z.number().default(USUAL_SETTINGS.sample),
+  /** Which of them are favoured: those with many vehicles, or also those that the continuation doubts. */
+  focus: z.enum(['stakes', 'doubt']).default(USUAL_SETTINGS.focus),
   /** Signals more than this many metres apart share branches. 0 is for none. */
   share_beyond: z.number().default(USUAL_SETTINGS.share_beyond),
   /** One row in this many has a state file. 0 is for none. */
@@ -138,6 +171,8 @@ const decision = z.object({
   action,
   queue_current: z.int(),
   links: linkObservation,
+  vehicles: vehicleObservation,
+  upstream: upstreamObservation,
   /** The chance that this decision had of becoming a row. */
   sample_rate: z.number().default(1),
   /** The hash of a blob that holds SUMO's gzipped state, or an imported row's own text. */

@@ -29,3 +29,16 @@ export function mapValues<From, To>(
     Object.entries(record).map(([name, value]) => [name, change(value, name)]),
   );
 }
+
+/** Groups keep the order of their first items. */
+export function groupBy<Item, Key>(
+  items: readonly Item[],
+  keyOf: (item: Item) => Key,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

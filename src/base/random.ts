@@ -55,10 +55,3 @@ export function weightedPicker<T>(
 export function standardNormal(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 }
-
-/** A Poisson draw with mean 1: how often a bootstrap resample holds a given item. */
-export function bootstrapCount(random: Random): number {
-  let count = 0;
-  for (let product = random(); product > Math.exp(-1); product *= random()) count += 1;
-  return count;
-}

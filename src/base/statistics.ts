@@ -1,4 +1,4 @@
-import { at } from './collections.ts';
+import { at, mean } from './collections.ts';
 
 /** Welford's running moments, as plain data so that a checkpoint can hold them. */
 export interface Moments {
@@ -10,14 +10,14 @@ export interface Moments {
 export const NO_MOMENTS: Moments = { count: 0, mean: 0, squaredDeviations: 0 };
 
 export function withSamples(moments: Moments, samples: readonly number[]): Moments {
-  let { count, mean, squaredDeviations } = moments;
+  let { count, mean: running, squaredDeviations } = moments;
   for (const sample of samples) {
     count += 1;
-    const before = sample - mean;
-    mean += before / count;
-    squaredDeviations += before * (sample - mean);
+    const before = sample - running;
+    running += before / count;
+    squaredDeviations += before * (sample - running);
   }
-  return { count, mean, squaredDeviations };
+  return { count, mean: running, squaredDeviations };
 }
 
 /** The sample standard deviation (n − 1, as TRL computes it); 0 for fewer than two samples. */
@@ -32,4 +32,38 @@ export function deviationOf(samples: readonly number[]): number {
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (at(sorted, (sorted.length - 1) >> 1) + at(sorted, sorted.length >> 1)) / 2;
+}
+
+/** The chance that Student's t lies within ±`t`, by the finite series for whole degrees of freedom. */
+function centralChance(t: number, degrees: number): number {
+  const angle = Math.atan(t / Math.sqrt(degrees));
+  const isOdd = degrees % 2 === 1;
+  let [series, term] = [0, isOdd ? Math.cos(angle) : 1];
+  for (let power = Number(isOdd); power < degrees - 1; power += 2) {
+    series += term;
+    term *= (Math.cos(angle) ** 2 * (power + 1)) / (power + 2);
+  }
+  return isOdd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
+}
+
+function t95(degrees: number): number {
+  let [low, high] = [1, 13];
+  while (high - low > 1e-9) {
+    const middle = (low + high) / 2;
+    if (centralChance(middle, degrees) < 0.95) low = middle;
+    else high = middle;
+  }
+  return high;
+}
+
+/** A mean, and half the width of its 95% interval, which a single sample does not have. */
+export interface Estimate {
+  readonly mean: number;
+  readonly margin: number | null;
+}
+
+export function estimateOf(samples: readonly number[]): Estimate {
+  const { length } = samples;
+  const margin = length < 2 ? null : (t95(length - 1) * deviationOf(samples)) / Math.sqrt(length);
+  return { mean: mean(samples), margin };
 }

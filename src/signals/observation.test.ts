@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { range } from '../base/collections.ts';
-import { exploration, greedy } from './baselines.ts';
+import { car, trafficOf } from '../../testing/traffic.ts';
 import { cycleRules } from './cycle-rules.ts';
 import { observe, type Traffic } from './observation.ts';
 import { planOf } from './plan.ts';
@@ -11,14 +10,8 @@ const plan = planOf(
   's',
   ['Ggrr', 'ygrr', 'rGGr', 'ryyr', 'rrrG', 'rrry'].map((state) => ({ state, duration: 3 })),
 )!;
-const car = (link: number, distance: number, halted: boolean, lane = `lane ${link}`) => ({
-  link,
-  distance,
-  halted,
-  lane,
-});
 const seen = (vehicles: Traffic['vehicles']) =>
-  observe(cycleRules.start(plan, 0), { vehicles, exitOccupancy: [0.5] }, 10_000);
+  observe(cycleRules.start(plan, 0), trafficOf(vehicles, { exitOccupancy: [0.5] }), 10_000);
 
 test('the prompt counts vehicles by band and by the green that serves them', () => {
   const observation = seen([
@@ -45,11 +38,7 @@ test('a protected link that also goes in the next green is told apart', () => {
     ['GG', 'Gy', 'Gr', 'yr'].map((state) => ({ state, duration: 30 })),
   )!;
   const vehicles = [car(0, 10, true), car(1, 10, false)];
-  const observation = observe(
-    cycleRules.start(overlapping, 0),
-    { vehicles, exitOccupancy: [] },
-    5000,
-  );
+  const observation = observe(cycleRules.start(overlapping, 0), trafficOf(vehicles), 5000);
   expect(JSON.parse(promptOf(observation))).toMatchObject({
     staying: [1, 0, 0, 0, 0, 0],
     ending: [0, 0, 0, 1, 0, 0],
@@ -58,38 +47,34 @@ test('a protected link that also goes in the next green is told apart', () => {
 
 test('each link knows how long it has been without green', () => {
   const controller = settle(cycleRules.apply(cycleRules.start(plan, 0), 'switch', 5000), 8000);
-  const { links, phase, elapsed } = observe(
-    controller,
-    { vehicles: [], exitOccupancy: [] },
-    13_000,
-  );
+  const { links, phase, elapsed } = observe(controller, trafficOf([]), 13_000);
   expect([phase, elapsed, links.seconds_since_green]).toEqual([1, 5, [8, 0, 0, 13]]);
 });
 
-test.for([
-  ['a vehicle is moving near a protected green', [car(0, 30, false), car(3, 5, true)], 'extend'],
-  ['nobody waits elsewhere', [car(3, 50, false)], 'extend'],
-  ['the moving vehicle is too far', [car(0, 41, false), car(3, 5, true)], 'switch'],
-  ['only a permissive green is in use', [car(1, 10, false), car(3, 5, true)], 'switch'],
-] as const)('greedy, when %s', ([, vehicles, action]) => {
-  expect(greedy.decide({ observation: seen(vehicles), time: 10, seed: 1 })).toEqual({ action });
-});
-
-test('greedy does not hold a green for traffic that also goes in the next', () => {
-  const overlapping = planOf(
-    's',
-    ['Gr', 'yr', 'GG', 'yy'].map((state) => ({ state, duration: 3 })),
-  )!;
-  const traffic = { vehicles: [car(0, 10, false), car(1, 5, true)], exitOccupancy: [] };
-  const observation = observe(cycleRules.start(overlapping, 0), traffic, 5000);
-  expect(greedy.decide({ observation, time: 5, seed: 1 })).toEqual({ action: 'switch' });
-});
-
-test('exploration is seeded and has its rate', () => {
-  const draws = (seed: number) =>
-    range(2000).map((time) => exploration({ observation: seen([]), time, seed }, 0.1));
-  expect(draws(1)).toEqual(draws(1));
-  expect(draws(1)).not.toEqual(draws(2));
-  expect(draws(1).filter(Boolean).length / 2000).toBeCloseTo(0.1, 1);
-  expect(new Set(draws(1))).toEqual(new Set([undefined, 'extend', 'switch']));
+test('vehicles are kept from the nearest, with what lies before and after the signal', () => {
+  const onward = (vehicles: number, isGreen: boolean) => ({ onward: { vehicles, isGreen } });
+  const cars = [
+    { ...car(0, 90, false, 'further back'), ...onward(4, true) },
+    { ...car(0, 5, true), ...onward(7, false) },
+    ...[car(0, 20, true), car(2, 10, true)],
+  ];
+  const upstream = [{ link: 3, distance: 150, speed: 2, isHeld: true }];
+  const entryLanes = ['lane 0', 'lane 0', 'lane 2', 'lane 3'];
+  expect(
+    observe(cycleRules.start(plan, 0), trafficOf(cars, { upstream, entryLanes }), 0),
+  ).toMatchObject({
+    vehicles: {
+      link: [0, 2, 0, 0],
+      distance: [5, 10, 20, 90],
+      speed: [0, 0, 0, 13.9],
+      lane: [0, 1, 0, 3],
+      waited: [4, 4, 4, 0],
+    },
+    upstream: { link: [3], distance: [150], speed: [2], held: [true] },
+    links: {
+      lane: [0, 0, 1, 2],
+      downstream_vehicles: [3.67, 0, 0, 0],
+      downstream_red: [0.33, 0, 0, 0],
+    },
+  });
 });

@@ -1,4 +1,9 @@
-import type { LinkObservation, SignalPlan } from '../../schemas/signals.ts';
+import type {
+  LinkObservation,
+  SignalPlan,
+  UpstreamObservation,
+  VehicleObservation,
+} from '../../schemas/signals.ts';
 import { at } from '../base/collections.ts';
 import { hasGreen } from './plan.ts';
 import type { Controller, Rules } from './rules.ts';
@@ -15,11 +20,49 @@ export interface Observation {
   /** Seconds since this green began. */
   readonly elapsed: number;
   readonly links: LinkObservation;
+  readonly vehicles: VehicleObservation;
+  readonly upstream: UpstreamObservation;
+}
+
+interface Motion {
+  readonly link: number;
+  readonly distance: number;
+  readonly speed: number;
+}
+
+interface Vehicle extends Motion {
+  readonly lane: string;
+  readonly halted: boolean;
+  readonly waitedMs: number;
+  readonly onward?: { readonly vehicles: number; readonly isGreen: boolean };
 }
 
 export interface Traffic {
-  readonly vehicles: readonly { link: number; lane: string; distance: number; halted: boolean }[];
+  readonly vehicles: readonly Vehicle[];
+  readonly upstream: readonly (Motion & { readonly isHeld: boolean })[];
+  /** These are by link. */
+  readonly inside: readonly number[];
+  readonly insideHalted: readonly number[];
   readonly exitOccupancy: readonly number[];
+  readonly entryLanes: readonly string[];
+}
+
+function fromNearest<Item extends Motion>(items: readonly Item[]): Item[] {
+  return items.toSorted((a, b) => a.distance - b.distance);
+}
+
+function motionOf(items: readonly Motion[]): Omit<UpstreamObservation, 'held'> {
+  return {
+    link: items.map(({ link }) => link),
+    distance: items.map(({ distance }) => distance),
+    speed: items.map(({ speed }) => speed),
+  };
+}
+
+/** Numbers lanes in the order in which it is asked about them. */
+function laneNumbering(): (lane: string) => number {
+  const numbers = new Map<string, number>();
+  return (lane) => numbers.get(lane) ?? numbers.set(lane, numbers.size).size - 1;
 }
 
 function bandOf(distance: number): 'near' | 'mid' | 'far' {
@@ -30,6 +73,16 @@ function bandOf(distance: number): 'near' | 'mid' | 'far' {
 export function observe(controller: Controller, traffic: Traffic, nowMs: number): Observation {
   const { rules, plan, green, lights } = controller;
   const zeros = (): number[] => controller.lastGreenMs.map(() => 0);
+  const numberOf = laneNumbering();
+  const vehicles = fromNearest(traffic.vehicles);
+  const onwardMean = (measure: (onward: Required<Vehicle>['onward']) => number): number[] => {
+    const [totals, counts] = [zeros(), zeros()];
+    for (const { link, onward } of vehicles) {
+      totals[link] = at(totals, link) + (onward ? measure(onward) : 0);
+      counts[link] = at(counts, link) + 1;
+    }
+    return totals.map((total, link) => total && Math.round((100 * total) / at(counts, link)) / 100);
+  };
   const links: LinkObservation = {
     halted_near: zeros(),
     halted_mid: zeros(),
@@ -42,6 +95,11 @@ export function observe(controller: Controller, traffic: Traffic, nowMs: number)
     seconds_since_green: controller.lastGreenMs.map((lastMs, link) =>
       hasGreen(lights, link) ? 0 : (nowMs - lastMs) / 1000,
     ),
+    lane: zeros().map((_, link) => numberOf(traffic.entryLanes[link] ?? '')),
+    downstream_vehicles: onwardMean((onward) => onward.vehicles),
+    downstream_red: onwardMean(({ isGreen }) => Number(!isGreen)),
+    inside: zeros().map((_, link) => traffic.inside[link] ?? 0),
+    inside_halted: zeros().map((_, link) => traffic.insideHalted[link] ?? 0),
   };
   const firstRedInLane = new Map<string, number>();
   for (const { link, lane, distance } of traffic.vehicles) {
@@ -56,7 +114,16 @@ export function observe(controller: Controller, traffic: Traffic, nowMs: number)
     }
   }
   const elapsed = (nowMs - controller.sinceMs) / 1000;
-  return { rules, plan, phase: green, elapsed, links };
+  const upstream = fromNearest(traffic.upstream);
+  return {
+    ...{ rules, plan, phase: green, elapsed, links },
+    vehicles: {
+      ...motionOf(vehicles),
+      lane: vehicles.map(({ lane }) => numberOf(lane)),
+      waited: vehicles.map(({ waitedMs }) => waitedMs / 1000),
+    },
+    upstream: { ...motionOf(upstream), held: upstream.map(({ isHeld }) => isHeld) },
+  };
 }
 
 /** A link's vehicles: halted near, mid and far, then moving near, mid and far. */

@@ -47,6 +47,25 @@ test('short episodes see different parts of the demand', () => {
   expect(mean(early)).toBeLessThan(0.3);
 });
 
+test('platoons stay together, and meet those of other roads at other times', () => {
+  const platoon = (from: string) =>
+    range(20).map((i) => `<trip id="${from}${i}" depart="${1500 + i}" from="${from}"/>`);
+  const two = parseXml(
+    Buffer.from(`<routes>${[...platoon('a'), ...platoon('b')].join('')}</routes>`),
+  );
+  const gaps = range(10).map((seed) => {
+    const all = varyDemand(two, { begin: 0, end: 1e6 }, seed, 0).children.map(
+      (trip) => trip.attributes,
+    );
+    const [a, b] = ['a', 'b'].map((road) =>
+      all.filter(({ from }) => from === road).map(({ depart }) => Number(depart)),
+    );
+    expect(a!.at(-1)! - a![0]!).toBeLessThan(24);
+    return Math.abs(mean(a!) - mean(b!));
+  });
+  expect(mean(gaps)).toBeGreaterThan(40);
+});
+
 test('types come first, timetables stay, and only evenly spaced flows change rate', () => {
   const byId = (id: string) => varied(1).find(({ attributes }) => attributes.id === id)!;
   expect(varied(1)[0]!.name).toBe('vType');

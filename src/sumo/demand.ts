@@ -1,5 +1,5 @@
 import { range } from '../base/collections.ts';
-import { bootstrapCount, type Random, seededRandom } from '../base/random.ts';
+import { between, type Random, seededRandom } from '../base/random.ts';
 import { parseTime, withAttributes, type XmlElement } from './xml.ts';
 
 /** A stretch of simulated time, in seconds. */
@@ -8,8 +8,15 @@ export interface Span {
   readonly end: number;
 }
 
-/** A copy of a trip leaves up to this many seconds before or after the trip itself. */
-const JITTER = 15;
+/**
+ * Real vehicles come in platoons, from signals beyond the network, and a controller has to learn
+ * that. So the trips of one road move together, by up to `ROAD_SHIFT` seconds against the other roads,
+ * and each by only `JITTER` more.
+ */
+const [ROAD_SHIFT, JITTER] = [150, 2];
+
+/** This share of the trips is left out, and as many others are doubled. */
+const TURNOVER = 0.05;
 
 /** An evenly spaced flow runs at up to this share above or below its rate. */
 const RATE_SPREAD = 0.15;
@@ -72,11 +79,23 @@ export function taxiTypesIn(element: XmlElement): string[] {
   return isTaxi(element) ? [element.attributes.id ?? ''] : [];
 }
 
+/** The edge that a trip starts on, or else whatever says most about where that is. */
+function originOf(
+  { attributes, children }: XmlElement,
+  routes: ReadonlyMap<unknown, string>,
+): string {
+  const { from, fromTaz, fromJunction, route = '' } = attributes;
+  const edges =
+    children.find(({ name }) => name === 'route')?.attributes.edges ?? routes.get(route);
+  return from ?? edges?.trim().split(/\s/, 1)[0] ?? fromJunction ?? fromTaz ?? route;
+}
+
 function resampleTrip(trip: XmlElement, shift: number, span: Span, random: Random): XmlElement[] {
   const depart = parseTime(trip.attributes.depart);
   if (depart === undefined || depart < span.begin || depart > span.end) return [trip];
   const length = span.end - span.begin;
-  return range(bootstrapCount(random)).map((copy) => {
+  const drawn = random();
+  return range(Number(drawn >= TURNOVER) + Number(drawn >= 1 - TURNOVER)).map((copy) => {
     const moved = depart - span.begin + shift + (2 * random() - 1) * JITTER;
     const offset = length === 0 ? 0 : ((moved % length) + length) % length;
     return withAttributes(trip, {
@@ -101,7 +120,7 @@ function rescaleFlow(flow: XmlElement, random: Random): XmlElement {
 
 /**
  * New traffic with the statistics of the old. The trips within `span` are rotated in time, so that
- * short episodes cover all of it, then drawn with replacement and jittered. A fleet of taxis stays.
+ * short episodes cover all of it, then moved road by road, and resampled. A fleet of taxis stays.
  * An additional file `keepsOrder`: SUMO takes its vehicles in any, and the rest of it only in that.
  */
 export function varyDemand(
@@ -116,10 +135,15 @@ export function varyDemand(
 ): XmlElement {
   const shift = seededRandom('demand shift', seed)() * (span.end - span.begin);
   const random = seededRandom('demand', seed, file);
+  const named = routes.children.filter(({ name }) => name === 'route').map((r) => r.attributes);
+  const edgesOf = new Map(named.map(({ id, edges = '' }) => [id, edges]));
+  const shiftOf = (trip: XmlElement): number =>
+    shift +
+    between(-ROAD_SHIFT, ROAD_SHIFT, seededRandom('road shift', seed, originOf(trip, edgesOf)));
   const vary = (element: XmlElement): XmlElement[] => {
     const isFleet = isTaxi(element) || taxiTypes.includes(element.attributes.type ?? '');
     if (isScheduled(element) || isFleet) return [element];
-    if (isTrip(element)) return resampleTrip(element, shift, span, random);
+    if (isTrip(element)) return resampleTrip(element, shiftOf(element), span, random);
     if (element.name === 'flow') return [rescaleFlow(element, random)];
     if (element.name !== 'interval') return [element];
     return [{ ...element, children: element.children.flatMap(vary) }];

@@ -8,6 +8,7 @@ import {
   type Simulation,
   SimulationFailure,
   type Simulator,
+  type Wait,
 } from './simulator.ts';
 import { LOADING_PATIENCE } from './watchdog.ts';
 
@@ -114,7 +115,7 @@ export async function startSimulation(helperProgram: string, stage: Stage): Prom
     saveState: (path) => main.saveState(path),
     finish: async () => {
       helper.send(0, ['close']);
-      await main.nextReply();
+      return ((await main.nextReply()) as { waits: Wait[] }).waits;
     },
     dispose,
   };

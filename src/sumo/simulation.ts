@@ -12,9 +12,9 @@ export async function withSimulation<T>(
   use: (simulation: Simulation) => T | Promise<T>,
 ): Promise<T> {
   const stage = await stageScenario(scenario, settings);
-  const simulation = await (toolchain.backend === 'fork'
+  const simulation = await (toolchain.backend === 'fork' && settings.gui === undefined
     ? startSimulation(helperOf(toolchain), stage)
-    : startTraciSimulation(toolchain.sumo, stage));
+    : startTraciSimulation(toolchain.sumo, stage, settings.gui));
   try {
     return await use(simulation);
   } finally {

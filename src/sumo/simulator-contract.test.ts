@@ -5,6 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { launch, processes, until } from '../../testing/cli.ts';
 import {
+  builtNetwork,
   bundledFile,
   configuration,
   realScenario,
@@ -116,7 +117,7 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
       };
       const reading = await simulate(backend, run, 'junction', { tripFile, lightsFile });
       const lights = readFileSync(lightsFile, 'utf8').match(/<tlsState .*/g);
-      return { reading, lights, trips: await readTrips(tripFile) };
+      return { reading, lights, ...(await readTrips(tripFile)) };
     };
     const plain = await play(false);
     expect(plain.trips.filter(({ arrived }) => arrived).length).toBeGreaterThan(20);
@@ -288,19 +289,43 @@ describe('without branches, both back ends give the same readings and trips to t
           const lights = new Map(elapsed > seconds / 2 ? [[0, state]] : []);
           readings.push(await simulation.advance({ untilMs, lights, observe }));
         }
-        await simulation.finish();
-        return { signals, readings };
+        return { signals, readings, waits: await simulation.finish() };
       };
       const seen = await simulate(backend, run, folder, { tripFile });
-      return { ...seen, trips: await readTrips(tripFile) };
+      return { ...seen, ...(await readTrips(tripFile)) };
     };
     const exact = await play('fork');
     expect(exact.readings.at(-1)!.signals[0]!.passed).toBeGreaterThan(0);
     expect(await play('traci')).toEqual(exact);
-    return exact.readings.at(-1)!;
+    return exact.readings;
   }
 
-  test('on the corridor', () => expectEqualRuns('corridor', 300));
+  test('on the corridor', async () => void (await expectEqualRuns('corridor', 300)));
+
+  test('where two signals are so close that each sees the other', async () => {
+    const places = { w: [-200, 0], a: [0, 0], b: [90, 0], e: [300, 0], n: [0, 200], s: [90, -200] };
+    const nodes = Object.entries(places).map(
+      ([id, [x, y]]) =>
+        `<node id="${id}" x="${x}" y="${y}" ${'ab'.includes(id) ? 'type="traffic_light"' : ''}/>`,
+    );
+    const edges = ['wa', 'ab', 'be', 'na', 'sb'].flatMap((ends) =>
+      [[...ends], [...ends].reverse()].map(
+        ([from, to]) => `<edge id="${from}${to}" from="${from}" to="${to}"/>`,
+      ),
+    );
+    const flows = ['wa be', 'eb aw', 'wa an', 'eb bs'].map((ends, id) => {
+      const [from, to] = ends.split(' ');
+      return `<flow id="${id}" from="${from}" to="${to}" end="300" probability="0.1"/>`;
+    });
+    const folder = scenarioWith({
+      'a.net.xml': builtNetwork(nodes.join(''), edges.join('')),
+      'a.rou.xml': `<routes>${flows.join('')}</routes>`,
+    });
+    const seen = (await expectEqualRuns(folder, 300)).flatMap(({ approaches }) => approaches);
+    expect(seen.some(({ upstream }) => upstream.some(({ isHeld }) => isHeld))).toBe(true);
+    expect(seen.some(({ vehicles }) => vehicles.some(({ onward }) => onward?.vehicles))).toBe(true);
+    expect(seen.some(({ insideHalted }) => insideHalted.some(Boolean))).toBe(true);
+  });
 
   test.for(['cologne8', 'ingolstadt7'])('on %s', (name, context) =>
     expectEqualRuns(realScenario(name, context), 300),
@@ -324,6 +349,6 @@ describe('without branches, both back ends give the same readings and trips to t
     const folder = scenarioWith({
       'a.sumocfg': configuration('<collision.mingap-factor value="1.5"/>'),
     });
-    expect((await expectEqualRuns(folder, 200)).teleports).toBeGreaterThan(0);
+    expect((await expectEqualRuns(folder, 200)).at(-1)!.teleports).toBeGreaterThan(0);
   });
 });

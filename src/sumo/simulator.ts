@@ -6,19 +6,49 @@ export const APPROACH_RANGE = 200;
 /** Below this many metres a second a vehicle is halted, as in SUMO's own outputs. */
 export const HALTING_SPEED = 0.1;
 
-export interface ApproachingVehicle {
+/** Two signals are neighbours on a route when their stop lines are within this many metres. */
+export const NEIGHBOUR_RANGE = 2 * APPROACH_RANGE;
+
+export interface Motion {
   readonly link: number;
-  readonly lane: string;
   /** Metres to the stop line. */
   readonly distance: number;
+  /** Metres a second. */
+  readonly speed: number;
+}
+
+export interface ApproachingVehicle extends Motion {
+  readonly lane: string;
   readonly halted: boolean;
+  /** How long it has been halted near this signal so far. */
+  readonly waitedMs: number;
+  /** The link that it takes next, at a neighbouring signal: the vehicles near it, and its light. */
+  readonly onward?: { readonly vehicles: number; readonly isGreen: boolean };
+}
+
+/** A vehicle within range that has another signal to pass first. */
+export interface UpstreamVehicle extends Motion {
+  /** Whether that signal stops it now. */
+  readonly isHeld: boolean;
+}
+
+/** How many vehicles spent exactly this long halted near a link. */
+export interface Wait {
+  readonly signal: number;
+  readonly link: number;
+  readonly ms: number;
+  readonly vehicles: number;
 }
 
 export interface Approach {
   readonly signal: number;
   readonly vehicles: readonly ApproachingVehicle[];
+  readonly upstream: readonly UpstreamVehicle[];
   /** By link, the covered share of the lane that it leads to. */
   readonly exitOccupancy: readonly number[];
+  /** By link, the vehicles that are within the junction, and those of them that are halted. */
+  readonly inside: readonly number[];
+  readonly insideHalted: readonly number[];
 }
 
 /** `queue` is the count now. The rest add up from the begin, times in vehicle-seconds. */
@@ -69,8 +99,8 @@ export interface Simulator {
 export interface Simulation extends Simulator {
   readonly signals: readonly { readonly id: string; readonly program: string }[];
   readonly firstReading: Reading;
-  /** Ends the run and completes its output files. */
-  finish(): Promise<void>;
+  /** Ends the run and completes its output files. The waits include those that still last. */
+  finish(): Promise<Wait[]>;
   /** Ends the run at once. It is safe to call at any time, and more than once. */
   dispose(): Promise<void>;
 }

@@ -6,7 +6,7 @@ import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { confined, parseToConfine } from './confinement.ts';
 import { type Span, taxiTypesIn, varyDemand, withoutTripsAfter } from './demand.ts';
 import { type Scenario, sumoRefusal } from './scenario.ts';
-import { formatXml } from './xml.ts';
+import { formatXml, type XmlElement } from './xml.ts';
 
 export interface RunSettings {
   readonly seed: number;
@@ -23,6 +23,10 @@ export interface RunSettings {
   readonly tripFile?: string;
   /** Where SUMO records every signal's lights at every step, if anywhere. */
   readonly lightsFile?: string;
+  /** `<tlLogic>` elements to load last, so that they are the programs that run. */
+  readonly programs?: readonly XmlElement[];
+  /** The path of a `sumo-gui` to show the run in. */
+  readonly gui?: string | undefined;
 }
 
 /** A private copy of a scenario for one run of SUMO. */
@@ -91,6 +95,10 @@ export async function stageScenario(scenario: Scenario, run: RunSettings): Promi
   const copies = scenario.files.map((file, index) => ({ file, name: `input-${index}.xml` }));
   for (const [index, { file, name }] of copies.entries()) {
     await add(file.option, name, at(contents, index));
+  }
+  if (run.programs) {
+    const programs = { name: 'additional', attributes: {}, children: [...run.programs] };
+    await add('additional-files', 'programs.xml', formatXml(programs));
   }
   if (run.lightsFile !== undefined) {
     await add('additional-files', 'lights.xml', lightsRecorder(run.lightsFile));

@@ -13,6 +13,8 @@ inline std::string number(double value, const char* format = "%.17g") {
   return digits;
 }
 
+inline std::string truth(bool value) { return value ? "true" : "false"; }
+
 inline std::string text(const std::string& value) {
   std::string quoted = "\"";
   for (const unsigned char character : value) {

@@ -29,8 +29,10 @@ class Session {
       : signalIds(TrafficLight::getIDList()), meter(signalIds, range, haltingSpeed) {
     for (const string& id : signalIds) {
       exitLanes.emplace_back();
+      insideLanes.emplace_back();
       for (const auto& links : TrafficLight::getControlledLinks(id)) {
         exitLanes.back().push_back(links.empty() ? "" : links[0].toLane);
+        insideLanes.back().push_back(lanesWithin(links.empty() ? "" : links[0].viaLane));
       }
     }
   }
@@ -41,8 +43,8 @@ class Session {
              ",\"program\":" + json::text(TrafficLight::getProgram(id)) + "}";
     };
     return "{\"signals\":" + json::list(signalIds, signal) +
-           ",\"stepMs\":" + to_string(toMs(Simulation::getDeltaT())) +
-           ",\"canReseed\":" + (generators::all().empty() ? "false" : "true") +
+           ",\"stepMs\":" + to_string(stepMs) +
+           ",\"canReseed\":" + json::truth(!generators::all().empty()) +
            ",\"firstReading\":" + reading({}) + "}";
   }
 
@@ -66,11 +68,31 @@ class Session {
 
   void reseed(const string& future) const { generators::reseed(std::stoul(future), now()); }
 
+  string waits() const {
+    return "{\"waits\":" + json::list(meter.waits(), [&](const Waits::value_type& entry) {
+      const auto& [signal, link, steps] = entry.first;
+      return "{\"signal\":" + to_string(signal) + ",\"link\":" + to_string(link) +
+             ",\"ms\":" + to_string(steps * stepMs) + ",\"vehicles\":" + to_string(entry.second) + "}";
+    }) + "}";
+  }
+
  private:
+  using LinkCounts = std::map<std::pair<int, int>, int>;  // by signal and link
+
   const vector<string> signalIds;
   vector<vector<string>> exitLanes;  // by signal and link
+  vector<vector<vector<string>>> insideLanes;
+  const long long stepMs = toMs(Simulation::getDeltaT());
   Meter meter;
   StepClock clock;
+
+  // A turn that has a place to wait within the junction goes on from there in a second lane.
+  static vector<string> lanesWithin(const string& first) {
+    if (first.empty()) return {};
+    const auto onward = libsumo::Lane::getLinks(first);
+    if (onward.empty() || onward[0].approachedInternal.empty()) return {first};
+    return {first, onward[0].approachedInternal};
+  }
 
   static long long toMs(double seconds) { return std::llround(seconds * 1000); }
   static long long now() { return toMs(Simulation::getTime()); }
@@ -83,33 +105,68 @@ class Session {
              ",\"passed\":" + to_string(signal.passed) + "}";
     };
     vector<string> vehicles(signalIds.size());  // by signal, as the items of a JSON list
+    vector<string> upstream(signalIds.size());
     vector<bool> isObserved(signalIds.size());
     for (const int signal : observed) isObserved.at(signal) = true;
+    LinkCounts counts;
     for (const auto& [id, vehicle] : meter.vehicles) {
-      if (!meter.isNear(vehicle) || !isObserved[vehicle.signal]) continue;
-      string& list = vehicles[vehicle.signal];
-      list += (list.empty() ? "" : ",") + approaching(id, vehicle);
+      if (meter.isNear(vehicle)) counts[{vehicle.next.signal, vehicle.next.link}]++;
     }
-    const auto approachOf = [&](int signal) { return approach(signal, vehicles[signal]); };
+    const auto add = [](string& list, const string& item) { list += (list.empty() ? "" : ",") + item; };
+    for (const auto& [id, vehicle] : meter.vehicles) {
+      if (!meter.isNear(vehicle)) continue;
+      const auto& [next, second] = std::tie(vehicle.next, vehicle.second);
+      if (isObserved[next.signal]) add(vehicles[next.signal], approaching(id, vehicle, counts));
+      if (leadsOn(vehicle) && second.distance <= meter.range && isObserved[second.signal]) {
+        add(upstream[second.signal], motion(vehicle, second) + ",\"isHeld\":" + json::truth(!next.isGreen) + "}");
+      }
+    }
+    const auto approachOf = [&](int signal) { return approach(signal, vehicles[signal], upstream[signal]); };
     return "{\"timeMs\":" + to_string(now()) + ",\"timeLost\":" + json::number(meter.timeLost) +
            ",\"teleports\":" + to_string(meter.teleports) +
            ",\"signals\":" + json::list(meter.signals, totals) +
            ",\"approaches\":" + json::list(observed, approachOf) + "}";
   }
 
-  string approaching(const string& id, const TrackedVehicle& vehicle) const {
-    return "{\"link\":" + to_string(vehicle.link) +
-           ",\"lane\":" + json::text(libsumo::Vehicle::getLaneID(id)) +
-           ",\"distance\":" + json::number(vehicle.distance, "%.2f") +
-           ",\"halted\":" + (vehicle.speed < meter.haltingSpeed ? "true}" : "false}");
+  bool leadsOn(const TrackedVehicle& vehicle) const {
+    const auto& [next, second] = std::tie(vehicle.next, vehicle.second);
+    return second.signal >= 0 && second.signal != next.signal &&
+           second.distance - next.distance <= 2 * meter.range;
   }
 
-  string approach(int signal, const string& vehicles) const {
+  // The start of a JSON object.
+  static string motion(const TrackedVehicle& vehicle, const Stop& stop) {
+    return "{\"link\":" + to_string(stop.link) + ",\"distance\":" + json::number(stop.distance, "%.2f") +
+           ",\"speed\":" + json::number(vehicle.speed, "%.1f");
+  }
+
+  string approaching(const string& id, const TrackedVehicle& vehicle, const LinkCounts& counts) const {
+    string onward;
+    if (leadsOn(vehicle)) {
+      const auto found = counts.find({vehicle.second.signal, vehicle.second.link});
+      onward = ",\"onward\":{\"vehicles\":" + to_string(found == counts.end() ? 0 : found->second) +
+               ",\"isGreen\":" + json::truth(vehicle.second.isGreen) + "}";
+    }
+    return motion(vehicle, vehicle.next) + ",\"lane\":" + json::text(libsumo::Vehicle::getLaneID(id)) +
+           ",\"halted\":" + json::truth(vehicle.speed < meter.haltingSpeed) +
+           ",\"waitedMs\":" + to_string(vehicle.haltedSteps * stepMs) + onward + "}";
+  }
+
+  string approach(int signal, const string& vehicles, const string& upstream) const {
     const auto occupancy = [](const string& lane) {
       return lane.empty() ? "0" : json::number(libsumo::Lane::getLastStepOccupancy(lane), "%.3f");
     };
+    const auto inside = [&](int (*count)(const string&)) {
+      return json::list(insideLanes.at(signal), [&](const vector<string>& lanes) {
+        int total = 0;
+        for (const string& lane : lanes) total += count(lane);
+        return to_string(total);
+      });
+    };
     return "{\"signal\":" + to_string(signal) +
-           ",\"vehicles\":[" + vehicles + "]" +
+           ",\"inside\":" + inside([](const string& lane) { return libsumo::Lane::getLastStepVehicleNumber(lane); }) +
+           ",\"insideHalted\":" + inside([](const string& lane) { return libsumo::Lane::getLastStepHaltingNumber(lane); }) +
+           ",\"vehicles\":[" + vehicles + "],\"upstream\":[" + upstream + "]" +
            ",\"exitOccupancy\":" + json::list(exitLanes.at(signal), occupancy) + "}";
   }
 };
@@ -137,8 +194,9 @@ class Session {
       Simulation::saveState(fields.at(2));
       channel.send("{}");
     } else if (command == "close") {
+      const string waits = session.waits();
       Simulation::close();
-      channel.send("{}");
+      channel.send(waits);
       _exit(0);
     } else {
       // No destructors: in a branch they would only spend time, and flush the parent's buffers.

@@ -7,6 +7,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -17,13 +18,24 @@ struct SignalTotals {
   long passed = 0;
 };
 
+// A signal on a vehicle's route.
+struct Stop {
+  int signal = -1;  // -1 for none
+  int link = 0;
+  double distance = 0;  // metres to the stop line
+  bool isGreen = false;
+};
+
 struct TrackedVehicle {
   double timeLost = 0;
   double speed = 0;
-  int signal = -1;  // the next signal on its route, or -1
-  int link = 0;
-  double distance = 0;  // metres to that signal's stop line
+  long haltedSteps = 0;  // near its next signal
+  Stop next;
+  Stop second;
 };
+
+// By signal, link and steps spent halted, how many vehicles waited that long.
+using Waits = std::map<std::tuple<int, int, long>, long>;
 
 class Meter {
  public:
@@ -43,7 +55,16 @@ class Meter {
   }
 
   bool isNear(const TrackedVehicle& vehicle) const {
-    return vehicle.signal >= 0 && vehicle.distance <= range;
+    return vehicle.next.signal >= 0 && vehicle.next.distance <= range;
+  }
+
+  // Of the vehicles that have passed a signal, and so far of those that are near one.
+  Waits waits() const {
+    Waits all = endedWaits;
+    for (const auto& [id, vehicle] : vehicles) {
+      if (isNear(vehicle)) all[{vehicle.next.signal, vehicle.next.link, vehicle.haltedSteps}]++;
+    }
+    return all;
   }
 
   void recordStep() {
@@ -59,47 +80,58 @@ class Meter {
 
  private:
   std::unordered_map<std::string, int> signalIndex;
+  Waits endedWaits;
 
   void recordVehicle(const std::string& id, TrackedVehicle& vehicle, double stepLength) {
     const double lostSoFar = libsumo::Vehicle::getTimeLoss(id);
     if (lostSoFar == libsumo::INVALID_DOUBLE_VALUE) {  // in the middle of a teleport
-      vehicle.signal = -1;
+      vehicle.next = vehicle.second = Stop();
+      vehicle.haltedSteps = 0;
       return;
     }
     const double lost = lostSoFar - vehicle.timeLost;
-    const int signalBefore = isNear(vehicle) ? vehicle.signal : -1;
+    const Stop before = isNear(vehicle) ? vehicle.next : Stop();
     vehicle.timeLost = lostSoFar;
     timeLost += lost;
 
     locate(id, vehicle);
-    if (signalBefore >= 0 && vehicle.signal != signalBefore) signals[signalBefore].passed++;
+    if (before.signal >= 0 && vehicle.next.signal != before.signal) recordPassing(vehicle, before);
     if (!isNear(vehicle)) return;
 
-    SignalTotals& signal = signals[vehicle.signal];
+    SignalTotals& signal = signals[vehicle.next.signal];
     vehicle.speed = libsumo::Vehicle::getSpeed(id);
     signal.timeLost += lost;
     if (vehicle.speed < haltingSpeed) {
       signal.queue++;
       signal.waiting += stepLength;
+      vehicle.haltedSteps++;
     }
   }
 
   void locate(const std::string& id, TrackedVehicle& vehicle) const {
-    vehicle.signal = -1;
     const auto ahead = libsumo::Vehicle::getNextTLS(id);
-    if (ahead.empty()) return;
-    const auto known = signalIndex.find(ahead[0].id);
-    if (known == signalIndex.end()) return;
-    vehicle.signal = known->second;
-    vehicle.link = ahead[0].tlIndex;
-    vehicle.distance = ahead[0].dist;
+    const auto stopAt = [&](size_t place) {
+      const auto known = place < ahead.size() ? signalIndex.find(ahead[place].id) : signalIndex.end();
+      if (known == signalIndex.end()) return Stop();
+      const char light = ahead[place].state;
+      const bool isGreen = light == 'G' || light == 'g' || light == 's';
+      return Stop{known->second, ahead[place].tlIndex, ahead[place].dist, isGreen};
+    };
+    vehicle.next = stopAt(0);
+    vehicle.second = stopAt(1);
+  }
+
+  void recordPassing(TrackedVehicle& vehicle, const Stop& stop) {
+    signals[stop.signal].passed++;
+    endedWaits[{stop.signal, stop.link, vehicle.haltedSteps}]++;
+    vehicle.haltedSteps = 0;
   }
 
   void recordArrival(const std::string& id) {
     const auto found = vehicles.find(id);
     if (found == vehicles.end()) return;
     // On a very short last road, a vehicle passes the signal and arrives within one step.
-    if (isNear(found->second)) signals[found->second.signal].passed++;
+    if (isNear(found->second)) recordPassing(found->second, found->second.next);
     vehicles.erase(found);
   }
 };

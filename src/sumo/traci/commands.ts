@@ -13,8 +13,8 @@ export interface VehicleSample {
   /** Seconds since it departed. Undefined in the middle of a teleport. */
   readonly timeLost: number | undefined;
   readonly speed: number;
-  /** The next signal on its route, and the metres to its stop line. */
-  readonly ahead: { signal: string; link: number; distance: number } | undefined;
+  /** The signals on its route, and the metres to their stop lines. */
+  readonly ahead: readonly { signal: string; link: number; distance: number; light: string }[];
 }
 
 export interface StepEvents {
@@ -91,11 +91,10 @@ function readVehicle(reply: Reader): VehicleSample {
   const id = reply.text();
   reply.byte();
   const [timeLost, speed] = [aDouble(next(reply)), aDouble(next(reply))];
-  const [ahead] = records(next(reply), () => {
-    const signal = { signal: aText(reply), link: anInt(reply), distance: aDouble(reply) };
-    reply.typed(TYPE.byte).byte();
-    return signal;
-  });
+  const ahead = records(next(reply), () => ({
+    ...{ signal: aText(reply), link: anInt(reply), distance: aDouble(reply) },
+    light: String.fromCharCode(reply.typed(TYPE.byte).byte()),
+  }));
   return { id, timeLost: timeLost === INVALID ? undefined : timeLost, speed, ahead };
 }
 
@@ -155,6 +154,8 @@ export const option = (name: string): Command<string> => get(SIMULATION, 0x32, n
 export const programOf = (signal: string): Command<string> => get(SIGNAL, 0x29, signal, aText);
 export const laneOf = (vehicle: string): Command<string> => get(VEHICLE, 0x51, vehicle, aText);
 export const occupancyOf = (lane: string): Command<number> => get(LANE, 0x13, lane, aDouble);
+export const vehiclesOn = (lane: string): Command<number> => get(LANE, 0x10, lane, anInt);
+export const haltedOn = (lane: string): Command<number> => get(LANE, 0x14, lane, anInt);
 export const saveState = (path: string): Command<void> => setText(SIMULATION, 0x95, '', path);
 export const loadState = (path: string): Command<void> => setText(SIMULATION, 0x96, '', path);
 
@@ -166,9 +167,26 @@ export function watchVehicle(id: string): Command<VehicleSample> {
   return subscribe(VEHICLE, id, VEHICLE_VARIABLES, readVehicle);
 }
 
-/** By link, the lane that it leads to, if it has one. */
-export function exitLanesOf(signal: string): Command<(string | undefined)[]> {
+/** By link, the lane that it leads to and its first lane within the junction. Either may be empty. */
+export function linksOf(signal: string): Command<{ exit: string; via: string }[]> {
   return get(SIGNAL, 0x27, signal, (reply) =>
-    records(reply, () => reply.typed(TYPE.int).list(() => texts(reply))[0]?.[1]),
+    records(reply, () => {
+      const [, exit = '', via = ''] = reply.typed(TYPE.int).list(() => texts(reply))[0] ?? [];
+      return { exit, via };
+    }),
   );
+}
+
+/** The lane within a junction that follows another such lane, or nothing. */
+export function laneAfter(lane: string): Command<string> {
+  return get(LANE, 0x33, lane, (reply) => {
+    const vias = records(reply, () => {
+      const [, via] = [aText(reply), aText(reply)];
+      // Three typed flags, then the link's light, direction and length.
+      reply.skip(6);
+      for (const skip of [aText, aText, aDouble]) skip(reply);
+      return via;
+    });
+    return vias[0] ?? '';
+  });
 }

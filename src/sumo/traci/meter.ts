@@ -1,18 +1,36 @@
 import { at } from '../../base/collections.ts';
-import { APPROACH_RANGE, HALTING_SPEED, type Reading, type SignalTotals } from '../simulator.ts';
+import {
+  APPROACH_RANGE,
+  HALTING_SPEED,
+  NEIGHBOUR_RANGE,
+  type Reading,
+  type SignalTotals,
+  type Wait,
+} from '../simulator.ts';
 import type { StepReport, VehicleSample } from './commands.ts';
+
+/** A signal on a vehicle's route. */
+export interface Stop {
+  readonly signal: number;
+  readonly link: number;
+  readonly distance: number;
+  readonly isGreen: boolean;
+}
 
 export interface TrackedVehicle {
   readonly id: string;
   /** The id's UTF-8 bytes, one to a character, which sorts as C++ sorts the id. */
   readonly key: string;
   timeLost: number;
-  /** The signal that it is near and heading for, or -1. */
-  signal: number;
-  link: number;
-  distance: number;
-  halted: boolean;
+  speed: number;
+  /** Near its next signal. */
+  haltedSteps: number;
+  /** The signal that it is near and heading for, and the neighbour of that which it comes to then. */
+  next: Stop | undefined;
+  second: Stop | undefined;
 }
+
+type NearVehicle = TrackedVehicle & { readonly next: Stop };
 
 type Totals = { -readonly [Name in keyof SignalTotals]: number };
 
@@ -21,6 +39,11 @@ export function rounded(value: number, digits: number): number {
   const isTie = Math.abs(value * 2 ** (digits + 1)) % 2 === 1;
   if (!isTie) return Number(value.toFixed(digits));
   return (2 * Math.round((value * 10 ** digits) / 2)) / 10 ** digits;
+}
+
+function countWait(waits: Map<string, number>, { haltedSteps }: TrackedVehicle, stop: Stop): void {
+  const key = String([stop.signal, stop.link, haltedSteps]);
+  waits.set(key, (waits.get(key) ?? 0) + 1);
 }
 
 /**
@@ -33,6 +56,8 @@ export class Meter {
   private signals: Totals[];
   /** In the order of their keys. */
   private vehicles = new Map<string, TrackedVehicle>();
+  /** By signal, link and steps spent halted. A copy starts without any. */
+  private readonly endedWaits = new Map<string, number>();
 
   constructor(
     private readonly signalIndex: ReadonlyMap<string, number>,
@@ -66,8 +91,8 @@ export class Meter {
     this.track(departed);
     for (const id of arrived) {
       // On a very short last road, a vehicle passes the signal and arrives within one step.
-      const signal = this.vehicles.get(id)?.signal ?? -1;
-      if (signal >= 0) at(this.signals, signal).passed++;
+      const vehicle = this.vehicles.get(id);
+      if (vehicle?.next) this.recordPassing(vehicle, vehicle.next);
       this.vehicles.delete(id);
     }
     const samples = new Map(vehicles.map((sample) => [sample.id, sample]));
@@ -78,8 +103,20 @@ export class Meter {
     this.timeMs = timeMs;
   }
 
-  near(signal: number): TrackedVehicle[] {
-    return [...this.vehicles.values()].filter((vehicle) => vehicle.signal === signal);
+  /** The vehicles that are near any signal. */
+  near(): NearVehicle[] {
+    return [...this.vehicles.values()].filter((each): each is NearVehicle => !!each.next);
+  }
+
+  waits(): Wait[] {
+    const all = new Map(this.endedWaits);
+    for (const vehicle of this.near()) countWait(all, vehicle, vehicle.next);
+    return [...all]
+      .map(([key, vehicles]) => {
+        const [signal = 0, link = 0, steps = 0] = key.split(',').map(Number);
+        return { signal, link, ms: steps * this.stepMs, vehicles };
+      })
+      .sort((a, b) => a.signal - b.signal || a.link - b.link || a.ms - b.ms);
   }
 
   totals(): Omit<Reading, 'approaches'> {
@@ -92,7 +129,15 @@ export class Meter {
       .filter((id) => !this.vehicles.has(id))
       .map((id) => {
         const key = Buffer.from(id).toString('latin1');
-        return { id, key, timeLost: 0, signal: -1, link: 0, distance: 0, halted: false };
+        return {
+          id,
+          key,
+          timeLost: 0,
+          speed: 0,
+          haltedSteps: 0,
+          next: undefined,
+          second: undefined,
+        };
       });
     if (added.length === 0) return;
     const all = [...this.vehicles.values(), ...added].sort((a, b) => (a.key < b.key ? -1 : 1));
@@ -100,26 +145,43 @@ export class Meter {
   }
 
   private recordVehicle(vehicle: TrackedVehicle, sample: VehicleSample | undefined): void {
-    const signalBefore = vehicle.signal;
-    vehicle.signal = -1;
-    if (sample?.timeLost === undefined) return;
+    const before = vehicle.next;
+    vehicle.next = vehicle.second = undefined;
+    if (sample?.timeLost === undefined) {
+      vehicle.haltedSteps = 0;
+      return;
+    }
     const lost = sample.timeLost - vehicle.timeLost;
     vehicle.timeLost = sample.timeLost;
     this.timeLost += lost;
 
-    const { ahead } = sample;
-    const next = (ahead && this.signalIndex.get(ahead.signal)) ?? -1;
-    if (signalBefore >= 0 && next !== signalBefore) at(this.signals, signalBefore).passed++;
-    if (ahead === undefined || next < 0 || ahead.distance > APPROACH_RANGE) return;
+    const [next, second] = sample.ahead.slice(0, 2).map(({ signal: id, link, distance, light }) => {
+      const signal = this.signalIndex.get(id);
+      const isGreen = 'Ggs'.includes(light);
+      return signal === undefined ? undefined : { signal, link, distance, isGreen };
+    });
+    if (before && next?.signal !== before.signal) this.recordPassing(vehicle, before);
+    if (next === undefined || next.distance > APPROACH_RANGE) return;
 
-    vehicle.signal = next;
-    vehicle.link = ahead.link;
-    vehicle.distance = ahead.distance;
-    vehicle.halted = sample.speed < HALTING_SPEED;
-    const signal = at(this.signals, next);
+    vehicle.next = next;
+    if (
+      second &&
+      second.signal !== next.signal &&
+      second.distance - next.distance <= NEIGHBOUR_RANGE
+    )
+      vehicle.second = second;
+    vehicle.speed = sample.speed;
+    const signal = at(this.signals, next.signal);
     signal.timeLost += lost;
-    if (!vehicle.halted) return;
+    if (vehicle.speed >= HALTING_SPEED) return;
     signal.queue++;
     signal.waiting += this.stepMs / 1000;
+    vehicle.haltedSteps++;
+  }
+
+  private recordPassing(vehicle: TrackedVehicle, stop: Stop): void {
+    at(this.signals, stop.signal).passed++;
+    countWait(this.endedWaits, vehicle, stop);
+    vehicle.haltedSteps = 0;
   }
 }

@@ -21,6 +21,8 @@ export interface Launch {
   readonly program: string;
   readonly options: readonly string[];
   readonly folder: string;
+  /** Someone may pause it, so no wait counts as a hang. */
+  readonly mayPause?: boolean;
 }
 
 /** A SUMO process has failed and is gone. The message says how. */
@@ -46,8 +48,9 @@ export class Server {
   private connection: Connection | undefined;
   private stall: string | undefined;
 
-  private constructor({ program, options, folder }: Launch) {
+  private constructor({ program, options, folder, mayPause }: Launch) {
     this.watchdog = new Watchdog((seconds) => {
+      if (mayPause) return;
       this.stall = `no answer for ${seconds} s`;
       void this.process.kill();
     });

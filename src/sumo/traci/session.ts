@@ -1,19 +1,43 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { at } from '../../base/collections.ts';
-import type { Advance, Approach, Reading, Simulation } from '../simulator.ts';
+import { at, sum } from '../../base/collections.ts';
+import {
+  type Advance,
+  type Approach,
+  APPROACH_RANGE,
+  HALTING_SPEED,
+  type Motion,
+  type Reading,
+  type Simulation,
+} from '../simulator.ts';
 import { LOADING_PATIENCE } from '../watchdog.ts';
 import type { Command } from './codec.ts';
 import * as traci from './commands.ts';
-import { Meter, rounded } from './meter.ts';
+import { Meter, rounded, type Stop } from './meter.ts';
 import type { Server } from './server.ts';
 import { loadableState } from '../state-file.ts';
 
 const SAVED_STATE = 'saved-state.xml';
 
+interface Link {
+  /** The lane that it leads to, which may be empty, and its lanes within the junction. */
+  readonly exit: string;
+  readonly inside: readonly string[];
+}
+
 interface Network extends Pick<Simulation, 'signals' | 'stepMs'> {
-  /** By signal and link. */
-  readonly exitLanes: readonly (readonly (string | undefined)[])[];
+  /** By signal. */
+  readonly links: readonly (readonly Link[])[];
+}
+
+async function linksOf(server: Server, signals: readonly string[]): Promise<Link[][]> {
+  const links = await server.send(signals.map(traci.linksOf));
+  const vias = links.flat().flatMap(({ via }) => via || []);
+  const seconds = await server.send(vias.map(traci.laneAfter));
+  const secondOf = new Map(vias.map((via, index) => [via, at(seconds, index)]));
+  return links.map((own) =>
+    own.map(({ exit, via }) => ({ exit, inside: [via, secondOf.get(via) ?? ''].filter(Boolean) })),
+  );
 }
 
 /** A run in one SUMO process, with what SUMO does not keep for it: the totals and the lights. */
@@ -34,10 +58,10 @@ export class Session {
     ]);
     const programs = await server.send(ids.map(traci.programOf));
     const signals = ids.map((id, index) => ({ id, program: at(programs, index) }));
-    const exitLanes = await server.send(ids.map(traci.exitLanesOf));
+    const links = await linksOf(server, ids);
     const meter = new Meter(new Map(ids.map((id, index) => [id, index])), stepMs, timeMs);
     meter.adopt(await server.send(present.map(traci.watchVehicle)));
-    return new Session(server, { signals, stepMs, exitLanes }, meter, new Map());
+    return new Session(server, { signals, stepMs, links }, meter, new Map());
   }
 
   /** Goes on in another process, which has just been started and has yet to load `stateFile`. */
@@ -84,27 +108,44 @@ export class Session {
   }
 
   private async approaches(signals: readonly number[]): Promise<Approach[]> {
+    const all = signals.length > 0 ? this.meter.near() : [];
+    const countAt = ({ signal, link }: Stop): number =>
+      all.filter(({ next }) => next.signal === signal && next.link === link).length;
+    const motion = ({ link, distance }: Stop, speed: number): Motion => ({
+      ...{ link, distance: rounded(distance, 2), speed: rounded(speed, 1) },
+    });
     const seen = signals.map((signal) => ({
       signal,
-      near: this.meter.near(signal),
-      exits: at(this.network.exitLanes, signal),
+      near: all.filter(({ next }) => next.signal === signal),
+      links: at(this.network.links, signal),
     }));
     const replies = await this.server.send(
-      seen.flatMap(({ near, exits }) => [
+      seen.flatMap(({ near, links }) => [
         ...near.map(({ id }) => traci.laneOf(id)),
-        ...exits.flatMap((lane) => (lane === undefined ? [] : [traci.occupancyOf(lane)])),
+        ...links.flatMap(({ exit }) => (exit ? [traci.occupancyOf(exit)] : [])),
+        ...links.flatMap(({ inside }) => inside.map(traci.vehiclesOn)),
+        ...links.flatMap(({ inside }) => inside.map(traci.haltedOn)),
       ]),
     );
     let taken = 0;
-    return seen.map(({ signal, near, exits }) => ({
+    const nextNumber = (): number => at(replies, taken++) as number;
+    return seen.map(({ signal, near, links }) => ({
       signal,
-      vehicles: near.map(({ link, distance, halted }) => {
-        const lane = at(replies, taken++) as string;
-        return { link, lane, distance: rounded(distance, 2), halted };
-      }),
-      exitOccupancy: exits.map((lane) =>
-        lane === undefined ? 0 : rounded(at(replies, taken++) as number, 3),
+      vehicles: near.map(({ next, second, speed, haltedSteps }) => ({
+        ...motion(next, speed),
+        lane: at(replies, taken++) as string,
+        halted: speed < HALTING_SPEED,
+        waitedMs: haltedSteps * this.network.stepMs,
+        ...(second && { onward: { vehicles: countAt(second), isGreen: second.isGreen } }),
+      })),
+      upstream: all.flatMap(({ next, second, speed }) =>
+        second?.signal === signal && second.distance <= APPROACH_RANGE
+          ? [{ ...motion(second, speed), isHeld: !next.isGreen }]
+          : [],
       ),
+      exitOccupancy: links.map(({ exit }) => (exit ? rounded(nextNumber(), 3) : 0)),
+      inside: links.map(({ inside }) => sum(inside.map(nextNumber))),
+      insideHalted: links.map(({ inside }) => sum(inside.map(nextNumber))),
     }));
   }
 }

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { GreenforkError } from '../../base/errors.ts';
+import { GUI_OPTIONS } from '../gui.ts';
 import { BranchFailure, type Simulation, SimulationFailure, type Simulator } from '../simulator.ts';
 import type { Stage } from '../stage.ts';
 import { BranchHost } from './branch-host.ts';
@@ -49,15 +50,29 @@ function branchOf(main: Session, state: string, host: BranchHost, folder: string
 
 /**
  * Starts SUMO as a TraCI server. The main run is never reloaded, so it is exact. Its branches go on
- * from a saved state, which is not. The simulation owns the stage from here on.
+ * from a saved state, which is not. The simulation owns the stage from here on. With a `gui`, that
+ * program plays the main run.
  */
-export async function startTraciSimulation(program: string, stage: Stage): Promise<Simulation> {
+export async function startTraciSimulation(
+  program: string,
+  stage: Stage,
+  gui?: string,
+): Promise<Simulation> {
   const { folder, sumoOptions: options } = stage;
   const launch = { program, options, folder };
+  const shown = gui && {
+    program: gui,
+    options: [...options, ...GUI_OPTIONS],
+    folder,
+    mayPause: true,
+  };
   const inMain = <T>(work: Promise<T>): Promise<T> =>
-    explained(work, ({ blamesInput, message, printed }) =>
-      blamesInput ? stage.refusal(printed) : new SimulationFailure(message, printed),
-    );
+    explained(work, ({ blamesInput, message, printed }) => {
+      if (blamesInput) return stage.refusal(printed);
+      if (!shown) return new SimulationFailure(message, printed);
+      const closed = `sumo-gui was closed before the run ended, or could not open its window. Let it run to the end, or leave out --gui.\n${printed}`;
+      return new GreenforkError('simulation', closed.trim());
+    });
   let started: Server | undefined;
   let branches: BranchHost | undefined;
   const dispose = async (): Promise<void> => {
@@ -65,7 +80,7 @@ export async function startTraciSimulation(program: string, stage: Stage): Promi
     stage.remove();
   };
   try {
-    const server = (started = await inMain(Server.start(launch)));
+    const server = (started = await inMain(Server.start(shown || launch)));
     const [seed] = await inMain(server.send([traci.option('seed')]));
     const host = (branches = new BranchHost(launch, seed));
     const main = await inMain(Session.begin(server));
@@ -82,7 +97,7 @@ export async function startTraciSimulation(program: string, stage: Stage): Promi
       branch: async (explore) => explore(branchOf(main, await state(), host, folder)),
       reseed: () => unsupported('reseed a main run'),
       saveState: async (path) => writeState(path, await state()),
-      finish: () => inMain(server.finish()),
+      finish: () => inMain(server.finish()).then(() => main.meter.waits()),
       dispose,
     };
   } catch (error) {
