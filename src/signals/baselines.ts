@@ -1,60 +1,64 @@
 import type { Action } from '../../schemas/signals.ts';
-import { at, range, sum } from '../base/collections.ts';
+import { at, mean, sum } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
 import { pick, seededRandom } from '../base/random.ts';
-import { phaseAction } from './free-rules.ts';
-import { countsOf, type Observation } from './observation.ts';
-import { hasGreen, staysGreen } from './plan.ts';
-import type { Policy, Situation } from './policy.ts';
-
-/** What a vehicle counts for, in the order of `countsOf`. A far one will not get there in time. */
-const BAND_WEIGHTS = [1, 0.5, 0.1, 1, 0.5, 0.1];
-
-/** A link that must give way lets about this share of its vehicles through. */
-const YIELDING_SHARE = 0.5;
+import { bestGreen } from './free-rules.ts';
+import { greedy } from './greedy.ts';
+import { countsOf } from './observation.ts';
+import { actionOf, type Policy, type Situation } from './policy.ts';
+import { linkFreedom } from './prospects.ts';
 
 /**
- * Extends while a vehicle moves within 40 m of a protected green that a switch would end, or nobody
- * waits elsewhere. Counting links that also go in the next green would hold a turn phase for as long
- * as the main road flows.
+ * By freedom, a link's saturation flow as a share of a protected one's. Under `free` rules a
+ * lower one would hold a turn's own green for ever where that turn waits behind other traffic.
  */
-function extendWhileFlowing({ plan, phase, links }: Observation): Action {
-  const { state } = at(plan.greens, phase);
-  const allLinks = range(state.length);
-  const isFlowing = allLinks.some(
-    (link) =>
-      state[link] === 'G' && !staysGreen(plan, phase, link) && at(links.moving_near, link) > 0,
-  );
-  const othersWait = allLinks.some(
-    (link) =>
-      state[link] !== 'G' &&
-      at(links.halted_near, link) + at(links.halted_mid, link) + at(links.halted_far, link) > 0,
-  );
-  return isFlowing || !othersWait ? 'extend' : 'switch';
-}
+const FLOWS = { cycle: [0, 0.5, 1], free: [0, 1, 1] };
 
-/** The green that serves the most vehicles. A tie keeps the green that is showing. */
-function busiestGreen({ plan, phase, links }: Observation): Action {
-  const demand = links.blocked.map((blocked, link) => {
-    const counts = countsOf(links, link);
-    const unblocked = 1 - blocked / Math.max(1, sum(counts));
-    return unblocked * sum(counts.map((count, band) => count * at(BAND_WEIGHTS, band)));
-  });
-  const served = plan.greens.map(({ state }) =>
-    sum(
-      demand.map((vehicles, link) =>
-        hasGreen(state, link) ? vehicles * (state[link] === 'G' ? 1 : YIELDING_SHARE) : 0,
+/** How far `rollout` looks ahead, in seconds. */
+const LOOK_AHEAD = { cycle: 60, free: 40 };
+
+/**
+ * Varaiya's rule. A link's pressure is its vehicles, less those on the links that they take at the
+ * next signal, and a green's is the sum over its links, weighted by their flows.
+ */
+export const maxPressure: Policy = {
+  id: 'max-pressure',
+  decide({ observation: { rules, plan, phase, links } }) {
+    const byLink = links.downstream_vehicles.map((downstream, link) =>
+      Math.max(0, sum(countsOf(links, link)) - downstream),
+    );
+    const pressures = plan.greens.map(({ state }) =>
+      sum(
+        byLink.map((pressure, link) => pressure * at(FLOWS[rules.name], linkFreedom(state, link))),
       ),
-    ),
-  );
-  const most = Math.max(...served);
-  return phaseAction(served[phase] === most ? phase : served.indexOf(most));
-}
+    );
+    if (rules.name === 'free') return { action: bestGreen(pressures, phase) };
+    // A cycle cannot jump to the highest pressure, and leaving for it at once starves long queues.
+    return { action: at(pressures, phase) >= mean(pressures) ? 'extend' : 'switch' };
+  },
+};
 
-export const greedy: Policy = {
-  id: 'greedy',
-  decide: ({ observation }) => ({
-    action: (observation.rules.name === 'cycle' ? extendWhileFlowing : busiestGreen)(observation),
-  }),
+/** Plays each action out under `greedy`, in the run's own future, and takes the cheapest. */
+export const rollout: Policy = {
+  id: 'rollout',
+  isSlow: true,
+  async decide(situation) {
+    const { observation, tryAction } = situation;
+    const { rules, plan } = observation;
+    if (tryAction === undefined) {
+      const message =
+        'rollout decides by simulating, so it can only run in a simulation. Give scenarios in place of --offline.';
+      throw new GreenforkError('bad-option', message);
+    }
+    // It goes first, and so keeps a tie.
+    const usual = actionOf(await greedy.decide(situation), observation);
+    let best = { action: usual, lost: Infinity };
+    for (const action of new Set([usual, ...rules.actions(plan)])) {
+      const lost = await tryAction(action, greedy, LOOK_AHEAD[rules.name]);
+      if (lost < best.lost) best = { action, lost };
+    }
+    return { action: best.action };
+  },
 };
 
 export const random: Policy = {

@@ -66,6 +66,7 @@ function stateOf({ plan, phase, elapsed, links }: Observation): z.infer<typeof c
 export const cycleView: View<z.infer<typeof cycleState>> = {
   name: 'full@1',
   rules: 'cycle',
+  sight: 'full',
   systemMessage: SYSTEM_MESSAGE,
   state: cycleState,
   stateOf,

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { trafficOf } from '../../testing/traffic.ts';
 import { range } from '../base/collections.ts';
-import { greedy, random } from './baselines.ts';
+import { random } from './baselines.ts';
 import { freeRules, phaseAction } from './free-rules.ts';
-import { observe, type Traffic } from './observation.ts';
+import { observe } from './observation.ts';
 import { hasGreen } from './plan.ts';
 import { actionOf } from './policy.ts';
 import { settle } from './rules.ts';
@@ -52,26 +53,12 @@ test('whatever the choices, they come every 10 s and a green ends in 3 s of yell
   );
 });
 
-const car = (link: number, distance: number) => ({ link, distance, lane: `${link}`, halted: true });
-const seen = (vehicles: Traffic['vehicles'], second = 10) =>
-  observe(freeRules.start(plan, 0), { vehicles, exitOccupancy: [] }, second * 1000);
-
-test.for([
-  ['nobody is there', [], 'phase-0'],
-  ['two greens serve the same', [car(0, 5)], 'phase-0'],
-  ['one of them protects the turn', [car(1, 5)], 'phase-1'],
-  ['one is near and more are far', [car(2, 5), car(0, 150), car(0, 160)], 'phase-2'],
-] as const)('greedy, when %s', ([, vehicles, action]) => {
-  expect(greedy.decide({ observation: seen(vehicles), time: 10, seed: 1 })).toEqual({ action });
-});
+const seen = (second = 10) => observe(freeRules.start(plan, 0), trafficOf([]), second * 1000);
 
 test('random tries every green, and no answer keeps to the program', async () => {
-  const choices = range(40).map((time) => random.decide({ observation: seen([]), time, seed: 1 }));
+  const choices = range(40).map((time) => random.decide({ observation: seen(), time, seed: 1 }));
   const actions = (await Promise.all(choices)).map(({ action }) => action);
   expect(new Set(actions)).toEqual(new Set(['phase-0', 'phase-1', 'phase-2']));
   const invalid = { format: 'invalid', action: undefined } as const;
-  expect([10, 20].map((second) => actionOf(invalid, seen([], second)))).toEqual([
-    'phase-0',
-    'phase-1',
-  ]);
+  expect([10, 20].map((second) => actionOf(invalid, seen(second)))).toEqual(['phase-0', 'phase-1']);
 });

@@ -15,6 +15,12 @@ export function phaseOf(action: Action): number {
   return Number(action.slice('phase-'.length));
 }
 
+/** The action for the green with the highest value. A tie keeps the one that is showing. */
+export function bestGreen(values: readonly number[], current: number): Action {
+  const most = Math.max(...values);
+  return phaseAction(values[current] === most ? current : values.indexOf(most));
+}
+
 /** Yellow for each link that loses its green. The others stay as they are. */
 function yellowBetween(from: string, to: string): string {
   return range(from.length)

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { car, trafficOf } from '../../testing/traffic.ts';
 import { freeRules } from './free-rules.ts';
 import { freeView } from './free-view.ts';
 import { observe } from './observation.ts';
@@ -14,12 +15,6 @@ const plan = {
     clearance: [],
   })),
 };
-const car = (link: number, distance: number, halted: boolean) => ({
-  link,
-  distance,
-  halted,
-  lane: `lane ${link}`,
-});
 const vehicles = [
   car(0, 5, true),
   car(0, 150, true),
@@ -27,7 +22,7 @@ const vehicles = [
   car(1, 100, false),
   car(2, 101, false),
 ];
-const prompt = promptOf(observe(freeRules.start(plan, 0), { vehicles, exitOccupancy: [] }, 10_000));
+const prompt = promptOf(observe(freeRules.start(plan, 0), trafficOf(vehicles), 10_000));
 
 test('each green counts every vehicle that it would serve, protected or yielding', () => {
   expect(JSON.parse(prompt)).toEqual({

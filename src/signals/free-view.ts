@@ -53,6 +53,7 @@ function stateOf({ plan, phase: current, elapsed, links }: Observation): z.infer
 export const freeView: View<z.infer<typeof freeState>> = {
   name: 'phases@1',
   rules: 'free',
+  sight: 'full',
   systemMessage: SYSTEM_MESSAGE,
   state: freeState,
   stateOf,

@@ -21,6 +21,8 @@ export interface Cost {
 export interface Labels {
   readonly queue_current: number;
   readonly costs: readonly Cost[];
+  /** By action, what a mix or the user's SQL gives it, if that is the reward. */
+  readonly gains?: readonly number[] | undefined;
 }
 
 /** The columns that hold the costs under `cycle` rules. */
@@ -33,7 +35,10 @@ export const CYCLE_LABELS = [
 
 /** A row without a failure, which has `costs` as `COSTS_SQL` gives them, or else `CYCLE_LABELS`. */
 export type LabelledRow = Pick<DecisionRow, 'queue_current'> &
-  Partial<Pick<DecisionRow, (typeof CYCLE_LABELS)[number]>> & { costs?: Cost[] | null };
+  Partial<Pick<DecisionRow, (typeof CYCLE_LABELS)[number]>> & {
+    costs?: Cost[] | null;
+    gains?: number[];
+  };
 
 export function labelsOf(row: LabelledRow): Labels {
   const costs =
@@ -43,7 +48,7 @@ export function labelsOf(row: LabelledRow): Labels {
       queue: row[`queue_${action}`] ?? NaN,
       delay: row[`delay_${action}`] ?? null,
     }));
-  return { queue_current: row.queue_current, costs };
+  return { queue_current: row.queue_current, costs, gains: row.gains };
 }
 
 export function actionsIn({ costs }: Labels): Action[] {

@@ -9,6 +9,8 @@ export interface Situation {
   readonly time: number;
   /** The run's seed. */
   readonly seed: number;
+  /** In a simulator: the vehicle-seconds that are lost when an action is followed by a policy. */
+  readonly tryAction?: (action: Action, then: Policy, seconds: number) => Promise<number>;
 }
 
 /** A rule has an action only. A language model also has a format, and perhaps no action. */
@@ -23,6 +25,10 @@ export interface Policy {
   readonly id: string;
   /** The files that define it, which a store keeps with the episodes that it drove. */
   readonly blobs?: readonly Uint8Array[];
+  /** Set if it is too slow to run every signal in every branch. */
+  readonly isSlow?: true;
+  /** How unsure it is of its choice, from 0 to 1, if it can tell. */
+  doubt?(observation: Observation): number;
   decide(situation: Situation): Choice | Promise<Choice>;
 }
 

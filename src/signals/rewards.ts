@@ -2,17 +2,15 @@ import type { Action } from '../../schemas/signals.ts';
 import { at, clamp, mean } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { Answer } from './answer.ts';
-import { actionsIn, HAS_DELAYS, HAS_LABELS, type Labels, type Measure } from './labels.ts';
+import { actionsIn, type Labels, type Measure } from './labels.ts';
 
 export const FORMAT_SCORES = { strict: 1, partial: -0.5, invalid: -10 } as const;
 
 interface TrafficReward {
   /** What the action gained, before scaling. */
-  gain(labels: Labels, action: Action): number;
+  readonly gain: (labels: Labels, action: Action) => number;
   /** The same gain in SQL, over an action's `cost` and its decision's `queue_current` and `mean_delay`. */
   readonly gainSql: string;
-  /** The SQL condition for the rows that have this gain. */
-  readonly usable: string;
   readonly defaultScale: number;
   /** The scaled gain is kept within ± this, so that a valid answer can be proved to beat −10. */
   readonly bound: number;
@@ -32,7 +30,6 @@ export const TRAFFIC_REWARDS = {
   delay: {
     gain: (labels, action) => mean(amounts(labels, 'delay')) - amountOf(labels, action, 'delay'),
     gainSql: 'mean_delay - cost.delay',
-    usable: `${HAS_LABELS} AND ${HAS_DELAYS}`,
     defaultScale: 1 / 75,
     bound: 1,
   },
@@ -40,7 +37,6 @@ export const TRAFFIC_REWARDS = {
   'queue-delta': {
     gain: (labels, action) => labels.queue_current - amountOf(labels, action, 'queue'),
     gainSql: 'queue_current - cost.queue',
-    usable: HAS_LABELS,
     defaultScale: 0.1,
     bound: 5,
   },
@@ -48,8 +44,30 @@ export const TRAFFIC_REWARDS = {
 
 export type RewardName = keyof typeof TRAFFIC_REWARDS;
 
+export function isRewardName(text: string): text is RewardName {
+  return Object.hasOwn(TRAFFIC_REWARDS, text);
+}
+
+/** What an expression gives an action, against the mean of the actions. */
+const BY_SQL: Pick<TrafficReward, 'gain' | 'bound'> = {
+  gain({ gains = [], costs }, action) {
+    return (
+      at(
+        gains,
+        costs.findIndex((cost) => cost.action === action),
+      ) - mean(gains)
+    );
+  },
+  bound: 2,
+};
+
+function definitionOf(reward: RewardSettings['reward']): typeof BY_SQL {
+  return typeof reward === 'string' ? TRAFFIC_REWARDS[reward] : BY_SQL;
+}
+
 export interface RewardSettings {
-  readonly reward: RewardName;
+  /** With SQL, the labels must have its `gains`. */
+  readonly reward: RewardName | { readonly sql: string };
   readonly rewardScale: number;
   readonly formatWeight: number;
   readonly trafficWeight: number;
@@ -63,7 +81,7 @@ export interface Reward {
 
 /** Refuses weights under which some valid answer would not outrank an invalid one. */
 export function checkRewardSettings({ reward, formatWeight, trafficWeight }: RewardSettings): void {
-  const { bound } = TRAFFIC_REWARDS[reward];
+  const { bound } = definitionOf(reward);
   const worstValid = formatWeight * FORMAT_SCORES.partial - trafficWeight * bound;
   if (worstValid > FORMAT_SCORES.invalid) return;
   throw new GreenforkError(
@@ -72,11 +90,15 @@ export function checkRewardSettings({ reward, formatWeight, trafficWeight }: Rew
   );
 }
 
+export function trafficRewardOf(labels: Labels, action: Action, settings: RewardSettings): number {
+  const { gain, bound } = definitionOf(settings.reward);
+  return clamp(gain(labels, action) * settings.rewardScale, -bound, bound);
+}
+
 export function rewardOf(answer: Answer, labels: Labels, settings: RewardSettings): Reward {
   const format = FORMAT_SCORES[answer.format];
   if (answer.action === undefined) return { total: format, parts: { format } };
-  const { gain, bound } = TRAFFIC_REWARDS[settings.reward];
-  const traffic = clamp(gain(labels, answer.action) * settings.rewardScale, -bound, bound);
+  const traffic = trafficRewardOf(labels, answer.action, settings);
   const total = settings.formatWeight * format + settings.trafficWeight * traffic;
   return { total, parts: { format, traffic } };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Action, LinkObservation, RulesName } from '../../schemas/signals.ts';
 import { at, range, sum } from '../base/collections.ts';
 import { countsOf, type Observation } from './observation.ts';
+import type { Sight } from './sight.ts';
 
 /** How a model is asked. */
 export interface Prompting {
@@ -13,6 +14,7 @@ export interface Prompting {
 
 /** What a model sees of a signal. */
 export interface View<State extends object = object> extends Prompting {
+  readonly sight: Sight;
   /** Parsing puts the keys in the order of the prompt. */
   readonly state: z.ZodType<State>;
   stateOf(observation: Observation): State;
