@@ -2,11 +2,15 @@ import { z } from 'zod';
 import type { Table } from './columns.ts';
 import { envelope } from './envelope.ts';
 
+/** A language model has the first two, and a network that scores actions the last. */
+export const stageName = z.enum(['sft', 'grpo', 'fit']);
+export type StageName = z.infer<typeof stageName>;
+
 const report = z.object({
   run_id: z.string(),
   dataset: z.string(),
   dataset_version: z.int(),
-  stage: z.enum(['sft', 'grpo']),
+  stage: stageName,
   step: z.int(),
 });
 

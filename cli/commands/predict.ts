@@ -3,8 +3,8 @@ import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { parseJson } from '../../src/base/text.ts';
 import { readAnswer } from '../../src/signals/answer.ts';
-import { IMPORTED, importedPrompt } from '../../src/signals/imported-prompt.ts';
-import { viewNamed, VIEWS } from '../../src/signals/prompt.ts';
+import { importedPrompt } from '../../src/signals/imported-prompt.ts';
+import { viewNamed } from '../../src/signals/prompt.ts';
 import type { View } from '../../src/signals/view.ts';
 import { command } from '../command.ts';
 import { readUserText } from '../input.ts';
@@ -40,13 +40,16 @@ export const predict = command({
     const [folder, source] = [at(args, 0), args[1] ?? '-'];
     if (source === '-' && process.stdin.isTTY)
       throw new GreenforkError('bad-state', `No state was given. ${CURE}`);
-    const { readModel } = await import('../../src/train/model-folder.ts');
-    const { answererOf } = await import('../../src/policies/model-policy.ts');
-    const { card, model } = await readModel(folder);
-    const view = viewNamed(card.task.view, `${folder} was trained with`);
+    const { readSignalModel } = await import('../../src/policies/signal-model.ts');
+    const model = await readSignalModel(folder);
+    if (model.task.features !== undefined) {
+      const message = `${folder} is an mlp, which reads every vehicle and not a prompt. Ask it about stored rows with \`greenfork evaluate --offline\`.`;
+      throw new GreenforkError('bad-model', message);
+    }
+    const { answererOf } = await import('../../src/policies/language-policy.ts');
+    const view = viewNamed(model.task.view, `${folder} was trained with`);
     const text = source.trimStart().startsWith('{') ? source : await readUserText(source);
-    const { prompt, actions } =
-      view === IMPORTED ? anyQuestion(text) : stateQuestion(text, VIEWS[view.rules]);
+    const { prompt, actions } = 'stateOf' in view ? stateQuestion(text, view) : anyQuestion(text);
     const answer = (await answererOf(model, view))(prompt);
     const { action = null, format } = readAnswer(answer, actions);
     return {

@@ -1,21 +1,13 @@
-import { EVENT_VERSION } from '../../schemas/envelope.ts';
-import { RULE_NAMES } from '../../schemas/signals.ts';
-import type { TrainingEvent } from '../../schemas/training.ts';
-import { at } from '../../src/base/collections.ts';
-import { messageOf } from '../../src/base/errors.ts';
-import { contentId } from '../../src/base/hash.ts';
-import { appendEvents } from '../../src/log/event-log.ts';
+import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
+import { mapValues } from '../../src/base/collections.ts';
+import { GreenforkError } from '../../src/base/errors.ts';
+import type { SignalModel } from '../../src/policies/signal-model.ts';
 import { MEASURE_UNITS } from '../../src/signals/labels.ts';
-import {
-  checkRewardSettings,
-  type RewardName,
-  TRAFFIC_REWARDS,
-} from '../../src/signals/rewards.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
+import { GRADIENTS, REWARD_SCALINGS } from '../../src/train/grpo-options.ts';
 import type { FinishedCard } from '../../src/train/model-folder.ts';
-import { REWARD_SCALINGS } from '../../src/train/reward-scaling.ts';
-import type { Report, StageName, TrainingObserver } from '../../src/train/stage.ts';
-import { command } from '../command.ts';
+import { command, flagName } from '../command.ts';
+import { readUserText } from '../input.ts';
 import {
   choice,
   flag,
@@ -27,23 +19,98 @@ import {
   SEED,
   text,
   toggle,
+  type ValuesOf,
 } from '../options.ts';
-import { notify, type Progress, startProgress } from '../progress.ts';
+import { modelFolderOf } from '../policies.ts';
+import { notify } from '../progress.ts';
+import { REWARD, REWARD_HELP, rewardSqlFlag, viewFlag, whereFlag } from '../reward-flags.ts';
 import { percent } from '../table.ts';
 
-function eventOf({ runId, stage, step, metrics }: Report, version: DatasetVersion): TrainingEvent {
-  return {
-    type: 'training-metrics',
-    schema_version: EVENT_VERSION,
-    // A resumed run repeats some reports, under the same ids.
-    id: contentId([runId, step, Object.hasOwn(metrics, 'loss')]),
-    key: runId,
-    report: { run_id: runId, dataset: version.name, dataset_version: version.version, stage, step },
-    metrics,
-  };
+const flags = {
+  out: required(text('<dir>'), 'the folder for the model'),
+  overwrite: toggle('replace any model in that folder'),
+  model: flag(
+    text('<model>'),
+    'tiny',
+    'tiny (a language model), mlp, or a trained mlp to go on from',
+  ),
+  rules: optional(choice(...RULE_NAMES), 'the rows to learn from, where a dataset has both sets'),
+  where: whereFlag,
+  weight: optional(text('<sql>'), 'how much a row counts, as SQL'),
+  view: viewFlag,
+  reward: flag(REWARD, 'delay', REWARD_HELP),
+  rewardSql: rewardSqlFlag,
+  rewardScale: optional(
+    positive(1000),
+    'reward for a unit of gain (default: 1/75 for delay, 0.1 for queue-delta, else by the rows)',
+  ),
+  seed: flag(SEED, 0, 'the seed for weights, batches and sampling'),
+  steps: optional(
+    integer(1, 1e8),
+    'steps of GRPO (default: 1200), or of an mlp (default: 25 passes, at least 1000)',
+  ),
+  batchSize: optional(integer(1, 512), 'rows in a step (default: 32; 128 for an mlp)'),
+  learningRate: optional(
+    positive(1),
+    'the peak learning rate of those steps (default: 0.003; 0.005 for an mlp)',
+  ),
+};
+
+/** An mlp has no use for these. */
+const languageFlags = {
+  template: optional(text('<file>'), 'a Jinja file that words the prompt'),
+  stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
+  sftSteps: flag(integer(1, 1e7), 60, 'SFT steps'),
+  gradient: flag(
+    choice(...GRADIENTS),
+    'sampled',
+    'learn from sampled answers, or from all by their chances',
+  ),
+  groupSize: flag(integer(2, 32), 4, 'answers sampled for each prompt'),
+  klWeight: flag(number(0, 100), 0.1, 'the weight of the KL penalty towards the SFT model'),
+  clip: flag(positive(1), 0.2, 'how far a probability ratio counts, either side of 1'),
+  iterations: flag(integer(1, 16), 1, 'updates on each sampled batch'),
+  scaleRewards: flag(choice(...REWARD_SCALINGS), 'none', 'divide advantages by this deviation'),
+  formatWeight: flag(number(0, 100), 1, 'the weight of the format reward'),
+  trafficWeight: flag(number(0, 100), 1, 'the weight of the traffic reward'),
+};
+
+export const LANGUAGE_DEFAULTS = mapValues(languageFlags, ({ fallback }) => fallback) as ValuesOf<
+  typeof languageFlags
+>;
+
+function checkFlags(options: ValuesOf<typeof flags & typeof languageFlags>): void {
+  const names = Object.keys(languageFlags) as (keyof typeof languageFlags)[];
+  const given = names.filter((name) => options[name] !== LANGUAGE_DEFAULTS[name]);
+  const forSampling = given.find((name) => name === 'groupSize' || name === 'scaleRewards');
+  const faults = [
+    options.model !== 'tiny' &&
+      given[0] &&
+      `${flagName(given[0])} is for a language model. Leave it out, or --model.`,
+    options.gradient === 'exact' &&
+      forSampling &&
+      `${flagName(forSampling)} is for sampled answers. Leave it out, or --gradient exact.`,
+    options.rewardSql !== undefined &&
+      options.reward !== flags.reward.fallback &&
+      '--reward and --reward-sql both set the reward. Leave one out.',
+  ];
+  for (const fault of faults) if (fault) throw new GreenforkError('bad-option', fault);
 }
 
-function summaryOf({ dataset, version, results }: FinishedCard, folder: string): string {
+async function modelNamed(
+  name: string,
+  rules: () => Promise<RulesName>,
+): Promise<'tiny' | 'mlp' | SignalModel> {
+  if (name === 'tiny' || name === 'mlp') return name;
+  const folder = modelFolderOf(name, await rules());
+  if (folder) return (await import('../../src/policies/signal-model.ts')).readSignalModel(folder);
+  throw new GreenforkError(
+    'bad-option',
+    `--model must be tiny, mlp, pretrained or the folder of a trained mlp, not ${JSON.stringify(name)}.`,
+  );
+}
+
+function summaryOf({ stage, results }: FinishedCard, folder: string, label: string): string {
   const {
     accuracy,
     regret,
@@ -52,9 +119,10 @@ function summaryOf({ dataset, version, results }: FinishedCard, folder: string):
     rows,
     heldOut,
   } = results.validation;
+  const strict = stage === 'fit' ? '' : `, strict answers ${percent(strictFormatRate)}`;
   return [
-    `Trained ${folder} on ${dataset}@${version}.`,
-    `On ${rows} ${heldOut ? 'held-out' : 'training'} rows: accuracy ${percent(accuracy)}, regret ${regret.toFixed(regretUnit === MEASURE_UNITS.delay ? 1 : 2)} ${regretUnit}, strict answers ${percent(strictFormatRate)}.`,
+    `Trained ${folder} on ${label}.`,
+    `On ${rows} ${heldOut ? 'held-out' : 'training'} rows: accuracy ${percent(accuracy)}, regret ${regret.toFixed(regretUnit === MEASURE_UNITS.delay ? 1 : 2)} ${regretUnit}${strict}.`,
     ...Object.entries(results.rewardParts).map(
       ([name, { mean, std, count }]) =>
         `Reward part ${name}: ${mean.toFixed(3)} ± ${std.toFixed(3)} over ${count} sampled answers.`,
@@ -64,96 +132,43 @@ function summaryOf({ dataset, version, results }: FinishedCard, folder: string):
 
 export const train = command({
   name: 'train',
-  takes: '<name[@ref]>',
-  summary: 'teach a language model the format (SFT), then the decision (GRPO)',
+  takes: '<name[@ref]...>',
+  summary: 'teach a language model (SFT, then GRPO) or a compact network to decide',
   example: 'train first@0 --out models/first',
-  flags: {
-    out: required(text('<dir>'), 'the folder for the model'),
-    overwrite: toggle('replace any model in that folder'),
-    rules: optional(choice(...RULE_NAMES), 'the rows to learn from, where a dataset has both sets'),
-    model: flag(choice('tiny'), 'tiny', 'the model to train'),
-    stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
-    seed: flag(SEED, 0, 'the seed for weights, batches and sampling'),
-    sftSteps: flag(integer(1, 1e7), 60, 'SFT steps'),
-    steps: flag(integer(1, 1e8), 1200, 'GRPO steps'),
-    batchSize: flag(integer(1, 512), 32, 'prompts in a step'),
-    groupSize: flag(integer(2, 32), 4, 'answers sampled for each prompt'),
-    learningRate: flag(positive(1), 0.003, "GRPO's peak learning rate"),
-    klWeight: flag(number(0, 100), 0.1, 'the weight of the KL penalty towards the SFT model'),
-    clip: flag(positive(1), 0.2, 'how far a probability ratio counts, either side of 1'),
-    iterations: flag(integer(1, 16), 1, 'updates on each sampled batch'),
-    scaleRewards: flag(choice(...REWARD_SCALINGS), 'none', 'divide advantages by this deviation'),
-    reward: flag(
-      choice(...(Object.keys(TRAFFIC_REWARDS) as RewardName[])),
-      'delay',
-      'the traffic reward',
-    ),
-    rewardScale: optional(
-      positive(1000),
-      'reward for a vehicle-second (delay, default 1/75) or a vehicle (queue-delta, default 0.1)',
-    ),
-    formatWeight: flag(number(0, 100), 1, 'the weight of the format reward'),
-    trafficWeight: flag(number(0, 100), 1, 'the weight of the traffic reward'),
-  },
-  async run(args, options) {
-    const rewards = {
-      ...options,
-      rewardScale: options.rewardScale ?? TRAFFIC_REWARDS[options.reward].defaultScale,
-    };
-    checkRewardSettings(rewards);
+  flags: { ...flags, ...languageFlags },
+  async run(references, options) {
+    checkFlags(options);
     const { Workspace } = await import('../workspace.ts');
     const workspace = new Workspace(options);
-    const version = await workspace.openDecisions(at(args, 0));
-    const { TRAINING_DATASET } = await import('../../consumers/projections.ts');
-    const { materialize } = await import('../../consumers/materializer.ts');
-    const { surveyRows } = await import('../../src/policies/row-survey.ts');
-    const { signalTask } = await import('../../src/policies/signal-task.ts');
-    const trainer = await import('../../src/train/trainer.ts');
+    const versions: DatasetVersion[] = [];
+    for (const reference of references) {
+      const version = await workspace.openDecisions(reference);
+      if (versions.some(({ name }) => name === version.name)) {
+        const message = `${version.name} is named twice, and a version holds all the rows of those before it. Name it once.`;
+        throw new GreenforkError('bad-option', message);
+      }
+      versions.push(version);
+    }
+    const { labelOf, unionOf } = await import('../../src/store/union.ts');
+    const { conditionOf, rulesAmong } = await import('../../src/policies/row-choice.ts');
+    const rows = { source: unionOf(versions), label: labelOf(versions) };
+    const model = await modelNamed(options.model, async () =>
+      rulesAmong(rows, await conditionOf(rows, options.where), options.rules),
+    );
+    const template =
+      options.template && (await readUserText(options.template)).replace(/\r\n?/g, '\n');
+    const { trainInStore } = await import('../training.ts');
+    const card = await trainInStore(workspace, versions, { ...options, model, template });
 
-    const { pinForTraining } = await import('../../src/store/tags.ts');
-    const { notes, ...traits } = await surveyRows(version, options.reward, options.rules);
-    await pinForTraining(workspace.feed(version.name).dataset, version);
-    for (const note of notes) notify(note);
-
-    let shown: { stage: StageName; bar: Progress } | undefined;
-    const observer: TrainingObserver = {
-      progress(stage, step, steps, { loss = 0, reward }) {
-        if (shown?.stage !== stage) {
-          shown?.bar.stop();
-          shown = { stage, bar: startProgress(stage) };
-        }
-        const latest =
-          reward === undefined ? `loss ${loss.toFixed(3)}` : `reward ${reward.toFixed(3)}`;
-        shown.bar.update(step / steps, `step ${step}/${steps}  ${latest}`);
-      },
-      record: (reports) =>
-        appendEvents(
-          workspace.log,
-          TRAINING_DATASET,
-          reports.map((r) => eventOf(r, version)),
-        ),
-    };
-    const job = {
-      version,
-      task: signalTask(rewards, traits),
-      settings: options,
-      folder: options.out,
-      overwrite: options.overwrite,
-    };
-    const card = await trainer.train(job, observer).finally(() => shown?.bar.stop());
-    await materialize(workspace.feed(TRAINING_DATASET)).catch((error: unknown) => {
-      notify(`The model is saved, but its metrics are only in the log: ${messageOf(error)}`);
-    });
-
-    const { dataset, runId, stage, results } = card;
+    const { dataset, version, others, runId, stage, results } = card;
     if (!results.validation.heldOut) {
       notify(
-        `${dataset} has rows of one seed or episode only, so none was held out: the validation figures come from training rows.`,
+        `${rows.label} has rows of one seed or episode only, so none was held out: the validation figures come from training rows.`,
       );
     }
     return {
-      json: { dataset, version: card.version, ...results, out: options.out, stage, runId },
-      text: summaryOf(card, options.out),
+      json: { dataset, version, others, ...results, out: options.out, stage, runId },
+      text: summaryOf(card, options.out, rows.label),
     };
   },
 });

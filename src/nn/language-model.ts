@@ -1,12 +1,11 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
 import { at } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
-import { unlessMissing } from '../base/files.ts';
 import { decodeText, parseJson } from '../base/text.ts';
 import { type Groups, PromptBatch } from './completions.ts';
+import { MODEL_CURE, type MODEL_FILES } from './file-names.ts';
 import { type Llama, type LlamaConfig, llamaConfig, weightShapes } from './llama.ts';
 import { type Arrays, decodeSafetensors, encodeSafetensors } from './safetensors.ts';
 import { type ChatMessage, ChatTokenizer, tokenizerConfig } from './tokenizer.ts';
@@ -26,13 +25,6 @@ export interface LanguageModel extends Llama {
   readonly tokenizer: ChatTokenizer;
 }
 
-export const MODEL_FILES = [
-  'config.json',
-  'tokenizer.json',
-  'tokenizer_config.json',
-  'model.safetensors',
-] as const;
-
 /** The files of a Hugging Face model folder, by name. */
 export type ModelFiles = Readonly<Record<(typeof MODEL_FILES)[number], Buffer>>;
 
@@ -46,35 +38,22 @@ export function encodeModel({ config, tokenizer, arrays }: StoredModel): ModelFi
   };
 }
 
-const CURE = 'Copy the model again, or train again with --overwrite.';
-
-export async function readModelFiles(folder: string): Promise<ModelFiles> {
-  const entries: [string, Buffer][] = [];
-  for (const name of MODEL_FILES) {
-    const bytes = await unlessMissing(readFile(join(folder, name)));
-    if (bytes === undefined)
-      throw new GreenforkError('bad-model', `${folder} lacks ${name}. ${CURE}`);
-    entries.push([name, bytes]);
-  }
-  return Object.fromEntries(entries) as ModelFiles;
-}
-
 export function decodeModel(files: ModelFiles, folder: string): StoredModel {
   const json = <T>(name: keyof ModelFiles, schema: z.ZodType<T>): T =>
     parseJson(decodeText(files[name]), schema, {
       what: join(folder, name),
       code: 'bad-model',
-      cure: CURE,
+      cure: MODEL_CURE,
     });
   const config = json('config.json', llamaConfig);
   const { arrays } = decodeSafetensors(
     files['model.safetensors'],
     join(folder, 'model.safetensors'),
-    CURE,
+    MODEL_CURE,
   );
   for (const [name, shape] of Object.entries(weightShapes(config))) {
     if (String(arrays[name]?.shape) === String(shape)) continue;
-    const message = `${folder} lacks a weight ${name} of shape [${String(shape)}], which its config.json calls for. ${CURE}`;
+    const message = `${folder} lacks a weight ${name} of shape [${String(shape)}], which its config.json calls for. ${MODEL_CURE}`;
     throw new GreenforkError('bad-model', message);
   }
   const tokenizer = new ChatTokenizer({

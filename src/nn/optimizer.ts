@@ -17,6 +17,12 @@ export interface Update {
   readonly gradientNorm: number;
 }
 
+/** Weight decay apart from the gradient, as in AdamW: towards 0, or towards other weights. */
+export interface Decay {
+  readonly rate: number;
+  readonly towards?: Arrays | undefined;
+}
+
 /** Adam with the gradient's norm clipped. It owns the weights, and replaces them at each update. */
 export class Adam {
   private current: Weights;
@@ -48,7 +54,7 @@ export class Adam {
   }
 
   /** Takes one step down `lossOf`. If the loss or its gradient is not finite, nothing changes. */
-  update(lossOf: (weights: Weights) => tf.Tensor, learningRate: number): Update {
+  update(lossOf: (weights: Weights) => tf.Tensor, learningRate: number, decay?: Decay): Update {
     const names = Object.keys(this.current);
     const tensors = Object.values(this.current);
     const named = (list: tf.Tensor[]): Weights =>
@@ -74,8 +80,16 @@ export class Adam {
       ];
       const spread = tf.add(tf.sqrt(tf.div(square, 1 - BETA2 ** count)), EPSILON);
       const step = tf.mul(tf.div(mean, spread), learningRate / (1 - BETA1 ** count));
+      let kept = flat(tensors);
+      if (decay) {
+        const anchor = decay.towards && fromArrays(decay.towards);
+        const excess = anchor
+          ? tf.sub(kept, flat(names.map((name) => weightOf(anchor, name))))
+          : kept;
+        kept = tf.sub(kept, tf.mul(excess, learningRate * decay.rate));
+      }
       const pieces = tf.split(
-        tf.sub(flat(tensors), step),
+        tf.sub(kept, step),
         tensors.map(({ size }) => size),
       );
       const next = named(pieces.map((piece, index) => tf.reshape(piece, at(tensors, index).shape)));

@@ -1,78 +1,50 @@
 import { z } from 'zod';
-import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
-import { at, mapValues } from '../base/collections.ts';
+import type { RulesName } from '../../schemas/signals.ts';
+import { mapValues } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { parseJson } from '../base/text.ts';
-import { useBackend } from '../nn/backend.ts';
-import {
-  decodeModel,
-  loadModel,
-  MODEL_FILES,
-  type ModelFiles,
-  reply,
-  type StoredModel,
-} from '../nn/language-model.ts';
-import { readAnswer } from '../signals/answer.ts';
 import type { Policy } from '../signals/policy.ts';
-import { promptOf, viewNamed, VIEWS } from '../signals/prompt.ts';
-import type { Prompting } from '../signals/view.ts';
-import { readModel } from '../train/model-folder.ts';
-import { chatFor } from './signal-task.ts';
+import { viewNamed } from '../signals/prompt.ts';
+import type { View } from '../signals/view.ts';
+import { readSignalModel, type SignalModel, signalModelTask } from './signal-model.ts';
+import { scorerControl } from './scorer-policy.ts';
 
 const ID_PREFIX = 'model:';
 
 /** What a model's id is the hash of, so that the blobs alone lead back to the model. */
-const modelIndex = z.object({
-  files: z.record(z.enum(MODEL_FILES), z.string()),
-  rules: z.enum(RULE_NAMES),
-});
+const modelIndex = z.object({ files: z.record(z.string(), z.string()), task: signalModelTask });
 
-/** `cycle` goes without saying, which keeps the ids that such models have always had. */
-function writeIndex({ files, rules }: z.infer<typeof modelIndex>): Buffer {
-  return Buffer.from(JSON.stringify({ ...files, ...(rules !== 'cycle' && { rules }) }));
-}
-
-const storedIndex = z
-  .record(z.string(), z.string())
-  .transform(({ rules = 'cycle', ...files }): unknown => ({ files, rules }))
-  .pipe(modelIndex);
-
-function checkRules(model: string, trained: unknown, asked: RulesName): void {
-  if (trained === asked) return;
-  const message = `${model} was trained under ${String(trained)} rules, and cannot run under ${asked} rules. Pass --rules ${String(trained)}, or train a model on rows from \`greenfork generate --rules ${asked}\`.`;
+/** The view through which a model can drive a simulation under some rules. */
+export function viewToDrive({ name, task }: SignalModel, rules: RulesName): View {
+  if (task.rules !== rules) {
+    const message = `${name} was trained under ${task.rules} rules, and cannot run under ${rules} rules. Pass --rules ${task.rules}, or train a model on rows from \`greenfork generate --rules ${rules}\`.`;
+    throw new GreenforkError('bad-model', message);
+  }
+  const view = viewNamed(task.view, `${name} was trained with`);
+  if ('stateOf' in view) return view;
+  const message = `${name} was trained on imported prompts that are not full@1 states, so it cannot drive a simulation. Ask it with \`greenfork predict\`, or train on full@1 states alone.`;
   throw new GreenforkError('bad-model', message);
 }
 
-/** The model's own text for a prompt. The model stays loaded for the life of the process. */
-export async function answererOf(
-  stored: StoredModel,
-  view: Prompting,
-): Promise<(prompt: string) => string> {
-  await useBackend();
-  const model = loadModel(stored);
-  return (prompt) => at(reply(model, [chatFor(prompt, view)]), 0);
-}
-
-async function policyOf(stored: StoredModel, files: ModelFiles, rules: RulesName): Promise<Policy> {
-  const answer = await answererOf(stored, VIEWS[rules]);
-  const index = writeIndex({ files: mapValues(files, (bytes) => sha256(bytes)), rules });
+async function policyOf(model: SignalModel, rules: RulesName): Promise<Policy> {
+  const view = viewToDrive(model, rules);
+  const { files, task } = model;
+  const index = Buffer.from(JSON.stringify({ files: mapValues(files, (b) => sha256(b)), task }));
+  // TensorFlow.js takes a second to load, and a scorer has no use for it.
+  const control =
+    task.features === undefined
+      ? await (await import('./language-policy.ts')).languageControl(model, view)
+      : scorerControl(model, view);
   return {
     id: `${ID_PREFIX}${sha256(index)}`,
     blobs: [index, ...Object.values(files)],
-    decide: ({ observation }) =>
-      readAnswer(answer(promptOf(observation)), observation.rules.actions(observation.plan)),
+    ...control,
   };
 }
 
 export async function loadModelPolicy(folder: string, rules: RulesName): Promise<Policy> {
-  const { card, model, files } = await readModel(folder);
-  checkRules(folder, card.task.rules, rules);
-  if (viewNamed(card.task.view, `${folder} was trained with`) === VIEWS[rules])
-    return policyOf(model, files, rules);
-  const { name } = VIEWS[rules];
-  const message = `${folder} was trained on imported prompts that are not ${name} states, so it cannot drive a simulation. Ask it with \`greenfork predict\`, or train on ${name} states alone.`;
-  throw new GreenforkError('bad-model', message);
+  return policyOf(await readSignalModel(folder), rules);
 }
 
 /** The model with a policy's id, from the blobs that `fetch` gives by hash. */
@@ -85,10 +57,8 @@ export async function rebuildModelPolicy(
   if (!id.startsWith(ID_PREFIX))
     throw new GreenforkError('bad-model', `There is no policy ${id}. ${cure}`);
   const source = { what: `The list of files of ${id}`, code: 'bad-model', cure } as const;
-  const index = parseJson(String(await fetch(id.slice(ID_PREFIX.length))), storedIndex, source);
-  checkRules(id, index.rules, rules);
-  const entries: [string, Buffer][] = [];
-  for (const name of MODEL_FILES) entries.push([name, await fetch(index.files[name])]);
-  const files = Object.fromEntries(entries) as ModelFiles;
-  return policyOf(decodeModel(files, id), files, rules);
+  const index = parseJson(String(await fetch(id.slice(ID_PREFIX.length))), modelIndex, source);
+  const files: Record<string, Buffer> = {};
+  for (const [name, hash] of Object.entries(index.files)) files[name] = await fetch(hash);
+  return policyOf({ name: id, task: index.task, files }, rules);
 }

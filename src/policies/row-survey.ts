@@ -1,79 +1,154 @@
-import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
+import type { RulesName } from '../../schemas/signals.ts';
 import { at } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
 import { IMPORTED } from '../signals/imported-prompt.ts';
 import { HAS_DELAYS, HAS_LABELS, UNDER_RULES } from '../signals/labels.ts';
 import { VIEWS } from '../signals/prompt.ts';
-import { type RewardName, TRAFFIC_REWARDS } from '../signals/rewards.ts';
+import { gainsSql, mixSql } from '../signals/reward-sql.ts';
+import {
+  checkRewardSettings,
+  isRewardName,
+  type RewardSettings,
+  TRAFFIC_REWARDS,
+} from '../signals/rewards.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
+import { checkedExpression } from '../store/expression.ts';
 import { query } from '../store/query.ts';
-import type { RowTraits } from './signal-task.ts';
+import { labelOf, unionOf } from '../store/union.ts';
+import { aggregates, conditionOf, refusal, type Rows, rulesAmong } from './row-choice.ts';
+import type { Lesson } from './signal-objective.ts';
+import { HAS_OBSERVATION } from './stored-observation.ts';
 
-type Counts = Record<
-  'labelled' | 'rows' | 'withDelays' | 'foreign' | 'inexact' | 'horizons',
-  number
->;
+const MAX_WEIGHT = '1e12';
 
-/** The rule sets that a version has labelled rows of. */
-export async function rulesIn(version: DatasetVersion): Promise<RulesName[]> {
-  const columns = RULE_NAMES.map((rules) => `bool_or(${UNDER_RULES[rules]}) AS "${rules}"`);
+/** What a user asks a model to learn. The SQL is the user's own. */
+export interface LessonRequest extends Pick<RewardSettings, 'formatWeight' | 'trafficWeight'> {
+  readonly rules?: RulesName | undefined;
+  /** The name of a reward, or a mix of measures. */
+  readonly reward: string;
+  readonly rewardSql?: string | undefined;
+  readonly rewardScale?: number | undefined;
+  readonly where?: string | undefined;
+  readonly weight?: string | undefined;
+  /** Whether the model's inputs come from more than the stored prompt. */
+  readonly needsObservations: boolean;
+}
+
+async function rewardIn(
+  { source }: Rows,
+  { reward, rewardSql }: LessonRequest,
+): Promise<RewardSettings['reward']> {
+  if (rewardSql === undefined && isRewardName(reward)) return reward;
+  const sql = rewardSql ?? mixSql(reward) ?? reward;
+  await checkedExpression(source, '--reward-sql', sql, gainsSql);
+  return { sql };
+}
+
+/** Sums in parallel differ in their last bits from run to run, and these become part of a run's id. */
+function steady(value: number): number {
+  return Number(value.toPrecision(3));
+}
+
+/** At this scale an action's reward is 0.5 from the mean of the actions, on average, as `delay`'s is. */
+async function scaleFor({ source, label }: Rows, sql: string, usable: string): Promise<number> {
   const { rows } = await query(
-    version,
-    `SELECT ${columns.join(', ')} FROM decisions WHERE ${HAS_LABELS}`,
+    source,
+    `SELECT avg(list_avg(list_transform(gains, lambda gain: abs(gain - list_avg(gains))))) AS spread
+     FROM (SELECT ${gainsSql(sql)} AS gains FROM decisions WHERE ${usable})`,
   );
-  return RULE_NAMES.filter((rules) => at(rows, 0)[rules]);
+  const spread = Number(at(rows, 0).spread);
+  if (spread > 1e-9) return steady(0.5 / spread);
+  throw refusal(
+    `In ${label} that reward is the same for every action of a row, so it cannot teach. Base it on an action's outcome, such as its delay.`,
+  );
 }
 
-/** A model learns one rule set: the one asked for, or the only one that the rows have. */
-async function rulesToLearn(version: DatasetVersion, asked?: RulesName): Promise<RulesName> {
-  const present = await rulesIn(version);
-  const has = `${version.name}@${version.version} has rows of ${present.join(' and of ')} rules`;
-  if (asked === undefined && present.length > 1) {
-    const flags = present.map((rules) => `--rules ${rules}`).join(' or ');
-    throw new GreenforkError('bad-option', `${has}, and a model learns one set. Pass ${flags}.`);
-  }
-  if (asked !== undefined && present.length > 0 && !present.includes(asked)) {
-    const message = `${has} only. Leave out --rules, or add rows with \`greenfork generate --rules ${asked}\`.`;
-    throw new GreenforkError('bad-option', message);
-  }
-  return asked ?? present[0] ?? 'cycle';
-}
-
-/** Looks at the rows that a reward can use. `notes` are what the user should know before training. */
+/** Looks at the rows that a request can use. `notes` are what the user should know before training. */
 export async function surveyRows(
-  version: DatasetVersion,
-  reward: RewardName,
-  askedRules?: RulesName,
-): Promise<RowTraits & { notes: string[] }> {
-  const rules = await rulesToLearn(version, askedRules);
-  const { usable } = TRAFFIC_REWARDS[reward];
-  const counts = await query(
-    version,
-    `SELECT count(*) AS labelled, count(*) FILTER (${usable}) AS rows,
-       count(*) FILTER (${HAS_DELAYS}) AS withDelays, count(DISTINCT horizon) AS horizons,
-       count(*) FILTER (${usable} AND view = '${IMPORTED.name}') AS "foreign",
-       count(*) FILTER (${usable} AND NOT exact) AS inexact
-     FROM decisions WHERE ${HAS_LABELS} AND ${UNDER_RULES[rules]}`,
+  versions: readonly DatasetVersion[],
+  request: LessonRequest,
+): Promise<{ lesson: Lesson; hasForeignPrompts: boolean; notes: string[] }> {
+  const all = { source: unionOf(versions), label: labelOf(versions) };
+  const { source, label } = all;
+  const where = await conditionOf(all, request.where);
+  const rules = await rulesAmong(all, where, request.rules);
+  const reward = await rewardIn(all, request);
+  const weight =
+    request.weight &&
+    (await checkedExpression(source, '--weight', request.weight, (sql) => `(${sql}\n)::DOUBLE`));
+  const needsDelays = reward !== 'queue-delta' || request.needsObservations;
+  const labelled = `${HAS_LABELS} AND ${UNDER_RULES[rules]} AND ${where}`;
+  const simulated = `${needsDelays ? HAS_DELAYS : 'true'} AND ${request.needsObservations ? HAS_OBSERVATION : 'true'}`;
+  const rewarded =
+    typeof reward === 'string'
+      ? 'true'
+      : `list_bool_and(list_transform(${gainsSql(reward.sql)}, lambda gain: coalesce(abs(gain) < 1e100, false)))`;
+  const weighted = weight ? `${weight} > 0 AND ${weight} <= ${MAX_WEIGHT}` : 'true';
+  const usable = [labelled, simulated, rewarded, weighted].join(' AND ');
+  const offered = await aggregates(
+    source,
+    { rows: 'count(*)', simulated: `count(*) FILTER (${simulated})` },
+    labelled,
   );
-  const { labelled, rows, withDelays, foreign, inexact, horizons } = at(counts.rows, 0) as Counts;
-  const { name } = version;
-  if (rows === 0 && labelled > 0) {
-    const message = `${name}@${version.version} has no delay labels: its rows were imported, and have only queues. Train with --reward queue-delta.`;
-    throw new GreenforkError('bad-option', message);
+  const used = await aggregates(
+    source,
+    {
+      ...{ rows: 'count(*)', withDelays: `count(*) FILTER (${HAS_DELAYS})` },
+      ...{ horizons: 'count(DISTINCT horizon)', inexact: 'count(*) FILTER (NOT exact)' },
+      ...{ foreign: `count(*) FILTER (view = '${IMPORTED.name}')`, weight: `avg(${weight ?? 1})` },
+    },
+    usable,
+  );
+  if (offered.simulated === 0 && offered.rows > 0) {
+    const cure = request.needsObservations
+      ? '--model tiny, the full view and --reward queue-delta'
+      : '--reward queue-delta';
+    throw refusal(
+      `${label} has no delay labels: its rows were imported, and have only queues. Train with ${cure}.`,
+    );
   }
+  const lacking = `a finite reward for every action, or a weight above 0 and up to ${MAX_WEIGHT}`;
+  if (used.rows === 0 && offered.rows > 0)
+    throw refusal(
+      `Every row of ${label} lacks ${lacking}. A reward can only use the horizons that the table episodes lists.`,
+    );
+  const rewardScale =
+    request.rewardScale ??
+    (typeof reward === 'string'
+      ? TRAFFIC_REWARDS[reward].defaultScale
+      : used.rows && (await scaleFor(all, reward.sql, usable)));
+  const rewards = {
+    reward,
+    rewardScale,
+    formatWeight: request.formatWeight,
+    trafficWeight: request.trafficWeight,
+  };
+  checkRewardSettings(rewards);
   const notes = [
-    horizons > 1 &&
-      `${name} mixes ${horizons} longest horizons, so its delay labels differ in size.`,
-    rows < labelled &&
-      `${labelled - rows} imported rows have no delay labels, and are left out. --reward queue-delta uses them.`,
-    foreign > 0 &&
-      `${foreign} imported prompts are not ${VIEWS.cycle.name} states, so the model will answer \`predict\` but cannot drive a simulation.`,
-    inexact > 0 &&
-      `${inexact} of the ${rows} rows have approximate labels (exact = false). They are used like the others.`,
+    used.horizons > 1 &&
+      `${label} mixes ${used.horizons} longest horizons, so its delay labels differ in size.`,
+    offered.simulated < offered.rows &&
+      `${offered.rows - offered.simulated} imported rows have no delay labels, and are left out.${request.needsObservations ? '' : ' --reward queue-delta uses them.'}`,
+    used.rows < offered.simulated &&
+      `${offered.simulated - used.rows} rows lack ${lacking}, and are left out.`,
+    used.foreign > 0 &&
+      `${used.foreign} imported prompts are not ${VIEWS.cycle.name} states, so the model will answer \`predict\` but cannot drive a simulation.`,
+    used.inexact > 0 &&
+      `${used.inexact} of the ${used.rows} rows have approximate labels (exact = false). They are used like the others.`,
   ];
+  const stated = {
+    ...(request.rewardSql === undefined
+      ? { reward: request.reward }
+      : { rewardSql: request.rewardSql }),
+    ...(request.where && { where: request.where }),
+    ...(request.weight && { weight: request.weight }),
+  };
   return {
-    view: foreign > 0 ? IMPORTED : VIEWS[rules],
-    measure: withDelays === rows ? 'delay' : 'queue',
+    lesson: {
+      ...{ rules, usable, rewards, stated },
+      measure: used.withDelays === used.rows ? 'delay' : 'queue',
+      weight: weight && `${weight} / '${steady(used.weight || 1)}'::DOUBLE`,
+    },
+    hasForeignPrompts: used.foreign > 0,
     notes: notes.filter((note) => note !== false),
   };
 }

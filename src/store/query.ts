@@ -118,8 +118,11 @@ export async function* streamResult(
   if (more) yield* streamResult(catalogue, sql, more);
 }
 
-export async function* streamRows(version: DatasetVersion, sql: string): AsyncGenerator<Row> {
-  for await (const { rows } of streamResult(version, sql)) yield* rows;
+export async function* streamRows(
+  source: DatasetVersion | Catalogue,
+  sql: string,
+): AsyncGenerator<Row> {
+  for await (const { rows } of streamResult(source, sql)) yield* rows;
 }
 
 /** Runs one SELECT, and gives its whole result. */

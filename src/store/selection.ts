@@ -2,10 +2,11 @@ import { at } from '../base/collections.ts';
 import type { Column, DatasetVersion } from './dataset.ts';
 import { identifier, literal } from './duckdb.ts';
 import { query, type Row, streamResult, streamRows } from './query.ts';
+import type { Source } from './union.ts';
 
 /** Some columns of some rows of a version's primary table. */
-export interface Selection {
-  readonly version: DatasetVersion;
+export interface Selection<From extends Source = Source> {
+  readonly version: From;
   readonly columns: readonly Column[];
   /** A SQL condition. */
   readonly where: string;
@@ -26,7 +27,9 @@ function source({ version, where }: Pick<Selection, 'version' | 'where'>): strin
   return `FROM ${identifier(version.kind.primary.name)} WHERE ${where}`;
 }
 
-export async function select(wanted: Omit<Selection, 'rows'>): Promise<Selection> {
+export async function select<From extends Source>(
+  wanted: Omit<Selection<From>, 'rows'>,
+): Promise<Selection<From>> {
   const { rows } = await query(wanted.version, `SELECT count(*) AS count ${source(wanted)}`);
   return { ...wanted, rows: Number(at(rows, 0).count) };
 }

@@ -1,7 +1,8 @@
 import { GreenforkError } from '../base/errors.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { fingerprint, sample, select, type Selection, splitByGroup } from '../store/selection.ts';
-import type { Example, Task } from './task.ts';
+import { labelOf, unionOf } from '../store/union.ts';
+import type { Example, Objective } from './task.ts';
 
 const VALIDATION_SHARE = 0.1;
 const MAX_VALIDATION_ROWS = 4096;
@@ -13,19 +14,28 @@ export interface TrainingData {
   readonly validation: readonly Example[];
   /** False when there is a single group, so that validation has to use training rows. */
   readonly heldOut: boolean;
+  readonly regretUnit: string;
 }
 
 export function splitForValidation(
   usable: Selection,
-  group: Task['group'],
+  group: Objective['group'],
 ): ReturnType<typeof splitByGroup> {
   return splitByGroup(usable, group, VALIDATION_SHARE);
 }
 
-export async function prepareData(version: DatasetVersion, task: Task): Promise<TrainingData> {
-  const usable = await select({ version, columns: task.columns, where: task.usable });
+export async function prepareData(
+  { version, others = [] }: { version: DatasetVersion; others?: readonly DatasetVersion[] },
+  task: Objective,
+): Promise<TrainingData> {
+  const versions = [version, ...others];
+  const usable = await select({
+    version: unionOf(versions),
+    columns: task.columns,
+    where: task.usable,
+  });
   if (usable.rows === 0) {
-    const message = `${version.name}@${version.version} is empty: it has no rows to train on. Add some with \`greenfork generate\` and a longer --duration.`;
+    const message = `${labelOf(versions)} is empty: it has no rows to train on. Add some with \`greenfork generate\` and a longer --duration.`;
     throw new GreenforkError('empty-dataset', message);
   }
   const { kept, heldOut } = await splitForValidation(usable, task.group);
@@ -34,5 +44,6 @@ export async function prepareData(version: DatasetVersion, task: Task): Promise<
     training: kept,
     validation: await sample(heldOut ?? kept, MAX_VALIDATION_ROWS),
     heldOut: heldOut !== undefined,
+    regretUnit: task.regretUnit,
   };
 }

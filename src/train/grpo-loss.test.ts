@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { untrainedModel } from '../../testing/models.ts';
 import { PromptBatch } from '../nn/completions.ts';
 import type { Weights } from '../nn/weights.ts';
-import { advantagesOf, grpoLoss } from './grpo-loss.ts';
-import { REWARD_SCALINGS } from './reward-scaling.ts';
+import { advantagesOf, exactAdvantages, grpoLoss } from './grpo-loss.ts';
+import { REWARD_SCALINGS } from './grpo-options.ts';
 
 const close = (values: number[], digits = 4) =>
   values.map((value) => expect.closeTo(value, digits));
@@ -144,4 +144,22 @@ test('the gradient of every weight agrees with finite differences', () => {
       expect(Math.abs((up! - down!) / 1e-2 - predicted), name).toBeLessThan(0.002 * norm + 1e-4);
     }
   }
+});
+
+test('exact advantages give the gradient of the expected reward', () => {
+  // Two words are answers, of one token each, and the third is invalid.
+  const [logits, rewards] = [tf.tensor1d([0.3, -0.5, 0.1]), [1.4, 0.6]];
+  const expectedReward = (x: tf.Tensor) => tf.sum(tf.mul(tf.softmax(x), [...rewards, -10]));
+  const chances = [...tf.softmax(logits).dataSync()].slice(0, 2);
+  const { advantages, expected } = exactAdvantages(rewards, chances, -10);
+  const gradient = tf.grad((x) => {
+    const all = tf.logSoftmax(x);
+    const policy = { all, chosen: tf.slice(all, 0, 2) };
+    const fixed = { old: tf.log(chances), advantages: tf.tensor1d(advantages) };
+    return tf.neg(
+      grpoLoss({ policy, ...fixed, reference: undefined, clip: 0.2, klWeight: 0 }).loss,
+    );
+  })(logits);
+  expect(expected).toBeCloseTo(expectedReward(logits).dataSync()[0]!, 5);
+  expect([...gradient.dataSync()]).toEqual(close([...tf.grad(expectedReward)(logits).dataSync()]));
 });

@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
-import { mean } from '../base/collections.ts';
+import { at, mean, sum } from '../base/collections.ts';
 import { deviationOf } from '../base/statistics.ts';
 import type { Scores } from '../nn/completions.ts';
-import type { RewardScaling } from './reward-scaling.ts';
+import type { RewardScaling } from './grpo-options.ts';
 
 /** TRL's guard against dividing by a deviation of 0. */
 const DEVIATION_FLOOR = 1e-4;
@@ -21,6 +21,20 @@ export function advantagesOf(
     const divisor = scaling === 'none' ? 1 : deviation + DEVIATION_FLOOR;
     return group.map((reward) => (reward - mean(group)) / divisor);
   });
+}
+
+/**
+ * For a group that holds every well-formed answer once, the advantages that make the loss's gradient
+ * that of the expected reward, Σ p·R + (1 − Σ p)·`otherwise`, where all other text earns `otherwise`.
+ */
+export function exactAdvantages(
+  rewards: readonly number[],
+  chances: readonly number[],
+  otherwise: number,
+): { advantages: number[]; expected: number } {
+  const gains = rewards.map((reward, answer) => at(chances, answer) * (reward - otherwise));
+  // The loss is a mean over the group, and the expectation a sum.
+  return { advantages: gains.map((gain) => gain * gains.length), expected: otherwise + sum(gains) };
 }
 
 export interface LossInputs {

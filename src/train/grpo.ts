@@ -1,15 +1,17 @@
 import * as tf from '@tensorflow/tfjs';
-import { at, mean, range } from '../base/collections.ts';
+import { at, mean, range, sum } from '../base/collections.ts';
 import { deviationOf } from '../base/statistics.ts';
 import { type Groups, PromptBatch } from '../nn/completions.ts';
 import { MAX_ANSWER_TOKENS } from '../nn/language-model.ts';
 import type { Llama } from '../nn/llama.ts';
-import { advantagesOf, grpoLoss } from './grpo-loss.ts';
-import type { RewardScaling } from './reward-scaling.ts';
-import { meanMetrics, type Step, type StepResult } from './stage.ts';
-import type { Metrics } from './task.ts';
+import { advantagesOf, exactAdvantages, grpoLoss } from './grpo-loss.ts';
+import type { Gradient, RewardScaling } from './grpo-options.ts';
+import type { LanguageResult, LanguageStep } from './language-step.ts';
+import { meanMetrics, type StepResult } from './stage.ts';
+import { type Metrics, weightIn } from './task.ts';
 
 export interface GrpoSettings {
+  readonly gradient: Gradient;
   readonly groupSize: number;
   readonly clip: number;
   readonly klWeight: number;
@@ -58,22 +60,52 @@ function clipMetrics(
   };
 }
 
-/** Sampled answers, and all about them that stays fixed while the policy is updated. */
-interface Rollout extends StepResult {
-  /** One for each token. */
+/** A batch's answers, and all about them that stays fixed while the policy is updated. */
+interface Rollout extends LanguageResult {
+  /** These two have one entry for each token. `old` holds log-probabilities. */
   readonly advantages: number[];
-  old?: Float32Array;
+  readonly old: Float32Array;
+}
+
+/** Every well-formed answer. Groups must be of one size, so a short one repeats its answers. */
+function allAnswers({ task, examples, model }: LanguageStep): Groups {
+  const answers = examples.map((example) => task.answers(example));
+  const size = Math.max(...answers.map(({ length }) => length));
+  return answers.map((own) =>
+    range(size).map((index) => model.tokenizer.encodeAnswer(at(own, index % own.length))),
+  );
+}
+
+function answersTo(batch: PromptBatch, step: LanguageStep, settings: GrpoSettings): Groups {
+  if (settings.gradient === 'exact') return allAnswers(step);
+  const [{ groupSize }, { random }, { endOfText }] = [settings, step, step.model.tokenizer];
+  return batch.generate({ groupSize, maxTokens: MAX_ANSWER_TOKENS, endOfText, random });
+}
+
+/** By prompt and answer, the chance of the whole answer. That of a repeated one counts once. */
+function chancesOf(
+  groups: Groups,
+  old: Float32Array,
+  { task, examples }: LanguageStep,
+): number[][] {
+  let end = 0;
+  return groups.map((group, prompt) => {
+    const distinct = task.answers(at(examples, prompt)).length;
+    return group.map(({ length }, index) => {
+      const chance = Math.exp(sum([...old.subarray(end, (end += length))]));
+      return index < distinct ? chance : 0;
+    });
+  });
 }
 
 function rollOut(
-  batch: PromptBatch,
-  step: Step,
-  { groupSize, scaleRewards }: GrpoSettings,
+  groups: Groups,
+  old: Float32Array,
+  step: LanguageStep,
+  settings: GrpoSettings,
 ): Rollout {
-  const { task, examples, random } = step;
+  const { task, examples } = step;
   const { tokenizer } = step.model;
-  const { endOfText } = tokenizer;
-  const groups = batch.generate({ groupSize, maxTokens: MAX_ANSWER_TOKENS, endOfText, random });
   const rewardParts: Record<string, number[]> = {};
   const rewards = groups.map((group, index) =>
     group.map((tokens) => {
@@ -82,19 +114,34 @@ function rollOut(
       return total;
     }),
   );
-  const byCompletion = advantagesOf(rewards, scaleRewards).flat();
-  const advantages = groups
-    .flat()
-    .flatMap((tokens, index) => tokens.map(() => at(byCompletion, index)));
-  const metrics = {
-    ...rewardMetrics(rewards, rewardParts),
-    ...completionMetrics(groups, endOfText),
-  };
-  return { groups, advantages, rewardParts, metrics };
+  const byToken = (byAnswer: number[][]): number[] =>
+    groups.flatMap((group, prompt) =>
+      group.flatMap((tokens, index) =>
+        tokens.map(() => at(at(byAnswer, prompt), index) * weightIn(at(examples, prompt))),
+      ),
+    );
+  if (settings.gradient === 'sampled') {
+    const advantages = byToken(advantagesOf(rewards, settings.scaleRewards));
+    const metrics = {
+      ...rewardMetrics(rewards, rewardParts),
+      ...completionMetrics(groups, tokenizer.endOfText),
+    };
+    return { groups, old, advantages, rewardParts, metrics };
+  }
+  const exact = chancesOf(groups, old, step).map((chances, prompt) =>
+    exactAdvantages(at(rewards, prompt), chances, task.reward(at(examples, prompt), '').total),
+  );
+  const advantages = byToken(exact.map((each) => each.advantages));
+  const metrics = { reward: mean(exact.map(({ expected }) => expected)) };
+  return { groups, old, advantages, rewardParts: {}, metrics };
 }
 
-/** Samples a group of answers to each prompt, rewards them, and moves towards the better ones. */
-export function grpoStep(step: Step, reference: Llama, settings: GrpoSettings): StepResult {
+/** Takes a group of answers to each prompt, rewards them, and moves towards the better ones. */
+export function grpoStep(
+  step: LanguageStep,
+  reference: Llama,
+  settings: GrpoSettings,
+): LanguageResult {
   const { optimizer, prompts, learningRate } = step;
   const { clip, klWeight } = settings;
   let rollout = undefined as Rollout | undefined;
@@ -104,10 +151,10 @@ export function grpoStep(step: Step, reference: Llama, settings: GrpoSettings): 
     const { loss, gradientNorm } = optimizer.update((weights) => {
       const batch = new PromptBatch({ config: step.model.config, weights }, prompts);
       // The first update samples, from the same pass over the prompts that its gradient uses.
-      rollout ??= rollOut(batch, step, settings);
-      const { groups, advantages } = rollout;
+      const groups = rollout?.groups ?? answersTo(batch, step, settings);
       const policy = batch.score(groups);
-      rollout.old ??= policy.chosen.dataSync<'float32'>();
+      rollout ??= rollOut(groups, policy.chosen.dataSync<'float32'>(), step, settings);
+      const { advantages } = rollout;
 
       const { loss, ratio, kl } = grpoLoss({
         policy,

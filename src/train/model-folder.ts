@@ -1,16 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { stageName } from '../../schemas/training.ts';
 import { checkFormat, GreenforkError } from '../base/errors.ts';
 import { replaceFile, unlessMissing } from '../base/files.ts';
 import { decodeText, parseJson } from '../base/text.ts';
-import {
-  decodeModel,
-  encodeModel,
-  type ModelFiles,
-  readModelFiles,
-  type StoredModel,
-} from '../nn/language-model.ts';
+import { MODEL_CURE } from '../nn/file-names.ts';
 
 export const CARD_FILE = 'greenfork.json';
 export const MODEL_FORMAT = 1;
@@ -38,14 +33,18 @@ const results = z.object({
 const modelCard = z.object({
   format: z.int(),
   runId: z.string(),
-  stage: z.enum(['sft', 'grpo']),
+  stage: stageName,
   dataset: z.string(),
   version: z.int(),
+  /** Other datasets that it learned from in the same run. */
+  others: z.array(z.object({ dataset: z.string(), version: z.int() })).optional(),
   /** Of the rows and columns that the task uses. */
   fingerprint: z.string(),
   seed: z.int(),
   task: settings,
   configuration: settings,
+  /** Of a grown model: its round, that round's tag, and the policies that drove the rounds so far. */
+  lineage: z.object({ round: z.int(), tag: z.string(), drivers: z.array(z.string()) }).optional(),
   /** Absent until the weights beside the card are complete. */
   results: results.optional(),
 });
@@ -79,31 +78,37 @@ export async function writeCard(folder: string, card: ModelCard): Promise<void> 
 /** The card goes last, so a model is never taken for finished with half of its files. */
 export async function writeModel(
   folder: string,
-  model: StoredModel,
+  files: Readonly<Record<string, Buffer>>,
   card: FinishedCard,
 ): Promise<void> {
   await writeCard(folder, { ...card, results: undefined });
-  for (const [name, bytes] of Object.entries(encodeModel(model)))
-    await replaceFile(join(folder, name), bytes);
+  for (const [name, bytes] of Object.entries(files)) await replaceFile(join(folder, name), bytes);
   await writeCard(folder, card);
 }
 
-export interface TrainedModel {
-  readonly card: FinishedCard;
-  readonly model: StoredModel;
-  readonly files: ModelFiles;
+export async function readFiles<Name extends string>(
+  folder: string,
+  names: readonly Name[],
+): Promise<Record<Name, Buffer>> {
+  const entries: [Name, Buffer][] = [];
+  for (const name of names) {
+    const bytes = await unlessMissing(readFile(join(folder, name)));
+    if (bytes === undefined)
+      throw new GreenforkError('bad-model', `${folder} lacks ${name}. ${MODEL_CURE}`);
+    entries.push([name, bytes]);
+  }
+  return Object.fromEntries(entries) as Record<Name, Buffer>;
 }
 
-export async function readModel(folder: string): Promise<TrainedModel> {
+export async function readFinishedCard(folder: string): Promise<FinishedCard> {
   const card = await readCard(folder);
   if (card?.results === undefined) {
     throw new GreenforkError(
       'bad-model',
       card
-        ? `The training of ${folder} has not finished. Run the same \`greenfork train\` command again to resume it.`
-        : `${folder} is not a model: it has no ${CARD_FILE}. Give the --out folder of \`greenfork train\`.`,
+        ? `The training of ${folder} has not finished. Run the same command again to resume it.`
+        : `${folder} is not a model: it has no ${CARD_FILE}. Give the --out folder of \`greenfork train\` or \`greenfork grow\`.`,
     );
   }
-  const files = await readModelFiles(folder);
-  return { card: { ...card, results: card.results }, model: decodeModel(files, folder), files };
+  return { ...card, results: card.results };
 }

@@ -1,10 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
 import { pick } from '../base/random.ts';
 import { PromptBatch } from '../nn/completions.ts';
-import type { Step, StepResult } from './stage.ts';
+import type { LanguageResult, LanguageStep } from './language-step.ts';
 
 /** Teaches the format alone: each target is a well-formed answer drawn at random. */
-export function sftStep(step: Step): StepResult {
+export function sftStep(step: LanguageStep): LanguageResult {
   const { task, optimizer, examples, prompts, random, learningRate } = step;
   const { config, tokenizer } = step.model;
   const groups = examples.map((example) => [

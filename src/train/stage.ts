@@ -1,38 +1,28 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { at, mean, sum } from '../base/collections.ts';
+import type { StageName } from '../../schemas/training.ts';
+import { mean } from '../base/collections.ts';
 import { type Random, seededRandom } from '../base/random.ts';
 import { NO_MOMENTS, withSamples } from '../base/statistics.ts';
-import type { Groups, Tokens } from '../nn/completions.ts';
-import type { StoredModel } from '../nn/language-model.ts';
 import { Adam, scheduledRate } from '../nn/optimizer.ts';
 import type { Arrays } from '../nn/safetensors.ts';
 import { toArrays } from '../nn/weights.ts';
-import { type Selection, shuffledBatches } from '../store/selection.ts';
 import { type Progress, readCheckpoint, writeCheckpoint } from './checkpoint.ts';
-import type { Example, Metrics, Task } from './task.ts';
+import type { Metrics } from './task.ts';
 
 const WARMUP_STEPS = 20;
-const STEPS_PER_REPORT = 10;
-/** A multiple of `STEPS_PER_REPORT`, so that a resumed run reports what an unbroken one would. */
-const STEPS_PER_CHECKPOINT = 100;
+/** A checkpoint falls on a report, so that a resumed run reports what an unbroken one would. */
+const REPORTS_PER_CHECKPOINT = 10;
 
-export type StageName = 'sft' | 'grpo';
-
-export interface Step {
-  readonly task: Task;
-  /** For its configuration and tokenizer. The live weights are the optimiser's. */
-  readonly model: StoredModel;
+export interface Step<Batch> {
+  readonly batch: Batch;
   readonly optimizer: Adam;
-  readonly examples: readonly Example[];
-  /** One for each example. */
-  readonly prompts: readonly Tokens[];
   readonly random: Random;
   readonly learningRate: number;
 }
 
 export interface StepResult {
   readonly metrics: Metrics;
-  readonly groups: Groups;
+  readonly tokens: number;
   readonly rewardParts: Readonly<Record<string, readonly number[]>>;
 }
 
@@ -49,15 +39,25 @@ export interface TrainingObserver {
   record(reports: readonly Report[]): Promise<void>;
 }
 
-export interface Stage {
+export interface StageSettings {
+  readonly steps: number;
+  readonly batchSize: number;
+  readonly learningRate: number;
+  readonly seed: number;
+}
+
+export interface Stage<Batch> {
   readonly name: StageName;
   readonly runId: string;
-  readonly task: Task;
-  readonly rows: Selection;
-  readonly initial: StoredModel;
-  readonly settings: { steps: number; batchSize: number; learningRate: number; seed: number };
+  /** How many there are to train on. */
+  readonly rows: number;
+  readonly initial: Arrays;
+  readonly settings: StageSettings;
+  readonly stepsPerReport: number;
   readonly checkpointPath: string;
-  takeStep(step: Step): StepResult;
+  /** One for each step, but for the first `skip`. */
+  batches(skip: number): AsyncIterable<Batch>;
+  takeStep(step: Step<Batch>): StepResult;
 }
 
 /** The mean of each metric, over the entries that have it. */
@@ -70,40 +70,31 @@ export function meanMetrics(entries: readonly Metrics[]): Metrics {
 
 function advanced(
   progress: Progress,
-  { prompts, optimizer }: Step,
-  { groups, rewardParts }: StepResult,
+  { updates }: Adam,
+  { tokens, rewardParts }: StepResult,
 ): Progress {
-  const tokens = groups.flatMap((group, index) =>
-    group.map(({ length }) => at(prompts, index).length + length),
-  );
-  const { updates } = optimizer;
   const parts = { ...progress.rewardParts };
   for (const [name, values] of Object.entries(rewardParts)) {
     parts[name] = withSamples(parts[name] ?? NO_MOMENTS, values);
   }
   const step = progress.step + 1;
-  return { ...progress, step, updates, tokens: progress.tokens + sum(tokens), rewardParts: parts };
+  return { ...progress, step, updates, tokens: progress.tokens + tokens, rewardParts: parts };
 }
 
 /** Trains to the stage's last step, from its checkpoint if it has one. */
-export async function runStage(
-  stage: Stage,
+export async function runStage<Batch>(
+  stage: Stage<Batch>,
   observer: TrainingObserver,
 ): Promise<{ arrays: Arrays; progress: Progress }> {
-  const { name, runId, task, initial: model, checkpointPath } = stage;
+  const { name, runId, stepsPerReport, checkpointPath } = stage;
   const { steps, batchSize, seed } = stage.settings;
   const saved = await readCheckpoint(checkpointPath, runId);
   let progress = saved?.progress ?? { runId, step: 0, updates: 0, tokens: 0, rewardParts: {} };
-  const optimizer = new Adam(saved?.arrays ?? model.arrays, progress.updates);
-  const batches = shuffledBatches(stage.rows, {
-    seed: `${name}:${seed}`,
-    size: batchSize,
-    skip: progress.step,
-  });
+  const optimizer = new Adam(saved?.arrays ?? stage.initial, progress.updates);
   const unreported: Metrics[] = [];
   const unrecorded: Report[] = [];
   try {
-    for await (const examples of batches) {
+    for await (const batch of stage.batches(progress.step)) {
       if (progress.step >= steps) break;
       const startedAt = performance.now();
       const random = seededRandom(name, seed, progress.step);
@@ -113,21 +104,19 @@ export async function runStage(
         steps,
         WARMUP_STEPS,
       );
-      const prompts = examples.map((example) => model.tokenizer.encodePrompt(task.chat(example)));
-      const inputs = { task, model, optimizer, examples, prompts, random, learningRate };
-      const result = stage.takeStep(inputs);
-      progress = advanced(progress, inputs, result);
+      const result = stage.takeStep({ batch, optimizer, random, learningRate });
+      progress = advanced(progress, optimizer, result);
       const seconds = (performance.now() - startedAt) / 1000;
       unreported.push({ ...result.metrics, learning_rate: learningRate, step_time: seconds });
 
       const { step } = progress;
-      if (step % STEPS_PER_REPORT === 0 || step === steps) {
-        const totals = { num_tokens: progress.tokens, epoch: (step * batchSize) / stage.rows.rows };
+      if (step % stepsPerReport === 0 || step === steps) {
+        const totals = { num_tokens: progress.tokens, epoch: (step * batchSize) / stage.rows };
         const metrics = { ...meanMetrics(unreported.splice(0)), ...totals };
         unrecorded.push({ runId, stage: name, step, metrics });
         observer.progress(name, step, steps, metrics);
       }
-      if (step % STEPS_PER_CHECKPOINT === 0 || step === steps) {
+      if (step % (stepsPerReport * REPORTS_PER_CHECKPOINT) === 0 || step === steps) {
         await observer.record(unrecorded.splice(0));
         await writeCheckpoint(checkpointPath, optimizer.save(), progress);
       }

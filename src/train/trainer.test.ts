@@ -2,14 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
 import { temporaryFolder } from '../../testing/fixtures.ts';
-import { range } from '../base/collections.ts';
-import { seededRandom } from '../base/random.ts';
-import { writeDataFile } from '../store/data-files.ts';
-import { linesOf, stageLines } from '../store/lines.ts';
-import { Store } from '../store/store.ts';
-import { readModel } from './model-folder.ts';
+import { versionWith } from '../../testing/tables.ts';
+import { readFinishedCard } from './model-folder.ts';
 import type { Report } from './stage.ts';
 import type { Example, Task } from './task.ts';
 import { train, type TrainingSettings } from './trainer.ts';
@@ -38,35 +33,6 @@ const task: Task = {
   }),
 };
 
-async function versionWith(rows: number, batches: number) {
-  const row = z.object({ id: z.string(), batch: z.string(), x: z.int(), y: z.int() });
-  const dataset = new Store(temporaryFolder()).dataset('d', {
-    primary: { name: 't', row, key: ['id'] },
-    others: [],
-    views: {},
-    fingerprinted: ['id'],
-    invariants: {},
-  });
-  const random = seededRandom('rows');
-  const draw = () => Math.floor(random() * 18);
-  const table = range(rows).map((i) => ({
-    id: `r${i}`,
-    batch: `b${i % batches}`,
-    x: draw(),
-    y: draw(),
-  }));
-  const base = await dataset.at();
-  const file = await writeDataFile(
-    base.primary,
-    await stageLines(temporaryFolder(), [linesOf(table.map((row) => JSON.stringify(row)))]),
-  );
-  return (await dataset.commit(
-    base,
-    { operation: 'WRITE', added: new Map([['t', [file]]]) },
-    () => true,
-  ))!;
-}
-
 const version = await versionWith(1000, 10);
 const SETTINGS: TrainingSettings = {
   stage: 'grpo',
@@ -75,6 +41,7 @@ const SETTINGS: TrainingSettings = {
   sftSteps: 60,
   steps: 160,
   learningRate: 0.003,
+  gradient: 'sampled',
   groupSize: 4,
   clip: 0.2,
   klWeight: 0.1,
@@ -110,7 +77,7 @@ const unbroken = await run(folder);
 const SHORT = { sftSteps: 5, steps: 5 };
 
 test('SFT teaches the format, and GRPO the decision', async () => {
-  const sft = (await readModel(join(folder, 'sft'))).card.results.validation;
+  const sft = (await readFinishedCard(join(folder, 'sft'))).results.validation;
   expect(sft).toMatchObject({ strictFormatRate: 1, rows: 100, heldOut: true });
   expect(sft.accuracy).toBeLessThan(0.75);
   expect(unbroken.card.results.validation.accuracy).toBeGreaterThan(0.9);
@@ -119,6 +86,13 @@ test('SFT teaches the format, and GRPO the decision', async () => {
     unbroken.grpo[0]!.metrics.reward! + 0.2,
   );
   expect(unbroken.card.results.rewardParts.right!.count).toBe(160 * 16 * 4);
+});
+
+test('the exact gradient teaches the decision too, and reports the expected reward', async () => {
+  const { card, grpo } = await run(temporaryFolder(), { gradient: 'exact', steps: 100 });
+  expect(card.results.validation.accuracy).toBeGreaterThan(0.9);
+  expect(card.results.validation.strictFormatRate).toBe(1);
+  expect(grpo.at(-1)!.metrics.reward).toBeGreaterThan(grpo[0]!.metrics.reward! + 0.2);
 });
 
 test("metrics have TRL's names, and no tensor is left", () => {
@@ -147,7 +121,7 @@ test("metrics have TRL's names, and no tensor is left", () => {
 test('a run that crashed resumes to the same weights and statistics', async () => {
   const other = temporaryFolder();
   await expect(run(other, {}, { crashAt: 130 })).rejects.toThrow('crash');
-  await expect(readModel(other)).rejects.toThrow(/has not finished/);
+  await expect(readFinishedCard(other)).rejects.toThrow(/has not finished/);
   const resumed = await run(other, {}, { overwrite: true });
   expect(resumed.reports[0]).toMatchObject({ stage: 'grpo', step: 110 });
   expect(weightsIn(other).equals(weightsIn(folder))).toBe(true);
@@ -159,7 +133,7 @@ test('a run that crashed resumes to the same weights and statistics', async () =
 test('GRPO builds on the SFT stage in the same folder', async () => {
   const other = temporaryFolder();
   await run(other, { ...SHORT, stage: 'sft' });
-  expect((await readModel(other)).card.stage).toBe('sft');
+  expect((await readFinishedCard(other)).stage).toBe('sft');
   expect((await run(other, SHORT)).reports.every(({ stage }) => stage === 'grpo')).toBe(true);
 });
 

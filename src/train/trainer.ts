@@ -1,99 +1,87 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { mapValues } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
-import { contentId } from '../base/hash.ts';
-import { deviation } from '../base/statistics.ts';
 import { useBackend } from '../nn/backend.ts';
-import { loadModel, MODEL_FILES, type StoredModel, unloadModel } from '../nn/language-model.ts';
+import { MODEL_FILES } from '../nn/file-names.ts';
+import {
+  decodeModel,
+  encodeModel,
+  loadModel,
+  reply,
+  type StoredModel,
+  unloadModel,
+} from '../nn/language-model.ts';
 import { createTinyModel } from '../nn/tiny-model.ts';
-import type { DatasetVersion } from '../store/dataset.ts';
-import { sample } from '../store/selection.ts';
+import { sample, shuffledBatches } from '../store/selection.ts';
 import { prepareData, type TrainingData } from './data.ts';
 import { type GrpoSettings, grpoStep } from './grpo.ts';
+import { type LanguageResult, type LanguageStep, withPrompts } from './language-step.ts';
 import {
   type FinishedCard,
-  MODEL_FORMAT,
   type ModelCard,
   readCard,
-  readModel,
+  readFiles,
   writeCard,
   writeModel,
 } from './model-folder.ts';
 import { sftStep } from './sft.ts';
-import { runStage, type Stage, type StageName, type TrainingObserver } from './stage.ts';
-import type { Task } from './task.ts';
-import { validate } from './validation.ts';
+import type { StageSettings, TrainingObserver } from './stage.ts';
+import type { Example, Task, Verdict } from './task.ts';
+import { cardFor, checkFolder, finishedIn, runInto, type TrainingJob } from './training-run.ts';
 
 const VOCABULARY_ROWS = 256;
 const SFT_LEARNING_RATE = 1e-2;
-const CHECKPOINT_FILE = 'checkpoint.safetensors';
+const STEPS_PER_REPORT = 10;
+const VALIDATION_BATCH = 64;
 
-export interface TrainingSettings extends GrpoSettings {
+export interface TrainingSettings extends GrpoSettings, StageSettings {
   /** The last stage to run. */
-  readonly stage: StageName;
-  readonly seed: number;
-  readonly batchSize: number;
+  readonly stage: 'sft' | 'grpo';
   readonly sftSteps: number;
-  readonly steps: number;
-  readonly learningRate: number;
 }
 
-export interface TrainingJob {
-  readonly version: DatasetVersion;
-  readonly task: Task;
-  readonly settings: TrainingSettings;
-  readonly folder: string;
-  /** Replace whatever model the folder holds. */
-  readonly overwrite: boolean;
-}
+type Job = TrainingJob<Task, TrainingSettings>;
 
-function cardFor(
-  stage: StageName,
-  { version, task, settings }: TrainingJob,
-  data: TrainingData,
-): ModelCard {
-  const { seed, batchSize, sftSteps, steps, learningRate } = settings;
+function cardAfter(stage: 'sft' | 'grpo', job: Job, data: TrainingData): ModelCard {
+  const { task, settings } = job;
+  const { batchSize, sftSteps, steps, learningRate, gradient } = settings;
   const { groupSize, clip, klWeight, iterations, scaleRewards } = settings;
-  const grpo = { steps, learningRate, groupSize, clip, klWeight, iterations, scaleRewards };
-  const identity = {
-    ...{
-      stage,
-      dataset: version.name,
-      version: version.version,
-      fingerprint: data.fingerprint,
-      seed,
-    },
+  const grpo = {
+    steps,
+    learningRate,
+    gradient,
+    groupSize,
+    clip,
+    klWeight,
+    iterations,
+    scaleRewards,
+  };
+  return cardFor(job, data, {
+    stage,
     task: { ...task.promptSettings, ...(stage === 'grpo' && task.rewardSettings) },
     configuration: { model: 'tiny', batchSize, sftSteps, ...(stage === 'grpo' && grpo) },
-  };
-  return { format: MODEL_FORMAT, runId: contentId(identity), ...identity };
+  });
 }
 
-/** Only this run, or the SFT run that it builds on, may be in the folder already. */
-async function checkFolder(folder: string, ownRunIds: readonly string[]): Promise<void> {
-  const card = await readCard(folder);
-  if (
-    card
-      ? ownRunIds.includes(card.runId)
-      : !MODEL_FILES.some((name) => existsSync(join(folder, name)))
-  )
-    return;
-  const holds = card
-    ? `another run (on ${card.dataset}@${card.version}, or with other settings)`
-    : 'files that the model would replace';
-  throw new GreenforkError(
-    'bad-option',
-    `${folder} holds ${holds}. Choose another --out, or pass --overwrite.`,
-  );
+/** Judges the model's most likely answers. */
+function judge(stored: StoredModel, task: Task, examples: readonly Example[]): Verdict[] {
+  const model = loadModel(stored);
+  const verdicts: Verdict[] = [];
+  for (let start = 0; start < examples.length; start += VALIDATION_BATCH) {
+    const batch = examples.slice(start, start + VALIDATION_BATCH);
+    const texts = reply(
+      model,
+      batch.map((example) => task.chat(example)),
+    );
+    verdicts.push(...batch.map((example, index) => task.judge(example, texts[index] ?? '')));
+  }
+  unloadModel(model);
+  return verdicts;
 }
 
 /** SFT into `folder/sft`, then GRPO into `folder`. What is finished is kept, and the rest resumes. */
-export async function train(job: TrainingJob, observer: TrainingObserver): Promise<FinishedCard> {
+export async function train(job: Job, observer: TrainingObserver): Promise<FinishedCard> {
   const { task, settings, folder } = job;
-  const data = await prepareData(job.version, task);
-  const [sftCard, finalCard] = [cardFor('sft', job, data), cardFor(settings.stage, job, data)];
+  const data = await prepareData(job, task);
+  const [sftCard, finalCard] = [cardAfter('sft', job, data), cardAfter(settings.stage, job, data)];
   const sftFolder = join(folder, 'sft');
   // An unfinished start of this very run is resumed even then, so that repeating a command goes on.
   const present = await readCard(folder);
@@ -104,77 +92,54 @@ export async function train(job: TrainingJob, observer: TrainingObserver): Promi
   }
   await useBackend();
 
-  const finishedIn = async (
+  const teach = (
     place: string,
     card: ModelCard,
-  ): Promise<[StoredModel, FinishedCard] | undefined> => {
-    const found = reuses ? await readCard(place) : undefined;
-    if (found?.runId !== card.runId || found.results === undefined) return undefined;
-    const stored = await readModel(place);
-    return [stored.model, stored.card];
+    model: StoredModel,
+    own: StageSettings,
+    takeStep: (step: LanguageStep) => LanguageResult,
+  ): Promise<FinishedCard> => {
+    const order = { seed: `${card.stage}:${own.seed}`, size: own.batchSize };
+    const stage = {
+      ...{ initial: model.arrays, settings: own, stepsPerReport: STEPS_PER_REPORT },
+      batches: (skip: number) => shuffledBatches(data.training, { ...order, skip }),
+      takeStep: withPrompts(task, model, takeStep),
+    };
+    const finish = (
+      arrays: StoredModel['arrays'],
+    ): { files: Record<string, Buffer>; verdicts: Verdict[] } => ({
+      files: encodeModel({ ...model, arrays }),
+      verdicts: judge({ ...model, arrays }, task, data.validation),
+    });
+    return runInto(place, card, { stage, data, finish }, observer);
   };
 
-  const runInto = async (
-    place: string,
-    card: ModelCard,
-    stage: Pick<Stage, 'initial' | 'settings' | 'takeStep'>,
-  ): Promise<[StoredModel, FinishedCard]> => {
-    const checkpointPath = join(place, CHECKPOINT_FILE);
-    const { runId, stage: name } = card;
-    await writeCard(place, card);
-    const { arrays, progress } = await runStage(
-      { ...stage, name, runId, task, rows: data.training, checkpointPath },
-      observer,
-    );
-    const model = { ...stage.initial, arrays };
-    const scores = validate(model, task, data.validation);
-    const metrics = {
-      eval_accuracy: scores.accuracy,
-      eval_regret: scores.regret,
-      eval_strict_format_rate: scores.strictFormatRate,
-    };
-    await observer.record([{ runId, stage: name, step: progress.step, metrics }]);
-    const results = {
-      validation: {
-        ...scores,
-        regretUnit: task.regretUnit,
-        rows: data.validation.length,
-        heldOut: data.heldOut,
-      },
-      rewardParts: mapValues(progress.rewardParts, (part) => ({
-        count: part.count,
-        mean: part.mean,
-        std: deviation(part),
-      })),
-    };
-    await writeModel(place, model, { ...card, results });
-    await rm(checkpointPath, { force: true });
-    return [model, { ...card, results }];
-  };
-
-  const runSft = async (): Promise<[StoredModel, FinishedCard]> => {
+  const runSft = async (): Promise<FinishedCard> => {
     const examples = await sample(data.training, VOCABULARY_ROWS);
     const chats = examples.flatMap((example) => task.chat(example));
     const answers = examples.flatMap((example) => task.answers(example));
-    return runInto(sftFolder, sftCard, {
-      initial: createTinyModel(chats, answers, settings.seed),
-      settings: { ...settings, steps: settings.sftSteps, learningRate: SFT_LEARNING_RATE },
-      takeStep: sftStep,
-    });
+    const own = { ...settings, steps: settings.sftSteps, learningRate: SFT_LEARNING_RATE };
+    return teach(sftFolder, sftCard, createTinyModel(chats, answers, settings.seed), own, sftStep);
   };
 
-  const done = await finishedIn(folder, finalCard);
-  if (done) return done[1];
+  const done = reuses && (await finishedIn(folder, finalCard));
+  if (done) {
+    decodeModel(await readFiles(folder, MODEL_FILES), folder);
+    return done;
+  }
   await writeCard(folder, finalCard);
-  const [sftModel, sftResult] = (await finishedIn(sftFolder, sftCard)) ?? (await runSft());
+  const sftResult = (reuses && (await finishedIn(sftFolder, sftCard))) || (await runSft());
+  const sftFiles = await readFiles(sftFolder, MODEL_FILES);
+  const sftModel = decodeModel(sftFiles, sftFolder);
   if (settings.stage === 'sft') {
-    await writeModel(folder, sftModel, sftResult);
+    await writeModel(folder, sftFiles, sftResult);
     return sftResult;
   }
   const reference = loadModel(sftModel);
   try {
-    const takeStep: Stage['takeStep'] = (step) => grpoStep(step, reference, settings);
-    return (await runInto(folder, finalCard, { initial: sftModel, settings, takeStep }))[1];
+    return await teach(folder, finalCard, sftModel, settings, (step) =>
+      grpoStep(step, reference, settings),
+    );
   } finally {
     unloadModel(reference);
   }

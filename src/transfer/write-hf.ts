@@ -6,14 +6,16 @@ import { type DecisionRow, decisionRow } from '../../schemas/signals.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { sync } from '../base/files.ts';
-import { rulesIn } from '../policies/row-survey.ts';
-import { chatFor, SPLIT_GROUP } from '../policies/signal-task.ts';
+import { chatFor } from '../policies/chat.ts';
+import { rulesIn } from '../policies/row-choice.ts';
+import { SPLIT_GROUP } from '../policies/signal-objective.ts';
 import { answerFor } from '../signals/answer.ts';
 import { COSTS_SQL, type LabelledRow, labelsOf, UNDER_RULES } from '../signals/labels.ts';
 import { viewNamed } from '../signals/prompt.ts';
 import { bestAction } from '../signals/rewards.ts';
 import { RULES } from '../signals/rule-sets.ts';
 import { columnTypes, literal, pathPattern, withDatabase } from '../store/duckdb.ts';
+import type { DatasetVersion } from '../store/dataset.ts';
 import { query } from '../store/query.ts';
 import type { Selection } from '../store/selection.ts';
 import { splitForValidation } from '../train/data.ts';
@@ -89,7 +91,7 @@ async function writeShard(
 /** Writes a Hugging Face dataset folder, split as the trainer splits. */
 export async function writeHf(
   folder: string,
-  selection: Selection,
+  selection: Selection<DatasetVersion>,
   read: RowReader,
   sft: boolean,
 ): Promise<void> {

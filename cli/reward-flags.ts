@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { MIXED_MEASURES, mixSql } from '../src/signals/reward-sql.ts';
+import { isRewardName } from '../src/signals/rewards.ts';
+import { SIGHTS } from '../src/signals/sight.ts';
+import { choice, flag, optional, text } from './options.ts';
+
+export const REWARD = {
+  placeholder: '<reward>',
+  expects: `delay, queue-delta, or a mix of ${MIXED_MEASURES.join(', ')} as MEASURE[@SECONDS][=WEIGHT],… such as delay=1,queue@30=5`,
+  schema: z.string().refine((reward) => isRewardName(reward) || mixSql(reward) !== undefined),
+};
+
+export const REWARD_HELP =
+  'the traffic reward: delay, queue-delta, or a mix such as delay=1,queue@30=5';
+export const rewardSqlFlag = optional(
+  text('<sql>'),
+  "an action's traffic reward as SQL, in place of --reward",
+);
+export const viewFlag = flag(choice(...SIGHTS), 'full', 'what the model sees of the traffic');
+export const whereFlag = optional(
+  text('<sql>'),
+  'use only the rows of decisions that meet this condition',
+);

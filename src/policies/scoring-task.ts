@@ -1,0 +1,33 @@
+import { at } from '../base/collections.ts';
+import { FEATURE_COUNT, FEATURES_NAME, featuresOf } from '../signals/features.ts';
+import { actionsIn, type LabelledRow, labelsOf } from '../signals/labels.ts';
+import { regretOf, trafficRewardOf } from '../signals/rewards.ts';
+import { safeguarded } from '../signals/safeguards.ts';
+import { narrowed } from '../signals/sight.ts';
+import type { View } from '../signals/view.ts';
+import type { ScoringTask } from '../train/task.ts';
+import { type Lesson, signalObjective } from './signal-objective.ts';
+import { OBSERVATION_COLUMN, type ObservationReader } from './stored-observation.ts';
+
+/** The choice among a signal's actions, for a network that scores each of them. */
+export function scoringTask(lesson: Lesson, view: View, observe: ObservationReader): ScoringTask {
+  return {
+    ...signalObjective(lesson, [OBSERVATION_COLUMN]),
+    promptSettings: { rules: view.rules, view: view.name, features: FEATURES_NAME },
+    featureCount: FEATURE_COUNT,
+    features: (example) => featuresOf(narrowed(observe(example), view.sight)),
+    rewards(example) {
+      const labels = labelsOf(example as LabelledRow);
+      return actionsIn(labels).map((action) => trafficRewardOf(labels, action, lesson.rewards));
+    },
+    regret(example, scores) {
+      const labels = labelsOf(example as LabelledRow);
+      const guarded = safeguarded(narrowed(observe(example), view.sight), scores);
+      return regretOf(
+        labels,
+        at(actionsIn(labels), guarded.indexOf(Math.max(...guarded))),
+        lesson.measure,
+      );
+    },
+  };
+}

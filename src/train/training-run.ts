@@ -1,0 +1,128 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { mapValues } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { contentId } from '../base/hash.ts';
+import { deviation } from '../base/statistics.ts';
+import { MODEL_FILES } from '../nn/file-names.ts';
+import type { Arrays } from '../nn/safetensors.ts';
+import type { DatasetVersion } from '../store/dataset.ts';
+import type { TrainingData } from './data.ts';
+import {
+  type FinishedCard,
+  MODEL_FORMAT,
+  type ModelCard,
+  readCard,
+  writeCard,
+  writeModel,
+} from './model-folder.ts';
+import { runStage, type Stage, type TrainingObserver } from './stage.ts';
+import type { Objective, Verdict } from './task.ts';
+import { validationOf } from './validation.ts';
+
+const CHECKPOINT_FILE = 'checkpoint.safetensors';
+
+export interface TrainingJob<Wanted extends Objective, Settings extends { seed: number }> {
+  readonly version: DatasetVersion;
+  /** Versions of other datasets, whose rows are learned with those of `version`. */
+  readonly others?: readonly DatasetVersion[];
+  readonly task: Wanted;
+  readonly settings: Settings;
+  readonly folder: string;
+  /** Replace whatever model the folder holds. */
+  readonly overwrite: boolean;
+  readonly lineage?: ModelCard['lineage'];
+}
+
+export function cardFor(
+  { version, others = [], settings, lineage }: TrainingJob<Objective, { seed: number }>,
+  { fingerprint }: TrainingData,
+  { stage, task, configuration }: Pick<ModelCard, 'stage' | 'task' | 'configuration'>,
+): ModelCard {
+  const identity = {
+    ...{ stage, dataset: version.name, version: version.version },
+    ...(others.length > 0 && {
+      others: others.map((other) => ({ dataset: other.name, version: other.version })),
+    }),
+    ...{ fingerprint, seed: settings.seed, task, configuration },
+  };
+  return {
+    format: MODEL_FORMAT,
+    runId: contentId(identity),
+    ...identity,
+    ...(lineage && { lineage }),
+  };
+}
+
+/** Only one of these runs may be in the folder already. */
+export async function checkFolder(folder: string, ownRunIds: readonly string[]): Promise<void> {
+  const card = await readCard(folder);
+  if (
+    card
+      ? ownRunIds.includes(card.runId)
+      : !MODEL_FILES.some((name) => existsSync(join(folder, name)))
+  )
+    return;
+  const holds = card
+    ? `another run (on ${card.dataset}@${card.version}, or with other settings)`
+    : 'files that the model would replace';
+  throw new GreenforkError(
+    'bad-option',
+    `${folder} holds ${holds}. Choose another --out, or pass --overwrite.`,
+  );
+}
+
+/** The folder's card, if it holds the whole result of the run that `card` describes. */
+export async function finishedIn(
+  folder: string,
+  card: ModelCard,
+): Promise<FinishedCard | undefined> {
+  const found = await readCard(folder);
+  const results = found?.runId === card.runId ? found.results : undefined;
+  return found && results && { ...found, results };
+}
+
+export interface Schooling<Batch> {
+  readonly stage: Omit<Stage<Batch>, 'name' | 'runId' | 'rows' | 'checkpointPath'>;
+  readonly data: TrainingData;
+  /** The model's files, and how it does on the validation rows. */
+  finish(arrays: Arrays): { files: Readonly<Record<string, Buffer>>; verdicts: Verdict[] };
+}
+
+/** Runs a stage, from its checkpoint if it has one, and leaves the model in a folder. */
+export async function runInto<Batch>(
+  folder: string,
+  card: ModelCard,
+  schooling: Schooling<Batch>,
+  observer: TrainingObserver,
+): Promise<FinishedCard> {
+  const { data } = schooling;
+  const checkpointPath = join(folder, CHECKPOINT_FILE);
+  const { runId, stage: name } = card;
+  await writeCard(folder, card);
+  const { arrays, progress } = await runStage(
+    { ...schooling.stage, name, runId, rows: data.training.rows, checkpointPath },
+    observer,
+  );
+  const { files, verdicts } = schooling.finish(arrays);
+  const scores = validationOf(verdicts);
+  const metrics = {
+    eval_accuracy: scores.accuracy,
+    eval_regret: scores.regret,
+    eval_strict_format_rate: scores.strictFormatRate,
+  };
+  await observer.record([{ runId, stage: name, step: progress.step, metrics }]);
+  const { regretUnit, heldOut } = data;
+  const results = {
+    validation: { ...scores, regretUnit, rows: verdicts.length, heldOut },
+    rewardParts: mapValues(progress.rewardParts, (part) => ({
+      count: part.count,
+      mean: part.mean,
+      std: deviation(part),
+    })),
+  };
+  await writeModel(folder, files, { ...card, results });
+  await rm(checkpointPath, { force: true });
+  return { ...card, results };
+}

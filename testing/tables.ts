@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { range } from '../src/base/collections.ts';
+import { seededRandom } from '../src/base/random.ts';
+import { writeDataFile } from '../src/store/data-files.ts';
+import { linesOf, stageLines } from '../src/store/lines.ts';
+import { Store } from '../src/store/store.ts';
+import { temporaryFolder } from './fixtures.ts';
+
+/** Rows that have nothing to do with traffic: random whole numbers `x` and `y` below 18, in batches. */
+export async function versionWith(rows: number, batches: number) {
+  const row = z.object({ id: z.string(), batch: z.string(), x: z.int(), y: z.int() });
+  const dataset = new Store(temporaryFolder()).dataset('d', {
+    primary: { name: 't', row, key: ['id'] },
+    others: [],
+    views: {},
+    fingerprinted: ['id'],
+    invariants: {},
+  });
+  const random = seededRandom('rows');
+  const draw = () => Math.floor(random() * 18);
+  const table = range(rows).map((i) => ({
+    id: `r${i}`,
+    batch: `b${i % batches}`,
+    x: draw(),
+    y: draw(),
+  }));
+  const base = await dataset.at();
+  const file = await writeDataFile(
+    base.primary,
+    await stageLines(temporaryFolder(), [linesOf(table.map((row) => JSON.stringify(row)))]),
+  );
+  return (await dataset.commit(
+    base,
+    { operation: 'WRITE', added: new Map([['t', [file]]]) },
+    () => true,
+  ))!;
+}
