@@ -1,61 +1,95 @@
-import { at, mean, sum } from '../src/base/collections.ts';
-import type { Evaluation } from '../src/episode/evaluation.ts';
-import { FIXED } from './policies.ts';
+import { at, groupBy } from '../src/base/collections.ts';
+import type { Estimate } from '../src/base/statistics.ts';
+import type { Summary } from '../src/episode/comparison.ts';
 import { formatTable, percent } from './table.ts';
 
-export interface EvaluatedRun extends Evaluation {
-  readonly scenario: string;
-  readonly policy: string;
-  readonly seed: number;
+/** A cell for a policy, or nothing where it has no such measure. */
+type Columns = Record<string, (summary: Summary) => string | number | undefined>;
+
+const tenths = (value: number | null | undefined): string | undefined => value?.toFixed(1);
+
+export function signed({ mean }: Estimate): string {
+  return `${mean < 0 ? '' : '+'}${mean.toFixed(1)}`;
 }
 
-const HEADER = [
-  'policy',
-  'delay',
-  'vs fixed',
-  'travel',
-  'waiting',
-  'queue',
-  'arrived',
-  'strict',
-  'invalid',
-];
+/** Leaves out the columns that no policy has a value in. */
+function tableOf(
+  summaries: readonly Summary[],
+  columns: readonly (readonly [string, Columns[string]])[],
+): string {
+  const used = columns.filter(([, cell]) =>
+    summaries.some((summary) => cell(summary) !== undefined),
+  );
+  return formatTable(
+    ['policy', ...used.map(([title]) => title)],
+    summaries.map((summary) => [summary.policy, ...used.map(([, cell]) => cell(summary) ?? '-')]),
+  );
+}
 
-const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
+function meansTable(summaries: readonly Summary[]): string {
+  const answered = ({ answers: { strict, partial, invalid } }: Summary): number =>
+    strict + partial + invalid;
+  return tableOf(summaries, [
+    ['delay', ({ delay }) => tenths(delay.mean)],
+    ['±', ({ delay }) => tenths(delay.margin)],
+    ['vs first', ({ difference }) => (difference ? signed(difference) : undefined)],
+    ['±', ({ difference }) => tenths(difference?.margin)],
+    ['travel', ({ travelTime }) => tenths(travelTime)],
+    ['waiting', ({ waitingTime }) => tenths(waitingTime)],
+    ['queue', ({ queue }) => tenths(queue)],
+    ['arrived', ({ throughput }) => throughput.toFixed(0)],
+    [
+      'strict',
+      (own) => (answered(own) > 0 ? percent(own.answers.strict / answered(own)) : undefined),
+    ],
+    ['invalid', (own) => (answered(own) > 0 ? own.answers.invalid : undefined)],
+  ]);
+}
 
-function rowOf(runs: readonly EvaluatedRun[], fixedDelay: number): unknown[] {
-  const average = (
-    measure: 'delay' | 'travelTime' | 'waitingTime' | 'queue' | 'throughput',
-  ): number => mean(runs.map((run) => run[measure]));
-  const count = (format: keyof Evaluation['answers']): number =>
-    sum(runs.map((run) => run.answers[format]));
-  const answers = count('strict') + count('partial') + count('invalid');
-  return [
-    at(runs, 0).policy,
-    average('delay').toFixed(1),
-    fixedDelay > 0 ? (average('delay') / fixedDelay).toFixed(2) : '-',
-    ...[average('travelTime'), average('waitingTime'), average('queue')].map((value) =>
-      value.toFixed(1),
-    ),
-    average('throughput').toFixed(0),
-    ...(answers > 0 ? [percent(count('strict') / answers), count('invalid')] : ['-', '-']),
+function tailsTable(summaries: readonly Summary[]): string {
+  const worst = (
+    { approaches }: Summary,
+    by: 'p95' | 'longest',
+  ): Summary['approaches'][number] | undefined => approaches.toSorted((a, b) => b[by] - a[by])[0];
+  const columns: Columns = {
+    'worst delay': (own) => tenths(own.worst.delay),
+    'on seed': (own) => own.worst.seed,
+    unfinished: ({ unfinished }) => unfinished.toFixed(0),
+    bus: ({ busDelay }) => tenths(busDelay),
+    'on foot': ({ pedestrianDelay }) => tenths(pedestrianDelay),
+    'wait p95': (own) => worst(own, 'p95')?.p95.toFixed(0),
+    longest: (own) => worst(own, 'longest')?.longest.toFixed(0),
+    'on approach': (own) => worst(own, 'longest')?.approach,
+  };
+  return tableOf(summaries, Object.entries(columns));
+}
+
+function approachesTable(summaries: readonly Summary[]): string {
+  const rows = summaries.flatMap(({ policy, approaches }) =>
+    approaches.map((own) => ({ policy, ...own })),
+  );
+  const byPlace = groupBy(rows, ({ signal, approach }) => JSON.stringify([signal, approach]));
+  return formatTable(
+    ['signal', 'approach', 'policy', 'vehicles', 'wait p95', 'longest'],
+    [...byPlace.values()]
+      .flat()
+      .map(({ signal, approach, policy, vehicles, p95, longest }) => [
+        ...[signal, approach, policy, vehicles, p95.toFixed(0), longest.toFixed(0)],
+      ]),
+  );
+}
+
+/** For each scenario, a line for each policy with its means, and another with what they hide. */
+export function evaluationTable(summaries: readonly Summary[], byApproach = false): string {
+  const tables = [...groupBy(summaries, ({ scenario }) => scenario)].flatMap(([scenario, own]) => [
+    `${scenario}, mean of seeds ${at(own, 0).seeds.join(', ')}`,
+    ...[meansTable(own), tailsTable(own), ...(byApproach ? [approachesTable(own)] : [])],
+  ]);
+  const notes = [
+    'Times are seconds a vehicle; queue is halted vehicles at a signal; ± is a 95% interval over seeds.',
+    'A wait is one vehicle\'s time halted at one signal, and "wait p95" is that of the worst approach.',
   ];
-}
-
-/** For each scenario, a line for each policy with its means over the seeds. */
-export function evaluationTable(runs: readonly EvaluatedRun[]): string {
-  const tables = distinct(runs.map(({ scenario }) => scenario)).map((scenario) => {
-    const own = runs.filter((run) => run.scenario === scenario);
-    const of = (policy: string): EvaluatedRun[] => own.filter((run) => run.policy === policy);
-    const fixedDelay = mean(of(FIXED).map(({ delay }) => delay));
-    const rows = distinct(own.map(({ policy }) => policy)).map((policy) =>
-      rowOf(of(policy), fixedDelay),
-    );
-    const seeds = distinct(own.map(({ seed }) => seed)).join(', ');
-    return `${scenario}, mean of seeds ${seeds}\n\n${formatTable(HEADER, rows)}`;
-  });
-  const notes = ['Times are seconds a vehicle; queue is halted vehicles at a signal.'];
-  if (runs.some(({ answers }) => answers.invalid > 0)) {
+  if (summaries.some(({ answers }) => answers.invalid > 0)) {
     notes.push("After an invalid answer, the signal kept to its own program's green time.");
   }
   return [...tables, notes.join('\n')].join('\n\n');

@@ -9,7 +9,7 @@ import { range } from '../src/base/collections.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import { FileLog } from '../src/log/file-log.ts';
 import { partitionOf } from '../src/log/partitioner.ts';
-import { greedy } from '../src/signals/baselines.ts';
+import { greedy } from '../src/signals/greedy.ts';
 import { type LabelledRow, labelsOf } from '../src/signals/labels.ts';
 import { rewardOf, TRAFFIC_REWARDS } from '../src/signals/rewards.ts';
 import { query } from '../src/store/query.ts';

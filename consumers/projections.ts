@@ -1,3 +1,10 @@
+import {
+  asColumns,
+  type EvaluationEvent,
+  evaluationEvent,
+  EVALUATIONS_DATASET,
+  evaluationsTable,
+} from '../schemas/evaluations.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
 import { metricsTable, type TrainingEvent, trainingEvent } from '../schemas/training.ts';
 import type { EventLog } from '../src/log/event-log.ts';
@@ -30,8 +37,28 @@ const trainingProjection: Projection<TrainingEvent> = {
   }),
 };
 
+const evaluationProjection: Projection<EvaluationEvent> = {
+  kind: {
+    primary: evaluationsTable,
+    others: [rejectedTable],
+    views: {},
+    fingerprinted: ['id', 'delay'],
+    invariants: {},
+  },
+  event: evaluationEvent,
+  keysSql: 'SELECT id AS key FROM evaluations',
+  choosesIds: () => false,
+  startJoin: () => ({
+    accept({ id, run, evaluation }) {
+      const row = JSON.stringify({ id, ...run, ...asColumns<unknown>(evaluation) });
+      return { key: id, rows: { evaluations: linesOf([row]) } };
+    },
+  }),
+};
+
 /** Names that start with an underscore belong to Greenfork. All others hold signal decisions. */
 export function projectionFor(dataset: string): Projection {
+  if (dataset === EVALUATIONS_DATASET) return evaluationProjection;
   return dataset === TRAINING_DATASET ? trainingProjection : signalProjection;
 }
 

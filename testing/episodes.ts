@@ -13,7 +13,9 @@ export function feedIn(root: string) {
 const NO_LINKS = {
   ...{ halted_near: [], halted_mid: [], halted_far: [], moving_near: [], moving_mid: [] },
   ...{ moving_far: [], blocked: [], downstream_occupancy: [], seconds_since_green: [] },
+  ...{ lane: [], downstream_vehicles: [], downstream_red: [], inside: [], inside_halted: [] },
 };
+const NOBODY = { link: [], distance: [], speed: [] };
 
 /** The events of a made-up attempt. Each row's `prompt` is `ATTEMPT INDEX`, and its delays the index. */
 export function madeUpEpisode(key: string, attempt: string, decisions = 2): SignalEvent[] {
@@ -29,6 +31,7 @@ export function madeUpEpisode(key: string, attempt: string, decisions = 2): Sign
   const decision = (index: number) => ({
     ...{ signal_id: 's', sim_time: index, phase: 0, green_elapsed: 5, queue_current: 1 },
     ...{ prompt: `${attempt} ${index}`, action: 'extend' as const, links: NO_LINKS },
+    ...{ vehicles: { ...NOBODY, lane: [], waited: [] }, upstream: { ...NOBODY, held: [] } },
     ...{ sample_rate: 1, state_file: null },
   });
   const outcomes = (delay: number) =>

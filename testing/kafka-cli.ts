@@ -47,3 +47,8 @@ export async function localRun(args: string[]) {
   const { rows } = await runJson(args, { cwd });
   return { cwd, rows, contents: await contents(cwd) };
 }
+
+export function growth(scenario: string) {
+  const small = '--rows 120 --horizons 15,30 --steps 200 --seeds 1000,1001 --demands 1';
+  return ['grow', scenario, ...`--dataset d --out out ${small}`.split(' ')];
+}

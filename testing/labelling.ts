@@ -4,7 +4,7 @@ import { exploring, labelEpisode, type Labelling } from '../src/episode/labellin
 import { withEpisode } from '../src/episode/replay.ts';
 import type { Run } from '../src/episode/run.ts';
 import type { World } from '../src/episode/world.ts';
-import { greedy } from '../src/signals/baselines.ts';
+import { greedy } from '../src/signals/greedy.ts';
 import type { Reading } from '../src/sumo/simulator.ts';
 
 export type Plan = Labelling & { rules: RulesName; generators: number };
@@ -19,6 +19,7 @@ export const PLAN: Plan = {
   horizons: [5, 10, 20, 30, 60],
   replicates: 1,
   sample: 1,
+  focus: 'stakes',
   generators: 64,
 };
 

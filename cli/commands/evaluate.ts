@@ -1,46 +1,95 @@
-import { at } from '../../src/base/collections.ts';
-import { command } from '../command.ts';
+import { RULE_NAMES } from '../../schemas/signals.ts';
+import { GreenforkError } from '../../src/base/errors.ts';
+import { summariesOf } from '../../src/episode/comparison.ts';
+import { SUMO_CONTROLS } from '../../src/episode/sumo-control.ts';
+import { findGui } from '../../src/sumo/gui.ts';
+import { command, flagName } from '../command.ts';
 import { evaluationTable } from '../evaluation-table.ts';
-import { type EvaluateJob, runOnWorkers } from '../jobs.ts';
-import { flag, list, required, rulesFlag, SEED, several, workersFlag } from '../options.ts';
-import { FIXED, policyNamed } from '../policies.ts';
+import {
+  choice,
+  flag,
+  list,
+  optional,
+  required,
+  rulesFlag,
+  SEED,
+  several,
+  text,
+  toggle,
+  type ValuesOf,
+  workersFlag,
+} from '../options.ts';
+import { controlNamed, POLICY_HELP } from '../policies.ts';
+import { whereFlag } from '../reward-flags.ts';
 import { backendFlag, loadScenarios, scenarioFlags } from '../scenarios.ts';
+
+const simulationFlags = {
+  seeds: flag(list(SEED), [101, 102, 103], "SUMO's seeds; a range such as 101-110 is all of them"),
+  resample: toggle('shift and resample the departures by the seed'),
+  summary: toggle(
+    'with --json, give each policy with its means and intervals in place of the runs',
+  ),
+  approaches: toggle('list the waits on every approach'),
+  gui: toggle('show each run in sumo-gui, one after another'),
+  ...scenarioFlags,
+  backend: backendFlag,
+};
+
+const flags = {
+  policy: required(several('policy'), `${SUMO_CONTROLS.join(', ')}, ${POLICY_HELP}`),
+  rules: optional(choice(...RULE_NAMES), `${rulesFlag.help} (default: cycle, or that of the rows)`),
+  ...simulationFlags,
+  offline: optional(text('<name[@ref]>'), 'judge by the rows of a dataset, in place of scenarios'),
+  where: { ...whereFlag, help: `with --offline, ${whereFlag.help}` },
+  workers: workersFlag,
+};
+
+function checkArguments(scenarios: readonly string[], options: ValuesOf<typeof flags>): void {
+  const names = Object.keys(simulationFlags) as (keyof typeof simulationFlags)[];
+  const simulating = names.find((name) => options[name] !== simulationFlags[name].fallback);
+  const faults =
+    options.offline === undefined
+      ? [
+          scenarios.length === 0 &&
+            'Give a scenario to run before --policy, or a dataset with --offline.',
+          options.where !== undefined && '--where picks rows, and needs --offline.',
+        ]
+      : [
+          scenarios.length > 0 &&
+            '--offline judges by stored rows. Leave out the scenarios, or --offline.',
+          simulating && `${flagName(simulating)} is for simulations. Leave it out, or --offline.`,
+        ];
+  for (const fault of faults) if (fault) throw new GreenforkError('bad-option', fault);
+}
 
 export const evaluate = command({
   name: 'evaluate',
-  takes: '<scenario...>',
-  summary: 'run policies in closed loop on scenarios as they are written',
-  example: 'evaluate junction --policy fixed greedy models/first --seeds 101,102',
-  flags: {
-    policy: required(several('policy'), 'fixed, greedy, random or model folders'),
-    seeds: flag(list(SEED), [101, 102, 103], "SUMO's seeds"),
-    ...scenarioFlags,
-    rules: rulesFlag,
-    backend: backendFlag,
-    workers: workersFlag,
-  },
+  takes: '[scenario...]',
+  summary: 'run policies in closed loop on scenarios, or judge them by stored rows',
+  example: 'evaluate junction --policy fixed greedy models/first --seeds 101-110',
+  flags,
   async run(scenarios, options) {
-    const { rules } = options;
+    checkArguments(scenarios, options);
     const policies = [...new Set(options.policy)];
-    for (const name of policies) if (name !== FIXED) await policyNamed(name, rules);
-    const jobs = (await loadScenarios(scenarios, options)).flatMap((world) =>
-      policies.flatMap((policy) =>
-        options.seeds.map((seed): EvaluateJob => ({
-          kind: 'evaluate',
-          world,
-          policy,
-          rules,
-          seed,
-        })),
-      ),
+    const { Workspace } = await import('../workspace.ts');
+    const workspace = new Workspace(options);
+    if (options.offline !== undefined) {
+      const { offlineReport } = await import('../offline-evaluation.ts');
+      return offlineReport(await workspace.openDecisions(options.offline), policies, options);
+    }
+    const { rules = 'cycle', seeds, resample } = options;
+    for (const name of policies) await controlNamed(name, rules);
+    const worlds = await loadScenarios(scenarios, { ...options, rules });
+    const gui = options.gui ? findGui(worlds[0]?.toolchain.sumo ?? '') : undefined;
+    const trials = worlds.flatMap((world) =>
+      policies.flatMap((policy) => seeds.map((seed) => ({ world, policy, rules, seed, resample }))),
     );
-    const results = await runOnWorkers('evaluate', jobs, options.workers);
-    const runs = jobs.map(({ world, policy, seed }, index) => ({
-      scenario: world.scenario.name,
-      policy,
-      seed,
-      ...at(results, index),
-    }));
-    return { json: runs, text: evaluationTable(runs) };
+    const { runTrials } = await import('../evaluations.ts');
+    const runs = await runTrials(workspace, trials, { ...options, gui });
+    const summaries = summariesOf(runs);
+    return {
+      json: options.summary ? summaries : runs,
+      text: evaluationTable(summaries, options.approaches),
+    };
   },
 });

@@ -3,7 +3,8 @@ import type { Action, Decision } from '../../schemas/signals.ts';
 import { configuration, realScenario, scenarioWith, worldOf } from '../../testing/fixtures.ts';
 import { label, PLAN, type Plan, withRun } from '../../testing/labelling.ts';
 import { mean } from '../base/collections.ts';
-import { greedy, random } from '../signals/baselines.ts';
+import { random } from '../signals/baselines.ts';
+import { greedy } from '../signals/greedy.ts';
 import { RULES } from '../signals/rule-sets.ts';
 import type { Reading } from '../sumo/simulator.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
@@ -191,6 +192,7 @@ test('signals share a branch only beyond the distance, and areas reach half as f
     index,
     plan,
     position: { x, y: 0 },
+    entryLanes: [],
   }));
   const sharing = new Sharing(signals, 400);
   expect(sharing.group([0, 1, 2, 3, 4], (signal) => signal)).toEqual([[0, 3], [1, 4], [2]]);

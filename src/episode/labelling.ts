@@ -15,7 +15,7 @@ import type { Sharing } from './sharing.ts';
 
 export interface Labelling extends Pick<
   EpisodeSettings,
-  'warmup' | 'duration' | 'horizons' | 'replicates' | 'sample'
+  'warmup' | 'duration' | 'horizons' | 'replicates' | 'sample' | 'focus'
 > {
   /** Drives the main run. It is asked once for each decision, in their order. */
   readonly drive: Decide;
@@ -49,6 +49,8 @@ export function decisionOf(run: Run, point: DecisionPoint, action: Action, rate:
     action,
     queue_current: at(run.reading.signals, point.signal).queue,
     links: observation.links,
+    vehicles: observation.vehicles,
+    upstream: observation.upstream,
     sample_rate: rate,
     state_file: null,
   };
@@ -79,7 +81,7 @@ export async function labelEpisode(run: Run, plan: Labelling, sink: LabelSink): 
   const endMs = recordFromMs + toMs(plan.duration);
   const { sharing, replicates } = plan;
   const how = { carryOn: following(plan.continuation), replicates, onFault: sink.fault };
-  const sample = sampler(plan.sample);
+  const sample = sampler(plan.sample, plan.focus === 'doubt' ? plan.continuation : undefined);
   const actions: Action[] = [];
   const unreported: Move['recorders'][] = [];
   let [decisions, results] = [0, 0];

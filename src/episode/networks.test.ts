@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { builtNetwork, configuration, scenarioWith, worldOf } from '../../testing/fixtures.ts';
 import { expectSafe, recordLights } from '../../testing/safety.ts';
-import { greedy, random } from '../signals/baselines.ts';
+import { random } from '../signals/baselines.ts';
+import { greedy } from '../signals/greedy.ts';
 import { evaluate } from './evaluation.ts';
 import { surveyOf } from './survey.ts';
 

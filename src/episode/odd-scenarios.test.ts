@@ -15,7 +15,7 @@ import {
 } from '../../testing/fixtures.ts';
 import { expectSafe, recordLights } from '../../testing/safety.ts';
 import { range } from '../base/collections.ts';
-import { greedy } from '../signals/baselines.ts';
+import { greedy } from '../signals/greedy.ts';
 import { parseGreenLimit } from '../signals/green-limits.ts';
 import { withSimulation } from '../sumo/simulation.ts';
 import { readTrips } from '../sumo/trips.ts';
@@ -37,7 +37,7 @@ async function variedTrips(world: World, seed = 1) {
     await run.play(world.window.end * 1000, following(greedy));
     await simulation.finish();
   });
-  return { trips: await readTrips(tripFile), text: await readFile(tripFile, 'utf8') };
+  return { ...(await readTrips(tripFile)), text: await readFile(tripFile, 'utf8') };
 }
 
 describe('files that read other files', () => {

@@ -22,6 +22,8 @@ export interface Recording {
   readonly world: World;
   readonly settings: EpisodeSettings;
   readonly actions: readonly Action[];
+  /** It runs the futures, and may have had a say in which decisions became rows. */
+  readonly continuation: Policy;
 }
 
 /** The simulation is not the one that the actions were recorded in. */
@@ -69,11 +71,12 @@ export function withEpisode<T>(
 /** Takes the recorded actions, and rests before that of each decision that became a row. */
 async function* rowsOf(
   run: Run,
-  { settings, actions }: Recording,
+  { settings, actions, continuation }: Recording,
 ): AsyncGenerator<{ point: DecisionPoint; action: Action; rate: number }> {
   const recordFromMs = run.reading.timeMs + toMs(settings.warmup);
   const endMs = recordFromMs + toMs(settings.duration);
-  const [script, sample] = [new Script(actions), sampler(settings.sample)];
+  const script = new Script(actions);
+  const sample = sampler(settings.sample, settings.focus === 'doubt' ? continuation : undefined);
   await run.play(recordFromMs, script.next);
   while (run.reading.timeMs < endMs) {
     for (const point of run.openDecisions()) {
@@ -113,10 +116,9 @@ export function atRow<T>(
 export function replayAction(
   recording: Recording,
   { index, action, future }: { index: number; action?: Action; future: number },
-  continuation: Policy,
 ): Promise<{ decision: Decision; choices: readonly Action[]; outcomes: Outcome[] }> {
   return atRow(recording, index, async (run, point, decision) => {
-    const { world, settings } = recording;
+    const { world, settings, continuation } = recording;
     const area = sharingOf(world, settings)?.areaOf(point.signal);
     const { rules, plan } = point.observation;
     const tried = action ?? decision.action;

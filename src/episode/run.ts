@@ -2,7 +2,7 @@ import type { Action } from '../../schemas/signals.ts';
 import { cycleRules } from '../signals/cycle-rules.ts';
 import { observe } from '../signals/observation.ts';
 import { actionOf, type Policy, type Situation } from '../signals/policy.ts';
-import { type Controller, type Rules, settle } from '../signals/rules.ts';
+import { type Controller, type Rules, settle, toMs } from '../signals/rules.ts';
 import type { Reading, Simulation, Simulator } from '../sumo/simulator.ts';
 import type { OutcomeRecorder } from './outcome-recorder.ts';
 import type { ControlledSignal } from './world.ts';
@@ -32,6 +32,7 @@ export class Run {
   private constructor(
     readonly simulator: Simulator,
     private readonly seed: number,
+    private readonly entryLanes: ReadonlyMap<number, readonly string[]>,
     private readonly controllers: Map<number, Controller>,
     /** The lights that the simulator has been told. */
     private readonly shown: Map<number, string>,
@@ -49,7 +50,8 @@ export class Run {
     const controllers = new Map(
       signals.map(({ index, plan }) => [index, rules.start(plan, firstReading.timeMs)]),
     );
-    return new Run(simulation, seed, controllers, new Map(), firstReading);
+    const entryLanes = new Map(signals.map((signal) => [signal.index, signal.entryLanes]));
+    return new Run(simulation, seed, entryLanes, controllers, new Map(), firstReading);
   }
 
   get reading(): Reading {
@@ -68,8 +70,13 @@ export class Run {
       const { signal } = approach;
       const controller = this.controllers.get(signal);
       if (!controller?.rules.hasChoice(controller, timeMs)) return [];
-      const observation = observe(controller, approach, timeMs);
-      return [{ signal, observation, time: timeMs / 1000, seed: this.seed }];
+      const entryLanes = this.entryLanes.get(signal) ?? [];
+      const observation = observe(controller, { ...approach, entryLanes }, timeMs);
+      const point: DecisionPoint = {
+        ...{ signal, observation, time: timeMs / 1000, seed: this.seed },
+        tryAction: (action, then, seconds) => this.tryAction(point, action, then, seconds),
+      };
+      return [point];
     });
   }
 
@@ -94,9 +101,9 @@ export class Run {
 
   /** Lends `explore` a copy of this run, open decisions included, without its recorders. */
   branch<T>(explore: (copy: Run) => Promise<T>): Promise<T> {
-    const { seed, controllers, shown, latest } = this;
+    const { seed, entryLanes, controllers, shown, latest } = this;
     return this.simulator.branch((simulator) =>
-      explore(new Run(simulator, seed, new Map(controllers), new Map(shown), latest)),
+      explore(new Run(simulator, seed, entryLanes, new Map(controllers), new Map(shown), latest)),
     );
   }
 
@@ -121,6 +128,20 @@ export class Run {
       this.controllers.set(signal, settle(controller, this.latest.timeMs));
     for (const recorder of this.recorders) recorder.record(this.latest);
     this.recorders = this.recorders.filter(({ isDone }) => !isDone);
+  }
+
+  private tryAction(
+    point: DecisionPoint,
+    action: Action,
+    then: Policy,
+    seconds: number,
+  ): Promise<number> {
+    const { timeMs, timeLost } = this.latest;
+    return this.branch(async (copy) => {
+      copy.act(point, action);
+      await copy.play(timeMs + toMs(seconds), following(then));
+      return copy.latest.timeLost - timeLost;
+    });
   }
 
   private async step(limitMs: number, decide: Decide): Promise<void> {

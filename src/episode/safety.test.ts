@@ -5,9 +5,11 @@ import { untrainedModel } from '../../testing/models.ts';
 import { expectSafe, recordLights } from '../../testing/safety.ts';
 import { mapValues, range } from '../base/collections.ts';
 import { sha256 } from '../base/hash.ts';
+import { packagePath } from '../base/paths.ts';
 import { encodeModel } from '../nn/language-model.ts';
-import { rebuildModelPolicy } from '../policies/model-policy.ts';
-import { greedy, random } from '../signals/baselines.ts';
+import { loadModelPolicy, rebuildModelPolicy } from '../policies/model-policy.ts';
+import { maxPressure, random, rollout } from '../signals/baselines.ts';
+import { greedy } from '../signals/greedy.ts';
 import { parseGreenLimit } from '../signals/green-limits.ts';
 import type { Policy } from '../signals/policy.ts';
 import { readContents } from '../sumo/contents.ts';
@@ -21,7 +23,12 @@ const babbler: Policy = { id: 'babbler', decide: () => ({ action: undefined, for
 
 function languageModel() {
   const files = encodeModel(untrainedModel().stored);
-  const index = Buffer.from(JSON.stringify(mapValues(files, (bytes) => sha256(bytes))));
+  const index = Buffer.from(
+    JSON.stringify({
+      files: mapValues(files, (bytes) => sha256(bytes)),
+      task: { rules: 'cycle', view: 'full@1' },
+    }),
+  );
   const blobs = new Map([index, ...Object.values(files)].map((bytes) => [sha256(bytes), bytes]));
   return rebuildModelPolicy(`model:${sha256(index)}`, 'cycle', async (hash) => blobs.get(hash)!);
 }
@@ -39,7 +46,7 @@ describe.for([
   ['delay_based', 2, 3],
 ] as const)('a %s program, in steps of %d s from %d s', ([type, step, begin]) => {
   let world: World | undefined;
-  test.for([greedy, random, always('switch'), always('extend'), babbler])(
+  test.for([greedy, maxPressure, random, always('switch'), always('extend'), babbler])(
     'is safe under $id',
     async (policy) => {
       world ??= await worldOf(
@@ -57,6 +64,12 @@ describe.for([
 
 test('a language model is safe', async () => {
   await expectSafe(await worldOf(scenarioAdding(junctionProgram(ODD))), await languageModel(), 70);
+});
+
+test('rollout and the pretrained network are safe', async () => {
+  const world = await worldOf(scenarioAdding(junctionProgram(ODD)));
+  await expectSafe(world, rollout, 70);
+  await expectSafe(world, await loadModelPolicy(packagePath('pretrained', 'cycle'), 'cycle'), 120);
 });
 
 test("the user's limits hold, and shorten no clearance", async () => {

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
+import { groupBy } from '../base/collections.ts';
 import { type ExplainedPlan, planOf, startingAt } from '../signals/plan.ts';
 import { hull, readContents, type ScenarioContents } from '../sumo/contents.ts';
 import type { Span } from '../sumo/demand.ts';
@@ -99,13 +100,21 @@ export async function surveyAll(
     loaded.set(resolve(configuration), await surveyOf(toolchain, scenario));
   }
   // Some tools give every configuration the same name, so the folders have to tell them apart.
-  const taken = [...loaded.values()].map(({ scenario }) => scenario.name);
-  return [...loaded].map(([path, survey]) => {
-    const { name } = survey.scenario;
-    if (taken.indexOf(name) === taken.lastIndexOf(name)) return survey;
-    return {
-      ...survey,
-      scenario: { ...survey.scenario, name: `${basename(dirname(path))}/${name}` },
-    };
-  });
+  const named = [...loaded].map(([path, survey]) => ({
+    survey,
+    name: survey.scenario.name,
+    folder: dirname(path),
+  }));
+  for (;;) {
+    const clashing = [...groupBy(named, ({ name }) => name).values()]
+      .flatMap((same) => (same.length > 1 ? same : []))
+      .filter(({ folder }) => folder !== dirname(folder));
+    if (clashing.length === 0)
+      return named.map(({ survey, name }) => ({
+        ...survey,
+        scenario: { ...survey.scenario, name },
+      }));
+    for (const one of clashing)
+      [one.name, one.folder] = [`${basename(one.folder)}/${one.name}`, dirname(one.folder)];
+  }
 }

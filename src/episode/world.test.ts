@@ -9,7 +9,7 @@ import {
   temporaryFolder,
   worldOf,
 } from '../../testing/fixtures.ts';
-import { greedy } from '../signals/baselines.ts';
+import { greedy } from '../signals/greedy.ts';
 import { evaluate } from './evaluation.ts';
 import { loadWorlds } from './world.ts';
 
@@ -189,4 +189,12 @@ describe('a bad scenario gets its own message', () => {
       /Could not access configuration[^]*corridor, junction/,
     );
   });
+});
+
+test('scenarios in folders of the same name get names of their own', async () => {
+  const folders = [scenarioWith({}, 'sim'), scenarioWith({}, 'sim')];
+  const worlds = await loadWorlds((await worldOf('junction')).toolchain, folders);
+  expect(worlds.map(({ scenario }) => scenario.name)).toEqual(
+    folders.map((folder) => `${folder.split('/').slice(-2).join('/')}/a`),
+  );
 });

@@ -1,21 +1,23 @@
 import type { ScenarioManifest, SignalPlan } from '../../schemas/signals.ts';
-import { at } from '../base/collections.ts';
+import { at, range } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
 import { barePlan } from '../signals/plan.ts';
 import type { Span } from '../sumo/demand.ts';
 import type { SignalLayout } from '../sumo/layout.ts';
 import { locateAll } from '../sumo/locate.ts';
-import { manifestOf, type Scenario, scenarioHash } from '../sumo/scenario.ts';
+import { manifestOf, scaled, type Scenario, scenarioHash } from '../sumo/scenario.ts';
 import type { Toolchain } from '../sumo/toolchain.ts';
 import { type SignalChoice, withChoice } from './signal-choice.ts';
-import { SKIP_REASONS, type Survey, surveyAll, surveyOf } from './survey.ts';
+import { SKIP_REASONS, type Survey, surveyAll, type SurveyedSignal, surveyOf } from './survey.ts';
 
 export interface ControlledSignal {
   /** The simulator's index for it. */
   readonly index: number;
   readonly plan: SignalPlan;
   readonly position: SignalLayout['position'];
+  /** By link, the lane that it starts from. Links that share a place count as the first of them. */
+  readonly entryLanes: readonly string[];
 }
 
 /** A scenario that SUMO has accepted, with all that is needed to run it. It is plain data. */
@@ -38,9 +40,19 @@ export interface ScenarioOptions extends SignalChoice {
   readonly scale?: number | undefined;
 }
 
+function controlled(
+  { index, position, links }: SurveyedSignal,
+  plan: SignalPlan,
+): ControlledSignal {
+  const entryLanes = range(at(plan.greens, 0).state.length).map(
+    (place) => links.find((link) => link.index === place)?.from ?? '',
+  );
+  return { index, plan, position, entryLanes };
+}
+
 function controlledIn({ signals }: Survey): ControlledSignal[] {
-  return signals.flatMap(({ index, plan, position, skipped }) =>
-    plan && !skipped ? [{ index, plan: barePlan(plan), position }] : [],
+  return signals.flatMap((signal) =>
+    signal.plan && !signal.skipped ? [controlled(signal, barePlan(signal.plan))] : [],
   );
 }
 
@@ -125,12 +137,19 @@ export async function worldWithPlans(
       plans.findIndex(({ id }) => id === plan.id) === place &&
       states.length > 0 &&
       states.every(({ state }) => signal?.links.every(({ index }) => index < state.length));
-    if (signal && fits) return { index: signal.index, plan, position: signal.position };
+    if (signal && fits) return controlled(signal, plan);
     const message = `The stored plan for the signal ${plan.id} does not fit ${scenario.name}. Generate the episode again.`;
     throw new GreenforkError('corrupt', message);
   });
   signals.sort((a, b) => a.index - b.index);
   return assemble(toolchain, survey, signals);
+}
+
+/** The same world with `factor` times its demand. */
+export function withDemand(world: World, factor: number): World {
+  const scenario = scaled(world.scenario, factor);
+  const manifest = manifestOf(scenario);
+  return { ...world, scenario, manifest, hash: scenarioHash(manifest) };
 }
 
 /** Loads and checks every scenario that the arguments name, before any work starts. */

@@ -1,0 +1,50 @@
+import type { RulesName } from '../schemas/signals.ts';
+import { at } from '../src/base/collections.ts';
+import { evaluateOffline, type OfflineScore } from '../src/policies/offline.ts';
+import { conditionOf, rulesAmong } from '../src/policies/row-choice.ts';
+import type { Policy } from '../src/signals/policy.ts';
+import type { DatasetVersion } from '../src/store/dataset.ts';
+import { labelOf } from '../src/store/union.ts';
+import type { Output } from './command.ts';
+import { policyNamed } from './policies.ts';
+import { withProgress } from './progress.ts';
+import { formatTable, percent } from './table.ts';
+
+function cellsOf(score: OfflineScore | null): string[] {
+  return score ? [percent(score.accuracy), score.regret.toFixed(1)] : ['-', '-'];
+}
+
+export async function offlineReport(
+  version: DatasetVersion,
+  names: readonly string[],
+  options: { readonly rules: RulesName | undefined; readonly where: string | undefined },
+): Promise<Output> {
+  const all = { source: version, label: labelOf([version]) };
+  const where = await conditionOf(all, options.where);
+  const rules = await rulesAmong(all, where, options.rules);
+  const policies: Policy[] = [];
+  for (const name of names) policies.push(await policyNamed(name, rules));
+  const results = await withProgress('evaluate', (onProgress) =>
+    evaluateOffline(version, { rules, where }, policies, onProgress),
+  );
+  const { rows, heldOut } = at(results, 0);
+  const table = formatTable(
+    ['policy', 'accuracy', 'regret', 'held-out accuracy', 'held-out regret'],
+    results.map((result, index) => [
+      at(names, index),
+      ...cellsOf(result),
+      ...cellsOf(result.heldOut),
+    ]),
+  );
+  return {
+    json: results.map((result, index) => ({
+      ...{ dataset: version.name, version: version.version, rules, policy: at(names, index) },
+      ...result,
+    })),
+    text: [
+      `${all.label}, ${rows} simulated rows under ${rules} rules, of which \`train\` holds out ${heldOut?.rows ?? 0}`,
+      table,
+      "Regret is the vehicle-seconds that an action loses against the best, in the row's own future.",
+    ].join('\n\n'),
+  };
+}

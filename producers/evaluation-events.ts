@@ -1,0 +1,51 @@
+import { EVENT_VERSION } from '../schemas/envelope.ts';
+import type { Conditions, Evaluation, EvaluationEvent } from '../schemas/evaluations.ts';
+import type { RulesName } from '../schemas/signals.ts';
+import { contentId } from '../src/base/hash.ts';
+import type { SumoControl } from '../src/episode/sumo-control.ts';
+import type { World } from '../src/episode/world.ts';
+import type { Policy } from '../src/signals/policy.ts';
+import { scaleOf } from '../src/sumo/scenario.ts';
+import { GENERATOR_VERSION, plansHashOf } from './signal-jobs.ts';
+
+/** One run in closed loop. `policy` is a name. */
+export interface Trial {
+  readonly world: World;
+  readonly policy: string;
+  readonly rules: RulesName;
+  readonly seed: number;
+  readonly resample: boolean;
+}
+
+function conditionsOf(
+  { world, rules, seed, resample }: Trial,
+  control: Policy | SumoControl,
+): Conditions {
+  const isSumo = typeof control === 'string';
+  return {
+    generator_version: GENERATOR_VERSION,
+    scenario_hash: world.hash,
+    plans_hash: plansHashOf(world),
+    sumo_version: world.toolchain.sumoVersion,
+    backend: world.toolchain.backend,
+    rules: isSumo ? null : rules,
+    policy_id: isSumo ? control : control.id,
+    seed,
+    resampled: resample,
+  };
+}
+
+export function trialId(trial: Trial, control: Policy | SumoControl): string {
+  return contentId(conditionsOf(trial, control));
+}
+
+export function evaluationEventOf(
+  trial: Trial,
+  control: Policy | SumoControl,
+  evaluation: Evaluation,
+): EvaluationEvent {
+  const [id, { scenario }] = [trialId(trial, control), trial.world];
+  const names = { scenario: scenario.name, scale: scaleOf(scenario), policy: trial.policy };
+  const run = { ...conditionsOf(trial, control), ...names };
+  return { type: 'evaluation', schema_version: EVENT_VERSION, id, key: id, run, evaluation };
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import type { Table } from './columns.ts';
+import { envelope } from './envelope.ts';
+import { RULE_NAMES } from './signals.ts';
+
+/** The dataset, and topic, that holds every evaluation made with a store. */
+export const EVALUATIONS_DATASET = '_evaluations';
+
+/** Seconds that single vehicles spent halted within 200 m of a signal, on one road into it. */
+const approachWaits = z.object({
+  signal: z.string(),
+  /** The edge that ends at the signal. */
+  approach: z.string(),
+  vehicles: z.int(),
+  p95: z.number(),
+  longest: z.number(),
+});
+export type ApproachWaits = z.infer<typeof approachWaits>;
+
+/** Times are seconds a vehicle, over all vehicles due to depart, finished or not. */
+export const evaluation = z.object({
+  /** SUMO's `timeLoss + departDelay`. */
+  delay: z.number(),
+  /** From the planned departure to the arrival, or to the end of the run. */
+  travelTime: z.number(),
+  /** Halted on the road. */
+  waitingTime: z.number(),
+  /** Vehicles that arrived. */
+  throughput: z.int(),
+  vehicles: z.int(),
+  /** Those that had not arrived at the end, and of them those that had not even entered. */
+  unfinished: z.int(),
+  neverEntered: z.int(),
+  /** Halted vehicles at a signal, averaged over signals and time. */
+  queue: z.number(),
+  /** Null without buses, or without people on foot. */
+  busDelay: z.number().nullable(),
+  pedestrianDelay: z.number().nullable(),
+  approaches: z.array(approachWaits),
+  decisions: z.int(),
+  /** How many answers had each format. Only language models have any. */
+  answers: z.object({ strict: z.int(), partial: z.int(), invalid: z.int() }),
+});
+export type Evaluation = z.infer<typeof evaluation>;
+
+/** Everything that determines an evaluation. Its hash is the evaluation's id. */
+const conditions = z.object({
+  generator_version: z.int(),
+  scenario_hash: z.string(),
+  plans_hash: z.string(),
+  sumo_version: z.string(),
+  backend: z.string(),
+  /** Null for SUMO's own control. */
+  rules: z.enum(RULE_NAMES).nullable(),
+  policy_id: z.string(),
+  seed: z.int(),
+  resampled: z.boolean(),
+});
+export type Conditions = z.infer<typeof conditions>;
+
+/** With the names that they had in the first command that ran it. */
+const run = conditions.extend({ scenario: z.string(), scale: z.number(), policy: z.string() });
+
+/** `key` is the evaluation's id. */
+export const evaluationEvent = envelope.extend({ type: z.literal('evaluation'), run, evaluation });
+export type EvaluationEvent = z.infer<typeof evaluationEvent>;
+
+export function columnName(measure: string): string {
+  return measure.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+export function asColumns<Value>(measures: Readonly<Record<string, Value>>): Record<string, Value> {
+  return Object.fromEntries(Object.entries(measures).map(([name, v]) => [columnName(name), v]));
+}
+
+export const evaluationsTable: Table = {
+  name: 'evaluations',
+  row: z.object({ id: z.string(), ...run.shape, ...asColumns<z.ZodType>(evaluation.shape) }),
+  key: ['id'],
+};
