@@ -53,16 +53,23 @@ test('a model is refused under other rules, also where only its blobs are known'
 
 test('training takes one rule set, and says when labels are approximate', async () => {
   const [free, both] = [await dataset.at(0), await dataset.at(1)];
-  expect(await surveyRows(free, 'delay')).toEqual({
-    view: VIEWS.free,
-    measure: 'delay',
+  const survey = (version: typeof free, rules?: 'cycle') =>
+    surveyRows([version], {
+      reward: 'delay',
+      formatWeight: 1,
+      trafficWeight: 1,
+      needsObservations: false,
+      rules,
+    });
+  expect(await survey(free)).toMatchObject({
+    lesson: { rules: 'free', measure: 'delay' },
     notes: [],
   });
-  expect(await surveyRows(both, 'delay', 'cycle')).toMatchObject({ view: VIEWS.cycle });
-  await expect(surveyRows(both, 'delay')).rejects.toThrow(/Pass --rules cycle or --rules free/);
-  await expect(surveyRows(free, 'delay', 'cycle')).rejects.toThrow(/has rows of free rules only/);
+  expect((await survey(both, 'cycle')).lesson.rules).toBe('cycle');
+  await expect(survey(both)).rejects.toThrow(/Pass --rules cycle or --rules free/);
+  await expect(survey(free, 'cycle')).rejects.toThrow(/has rows of free rules only/);
   const { version } = await datasetOf(freeEpisode('a', [resultWith([1, 2, 3])], { exact: false }));
-  expect((await surveyRows(version, 'delay')).notes).toEqual([
+  expect((await survey(version)).notes).toEqual([
     expect.stringMatching(/^1 of the 1 rows have approximate labels/),
   ]);
 });

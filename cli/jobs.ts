@@ -1,12 +1,12 @@
+import type { Trial } from '../producers/evaluation-events.ts';
 import type { EpisodeJob } from '../producers/signal-jobs.ts';
 import type { Produced } from '../producers/signal-producer.ts';
 import type { Verdict } from '../producers/verification.ts';
-import type { EpisodeRow, RulesName } from '../schemas/signals.ts';
+import type { Evaluation } from '../schemas/evaluations.ts';
+import type { EpisodeRow } from '../schemas/signals.ts';
 import type { Row } from '../src/base/json.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { runJobs } from '../src/base/process-pool.ts';
-import type { Evaluation } from '../src/episode/evaluation.ts';
-import type { World } from '../src/episode/world.ts';
 import type { Toolchain } from '../src/sumo/toolchain.ts';
 import { withProgress } from './progress.ts';
 
@@ -21,12 +21,12 @@ export interface GenerateJob {
   readonly continuation?: string | undefined;
 }
 
-export interface EvaluateJob {
+export interface EvaluateJob extends Trial {
   readonly kind: 'evaluate';
-  readonly world: World;
-  readonly policy: string;
-  readonly rules: RulesName;
-  readonly seed: number;
+  readonly store: string;
+  readonly log: string;
+  /** The path of the `sumo-gui` to show it in. */
+  readonly gui?: string | undefined;
 }
 
 export interface VerifyJob {

@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { freePort } from '../infra/kafka/broker.ts';
 import { sha256 } from '../src/base/hash.ts';
 import { processes, refusal, runJson } from '../testing/cli.ts';
-import { collect, temporaryFolder } from '../testing/fixtures.ts';
-import { contents, generation, localRun, machine, service } from '../testing/kafka-cli.ts';
+import { collect, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+import { contents, generation, growth, localRun, machine, service } from '../testing/kafka-cli.ts';
 import { deleteTopic, eventually, freshAddress, hasKafka, kafkaLog } from '../testing/kafka.ts';
 
 const blobsIn = (cwd: string) => readdirSync(join(cwd, 'greenfork-store', 'blobs'));
@@ -36,6 +36,18 @@ test('sharing work needs Kafka, a broker that answers, and no password in the ad
 });
 
 describe.runIf(hasKafka)('workers', () => {
+  test('run the rounds of grow, the second with the model of the first', async () => {
+    const { cwd, on, worker } = setting();
+    worker();
+    const flags = ['--from', 'random', '--rounds', '2', '--distribute', ...on];
+    const { rounds } = await runJson([...growth(scenarioWith()), ...flags], { cwd });
+    const sql = 'SELECT policy FROM decisions GROUP BY 1 ORDER BY 1';
+    expect(await runJson(['sql', sql, '--dataset', 'd@round-2'], { cwd })).toEqual([
+      { policy: rounds[0].id },
+      { policy: 'random' },
+    ]);
+  });
+
   test('with disks of their own give the rows and blobs of a local run, also for a model', async () => {
     const local = await localRun(generation(4));
     const { cwd, log, on, publish, worker } = setting();

@@ -104,9 +104,9 @@ describe('generate', () => {
     const [{ policy, continuation, manifest }] = await sql('FROM episodes', 'driven');
     const blob = (hash: string) => readFileSync(join(cwd, 'greenfork-store', 'blobs', hash));
     expect(continuation).toBe('greedy');
-    expect(JSON.parse(blob(policy.replace('model:', '')).toString())['model.safetensors']).toBe(
-      sha256(readFileSync(join(cwd, 'model', 'model.safetensors'))),
-    );
+    expect(
+      JSON.parse(blob(policy.replace('model:', '')).toString()).files['model.safetensors'],
+    ).toBe(sha256(readFileSync(join(cwd, 'model', 'model.safetensors'))));
     expect(blob(manifest.files[1].hash).toString()).toBe(bundledFile('junction.rou.xml'));
   });
 });
@@ -252,7 +252,7 @@ test('demo ends with the table and commands that work', async () => {
   const { status, stdout, stderr } = await launch(args, { cwd }).done;
   expect(status, stderr).toBe(0);
   expect(stdout).toMatch(
-    /fixed +[\d.]+ +1\.00[^]*random[^]*greedy[^]*model after SFT.*100\.0%[^]*model after GRPO.*100\.0%/,
+    /fixed +[\d.]+ [^]*random[^]*greedy[^]*model after SFT.*100\.0%[^]*model after GRPO.*100\.0%/,
   );
   const suggested = [...stdout.matchAll(/npx greenfork (.*)/g)].map(([, line]) =>
     line!.match(/'[^']*'|\S+/g)!.map((word) => word.replaceAll("'", '')),

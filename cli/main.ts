@@ -24,6 +24,7 @@ import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
 import { evaluate } from './commands/evaluate.ts';
 import { generate } from './commands/generate.ts';
+import { grow } from './commands/grow.ts';
 import { materialize } from './commands/materialize.ts';
 import { predict } from './commands/predict.ts';
 import { scenarioCreate } from './commands/scenario-create.ts';
@@ -41,7 +42,7 @@ const COMMANDS: CommandSpec[] = [
   ...[datasetTag, datasetDiff, datasetValidate],
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],
-  ...[train, evaluate, predict],
+  ...[train, grow, evaluate, predict],
   ...[scenarioList, scenarioInspect, scenarioCreate, scenarioFetch],
 ];
 

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { RULE_NAMES } from '../schemas/signals.ts';
+import { range } from '../src/base/collections.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';
 import { parseAddress } from '../src/log/kafka/address.ts';
 
@@ -81,12 +82,21 @@ export function choice<const Name extends string>(...names: Name[]): Kind<Name> 
   return { placeholder, expects: names.join(' or '), schema: z.enum(names) };
 }
 
-/** Items separated by commas, without repeats. */
+const MAX_LIST_ITEMS = 1000;
+
+/** `101-110` as its whole numbers. A longer one than a list may be is cut just past that. */
+function expanded(item: string): unknown[] {
+  const [from, to] = (/^\s*(\d+)[-–](\d+)\s*$/.exec(item) ?? []).slice(1).map(Number);
+  if (from === undefined || to === undefined || to < from) return [item];
+  return range(Math.min(to - from, MAX_LIST_ITEMS) + 1).map((offset) => from + offset);
+}
+
+/** Items and ranges separated by commas, without repeats. */
 export function list(item: Kind<number>): Kind<number[]> {
   const split = (value: unknown): unknown =>
-    typeof value === 'string' ? value.split(',') : [value].flat();
+    typeof value === 'string' ? value.split(',').flatMap(expanded) : [value].flat();
   const schema = z
-    .preprocess(split, z.array(item.schema).min(1).max(1000))
+    .preprocess(split, z.array(item.schema).min(1).max(MAX_LIST_ITEMS))
     .transform((items) => [...new Set(items)]);
   return {
     placeholder: '<list>',

@@ -1,26 +1,42 @@
 import { existsSync } from 'node:fs';
 import type { RulesName } from '../schemas/signals.ts';
 import { GreenforkError } from '../src/base/errors.ts';
-import { greedy, random } from '../src/signals/baselines.ts';
+import { packagePath } from '../src/base/paths.ts';
+import { SUMO_CONTROLS, type SumoControl } from '../src/episode/sumo-control.ts';
+import { maxPressure, random, rollout } from '../src/signals/baselines.ts';
+import { greedy } from '../src/signals/greedy.ts';
 import type { Policy } from '../src/signals/policy.ts';
 
-/** SUMO runs the signals' own programs. That is a baseline outside the rules, and not a `Policy`. */
-export const FIXED = 'fixed';
-
-const BUILT_IN = new Map([greedy, random].map((policy) => [policy.id, policy]));
+const PRETRAINED = 'pretrained';
+const BUILT_IN = new Map(
+  [greedy, maxPressure, rollout, random].map((policy) => [policy.id, policy]),
+);
 const loaded = new Map<string, Promise<Policy>>();
 const rebuilt = new Map<string, Policy>();
 
+export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')} or a model's folder`;
+
+/** The folder of the model that a name stands for, if it stands for one. */
+export function modelFolderOf(name: string, rules: RulesName): string | undefined {
+  if (name === PRETRAINED) return packagePath(PRETRAINED, rules);
+  return !BUILT_IN.has(name) && existsSync(name) ? name : undefined;
+}
+
+function sumoControlNamed(name: string): SumoControl | undefined {
+  return SUMO_CONTROLS.find((control) => control === name);
+}
+
 async function load(name: string, rules: RulesName): Promise<Policy> {
-  if (name === FIXED) {
-    const message = `${FIXED} is SUMO's own control, which makes no decisions to record. It can only be evaluated.`;
+  if (sumoControlNamed(name)) {
+    const message = `${name} is SUMO's own control, which makes no decisions to record. It can only be evaluated in a simulation.`;
     throw new GreenforkError('bad-option', message);
   }
   const builtIn = BUILT_IN.get(name);
   if (builtIn) return builtIn;
-  if (existsSync(name))
-    return (await import('../src/policies/model-policy.ts')).loadModelPolicy(name, rules);
-  const message = `There is no policy ${name}. Give ${[FIXED, ...BUILT_IN.keys()].join(', ')} or the folder of a trained model.`;
+  const folder = modelFolderOf(name, rules);
+  if (folder)
+    return (await import('../src/policies/model-policy.ts')).loadModelPolicy(folder, rules);
+  const message = `There is no policy ${name}. Give ${SUMO_CONTROLS.join(', ')}, ${POLICY_HELP}.`;
   throw new GreenforkError('bad-option', message);
 }
 
@@ -30,6 +46,25 @@ export function policyNamed(name: string, rules: RulesName): Promise<Policy> {
   const policy = loaded.get(key) ?? load(name, rules);
   loaded.set(key, policy);
   return policy;
+}
+
+/** As `policyNamed`, where SUMO's own control may be named too. */
+export async function controlNamed(name: string, rules: RulesName): Promise<Policy | SumoControl> {
+  return sumoControlNamed(name) ?? policyNamed(name, rules);
+}
+
+/** As `policyNamed`, for the branches. Without a name it is the driver's, if that can run in them. */
+export async function continuationNamed(
+  name: string | undefined,
+  rules: RulesName,
+  driver = greedy.id,
+): Promise<{ name: string; policy: Policy }> {
+  if (name === rollout.id) {
+    const message = `${name} branches the simulation itself, so it cannot run in a branch. Give --continuation another policy.`;
+    throw new GreenforkError('bad-option', message);
+  }
+  const chosen = name ?? (driver === rollout.id ? greedy.id : driver);
+  return { name: chosen, policy: await policyNamed(chosen, rules) };
 }
 
 /** The policy that an episode's settings name, where `fetch` gives the files of a model by hash. */

@@ -6,6 +6,7 @@ import { materialize } from '../consumers/materializer.ts';
 import { range } from '../src/base/collections.ts';
 import { seededRandom } from '../src/base/random.ts';
 import { appendEvents } from '../src/log/event-log.ts';
+import { surveyRows } from '../src/policies/row-survey.ts';
 import { signalTask } from '../src/policies/signal-task.ts';
 import { VIEWS } from '../src/signals/prompt.ts';
 import { prepareData } from '../src/train/data.ts';
@@ -118,11 +119,14 @@ describe('export', () => {
     const version = await new Workspace({ store: join(cwd, 'greenfork-store'), log: 'file' }).open(
       'sim',
     );
-    const task = signalTask(
-      { reward: 'delay', rewardScale: 1, formatWeight: 1, trafficWeight: 1 },
-      { view: VIEWS.cycle, measure: 'delay' },
-    );
-    const heldOut = (await prepareData(version, task)).validation.map(({ id }) => id);
+    const request = {
+      reward: 'delay',
+      formatWeight: 1,
+      trafficWeight: 1,
+      needsObservations: false,
+    };
+    const task = signalTask((await surveyRows([version], request)).lesson, { view: VIEWS.cycle });
+    const heldOut = (await prepareData({ version }, task)).validation.map(({ id }) => id);
     expect(validation.map(({ id }: never) => id)).toEqual(heldOut.sort());
     const rows = await sql('FROM decisions ORDER BY id', 'sim');
     expect([...train, ...validation].sort((a, b) => (a.id < b.id ? -1 : 1))).toMatchObject(

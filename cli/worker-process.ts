@@ -1,19 +1,21 @@
 import { gunzipSync } from 'node:zlib';
+import { evaluationEventOf } from '../producers/evaluation-events.ts';
 import { fetchBlob } from '../producers/job-blobs.ts';
 import { readJob } from '../producers/job-reader.ts';
 import { type Produced, produceEpisode } from '../producers/signal-producer.ts';
 import { type FetchFile, StoredWorlds } from '../producers/stored-world.ts';
 import { type Verdict, verifyRow } from '../producers/verification.ts';
+import { type Evaluation, EVALUATIONS_DATASET } from '../schemas/evaluations.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { type OnProgress, serveJobs } from '../src/base/process-pool.ts';
 import { evaluate } from '../src/episode/evaluation.ts';
-import type { EventLog } from '../src/log/event-log.ts';
+import { appendEvents, type EventLog } from '../src/log/event-log.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { RULES } from '../src/signals/rule-sets.ts';
 import { withBackend } from '../src/sumo/toolchain.ts';
 import { openLog } from './event-log.ts';
-import type { GenerateJob, Job, QueueOrder, VerifyJob } from './jobs.ts';
-import { FIXED, policyNamed, policyWithId } from './policies.ts';
+import type { EvaluateJob, GenerateJob, Job, QueueOrder, VerifyJob } from './jobs.ts';
+import { controlNamed, policyNamed, policyWithId } from './policies.ts';
 
 /** All jobs of a process go to one log. */
 let opened: EventLog | undefined;
@@ -91,13 +93,22 @@ async function verify({
   });
 }
 
+async function runTrial(
+  job: EvaluateJob,
+  log: EventLog,
+  onProgress: OnProgress,
+): Promise<Evaluation> {
+  const control = await controlNamed(job.policy, job.rules);
+  const circumstances = { ...job, rules: RULES[job.rules] };
+  const result = await evaluate(job.world, control, job.seed, onProgress, circumstances);
+  await appendEvents(log, EVALUATIONS_DATASET, [evaluationEventOf(job, control, result)]);
+  return result;
+}
+
 async function work(job: Job | QueueOrder, onProgress: OnProgress): Promise<unknown> {
   if (job.kind === 'verify') return verify(job);
-  if (job.kind === 'evaluate') {
-    const policy = job.policy === FIXED ? undefined : await policyNamed(job.policy, job.rules);
-    return evaluate(job.world, policy, job.seed, onProgress, RULES[job.rules]);
-  }
   const log = (opened ??= openLog(job, { isProven: true }));
+  if (job.kind === 'evaluate') return runTrial(job, log, onProgress);
   if (job.kind === 'queued') return runQueued(job, log, onProgress);
   return produceEpisode(job.episode, {
     log,

@@ -13,7 +13,7 @@ import { seededRandom } from '../src/base/random.ts';
 import type { World } from '../src/episode/world.ts';
 import { VIEWS } from '../src/signals/prompt.ts';
 
-export const GENERATOR_VERSION = 1;
+export const GENERATOR_VERSION = 2;
 
 /** Seeds 101–999 are for tests and 1000–1099 for validation. Episodes draw from above them. */
 const FIRST_TRAINING_SEED = 1100;
@@ -32,6 +32,7 @@ export interface LabelRequest {
   readonly horizons?: readonly number[] | undefined;
   readonly replicates?: number | undefined;
   readonly sample?: number | undefined;
+  readonly focus?: EpisodeSettings['focus'] | undefined;
   readonly shareBeyond?: number | undefined;
   readonly snapshots?: number | undefined;
 }
@@ -100,6 +101,7 @@ export function labelledAs(
     backend,
     replicates: request.replicates ?? base.replicates,
     sample: request.sample ?? base.sample,
+    focus: request.focus ?? base.focus,
     share_beyond: shareBeyond,
     snapshot_every: request.snapshots ?? base.snapshot_every,
   };

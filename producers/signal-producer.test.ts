@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { materialize } from '../consumers/materializer.ts';
-import { greedy } from '../src/signals/baselines.ts';
+import { greedy } from '../src/signals/greedy.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { query } from '../src/store/query.ts';
 import { feedIn } from '../testing/episodes.ts';

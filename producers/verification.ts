@@ -72,16 +72,13 @@ async function replayFutures(
   recording: Recording,
   index: number,
   futures: number,
-  continuation: Policy,
 ): Promise<{ decision: Decision; outcomes: Outcome[][] }> {
-  const first = await replayAction(recording, { index, future: 0 }, continuation);
+  const first = await replayAction(recording, { index, future: 0 });
   const outcomes = range(futures).map((): Outcome[] => []);
   for (const [future, found] of outcomes.entries()) {
     for (const action of first.choices) {
       const isFirst = future === 0 && action === first.decision.action;
-      const replayed = isFirst
-        ? first
-        : await replayAction(recording, { index, action, future }, continuation);
+      const replayed = isFirst ? first : await replayAction(recording, { index, action, future });
       found.push(...replayed.outcomes);
     }
   }
@@ -129,8 +126,8 @@ async function compare(stored: Row, check: RowCheck): Promise<Verdict> {
   const settings = episodeSettings.parse(episode);
   const { seed, exact, rules, view, policy, backend, replicates, share_beyond } = settings;
   const index = indexOfRow(stored.id as string);
-  const recording = { world, settings, actions: episode.actions };
-  const replayed = await replayFutures(recording, index, exact ? replicates : 1, continuation);
+  const recording = { world, settings, actions: episode.actions, continuation };
+  const replayed = await replayFutures(recording, index, exact ? replicates : 1);
   const snapshot = hasSnapshot(settings, index)
     ? await atRow(recording, index, (run) => snapshotOf(world, run))
     : undefined;

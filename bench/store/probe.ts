@@ -9,6 +9,7 @@ import { signalTask } from '../../src/policies/signal-task.ts';
 import { median } from '../../src/base/statistics.ts';
 import { FileLog } from '../../src/log/file-log.ts';
 import { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
+import { HAS_DELAYS, HAS_LABELS, UNDER_RULES } from '../../src/signals/labels.ts';
 import { VIEWS } from '../../src/signals/prompt.ts';
 import { literal } from '../../src/store/duckdb.ts';
 import { Store } from '../../src/store/store.ts';
@@ -74,8 +75,13 @@ const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'm
   /** One whole pass over what the trainer reads, sorting included. */
   async batches(store = '') {
     const task = signalTask(
-      { reward: 'delay', rewardScale: 1, formatWeight: 1, trafficWeight: 1 },
-      { view: VIEWS.cycle, measure: 'delay' },
+      {
+        rules: 'cycle',
+        usable: `${HAS_LABELS} AND ${HAS_DELAYS} AND ${UNDER_RULES.cycle}`,
+        measure: 'delay',
+        rewards: { reward: 'delay', rewardScale: 1, formatWeight: 1, trafficWeight: 1 },
+      },
+      { view: VIEWS.cycle },
     );
     const version = await openVersion(TOPIC, { store });
     let rows = 0;

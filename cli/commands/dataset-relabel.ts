@@ -5,6 +5,7 @@ import { GreenforkError } from '../../src/base/errors.ts';
 import type { Policy } from '../../src/signals/policy.ts';
 import { command } from '../command.ts';
 import {
+  FOCUS,
   HORIZONS,
   LABEL_HELP,
   REPLICATES,
@@ -13,7 +14,7 @@ import {
   SNAPSHOTS,
 } from '../label-flags.ts';
 import { optional, required, text, workersFlag } from '../options.ts';
-import { policyNamed, policyWithId } from '../policies.ts';
+import { continuationNamed, policyWithId } from '../policies.ts';
 import { notify } from '../progress.ts';
 import { summarise } from '../version-summary.ts';
 
@@ -28,6 +29,7 @@ export const datasetRelabel = command({
     continuation: optional(text('<policy>'), 'what drives the signals in the branches'),
     replicates: optional(REPLICATES, LABEL_HELP.replicates),
     sample: optional(SAMPLE, LABEL_HELP.sample),
+    focus: optional(FOCUS, LABEL_HELP.focus),
     shareBeyond: optional(SHARE_BEYOND, LABEL_HELP.shareBeyond),
     snapshots: optional(SNAPSHOTS, LABEL_HELP.snapshots),
     workers: workersFlag,
@@ -63,7 +65,7 @@ export const datasetRelabel = command({
       const { rules, actions } = episode;
       const continuation = await (options.continuation === undefined
         ? policyWithId(episode.continuation, rules, readBlob)
-        : policyNamed(options.continuation, rules));
+        : continuationNamed(options.continuation, rules).then(({ policy }) => policy));
       policies.add(continuation).add(await policyWithId(episode.policy, rules, readBlob));
       const world = await worlds.load(toolchain, episode, readBlob);
       const request = { ...options, continuationId: continuation.id };

@@ -8,6 +8,7 @@ import type { DatasetVersion } from '../../src/store/dataset.ts';
 import type { Store } from '../../src/store/store.ts';
 import { command } from '../command.ts';
 import { required, text, toggle } from '../options.ts';
+import { policyWithId } from '../policies.ts';
 
 async function findRow(version: DatasetVersion, id: string): Promise<Row> {
   const { literal } = await import('../../src/store/duckdb.ts');
@@ -31,7 +32,8 @@ async function stateOf(store: Store, version: DatasetVersion, row: Row): Promise
   const { toolchain, episodeOf } = await openEpisodes(version, [row]);
   const episode = episodeOf(row);
   const world = await new StoredWorlds().load(toolchain, episode, store.readBlob);
-  const recording = { world, settings: episode, actions: episode.actions };
+  const continuation = await policyWithId(episode.continuation, episode.rules, store.readBlob);
+  const recording = { world, settings: episode, actions: episode.actions, continuation };
   return atRow(recording, indexOfRow(row.id as string), (run) => snapshotOf(world, run));
 }
 

@@ -3,9 +3,10 @@ import { setUp } from '../../infra/setup.ts';
 import { at, sum } from '../../src/base/collections.ts';
 import { contentId } from '../../src/base/hash.ts';
 import { shellWord } from '../../src/base/text.ts';
+import { type EvaluatedRun, summariesOf } from '../../src/episode/comparison.ts';
 import type { World } from '../../src/episode/world.ts';
 import { command } from '../command.ts';
-import { type EvaluatedRun, evaluationTable } from '../evaluation-table.ts';
+import { evaluationTable } from '../evaluation-table.ts';
 import {
   commonFlags,
   flag,
@@ -20,7 +21,6 @@ import { loadScenarios } from '../scenarios.ts';
 import { runSubcommand } from '../subcommand.ts';
 import { evaluate } from './evaluate.ts';
 import { generate } from './generate.ts';
-import { train } from './train.ts';
 
 /** Seconds recorded in an episode, shared among the signals, so that any network gives as many rows. */
 const SIGNAL_SECONDS = 1200;
@@ -60,7 +60,7 @@ export const demo = command({
       `time to record in each (default: ${SIGNAL_SECONDS} ÷ signals)`,
     ),
     warmup: generate.flags.warmup,
-    steps: train.flags.steps,
+    steps: flag(integer(1, 1e8), 1200, 'GRPO steps'),
     seed: { ...generate.flags.seed, help: 'the seed for the episodes and the training' },
     seeds: { ...evaluate.flags.seeds, help: "SUMO's seeds for the evaluation" },
     rules: rulesFlag,
@@ -111,6 +111,7 @@ export const demo = command({
       ...['evaluate', scenario, '--policy', model, sftModel, 'fixed', 'greedy', 'random'],
       ...flags({ seeds: seeds.join(','), workers }),
       ...unusual,
+      ...store,
     ])) as EvaluatedRun[];
 
     const titles = {
@@ -139,11 +140,11 @@ export const demo = command({
         ...store,
       ],
       ['predict', model, at(example.rows, 0).prompt as string],
-      ['evaluate', scenario, '--policy', 'fixed', model, '--seeds', '104,105', ...rules],
+      ['evaluate', scenario, '--policy', 'fixed', model, '--seeds', '104,105', ...rules, ...store],
     ];
     return {
       json: { dataset, version, rows, model, sftModel, validation, evaluations: runs },
-      text: `\n${evaluationTable(titled)}\n\nThe model is in ${model}. Try next:\n\n${next.map((args) => `  ${commandLine(args)}`).join('\n')}`,
+      text: `\n${evaluationTable(summariesOf(titled))}\n\nThe model is in ${model}. Try next:\n\n${next.map((args) => `  ${commandLine(args)}`).join('\n')}`,
     };
   },
 });

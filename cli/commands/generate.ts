@@ -3,6 +3,7 @@ import { APPROXIMATE_LABELS } from '../../src/sumo/toolchain.ts';
 import { command } from '../command.ts';
 import { needKafka } from '../event-log.ts';
 import {
+  FOCUS,
   HORIZONS,
   LABEL_HELP,
   REPLICATES,
@@ -23,7 +24,7 @@ import {
   toggle,
   workersFlag,
 } from '../options.ts';
-import { policyNamed } from '../policies.ts';
+import { continuationNamed, POLICY_HELP, policyNamed } from '../policies.ts';
 import { notify } from '../progress.ts';
 import { backendFlag, loadScenarios, scenarioFlags } from '../scenarios.ts';
 import { summarise } from '../version-summary.ts';
@@ -44,11 +45,7 @@ export const generate = command({
       "time to record after the warm-up (default: to the scenario's end)",
     ),
     warmup: flag(number(0, WEEK, '<seconds>'), 300, "time to run first, from the scenario's begin"),
-    policy: flag(
-      text('<policy>'),
-      'greedy',
-      'what drives the signals: greedy, random or a model folder',
-    ),
+    policy: flag(text('<policy>'), 'greedy', `what drives the signals: ${POLICY_HELP}`),
     continuation: optional(
       text('<policy>'),
       'what drives them in the branches (default: --policy)',
@@ -57,6 +54,7 @@ export const generate = command({
     horizons: flag(HORIZONS, [5, 10, 20, 30, 60], LABEL_HELP.horizons),
     replicates: flag(REPLICATES, 1, LABEL_HELP.replicates),
     sample: flag(SAMPLE, 1, LABEL_HELP.sample),
+    focus: flag(FOCUS, 'stakes', LABEL_HELP.focus),
     shareBeyond: optional(SHARE_BEYOND, LABEL_HELP.shareBeyond),
     snapshots: optional(SNAPSHOTS, LABEL_HELP.snapshots),
     ...scenarioFlags,
@@ -67,7 +65,7 @@ export const generate = command({
     noMaterialize: toggle('only write to the log; with --distribute, do not wait for the workers'),
   },
   async run(scenarios, options) {
-    const { dataset, rules, policy, continuation = policy } = options;
+    const { dataset, rules, policy } = options;
     const { Workspace } = await import('../workspace.ts');
     const { rejectionNotice } = await import('../rejections.ts');
     const { changesSince } = await import('../../producers/changes.ts');
@@ -77,10 +75,12 @@ export const generate = command({
     const before = await feed.dataset.at();
     // An unreachable log is reported before the scenarios, which can be slow to load.
     await feed.log.describe(dataset);
-    const [driver, follower] = [
-      await policyNamed(policy, rules),
-      await policyNamed(continuation, rules),
-    ];
+    const driver = await policyNamed(policy, rules);
+    const { name: continuation, policy: follower } = await continuationNamed(
+      options.continuation,
+      rules,
+      policy,
+    );
     const worlds = await loadScenarios(scenarios, options);
     if (options.backend === 'traci')
       notify(`${APPROXIMATE_LABELS} --backend fork gives exact ones.`);

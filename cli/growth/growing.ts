@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import { GENERATOR_VERSION, plansHashOf } from '../../producers/signal-jobs.ts';
+import { at } from '../../src/base/collections.ts';
+import { GreenforkError } from '../../src/base/errors.ts';
+import { namesIn, replaceFile } from '../../src/base/files.ts';
+import { contentId } from '../../src/base/hash.ts';
+import { SCORER_FILES } from '../../src/nn/file-names.ts';
+import { readCard, readFiles, readFinishedCard, writeModel } from '../../src/train/model-folder.ts';
+import { policyNamed } from '../policies.ts';
+import { notify } from '../progress.ts';
+import {
+  bestOf,
+  type Growth,
+  GROWTH_FORMAT,
+  readGrowth,
+  type Standing,
+  writeGrowth,
+} from './record.ts';
+import { growthPlot, PLOT_FILE, verdictOn } from './report.ts';
+import { nextRound, type Nursery, validate, versionOfRound } from './rounds.ts';
+
+async function settingsIdOf({ options, training, worlds }: Nursery, from: string): Promise<string> {
+  const { dataset, rules, rows, seed, seeds, exploration, decay, demands, horizons, shareBeyond } =
+    options;
+  const { view, reward, rewardSql, steps } = training;
+  const places = worlds.map((world) => [
+    ...[world.hash, plansHashOf(world), world.toolchain.sumoVersion, world.toolchain.backend],
+  ]);
+  return contentId([
+    ...[GENERATOR_VERSION, (await policyNamed(from, rules)).id, places],
+    {
+      dataset,
+      rules,
+      rows,
+      seed,
+      seeds,
+      exploration,
+      decay,
+      demands,
+      horizons,
+      shareBeyond,
+      view,
+      reward,
+      rewardSql,
+      steps,
+    },
+  ]);
+}
+
+/** The run that the folder holds, if it is this one, or else a new run in a folder without results. */
+async function openGrowth(nursery: Nursery, from: string): Promise<Growth> {
+  const { out, dataset } = nursery.options;
+  const settingsId = await settingsIdOf(nursery, from);
+  const found = await readGrowth(out);
+  if (found?.settingsId === settingsId) {
+    const last = found.rounds.at(-1);
+    if (last && (await versionOfRound(nursery, last.round))?.rows !== last.rows) {
+      const message = `${out} was grown to ${dataset}@${last.tag}, which is not in ${nursery.options.store}. Give the same --store as before, or another --out.`;
+      throw new GreenforkError('bad-option', message);
+    }
+    if (last) notify(`${out} has ${found.rounds.length} rounds already.`);
+    return { ...found, start: { ...found.start, policy: from } };
+  }
+  if (
+    found ? found.rounds.length > 0 : (await namesIn(out)).some((name) => !name.startsWith('.'))
+  ) {
+    const holds = found ? 'a run with other settings' : 'other files';
+    const message = `${out} holds ${holds}. Choose another --out; to go on from a model, name it with --from.`;
+    throw new GreenforkError('bad-option', message);
+  }
+  const start = await validate(nursery, from);
+  const growth = { format: GROWTH_FORMAT, settingsId, dataset, start, rounds: [] };
+  await writeGrowth(out, growth);
+  return growth;
+}
+
+/** The best model: that of a round, or the one that the run started from if the rounds train on from it. */
+export function bestModel(
+  { training, options }: Nursery,
+  { start, rounds }: Growth,
+): Standing & { folder: string } {
+  const best = bestOf(typeof training.model === 'string' ? rounds : [start, ...rounds]);
+  const isStart = best === start && typeof training.model !== 'string';
+  return { ...best, folder: isStart ? training.model.name : join(options.out, best.policy) };
+}
+
+async function publish(nursery: Nursery, growth: Growth): Promise<void> {
+  const { out } = nursery.options;
+  const { folder } = bestModel(nursery, growth);
+  const [card, present] = [await readFinishedCard(folder), await readCard(out)];
+  if (present?.runId !== card.runId || present.results === undefined)
+    await writeModel(out, await readFiles(folder, SCORER_FILES), card);
+  await replaceFile(join(out, PLOT_FILE), growthPlot(growth));
+}
+
+/** Runs the rounds that the folder lacks. After each, the folder is the best model so far. */
+export async function growRounds(nursery: Nursery, from: string, rounds: number): Promise<Growth> {
+  let growth = await openGrowth(nursery, from);
+  if (growth.rounds.length > 0) await publish(nursery, growth);
+  while (growth.rounds.length < rounds) {
+    growth = { ...growth, rounds: [...growth.rounds, await nextRound(nursery, growth)] };
+    await writeGrowth(nursery.options.out, growth);
+    await publish(nursery, growth);
+    const last = at(growth.rounds, growth.rounds.length - 1);
+    notify(
+      `Round ${last.round}: ${last.rows} rows, delay ${last.delay.toFixed(2)} s, ${verdictOn(growth, last)}.`,
+    );
+  }
+  return growth;
+}

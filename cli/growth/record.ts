@@ -1,0 +1,71 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { at, mean } from '../../src/base/collections.ts';
+import { checkFormat } from '../../src/base/errors.ts';
+import { replaceFile, unlessMissing } from '../../src/base/files.ts';
+import { decodeText, parseJson } from '../../src/base/text.ts';
+
+export const RECORD_FILE = 'growth.json';
+export const GROWTH_FORMAT = 1;
+
+/** How a policy did on the validation seeds. */
+const standing = z.object({
+  /** What to give `--policy`, and the id that it had. A round's model is named from the run's folder. */
+  policy: z.string(),
+  id: z.string(),
+  /** In seconds: the mean over the seeds, and over several scenarios the geometric mean of those. */
+  delay: z.number(),
+  scenarios: z.array(z.object({ scenario: z.string(), delay: z.number(), worst: z.number() })),
+});
+export type Standing = z.infer<typeof standing>;
+
+const round = standing.extend({
+  round: z.int(),
+  tag: z.string(),
+  version: z.int(),
+  rows: z.int(),
+  /** The ids of the policies that drove its episodes and their branches. */
+  driver: z.string(),
+  continuation: z.string(),
+  seconds: z.number(),
+});
+export type Round = z.infer<typeof round>;
+
+const growth = z.object({
+  format: z.int(),
+  /** Of all that determines the rounds, but for how many there are. */
+  settingsId: z.string(),
+  dataset: z.string(),
+  start: standing,
+  rounds: z.array(round),
+});
+export type Growth = z.infer<typeof growth>;
+
+export function overallDelay(scenarios: Standing['scenarios']): number {
+  if (scenarios.length === 1) return at(scenarios, 0).delay;
+  return Math.exp(mean(scenarios.map(({ delay }) => Math.log(Math.max(delay, 0.01)))));
+}
+
+/** A later one has to be better to take an earlier one's place. */
+export function bestOf<Entry extends Standing>(entries: readonly Entry[]): Entry {
+  return entries.reduce((best, entry) => (entry.delay < best.delay ? entry : best));
+}
+
+export async function readGrowth(folder: string): Promise<Growth | undefined> {
+  const path = join(folder, RECORD_FILE);
+  const bytes = await unlessMissing(readFile(path));
+  if (bytes === undefined) return undefined;
+  const source = {
+    what: path,
+    code: 'bad-model',
+    cure: 'Restore it, or grow into another --out.',
+  } as const;
+  const text = decodeText(bytes);
+  checkFormat(path, parseJson(text, growth.pick({ format: true }), source).format, GROWTH_FORMAT);
+  return parseJson(text, growth, source);
+}
+
+export async function writeGrowth(folder: string, record: Growth): Promise<void> {
+  await replaceFile(join(folder, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
+}

@@ -1,0 +1,81 @@
+import type { RulesName } from '../schemas/signals.ts';
+import { at, range } from '../src/base/collections.ts';
+import { seededRandom } from '../src/base/random.ts';
+import { withDemand, type World } from '../src/episode/world.ts';
+import { type EpisodeJob, type LabelRequest, planEpisodes } from './signal-jobs.ts';
+
+/** In seconds. A cycle takes longer to come back to a road than a free choice does. */
+export const GROWTH_HORIZONS: Readonly<Record<RulesName, readonly number[]>> = {
+  cycle: [45, 60, 75, 90],
+  free: [30, 40, 50, 60],
+};
+
+/** What a vehicle that is still queued at a horizon is taken to lose after it, in seconds. */
+const STILL_TO_WAIT = 20;
+
+/** A mix over several horizons is less noisy than any one, and the queue keeps a road from being put off. */
+export function growthReward(horizons: readonly number[]): string {
+  return horizons.map((seconds) => `delay@${seconds},queue@${seconds}=${STILL_TO_WAIT}`).join(',');
+}
+
+/** About how many seconds a signal takes from one decision to the next, clearances included. */
+const SECONDS_A_DECISION: Readonly<Record<RulesName, number>> = { cycle: 7, free: 10 };
+
+/**
+ * A decision that is not labelled costs about a twentieth of one that is. So episodes are long, and
+ * at most this share of their decisions are picked.
+ */
+const MAX_SAMPLE = 0.4;
+const MAX_EPISODE_SECONDS = 3600;
+const WARMUP_SECONDS = 120;
+
+/** Enough to keep a few workers busy, and to hold some seeds out of training. */
+const MIN_EPISODES = 6;
+
+export interface RoundRequest extends Pick<LabelRequest, 'horizons' | 'shareBeyond'> {
+  readonly rules: RulesName;
+  readonly rows: number;
+  readonly seed: number;
+  /** Multiples of the demand, which the episodes take in turn. */
+  readonly demands: readonly number[];
+  readonly exploration: number;
+  readonly policyId: string;
+  readonly continuationId: string;
+}
+
+/** Episodes that give about `rows` rows, shared evenly among the worlds, in traffic that is the round's own. */
+export function planRound(
+  worlds: readonly World[],
+  round: number,
+  request: RoundRequest,
+): EpisodeJob[] {
+  const { demands } = request;
+  const rows = request.rows / worlds.length;
+  return worlds.flatMap((world, place) => {
+    const { window, demand, signals } = world;
+    // The warm-up takes in any quiet time before the first departure.
+    const warmup =
+      demand.begin - window.begin + Math.min(WARMUP_SECONDS, (demand.end - demand.begin) / 10);
+    const duration = Math.min(MAX_EPISODE_SECONDS, window.end - window.begin - warmup);
+    const decisions = (duration * signals.length) / SECONDS_A_DECISION[request.rules];
+    const episodes = Math.ceil(
+      Math.max(MIN_EPISODES / worlds.length, rows / (MAX_SAMPLE * decisions)),
+    );
+    const sample = Number((rows / episodes / decisions).toPrecision(2));
+    return range(episodes).flatMap((episode) => {
+      const seed = Math.floor(
+        seededRandom('round', request.seed, round, place, episode)() * 2 ** 31,
+      );
+      const scaled = withDemand(world, at(demands, (round + place + episode) % demands.length));
+      return planEpisodes(scaled, {
+        ...request,
+        episodes: 1,
+        seed,
+        warmup,
+        duration,
+        sample,
+        focus: 'doubt',
+      });
+    });
+  });
+}
