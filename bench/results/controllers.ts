@@ -1,0 +1,212 @@
+import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
+import { at, sum } from '../../src/base/collections.ts';
+import type { Summary } from '../../src/episode/comparison.ts';
+import { JUNCTIONS, SCENARIOS } from './laboratory.ts';
+import {
+  delayCell,
+  differenceCell,
+  headerOf,
+  leastDelayed,
+  markdownTable,
+  type Part,
+  rowsOf,
+  titled,
+} from './section.ts';
+
+/** These three are in seconds, in the order of `SCENARIOS`. */
+const TARGETS = { free: [23, 19.5, 19.5, 27], cycle: [41, 25, 30, 34] };
+const RESCO_LEARNER = [26.05, 20.9, 21.62, 31.19];
+const RESCO_FIXED = [56.6, 39.4, 63.8, 91.3];
+
+const MAX_GROWTH_MINUTES = 30;
+const MAX_WORST_SEED = 1.3;
+
+const [GROWN, PRETRAINED] = ['**Grown**', '`pretrained`'];
+const byName = (...names: string[]): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [`\`${name}\``, name]));
+const USUAL = byName('fixed', 'actuated', 'max-pressure');
+const BASELINES = { ...USUAL, ...byName('greedy') };
+
+const COMPARABLE: Record<RulesName, string> = {
+  free: `These rules, networks and trip lists are those of the RESCO benchmark, whose rows are recomputed from
+the arrays in its repository. Compare them loosely. RESCO ran SUMO 1.9, misses most vehicles that never
+enter, and gives its learner's best episode; that learner does not know intended turns (see
+[the views](#what-a-model-sees)). Its fixed plan on ingolstadt7 is far from ours, for a reason that we do not know.`,
+  cycle: `These rules keep each program's order, clearances and limits, so the figures cannot be compared with
+RESCO's learners, or with those of \`free\` rules. \`actuated\` has the same order and limits, and decides every second.`,
+};
+
+function tailsTable(summaries: readonly Summary[]): string {
+  const most = ({ approaches }: Summary, by: 'p95' | 'longest'): string =>
+    Math.max(...approaches.map((own) => own[by])).toFixed(0);
+  const cell = (own: Summary): string =>
+    [
+      most(own, 'p95'),
+      most(own, 'longest'),
+      own.unfinished.toFixed(0),
+      own.busDelay?.toFixed(0) ?? '–',
+    ].join(' / ');
+  return markdownTable(
+    headerOf(summaries, 'Wait p95 / longest / unfinished / bus delay'),
+    rowsOf(summaries, cell),
+  );
+}
+
+export const ready: Part = {
+  title: 'Baselines and `pretrained`',
+  async measure(laboratory) {
+    const [texts, missed]: [string[], string[]] = [[], []];
+    for (const rules of RULE_NAMES.toReversed()) {
+      const all: Summary[] = [];
+      for (const scenario of SCENARIOS) {
+        const own = await laboratory.compare(
+          scenario,
+          { ...BASELINES, ...byName('pretrained') },
+          `--rules ${rules}`,
+        );
+        const rival = leastDelayed(own.filter(({ policy }) => policy in USUAL));
+        if (titled(own, PRETRAINED).delay.mean >= rival.delay.mean)
+          missed.push(
+            `${scenario}, \`${rules}\` rules: ${PRETRAINED} does not beat ${rival.policy}.`,
+          );
+        all.push(...own);
+      }
+      const published = [
+        ['RESCO: best learner', ...RESCO_LEARNER.map((delay) => delay.toFixed(1))],
+        ['RESCO: fixed plan', ...RESCO_FIXED.map((delay) => delay.toFixed(1))],
+      ];
+      const rows = [...rowsOf(all, delayCell), ...(rules === 'free' ? published : [])];
+      const shown = all.filter(
+        ({ policy }) => policy === PRETRAINED || (rules === 'free' && policy === '`fixed`'),
+      );
+      texts.push(
+        markdownTable(headerOf(all, `\`${rules}\` rules`), rows),
+        COMPARABLE[rules],
+        tailsTable(shown),
+      );
+    }
+    return { text: texts.join('\n\n'), missed };
+  },
+};
+
+export function grownUnder(rules: RulesName): Part {
+  return {
+    title: `Grown under \`${rules}\` rules`,
+    async measure(laboratory) {
+      const [all, facts, missed]: [Summary[], string[][], string[]] = [[], [], []];
+      for (const [place, scenario] of SCENARIOS.entries()) {
+        const { model, growth } = await laboratory.grown(scenario, rules);
+        const own = await laboratory.compare(
+          scenario,
+          { [GROWN]: model, ...BASELINES },
+          `--rules ${rules}`,
+        );
+        const [grown, rival, target] = [
+          titled(own, GROWN),
+          leastDelayed(own.slice(1)),
+          at(TARGETS[rules], place),
+        ];
+        const minutes = sum(growth.rounds.map(({ seconds }) => seconds)) / 60;
+        const worst = grown.worst.delay / grown.delay.mean;
+        const faults = [
+          grown.delay.mean > target &&
+            `the grown policy has ${grown.delay.mean.toFixed(2)} s, and the target is ${target} s`,
+          worst > MAX_WORST_SEED &&
+            `the grown policy's worst seed has ${worst.toFixed(2)} times its mean`,
+          minutes > MAX_GROWTH_MINUTES && `growing took ${minutes.toFixed(0)} minutes`,
+        ];
+        missed.push(
+          ...faults.flatMap((fault) => (fault ? `${scenario}, \`${rules}\` rules: ${fault}.` : [])),
+        );
+        all.push(grown);
+        const rows = at(growth.rounds, growth.rounds.length - 1).rows.toLocaleString('en');
+        facts.push([
+          target.toFixed(1),
+          `${rival.policy} ${differenceCell(rival)}`,
+          worst.toFixed(2),
+          rows,
+          minutes.toFixed(0),
+        ]);
+      }
+      const titles = [
+        'Target',
+        'Best baseline, paired',
+        'Worst seed ÷ mean',
+        'Rows',
+        'Minutes to grow',
+      ];
+      const table = markdownTable(headerOf(all), [
+        ...rowsOf(all, delayCell),
+        ...titles.map((title, row) => [title, ...facts.map((column) => at(column, row))]),
+      ]);
+      return { text: `${table}\n\n${tailsTable(all)}`, missed };
+    },
+  };
+}
+
+export const otherTraffic: Part = {
+  title: 'In other traffic',
+  async measure(laboratory) {
+    const conditions = {
+      '0.7 × demand': '--scale 0.7',
+      '1.3 × demand': '--scale 1.3',
+      resampled: '--resample',
+    };
+    const [rows, missed]: [string[][], string[]] = [[], []];
+    for (const rules of RULE_NAMES.toReversed()) {
+      const models: string[] = [];
+      for (const scenario of SCENARIOS)
+        models.push((await laboratory.grown(scenario, rules)).model);
+      for (const [condition, flag] of Object.entries(conditions)) {
+        const cells: string[] = [];
+        for (const [place, scenario] of SCENARIOS.entries()) {
+          const policies = { [GROWN]: at(models, place), ...BASELINES };
+          const own = await laboratory.compare(
+            scenario,
+            policies,
+            `--rules ${rules} --seeds 101-105 ${flag}`,
+          );
+          const [grown, rival] = [titled(own, GROWN), leastDelayed(own.slice(1))];
+          cells.push(`${grown.delay.mean.toFixed(1)} (${rival.policy} ${differenceCell(rival)})`);
+          if (grown.delay.mean > rival.delay.mean)
+            missed.push(
+              `${scenario}, \`${rules}\` rules, ${condition}: ${rival.policy} beats the grown policy.`,
+            );
+        }
+        rows.push([`\`${rules}\`, ${condition}`, ...cells]);
+      }
+    }
+    const text = `The same grown policies on seeds 101–105, each with the best baseline and that baseline's paired
+difference. They learned from 0.8 to 1.2 times the demand. The resampled departures are made as a
+training episode's are, from seeds that no episode has.`;
+    return { text: `${text}\n\n${markdownTable(['', ...SCENARIOS], rows)}`, missed };
+  },
+};
+
+export const foresight: Part = {
+  title: 'With foresight',
+  async measure(laboratory) {
+    const rows: string[][] = [];
+    for (const rules of RULE_NAMES.toReversed()) {
+      const all: Summary[] = [];
+      for (const scenario of JUNCTIONS) {
+        const policies = {
+          grown: (await laboratory.grown(scenario, rules)).model,
+          '`rollout`': 'rollout',
+        };
+        all.push(
+          ...(await laboratory.compare(scenario, policies, `--rules ${rules} --seeds 101-103`)),
+        );
+      }
+      rows.push(
+        ...rowsOf(all, delayCell).map(([policy = '', ...cells]) => [
+          `\`${rules}\`, ${policy}`,
+          ...cells,
+        ]),
+      );
+    }
+    const text = `\`rollout\` sees the run's own future, arrivals included, so no real controller can be compared with
+it. Nor is it a bound: it looks one decision ahead, and then assumes \`greedy\`. The seeds are 101–103.`;
+    return { text: `${text}\n\n${markdownTable(['', ...JUNCTIONS], rows)}`, missed: [] };
+  },
+};
