@@ -111,12 +111,12 @@ test('a language model learns from the grown rows through a view and a template,
     join(cwd, 't.jinja'),
     '\uFEFFBe quick.\r\n---\r\nwaiting {{ next }} going {{ ending }}\r\n',
   );
-  const flags = '--view lanes --template t.jinja --gradient exact --steps 2 --batch-size 4'.split(
+  const flags = '--view timed --template t.jinja --gradient exact --steps 2 --batch-size 4'.split(
     ' ',
   );
   await json('train', 'd@round-1', '--out', 'lm', ...flags);
   expect(cardIn('lm').task).toMatchObject({
-    view: 'lanes@1',
+    view: 'timed@1',
     template: expect.stringMatching(/^Be quick.\n---\n/),
   });
   const [{ answers, decisions }] = await json(
@@ -164,6 +164,9 @@ test('what does not fit is refused by name', async () => {
   );
   expect(await refused('train', 'd', '--out', 'x', '--model', 'mlp', '--kl-weight', '0')).toMatch(
     /--kl-weight is for a language model/,
+  );
+  expect(await refused('train', 'd', '--out', 'x', '--model', 'mlp', '--view', 'timed')).toMatch(
+    /--view timed is a prompt for a language model/,
   );
 });
 

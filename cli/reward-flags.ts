@@ -16,7 +16,8 @@ export const rewardSqlFlag = optional(
   text('<sql>'),
   "an action's traffic reward as SQL, in place of --reward",
 );
-export const viewFlag = flag(choice(...SIGHTS), 'full', 'what the model sees of the traffic');
+export const VIEW_HELP = 'what the model sees of the traffic';
+export const viewFlag = flag(choice(...SIGHTS), 'full', VIEW_HELP);
 export const whereFlag = optional(
   text('<sql>'),
   'use only the rows of decisions that meet this condition',

@@ -3,6 +3,7 @@ import { mapValues } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import type { SignalModel } from '../../src/policies/signal-model.ts';
 import { MEASURE_UNITS } from '../../src/signals/labels.ts';
+import { SIGHTS } from '../../src/signals/sight.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { GRADIENTS, REWARD_SCALINGS } from '../../src/train/grpo-options.ts';
 import type { FinishedCard } from '../../src/train/model-folder.ts';
@@ -23,7 +24,7 @@ import {
 } from '../options.ts';
 import { modelFolderOf } from '../policies.ts';
 import { notify } from '../progress.ts';
-import { REWARD, REWARD_HELP, rewardSqlFlag, viewFlag, whereFlag } from '../reward-flags.ts';
+import { REWARD, REWARD_HELP, rewardSqlFlag, VIEW_HELP, whereFlag } from '../reward-flags.ts';
 import { percent } from '../table.ts';
 
 const flags = {
@@ -37,7 +38,7 @@ const flags = {
   rules: optional(choice(...RULE_NAMES), 'the rows to learn from, where a dataset has both sets'),
   where: whereFlag,
   weight: optional(text('<sql>'), 'how much a row counts, as SQL'),
-  view: viewFlag,
+  view: flag(choice(...SIGHTS, 'timed'), 'full', VIEW_HELP),
   reward: flag(REWARD, 'delay', REWARD_HELP),
   rewardSql: rewardSqlFlag,
   rewardScale: optional(

@@ -5,6 +5,7 @@ import { unlessMissing } from '../base/files.ts';
 import { IMPORTED } from '../signals/imported-prompt.ts';
 import { viewFor } from '../signals/prompt.ts';
 import type { Sight } from '../signals/sight.ts';
+import { timedView } from '../signals/timed-view.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { unionOf } from '../store/union.ts';
 import type { FinishedCard, ModelCard } from '../train/model-folder.ts';
@@ -34,7 +35,7 @@ export interface TrainingRequest
     Partial<Record<Tunable, number | undefined>> {
   /** A kind of model, or a trained `mlp` to go on from. */
   readonly model: keyof typeof DEFAULTS | SignalModel;
-  readonly view: Sight;
+  readonly view: Sight | 'timed';
   readonly template?: string | undefined;
   readonly out: string;
   readonly overwrite: boolean;
@@ -65,7 +66,9 @@ export async function trainSignalModel(
   const needsObservations = kind === 'mlp' || request.view !== 'full';
   const survey = await surveyRows(versions, { ...request, needsObservations });
   const { lesson } = survey;
-  const view = viewFor(lesson.rules, request.view);
+  if (request.view === 'timed' && (kind === 'mlp' || lesson.rules !== timedView.rules))
+    refuse('--view timed is a prompt for a language model under cycle rules. Pass --view full.');
+  const view = request.view === 'timed' ? timedView : viewFor(lesson.rules, request.view);
   const settings = {
     ...request,
     batchSize: request.batchSize ?? DEFAULTS[kind].batchSize,

@@ -9,6 +9,7 @@ import { promptOf, viewFor } from './prompt.ts';
 import { freedomsOf, passingTimes } from './prospects.ts';
 import { safeguarded } from './safeguards.ts';
 import { narrowed, SIGHTS } from './sight.ts';
+import { timedView } from './timed-view.ts';
 
 const STATES = ['Ggrr', 'ygrr', 'rGGr', 'ryyr', 'rrrG', 'rrry'];
 const plan = planWith(...STATES);
@@ -97,6 +98,22 @@ test('lanes hides intended turns, and queues hides moving vehicles too, from bot
     [1, 0, 0, 0, 1, 0],
     [1, 0, 0, 0, 0, 0],
   ]);
+});
+
+test('the timed prompt groups vehicles by what a switch does to them, and by when they could pass', () => {
+  const cars = [inLane(1, 1, true), inLane(0, 8, true), inLane(2, 110, false), inLane(3, 1, true)];
+  const upstream = [true, false].map((isHeld) => ({ link: 0, distance: 90, speed: 13, isHeld }));
+  const prompt = promptOf(seen(cars, cycleRules, { upstream }), timedView);
+  expect(JSON.parse(prompt)).toMatchObject({
+    helped: [1, 1, 1, 1, 1],
+    ending: [1, 1, 1, 1, 1],
+    next: [0, 0, 1, 1, 1],
+    later: [1, 1, 1, 1, 1],
+    staying: [0, 0, 0, 0, 0],
+    ...{ coming: 1, greens: 3, elapsed: 10 },
+  });
+  // `predict` relies on parsing to give the keys in the order of training.
+  expect(JSON.stringify(timedView.state.parse(JSON.parse(prompt)))).toBe(prompt);
 });
 
 test('the safeguards favour a long wait at red, and bar what would strand a vehicle', () => {

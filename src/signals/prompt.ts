@@ -5,6 +5,7 @@ import { freeView } from './free-view.ts';
 import { IMPORTED } from './imported-prompt.ts';
 import type { Observation } from './observation.ts';
 import { narrowed, type Sight, SIGHTS } from './sight.ts';
+import { timedView } from './timed-view.ts';
 import type { View } from './view.ts';
 
 /** The views whose states are stored as the rows' prompts. */
@@ -30,7 +31,7 @@ export function viewFor(rules: RulesName, sight: Sight): View {
 /** `whose` begins the refusal of a name, as in "The row X has". */
 export function viewNamed(name: unknown, whose: string): View | typeof IMPORTED {
   const views = RULE_NAMES.flatMap((rules) => SIGHTS.map((sight) => viewFor(rules, sight)));
-  const view = [...views, IMPORTED].find((known) => known.name === name);
+  const view = [...views, timedView, IMPORTED].find((known) => known.name === name);
   if (view) return view;
   const message = `${whose} the view ${String(name)}, which this release of Greenfork does not know. Use the release that made it.`;
   throw new GreenforkError('newer-format', message);
