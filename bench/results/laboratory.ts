@@ -4,7 +4,7 @@ import type { Growth } from '../../cli/growth/record.ts';
 import { notify } from '../../cli/progress.ts';
 import { runSubcommand } from '../../cli/subcommand.ts';
 import type { RulesName } from '../../schemas/signals.ts';
-import { range } from '../../src/base/collections.ts';
+import { at, range } from '../../src/base/collections.ts';
 import { shellWord } from '../../src/base/text.ts';
 import { type EvaluatedRun, summariesOf, type Summary } from '../../src/episode/comparison.ts';
 
@@ -47,16 +47,17 @@ export class Laboratory {
   async grown(
     scenario: ScenarioName,
     rules: RulesName,
-  ): Promise<{ name: string; model: string; growth: Growth }> {
+  ): Promise<{ version: string; model: string; growth: Growth }> {
     const name = `${scenario}-${rules}`;
     const model = this.model(name);
     const words = ['grow', this.scenario(scenario), '--dataset', name, '--out', model];
-    return { name, model, growth: (await this.run(words, `--rules ${rules}`)) as Growth };
+    const growth = (await this.run(words, `--rules ${rules}`)) as Growth;
+    return { version: `${name}@${at(growth.rounds, growth.rounds.length - 1).tag}`, model, growth };
   }
 
-  async trained(dataset: string, variant: string, flags: string): Promise<string> {
-    const model = this.model(`${dataset}-${variant}`);
-    await this.run(['train', dataset, '--out', model], flags);
+  async trained(version: string, variant: string, flags: string): Promise<string> {
+    const model = this.model(`${version}-${variant}`);
+    await this.run(['train', version, '--out', model], flags);
     return model;
   }
 

@@ -17,7 +17,7 @@ const MIX = {
   cycle: `--reward ${growthReward(GROWTH_HORIZONS.cycle)}`,
   free: `--reward ${growthReward(GROWTH_HORIZONS.free)}`,
 };
-const LANGUAGE = `${MIX.cycle} --steps 2400`;
+const LANGUAGE = `${MIX.cycle} --view timed`;
 
 /** By title, a name for the model and its flags for `train`. */
 type Variants = Readonly<Record<string, readonly [name: string, flags: string]>>;
@@ -33,18 +33,18 @@ async function compareVariants(
   const grown = [];
   for (const scenario of scenarios)
     grown.push({ scenario, ...(await laboratory.grown(scenario, rules)) });
-  const jobs = grown.flatMap(({ name }) =>
-    Object.entries(variants).map(([title, variant]) => ({ name, title, variant })),
+  const jobs = grown.flatMap(({ version }) =>
+    Object.entries(variants).map(([title, variant]) => ({ version, title, variant })),
   );
-  const models = await sideBySide(jobs, async ({ name, title, variant }) => ({
-    name,
+  const models = await sideBySide(jobs, async ({ version, title, variant }) => ({
+    version,
     title,
-    model: await laboratory.trained(name, ...variant),
+    model: await laboratory.trained(version, ...variant),
   }));
   const all: Summary[] = [];
-  for (const { scenario, name, model } of grown) {
+  for (const { scenario, version, model } of grown) {
     const own = models
-      .filter((each) => each.name === name)
+      .filter((each) => each.version === version)
       .map((each) => [each.title, each.model] as const);
     const policies = { ...(grownTitle && { [grownTitle]: model }), ...Object.fromEntries(own) };
     all.push(...(await laboratory.compare(scenario, policies, `--rules ${rules}`)));
@@ -60,8 +60,9 @@ export const languageModel: Part = {
     const ratios = SCENARIOS.map(
       (_, place) => at(all, 2 * place + 1).delay.mean / at(all, 2 * place).delay.mean,
     );
-    const text = `\`tiny\` learns from scratch on each grown \`cycle\` dataset, by 2,400 steps of the exact gradient with
-\`grow\`'s reward. It reads the prompt, which tells less than the network's features do.`;
+    const text = `\`tiny\` learns from scratch on each grown \`cycle\` dataset, by the exact gradient with \`grow\`'s reward.
+It reads the [\`timed\` prompt](training.md#the-timed-prompt), which tells less than the network's features do. The network
+also had \`pretrained\` to start from, and is the best of its rounds.`;
     return {
       text: `${text}\n\n${comparisonTable(all, '')}\n| Ratio | ${ratios.map((ratio) => ratio.toFixed(3)).join(' | ')} |`,
       missed: ratios.flatMap((ratio, place) =>

@@ -35,7 +35,7 @@ import { LANGUAGE_DEFAULTS } from './train.ts';
 const flags = {
   dataset: required(text('<name>'), 'the dataset to add to'),
   out: required(text('<dir>'), 'the folder for the best model, the rounds and their plot'),
-  rounds: flag(integer(1, 1000), 8, 'rounds in all; raise it to go on with a finished run'),
+  rounds: flag(integer(1, 1000), 3, 'rounds in all; raise it to go on with a finished run'),
   rows: flag(integer(20, 10_000_000), 2000, 'about how many rows a round adds'),
   from: flag(text('<policy>'), 'pretrained', `what drives until a round beats it: ${POLICY_HELP}`),
   rules: rulesFlag,
