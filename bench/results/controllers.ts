@@ -164,7 +164,7 @@ export const otherTraffic: Part = {
           const own = await laboratory.compare(
             scenario,
             policies,
-            `--rules ${rules} --seeds 101-105 ${flag}`,
+            `--rules ${rules} --seeds 101-103 ${flag}`,
           );
           const [grown, rival] = [titled(own, GROWN), leastDelayed(own.slice(1))];
           cells.push(`${grown.delay.mean.toFixed(1)} (${rival.policy} ${differenceCell(rival)})`);
@@ -176,7 +176,7 @@ export const otherTraffic: Part = {
         rows.push([`\`${rules}\`, ${condition}`, ...cells]);
       }
     }
-    const text = `The same grown policies on seeds 101–105, each with the best baseline and that baseline's paired
+    const text = `The same grown policies on seeds 101–103, each with the best baseline and that baseline's paired
 difference. They learned from 0.8 to 1.2 times the demand. The resampled departures are made as a
 training episode's are, from seeds that no episode has.`;
     return { text: `${text}\n\n${markdownTable(['', ...SCENARIOS], rows)}`, missed };

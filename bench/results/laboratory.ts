@@ -11,7 +11,7 @@ import { type EvaluatedRun, summariesOf, type Summary } from '../../src/episode/
 export const SCENARIOS = ['cologne1', 'ingolstadt1', 'cologne8', 'ingolstadt7'] as const;
 export type ScenarioName = (typeof SCENARIOS)[number];
 
-/** The comparisons that cost a dataset or a language model each are made on these. */
+/** Ablations are made on these, where a run takes a fifth of the time. */
 export const JUNCTIONS = ['cologne1', 'ingolstadt1'] as const;
 
 export const TEST_SEEDS = '101-110';

@@ -111,7 +111,7 @@ export const views: Part = {
       '`lanes`': flags('lanes'),
       '`queues`': flags('queues'),
     };
-    const all = await compareVariants(laboratory, SCENARIOS, 'free', variants);
+    const all = await compareVariants(laboratory, JUNCTIONS, 'free', variants);
     const text = `Each is an \`mlp\` trained from scratch on the grown \`free\` dataset. \`full\` knows intended turns, which
 RESCO's learners do not, so \`lanes\` is the fairer one to set beside them. The rows were gathered by
 policies with the full view, which may put the narrower ones at a disadvantage.`;

@@ -30,7 +30,7 @@ npm run results -- FOLDER   # it holds the four scenarios; \`greenfork scenario 
 \`\`\`
 
 That command writes this page, and goes on where it stopped. This run had SUMO ${sumoVersion} and
-${availableParallelism()} cores (${cpus()[0]?.model.trim() ?? 'of an unknown kind'}).
+${availableParallelism()} cores (${cpus()[0]?.model.trim() ?? 'of an unknown kind'}). Minutes are by the clock, so other work on the machine adds to them.
 
 Figures are [delay](evaluation.md#measures) in seconds a vehicle, as the mean of seeds 101–110 unless others are named.
 ± is the 95% interval over those seeds, and a bracket holds a paired difference. Each model was trained
