@@ -106,29 +106,31 @@ test('a model is judged offline beside the rules, on the rows that training held
   expect(model.regret).toBeLessThan(chance.regret);
 });
 
-test('a language model learns from the grown rows through a view and a template, and drives', async () => {
-  writeFileSync(
-    join(cwd, 't.jinja'),
-    '\uFEFFBe quick.\r\n---\r\nwaiting {{ next }} going {{ ending }}\r\n',
-  );
-  const flags = '--view timed --template t.jinja --gradient exact --steps 2 --batch-size 4'.split(
-    ' ',
-  );
-  await json('train', 'd@round-1', '--out', 'lm', ...flags);
-  expect(cardIn('lm').task).toMatchObject({
-    view: 'timed@1',
-    template: expect.stringMatching(/^Be quick.\n---\n/),
-  });
-  const [{ answers, decisions }] = await json(
-    'evaluate',
-    scenario,
-    '--policy',
-    'lm',
-    '--seeds',
-    '1000',
-  );
-  expect(answers.strict).toBe(decisions);
-});
+test.each(['lanes', 'timed'])(
+  'a language model learns from the grown rows through the view %s and a template, and drives',
+  async (view) => {
+    const out = `lm-${view}`;
+    writeFileSync(
+      join(cwd, 't.jinja'),
+      '\uFEFFBe quick.\r\n---\r\nwaiting {{ next }} going {{ ending }}\r\n',
+    );
+    const flags = '--template t.jinja --gradient exact --steps 2 --batch-size 4'.split(' ');
+    await json('train', 'd@round-1', '--out', out, '--view', view, ...flags);
+    expect(cardIn(out).task).toMatchObject({
+      view: `${view}@1`,
+      template: expect.stringMatching(/^Be quick.\n---\n/),
+    });
+    const [{ answers, decisions }] = await json(
+      'evaluate',
+      scenario,
+      '--policy',
+      out,
+      '--seeds',
+      '1000',
+    );
+    expect(answers.strict).toBe(decisions);
+  },
+);
 
 test('what does not fit is refused by name', async () => {
   const refused = (...args: string[]) => refusal(args, { cwd });
