@@ -7,7 +7,7 @@ const everywhere = ['schemas', 'src/base'];
 const source = [
   ...['log', 'store', 'sumo', 'signals', 'nn'],
   ...['episode', 'train', 'policies', 'transfer'],
-  'scenarios',
+  ...['scenarios', 'serving'],
 ].map((folder) => `src/${folder}`);
 
 /** What each folder may import, besides itself and, unless it is `schemas`, `everywhere`. */
@@ -23,7 +23,8 @@ const mayImport = {
   'src/episode': ['src/sumo', 'src/signals'],
   'src/train': ['src/nn', 'src/store'],
   'src/policies': ['src/nn', 'src/store', 'src/train', 'src/signals'],
-  'src/transfer': ['src/log', 'src/store', 'src/signals', 'src/train', 'src/policies'],
+  'src/serving': ['src/nn', 'src/signals', 'src/policies'],
+  'src/transfer': ['src/log', 'src/store', 'src/signals', 'src/nn', 'src/train', 'src/policies'],
   producers: source,
   consumers: source,
   library: [...source, 'consumers'],

@@ -97,7 +97,7 @@ export async function distribute(
     log,
     name,
     fresh,
-    policies.flatMap(({ blobs = [] }) => blobs),
+    policies.flatMap(({ blobs }) => blobs?.() ?? []),
   );
   const version = noMaterialize
     ? await feed.dataset.at()

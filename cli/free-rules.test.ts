@@ -44,7 +44,8 @@ test('a model is refused under other rules, also where only its blobs are known'
     /model was trained under free rules, and cannot run under cycle rules. Pass --rules free/,
   );
   const { id, blobs } = await loadModelPolicy(join(cwd, 'model'), 'free');
-  const fetch = async (hash: string) => Buffer.from(blobs!.find((blob) => sha256(blob) === hash)!);
+  const fetch = async (hash: string) =>
+    Buffer.from(blobs!().find((blob) => sha256(blob) === hash)!);
   expect(await rebuildModelPolicy(id, 'free', fetch)).toMatchObject({ id });
   await expect(rebuildModelPolicy(id, 'cycle', fetch)).rejects.toThrow(
     `${id} was trained under free`,

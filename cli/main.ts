@@ -21,16 +21,19 @@ import { datasetTrim } from './commands/dataset-trim.ts';
 import { datasetVacuum } from './commands/dataset-vacuum.ts';
 import { datasetValidate } from './commands/dataset-validate.ts';
 import { demo } from './commands/demo.ts';
+import { deviceList, deviceSetup } from './commands/device.ts';
 import { doctor } from './commands/doctor.ts';
 import { evaluate } from './commands/evaluate.ts';
 import { generate } from './commands/generate.ts';
 import { grow } from './commands/grow.ts';
 import { materialize } from './commands/materialize.ts';
+import { modelExport } from './commands/model-export.ts';
 import { predict } from './commands/predict.ts';
 import { scenarioCreate } from './commands/scenario-create.ts';
 import { scenarioFetch } from './commands/scenario-fetch.ts';
 import { scenarioInspect } from './commands/scenario-inspect.ts';
 import { scenarioList } from './commands/scenario-list.ts';
+import { serve } from './commands/serve.ts';
 import { sql } from './commands/sql.ts';
 import { train } from './commands/train.ts';
 import { verify } from './commands/verify.ts';
@@ -42,13 +45,15 @@ const COMMANDS: CommandSpec[] = [
   ...[datasetTag, datasetDiff, datasetValidate],
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],
-  ...[train, grow, evaluate, predict],
+  ...[train, grow, evaluate, predict, serve, modelExport, deviceList, deviceSetup],
   ...[scenarioList, scenarioInspect, scenarioCreate, scenarioFetch],
 ];
 
 const GROUPS = {
   scenario: 'look at, make and fetch scenarios',
   dataset: 'look at, check and maintain datasets',
+  model: 'take a trained model to other tools',
+  device: 'look at and set up what models run on',
 };
 
 function describe(error: unknown): string {

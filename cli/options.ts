@@ -105,6 +105,14 @@ export function list(item: Kind<number>): Kind<number[]> {
   };
 }
 
+/** Some of a few names, separated by commas. */
+export function someOf<const Name extends string>(...names: Name[]): Kind<Name[]> {
+  const split = (value: unknown): unknown =>
+    typeof value === 'string' ? value.split(',').map((name) => name.trim()) : value;
+  const schema = z.preprocess(split, z.array(z.enum(names)).min(1));
+  return { placeholder: '<list>', expects: `some of ${names.join(', ')}, with commas`, schema };
+}
+
 /** One or more words after the flag, which may also be repeated. */
 export function several(name: string): Kind<string[]> {
   const schema = z.preprocess((value) => [value].flat(), z.array(z.string().min(1)).min(1));

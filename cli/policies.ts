@@ -3,9 +3,12 @@ import type { RulesName } from '../schemas/signals.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { SUMO_CONTROLS, type SumoControl } from '../src/episode/sumo-control.ts';
+import { isServerAddress, SERVER_ID_PREFIX } from '../src/policies/policy-names.ts';
 import { maxPressure, random, rollout } from '../src/signals/baselines.ts';
 import { greedy } from '../src/signals/greedy.ts';
 import type { Policy } from '../src/signals/policy.ts';
+import { hosting } from './devices.ts';
+import { notify } from './progress.ts';
 
 const PRETRAINED = 'pretrained';
 const BUILT_IN = new Map(
@@ -14,7 +17,7 @@ const BUILT_IN = new Map(
 const loaded = new Map<string, Promise<Policy>>();
 const rebuilt = new Map<string, Policy>();
 
-export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')} or a model's folder`;
+export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder or a server's URL`;
 
 /** The folder of the model that a name stands for, if it stands for one. */
 export function modelFolderOf(name: string, rules: RulesName): string | undefined {
@@ -26,6 +29,17 @@ function sumoControlNamed(name: string): SumoControl | undefined {
   return SUMO_CONTROLS.find((control) => control === name);
 }
 
+/** One for each command. Its workers inherit it. */
+function defaultTag(): string {
+  if (!process.env.GREENFORK_SERVER_TAG) {
+    process.env.GREENFORK_SERVER_TAG = new Date().toISOString();
+    notify(
+      'A server can change its model, so its runs are not reused. To resume or reuse them, end its URL with #tag=NAME.',
+    );
+  }
+  return process.env.GREENFORK_SERVER_TAG;
+}
+
 async function load(name: string, rules: RulesName): Promise<Policy> {
   if (sumoControlNamed(name)) {
     const message = `${name} is SUMO's own control, which makes no decisions to record. It can only be evaluated in a simulation.`;
@@ -35,7 +49,15 @@ async function load(name: string, rules: RulesName): Promise<Policy> {
   if (builtIn) return builtIn;
   const folder = modelFolderOf(name, rules);
   if (folder)
-    return (await import('../src/policies/model-policy.ts')).loadModelPolicy(folder, rules);
+    return (await import('../src/policies/model-policy.ts')).loadModelPolicy(
+      folder,
+      rules,
+      hosting(),
+    );
+  if (isServerAddress(name)) {
+    const { serverPolicy } = await import('../src/policies/server-policy.ts');
+    return serverPolicy(name, rules, { key: process.env.GREENFORK_API_KEY, defaultTag });
+  }
   const message = `There is no policy ${name}. Give ${SUMO_CONTROLS.join(', ')}, ${POLICY_HELP}.`;
   throw new GreenforkError('bad-option', message);
 }
@@ -67,6 +89,24 @@ export async function continuationNamed(
   return { name: chosen, policy: await policyNamed(chosen, rules) };
 }
 
+async function rebuild(
+  id: string,
+  rules: RulesName,
+  fetch: (hash: string) => Promise<Buffer>,
+): Promise<Policy> {
+  if (!id.startsWith(SERVER_ID_PREFIX))
+    return (await import('../src/policies/model-policy.ts')).rebuildModelPolicy(
+      id,
+      rules,
+      fetch,
+      hosting(),
+    );
+  const { rebuildServerPolicy } = await import('../src/policies/server-policy.ts');
+  const { GREENFORK_API_KEY: key, GREENFORK_SERVERS: allowed = '' } = process.env;
+  const index = await fetch(id.slice(SERVER_ID_PREFIX.length));
+  return rebuildServerPolicy(index, rules, { key, allowed: allowed.split(/[\s,]+/) });
+}
+
 /** The policy that an episode's settings name, where `fetch` gives the files of a model by hash. */
 export async function policyWithId(
   id: string,
@@ -74,10 +114,7 @@ export async function policyWithId(
   fetch: (hash: string) => Promise<Buffer>,
 ): Promise<Policy> {
   const key = `${rules} ${id}`;
-  const policy =
-    BUILT_IN.get(id) ??
-    rebuilt.get(key) ??
-    (await (await import('../src/policies/model-policy.ts')).rebuildModelPolicy(id, rules, fetch));
+  const policy = BUILT_IN.get(id) ?? rebuilt.get(key) ?? (await rebuild(id, rules, fetch));
   rebuilt.set(key, policy);
   return policy;
 }

@@ -1,7 +1,7 @@
 import { materialize } from '../consumers/materializer.ts';
 import { TRAINING_DATASET } from '../consumers/projections.ts';
 import { EVENT_VERSION } from '../schemas/envelope.ts';
-import type { StageName, TrainingEvent } from '../schemas/training.ts';
+import type { TrainingEvent } from '../schemas/training.ts';
 import { at } from '../src/base/collections.ts';
 import { messageOf } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
@@ -10,11 +10,14 @@ import {
   type TrainingHost,
   type TrainingRequest,
   trainSignalModel,
+  type Tuning,
 } from '../src/policies/signal-training.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { pinForTraining } from '../src/store/tags.ts';
 import type { FinishedCard } from '../src/train/model-folder.ts';
 import type { Report } from '../src/train/stage.ts';
+import { EventFiles } from '../src/train/tensorboard.ts';
+import { hosting } from './devices.ts';
 import { notify, type Progress, startProgress } from './progress.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -34,30 +37,37 @@ function eventOf({ runId, stage, step, metrics }: Report, version: DatasetVersio
 export async function trainInStore(
   workspace: Workspace,
   versions: readonly DatasetVersion[],
-  request: TrainingRequest,
+  request: TrainingRequest & Tuning & { readonly tensorboard?: string | undefined },
 ): Promise<FinishedCard> {
-  let shown: { stage: StageName; bar: Progress } | undefined;
+  let shown: { label: string; bar: Progress } | undefined;
+  const barFor = (label: string): Progress => {
+    if (shown?.label !== label) {
+      shown?.bar.stop();
+      shown = { label, bar: startProgress(label) };
+    }
+    return shown.bar;
+  };
+  const board = request.tensorboard === undefined ? undefined : new EventFiles(request.tensorboard);
   const host: TrainingHost = {
+    watch: hosting().watch,
     async begin(notes) {
+      await board?.prepare();
       for (const version of versions)
         await pinForTraining(workspace.feed(version.name).dataset, version);
       for (const note of notes) notify(note);
     },
+    runsOn: (device) => hosting().runsOn?.('Training', device),
     progress(stage, step, steps, { loss = 0, reward }) {
-      if (shown?.stage !== stage) {
-        shown?.bar.stop();
-        shown = { stage, bar: startProgress(stage) };
-      }
       const latest =
         reward === undefined ? `loss ${loss.toFixed(3)}` : `reward ${reward.toFixed(3)}`;
-      shown.bar.update(step / steps, `step ${step}/${steps}  ${latest}`);
+      barFor(stage).update(step / steps, `step ${step}/${steps}  ${latest}`);
     },
-    record: (reports) =>
-      appendEvents(
-        workspace.log,
-        TRAINING_DATASET,
-        reports.map((report) => eventOf(report, at(versions, 0))),
-      ),
+    validating: (share) => barFor('validate').update(share),
+    async record(reports) {
+      const events = reports.map((report) => eventOf(report, at(versions, 0)));
+      await appendEvents(workspace.log, TRAINING_DATASET, events);
+      await board?.append(reports);
+    },
   };
   const card = await trainSignalModel(versions, request, host).finally(() => shown?.bar.stop());
   await materialize(workspace.feed(TRAINING_DATASET)).catch((error: unknown) => {

@@ -70,7 +70,7 @@ export async function examine(): Promise<Check[]> {
       (await import('@duckdb/node-api')).version(),
     ),
     await libraryCheck('TensorFlow.js', 'train, predict and trained policies', async () => {
-      await (await import('../src/nn/backend.ts')).useBackend();
+      await (await import('../src/nn/devices/choice.ts')).startDevice('wasm');
       return `${(await import('@tensorflow/tfjs')).version_core} on wasm`;
     }),
     check(

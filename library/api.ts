@@ -29,3 +29,31 @@ export interface Version {
   /** One pass over the table `decisions`, shuffled. */
   batches(options: BatchOptions): AsyncIterable<Row[]>;
 }
+
+export interface ModelOptions {
+  /** The default is `auto`, the fastest that works. */
+  readonly device?: 'auto' | 'wasm' | 'native' | 'webgpu';
+  /** Whose states a model from another tool reads. The default is `cycle`. */
+  readonly rules?: 'cycle' | 'free';
+}
+
+export interface Decision {
+  /** `extend`, `switch` or `phase-N`. It is null if the answer names no action. */
+  readonly action: string | null;
+  /** The model's own text. */
+  readonly answer: string;
+  readonly format: 'strict' | 'partial' | 'invalid';
+}
+
+/** A language model on a device. Calls may overlap, and are answered in turn. */
+export interface Model {
+  readonly rules: 'cycle' | 'free';
+  /** The name of the states that it reads, such as `full@1`. */
+  readonly view: string;
+  /** Where it runs, in words. */
+  readonly device: string;
+  /** A state is an object, or its JSON. */
+  decide(state: object | string): Promise<Decision>;
+  /** Frees the weights. */
+  close(): Promise<void>;
+}

@@ -4,6 +4,7 @@ import { summariesOf } from '../../src/episode/comparison.ts';
 import { SUMO_CONTROLS } from '../../src/episode/sumo-control.ts';
 import { findGui } from '../../src/sumo/gui.ts';
 import { command, flagName } from '../command.ts';
+import { deviceFlag, useDevice } from '../devices.ts';
 import { evaluationTable } from '../evaluation-table.ts';
 import {
   choice,
@@ -42,6 +43,7 @@ const flags = {
   offline: optional(text('<name[@ref]>'), 'judge by the rows of a dataset, in place of scenarios'),
   where: { ...whereFlag, help: `with --offline, ${whereFlag.help}` },
   workers: workersFlag,
+  device: deviceFlag,
 };
 
 function checkArguments(scenarios: readonly string[], options: ValuesOf<typeof flags>): void {
@@ -70,6 +72,7 @@ export const evaluate = command({
   flags,
   async run(scenarios, options) {
     checkArguments(scenarios, options);
+    useDevice(options.device);
     const policies = [...new Set(options.policy)];
     const { Workspace } = await import('../workspace.ts');
     const workspace = new Workspace(options);

@@ -1,6 +1,7 @@
 import { planEpisodes } from '../../producers/signal-jobs.ts';
 import { APPROXIMATE_LABELS } from '../../src/sumo/toolchain.ts';
 import { command } from '../command.ts';
+import { deviceFlag, useDevice } from '../devices.ts';
 import { needKafka } from '../event-log.ts';
 import {
   FOCUS,
@@ -61,10 +62,12 @@ export const generate = command({
     rules: rulesFlag,
     backend: backendFlag,
     workers: workersFlag,
+    device: deviceFlag,
     distribute: toggle('publish the episodes on Kafka, for `greenfork worker` to run'),
     noMaterialize: toggle('only write to the log; with --distribute, do not wait for the workers'),
   },
   async run(scenarios, options) {
+    useDevice(options.device);
     const { dataset, rules, policy } = options;
     const { Workspace } = await import('../workspace.ts');
     const { rejectionNotice } = await import('../rejections.ts');

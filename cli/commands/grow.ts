@@ -3,7 +3,7 @@ import { GROWTH_HORIZONS, growthReward } from '../../producers/growth-plan.ts';
 import { QUEUE_HORIZON } from '../../schemas/signals.ts';
 import { range } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
-import type { TrainingRequest } from '../../src/policies/signal-training.ts';
+import type { SignalModel } from '../../src/policies/signal-model.ts';
 import { viewFor } from '../../src/signals/prompt.ts';
 import { gainsSql, horizonsIn, mixSql } from '../../src/signals/reward-sql.ts';
 import { isRewardName } from '../../src/signals/rewards.ts';
@@ -30,7 +30,7 @@ import { modelFolderOf, POLICY_HELP, policyNamed } from '../policies.ts';
 import { notify } from '../progress.ts';
 import { REWARD, REWARD_HELP, rewardSqlFlag, viewFlag } from '../reward-flags.ts';
 import { backendFlag, loadScenarios, scenarioFlags } from '../scenarios.ts';
-import { LANGUAGE_DEFAULTS } from './train.ts';
+import { LANGUAGE_DEFAULTS } from '../language-flags.ts';
 
 const flags = {
   dataset: required(text('<name>'), 'the dataset to add to'),
@@ -93,7 +93,7 @@ function rewardOf({ reward, rewardSql }: Options, horizons: readonly number[]): 
 }
 
 /** An mlp that the run starts from is also what each round trains on from, if it sees the same. */
-async function modelOf({ from, rules, view }: Options): Promise<TrainingRequest['model']> {
+async function modelOf({ from, rules, view }: Options): Promise<'mlp' | SignalModel> {
   const folder = modelFolderOf(from, rules);
   if (folder === undefined) return 'mlp';
   const model = await (await import('../../src/policies/signal-model.ts')).readSignalModel(folder);
@@ -129,6 +129,7 @@ export const grow = command({
     const training = {
       ...LANGUAGE_DEFAULTS,
       model: await modelOf(options),
+      device: 'wasm' as const,
       rules,
       seed,
       view,

@@ -1,60 +1,59 @@
-import { type Action, CYCLE_ACTIONS } from '../../schemas/signals.ts';
 import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
-import { parseJson } from '../../src/base/text.ts';
-import { readAnswer } from '../../src/signals/answer.ts';
-import { importedPrompt } from '../../src/signals/imported-prompt.ts';
-import { viewNamed } from '../../src/signals/prompt.ts';
-import type { View } from '../../src/signals/view.ts';
+import type { Prediction, Predictor } from '../../src/policies/predictor.ts';
 import { command } from '../command.ts';
-import { readUserText } from '../input.ts';
+import { useDevice } from '../devices.ts';
+import { readUserLines, readUserText } from '../input.ts';
+import { toggle } from '../options.ts';
+import { predictorFlags } from '../predictor-flags.ts';
 
-const CURE =
-  'A state is a value of the column "prompt": see `greenfork sql "SELECT prompt FROM decisions LIMIT 1"`.';
-
-interface Question {
-  readonly prompt: string;
-  readonly actions: readonly Action[];
+function wordsFor({ action, answer }: Prediction): string {
+  return action
+    ? `${action}  ${answer.replace(/\s+/g, ' ')}`
+    : `invalid answer: ${JSON.stringify(answer)}`;
 }
 
-/** Parsing puts the keys in the order that the model was trained on. */
-function stateQuestion(text: string, view: View): Question {
-  const cure = `The model reads ${view.name} states, of ${view.rules} rules. ${CURE}`;
-  const state = parseJson(text, view.state, { what: 'The state', code: 'bad-state', cure });
-  return { prompt: JSON.stringify(state), actions: view.actionsIn(state) };
-}
-
-function anyQuestion(text: string): Question {
-  const { prompt } = importedPrompt(text);
-  if (prompt === '') throw new GreenforkError('bad-state', `The state is empty. ${CURE}`);
-  return { prompt, actions: CYCLE_ACTIONS };
+/** A bad state gets a line too, so that answers stay in step with states. */
+async function* answersTo(
+  predictor: Predictor,
+  source: string,
+  json: boolean,
+): AsyncGenerator<string> {
+  for await (const { line, number } of readUserLines(source)) {
+    try {
+      const prediction = await predictor.predict(line);
+      yield `${json ? JSON.stringify(prediction) : wordsFor(prediction)}\n`;
+    } catch (error) {
+      if (!(error instanceof GreenforkError && error.code === 'bad-state')) throw error;
+      const message = `Line ${number}: ${error.message}`;
+      process.exitCode = 1;
+      yield `${json ? JSON.stringify({ error: message }) : `error: ${message}`}\n`;
+    }
+  }
 }
 
 export const predict = command({
   name: 'predict',
   takes: '<model> [state]',
-  summary: 'answer one state, given as JSON, a file, or on standard input',
+  summary: 'answer a state, given as JSON, a file, or on standard input',
   example: 'predict models/first state.json',
-  flags: {},
-  async run(args) {
+  flags: {
+    stream: toggle('read a state from each line, and answer each as it comes'),
+    ...predictorFlags,
+  },
+  async run(args, { stream, rules, device, json }) {
     const [folder, source] = [at(args, 0), args[1] ?? '-'];
-    if (source === '-' && process.stdin.isTTY)
-      throw new GreenforkError('bad-state', `No state was given. ${CURE}`);
-    const { readSignalModel } = await import('../../src/policies/signal-model.ts');
-    const model = await readSignalModel(folder);
-    if (model.task.features !== undefined) {
-      const message = `${folder} is an mlp, which reads every vehicle and not a prompt. Ask it about stored rows with \`greenfork evaluate --offline\`.`;
-      throw new GreenforkError('bad-model', message);
+    const isInline = source.trimStart().startsWith('{');
+    if (stream ? isInline : source === '-' && process.stdin.isTTY) {
+      const cure = stream
+        ? 'With --stream, give a file or standard input.'
+        : 'Give one as JSON, a file, or on standard input.';
+      throw new GreenforkError('bad-state', `No state was given. ${cure}`);
     }
-    const { answererOf } = await import('../../src/policies/language-policy.ts');
-    const view = viewNamed(model.task.view, `${folder} was trained with`);
-    const text = source.trimStart().startsWith('{') ? source : await readUserText(source);
-    const { prompt, actions } = 'stateOf' in view ? stateQuestion(text, view) : anyQuestion(text);
-    const answer = (await answererOf(model, view))(prompt);
-    const { action = null, format } = readAnswer(answer, actions);
-    return {
-      json: { action, answer, format },
-      text: action ? `${action}  ${answer}` : `invalid answer: ${JSON.stringify(answer)}`,
-    };
+    const { openPredictor } = await import('../../src/policies/predictor.ts');
+    const predictor = await openPredictor(folder, { ...useDevice(device), rules });
+    if (stream) return { stream: answersTo(predictor, source, json) };
+    const prediction = await predictor.predict(isInline ? source : await readUserText(source));
+    return { json: prediction, text: wordsFor(prediction) };
   },
 });

@@ -1,19 +1,18 @@
 import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
-import { mapValues } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
-import type { SignalModel } from '../../src/policies/signal-model.ts';
+import type { TrainingRequest } from '../../src/policies/signal-training.ts';
 import { MEASURE_UNITS } from '../../src/signals/labels.ts';
 import { SIGHTS } from '../../src/signals/sight.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
-import { GRADIENTS, REWARD_SCALINGS } from '../../src/train/grpo-options.ts';
 import type { FinishedCard } from '../../src/train/model-folder.ts';
 import { command, flagName } from '../command.ts';
+import { deviceFlag, useDevice } from '../devices.ts';
 import { readUserText } from '../input.ts';
+import { LANGUAGE_DEFAULTS, languageFlags, loraFlags, suited } from '../language-flags.ts';
 import {
   choice,
   flag,
   integer,
-  number,
   optional,
   positive,
   required,
@@ -33,7 +32,7 @@ const flags = {
   model: flag(
     text('<model>'),
     'tiny',
-    'tiny (a language model), mlp, or a trained mlp to go on from',
+    'tiny (a language model), mlp, or a folder or Hugging Face id to start from',
   ),
   rules: optional(choice(...RULE_NAMES), 'the rows to learn from, where a dataset has both sets'),
   where: whereFlag,
@@ -48,46 +47,39 @@ const flags = {
   seed: flag(SEED, 0, 'the seed for weights, batches and sampling'),
   steps: optional(
     integer(1, 1e8),
-    'steps of GRPO (default: 1200), or of an mlp (default: 25 passes, at least 1000)',
+    `steps of GRPO (${suited('steps')}), or of an mlp (default: 25 passes, at least 1000)`,
   ),
-  batchSize: optional(integer(1, 512), 'rows in a step (default: 32; 128 for an mlp)'),
+  batchSize: optional(integer(1, 512), `rows in a step (${suited('batchSize')}; 128 for an mlp)`),
   learningRate: optional(
     positive(1),
-    'the peak learning rate of those steps (default: 0.003; 0.005 for an mlp)',
+    `the peak learning rate of those steps (${suited('learningRate')}; 0.005 for an mlp)`,
+  ),
+  device: { ...deviceFlag, help: 'where it trains (default: GREENFORK_DEVICE, or auto)' },
+  tensorboard: optional(
+    text('<dir>'),
+    "also write the metrics there, as TensorBoard's event files",
   ),
 };
 
-/** An mlp has no use for these. */
-const languageFlags = {
-  template: optional(text('<file>'), 'a Jinja file that words the prompt'),
-  stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
-  sftSteps: flag(integer(1, 1e7), 60, 'SFT steps'),
-  gradient: flag(
-    choice(...GRADIENTS),
-    'sampled',
-    'learn from sampled answers, or from all by their chances',
-  ),
-  groupSize: flag(integer(2, 32), 4, 'answers sampled for each prompt'),
-  klWeight: flag(number(0, 100), 0.1, 'the weight of the KL penalty towards the SFT model'),
-  clip: flag(positive(1), 0.2, 'how far a probability ratio counts, either side of 1'),
-  iterations: flag(integer(1, 16), 1, 'updates on each sampled batch'),
-  scaleRewards: flag(choice(...REWARD_SCALINGS), 'none', 'divide advantages by this deviation'),
-  formatWeight: flag(number(0, 100), 1, 'the weight of the format reward'),
-  trafficWeight: flag(number(0, 100), 1, 'the weight of the traffic reward'),
-};
-
-export const LANGUAGE_DEFAULTS = mapValues(languageFlags, ({ fallback }) => fallback) as ValuesOf<
-  typeof languageFlags
->;
-
-function checkFlags(options: ValuesOf<typeof flags & typeof languageFlags>): void {
+function checkFlags(
+  options: ValuesOf<typeof flags & typeof languageFlags & typeof loraFlags>,
+  model: TrainingRequest['model'],
+): void {
   const names = Object.keys(languageFlags) as (keyof typeof languageFlags)[];
   const given = names.filter((name) => options[name] !== LANGUAGE_DEFAULTS[name]);
   const forSampling = given.find((name) => name === 'groupSize' || name === 'scaleRewards');
+  const forLora = (Object.keys(loraFlags) as (keyof typeof loraFlags)[]).find(
+    (name) => options[name] !== undefined,
+  );
+  const isPretrained = typeof model === 'object' && 'language' in model;
   const faults = [
-    options.model !== 'tiny' &&
+    model !== 'tiny' &&
+      !isPretrained &&
       given[0] &&
       `${flagName(given[0])} is for a language model. Leave it out, or --model.`,
+    !isPretrained &&
+      forLora &&
+      `${flagName(forLora)} is for a pretrained language model. Leave it out, or give one with --model.`,
     options.gradient === 'exact' &&
       forSampling &&
       `${flagName(forSampling)} is for sampled answers. Leave it out, or --gradient exact.`,
@@ -101,14 +93,12 @@ function checkFlags(options: ValuesOf<typeof flags & typeof languageFlags>): voi
 async function modelNamed(
   name: string,
   rules: () => Promise<RulesName>,
-): Promise<'tiny' | 'mlp' | SignalModel> {
+): Promise<TrainingRequest['model']> {
   if (name === 'tiny' || name === 'mlp') return name;
   const folder = modelFolderOf(name, await rules());
-  if (folder) return (await import('../../src/policies/signal-model.ts')).readSignalModel(folder);
-  throw new GreenforkError(
-    'bad-option',
-    `--model must be tiny, mlp, pretrained or the folder of a trained mlp, not ${JSON.stringify(name)}.`,
-  );
+  const model =
+    folder && (await (await import('../../src/policies/signal-model.ts')).readSignalModel(folder));
+  return model && model.task.features !== undefined ? model : { language: name };
 }
 
 function summaryOf({ stage, results }: FinishedCard, folder: string, label: string): string {
@@ -136,9 +126,9 @@ export const train = command({
   takes: '<name[@ref]...>',
   summary: 'teach a language model (SFT, then GRPO) or a compact network to decide',
   example: 'train first@0 --out models/first',
-  flags: { ...flags, ...languageFlags },
+  flags: { ...flags, ...languageFlags, ...loraFlags },
   async run(references, options) {
-    checkFlags(options);
+    const { device } = useDevice(options.device);
     const { Workspace } = await import('../workspace.ts');
     const workspace = new Workspace(options);
     const versions: DatasetVersion[] = [];
@@ -156,10 +146,11 @@ export const train = command({
     const model = await modelNamed(options.model, async () =>
       rulesAmong(rows, await conditionOf(rows, options.where), options.rules),
     );
+    checkFlags(options, model);
     const template =
       options.template && (await readUserText(options.template)).replace(/\r\n?/g, '\n');
     const { trainInStore } = await import('../training.ts');
-    const card = await trainInStore(workspace, versions, { ...options, model, template });
+    const card = await trainInStore(workspace, versions, { ...options, model, template, device });
 
     const { dataset, version, others, runId, stage, results } = card;
     if (!results.validation.heldOut) {

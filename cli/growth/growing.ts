@@ -4,8 +4,9 @@ import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { namesIn, replaceFile } from '../../src/base/files.ts';
 import { contentId } from '../../src/base/hash.ts';
-import { SCORER_FILES } from '../../src/nn/file-names.ts';
-import { readCard, readFiles, readFinishedCard, writeModel } from '../../src/train/model-folder.ts';
+import { bytesOf, filesInFolder } from '../../src/nn/files/model-files.ts';
+import { SCORER_FILES } from '../../src/nn/files/names.ts';
+import { readCard, readFinishedCard, writeModel } from '../../src/train/model-folder.ts';
 import { policyNamed } from '../policies.ts';
 import { notify } from '../progress.ts';
 import {
@@ -88,8 +89,10 @@ async function publish(nursery: Nursery, growth: Growth): Promise<void> {
   const { out } = nursery.options;
   const { folder } = bestModel(nursery, growth);
   const [card, present] = [await readFinishedCard(folder), await readCard(out)];
-  if (present?.runId !== card.runId || present.results === undefined)
-    await writeModel(out, await readFiles(folder, SCORER_FILES), card);
+  if (present?.runId !== card.runId || present.results === undefined) {
+    const files = SCORER_FILES.map((name) => [name, bytesOf(filesInFolder(folder), name)] as const);
+    await writeModel(out, Object.fromEntries(files), card);
+  }
   await replaceFile(join(out, PLOT_FILE), growthPlot(growth));
 }
 

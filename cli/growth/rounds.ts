@@ -5,7 +5,8 @@ import type { RulesName } from '../../schemas/signals.ts';
 import { summariesOf } from '../../src/episode/comparison.ts';
 import type { World } from '../../src/episode/world.ts';
 import type { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
-import type { TrainingRequest } from '../../src/policies/signal-training.ts';
+import type { SignalModel } from '../../src/policies/signal-model.ts';
+import type { TrainingRequest, Tuning } from '../../src/policies/signal-training.ts';
 import { greedy } from '../../src/signals/greedy.ts';
 import type { Policy } from '../../src/signals/policy.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
@@ -36,7 +37,9 @@ export interface Nursery {
     readonly shareBeyond: number | undefined;
   };
   readonly worlds: readonly World[];
-  readonly training: Omit<TrainingRequest, 'out' | 'overwrite'>;
+  readonly training: Omit<TrainingRequest & Tuning, 'out' | 'overwrite' | 'model'> & {
+    readonly model: 'mlp' | SignalModel;
+  };
 }
 
 export async function validate(

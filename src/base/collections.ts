@@ -42,3 +42,19 @@ export function groupBy<Item, Key>(
   }
   return groups;
 }
+
+/** Consecutive runs of `size` items. The last may be shorter. */
+export function runsOf<Item>(items: readonly Item[], size: number): Item[][] {
+  return range(Math.ceil(items.length / size)).map((run) =>
+    items.slice(run * size, (run + 1) * size),
+  );
+}
+
+/** `given`, with each of `defaults` where it has no value. */
+export function withDefaults<Given extends object, Defaults extends object>(
+  given: Given,
+  defaults: Defaults,
+): Omit<Given, keyof Defaults> & Defaults {
+  const stated = Object.entries(given).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...Object.fromEntries(stated) } as Omit<Given, keyof Defaults> & Defaults;
+}

@@ -11,6 +11,7 @@ export type ErrorCode =
   | 'bad-sql'
   | 'bad-state'
   | 'bad-model'
+  | 'model-server'
   | 'diverged'
   | 'bad-import'
   | 'corrupt'

@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import { type ErrorCode, GreenforkError, messageOf } from './errors.ts';
 
+/** The encoding that a byte-order mark names, if a text starts with one. */
+export function markedEncoding([first, second]: Uint8Array): string | undefined {
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  if (first === 0xfe && second === 0xff) return 'utf-16be';
+  return first === 0xef && second === 0xbb ? 'utf-8' : undefined;
+}
+
 /** Decodes a text file by its byte-order mark, or else as `encoding`. */
 export function decodeText(bytes: Uint8Array, encoding = 'utf-8'): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) encoding = 'utf-16le';
-  else if (bytes[0] === 0xfe && bytes[1] === 0xff) encoding = 'utf-16be';
-  else if (bytes[0] === 0xef && bytes[1] === 0xbb) encoding = 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
+  return new TextDecoder(markedEncoding(bytes) ?? encoding).decode(bytes);
 }
 
 export interface JsonSource {
@@ -51,4 +55,8 @@ export function readJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
 /** Quotes a word for a POSIX shell, where needed, so that a printed command can be pasted. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function gigabytes(bytes: number): string {
+  return `${(bytes / 2 ** 30).toFixed(bytes < 2 ** 30 ? 2 : 1)} GB`;
 }

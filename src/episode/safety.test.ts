@@ -1,12 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { junctionProgram, scenarioAdding, worldOf } from '../../testing/fixtures.ts';
 import { auditLights, type AuditRules } from '../../testing/light-audit.ts';
-import { untrainedModel } from '../../testing/models.ts';
+import { untrainedFiles } from '../../testing/models.ts';
 import { expectSafe, recordLights } from '../../testing/safety.ts';
 import { mapValues, range } from '../base/collections.ts';
 import { sha256 } from '../base/hash.ts';
 import { packagePath } from '../base/paths.ts';
-import { encodeModel } from '../nn/language-model.ts';
 import { loadModelPolicy, rebuildModelPolicy } from '../policies/model-policy.ts';
 import { maxPressure, random, rollout } from '../signals/baselines.ts';
 import { greedy } from '../signals/greedy.ts';
@@ -22,7 +21,7 @@ const always = (action: 'extend' | 'switch'): Policy => ({
 const babbler: Policy = { id: 'babbler', decide: () => ({ action: undefined, format: 'invalid' }) };
 
 function languageModel() {
-  const files = encodeModel(untrainedModel().stored);
+  const files = untrainedFiles();
   const index = Buffer.from(
     JSON.stringify({
       files: mapValues(files, (bytes) => sha256(bytes)),

@@ -1,81 +1,131 @@
 import * as tf from '@tensorflow/tfjs';
 import { at, range } from '../base/collections.ts';
-import type { Random } from '../base/random.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { isSmall } from './architecture.ts';
+import { operations } from './devices/current.ts';
+import { withoutGradient } from './gradients.ts';
 import { type Context, type Llama, readCompletions, readPrompts } from './llama.ts';
+import type { Chooser } from './sampling.ts';
+import type { Tokens } from './tokenizer.ts';
+import { indicesOf } from './weights.ts';
 
-export type Tokens = readonly number[];
+/** A shorter common start saves less than its own pass costs. */
+const LEAST_SHARED_TOKENS = 16;
 
-/** By prompt, its completions. Every prompt of a batch has the same number of them. */
+/** By prompt, its completions. */
 export type Groups = readonly (readonly Tokens[])[];
 
 export interface Decoding {
   readonly groupSize: number;
   readonly maxTokens: number;
-  readonly endOfText: number;
-  /** Samples at temperature 1. Without it, the most likely token is taken. */
-  readonly random?: Random;
+  readonly stops: readonly number[];
+  readonly choose: Chooser;
+  /** Likely completions. They change no choice, but one pass gives every step that stays on them. */
+  readonly drafts?: Groups;
+  /** Awaited after each token. Writing ends if it returns false. */
+  readonly goesOn?: (groups: Groups) => boolean | Promise<boolean>;
 }
 
 export interface Scores {
-  /** [token, vocabulary]: log-probabilities of all that could have stood at each place. */
+  /** [place, vocabulary]: log-probabilities of all that could have stood at each place. */
   readonly all: tf.Tensor;
+  /** [place] → [token]. Equal completions may share their places. */
+  readonly byToken: (values: tf.Tensor) => tf.Tensor;
   /** [token]: the log-probability of what did. Tokens are in the order of `groups.flat(2)`. */
   readonly chosen: tf.Tensor;
 }
 
-function chooseToken(probabilities: Float32Array, random: Random | undefined): number {
-  let best = 0;
-  let left = random?.() ?? Infinity;
-  for (let token = 0; token < probabilities.length; token++) {
-    const probability = probabilities[token] ?? 0;
-    left -= probability;
-    if (left < 0) return token;
-    if (probability > (probabilities[best] ?? 0)) best = token;
+/** The start that some prompts share, if it is worth reading apart. It leaves each at least two tokens. */
+export function sharedStartOf(prompts: readonly Tokens[]): Tokens {
+  const first = at(prompts, 0);
+  const isShared = (place: number): boolean =>
+    prompts.every((prompt) => place < prompt.length - 2 && prompt[place] === first[place]);
+  let length = 0;
+  while (isShared(length)) length++;
+  return prompts.length > 1 && length >= LEAST_SHARED_TOKENS ? first.slice(0, length) : [];
+}
+
+async function distributionsOf(logits: tf.Tensor): Promise<Float32Array[]> {
+  const [rows, vocabulary] = [at(logits.shape, 0), at(logits.shape, 1)];
+  const probabilities = tf.softmax(logits);
+  const all = await probabilities.data<'float32'>();
+  tf.dispose([logits, probabilities]);
+  if (range(rows).some((row) => Number.isNaN(all[row * vocabulary]))) {
+    const message =
+      "The model's outputs are not finite, so its weights are damaged. Copy or train it again.";
+    throw new GreenforkError('bad-model', message);
   }
-  return best;
+  return range(rows).map((row) => all.subarray(row * vocabulary, (row + 1) * vocabulary));
 }
 
 /**
  * Prompts that a model has read. That one pass serves every completion of a group, both to write it
- * and to score it. It holds tensors, so make it inside `tf.tidy` or a loss.
+ * and to score it. It holds tensors, so make it inside `scoped` or a loss.
  */
 export class PromptBatch {
   private readonly context: Context;
 
+  /** `start` is what the model has read of every prompt already. */
   constructor(
     private readonly model: Llama,
     private readonly prompts: readonly Tokens[],
+    start?: Context,
   ) {
+    const shared = start ? [] : sharedStartOf(prompts);
+    if (shared.length > 0) start = readPrompts(model, [shared]);
     // A prompt's last token is held back: it is the input that predicts a completion's first.
-    this.context = readPrompts(
-      model,
-      prompts.map((prompt) => prompt.slice(0, -1)),
-    );
+    const rests = prompts.map((prompt) => prompt.slice(start?.layout.promptLength, -1));
+    this.context = readPrompts(model, rests, start);
   }
 
   /** Writes completions token by token, with no constraint on what they say. */
-  generate({ groupSize, maxTokens, endOfText, random }: Decoding): Groups {
-    const vocabulary = this.model.config.vocab_size;
+  generate(decoding: Decoding): Promise<Groups> {
+    const { groupSize, maxTokens, stops, choose, drafts, goesOn } = decoding;
     const groups = this.prompts.map(() => range(groupSize).map((): number[] => []));
-    const all = groups.flat();
-    const isOpen = (completion: Tokens): boolean => completion.at(-1) !== endOfText;
-    tf.tidy(() => {
+    let open = groups.flatMap((group, prompt) =>
+      group.map((tokens, index) => ({ prompt, index, tokens })),
+    );
+    return withoutGradient(async () => {
+      const foreseen = drafts && !isSmall(this.model.architecture) && (await this.foresee(drafts));
       let context = this.contextFor(groupSize);
-      for (let step = 0; step < maxTokens && all.some(isOpen); step++) {
-        const next = readCompletions(this.model, context, this.inputsAt([step], groups));
-        const probabilities = tf.softmax(next.logits).dataSync<'float32'>();
-        all.forEach((completion, row) => {
-          const own = probabilities.subarray(row * vocabulary, (row + 1) * vocabulary);
-          if (isOpen(completion)) completion.push(chooseToken(own, random));
+      for (let step = 0; step < maxTokens && open.length > 0; step++) {
+        let next = open.flatMap(({ prompt, tokens }) => {
+          const known = foreseen && foreseen.get(String([prompt, tokens]));
+          return known ? [known] : [];
         });
-        context = next.context;
+        if (next.length < open.length) {
+          const unread = range(step + 1).slice(context.layout.steps);
+          const places = open.map(
+            ({ prompt, index }) => ((prompt + 1) * unread.length - 1) * groupSize + index,
+          );
+          const read = readCompletions(this.model, context, this.inputsAt(unread, groups), places);
+          if (context.layout.steps > 0) tf.dispose(context.layers);
+          [context, next] = [read.context, await distributionsOf(read.logits)];
+        }
+        open.forEach(({ tokens }, row) => tokens.push(choose(at(next, row))));
+        open = open.filter(({ tokens }) => !stops.includes(at(tokens, step)));
+        if ((await goesOn?.(groups)) === false) break;
       }
+      return groups;
     });
-    return groups;
   }
 
   /** Scores given completions, differentiably. */
   score(groups: Groups): Scores {
+    const { logits, rows } = this.logitsFor(groups);
+    const spread = (values: tf.Tensor): tf.Tensor => tf.gather(values, indicesOf(rows));
+    // A row for each token saves a small model operations, and would cost a large vocabulary seconds.
+    const isSpread = isSmall(this.model.architecture);
+    const all = operations().logSoftmax(isSpread ? spread(logits) : logits);
+    const places = groups
+      .flat(2)
+      .map((token, index) => (isSpread ? index : at(rows, index)) * at(all.shape, 1) + token);
+    const chosen = tf.gather(tf.reshape(all, [-1]), indicesOf(places));
+    return { all, chosen, byToken: isSpread ? (values) => values : spread };
+  }
+
+  /** The logits before each token of `groups.flat(2)` are `logits[rows[token]]`. No others are made. */
+  logitsFor(groups: Groups): { logits: tf.Tensor; rows: number[] } {
     // A group's completions are mostly alike, and those that are equal share their place.
     const keys = groups.map((group) => [...new Set(group.map(String))]);
     const width = Math.max(...keys.map(({ length }) => length));
@@ -85,17 +135,28 @@ export class PromptBatch {
       ),
     );
     const steps = Math.max(...groups.flat().map(({ length }) => length));
-    const inputs = this.inputsAt(range(steps), distinct);
-    const { logits } = readCompletions(this.model, this.contextFor(width), inputs);
-    const rows = groups.flatMap((group, prompt) =>
+    const places = groups.flatMap((group, prompt) =>
       group.flatMap((tokens) => {
         const place = at(keys, prompt).indexOf(String(tokens));
         return tokens.map((_, step) => (prompt * steps + step) * width + place);
       }),
     );
-    const all = tf.logSoftmax(tf.gather(logits, tf.tensor1d(rows, 'int32')));
-    const places = groups.flat(2).map((token, row) => row * this.model.config.vocab_size + token);
-    return { all, chosen: tf.gather(tf.reshape(all, [-1]), tf.tensor1d(places, 'int32')) };
+    const wanted = [...new Set(places)].sort((a, b) => a - b);
+    const inputs = this.inputsAt(range(steps), distinct);
+    const { logits, context } = readCompletions(this.model, this.contextFor(width), inputs, wanted);
+    tf.dispose(context.layers);
+    const rowOf = new Map(wanted.map((place, row) => [place, row]));
+    return { logits, rows: places.map((place) => rowOf.get(place) ?? 0) };
+  }
+
+  /** The next token's probabilities, by a prompt's number and each start of its drafts. */
+  private async foresee(drafts: Groups): Promise<Map<string, Float32Array>> {
+    const { logits, rows } = this.logitsFor(drafts);
+    const distributions = await distributionsOf(logits);
+    const starts = drafts.flatMap((group, prompt) =>
+      group.flatMap((tokens) => tokens.map((_, step) => String([prompt, tokens.slice(0, step)]))),
+    );
+    return new Map(starts.map((start, token) => [start, at(distributions, at(rows, token))]));
   }
 
   private contextFor(group: number): Context {

@@ -1,42 +1,57 @@
-import * as tf from '@tensorflow/tfjs';
 import { range } from '../base/collections.ts';
 
 /** Finite, so that a row of padding, which can see nothing, gives no NaN. */
-const HIDDEN = -1e9;
+export const HIDDEN = -1e9;
 
 /**
- * How a batch's tokens lie in a row: padding, the prompt, then step 0 of each of `group`
- * completions, step 1 of each, and so on. A completion sees the prompt and itself.
+ * How a batch's tokens lie in a row: the start that all prompts share, padding, the rest of the
+ * prompt, then step 0 of each of `group` completions, step 1 of each, and so on. A completion sees
+ * the prompt and itself.
  */
 export interface Layout {
-  /** By row, how many tokens of padding precede the prompt. */
+  readonly shared: number;
+  /** By row, how many tokens of padding it has. */
   readonly padding: readonly number[];
-  /** Padding included. */
+  /** The shared start and the padding included. */
   readonly promptLength: number;
   readonly group: number;
   readonly steps: number;
 }
 
-/** Padding shifts a whole row, which rotary attention does not notice. */
-export function positionsOf({ promptLength, group, steps }: Layout): number[] {
-  const completions = range(steps * group).map((index) => promptLength + Math.floor(index / group));
-  return [...range(promptLength), ...completions];
+export function lengthOf({ promptLength, steps, group }: Layout): number {
+  return promptLength + steps * group;
 }
 
-/** What to add to the scores of the last `count` tokens: [batch or 1, 1, count, all tokens]. */
-export function attentionMask(
-  { padding, promptLength, group, steps }: Layout,
-  count: number,
-): tf.Tensor {
-  const length = promptLength + steps * group;
-  const rows = padding.some((tokens) => tokens > 0) ? padding : [0];
+function paddingsOf({ padding }: Layout): readonly number[] {
+  return padding.some((tokens) => tokens > 0) ? padding : [0];
+}
+
+/**
+ * Of the last `count` tokens: [batch or 1][count]. Without a shared start, padding shifts a whole
+ * row, which rotary attention does not notice.
+ */
+export function positionsOf(layout: Layout, count: number): number[][] {
+  const { shared, promptLength, group } = layout;
+  const places = range(count)
+    .map((index) => lengthOf(layout) - count + index)
+    .map((at) => (at < promptLength ? at : promptLength + Math.floor((at - promptLength) / group)));
+  return (shared > 0 ? paddingsOf(layout) : [0]).map((padding) =>
+    places.map((place) => Math.max(0, place - padding)),
+  );
+}
+
+/** What to add to the scores of the last `count` tokens: [batch or 1, count, all tokens]. */
+export function attentionMask(layout: Layout, count: number): Float32Array {
+  const { shared, promptLength, group } = layout;
+  const [length, rows] = [lengthOf(layout), paddingsOf(layout)];
   const mask = new Float32Array(rows.length * count * length).fill(HIDDEN);
-  rows.forEach((firstVisible, row) => {
+  rows.forEach((padding, row) => {
     for (let query = length - count; query < length; query++) {
       const start = (row * count + query - (length - count)) * length;
-      mask.fill(0, start + firstVisible, start + Math.min(query + 1, promptLength));
+      mask.fill(0, start, start + shared);
+      mask.fill(0, start + shared + padding, start + Math.min(query + 1, promptLength));
       for (let key = query; key >= promptLength; key -= group) mask[start + key] = 0;
     }
   });
-  return tf.tensor(mask, [rows.length, 1, count, length]);
+  return mask;
 }

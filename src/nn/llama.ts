@@ -1,175 +1,150 @@
 import * as tf from '@tensorflow/tfjs';
-import { z } from 'zod';
 import { at, range } from '../base/collections.ts';
-import { attentionMask, type Layout, positionsOf } from './layout.ts';
-import { weightOf, type Weights } from './weights.ts';
-
-/** Hugging Face's `config.json` for the Llama models that this code runs. */
-export const llamaConfig = z.looseObject({
-  model_type: z.literal('llama'),
-  vocab_size: z.int().min(1),
-  hidden_size: z.int().min(1),
-  intermediate_size: z.int().min(1),
-  num_hidden_layers: z.int().min(1),
-  num_attention_heads: z.int().min(1),
-  rms_norm_eps: z.number(),
-  rope_theta: z.number(),
-  tie_word_embeddings: z.literal(false),
-});
-export type LlamaConfig = z.infer<typeof llamaConfig>;
+import { type Architecture, EMBEDDING, moduleName, OUTPUT } from './architecture.ts';
+import { operations } from './devices/current.ts';
+import type { Layout } from './layout.ts';
+import { loraNames } from './lora.ts';
+import type { Attention } from './operations.ts';
+import type { Projection } from './projections.ts';
+import type { Tokens } from './tokenizer.ts';
+import { indicesOf, weightOf, type Weights } from './weights.ts';
 
 export interface Llama {
-  readonly config: LlamaConfig;
+  readonly architecture: Architecture;
+  /** With those of a LoRA adapter, if it has one. */
   readonly weights: Weights;
+  readonly loraScale?: number | undefined;
 }
 
 /** Keys and values of one layer, each [batch, head, token, headSize]. */
-type LayerCache = readonly [keys: tf.Tensor, values: tf.Tensor];
+type LayerCache = [keys: tf.Tensor, values: tf.Tensor];
 
-/** All that later tokens need of the earlier ones. */
+/** The KV cache: all that later tokens need of the earlier ones. */
 export interface Context {
   readonly layout: Layout;
-  readonly layers: readonly LayerCache[];
+  readonly layers: LayerCache[];
 }
 
-export const EMBEDDING = 'model.embed_tokens.weight';
+function project(
+  { weights, loraScale: scale = 1 }: Llama,
+  module: string,
+  x: tf.Tensor,
+): tf.Tensor {
+  const names = loraNames(module);
+  const down = weights[names.down];
+  return operations().project(x, {
+    ...{ weight: weightOf(weights, `${module}.weight`), bias: weights[`${module}.bias`] },
+    lora: down && { down, up: weightOf(weights, names.up), scale },
+  });
+}
 
-/** Every weight's name and shape. Matrices are [out, in]. */
-export function weightShapes(config: LlamaConfig): Record<string, number[]> {
-  const { vocab_size: vocabulary, hidden_size: width, intermediate_size: inner } = config;
-  const ofLayer = {
-    input_layernorm: [width],
-    'self_attn.q_proj': [width, width],
-    'self_attn.k_proj': [width, width],
-    'self_attn.v_proj': [width, width],
-    'self_attn.o_proj': [width, width],
-    post_attention_layernorm: [width],
-    'mlp.gate_proj': [inner, width],
-    'mlp.up_proj': [inner, width],
-    'mlp.down_proj': [width, inner],
+/** `hidden` is [batch × token, width]. Without `needsOutput`, it stops at the keys and values. */
+function runLayer(
+  model: Llama,
+  layer: number,
+  hidden: tf.Tensor,
+  {
+    attention,
+    past,
+    needsOutput,
+  }: { attention: Attention; past?: LayerCache | undefined; needsOutput: boolean },
+): [hidden: tf.Tensor, cache: LayerCache] {
+  const { epsilon, normsHeads, headSize } = model.architecture;
+  const by = (projection: Projection, x: tf.Tensor): tf.Tensor =>
+    project(model, moduleName(layer, projection), x);
+  const normed = (name: string, x: tf.Tensor): tf.Tensor =>
+    operations().rmsNorm(
+      x,
+      weightOf(model.weights, `model.layers.${layer}.${name}.weight`),
+      epsilon,
+    );
+  const placed = (name: string, x: tf.Tensor): tf.Tensor =>
+    attention.rotated(normsHeads ? normed(`self_attn.${name}`, tf.reshape(x, [-1, headSize])) : x);
+  const after = (earlier: tf.Tensor | undefined, own: tf.Tensor): tf.Tensor => {
+    if (!earlier) return own;
+    const batch = at(own.shape, 0);
+    return tf.concat(
+      [earlier.shape[0] === batch ? earlier : operations().repeated(earlier, batch), own],
+      2,
+    );
   };
-  const layers = range(config.num_hidden_layers).flatMap((layer) =>
-    Object.entries(ofLayer).map(
-      ([name, shape]) => [`model.layers.${layer}.${name}.weight`, shape] as const,
-    ),
-  );
-  return {
-    [EMBEDDING]: [vocabulary, width],
-    ...Object.fromEntries(layers),
-    'model.norm.weight': [width],
-    'lm_head.weight': [vocabulary, width],
-  };
+
+  const input = normed('input_layernorm', hidden);
+  const keys = after(past?.[0], placed('k_norm', by('k_proj', input)));
+  const values = after(past?.[1], attention.byHead(by('v_proj', input)));
+  if (!needsOutput) return [tf.clone(hidden), [keys, values]];
+  const attended = attention.attend(placed('q_norm', by('q_proj', input)), keys, values);
+  const middle = tf.add(hidden, by('o_proj', attended));
+
+  const fed = normed('post_attention_layernorm', middle);
+  const gated = operations().gated(by('gate_proj', fed), by('up_proj', fed));
+  return [tf.add(middle, by('down_proj', gated)), [keys, values]];
 }
 
-/** x: [rows, in] → [rows, out]. */
-function linear(x: tf.Tensor, weight: tf.Tensor): tf.Tensor {
-  return tf.matMul(x, weight, false, true);
-}
-
-function rmsNorm(x: tf.Tensor, gain: tf.Tensor, epsilon: number): tf.Tensor {
-  return tf.mul(tf.mul(x, tf.rsqrt(tf.add(tf.mean(tf.square(x), -1, true), epsilon))), gain);
-}
-
-/** Rotary positions for [batch, head, token, headSize]. Element i pairs with i + headSize / 2. */
-function rotary(
-  positions: readonly number[],
-  headSize: number,
-  base: number,
-): (x: tf.Tensor) => tf.Tensor {
-  const half = headSize / 2;
-  const angles = positions.flatMap((position) =>
-    range(headSize).map((i) => position * base ** (-(i % half) / half)),
-  );
-  const table = (of: (angle: number) => number): tf.Tensor =>
-    tf.tensor(Float32Array.from(angles, of), [positions.length, headSize]);
-  const [cos, sin] = [table(Math.cos), table(Math.sin)];
-  // (x1, x2) → (−x2, x1) as a product, whose gradient is far cheaper than that of two slices.
-  const quarterTurn = tf.tensor(
-    range(headSize).map((from) =>
-      range(headSize).map((to) => Number(to === from + half) - Number(to === from - half)),
-    ),
-  );
-  return (x) => {
-    const turned = tf.reshape(tf.matMul(tf.reshape(x, [-1, headSize]), quarterTurn), x.shape);
-    return tf.add(tf.mul(x, cos), tf.mul(turned, sin));
-  };
-}
-
-/**
- * Runs the layers over the last tokens of `layout`, given as [batch][token]. Without `needsOutput`,
- * the last layer stops at its keys and values, which is all that a prompt is read for.
- */
+/** Runs the layers over the last tokens of `layout`, given as [batch][token]. */
 function decode(
-  { config, weights }: Llama,
-  tokens: readonly (readonly number[])[],
-  layout: Layout,
-  past: readonly LayerCache[],
+  model: Llama,
+  tokens: readonly Tokens[],
+  { layout, layers: past }: Context,
   needsOutput: boolean,
 ): { hidden: tf.Tensor; layers: LayerCache[] } {
-  const { hidden_size: width, num_attention_heads: heads, rms_norm_eps: epsilon } = config;
-  const [batch, count, headSize] = [tokens.length, at(tokens, 0).length, width / heads];
-  const rotate = rotary(positionsOf(layout).slice(-count), headSize, config.rope_theta);
-  const mask = attentionMask(layout, count);
-  const byHead = (x: tf.Tensor): tf.Tensor =>
-    tf.transpose(tf.reshape(x, [batch, count, heads, headSize]), [0, 2, 1, 3]);
-
-  // [batch × token, width]
-  let hidden = tf.gather(
-    weightOf(weights, EMBEDDING),
-    tf.tensor1d(Int32Array.from(tokens.flat()), 'int32'),
-  );
-  const layers: LayerCache[] = [];
-  for (const layer of range(config.num_hidden_layers)) {
-    const weight = (name: string): tf.Tensor =>
-      weightOf(weights, `model.layers.${layer}.${name}.weight`);
-    const input = rmsNorm(hidden, weight('input_layernorm'), epsilon);
-    let keys = rotate(byHead(linear(input, weight('self_attn.k_proj'))));
-    let values = byHead(linear(input, weight('self_attn.v_proj')));
-    const earlier = past[layer];
-    if (earlier)
-      [keys, values] = [tf.concat([earlier[0], keys], 2), tf.concat([earlier[1], values], 2)];
-    layers.push([keys, values]);
-    if (!needsOutput && layer === config.num_hidden_layers - 1) break;
-
-    const queries = rotate(byHead(linear(input, weight('self_attn.q_proj'))));
-    const scores = tf.matMul(tf.mul(queries, headSize ** -0.5), keys, false, true);
-    const attended = tf.matMul(tf.softmax(tf.add(scores, mask)), values);
-    const merged = tf.reshape(tf.transpose(attended, [0, 2, 1, 3]), [-1, width]);
-    hidden = tf.add(hidden, linear(merged, weight('self_attn.o_proj')));
-
-    const normed = rmsNorm(hidden, weight('post_attention_layernorm'), epsilon);
-    const gate = linear(normed, weight('mlp.gate_proj'));
-    const gated = tf.mul(tf.mul(gate, tf.sigmoid(gate)), linear(normed, weight('mlp.up_proj')));
-    hidden = tf.add(hidden, linear(gated, weight('mlp.down_proj')));
-  }
-  return { hidden, layers };
+  const { frequencies, layers: depth } = model.architecture;
+  return tf.tidy(() => {
+    const attention = operations().attention({ layout, count: at(tokens, 0).length, frequencies });
+    let hidden = tf.gather(weightOf(model.weights, EMBEDDING), indicesOf(tokens.flat()));
+    const layers = range(depth).map((layer) => {
+      const options = {
+        attention,
+        past: past[layer],
+        needsOutput: needsOutput || layer < depth - 1,
+      };
+      const [next, cache] = tf.tidy(() => runLayer(model, layer, hidden, options));
+      hidden.dispose();
+      hidden = next;
+      return cache;
+    });
+    return { hidden, layers };
+  });
 }
 
-/** Reads each prompt once, for all the completions that will share it. */
-export function readPrompts(model: Llama, prompts: readonly (readonly number[])[]): Context {
-  const promptLength = Math.max(...prompts.map(({ length }) => length));
-  const padding = prompts.map(({ length }) => promptLength - length);
-  const layout = { padding, promptLength, group: 1, steps: 0 };
+/** Reads each prompt once, for all the completions that will share it. `start` precedes them all. */
+export function readPrompts(model: Llama, prompts: readonly Tokens[], start?: Context): Context {
+  const shared = start?.layout.promptLength ?? 0;
+  const longest = Math.max(...prompts.map(({ length }) => length));
+  const padding = prompts.map(({ length }) => longest - length);
+  const layout = { shared, padding, promptLength: shared + longest, group: 1, steps: 0 };
   const padded = prompts.map((prompt, row) => [...range(at(padding, row)).fill(0), ...prompt]);
-  return { layout, layers: decode(model, padded, layout, [], false).layers };
+  const { hidden, layers } = decode(model, padded, { layout, layers: start?.layers ?? [] }, false);
+  hidden.dispose();
+  return { layout, layers };
 }
 
 /**
  * Feeds one or more steps of every completion, as [batch][step × group]. Returns the logits that
- * follow each of those tokens, as [batch × step × group, vocabulary].
+ * follow some of those tokens, given by their places in `tokens.flat()`, as [place, vocabulary].
  */
 export function readCompletions(
   model: Llama,
   context: Context,
-  tokens: readonly (readonly number[])[],
+  tokens: readonly Tokens[],
+  places: readonly number[],
 ): { logits: tf.Tensor; context: Context } {
+  const { weights, architecture } = model;
   const { steps, group } = context.layout;
   const layout = { ...context.layout, steps: steps + at(tokens, 0).length / group };
-  const { hidden, layers } = decode(model, tokens, layout, context.layers, true);
-  const { weights, config } = model;
-  const normed = rmsNorm(hidden, weightOf(weights, 'model.norm.weight'), config.rms_norm_eps);
-  return {
-    logits: linear(normed, weightOf(weights, 'lm_head.weight')),
-    context: { layout, layers },
-  };
+  const { logits, layers } = tf.tidy(() => {
+    const { hidden, layers } = decode(model, tokens, { ...context, layout }, true);
+    const [gain, wanted] = [
+      weightOf(weights, 'model.norm.weight'),
+      tf.gather(hidden, indicesOf(places)),
+    ];
+    const output = weightOf(weights, architecture.tiesEmbeddings ? EMBEDDING : OUTPUT);
+    return {
+      logits: operations().project(operations().rmsNorm(wanted, gain, architecture.epsilon), {
+        weight: output,
+      }),
+      layers,
+    };
+  });
+  return { logits, context: { layout, layers } };
 }

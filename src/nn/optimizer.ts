@@ -1,12 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
-import { at } from '../base/collections.ts';
+import { at, mapValues, sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
-import type { Arrays } from './safetensors.ts';
-import { fromArrays, toArrays, weightOf, type Weights } from './weights.ts';
+import { operations } from './devices/current.ts';
+import { type Arrays, type Shape, sizeOfShape } from './files/safetensors.ts';
+import { differentiate, scoped } from './gradients.ts';
+import type { AdamState } from './operations.ts';
+import { numberIn, type Weights } from './weights.ts';
 
-const BETA1 = 0.9;
-const BETA2 = 0.999;
-const EPSILON = 1e-8;
 const MAX_GRADIENT_NORM = 1;
 const MEAN = 'adam.mean';
 const SQUARE = 'adam.square';
@@ -23,22 +23,34 @@ export interface Decay {
   readonly towards?: Arrays | undefined;
 }
 
-/** Adam with the gradient's norm clipped. It owns the weights, and replaces them at each update. */
-export class Adam {
-  private current: Weights;
-  /** The moments of all weights as one vector each, since each operation has a fixed cost. */
-  private moments: Weights;
+export interface MeanLoss {
+  readonly loss: tf.Tensor;
+  /** Of the terms that it is the mean of. */
+  readonly count: number;
+}
 
-  /** `state` holds the initial weights, or what `save` returned. */
+/** The loss on as much of a batch as fits in memory at once. */
+export type Part = (weights: Weights) => MeanLoss | Promise<MeanLoss>;
+
+/** AdamW with the gradient's norm clipped. It owns the weights, and replaces them at each update. */
+export class Adam {
+  private readonly shapes: Readonly<Record<string, Shape>>;
+  /** All weights as one vector, since each operation has a fixed cost. */
+  private state: AdamState;
+  private current: Weights;
+
+  /** `saved` holds the initial weights, or what `save` returned. */
   constructor(
-    state: Arrays,
+    saved: Arrays,
     private updatesMade = 0,
   ) {
-    const { [MEAN]: mean, [SQUARE]: square, ...weights } = state;
-    const size = Object.values(weights).reduce((total, { values }) => total + values.length, 0);
-    const zeros = { shape: [size], values: new Float32Array(size) };
-    this.current = fromArrays(weights);
-    this.moments = fromArrays({ [MEAN]: mean ?? zeros, [SQUARE]: square ?? zeros });
+    const { [MEAN]: mean, [SQUARE]: square, ...weights } = saved;
+    this.shapes = mapValues(weights, ({ shape }) => shape);
+    const all = this.joined(weights);
+    const moment = (array: typeof mean): tf.Tensor =>
+      array ? tf.tensor1d(array.values) : tf.zerosLike(all);
+    this.state = { weights: all, mean: moment(mean), square: moment(square) };
+    this.current = this.parted(all);
   }
 
   get weights(): Weights {
@@ -49,63 +61,96 @@ export class Adam {
     return this.updatesMade;
   }
 
-  save(): Arrays {
-    return toArrays({ ...this.current, ...this.moments });
+  async arrays(): Promise<Arrays> {
+    const all = await this.state.weights.data<'float32'>();
+    let end = 0;
+    return mapValues(this.shapes, (shape) => ({
+      shape,
+      values: all.slice(end, (end += sizeOfShape(shape))),
+    }));
   }
 
-  /** Takes one step down `lossOf`. If the loss or its gradient is not finite, nothing changes. */
-  update(lossOf: (weights: Weights) => tf.Tensor, learningRate: number, decay?: Decay): Update {
-    const names = Object.keys(this.current);
-    const tensors = Object.values(this.current);
-    const named = (list: tf.Tensor[]): Weights =>
-      Object.fromEntries(names.map((name, index) => [name, at(list, index)]));
-    const flat = (list: tf.Tensor[]): tf.Tensor => tf.concat(list.map((t) => tf.reshape(t, [-1])));
-    const count = this.updatesMade + 1;
+  async save(): Promise<Arrays> {
+    const arrayOf = async (moment: tf.Tensor): Promise<Arrays[string]> => ({
+      shape: moment.shape,
+      values: await moment.data<'float32'>(),
+    });
+    const [mean, square] = [await arrayOf(this.state.mean), await arrayOf(this.state.square)];
+    return { ...(await this.arrays()), [MEAN]: mean, [SQUARE]: square };
+  }
 
-    const { weights, moments, ...update } = tf.tidy(() => {
-      const { value, grads } = tf.valueAndGrads((...list) => lossOf(named(list)))(tensors);
-      const raw = flat(grads);
-      const loss = at(value.dataSync(), 0);
-      const gradientNorm = Math.sqrt(at(tf.sum(tf.square(raw)).dataSync(), 0));
+  /** Takes one step down the mean loss of all parts. If it or its gradient is not finite, nothing changes. */
+  async update(parts: readonly Part[], learningRate: number, decay?: Decay): Promise<Update> {
+    const count = this.updatesMade + 1;
+    const { state, ...update } = await scoped(async () => {
+      const { gradient, ...mean } = await this.accumulate(parts);
+      const [loss, squares] = await Promise.all([
+        numberIn(mean.loss),
+        numberIn(tf.sum(tf.square(gradient))),
+      ]);
+      const gradientNorm = Math.sqrt(squares);
       if (!Number.isFinite(loss + gradientNorm)) {
-        const message = `Training diverged at update ${count}: the loss is ${loss} and the gradient's norm ${gradientNorm}. Lower --learning-rate, and pass --overwrite.`;
+        const message = `Training diverged at update ${count}: the loss is ${loss} and the gradient's norm ${gradientNorm}. Nothing of that update was saved. Lower --learning-rate, and pass --overwrite.`;
         throw new GreenforkError('diverged', message);
       }
-      const gradient = tf.mul(raw, Math.min(1, MAX_GRADIENT_NORM / gradientNorm));
-      const blend = (name: string, beta: number, fresh: tf.Tensor): tf.Tensor =>
-        tf.add(tf.mul(weightOf(this.moments, name), beta), tf.mul(fresh, 1 - beta));
-      const [mean, square] = [
-        blend(MEAN, BETA1, gradient),
-        blend(SQUARE, BETA2, tf.square(gradient)),
-      ];
-      const spread = tf.add(tf.sqrt(tf.div(square, 1 - BETA2 ** count)), EPSILON);
-      const step = tf.mul(tf.div(mean, spread), learningRate / (1 - BETA1 ** count));
-      let kept = flat(tensors);
-      if (decay) {
-        const anchor = decay.towards && fromArrays(decay.towards);
-        const excess = anchor
-          ? tf.sub(kept, flat(names.map((name) => weightOf(anchor, name))))
-          : kept;
-        kept = tf.sub(kept, tf.mul(excess, learningRate * decay.rate));
-      }
-      const pieces = tf.split(
-        tf.sub(kept, step),
-        tensors.map(({ size }) => size),
-      );
-      const next = named(pieces.map((piece, index) => tf.reshape(piece, at(tensors, index).shape)));
-      return { weights: next, moments: { [MEAN]: mean, [SQUARE]: square }, loss, gradientNorm };
+      const step = {
+        ...{ gradient, learningRate, count, decayRate: decay?.rate ?? 0 },
+        clip: Math.min(1, MAX_GRADIENT_NORM / gradientNorm),
+        anchor: decay?.towards && this.joined(decay.towards),
+      };
+      return { state: operations().adam(this.state, step), loss, gradientNorm };
     });
     this.dispose();
-    [this.current, this.moments, this.updatesMade] = [weights, moments, count];
+    [this.state, this.current, this.updatesMade] = [state, this.parted(state.weights), count];
     return update;
   }
 
   dispose(): void {
-    tf.dispose([this.current, this.moments]);
+    tf.dispose([this.current, this.state]);
   }
-}
 
-/** Rises linearly for `warmup` steps, then falls linearly towards 0. Steps count from 0. */
-export function scheduledRate(peak: number, step: number, steps: number, warmup: number): number {
-  return peak * Math.min(1, (step + 1) / warmup) * (1 - step / steps);
+  private async accumulate(
+    parts: readonly Part[],
+  ): Promise<Record<'loss' | 'gradient', tf.Tensor>> {
+    let mean: Record<'loss' | 'gradient', tf.Tensor> | undefined;
+    let total = 0;
+    for (const part of parts) {
+      const earlier = mean;
+      mean = await scoped(async () => {
+        let count = 0;
+        const { loss, gradients } = await differentiate(async () => {
+          const result = await part(this.current);
+          count = result.count;
+          return result.loss;
+        }, Object.values(this.current));
+        const gradient = tf.concat(gradients.map((each) => tf.reshape(each, [-1])));
+        total += count;
+        if (!earlier) return { loss, gradient };
+        const towards = (old: tf.Tensor, fresh: tf.Tensor): tf.Tensor =>
+          tf.add(old, tf.mul(tf.sub(fresh, old), count / total));
+        return { loss: towards(earlier.loss, loss), gradient: towards(earlier.gradient, gradient) };
+      });
+      tf.dispose(earlier);
+    }
+    if (mean === undefined) throw new RangeError('An update needs a loss');
+    return mean;
+  }
+
+  private joined(arrays: Arrays): tf.Tensor {
+    const all = new Float32Array(sum(Object.values(this.shapes).map(sizeOfShape)));
+    let start = 0;
+    for (const [name, shape] of Object.entries(this.shapes)) {
+      all.set(arrays[name]?.values ?? [], start);
+      start += sizeOfShape(shape);
+    }
+    return tf.tensor1d(all);
+  }
+
+  private parted(all: tf.Tensor): Weights {
+    return tf.tidy(() => {
+      const pieces = tf.split(all, Object.values(this.shapes).map(sizeOfShape));
+      let index = 0;
+      return mapValues(this.shapes, (shape) => tf.reshape(at(pieces, index++), [...shape]));
+    });
+  }
 }

@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import { z } from 'zod';
 import { at, mapValues, range } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { seededRandom, standardNormal } from '../base/random.ts';
-import { decodeText, parseJson } from '../base/text.ts';
-import { MODEL_CURE, type SCORER_FILES } from './file-names.ts';
-import { type Arrays, decodeSafetensors, encodeSafetensors } from './safetensors.ts';
+import { jsonFile, jsonOf, type ModelFiles } from './files/model-files.ts';
+import type { SCORER_FILES } from './files/names.ts';
+import { type Arrays, encodeSafetensors, openSafetensors, readAll } from './files/safetensors.ts';
 
 const scorerConfig = z.object({
   model_type: z.literal('mlp'),
@@ -19,7 +18,7 @@ export interface Scorer {
   readonly arrays: Arrays;
 }
 
-export type ScorerFiles = Readonly<Record<(typeof SCORER_FILES)[number], Buffer>>;
+type ScorerFiles = Readonly<Record<(typeof SCORER_FILES)[number], Buffer>>;
 
 /** By layer, the names of its weight, which is [inputs, outputs], and of its bias. */
 export function layersOf({ widths }: Scorer['config']): { weight: string; bias: string }[] {
@@ -54,21 +53,18 @@ export function createScorer(widths: number[], seed: number): Scorer {
 
 export function encodeScorer({ config, arrays }: Scorer): ScorerFiles {
   return {
-    'config.json': Buffer.from(`${JSON.stringify(config, null, 2)}\n`),
+    'config.json': jsonFile(config),
     'model.safetensors': encodeSafetensors(arrays, { format: 'pt' }),
   };
 }
 
-export function decodeScorer(files: ScorerFiles, folder: string): Scorer {
-  const cure = MODEL_CURE;
-  const source = { what: join(folder, 'config.json'), code: 'bad-model', cure } as const;
-  const config = parseJson(decodeText(files['config.json']), scorerConfig, source);
-  const path = join(folder, 'model.safetensors');
-  const { arrays } = decodeSafetensors(files['model.safetensors'], path, cure);
+export function decodeScorer(files: ModelFiles): Scorer {
+  const config = jsonOf(files, 'config.json', scorerConfig);
+  const arrays = readAll(openSafetensors(files, 'model.safetensors').tensors);
   for (const [name, shape] of Object.entries(shapesOf(config))) {
     const found = arrays[name];
     if (String(found?.shape) === String(shape) && found?.values.every(Number.isFinite)) continue;
-    const message = `${folder} lacks a finite weight ${name} of shape [${String(shape)}], which its config.json calls for. ${cure}`;
+    const message = `${files.label} lacks a finite weight ${name} of shape [${String(shape)}], which its config.json calls for. ${files.cure}`;
     throw new GreenforkError('bad-model', message);
   }
   return { config, arrays };

@@ -1,8 +1,10 @@
 import { at, mapValues, range } from '../base/collections.ts';
 import { type Random, seededRandom, standardNormal } from '../base/random.ts';
-import type { StoredModel } from './language-model.ts';
-import { EMBEDDING, type LlamaConfig, weightShapes } from './llama.ts';
-import { type ChatMessage, ChatTokenizer, type TokenizerFiles } from './tokenizer.ts';
+import { architectureOf, EMBEDDING, weightShapes } from './architecture.ts';
+import { filesInMemory, jsonFile } from './files/model-files.ts';
+import { WEIGHTS_FILE } from './files/names.ts';
+import { encodeSafetensors } from './files/safetensors.ts';
+import type { ChatMessage } from './tokenizer.ts';
 
 const WIDTH = 32;
 
@@ -22,7 +24,7 @@ const CHAT_TEMPLATE =
 function tokenizerFor(
   messages: readonly ChatMessage[],
   answers: readonly string[],
-): [TokenizerFiles, number] {
+): { files: Record<string, Buffer>; tokens: string[] } {
   const contents = (role: ChatMessage['role']): string[] =>
     messages.filter((message) => message.role === role).map(({ content }) => content);
   const pieces = [...contents('user'), ...answers].flatMap(
@@ -55,7 +57,11 @@ function tokenizerFor(
     chat_template: CHAT_TEMPLATE,
     eos_token: END,
   };
-  return [{ definition, config }, tokens.length];
+  const files = {
+    'tokenizer.json': jsonFile(definition),
+    'tokenizer_config.json': jsonFile(config),
+  };
+  return { files, tokens };
 }
 
 /**
@@ -72,18 +78,17 @@ function smoothIntegers(embedding: Float32Array, random: Random): void {
   }
 }
 
-/** An untrained two-layer Llama, with a vocabulary made for the given texts. */
+/** The files of an untrained two-layer Llama, with a vocabulary made for the given texts. */
 export function createTinyModel(
   messages: readonly ChatMessage[],
   answers: readonly string[],
   seed: number,
-): StoredModel {
-  const [files, vocabulary] = tokenizerFor(messages, answers);
-  const tokenizer = new ChatTokenizer(files);
-  const config: LlamaConfig = {
+): Record<string, Buffer> {
+  const { files, tokens } = tokenizerFor(messages, answers);
+  const config = {
     architectures: ['LlamaForCausalLM'],
     model_type: 'llama',
-    vocab_size: vocabulary,
+    vocab_size: tokens.length,
     hidden_size: WIDTH,
     intermediate_size: 2 * WIDTH,
     num_hidden_layers: 2,
@@ -92,9 +97,11 @@ export function createTinyModel(
     rope_theta: 100,
     tie_word_embeddings: false,
     bos_token_id: null,
-    eos_token_id: tokenizer.endOfText,
+    eos_token_id: tokens.indexOf(END),
   };
-  const arrays = mapValues(weightShapes(config), (shape, name) => {
+  const described = { 'config.json': jsonFile(config), ...files };
+  const architecture = architectureOf(filesInMemory(described, 'tiny'));
+  const arrays = mapValues(weightShapes(architecture), (shape, name) => {
     const random = seededRandom('initial weights', seed, name);
     const [rows = 0, inputs] = shape;
     if (inputs === undefined) return { shape, values: new Float32Array(rows).fill(1) };
@@ -106,5 +113,5 @@ export function createTinyModel(
     if (name === EMBEDDING) smoothIntegers(values, random);
     return { shape, values };
   });
-  return { config, tokenizer, arrays };
+  return { ...described, [WEIGHTS_FILE]: encodeSafetensors(arrays, { format: 'pt' }) };
 }

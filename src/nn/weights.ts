@@ -1,6 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { mapValues } from '../base/collections.ts';
-import type { Arrays } from './safetensors.ts';
+import type { Arrays } from './files/safetensors.ts';
 
 /** Tensors by their Hugging Face names. Whoever makes a set disposes of it. */
 export type Weights = Readonly<Record<string, tf.Tensor>>;
@@ -11,13 +10,19 @@ export function weightOf(weights: Weights, name: string): tf.Tensor {
   return tensor;
 }
 
-export function toArrays(weights: Weights): Arrays {
-  return mapValues(weights, (tensor) => ({
-    shape: tensor.shape,
-    values: tensor.dataSync<'float32'>(),
-  }));
+export function fromArrays(arrays: Arrays): Weights {
+  return Object.fromEntries(
+    Object.entries(arrays).map(([name, { shape, values }]) => [
+      name,
+      tf.tensor(values, [...shape]),
+    ]),
+  );
 }
 
-export function fromArrays(arrays: Arrays): Weights {
-  return mapValues(arrays, ({ shape, values }) => tf.tensor(values, [...shape]));
+export function indicesOf(indices: readonly number[]): tf.Tensor {
+  return tf.tensor1d(Int32Array.from(indices), 'int32');
+}
+
+export async function numberIn(scalar: tf.Tensor): Promise<number> {
+  return (await scalar.data())[0] ?? NaN;
 }

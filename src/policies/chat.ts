@@ -81,20 +81,32 @@ function guarded<T>(work: () => T): T {
   }
 }
 
+/** What a template, if there is one, makes of a view's messages. */
+export function instructionsOf(
+  view: Prompting,
+  template?: string,
+): { systemMessage: string; userTemplate: string | undefined } {
+  const divider = DIVIDER.exec(template ?? '');
+  if (template === undefined || !divider)
+    return { systemMessage: view.systemMessage, userTemplate: template };
+  return {
+    systemMessage: template.slice(0, divider.index).trim(),
+    userTemplate: template.slice(divider.index + divider[0].length),
+  };
+}
+
 /** Turns a view's state, as JSON text, into the messages for a model, through a template if there is one. */
 export function chatting(view: Prompting, template?: string): (prompt: string) => ChatMessage[] {
-  if (template === undefined) return (prompt) => chatFor(prompt, view);
+  const { systemMessage, userTemplate } = instructionsOf(view, template);
+  if (template === undefined || userTemplate === undefined)
+    return (prompt) => chatFor(prompt, view);
   if (template.length > MAX_TEMPLATE_CHARACTERS)
     throw refusal(`is over the limit of ${MAX_TEMPLATE_CHARACTERS} characters.`);
-  const divider = DIVIDER.exec(template);
-  const systemMessage = divider ? template.slice(0, divider.index).trim() : view.systemMessage;
   if (/\{[{%]/.test(systemMessage))
     throw refusal(
       'has Jinja above its line ---, but the system message is the same for every state.',
     );
-  const render = guarded(() =>
-    renderer(template.slice(divider ? divider.index + divider[0].length : 0)),
-  );
+  const render = guarded(() => renderer(userTemplate));
   return (prompt) => {
     const state = JSON.parse(prompt) as Record<string, unknown>;
     return chatFor(

@@ -1,31 +1,42 @@
-import { at } from '../base/collections.ts';
-import { useBackend } from '../nn/backend.ts';
-import { MODEL_FILES } from '../nn/file-names.ts';
-import { decodeModel, loadModel, reply } from '../nn/language-model.ts';
-import { readAnswer } from '../signals/answer.ts';
+import type { Action } from '../../schemas/signals.ts';
+import type { ChatMessage } from '../nn/tokenizer.ts';
+import { answerFor, readAnswer } from '../signals/answer.ts';
 import type { Policy } from '../signals/policy.ts';
 import { promptOf } from '../signals/prompt.ts';
 import type { Prompting, View } from '../signals/view.ts';
 import { chatting } from './chat.ts';
-import { filesOf, type SignalModel } from './signal-model.ts';
+import type { SignalModel } from './signal-model.ts';
 
-/** The model's own text for a state. The model stays loaded for the life of the process. */
-export async function answererOf(
-  stored: SignalModel,
-  view: Prompting,
-): Promise<(prompt: string) => string> {
-  const decoded = decodeModel(filesOf(stored, MODEL_FILES), stored.name);
-  await useBackend();
-  const model = loadModel(decoded);
-  const chatFor = chatting(view, stored.task.template);
-  return (prompt) => at(reply(model, [chatFor(prompt)]), 0);
+/** A language model, in this process or behind a server. */
+export interface Respondent {
+  reply(request: {
+    messages: readonly ChatMessage[];
+    expected: readonly string[];
+    maxTokens: number | undefined;
+  }): Promise<{ text: string }>;
 }
 
-export async function languageControl(model: SignalModel, view: View): Promise<Omit<Policy, 'id'>> {
-  const answer = await answererOf(model, view);
+/** The model's own text for a state, to which one of some actions is the answer. */
+export type Answerer = (prompt: string, actions: readonly Action[]) => Promise<string>;
+
+export function answererOf(
+  respondent: Respondent,
+  { template, maxTokens }: SignalModel['task'],
+  view: Prompting,
+): Answerer {
+  const chatFor = chatting(view, template);
+  return async (prompt, actions) => {
+    const request = { messages: chatFor(prompt), expected: actions.map(answerFor), maxTokens };
+    return (await respondent.reply(request)).text;
+  };
+}
+
+export function languageControl(answer: Answerer, view: View): Omit<Policy, 'id'> {
   return {
     isSlow: true,
-    decide: ({ observation }) =>
-      readAnswer(answer(promptOf(observation, view)), observation.rules.actions(observation.plan)),
+    async decide({ observation }) {
+      const actions = observation.rules.actions(observation.plan);
+      return readAnswer(await answer(promptOf(observation, view), actions), actions);
+    },
   };
 }

@@ -1,50 +1,74 @@
 import { z } from 'zod';
 import type { RulesName } from '../../schemas/signals.ts';
-import { mapValues } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { parseJson } from '../base/text.ts';
+import type { DeviceChoice } from '../nn/devices/names.ts';
+import { bytesOf, filesInMemory, hashOf } from '../nn/files/model-files.ts';
+import { SCORER_FILES } from '../nn/files/names.ts';
+import type { Fetching } from '../nn/files/stored-model.ts';
 import type { Policy } from '../signals/policy.ts';
-import { viewNamed } from '../signals/prompt.ts';
 import type { View } from '../signals/view.ts';
-import { readSignalModel, type SignalModel, signalModelTask } from './signal-model.ts';
 import { scorerControl } from './scorer-policy.ts';
+import { readSignalModel, type SignalModel, signalModelTask, viewToDrive } from './signal-model.ts';
 
 const ID_PREFIX = 'model:';
 
 /** What a model's id is the hash of, so that the blobs alone lead back to the model. */
 const modelIndex = z.object({ files: z.record(z.string(), z.string()), task: signalModelTask });
 
-/** The view through which a model can drive a simulation under some rules. */
-export function viewToDrive({ name, task }: SignalModel, rules: RulesName): View {
-  if (task.rules !== rules) {
-    const message = `${name} was trained under ${task.rules} rules, and cannot run under ${rules} rules. Pass --rules ${task.rules}, or train a model on rows from \`greenfork generate --rules ${rules}\`.`;
-    throw new GreenforkError('bad-model', message);
-  }
-  const view = viewNamed(task.view, `${name} was trained with`);
-  if ('stateOf' in view) return view;
-  const message = `${name} was trained on imported prompts that are not full@1 states, so it cannot drive a simulation. Ask it with \`greenfork predict\`, or train on full@1 states alone.`;
-  throw new GreenforkError('bad-model', message);
+/** Where a language model runs, and who is told. */
+export interface Hosting {
+  readonly device: DeviceChoice;
+  readonly watch?: Fetching['watch'];
+  readonly runsOn?: (model: string, device: string) => void;
 }
 
-async function policyOf(model: SignalModel, rules: RulesName): Promise<Policy> {
-  const view = viewToDrive(model, rules);
-  const { files, task } = model;
-  const index = Buffer.from(JSON.stringify({ files: mapValues(files, (b) => sha256(b)), task }));
+async function controlOf(
+  model: SignalModel,
+  view: View,
+  { device, watch, runsOn }: Hosting,
+): Promise<{ control: Omit<Policy, 'id'>; names: readonly string[] }> {
+  if (model.task.features !== undefined)
+    return { control: scorerControl(model, view), names: SCORER_FILES };
   // TensorFlow.js takes a second to load, and a scorer has no use for it.
-  const control =
-    task.features === undefined
-      ? await (await import('./language-policy.ts')).languageControl(model, view)
-      : scorerControl(model, view);
+  const { Speaker } = await import('../nn/speaker.ts');
+  const { ownFiles } = await import('../nn/files/stored-model.ts');
+  const { answererOf, languageControl } = await import('./language-policy.ts');
+  const speaker = await Speaker.open(model.files, device, watch);
+  runsOn?.(model.name, speaker.runsOn);
+  return {
+    control: languageControl(answererOf(speaker, model.task, view), view),
+    names: ownFiles(model.files),
+  };
+}
+
+async function policyOf(model: SignalModel, rules: RulesName, hosting: Hosting): Promise<Policy> {
+  const { files, task } = model;
+  const { control, names } = await controlOf(model, viewToDrive(model, rules), hosting);
+  const hashes = Object.fromEntries(names.map((name) => [name, hashOf(files, name)]));
+  const index = Buffer.from(JSON.stringify({ files: hashes, task }));
+  const readUnchanged = (name: string): Buffer => {
+    const bytes = bytesOf(files, name);
+    if (sha256(bytes) === hashes[name]) return bytes;
+    throw new GreenforkError(
+      'bad-model',
+      `${model.name} changed while it was in use. Run the same command again.`,
+    );
+  };
   return {
     id: `${ID_PREFIX}${sha256(index)}`,
-    blobs: [index, ...Object.values(files)],
+    blobs: () => [index, ...names.map(readUnchanged)],
     ...control,
   };
 }
 
-export async function loadModelPolicy(folder: string, rules: RulesName): Promise<Policy> {
-  return policyOf(await readSignalModel(folder), rules);
+export async function loadModelPolicy(
+  folder: string,
+  rules: RulesName,
+  hosting: Hosting = { device: 'auto' },
+): Promise<Policy> {
+  return policyOf(await readSignalModel(folder, rules), rules, hosting);
 }
 
 /** The model with a policy's id, from the blobs that `fetch` gives by hash. */
@@ -52,6 +76,7 @@ export async function rebuildModelPolicy(
   id: string,
   rules: RulesName,
   fetch: (hash: string) => Promise<Buffer>,
+  hosting: Hosting = { device: 'auto' },
 ): Promise<Policy> {
   const cure = 'Generate with the same version of Greenfork on every machine.';
   if (!id.startsWith(ID_PREFIX))
@@ -60,5 +85,5 @@ export async function rebuildModelPolicy(
   const index = parseJson(String(await fetch(id.slice(ID_PREFIX.length))), modelIndex, source);
   const files: Record<string, Buffer> = {};
   for (const [name, hash] of Object.entries(index.files)) files[name] = await fetch(hash);
-  return policyOf({ name: id, task: index.task, files }, rules);
+  return policyOf({ name: id, task: index.task, files: filesInMemory(files, id) }, rules, hosting);
 }

@@ -1,6 +1,6 @@
 import { at, sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
-import { MODEL_CURE, SCORER_FILES } from '../nn/file-names.ts';
+import { MODEL_CURE } from '../nn/files/names.ts';
 import { decodeScorer, type Scorer, scoring } from '../nn/scorer.ts';
 import { FEATURE_COUNT, FEATURES_NAME, featuresOf } from '../signals/features.ts';
 import type { Observation } from '../signals/observation.ts';
@@ -8,7 +8,7 @@ import type { Policy } from '../signals/policy.ts';
 import { narrowed } from '../signals/sight.ts';
 import { safeguarded } from '../signals/safeguards.ts';
 import type { View } from '../signals/view.ts';
-import { filesOf, type SignalModel } from './signal-model.ts';
+import type { SignalModel } from './signal-model.ts';
 
 export function scorerOf(model: SignalModel): Scorer {
   const { name, task } = model;
@@ -16,7 +16,7 @@ export function scorerOf(model: SignalModel): Scorer {
     const message = `${name} was trained with the features ${String(task.features)}, and this release of Greenfork has ${FEATURES_NAME}. Use the release that made it, or train it again.`;
     throw new GreenforkError('newer-format', message);
   }
-  const scorer = decodeScorer(filesOf(model, SCORER_FILES), name);
+  const scorer = decodeScorer(model.files);
   if (scorer.config.widths[0] === FEATURE_COUNT) return scorer;
   const message = `${name} does not take the ${FEATURE_COUNT} features of ${FEATURES_NAME}. ${MODEL_CURE}`;
   throw new GreenforkError('bad-model', message);

@@ -1,8 +1,11 @@
 import { z } from 'zod';
-import { RULE_NAMES } from '../../schemas/signals.ts';
+import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
-import { MODEL_CURE, MODEL_FILES, SCORER_FILES } from '../nn/file-names.ts';
-import { CARD_FILE, readFiles, readFinishedCard } from '../train/model-folder.ts';
+import { filesInFolder, has, type ModelFiles } from '../nn/files/model-files.ts';
+import { ADAPTER_CONFIG_FILE, MODEL_CURE } from '../nn/files/names.ts';
+import { viewNamed, VIEWS } from '../signals/prompt.ts';
+import type { View } from '../signals/view.ts';
+import { CARD_FILE, readFinishedCard } from '../train/model-folder.ts';
 
 /** What a model was trained to read. A scorer has `features`, and a language model may have a `template`. */
 export const signalModelTask = z.object({
@@ -10,32 +13,52 @@ export const signalModelTask = z.object({
   view: z.string(),
   features: z.string().optional(),
   template: z.string().optional(),
+  /** Set for a model that was not taught here, which may wrap its answer in other words. */
+  maxTokens: z.int().min(1).optional(),
 });
+
+/** Enough for an answer in a code fence, or in a sentence. */
+export const FOREIGN_ANSWER_TOKENS = 48;
 
 /** A trained controller as it is stored, in a folder or as blobs. */
 export interface SignalModel {
   /** For messages. */
   readonly name: string;
   readonly task: z.infer<typeof signalModelTask>;
-  readonly files: Readonly<Record<string, Buffer>>;
+  readonly files: ModelFiles;
 }
 
-export async function readSignalModel(folder: string): Promise<SignalModel> {
+export async function taskOfCard(folder: string): Promise<SignalModel['task']> {
   const card = await readFinishedCard(folder);
   const { data: task } = signalModelTask.safeParse(card.task);
-  if (task === undefined) {
-    const message = `${folder} was trained under the rules ${String(card.task.rules)} with the view ${String(card.task.view)}, says its ${CARD_FILE}, and this release does not know them. ${MODEL_CURE}`;
-    throw new GreenforkError('bad-model', message);
-  }
-  const names = task.features === undefined ? MODEL_FILES : SCORER_FILES;
-  return { name: folder, task, files: await readFiles(folder, names) };
+  if (task) return task;
+  const message = `${folder} was trained under the rules ${String(card.task.rules)} with the view ${String(card.task.view)}, says its ${CARD_FILE}, and this release does not know them. ${MODEL_CURE}`;
+  throw new GreenforkError('bad-model', message);
 }
 
-export function filesOf<Name extends string>(
-  { name, files }: SignalModel,
-  names: readonly Name[],
-): Record<Name, Buffer> {
-  const missing = names.find((file) => !Object.hasOwn(files, file));
-  if (missing === undefined) return files as Record<Name, Buffer>;
-  throw new GreenforkError('bad-model', `${name} lacks ${missing}. ${MODEL_CURE}`);
+/** A language model from another tool has no card, and is asked with the stored prompts of `rules`. */
+export async function readSignalModel(
+  folder: string,
+  rules: RulesName = 'cycle',
+): Promise<SignalModel> {
+  const files = filesInFolder(folder);
+  const isForeign =
+    !has(files, CARD_FILE) &&
+    ['tokenizer.json', ADAPTER_CONFIG_FILE].some((name) => has(files, name));
+  const task = isForeign
+    ? { rules, view: VIEWS[rules].name, maxTokens: FOREIGN_ANSWER_TOKENS }
+    : await taskOfCard(folder);
+  return { name: folder, task, files };
+}
+
+/** The view through which a model can drive a simulation under some rules. */
+export function viewToDrive({ name, task }: Omit<SignalModel, 'files'>, rules: RulesName): View {
+  if (task.rules !== rules) {
+    const message = `${name} was trained under ${task.rules} rules, and cannot run under ${rules} rules. Pass --rules ${task.rules}, or train a model on rows from \`greenfork generate --rules ${rules}\`.`;
+    throw new GreenforkError('bad-model', message);
+  }
+  const view = viewNamed(task.view, `${name} was trained with`);
+  if ('stateOf' in view) return view;
+  const message = `${name} was trained on imported prompts that are not full@1 states, so it cannot drive a simulation. Ask it with \`greenfork predict\`, or train on full@1 states alone.`;
+  throw new GreenforkError('bad-model', message);
 }

@@ -22,6 +22,7 @@ export function signalTask(lesson: Lesson, asking: Asking): Task {
   return {
     ...signalObjective(lesson, [asking.observe ? OBSERVATION_COLUMN : 'prompt']),
     promptSettings: { rules: view.rules, view: view.name, ...(template && { template }) },
+    length: 'length(prompt)',
     chat: (example) =>
       chatFor(
         asking.observe

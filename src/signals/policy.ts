@@ -24,7 +24,7 @@ export interface Policy {
   /** Changes whenever the choices might. It is part of an episode's id. */
   readonly id: string;
   /** The files that define it, which a store keeps with the episodes that it drove. */
-  readonly blobs?: readonly Uint8Array[];
+  readonly blobs?: () => readonly Uint8Array[];
   /** Set if it is too slow to run every signal in every branch. */
   readonly isSlow?: true;
   /** How unsure it is of its choice, from 0 to 1, if it can tell. */

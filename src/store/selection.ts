@@ -91,6 +91,13 @@ export async function sample(selection: Selection, limit: number): Promise<Row[]
     .rows;
 }
 
+/** The `limit` rows for which a SQL expression is greatest. */
+export async function greatest(selection: Selection, by: string, limit: number): Promise<Row[]> {
+  const sql = `SELECT ${selection.columns.map(named).join(', ')} ${source(selection)}
+    ORDER BY ${by} DESC LIMIT ${limit}`;
+  return (await query(selection.version, sql)).rows;
+}
+
 async function* inBatches(parts: AsyncIterable<Row[]>, size: number): AsyncGenerator<Row[]> {
   let batch: Row[] = [];
   for await (const rows of parts) {

@@ -1,9 +1,15 @@
-import { readFile } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import { checkFormat } from '../base/errors.ts';
-import { replaceFile, unlessMissing } from '../base/files.ts';
+import { replaceFile } from '../base/files.ts';
 import { parseJson } from '../base/text.ts';
-import { type Arrays, decodeSafetensors, encodeSafetensors } from '../nn/safetensors.ts';
+import { filesInFolder, has } from '../nn/files/model-files.ts';
+import {
+  type Arrays,
+  encodeSafetensors,
+  openSafetensors,
+  readAll,
+} from '../nn/files/safetensors.ts';
 
 const CHECKPOINT_FORMAT = 1;
 
@@ -31,16 +37,16 @@ export async function writeCheckpoint(
 }
 
 /** The checkpoint at `path`, if there is one and it belongs to this run. */
-export async function readCheckpoint(
+export function readCheckpoint(
   path: string,
   runId: string,
-): Promise<{ arrays: Arrays; progress: Progress } | undefined> {
-  const file = await unlessMissing(readFile(path));
-  if (file === undefined) return undefined;
+): { arrays: Arrays; progress: Progress } | undefined {
   const cure = 'Delete it, and the stage starts again.';
-  const { arrays, metadata } = decodeSafetensors(file, path, cure);
+  const files = filesInFolder(dirname(path), cure);
+  if (!has(files, basename(path))) return undefined;
+  const { tensors, metadata } = openSafetensors(files, basename(path));
   checkFormat(path, Number(metadata.greenfork_format ?? 0), CHECKPOINT_FORMAT);
   const source = { what: path, code: 'bad-model', cure } as const;
   const state = parseJson(metadata.progress ?? '', progress, source);
-  return state.runId === runId ? { arrays, progress: state } : undefined;
+  return state.runId === runId ? { arrays: readAll(tensors), progress: state } : undefined;
 }

@@ -2,10 +2,10 @@ import { GreenforkError } from '../base/errors.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { fingerprint, sample, select, type Selection, splitByGroup } from '../store/selection.ts';
 import { labelOf, unionOf } from '../store/union.ts';
+import { USUAL_VALIDATION_ROWS } from './language-settings.ts';
 import type { Example, Objective } from './task.ts';
 
 const VALIDATION_SHARE = 0.1;
-const MAX_VALIDATION_ROWS = 4096;
 
 /** A version as a task sees it. Training rows stay in their files. */
 export interface TrainingData {
@@ -27,6 +27,7 @@ export function splitForValidation(
 export async function prepareData(
   { version, others = [] }: { version: DatasetVersion; others?: readonly DatasetVersion[] },
   task: Objective,
+  validationRows = USUAL_VALIDATION_ROWS,
 ): Promise<TrainingData> {
   const versions = [version, ...others];
   const usable = await select({
@@ -42,7 +43,7 @@ export async function prepareData(
   return {
     fingerprint: await fingerprint(usable),
     training: kept,
-    validation: await sample(heldOut ?? kept, MAX_VALIDATION_ROWS),
+    validation: await sample(heldOut ?? kept, validationRows),
     heldOut: heldOut !== undefined,
     regretUnit: task.regretUnit,
   };

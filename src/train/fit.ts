@@ -98,14 +98,14 @@ export function rankingLoss(
   return tf.sum(tf.mul(losses, tf.tensor2d(gaps, [gaps.length, 1])));
 }
 
-export function fitStep(
+export async function fitStep(
   { batch: draw, optimizer, random, learningRate }: Step<DrawBatch>,
   config: Scorer['config'],
   decay: Decay,
-): StepResult {
+): Promise<StepResult> {
   const batch = draw(random);
-  const { loss, gradientNorm } = optimizer.update(
-    (weights) => rankingLoss(config, weights, batch),
+  const { loss, gradientNorm } = await optimizer.update(
+    [(weights) => ({ loss: rankingLoss(config, weights, batch), count: batch.length })],
     learningRate,
     decay,
   );

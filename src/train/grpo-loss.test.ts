@@ -1,10 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
 import { expect, test } from 'vitest';
-import { untrainedModel } from '../../testing/models.ts';
+import { untrainedModel } from '../../testing/devices.ts';
 import { PromptBatch } from '../nn/completions.ts';
 import type { Weights } from '../nn/weights.ts';
 import { advantagesOf, exactAdvantages, grpoLoss } from './grpo-loss.ts';
 import { REWARD_SCALINGS } from './grpo-options.ts';
+
+const [model, other] = [await untrainedModel(1), await untrainedModel(2)];
+const byToken = (values: tf.Tensor) => values;
 
 const close = (values: number[], digits = 4) =>
   values.map((value) => expect.closeTo(value, digits));
@@ -33,7 +36,7 @@ function twoWordLoss(
 ) {
   const { value, grad } = tf.valueAndGrad((x) => {
     const all = tf.logSoftmax(x);
-    const policy = { all, chosen: tf.sum(tf.mul(all, [1, 0]), -1) };
+    const policy = { all, byToken, chosen: tf.sum(tf.mul(all, [1, 0]), -1) };
     const inputs = {
       policy,
       old: tf.tensor1d(old),
@@ -107,7 +110,6 @@ test('huge log-ratios stay finite', () => {
 });
 
 test('the gradient of every weight agrees with finite differences', () => {
-  const [{ model }, { model: other }] = [untrainedModel(1), untrainedModel(2)];
   const prompts = [
     [5, 6, 7, 5],
     [20, 21],
@@ -154,7 +156,7 @@ test('exact advantages give the gradient of the expected reward', () => {
   const { advantages, expected } = exactAdvantages(rewards, chances, -10);
   const gradient = tf.grad((x) => {
     const all = tf.logSoftmax(x);
-    const policy = { all, chosen: tf.slice(all, 0, 2) };
+    const policy = { all, byToken, chosen: tf.slice(all, 0, 2) };
     const fixed = { old: tf.log(chances), advantages: tf.tensor1d(advantages) };
     return tf.neg(
       grpoLoss({ policy, ...fixed, reference: undefined, clip: 0.2, klWeight: 0 }).loss,

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { at, mean, sum } from '../base/collections.ts';
 import { deviationOf } from '../base/statistics.ts';
 import type { Scores } from '../nn/completions.ts';
+import { operations } from '../nn/devices/current.ts';
 import type { RewardScaling } from './grpo-options.ts';
 
 /** TRL's guard against dividing by a deviation of 0. */
@@ -14,8 +15,8 @@ const MAX_LOG_RATIO = 20;
 export function advantagesOf(
   rewards: readonly (readonly number[])[],
   scaling: RewardScaling,
+  batchDeviation = deviationOf(rewards.flat()),
 ): number[][] {
-  const batchDeviation = deviationOf(rewards.flat());
   return rewards.map((group) => {
     const deviation = scaling === 'group' ? deviationOf(group) : batchDeviation;
     const divisor = scaling === 'none' ? 1 : deviation + DEVIATION_FLOOR;
@@ -43,7 +44,7 @@ export interface LossInputs {
   readonly old: tf.Tensor;
   /** [token]: the advantage of each token's completion. */
   readonly advantages: tf.Tensor;
-  /** [token, vocabulary]: log-probabilities under the reference. Absent when `klWeight` is 0. */
+  /** Like `policy.all`, under the reference. Absent when `klWeight` is 0. */
   readonly reference: tf.Tensor | undefined;
   readonly clip: number;
   readonly klWeight: number;
@@ -65,8 +66,10 @@ export function grpoLoss(inputs: LossInputs): {
   const { policy, old, advantages, reference, clip, klWeight } = inputs;
   const ratio = tf.exp(tf.clipByValue(tf.sub(policy.chosen, old), -MAX_LOG_RATIO, MAX_LOG_RATIO));
   const clipped = tf.clipByValue(ratio, 1 - clip, 1 + clip);
-  const objective = tf.mean(tf.minimum(tf.mul(ratio, advantages), tf.mul(clipped, advantages)));
+  const objective = operations().mean(
+    tf.minimum(tf.mul(ratio, advantages), tf.mul(clipped, advantages)),
+  );
   if (reference === undefined) return { loss: tf.neg(objective), ratio };
-  const kl = tf.mean(tf.sum(tf.mul(tf.exp(reference), tf.sub(reference, policy.all)), -1));
+  const kl = operations().mean(policy.byToken(operations().divergence(reference, policy.all)));
   return { loss: tf.sub(tf.mul(kl, klWeight), objective), ratio, kl };
 }

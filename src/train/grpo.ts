@@ -2,13 +2,18 @@ import * as tf from '@tensorflow/tfjs';
 import { at, mean, range, sum } from '../base/collections.ts';
 import { deviationOf } from '../base/statistics.ts';
 import { type Groups, PromptBatch } from '../nn/completions.ts';
-import { MAX_ANSWER_TOKENS } from '../nn/language-model.ts';
+import { withoutGradient } from '../nn/gradients.ts';
+import { answerRoom } from '../nn/language-model.ts';
 import type { Llama } from '../nn/llama.ts';
+import type { Part } from '../nn/optimizer.ts';
+import { sampler } from '../nn/sampling.ts';
+import { numberIn } from '../nn/weights.ts';
 import { advantagesOf, exactAdvantages, grpoLoss } from './grpo-loss.ts';
+import { clipMetrics, completionMetrics, rewardMetrics } from './grpo-metrics.ts';
 import type { Gradient, RewardScaling } from './grpo-options.ts';
-import type { LanguageResult, LanguageStep } from './language-step.ts';
-import { meanMetrics, type StepResult } from './stage.ts';
-import { type Metrics, weightIn } from './task.ts';
+import type { Exercise, LanguageResult, LanguageStep } from './language-step.ts';
+import { meanMetrics } from './stage.ts';
+import { type Metrics, type Task, weightIn } from './task.ts';
 
 export interface GrpoSettings {
   readonly gradient: Gradient;
@@ -20,158 +25,188 @@ export interface GrpoSettings {
   readonly scaleRewards: RewardScaling;
 }
 
-function completionMetrics(groups: Groups, endOfText: number): Metrics {
-  const completions = groups.flat();
-  const lengths = completions.map(({ length }) => length);
-  return {
-    'completions/mean_length': mean(lengths),
-    'completions/min_length': Math.min(...lengths),
-    'completions/max_length': Math.max(...lengths),
-    'completions/clipped_ratio': mean(
-      completions.map((tokens) => Number(tokens.at(-1) !== endOfText)),
-    ),
-  };
+type Piece = readonly Exercise[];
+
+/** The answers to a piece of the batch, and by prompt and answer, their rewards. */
+interface Answered {
+  readonly groups: Groups;
+  readonly rewards: ReturnType<Task['reward']>[][];
 }
 
-function rewardMetrics(rewards: readonly number[][], parts: StepResult['rewardParts']): Metrics {
-  const metrics: Metrics = {
-    reward: mean(rewards.flat()),
-    reward_std: deviationOf(rewards.flat()),
-    frac_reward_zero_std: mean(rewards.map((group) => Number(new Set(group).size === 1))),
-  };
-  for (const [name, values] of Object.entries(parts)) {
-    metrics[`rewards/${name}/mean`] = mean(values);
-    metrics[`rewards/${name}/std`] = deviationOf(values);
-  }
-  return metrics;
-}
-
-function clipMetrics(
-  ratios: ArrayLike<number>,
-  advantages: readonly number[],
-  clip: number,
-): Metrics {
-  const low = mean(advantages.map((a, token) => Number(a < 0 && at(ratios, token) < 1 - clip)));
-  const high = mean(advantages.map((a, token) => Number(a > 0 && at(ratios, token) > 1 + clip)));
-  return {
-    'clip_ratio/low_mean': low,
-    'clip_ratio/high_mean': high,
-    'clip_ratio/region_mean': low + high,
-  };
-}
-
-/** A batch's answers, and all about them that stays fixed while the policy is updated. */
-interface Rollout extends LanguageResult {
+/** All about a piece that stays fixed while the policy is updated. */
+interface Rollout extends Answered {
   /** These two have one entry for each token. `old` holds log-probabilities. */
   readonly advantages: number[];
   readonly old: Float32Array;
+  /** By prompt, under the exact gradient. */
+  readonly expected: number[];
 }
 
-/** Every well-formed answer. Groups must be of one size, so a short one repeats its answers. */
-function allAnswers({ task, examples, model }: LanguageStep): Groups {
-  const answers = examples.map((example) => task.answers(example));
-  const size = Math.max(...answers.map(({ length }) => length));
-  return answers.map((own) =>
-    range(size).map((index) => model.tokenizer.encodeAnswer(at(own, index % own.length))),
+function read(model: Llama, piece: Piece): PromptBatch {
+  return new PromptBatch(
+    model,
+    piece.map(({ prompt }) => prompt),
   );
 }
 
-function answersTo(batch: PromptBatch, step: LanguageStep, settings: GrpoSettings): Groups {
-  if (settings.gradient === 'exact') return allAnswers(step);
-  const [{ groupSize }, { random }, { endOfText }] = [settings, step, step.model.tokenizer];
-  return batch.generate({ groupSize, maxTokens: MAX_ANSWER_TOKENS, endOfText, random });
+function totalsOf(all: readonly Answered[]): number[][] {
+  return all.flatMap(({ rewards }) => rewards.map((group) => group.map(({ total }) => total)));
+}
+
+async function answer(
+  batch: PromptBatch,
+  piece: Piece,
+  step: LanguageStep,
+  settings: GrpoSettings,
+): Promise<Answered> {
+  const { task, tokenizer, random, pieces } = step;
+  const drafts = piece.map(({ answers }) => answers);
+  const most = Math.max(...pieces.flat().map(({ answers }) => answers.length));
+  const groups =
+    settings.gradient === 'exact'
+      ? // Every well-formed answer. A short group repeats its own, so that each prompt counts alike.
+        drafts.map((own) => range(most).map((index) => at(own, index % own.length)))
+      : await batch.generate({
+          ...{ groupSize: settings.groupSize, maxTokens: answerRoom(drafts), drafts },
+          ...{ stops: tokenizer.stops, choose: sampler(random) },
+        });
+  const rewards = groups.map((group, prompt) =>
+    group.map((tokens) => task.reward(at(piece, prompt).example, tokenizer.decodeAnswer(tokens))),
+  );
+  return { groups, rewards };
 }
 
 /** By prompt and answer, the chance of the whole answer. That of a repeated one counts once. */
-function chancesOf(
-  groups: Groups,
-  old: Float32Array,
-  { task, examples }: LanguageStep,
-): number[][] {
+function chancesOf(groups: Groups, old: Float32Array, piece: Piece): number[][] {
   let end = 0;
-  return groups.map((group, prompt) => {
-    const distinct = task.answers(at(examples, prompt)).length;
-    return group.map(({ length }, index) => {
+  return groups.map((group, prompt) =>
+    group.map(({ length }, index) => {
       const chance = Math.exp(sum([...old.subarray(end, (end += length))]));
-      return index < distinct ? chance : 0;
-    });
-  });
+      return index < at(piece, prompt).answers.length ? chance : 0;
+    }),
+  );
 }
 
 function rollOut(
-  groups: Groups,
+  answered: Answered,
   old: Float32Array,
-  step: LanguageStep,
-  settings: GrpoSettings,
+  piece: Piece,
+  {
+    task,
+    gradient,
+    scaleRewards,
+    batchDeviation,
+  }: GrpoSettings & { task: Task; batchDeviation: number | undefined },
 ): Rollout {
-  const { task, examples } = step;
-  const { tokenizer } = step.model;
-  const rewardParts: Record<string, number[]> = {};
-  const rewards = groups.map((group, index) =>
-    group.map((tokens) => {
-      const { total, parts } = task.reward(at(examples, index), tokenizer.decodeAnswer(tokens));
-      for (const [name, value] of Object.entries(parts)) (rewardParts[name] ??= []).push(value);
-      return total;
-    }),
-  );
-  const byToken = (byAnswer: number[][]): number[] =>
-    groups.flatMap((group, prompt) =>
-      group.flatMap((tokens, index) =>
-        tokens.map(() => at(at(byAnswer, prompt), index) * weightIn(at(examples, prompt))),
+  const [{ groups }, totals] = [answered, totalsOf([answered])];
+  const exact =
+    gradient === 'exact' &&
+    chancesOf(groups, old, piece).map((chances, prompt) =>
+      exactAdvantages(
+        at(totals, prompt),
+        chances,
+        task.reward(at(piece, prompt).example, '').total,
       ),
     );
-  if (settings.gradient === 'sampled') {
-    const advantages = byToken(advantagesOf(rewards, settings.scaleRewards));
-    const metrics = {
-      ...rewardMetrics(rewards, rewardParts),
-      ...completionMetrics(groups, tokenizer.endOfText),
-    };
-    return { groups, old, advantages, rewardParts, metrics };
-  }
-  const exact = chancesOf(groups, old, step).map((chances, prompt) =>
-    exactAdvantages(at(rewards, prompt), chances, task.reward(at(examples, prompt), '').total),
+  const byAnswer = exact
+    ? exact.map((each) => each.advantages)
+    : advantagesOf(totals, scaleRewards, batchDeviation);
+  const advantages = groups.flatMap((group, prompt) =>
+    group.flatMap((tokens, index) =>
+      tokens.map(() => at(at(byAnswer, prompt), index) * weightIn(at(piece, prompt).example)),
+    ),
   );
-  const advantages = byToken(exact.map((each) => each.advantages));
-  const metrics = { reward: mean(exact.map(({ expected }) => expected)) };
-  return { groups, old, advantages, rewardParts: {}, metrics };
+  return {
+    ...answered,
+    old,
+    advantages,
+    expected: exact ? exact.map((each) => each.expected) : [],
+  };
+}
+
+function resultOf(
+  rollouts: readonly Rollout[],
+  { tokenizer }: LanguageStep,
+  { gradient }: GrpoSettings,
+): LanguageResult {
+  const groups = rollouts.flatMap((rollout) => rollout.groups);
+  if (gradient === 'exact')
+    return {
+      groups,
+      rewardParts: {},
+      metrics: { reward: mean(rollouts.flatMap(({ expected }) => expected)) },
+    };
+  const rewardParts: Record<string, number[]> = {};
+  for (const { parts } of rollouts.flatMap(({ rewards }) => rewards.flat()))
+    for (const [name, value] of Object.entries(parts)) (rewardParts[name] ??= []).push(value);
+  const metrics = {
+    ...rewardMetrics(totalsOf(rollouts), rewardParts),
+    ...completionMetrics(groups, tokenizer.stops),
+  };
+  return { groups, rewardParts, metrics };
 }
 
 /** Takes a group of answers to each prompt, rewards them, and moves towards the better ones. */
-export function grpoStep(
+export async function grpoStep(
   step: LanguageStep,
   reference: Llama,
   settings: GrpoSettings,
-): LanguageResult {
-  const { optimizer, prompts, learningRate } = step;
+): Promise<LanguageResult> {
+  const { pieces, task, modelWith } = step;
   const { clip, klWeight } = settings;
-  let rollout = undefined as Rollout | undefined;
+  const rollouts: Rollout[] = [];
 
-  const updates = range(settings.iterations).map((): Metrics => {
-    const seen: Metrics = {};
-    const { loss, gradientNorm } = optimizer.update((weights) => {
-      const batch = new PromptBatch({ config: step.model.config, weights }, prompts);
-      // The first update samples, from the same pass over the prompts that its gradient uses.
-      const groups = rollout?.groups ?? answersTo(batch, step, settings);
-      const policy = batch.score(groups);
-      rollout ??= rollOut(groups, policy.chosen.dataSync<'float32'>(), step, settings);
-      const { advantages } = rollout;
+  // A piece is answered from the same pass over its prompts that its gradient uses, unless its
+  // advantages need the rewards of the pieces after it.
+  const early: Answered[] = [];
+  if (settings.scaleRewards === 'batch' && pieces.length > 1) {
+    for (const piece of pieces)
+      early.push(
+        await withoutGradient(() =>
+          answer(read(modelWith(step.learned), piece), piece, step, settings),
+        ),
+      );
+  }
+  const batchDeviation = early.length > 0 ? deviationOf(totalsOf(early).flat()) : undefined;
 
+  const partFor =
+    (piece: Piece, index: number, seen: Metrics[]): Part =>
+    async (learned) => {
+      const batch = read(modelWith(learned), piece);
+      const answered =
+        rollouts[index] ?? early[index] ?? (await answer(batch, piece, step, settings));
+      const policy = batch.score(answered.groups);
+      const { old, advantages } = (rollouts[index] ??= rollOut(
+        answered,
+        await policy.chosen.data<'float32'>(),
+        piece,
+        { ...settings, task, batchDeviation },
+      ));
       const { loss, ratio, kl } = grpoLoss({
-        policy,
-        old: tf.tensor1d(rollout.old),
-        advantages: tf.tensor1d(advantages),
-        reference: klWeight > 0 ? new PromptBatch(reference, prompts).score(groups).all : undefined,
-        clip,
-        klWeight,
+        ...{ policy, clip, klWeight, old: tf.tensor1d(old), advantages: tf.tensor1d(advantages) },
+        reference:
+          klWeight > 0
+            ? await withoutGradient(() => read(reference, piece).score(answered.groups).all)
+            : undefined,
       });
-      Object.assign(seen, clipMetrics(ratio.dataSync(), advantages, clip));
-      seen.entropy =
-        -at(tf.sum(tf.mul(tf.exp(policy.all), policy.all)).dataSync(), 0) / advantages.length;
-      if (kl) seen.kl = at(kl.dataSync(), 0);
-      return loss;
-    }, learningRate);
-    return { loss, grad_norm: gradientNorm, ...seen };
-  });
-  if (rollout === undefined) throw new RangeError('GRPO needs at least one iteration');
-  return { ...rollout, metrics: { ...meanMetrics(updates), ...rollout.metrics } };
+      const information = await withoutGradient(() =>
+        numberIn(tf.sum(policy.byToken(tf.sum(tf.mul(tf.exp(policy.all), policy.all), -1)))),
+      );
+      seen.push({
+        ...clipMetrics(await ratio.data(), advantages, clip),
+        entropy: -information / advantages.length,
+        ...(kl && { kl: await numberIn(kl) }),
+      });
+      return { loss, count: advantages.length };
+    };
+
+  const seen: Metrics[] = [];
+  for (let iteration = 0; iteration < settings.iterations; iteration++) {
+    const { loss, gradientNorm } = await step.update(
+      pieces.map((piece, index) => partFor(piece, index, seen)),
+    );
+    seen.push({ loss, grad_norm: gradientNorm });
+  }
+  const result = resultOf(rollouts, step, settings);
+  return { ...result, metrics: { ...meanMetrics(seen), ...result.metrics } };
 }

@@ -1,11 +1,11 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { stageName } from '../../schemas/training.ts';
 import { checkFormat, GreenforkError } from '../base/errors.ts';
 import { replaceFile, unlessMissing } from '../base/files.ts';
 import { decodeText, parseJson } from '../base/text.ts';
-import { MODEL_CURE } from '../nn/file-names.ts';
+import { MODEL_FILES } from '../nn/files/names.ts';
 
 export const CARD_FILE = 'greenfork.json';
 export const MODEL_FORMAT = 1;
@@ -13,6 +13,8 @@ export const MODEL_FORMAT = 1;
 const settings = z.record(z.string(), z.union([z.string(), z.number()]));
 
 const results = z.object({
+  /** Where its last steps ran. Devices round differently. */
+  device: z.string().optional(),
   validation: z.object({
     accuracy: z.number(),
     regret: z.number(),
@@ -82,22 +84,11 @@ export async function writeModel(
   card: FinishedCard,
 ): Promise<void> {
   await writeCard(folder, { ...card, results: undefined });
+  // What is left of a model of another kind would be read in place of this one.
+  for (const name of MODEL_FILES)
+    if (!Object.hasOwn(files, name)) await rm(join(folder, name), { force: true });
   for (const [name, bytes] of Object.entries(files)) await replaceFile(join(folder, name), bytes);
   await writeCard(folder, card);
-}
-
-export async function readFiles<Name extends string>(
-  folder: string,
-  names: readonly Name[],
-): Promise<Record<Name, Buffer>> {
-  const entries: [Name, Buffer][] = [];
-  for (const name of names) {
-    const bytes = await unlessMissing(readFile(join(folder, name)));
-    if (bytes === undefined)
-      throw new GreenforkError('bad-model', `${folder} lacks ${name}. ${MODEL_CURE}`);
-    entries.push([name, bytes]);
-  }
-  return Object.fromEntries(entries) as Record<Name, Buffer>;
 }
 
 export async function readFinishedCard(folder: string): Promise<FinishedCard> {

@@ -6,11 +6,10 @@ import { temporaryFolder } from '../../testing/fixtures.ts';
 import { versionWith } from '../../testing/tables.ts';
 import { range } from '../base/collections.ts';
 import { seededRandom } from '../base/random.ts';
-import { SCORER_FILES } from '../nn/file-names.ts';
+import { filesInFolder } from '../nn/files/model-files.ts';
 import { decodeScorer, scoring } from '../nn/scorer.ts';
 import { fromArrays } from '../nn/weights.ts';
 import { scoresOf } from './fit.ts';
-import { readFiles } from './model-folder.ts';
 import { type ScorerSettings, trainScorer } from './scorer-trainer.ts';
 import type { Report } from './stage.ts';
 import type { Example, ScoringTask } from './task.ts';
@@ -39,7 +38,14 @@ const SETTINGS = { seed: 0, steps: 1100, batchSize: 32, learningRate: 0.01 };
 async function run(folder: string, changes: Partial<ScorerSettings> = {}, on = task, crashAt = -1) {
   const reports: Report[] = [];
   const card = await trainScorer(
-    { version, task: on, settings: { ...SETTINGS, ...changes }, folder, overwrite: false },
+    {
+      version,
+      task: on,
+      settings: { ...SETTINGS, ...changes },
+      folder,
+      overwrite: false,
+      device: 'auto',
+    },
     {
       progress(_, step) {
         if (step === crashAt) throw new Error('crash');
@@ -47,7 +53,7 @@ async function run(folder: string, changes: Partial<ScorerSettings> = {}, on = t
       record: async (batch) => void reports.push(...batch),
     },
   );
-  return { card, reports, scorer: decodeScorer(await readFiles(folder, SCORER_FILES), folder) };
+  return { card, reports, scorer: decodeScorer(filesInFolder(folder)) };
 }
 
 const folder = temporaryFolder();

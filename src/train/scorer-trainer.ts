@@ -1,5 +1,7 @@
 import { sha256 } from '../base/hash.ts';
-import { useBackend } from '../nn/backend.ts';
+import { chooseDevice, describeDevice } from '../nn/devices/choice.ts';
+import { onDevice } from '../nn/devices/current.ts';
+import { USUAL_SCHEDULE } from '../nn/schedule.ts';
 import { createScorer, encodeScorer, type Scorer, scoring } from '../nn/scorer.ts';
 import { prepareData } from './data.ts';
 import { type DrawBatch, fitStep, weightedBatches } from './fit.ts';
@@ -25,7 +27,7 @@ const [PASSES, LEAST_STEPS] = [25, 1000];
 const MEMORY_PASSES = 3;
 const MOST_DECAY_A_STEP = 0.02;
 
-export interface ScorerSettings extends Omit<StageSettings, 'steps'> {
+export interface ScorerSettings extends Pick<StageSettings, 'batchSize' | 'learningRate' | 'seed'> {
   readonly steps?: number | undefined;
   /** A trained network to go on from, and to decay towards. Without it the weights start at random. */
   readonly start?: Scorer | undefined;
@@ -50,7 +52,7 @@ export async function trainScorer(
   const stepsAPass = data.training.rows / batchSize;
   const steps = job.settings.steps ?? Math.max(LEAST_STEPS, Math.round(PASSES * stepsAPass));
   const weightDecay = Math.min(MOST_DECAY_A_STEP, 1 / (MEMORY_PASSES * stepsAPass)) / learningRate;
-  const settings = { ...job.settings, steps };
+  const settings = { ...job.settings, ...USUAL_SCHEDULE, steps };
   const card = cardFor(job, data, {
     stage: 'fit',
     task: { ...task.promptSettings, ...task.rewardSettings },
@@ -62,7 +64,8 @@ export async function trainScorer(
   if (!job.overwrite) await checkFolder(folder, [card.runId]);
   const done = !job.overwrite && (await finishedIn(folder, card));
   if (done) return done;
-  await useBackend();
+  const device = await chooseDevice(job.device, { label: 'mlp', isSmall: true });
+  observer.runsOn?.(describeDevice(device));
   const { config, arrays: initial } =
     start ?? createScorer([task.featureCount, ...HIDDEN_WIDTHS], settings.seed);
   const decay = { rate: weightDecay, towards: start?.arrays };
@@ -73,10 +76,12 @@ export async function trainScorer(
       batches: (skip) => weightedBatches(data.training, task, settings, skip),
       takeStep: (step) => fitStep(step, config, decay),
     },
-    finish: (arrays) => ({
-      files: encodeScorer({ config, arrays }),
-      verdicts: judge({ config, arrays }, task, data.validation),
-    }),
+    device: device.name,
+    finish: (arrays) =>
+      Promise.resolve({
+        files: encodeScorer({ config, arrays }),
+        verdicts: judge({ config, arrays }, task, data.validation),
+      }),
   };
-  return runInto(folder, card, schooling, observer);
+  return onDevice(device, () => runInto(folder, card, schooling, observer));
 }

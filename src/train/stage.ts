@@ -3,13 +3,12 @@ import type { StageName } from '../../schemas/training.ts';
 import { mean } from '../base/collections.ts';
 import { type Random, seededRandom } from '../base/random.ts';
 import { NO_MOMENTS, withSamples } from '../base/statistics.ts';
-import { Adam, scheduledRate } from '../nn/optimizer.ts';
-import type { Arrays } from '../nn/safetensors.ts';
-import { toArrays } from '../nn/weights.ts';
+import { Adam } from '../nn/optimizer.ts';
+import { type Schedule, scheduledRate } from '../nn/schedule.ts';
+import type { Arrays } from '../nn/files/safetensors.ts';
 import { type Progress, readCheckpoint, writeCheckpoint } from './checkpoint.ts';
 import type { Metrics } from './task.ts';
 
-const WARMUP_STEPS = 20;
 /** A checkpoint falls on a report, so that a resumed run reports what an unbroken one would. */
 const REPORTS_PER_CHECKPOINT = 10;
 
@@ -30,19 +29,23 @@ export interface Report {
   readonly runId: string;
   readonly stage: StageName;
   readonly step: number;
+  /** In seconds since 1970. */
+  readonly time: number;
   readonly metrics: Metrics;
 }
 
 export interface TrainingObserver {
   progress(stage: StageName, step: number, steps: number, latest: Metrics): void;
+  /** Of judging a finished stage, where that takes long. */
+  validating?(share: number): void;
+  /** Told once a device is chosen. */
+  runsOn?(device: string): void;
   /** Awaited before the checkpoint that follows, so that a crash can repeat a report but not lose one. */
   record(reports: readonly Report[]): Promise<void>;
 }
 
-export interface StageSettings {
-  readonly steps: number;
+export interface StageSettings extends Schedule {
   readonly batchSize: number;
-  readonly learningRate: number;
   readonly seed: number;
 }
 
@@ -57,7 +60,7 @@ export interface Stage<Batch> {
   readonly checkpointPath: string;
   /** One for each step, but for the first `skip`. */
   batches(skip: number): AsyncIterable<Batch>;
-  takeStep(step: Step<Batch>): StepResult;
+  takeStep(step: Step<Batch>): Promise<StepResult>;
 }
 
 /** The mean of each metric, over the entries that have it. */
@@ -81,14 +84,14 @@ function advanced(
   return { ...progress, step, updates, tokens: progress.tokens + tokens, rewardParts: parts };
 }
 
-/** Trains to the stage's last step, from its checkpoint if it has one. */
+/** Trains on the current device to the stage's last step, from its checkpoint if it has one. */
 export async function runStage<Batch>(
   stage: Stage<Batch>,
   observer: TrainingObserver,
 ): Promise<{ arrays: Arrays; progress: Progress }> {
   const { name, runId, stepsPerReport, checkpointPath } = stage;
   const { steps, batchSize, seed } = stage.settings;
-  const saved = await readCheckpoint(checkpointPath, runId);
+  const saved = readCheckpoint(checkpointPath, runId);
   let progress = saved?.progress ?? { runId, step: 0, updates: 0, tokens: 0, rewardParts: {} };
   const optimizer = new Adam(saved?.arrays ?? stage.initial, progress.updates);
   const unreported: Metrics[] = [];
@@ -98,13 +101,8 @@ export async function runStage<Batch>(
       if (progress.step >= steps) break;
       const startedAt = performance.now();
       const random = seededRandom(name, seed, progress.step);
-      const learningRate = scheduledRate(
-        stage.settings.learningRate,
-        progress.step,
-        steps,
-        WARMUP_STEPS,
-      );
-      const result = stage.takeStep({ batch, optimizer, random, learningRate });
+      const learningRate = scheduledRate(stage.settings, progress.step);
+      const result = await stage.takeStep({ batch, optimizer, random, learningRate });
       progress = advanced(progress, optimizer, result);
       const seconds = (performance.now() - startedAt) / 1000;
       unreported.push({ ...result.metrics, learning_rate: learningRate, step_time: seconds });
@@ -113,17 +111,17 @@ export async function runStage<Batch>(
       if (step % stepsPerReport === 0 || step === steps) {
         const totals = { num_tokens: progress.tokens, epoch: (step * batchSize) / stage.rows };
         const metrics = { ...meanMetrics(unreported.splice(0)), ...totals };
-        unrecorded.push({ runId, stage: name, step, metrics });
+        unrecorded.push({ runId, stage: name, step, time: Date.now() / 1000, metrics });
         observer.progress(name, step, steps, metrics);
       }
       if (step % (stepsPerReport * REPORTS_PER_CHECKPOINT) === 0 || step === steps) {
         await observer.record(unrecorded.splice(0));
-        await writeCheckpoint(checkpointPath, optimizer.save(), progress);
+        await writeCheckpoint(checkpointPath, await optimizer.save(), progress);
       }
       // A step blocks, and buffered batches resolve at once; this lets Ctrl-C through.
       await yieldToEvents();
     }
-    return { arrays: toArrays(optimizer.weights), progress };
+    return { arrays: await optimizer.arrays(), progress };
   } finally {
     optimizer.dispose();
   }

@@ -31,6 +31,8 @@ export interface Verdict {
 
 /** For a language model, which answers in text. */
 export interface Task extends Objective {
+  /** A SQL expression that grows with the length of a row's prompt. */
+  readonly length: string;
   chat(example: Example): ChatMessage[];
   /** Every well-formed answer. */
   answers(example: Example): readonly string[];

@@ -1,146 +1,220 @@
 import { join } from 'node:path';
-import { useBackend } from '../nn/backend.ts';
-import { MODEL_FILES } from '../nn/file-names.ts';
-import {
-  decodeModel,
-  encodeModel,
-  loadModel,
-  reply,
-  type StoredModel,
-  unloadModel,
-} from '../nn/language-model.ts';
-import { createTinyModel } from '../nn/tiny-model.ts';
-import { sample, shuffledBatches } from '../store/selection.ts';
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import * as tf from '@tensorflow/tfjs';
+import { at, runsOf, sum } from '../base/collections.ts';
+import { isSmall } from '../nn/architecture.ts';
+import { sharedStartOf } from '../nn/completions.ts';
+import { chooseDevice, type Demand, describeDevice } from '../nn/devices/choice.ts';
+import { onDevice } from '../nn/devices/current.ts';
+import type { DeviceName } from '../nn/devices/names.ts';
+import { filesInFolder } from '../nn/files/model-files.ts';
+import type { Arrays } from '../nn/files/safetensors.ts';
+import { answerRoom, loadWeights, reply } from '../nn/language-model.ts';
+import { memoryNeed } from '../nn/memory.ts';
+import { fromArrays } from '../nn/weights.ts';
+import { greatest, sample, shuffledBatches } from '../store/selection.ts';
 import { prepareData, type TrainingData } from './data.ts';
-import { type GrpoSettings, grpoStep } from './grpo.ts';
-import { type LanguageResult, type LanguageStep, withPrompts } from './language-step.ts';
+import { grpoStep } from './grpo.ts';
+import { configurationAfter, type TrainingSettings } from './language-settings.ts';
+import {
+  exerciseOf,
+  type Frame,
+  type LanguageResult,
+  type LanguageStep,
+  withPrompts,
+} from './language-step.ts';
 import {
   type FinishedCard,
   type ModelCard,
   readCard,
-  readFiles,
   writeCard,
   writeModel,
 } from './model-folder.ts';
+import { adaptingPupil, type Pretrained, type Pupil, tinyPupil } from './pupil.ts';
 import { sftStep } from './sft.ts';
-import type { StageSettings, TrainingObserver } from './stage.ts';
+import type { TrainingObserver } from './stage.ts';
 import type { Example, Task, Verdict } from './task.ts';
 import { cardFor, checkFolder, finishedIn, runInto, type TrainingJob } from './training-run.ts';
 
-const VOCABULARY_ROWS = 256;
-const SFT_LEARNING_RATE = 1e-2;
-const STEPS_PER_REPORT = 10;
-const VALIDATION_BATCH = 64;
+const SAMPLE_ROWS = 256;
+const LONGEST_ROWS = 32;
+const MAX_VALIDATION_BATCH = 64;
 
-export interface TrainingSettings extends GrpoSettings, StageSettings {
-  /** The last stage to run. */
-  readonly stage: 'sft' | 'grpo';
-  readonly sftSteps: number;
+/** A large model's step takes seconds, and each is reported. */
+const SMALL_STEPS_PER_REPORT = 10;
+
+export const SFT_FOLDER = 'sft';
+
+/** Without `pretrained`, the model is a small one from scratch. */
+type Job = TrainingJob<Task, TrainingSettings> & { readonly pretrained?: Pretrained | undefined };
+
+interface Classroom {
+  readonly job: Job;
+  readonly data: TrainingData;
+  readonly pupil: Pupil;
+  readonly frame: Frame;
+  readonly device: DeviceName;
+  readonly observer: TrainingObserver;
 }
 
-type Job = TrainingJob<Task, TrainingSettings>;
-
-function cardAfter(stage: 'sft' | 'grpo', job: Job, data: TrainingData): ModelCard {
-  const { task, settings } = job;
-  const { batchSize, sftSteps, steps, learningRate, gradient } = settings;
-  const { groupSize, clip, klWeight, iterations, scaleRewards } = settings;
-  const grpo = {
-    steps,
-    learningRate,
-    gradient,
-    groupSize,
-    clip,
-    klWeight,
-    iterations,
-    scaleRewards,
-  };
-  return cardFor(job, data, {
-    stage,
-    task: { ...task.promptSettings, ...(stage === 'grpo' && task.rewardSettings) },
-    configuration: { model: 'tiny', batchSize, sftSteps, ...(stage === 'grpo' && grpo) },
+/** What the longest prompts need. Making them also refuses those past the context, before any training. */
+function demandOf({ task, settings }: Job, pupil: Pupil, examples: readonly Example[]): Demand {
+  const { architecture, tokenizer } = pupil.checkpoint;
+  const exercises = examples.map((example) => exerciseOf(example, task, tokenizer));
+  const [prompts, answers] = [exercises.map((e) => e.prompt), exercises.map((e) => e.answers)];
+  const rows = Math.min(settings.batchSize, settings.microBatchSize);
+  const groupSize =
+    settings.gradient === 'exact'
+      ? Math.max(...answers.map(({ length }) => length))
+      : settings.groupSize;
+  const need = memoryNeed(architecture, {
+    rows,
+    promptTokens: Math.max(...prompts.map(({ length }) => length)),
+    sharedTokens: sharedStartOf(prompts).length,
+    answerTokens: answerRoom(answers) * (settings.stage === 'sft' ? 1 : groupSize),
+    trained: sum(Object.values(pupil.initial).map(({ values }) => values.length)),
   });
+  const cure = `That is for ${rows} rows at once. Lower --micro-batch-size, choose another --device or a smaller model, or use examples/trl.`;
+  return { label: pupil.label, isSmall: isSmall(architecture), need, cure };
 }
 
 /** Judges the model's most likely answers. */
-function judge(stored: StoredModel, task: Task, examples: readonly Example[]): Verdict[] {
-  const model = loadModel(stored);
+async function judge(
+  { job, data, frame, observer }: Classroom,
+  arrays: Arrays,
+): Promise<Verdict[]> {
+  const { task, settings } = job;
+  const learned = fromArrays(arrays);
   const verdicts: Verdict[] = [];
-  for (let start = 0; start < examples.length; start += VALIDATION_BATCH) {
-    const batch = examples.slice(start, start + VALIDATION_BATCH);
-    const texts = reply(
-      model,
-      batch.map((example) => task.chat(example)),
-    );
-    verdicts.push(...batch.map((example, index) => task.judge(example, texts[index] ?? '')));
+  try {
+    // Answering keeps no activations, so it has room for more rows than training has.
+    for (const batch of runsOf(
+      data.validation,
+      Math.min(MAX_VALIDATION_BATCH, 2 * settings.microBatchSize),
+    )) {
+      const exercises = batch.map((example) => exerciseOf(example, task, frame.tokenizer));
+      const texts = await reply(frame.modelWith(learned), exercises);
+      verdicts.push(...batch.map((example, index) => task.judge(example, at(texts, index))));
+      if (job.pretrained) observer.validating?.(verdicts.length / data.validation.length);
+      await yieldToEvents();
+    }
+    return verdicts;
+  } finally {
+    tf.dispose(learned);
   }
-  unloadModel(model);
-  return verdicts;
+}
+
+function teach(
+  room: Classroom,
+  {
+    folder,
+    card,
+    initial,
+    settings,
+  }: { folder: string; card: ModelCard; initial: Arrays; settings: TrainingSettings },
+  takeStep: (step: LanguageStep) => Promise<LanguageResult>,
+): Promise<FinishedCard> {
+  const { job, data, pupil, frame, device } = room;
+  const order = { seed: `${card.stage}:${settings.seed}`, size: settings.batchSize };
+  const stage = {
+    ...{ initial, settings },
+    stepsPerReport: isSmall(pupil.checkpoint.architecture) ? SMALL_STEPS_PER_REPORT : 1,
+    batches: (skip: number) => shuffledBatches(data.training, { ...order, skip }),
+    takeStep: withPrompts(job.task, frame, settings, takeStep),
+  };
+  const finish = async (
+    arrays: Arrays,
+  ): Promise<{ files: Record<string, Buffer>; verdicts: Verdict[] }> => ({
+    files: pupil.encode(arrays),
+    verdicts: await judge(room, arrays),
+  });
+  return runInto(folder, card, { stage, data, finish, device }, room.observer);
+}
+
+async function runStages(
+  room: Classroom,
+  cards: Record<'sft' | 'final', ModelCard>,
+  reuses: boolean,
+): Promise<FinishedCard> {
+  const { pupil, frame } = room;
+  const { folder, settings } = room.job;
+  const sftFolder = join(folder, SFT_FOLDER);
+  const sftSettings = {
+    ...settings,
+    steps: settings.sftSteps,
+    learningRate: settings.sftLearningRate,
+  };
+  await writeCard(folder, cards.final);
+  const sftResult =
+    (reuses && (await finishedIn(sftFolder, cards.sft))) ||
+    (await teach(
+      room,
+      { folder: sftFolder, card: cards.sft, initial: pupil.initial, settings: sftSettings },
+      sftStep,
+    ));
+  const initial = pupil.decode(filesInFolder(sftFolder));
+  if (settings.stage === 'sft') {
+    await writeModel(folder, pupil.encode(initial), sftResult);
+    return sftResult;
+  }
+  const reference = fromArrays(initial);
+  try {
+    return await teach(room, { folder, card: cards.final, initial, settings }, (step) =>
+      grpoStep(step, frame.modelWith(reference), settings),
+    );
+  } finally {
+    tf.dispose(reference);
+  }
 }
 
 /** SFT into `folder/sft`, then GRPO into `folder`. What is finished is kept, and the rest resumes. */
 export async function train(job: Job, observer: TrainingObserver): Promise<FinishedCard> {
-  const { task, settings, folder } = job;
-  const data = await prepareData(job, task);
-  const [sftCard, finalCard] = [cardAfter('sft', job, data), cardAfter(settings.stage, job, data)];
-  const sftFolder = join(folder, 'sft');
+  const { task, settings, folder, pretrained } = job;
+  const data = await prepareData(job, task, settings.validationRows);
+  const examples = await sample(data.training, SAMPLE_ROWS);
+  const pupil = pretrained
+    ? adaptingPupil(pretrained, settings.seed)
+    : tinyPupil(task, examples, settings.seed);
+  const cardAfter = (stage: 'sft' | 'grpo'): ModelCard =>
+    cardFor(job, data, {
+      stage,
+      task: { ...task.promptSettings, ...(stage === 'grpo' && task.rewardSettings) },
+      configuration: { ...pupil.configuration, ...configurationAfter(stage, settings) },
+    });
+  const cards = { sft: cardAfter('sft'), final: cardAfter(settings.stage) };
   // An unfinished start of this very run is resumed even then, so that repeating a command goes on.
   const present = await readCard(folder);
-  const reuses = !job.overwrite || (present?.runId === finalCard.runId && !present.results);
+  const reuses = !job.overwrite || (present?.runId === cards.final.runId && !present.results);
   if (!job.overwrite) {
-    await checkFolder(folder, [sftCard.runId, finalCard.runId]);
-    await checkFolder(sftFolder, [sftCard.runId]);
+    await checkFolder(folder, [cards.sft.runId, cards.final.runId]);
+    await checkFolder(join(folder, SFT_FOLDER), [cards.sft.runId]);
   }
-  await useBackend();
-
-  const teach = (
-    place: string,
-    card: ModelCard,
-    model: StoredModel,
-    own: StageSettings,
-    takeStep: (step: LanguageStep) => LanguageResult,
-  ): Promise<FinishedCard> => {
-    const order = { seed: `${card.stage}:${own.seed}`, size: own.batchSize };
-    const stage = {
-      ...{ initial: model.arrays, settings: own, stepsPerReport: STEPS_PER_REPORT },
-      batches: (skip: number) => shuffledBatches(data.training, { ...order, skip }),
-      takeStep: withPrompts(task, model, takeStep),
-    };
-    const finish = (
-      arrays: StoredModel['arrays'],
-    ): { files: Record<string, Buffer>; verdicts: Verdict[] } => ({
-      files: encodeModel({ ...model, arrays }),
-      verdicts: judge({ ...model, arrays }, task, data.validation),
-    });
-    return runInto(place, card, { stage, data, finish }, observer);
-  };
-
-  const runSft = async (): Promise<FinishedCard> => {
-    const examples = await sample(data.training, VOCABULARY_ROWS);
-    const chats = examples.flatMap((example) => task.chat(example));
-    const answers = examples.flatMap((example) => task.answers(example));
-    const own = { ...settings, steps: settings.sftSteps, learningRate: SFT_LEARNING_RATE };
-    return teach(sftFolder, sftCard, createTinyModel(chats, answers, settings.seed), own, sftStep);
-  };
-
-  const done = reuses && (await finishedIn(folder, finalCard));
+  const done = reuses && (await finishedIn(folder, cards.final));
   if (done) {
-    decodeModel(await readFiles(folder, MODEL_FILES), folder);
+    pupil.decode(filesInFolder(folder));
     return done;
   }
-  await writeCard(folder, finalCard);
-  const sftResult = (reuses && (await finishedIn(sftFolder, sftCard))) || (await runSft());
-  const sftFiles = await readFiles(sftFolder, MODEL_FILES);
-  const sftModel = decodeModel(sftFiles, sftFolder);
-  if (settings.stage === 'sft') {
-    await writeModel(folder, sftFiles, sftResult);
-    return sftResult;
-  }
-  const reference = loadModel(sftModel);
-  try {
-    return await teach(folder, finalCard, sftModel, settings, (step) =>
-      grpoStep(step, reference, settings),
-    );
-  } finally {
-    unloadModel(reference);
-  }
+
+  const longest = await greatest(data.training, task.length, LONGEST_ROWS);
+  const device = await chooseDevice(
+    job.device,
+    demandOf(job, pupil, [...examples, ...longest, ...data.validation]),
+  );
+  observer.runsOn?.(describeDevice(device));
+  return onDevice(device, async () => {
+    const { checkpoint, loraScale } = pupil;
+    const { architecture, tokenizer } = checkpoint;
+    const frozen = pretrained ? await loadWeights(checkpoint.tensors) : {};
+    const frame: Frame = {
+      tokenizer,
+      modelWith: (learned) => ({
+        architecture,
+        tokenizer,
+        loraScale,
+        weights: { ...frozen, ...learned },
+      }),
+    };
+    const room = { job, data, pupil, frame, device: device.name, observer };
+    return runStages(room, cards, reuses).finally(() => tf.dispose(frozen));
+  });
 }

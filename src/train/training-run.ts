@@ -5,8 +5,9 @@ import { mapValues } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
 import { deviation } from '../base/statistics.ts';
-import { MODEL_FILES } from '../nn/file-names.ts';
-import type { Arrays } from '../nn/safetensors.ts';
+import type { DeviceChoice, DeviceName } from '../nn/devices/names.ts';
+import { MODEL_FILES } from '../nn/files/names.ts';
+import type { Arrays } from '../nn/files/safetensors.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import type { TrainingData } from './data.ts';
 import {
@@ -32,6 +33,7 @@ export interface TrainingJob<Wanted extends Objective, Settings extends { seed: 
   readonly folder: string;
   /** Replace whatever model the folder holds. */
   readonly overwrite: boolean;
+  readonly device: DeviceChoice;
   readonly lineage?: ModelCard['lineage'];
 }
 
@@ -87,7 +89,8 @@ export interface Schooling<Batch> {
   readonly stage: Omit<Stage<Batch>, 'name' | 'runId' | 'rows' | 'checkpointPath'>;
   readonly data: TrainingData;
   /** The model's files, and how it does on the validation rows. */
-  finish(arrays: Arrays): { files: Readonly<Record<string, Buffer>>; verdicts: Verdict[] };
+  finish(arrays: Arrays): Promise<{ files: Readonly<Record<string, Buffer>>; verdicts: Verdict[] }>;
+  readonly device: DeviceName;
 }
 
 /** Runs a stage, from its checkpoint if it has one, and leaves the model in a folder. */
@@ -105,16 +108,19 @@ export async function runInto<Batch>(
     { ...schooling.stage, name, runId, rows: data.training.rows, checkpointPath },
     observer,
   );
-  const { files, verdicts } = schooling.finish(arrays);
+  const { files, verdicts } = await schooling.finish(arrays);
   const scores = validationOf(verdicts);
   const metrics = {
     eval_accuracy: scores.accuracy,
     eval_regret: scores.regret,
     eval_strict_format_rate: scores.strictFormatRate,
   };
-  await observer.record([{ runId, stage: name, step: progress.step, metrics }]);
+  await observer.record([
+    { runId, stage: name, step: progress.step, time: Date.now() / 1000, metrics },
+  ]);
   const { regretUnit, heldOut } = data;
   const results = {
+    device: schooling.device,
     validation: { ...scores, regretUnit, rows: verdicts.length, heldOut },
     rewardParts: mapValues(progress.rewardParts, (part) => ({
       count: part.count,

@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { expect, test } from 'vitest';
-import { useBackend } from './backend.ts';
+import { startDevice } from './choice.ts';
 
-await useBackend();
+await startDevice('wasm');
 
 const noise = (seed: number, ...shape: number[]) => tf.randomNormal(shape, 0, 1, 'float32', seed);
 

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
-import { at } from '../base/collections.ts';
+import { at } from '../../base/collections.ts';
 import { fastBatchMatMul } from './wasm-matmul.ts';
 
 // Any allocation may move the heap, so each kernel makes its output before it takes views.

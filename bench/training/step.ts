@@ -1,0 +1,102 @@
+// Times training steps in a process of its own, and prints a `Timing`. Its argument is a `Workload`.
+import { at, mapValues, range } from '../../src/base/collections.ts';
+import { architectureOf } from '../../src/nn/architecture.ts';
+import { describeDevice, startDevice } from '../../src/nn/devices/choice.ts';
+import { onDevice } from '../../src/nn/devices/current.ts';
+import type { DeviceName } from '../../src/nn/devices/names.ts';
+import { filesInFolder } from '../../src/nn/files/model-files.ts';
+import { openTensors } from '../../src/nn/files/checkpoint.ts';
+import { readAll } from '../../src/nn/files/safetensors.ts';
+import { loadWeights } from '../../src/nn/language-model.ts';
+import { createLora, loraScale } from '../../src/nn/lora.ts';
+import { Adam } from '../../src/nn/optimizer.ts';
+import { PROJECTIONS } from '../../src/nn/projections.ts';
+import { sftLoss } from '../../src/train/sft.ts';
+
+export interface Workload {
+  readonly folder: string;
+  readonly device: DeviceName;
+  /** At 0, all weights learn. */
+  readonly rank: number;
+  readonly rows: number;
+  /** Of a row. The last `targets` of them have a loss. */
+  readonly tokens: number;
+  readonly targets: number;
+  readonly warmups: number;
+  readonly steps: number;
+}
+
+export interface Timing {
+  readonly hardware: string;
+  /** The median. */
+  readonly seconds: number;
+  readonly firstLoss: number;
+  /** The most that the process held. */
+  readonly megabytes: number;
+  /** What the last step asked of a GPU. */
+  readonly counts?: Readonly<Record<string, number>> | undefined;
+}
+
+const workload = JSON.parse(at(process.argv, 2)) as Workload;
+const { rank, rows, tokens, targets, warmups, steps } = workload;
+const files = filesInFolder(workload.folder);
+const architecture = architectureOf(files);
+const tensors = openTensors(files, architecture);
+const device = await startDevice(workload.device);
+
+/** As in peer.py. No two rows start alike, so none gains from a shared start. */
+function batchAt(step: number): number[][] {
+  const tokenAt = (row: number, place: number): number =>
+    (7919 * row + 104_729 * place + 31 * step) % architecture.vocabulary;
+  return range(rows).map((row) => range(tokens).map((place) => tokenAt(row, place)));
+}
+
+const timing = await onDevice(device, async (): Promise<Timing> => {
+  const lora =
+    rank > 0
+      ? createLora(architecture, { rank, alpha: 2 * rank, targets: PROJECTIONS }, 0)
+      : undefined;
+  const frozen = lora ? await loadWeights(tensors) : {};
+  const optimizer = new Adam(lora?.arrays ?? readAll(tensors));
+  const results = [];
+  for (const step of range(warmups + steps)) {
+    const batch = batchAt(step);
+    const [prompts, answers] = [
+      batch.map((row) => row.slice(0, -targets)),
+      batch.map((row) => [row.slice(-targets)]),
+    ];
+    const [before, startedAt] = [{ ...device.counts }, performance.now()];
+    const { loss } = await optimizer.update(
+      [
+        (learned) =>
+          sftLoss(
+            {
+              architecture,
+              loraScale: lora && loraScale(lora),
+              weights: { ...frozen, ...learned },
+            },
+            prompts,
+            answers,
+          ),
+      ],
+      1e-4,
+      { rate: 0.01 },
+    );
+    const counts =
+      device.counts && mapValues(device.counts, (count, name) => count - (before[name] ?? 0));
+    results.push({ loss, counts, seconds: (performance.now() - startedAt) / 1000 });
+  }
+  const times = results
+    .slice(warmups)
+    .map(({ seconds }) => seconds)
+    .sort((a, b) => a - b);
+  return {
+    ...{
+      hardware: describeDevice(device),
+      seconds: at(times, steps >> 1),
+      firstLoss: at(results, 0).loss,
+    },
+    ...{ megabytes: process.resourceUsage().maxRSS / 1024, counts: results.at(-1)?.counts },
+  };
+});
+console.log(JSON.stringify(timing));

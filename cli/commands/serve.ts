@@ -1,0 +1,52 @@
+import { basename, resolve } from 'node:path';
+import { at } from '../../src/base/collections.ts';
+import { isLoopback } from '../../src/base/http.ts';
+import { command } from '../command.ts';
+import { useDevice } from '../devices.ts';
+import { atEnd } from '../ending.ts';
+import { flag, integer, optional, text } from '../options.ts';
+import { predictorFlags } from '../predictor-flags.ts';
+import { notify } from '../progress.ts';
+
+async function* untilStopped(line: string): AsyncGenerator<string> {
+  yield `${line}\n`;
+  await new Promise(() => undefined);
+}
+
+export const serve = command({
+  name: 'serve',
+  takes: '<model>',
+  summary: "answer over HTTP, on /decide and on OpenAI's chat route",
+  example: 'serve models/first --port 8000',
+  flags: {
+    host: flag(text('<address>'), '127.0.0.1', 'the address to listen on'),
+    port: flag(integer(0, 65_535), 8000, 'the port; 0 takes a free one'),
+    name: optional(text('<name>'), "the model's name for clients (default: that of its folder)"),
+    maxRequests: flag(integer(1, 1024), 32, 'requests under way or waiting; further ones get 429'),
+    ...predictorFlags,
+  },
+  async run(args, { host, port, maxRequests, rules, device, json, ...options }) {
+    const folder = at(args, 0);
+    const [name, key] = [options.name ?? basename(resolve(folder)), process.env.GREENFORK_API_KEY];
+    const { openPredictor } = await import('../../src/policies/predictor.ts');
+    const { serveModel } = await import('../../src/serving/model-server.ts');
+    const predictor = await openPredictor(folder, { ...useDevice(device), rules });
+    await predictor.speaker.warmUp();
+    const server = await serveModel(predictor, {
+      host,
+      port,
+      name,
+      maxRequests,
+      key,
+      onFault: notify,
+    });
+    atEnd(() => server.close());
+    if (!isLoopback(host) && !key)
+      notify(
+        `Anyone who reaches ${host} can use the model. Set GREENFORK_API_KEY to ask for a key.`,
+      );
+    const { url } = server;
+    const line = `Serving ${name} at ${url}/decide and ${url}/v1. Ctrl-C stops it.`;
+    return { stream: untilStopped(json ? JSON.stringify({ url, name }) : line) };
+  },
+});

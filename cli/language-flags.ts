@@ -1,0 +1,69 @@
+import { mapValues } from '../src/base/collections.ts';
+import { PROJECTIONS } from '../src/nn/projections.ts';
+import { SCHEDULES } from '../src/nn/schedule.ts';
+import { GRADIENTS, REWARD_SCALINGS } from '../src/train/grpo-options.ts';
+import { type Suitable, SUITED } from '../src/train/language-settings.ts';
+import {
+  choice,
+  flag,
+  integer,
+  number,
+  optional,
+  positive,
+  someOf,
+  text,
+  type ValuesOf,
+} from './options.ts';
+
+/** For the help of a setting whose default depends on the model. */
+export function suited(name: keyof Suitable): string {
+  const [tiny, pretrained] = [SUITED.tiny[name], SUITED.pretrained[name]];
+  return `default: ${tiny}${pretrained === tiny ? '' : `; ${pretrained} with LoRA`}`;
+}
+
+/** An mlp has no use for these. */
+export const languageFlags = {
+  template: optional(text('<file>'), 'a Jinja file that words the prompt'),
+  stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
+  sftSteps: optional(integer(1, 1e7), `SFT steps (${suited('sftSteps')})`),
+  sftLearningRate: optional(
+    positive(1),
+    `the peak learning rate of SFT (${suited('sftLearningRate')})`,
+  ),
+  schedule: optional(choice(...SCHEDULES), `how a learning rate falls (${suited('schedule')})`),
+  warmupSteps: optional(
+    integer(0, 1e7),
+    `steps over which it first rises (${suited('warmupSteps')})`,
+  ),
+  weightDecay: optional(number(0, 10), `AdamW's decay (${suited('weightDecay')})`),
+  microBatchSize: optional(
+    integer(1, 512),
+    `rows run at once; their gradients add up to a step (${suited('microBatchSize')})`,
+  ),
+  validationRows: optional(
+    integer(1, 100_000),
+    `the most held-out rows to judge (${suited('validationRows')})`,
+  ),
+  gradient: flag(
+    choice(...GRADIENTS),
+    'sampled',
+    'learn from sampled answers, or from all by their chances',
+  ),
+  groupSize: flag(integer(2, 32), 4, 'answers sampled for each prompt'),
+  klWeight: flag(number(0, 100), 0.1, 'the weight of the KL penalty towards the SFT model'),
+  clip: flag(positive(1), 0.2, 'how far a probability ratio counts, either side of 1'),
+  iterations: flag(integer(1, 16), 1, 'updates on each sampled batch'),
+  scaleRewards: flag(choice(...REWARD_SCALINGS), 'none', 'divide advantages by this deviation'),
+  formatWeight: flag(number(0, 100), 1, 'the weight of the format reward'),
+  trafficWeight: flag(number(0, 100), 1, 'the weight of the traffic reward'),
+};
+
+export const LANGUAGE_DEFAULTS = mapValues(languageFlags, ({ fallback }) => fallback) as ValuesOf<
+  typeof languageFlags
+>;
+
+export const loraFlags = {
+  loraRank: optional(integer(1, 512), "the rank of a pretrained model's adapter (default: 16)"),
+  loraAlpha: optional(positive(4096), 'its scale times its rank (default: twice the rank)'),
+  loraTargets: optional(someOf(...PROJECTIONS), `what it adapts (default: ${PROJECTIONS.join()})`),
+};

@@ -1,0 +1,112 @@
+"""Tunes a model on a Greenfork dataset with TRL: SFT for the format, then GRPO. Each stage trains a
+LoRA adapter and merges it, so OUT/merged is a whole model. A stopped run resumes."""
+
+import argparse
+import json
+import random
+from pathlib import Path
+
+import torch
+from peft import LoraConfig
+from transformers import AutoModelForCausalLM, AutoTokenizer, set_seed
+from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
+
+from pinned import load_rows
+from rewards import TRAFFIC_REWARDS, answer_for, format_reward, read_answer
+
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+parser.add_argument("dataset", help="NAME@VERSION or NAME@TAG")
+parser.add_argument("--out", type=Path, required=True)
+parser.add_argument("--store", default="greenfork-store", help="the store's folder")
+parser.add_argument("--model", default="Qwen/Qwen3-4B", help="a folder or a Hugging Face id")
+parser.add_argument("--rules", choices=["cycle", "free"], default="cycle", help="the rows to learn from")
+parser.add_argument("--reward", choices=TRAFFIC_REWARDS, default="delay", help="the traffic reward")
+parser.add_argument("--sft-steps", type=int, default=30, help="SFT steps")
+parser.add_argument("--steps", type=int, default=1000, help="GRPO steps")
+parser.add_argument("--batch-size", type=int, default=16, help="prompts in a step")
+parser.add_argument("--group-size", type=int, default=4, help="answers to each")
+parser.add_argument("--learning-rate", type=float, default=1e-4, help="of GRPO; SFT has five times it")
+parser.add_argument("--lora-rank", type=int, default=16, help="of both adapters")
+parser.add_argument("--validation-rows", type=int, default=512, help="the most held-out rows to judge")
+parser.add_argument("--seed", type=int, default=0, help="for weights, batches and sampling")
+options = parser.parse_args()
+
+MAX_ANSWER_TOKENS = 12
+NO_THINKING = {"enable_thinking": False}
+on_gpu = torch.cuda.is_available()
+bf16 = on_gpu and torch.cuda.is_bf16_supported()
+
+
+def claim_folder():
+    """Checkpoints of a run with other settings must not be resumed."""
+    record, settings = options.out / "settings.json", json.dumps(vars(options), default=str)
+    if options.out.exists() and any(options.out.iterdir()) and not (record.exists() and record.read_text() == settings):
+        raise SystemExit(f"{options.out} holds other files, or a run with other settings. Choose another --out.")
+    options.out.mkdir(parents=True, exist_ok=True)
+    record.write_text(settings)
+
+
+def run_stage(trainer_class, config_class, name, model, rows, extras=None, **settings):
+    folder = options.out / name
+    set_seed(options.seed)
+    config = config_class(
+        output_dir=folder, seed=options.seed, bf16=bf16, use_cpu=not on_gpu, gradient_checkpointing=on_gpu,
+        warmup_steps=10, logging_steps=1, save_steps=50, save_total_limit=1, report_to="tensorboard", **settings,
+    )
+    lora = LoraConfig(r=options.lora_rank, lora_alpha=2 * options.lora_rank, target_modules="all-linear")
+    trainer = trainer_class(
+        model=model, args=config, train_dataset=rows, processing_class=tokenizer, peft_config=lora, **(extras or {})
+    )
+    trainer.train(resume_from_checkpoint=any(folder.glob("checkpoint-*/trainer_state.json")))
+    return trainer.model.merge_and_unload()
+
+
+def with_random_answer(row):
+    action = random.Random(f"{options.seed} {row['id']}").choice(row["actions"])
+    return {"completion": [{"role": "assistant", "content": answer_for(action)}], "chat_template_kwargs": NO_THINKING}
+
+
+def judge(model, rows):
+    """As `greenfork train` does: by the likeliest answers, where an invalid one counts as the worst."""
+    model.eval()
+    strict = regret = 0
+    for batch in rows.iter(options.batch_size):
+        inputs = tokenizer.apply_chat_template(
+            batch["prompt"], add_generation_prompt=True, padding=True, return_tensors="pt", **NO_THINKING
+        ).to(model.device)
+        tokens = model.generate(**inputs, max_new_tokens=MAX_ANSWER_TOKENS, do_sample=False, use_cache=True)
+        texts = tokenizer.batch_decode(tokens[:, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
+        for text, actions, delays in zip(texts, batch["actions"], batch["delays"]):
+            kind, place = read_answer(text, actions)
+            strict += kind == "strict"
+            regret += (max(delays) if place is None else delays[place]) - min(delays)
+    return {"rows": len(rows), "strictFormatRate": strict / len(rows), "regret": regret / len(rows)}
+
+
+training, held_out = load_rows(options.store, options.dataset, options.rules)
+held_out = held_out.take(min(options.validation_rows, len(held_out)))
+claim_folder()
+tokenizer = AutoTokenizer.from_pretrained(options.model, padding_side="left")
+tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+model = AutoModelForCausalLM.from_pretrained(options.model, dtype=torch.bfloat16 if bf16 else torch.float32)
+
+lessons = training.take(min(options.sft_steps * options.batch_size, len(training))).map(with_random_answer)
+model = run_stage(
+    SFTTrainer, SFTConfig, "sft", model, lessons,
+    max_steps=options.sft_steps, per_device_train_batch_size=options.batch_size, learning_rate=5 * options.learning_rate,
+    max_length=None,
+)
+results = {"sft": judge(model, held_out)}
+
+# With the first adapter merged in, the KL's reference is the SFT model.
+model = run_stage(
+    GRPOTrainer, GRPOConfig, "grpo", model, training, {"reward_funcs": [format_reward, TRAFFIC_REWARDS[options.reward]]},
+    max_steps=options.steps, learning_rate=options.learning_rate, num_generations=options.group_size,
+    per_device_train_batch_size=options.batch_size, gradient_accumulation_steps=options.group_size,
+    max_completion_length=MAX_ANSWER_TOKENS, chat_template_kwargs=NO_THINKING, scale_rewards="none", beta=0.1,
+)
+results["grpo"] = judge(model, held_out)
+
+model.save_pretrained(options.out / "merged")
+tokenizer.save_pretrained(options.out / "merged")
+print(json.dumps(results))

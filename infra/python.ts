@@ -1,0 +1,85 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { GreenforkError } from '../src/base/errors.ts';
+import { sha256 } from '../src/base/hash.ts';
+import { cachePath, packagePath } from '../src/base/paths.ts';
+import { findProgram, type ProgramResult, runProgram } from '../src/base/programs.ts';
+import { removeFolder } from '../src/base/scratch.ts';
+
+/** It installs PyTorch in a tenth of pip's time. */
+const UV = 'uv==0.13.15';
+
+const REQUIREMENTS = {
+  data: packagePath('testing', 'cross-checks', 'requirements.txt'),
+  models: packagePath('examples', 'trl', 'requirements.txt'),
+};
+
+export type Environment = keyof typeof REQUIREMENTS;
+
+function pythonIn(environment: string): string {
+  return join(environment, 'bin', 'python');
+}
+
+async function makeVenv(folder: string): Promise<ProgramResult> {
+  const make = (): Promise<ProgramResult> =>
+    runProgram('python3', ['-m', 'venv', '--clear', folder]);
+  const made = await make();
+  if (made.ok || process.getuid?.() !== 0 || !findProgram('apt-get')) return made;
+  const env = { DEBIAN_FRONTEND: 'noninteractive' };
+  await runProgram('apt-get', ['update'], { env });
+  // Another test file may be installing it too.
+  const install = ['install', '-y', '-o', 'DPkg::Lock::Timeout=120', 'python3-venv'];
+  await runProgram('apt-get', install, { env });
+  return make();
+}
+
+/** uv does not read pip's settings, such as its index, so pip is left for where uv fails. */
+async function install(python: string, requirements: string): Promise<ProgramResult> {
+  const pip = (...args: string[]): Promise<ProgramResult> =>
+    runProgram(python, ['-m', 'pip', 'install', '--quiet', '--no-compile', ...args]);
+  await pip(UV);
+  const quick = await runProgram(python, [
+    '-m',
+    'uv',
+    'pip',
+    'install',
+    '--python',
+    python,
+    '-r',
+    requirements,
+  ]);
+  return quick.ok ? quick : pip('-r', requirements);
+}
+
+/** The interpreter of an environment for cross-checks and peers. It is made in the cache on first use. */
+export async function pythonWith(name: Environment): Promise<string> {
+  const requirements = REQUIREMENTS[name];
+  const folder = cachePath('python', sha256(readFileSync(requirements)).slice(0, 16));
+  const python = pythonIn(folder);
+  if (existsSync(python)) return python;
+  // The link to the interpreter dangles once that Python is removed.
+  if (existsSync(folder) && !existsSync(python)) removeFolder(folder);
+  mkdirSync(dirname(folder), { recursive: true });
+  const draft = mkdtempSync(`${folder}-draft-`);
+  try {
+    const made = await makeVenv(draft);
+    if (!made.ok)
+      throw new GreenforkError(
+        'setup',
+        `python3 with its venv module is needed: ${made.stderr.trim()}`,
+      );
+    const installed = await install(pythonIn(draft), requirements);
+    if (!installed.ok)
+      throw new GreenforkError(
+        'setup',
+        `pip could not install ${requirements}: ${installed.stderr.trim()}`,
+      );
+    renameSync(draft, folder);
+  } catch (error) {
+    // Of processes that race, the first to rename wins.
+    if (!existsSync(python)) throw error;
+  } finally {
+    removeFolder(draft);
+  }
+  return python;
+}

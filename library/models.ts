@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { RULE_NAMES } from '../schemas/signals.ts';
+import { GreenforkError } from '../src/base/errors.ts';
+import { faultsOf } from '../src/base/text.ts';
+import { DEVICE_CHOICES } from '../src/nn/devices/names.ts';
+import type { Model, ModelOptions } from './api.ts';
+
+const modelOptions = z.strictObject({
+  device: z.enum(DEVICE_CHOICES).default('auto'),
+  rules: z.enum(RULE_NAMES).optional(),
+});
+
+/** Loads the language model in a folder. */
+export async function openModel(folder: string, options: ModelOptions = {}): Promise<Model> {
+  const { data: settings, error } = modelOptions.safeParse(options);
+  if (error)
+    throw new GreenforkError(
+      'bad-option',
+      `The options of openModel are not valid (${faultsOf(error)}).`,
+    );
+  // TensorFlow.js takes a second to load, and most users of the library only read datasets.
+  const predictor = await (
+    await import('../src/policies/predictor.ts')
+  ).openPredictor(folder, settings);
+  const { speaker, rules, view } = predictor;
+  await speaker.warmUp();
+  return {
+    ...{ rules, view, device: speaker.runsOn },
+    decide: async (state) =>
+      predictor.predict(typeof state === 'string' ? state : JSON.stringify(state)),
+    close: () => speaker.close(),
+  };
+}

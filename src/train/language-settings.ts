@@ -1,0 +1,65 @@
+import { USUAL_SCHEDULE } from '../nn/schedule.ts';
+import type { GrpoSettings } from './grpo.ts';
+import type { Accumulation } from './language-step.ts';
+import type { ModelCard } from './model-folder.ts';
+import type { StageSettings } from './stage.ts';
+
+export interface TrainingSettings extends GrpoSettings, StageSettings, Accumulation {
+  /** The last stage to run. */
+  readonly stage: 'sft' | 'grpo';
+  readonly sftSteps: number;
+  readonly sftLearningRate: number;
+  readonly validationRows: number;
+}
+
+/** The settings whose best values depend on the kind of model. */
+export type Suitable = Omit<TrainingSettings, keyof GrpoSettings | 'stage' | 'seed'>;
+
+export const USUAL_VALIDATION_ROWS = 4096;
+
+const SHARED = { ...USUAL_SCHEDULE, weightDecay: 0 };
+
+/** By the kind of model, the settings that suit it. */
+export const SUITED = {
+  tiny: {
+    ...{ ...SHARED, sftSteps: 60, sftLearningRate: 1e-2, steps: 1200, learningRate: 3e-3 },
+    ...{ batchSize: 32, microBatchSize: 512, validationRows: USUAL_VALIDATION_ROWS },
+  },
+  pretrained: {
+    ...{ ...SHARED, sftSteps: 30, sftLearningRate: 1e-3, steps: 240, learningRate: 4e-4 },
+    ...{ warmupSteps: 10, batchSize: 16, microBatchSize: 8, validationRows: 512 },
+  },
+} satisfies Record<string, Suitable>;
+
+/** A card names these only where they are not those of `tiny`, which keeps the ids of earlier runs. */
+const OPTIONAL = [
+  'sftLearningRate',
+  'warmupSteps',
+  'schedule',
+  'weightDecay',
+  'validationRows',
+] as const;
+
+/** What a stage's result depends on. `microBatchSize` is not among it, so a run can resume with less memory. */
+export function configurationAfter(
+  stage: 'sft' | 'grpo',
+  settings: TrainingSettings,
+): ModelCard['configuration'] {
+  const names = [
+    ...(['batchSize', 'sftSteps'] as const),
+    ...OPTIONAL.filter((name) => settings[name] !== SUITED.tiny[name]),
+    ...(stage === 'sft'
+      ? []
+      : ([
+          'steps',
+          'learningRate',
+          'gradient',
+          'groupSize',
+          'clip',
+          'klWeight',
+          'iterations',
+          'scaleRewards',
+        ] as const)),
+  ];
+  return Object.fromEntries(names.map((name) => [name, settings[name]]));
+}

@@ -1,0 +1,66 @@
+import type { TestContext } from 'vitest';
+import { messageOf } from '../src/base/errors.ts';
+import { PromptBatch } from '../src/nn/completions.ts';
+import { startDevice } from '../src/nn/devices/choice.ts';
+import { onDevice } from '../src/nn/devices/current.ts';
+import type { DeviceName } from '../src/nn/devices/names.ts';
+import { filesInFolder } from '../src/nn/files/model-files.ts';
+import { openModel } from '../src/nn/files/stored-model.ts';
+import { scoped } from '../src/nn/gradients.ts';
+import { loadWeights } from '../src/nn/language-model.ts';
+import { Speaker } from '../src/nn/speaker.ts';
+import type { ChatMessage } from '../src/nn/tokenizer.ts';
+import { checkpointOf, untrainedFiles } from './models.ts';
+
+/** Skips a test where its device does not work. Under CI only WebGPU may lack. */
+export async function deviceFor(name: DeviceName, context: TestContext) {
+  try {
+    return await startDevice(name);
+  } catch (error) {
+    if (process.env.CI && name !== 'webgpu') throw error;
+    return context.skip(messageOf(error));
+  }
+}
+
+/** Makes wasm the current device, and puts an untrained model on it. */
+export async function untrainedModel(seed = 0) {
+  const checkpoint = checkpointOf(untrainedFiles(seed));
+  const weights = await onDevice(await startDevice('wasm'), () => loadWeights(checkpoint.tensors));
+  return { ...checkpoint, weights };
+}
+
+/** Ours of what cross-checks/outputs.py prints. */
+export async function outputsOf(folder: string, chats: ChatMessage[][], name: DeviceName = 'wasm') {
+  const files = filesInFolder(folder);
+  const { checkpoint, lora } = await openModel(files);
+  const prompts = chats.map((chat) => checkpoint.tokenizer.encodePrompt(chat));
+  const all = await onDevice(await startDevice(name), async () => {
+    let logits = new Float32Array();
+    await scoped(async () => {
+      const model = { ...checkpoint, weights: await loadWeights(checkpoint.tensors, lora) };
+      const read = new PromptBatch(model, prompts).logitsFor(prompts.map(() => [[0]]));
+      logits = Float32Array.from(await read.logits.data());
+    });
+    return logits;
+  });
+  const [speaker, size] = [await Speaker.open(files, name), checkpoint.architecture.vocabulary];
+  const results = [];
+  for (const [index, messages] of chats.entries()) {
+    const { text } = await speaker.reply({ messages, maxTokens: 8 });
+    results.push({
+      ids: prompts[index]!,
+      logits: all.subarray(index * size, (index + 1) * size),
+      reply: text,
+    });
+  }
+  await speaker.close();
+  return results;
+}
+
+export function largestGap(one: ArrayLike<number>, other: ArrayLike<number>) {
+  if (one.length !== other.length) return Infinity;
+  return Array.from(one).reduce(
+    (gap, value, index) => Math.max(gap, Math.abs(value - other[index]!)),
+    0,
+  );
+}

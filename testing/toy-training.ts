@@ -1,0 +1,87 @@
+import type { DeviceChoice } from '../src/nn/devices/names.ts';
+import { SUITED, type TrainingSettings } from '../src/train/language-settings.ts';
+import type { Pretrained } from '../src/train/pupil.ts';
+import type { Report } from '../src/train/stage.ts';
+import type { Example, Task } from '../src/train/task.ts';
+import { train } from '../src/train/trainer.ts';
+import { versionWith } from './tables.ts';
+
+const ANSWERS = ['{"big": "yes"}', '{"big": "no"}'];
+const isRight = (example: Example, text: string) => text === ANSWERS[Number(example.x) > 8 ? 0 : 1];
+
+/** Nothing to do with traffic: say whether x is above 8, whatever y is. */
+const task: Task = {
+  promptSettings: {},
+  rewardSettings: {},
+  columns: ['x', 'y'],
+  length: 'x',
+  usable: 'true',
+  group: 'batch',
+  regretUnit: 'mistakes',
+  chat: (example) => [{ role: 'user', content: JSON.stringify(example) }],
+  answers: () => ANSWERS,
+  reward(example, text) {
+    const total = ANSWERS.includes(text) ? Number(isRight(example, text)) : -10;
+    return { total, parts: { right: total } };
+  },
+  judge: (example, text) => ({
+    isStrict: ANSWERS.includes(text),
+    isValid: ANSWERS.includes(text),
+    regret: Number(!isRight(example, text)),
+  }),
+};
+
+const version = await versionWith(1000, 10);
+const SETTINGS: TrainingSettings = {
+  ...SUITED.tiny,
+  stage: 'grpo',
+  seed: 0,
+  batchSize: 16,
+  sftSteps: 60,
+  steps: 160,
+  learningRate: 0.003,
+  gradient: 'sampled',
+  groupSize: 4,
+  clip: 0.2,
+  klWeight: 0.1,
+  iterations: 1,
+  scaleRewards: 'none',
+};
+
+export async function run(
+  folder: string,
+  changes: Partial<TrainingSettings> = {},
+  {
+    crashAt = -1,
+    overwrite = false,
+    on = version,
+    pretrained = undefined as Pretrained | undefined,
+    device = 'auto' as DeviceChoice,
+    onReport = () => {},
+  } = {},
+) {
+  const reports: Report[] = [];
+  const card = await train(
+    {
+      version: on,
+      task,
+      settings: { ...SETTINGS, ...changes },
+      folder,
+      overwrite,
+      pretrained,
+      device,
+    },
+    {
+      progress(stage, step) {
+        onReport();
+        if (stage === 'grpo' && step === crashAt) throw new Error('crash');
+      },
+      record: async (batch) => void reports.push(...batch),
+    },
+  );
+  return {
+    card,
+    reports,
+    grpo: reports.filter(({ stage, metrics }) => stage === 'grpo' && 'loss' in metrics),
+  };
+}
