@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-const ALL = ['{cli,consumers,infra,library,producers,schemas,src}/**/*.test.ts'];
+const ALL = ['{cli,consumers,examples,infra,library,producers,schemas,src}/**/*.test.ts'];
 
 /** These share a broker, which is started only if one of them runs. */
 const ON_KAFKA = ['src/log/event-log.test.ts', '{cli,infra,src}/**/*kafka*{,/*}.test.ts'];

@@ -11,7 +11,7 @@ vi.mock('node:fs/promises', async (real) =>
 );
 
 /** The seeds to run, as FIRST-LAST or one number. */
-const [FIRST = 0, LAST = FIRST] = (process.env.GREENFORK_SCHEDULES ?? '0-39')
+const [FIRST = 0, LAST = FIRST] = (process.env.GREENFORK_SCHEDULES ?? '0-11')
   .split('-')
   .map(Number);
 

@@ -1,5 +1,4 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { text } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
@@ -27,12 +26,13 @@ export function launch(args: string[], { cwd = defaultFolder, env, input }: Laun
   const status = new Promise<number | string | null>((resolve) => {
     child.on('exit', (code, signal) => resolve(signal ?? code));
   }).finally(() => clearTimeout(watchdog));
-  let stderr = '';
+  let [stdout, stderr] = ['', ''];
+  child.stdout.setEncoding('utf8').on('data', (more) => (stdout += more));
   child.stderr.setEncoding('utf8').on('data', (more) => (stderr += more));
-  const done = Promise.all([status, text(child.stdout), finished(child.stderr)]).then(
-    ([status, stdout]) => ({ status, stdout, stderr }),
+  const done = Promise.all([status, finished(child.stdout), finished(child.stderr)]).then(
+    ([status]) => ({ status, stdout, stderr }),
   );
-  return { pid, done, stderr: () => stderr };
+  return { pid, done, stdout: () => stdout, stderr: () => stderr };
 }
 
 export async function runJson(args: string[], options?: Launch) {

@@ -35,6 +35,7 @@ def time_steps(folder, rank, rows, tokens, targets, warmups, steps, **_):
         times.append(time.perf_counter() - started)
     return {
         "hardware": torch.cuda.get_device_name() if device == "cuda" else f"{torch.get_num_threads()} CPU threads",
+        "isGpu": device == "cuda",
         "seconds": sorted(times[warmups:])[steps // 2],
         "firstLoss": losses[0],
         "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,

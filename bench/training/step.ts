@@ -28,6 +28,7 @@ export interface Workload {
 
 export interface Timing {
   readonly hardware: string;
+  readonly isGpu: boolean;
   /** The median. */
   readonly seconds: number;
   readonly firstLoss: number;
@@ -93,6 +94,7 @@ const timing = await onDevice(device, async (): Promise<Timing> => {
   return {
     ...{
       hardware: describeDevice(device),
+      isGpu: device.isGpu,
       seconds: at(times, steps >> 1),
       firstLoss: at(results, 0).loss,
     },

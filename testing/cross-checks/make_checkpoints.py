@@ -47,13 +47,16 @@ def tokenizer_for(family, template):
 
 torch.manual_seed(0)
 for name, (family, template, dtype, settings) in VARIANTS.items():
-    config = transformers.AutoConfig.for_model(family, **SIZES, **settings, max_position_embeddings=1024)
+    tokenizer = tokenizer_for(family, template)
+    config = transformers.AutoConfig.for_model(
+        family, **SIZES, **settings, max_position_embeddings=1024, eos_token_id=tokenizer.eos_token_id
+    )
     model = transformers.AutoModelForCausalLM.from_config(config)
     # Biases start at 0 and gains at 1, which would hide their absence.
     for weight in model.parameters():
         weight.data += 0.15 * torch.randn_like(weight)
     model.to(dtype).save_pretrained(folder / name, max_shard_size="1GB" if name == "llama" else "60KB")
-    tokenizer_for(family, template).save_pretrained(folder / name)
+    tokenizer.save_pretrained(folder / name)
 
 base = transformers.AutoModelForCausalLM.from_pretrained(folder / "qwen3", dtype=torch.float32)
 lora = LoraConfig(r=4, lora_alpha=3, use_rslora=True, target_modules=["k_proj", "down_proj"], init_lora_weights=False)

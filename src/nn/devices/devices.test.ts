@@ -132,23 +132,20 @@ describe.for(DEVICE_NAMES)('%s', (name) => {
   test('holds no more tensors after many steps than after one', async (context) => {
     const device = await deviceFor(name, context);
     const held: number[][] = [];
-    const note = () =>
-      void held.push([
-        tf.memory().numTensors,
-        tf.backend().numDataIds(),
-        device.counts?.buffers ?? 0,
-      ]);
+    const note = () => void held.push([tf.memory().numTensors, tf.backend().numDataIds()]);
     await stepsOn(device, 12, undefined, 0, note);
     expect(held.at(-1)).toEqual(held[5]);
   });
 });
 
-test('once shapes repeat, a step on WebGPU makes no buffer or bind group, and uploads only its tokens', async (context) => {
+test('once shapes repeat, a step on WebGPU reuses its buffers and bind groups', async (context) => {
   const device = await deviceFor('webgpu', context);
   const totals: Record<string, number>[] = [];
   await stepsOn(device, 8, undefined, 0, () => void totals.push({ ...device.counts }));
   const last = mapValues(totals.at(-1)!, (count, name) => count - totals.at(-2)![name]!);
   expect(last.dispatches).toBeGreaterThan(100);
+  // Adam's uniforms hold the step's own learning rate.
+  expect(last.buffers).toBeLessThan(3);
   expect(last.bindGroups).toBeLessThan(10);
   expect(last.uploads).toBeLessThan(20);
   expect(last.reads).toBe(2);

@@ -9,13 +9,15 @@ import { nativeOperations } from './native-operations.ts';
 
 const BACKEND = 'tensorflow';
 
-/** libtensorflow reads these when it loads. The user's own values stand. */
+/** Set before libtensorflow loads. The user's own values stand. */
 const ENVIRONMENT = {
   TF_CPP_MIN_LOG_LEVEL: '2',
   // oneDNN's matrix products pick their instructions by the processor.
   TF_ENABLE_ONEDNN_OPTS: '1',
   // Several workers can then share a GPU.
   TF_FORCE_GPU_ALLOW_GROWTH: 'true',
+  // libtensorflow's own zstd takes over parts of the one that Mesa's cache uses, and WebGPU crashes.
+  MESA_SHADER_CACHE_DISABLE: 'true',
 };
 
 type Require = ReturnType<typeof createRequire>;

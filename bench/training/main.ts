@@ -1,0 +1,112 @@
+// Training steps beside PyTorch's, on the same checkpoints and tokens.
+// Usage: npm run bench:training -- [--device NAME] [--parts lora,full,small] [--rounds N]
+import { parseArgs } from 'node:util';
+import { z } from 'zod';
+import { pythonWith } from '../../infra/python.ts';
+import { at, range } from '../../src/base/collections.ts';
+import { packagePath } from '../../src/base/paths.ts';
+import { runProgram } from '../../src/base/programs.ts';
+import { scratchFolder } from '../../src/base/scratch.ts';
+import { DEVICE_NAMES } from '../../src/nn/devices/names.ts';
+import { findModel } from '../../src/nn/files/stored-model.ts';
+import type { Timing, Workload } from './step.ts';
+
+const SMOLLM2 = 'HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac';
+const [LORA_RATIO, LORA_MEGABYTES, GPU_RATIO] = [1.5, 4000, 5];
+
+/** Past this, the two sides are not doing the same work. */
+const LOSS_TOLERANCE = 1e-3;
+
+const { values } = parseArgs({
+  options: {
+    device: { type: 'string', default: 'native' },
+    parts: { type: 'string', default: 'lora,full,small' },
+    rounds: { type: 'string', default: '3' },
+  },
+});
+const device = z.enum(DEVICE_NAMES).parse(values.device);
+const rounds = z.coerce.number().int().min(1).parse(values.rounds);
+
+const OURS = [process.execPath, packagePath('dist', 'bench', 'training', 'step.js')];
+const PEER = [await pythonWith('models'), packagePath('bench', 'training', 'peer.py')];
+
+async function printedBy(command: readonly string[], ...args: string[]): Promise<unknown> {
+  const { ok, stdout, stderr } = await runProgram(at(command, 0), [...command.slice(1), ...args]);
+  if (!ok) throw new Error(`${command.join(' ')} failed:\n${stderr}`);
+  return JSON.parse(stdout.trim().split('\n').at(-1) ?? '');
+}
+
+function medianOf(timings: readonly Timing[]): Timing {
+  const sorted = timings.toSorted((one, other) => one.seconds - other.seconds);
+  const megabytes = Math.max(...timings.map((timing) => timing.megabytes));
+  return { ...at(sorted, sorted.length >> 1), megabytes };
+}
+
+function wordsFor({ seconds, megabytes, hardware }: Timing): string {
+  return `${(1000 * seconds).toFixed(0)} ms and ${megabytes.toFixed(0)} MB on ${hardware}`;
+}
+
+/** `meets` gives undefined where the hardware has no target. */
+async function compare(
+  name: string,
+  work: Omit<Workload, 'device'>,
+  meets: (ratio: number, ours: Timing) => boolean | undefined = () => undefined,
+): Promise<void> {
+  const timed = async (command: readonly string[]): Promise<Timing> =>
+    (await printedBy(command, JSON.stringify({ ...work, device }))) as Timing;
+  const [own, peers]: [Timing[], Timing[]] = [[], []];
+  // In turns, so that a slow spell of the machine falls on both.
+  for (const round of range(rounds))
+    [own[round], peers[round]] = [await timed(OURS), await timed(PEER)];
+  const [ours, peer] = [medianOf(own), medianOf(peers)];
+  const [ratio, gap] = [ours.seconds / peer.seconds, Math.abs(ours.firstLoss - peer.firstLoss)];
+  const isMet = gap < LOSS_TOLERANCE && meets(ratio, ours);
+  if (isMet === false) process.exitCode = 1;
+  const verdict = isMet === undefined ? '' : isMet ? 'ok' : 'MISSED';
+  const lines = [
+    `${verdict.padEnd(7)}${name}: ratio ${ratio.toFixed(2)}; first losses ${gap.toExponential(0)} apart`,
+    `Greenfork ${wordsFor(ours)}`,
+    `PyTorch   ${wordsFor(peer)}`,
+    ...(ours.counts ? [`A step's counts: ${JSON.stringify(ours.counts)}`] : []),
+  ];
+  console.log(lines.join(`\n${' '.repeat(9)}`));
+}
+
+async function randomLlama(layers: number, width: number, vocabulary: number): Promise<string> {
+  const folder = scratchFolder();
+  const config = {
+    ...{ num_hidden_layers: layers, hidden_size: width, intermediate_size: 4 * width },
+    ...{ num_attention_heads: Math.max(4, width / 64), vocab_size: vocabulary },
+  };
+  await printedBy(PEER, 'make', folder, JSON.stringify(config));
+  return folder;
+}
+
+const PARTS = {
+  async lora(): Promise<void> {
+    const folder = (await findModel(SMOLLM2, {}))?.files.label ?? '';
+    for (const rows of [1, 4])
+      await compare(
+        `LoRA on SmolLM2-135M, ${rows} × 128 tokens`,
+        { folder, rank: 16, rows, tokens: 128, targets: 8, warmups: 2, steps: 7 },
+        (ratio, { megabytes }) =>
+          device === 'native' ? ratio <= LORA_RATIO && megabytes < LORA_MEGABYTES : undefined,
+      );
+  },
+  async full(): Promise<void> {
+    const folder = await randomLlama(12, 512, 512);
+    await compare(
+      '12 layers of width 512, 16 × 128 tokens',
+      { folder, rank: 0, rows: 16, tokens: 128, targets: 8, warmups: 3, steps: 3 },
+      (ratio, { isGpu }) => (isGpu ? ratio <= GPU_RATIO : undefined),
+    );
+  },
+  async small(): Promise<void> {
+    const folder = await randomLlama(2, 32, 128);
+    const work = { folder, rank: 0, rows: 16, tokens: 64, targets: 4, warmups: 20, steps: 51 };
+    await compare('2 layers of width 32, 16 × 64 tokens', work);
+  },
+};
+
+const parts = z.array(z.enum(['lora', 'full', 'small'])).parse(values.parts.split(','));
+for (const part of parts) await PARTS[part]();

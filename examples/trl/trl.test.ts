@@ -1,0 +1,85 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { RULE_NAMES } from '../../schemas/signals.ts';
+import { packagePath } from '../../src/base/paths.ts';
+import { pick, seededRandom } from '../../src/base/random.ts';
+import { surveyRows } from '../../src/policies/row-survey.ts';
+import { signalTask } from '../../src/policies/signal-task.ts';
+import { VIEWS } from '../../src/signals/prompt.ts';
+import { prepareData } from '../../src/train/data.ts';
+import { runJson } from '../../testing/cli.ts';
+import { largestGap, outputsOf } from '../../testing/devices.ts';
+import { feedIn } from '../../testing/episodes.ts';
+import { temporaryFolder } from '../../testing/fixtures.ts';
+import { folderWith, randomModelFiles } from '../../testing/models.ts';
+import { runPython } from '../../testing/python.ts';
+
+const store = temporaryFolder();
+const words = (line: string) => line.split(' ');
+for (const rules of RULE_NAMES)
+  await runJson([
+    ...words('generate junction --dataset d --episodes 2 --warmup 100 --duration 60'),
+    ...['--rules', rules, '--store', store],
+  ]);
+await runJson(['dataset', 'tag', 'd@1', 'both', '--store', store]);
+
+const random = seededRandom('answers');
+const PARTS = [
+  ['', '', '', ' \n', '\ufeff', '\u001c', '```json\n', 'So, ', '{"extend": "no"} ', 'é'],
+  ['{"', '{"', '{ "', "{'", ''],
+  ['extend', 'extend', 'phase', 'phase', 'EXTEND', 'phaſe'],
+  ['": ', '": ', '":', '\u00a0= '],
+  ['"yes"', '"No"', 'no', '"nope"', '0', '1', '2', '01', '1.0', '-1', '99', '"1"', '١'],
+  ['}', '}', '}', ', "x": 1}', '}\n```', '.', ''],
+];
+const TEXTS = [
+  ...['', '{"extend": "yes"}', '{"extend": "no"}', '{"phase": 0}', '{"phase": 1}'],
+  ...Array.from({ length: 1500 }, () => PARTS.map((part) => pick(part, random)).join('')),
+];
+
+test('the example has our split, prompts and rewards', async () => {
+  const texts = join(temporaryFolder(), 'texts.json');
+  writeFileSync(texts, JSON.stringify(TEXTS));
+  const versions = [await feedIn(store).dataset.at(1)];
+  const args = [store, texts, ...RULE_NAMES.map((rules) => `${rules}=d@both`)];
+  const described = await runPython('trl_rewards.py', args, 'models');
+  for (const [index, rules] of RULE_NAMES.entries())
+    for (const reward of ['delay', 'queue-delta'] as const) {
+      const request = { rules, reward, formatWeight: 1, trafficWeight: 1 };
+      const { lesson } = await surveyRows(versions, request);
+      const task = signalTask(lesson, { view: VIEWS[rules] });
+      const { training, validation } = await prepareData({ version: versions[0]! }, task);
+      const theirs = described[index];
+      expect([theirs.training, theirs.heldOut.length]).toEqual([training.rows, validation.length]);
+      validation.forEach((row, place) => {
+        const { id, prompt, rewards } = theirs.heldOut[place];
+        expect({ id, prompt }).toEqual({ id: row.id, prompt: task.chat(row) });
+        const ours = TEXTS.map((text) => task.reward(row, text));
+        // TRL adds up the functions' rewards, and skips a None.
+        const totals = TEXTS.map((_, text) => rewards.format[text] + (rewards[reward][text] ?? 0));
+        expect(TEXTS.filter((_, i) => Math.abs(totals[i] - ours[i]!.total) > 1e-9)).toEqual([]);
+        expect(new Set(ours.map(({ parts }) => parts.format)).size).toBe(3);
+      });
+    }
+});
+
+test('it trains a small model, and Greenfork reads the merged result', async () => {
+  const base = folderWith(randomModelFiles({ vocab_size: 137, hidden_size: 16 }));
+  const out = temporaryFolder();
+  const args = [
+    ...words('d@0 --sft-steps 3 --steps 2 --batch-size 2 --learning-rate 0.01 --validation-rows 2'),
+    ...['--store', store, '--model', base, '--out', out],
+  ];
+  expect(await runPython(packagePath('examples/trl/train.py'), args, 'models')).toMatchObject({
+    sft: { rows: 2 },
+    grpo: { rows: 2 },
+  });
+  const chat = [{ role: 'user', content: 'Go?' } as const];
+  const [[before], [after]] = [
+    await outputsOf(base, [chat]),
+    await outputsOf(join(out, 'merged'), [chat]),
+  ];
+  expect(after!.ids).toEqual(before!.ids);
+  expect(largestGap(after!.logits, before!.logits)).toBeGreaterThan(0.01);
+});
