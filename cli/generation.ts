@@ -43,7 +43,7 @@ async function newFiles({ feed, policies }: Plan, episodes: EpisodeJob[]): Promi
   if (version.version >= 0) for await (const { id } of streamRows(version, sql)) used.add(id);
   return [
     ...scenarioFiles(episodes.filter(({ world }) => !used.has(world.hash))),
-    ...policies.flatMap(({ id, blobs }) => (used.has(id) ? [] : (blobs?.() ?? []))),
+    ...[...new Set(policies)].flatMap(({ id, blobs }) => (used.has(id) ? [] : (blobs?.() ?? []))),
   ];
 }
 

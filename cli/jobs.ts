@@ -8,6 +8,7 @@ import type { Row } from '../src/base/json.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { runJobs } from '../src/base/process-pool.ts';
 import type { Toolchain } from '../src/sumo/toolchain.ts';
+import { workersThatFit } from './policies.ts';
 import { withProgress } from './progress.ts';
 
 /** Policies travel by name, and each worker loads its own. One without a name is in the store. */
@@ -60,9 +61,10 @@ interface Results {
 export async function runOnWorkers<J extends Job>(
   label: string,
   jobs: readonly J[],
-  workers: number,
+  wanted: number,
 ): Promise<Results[J['kind']][]> {
   if (jobs.length === 0) return [];
+  const workers = await workersThatFit(Math.min(wanted, jobs.length));
   const results = await withProgress(label, (onProgress) =>
     runJobs(jobs, { entry: WORKER_ENTRY, workers, onProgress }),
   );

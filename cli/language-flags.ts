@@ -25,7 +25,10 @@ export function suited(name: keyof Suitable): string {
 export const languageFlags = {
   template: optional(text('<file>'), 'a Jinja file that words the prompt'),
   stage: flag(choice('sft', 'grpo'), 'grpo', 'the last stage to run'),
-  sftSteps: optional(integer(1, 1e7), `SFT steps (${suited('sftSteps')})`),
+  sftSteps: optional(
+    integer(0, 1e7),
+    `SFT steps (${suited('sftSteps')}; 0 for a model that was trained here)`,
+  ),
   sftLearningRate: optional(
     positive(1),
     `the peak learning rate of SFT (${suited('sftLearningRate')})`,

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openModel, openVersion } from '../library/index.ts';
+import { sha256 } from '../src/base/hash.ts';
 import type { ChatMessage } from '../src/nn/tokenizer.ts';
 import { cycleView } from '../src/signals/cycle-view.ts';
 import { groupEnds, launch, refusal, runJson, until } from '../testing/cli.ts';
@@ -125,10 +126,22 @@ test('a served model drives as its folder does, and an outage stops the run', as
   );
 });
 
+test('training goes on from a tuned model with its template, and without SFT', async () => {
+  await json(...words('train d@0 --model tuned --out further --steps 1 --batch-size 2'));
+  const [before, start] = ['tuned', 'further/sft'].map((folder) => ({
+    template: JSON.parse(readFileSync(join(cwd, folder, 'greenfork.json'), 'utf8')).task.template,
+    weights: sha256(readFileSync(join(cwd, folder, 'adapter_model.safetensors'))),
+  }));
+  expect(start).toEqual(before);
+});
+
 describe('bad input names its cause', () => {
   test.for<[string, RegExp]>([
     ['train d --out x --lora-rank 4', /--lora-rank is for a pretrained language model/],
     ['model export tiny --out x --format adapter', /has no adapter/],
+    ['train d --out x --model tuned --view timed', /trained on another prompt, of the view full@1/],
+    ['predict short.jinja {}', /short.jinja is a file, and a model is a folder/],
+    [`model export tuned --out ${base} --overwrite`, /holds tuned or its base/],
     ['model export tiny --out tuned --overwrite', /tuned/],
   ])('%s', async ([line, message]) => {
     expect(await refusal(words(line), { cwd })).toMatch(message);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { RulesName } from '../schemas/signals.ts';
+import { clamp, sum } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { SUMO_CONTROLS, type SumoControl } from '../src/episode/sumo-control.ts';
@@ -9,6 +10,7 @@ import { greedy } from '../src/signals/greedy.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { hosting } from './devices.ts';
 import { notify } from './progress.ts';
+import { percent } from './table.ts';
 
 const PRETRAINED = 'pretrained';
 const BUILT_IN = new Map(
@@ -68,6 +70,18 @@ export function policyNamed(name: string, rules: RulesName): Promise<Policy> {
   const policy = loaded.get(key) ?? load(name, rules);
   loaded.set(key, policy);
   return policy;
+}
+
+/** Fewer than are wanted if there is no room for each to load the models that this command has named. */
+export async function workersThatFit(wanted: number): Promise<number> {
+  const policies = [...(await Promise.all(loaded.values())), ...rebuilt.values()];
+  const share = sum(policies.map(({ memoryShare = 0 }) => memoryShare));
+  const fitting = clamp(Math.floor(1 / share), 1, wanted);
+  if (fitting < wanted)
+    notify(
+      `A worker's models take ${percent(share)} of the memory, so ${fitting} of ${wanted} workers will run.`,
+    );
+  return fitting;
 }
 
 /** As `policyNamed`, where SUMO's own control may be named too. */

@@ -32,7 +32,8 @@ const kind: DatasetKind = {
   blobsSql: `
     SELECT unnest(manifest.files).hash AS hash FROM episodes
     UNION SELECT state_file FROM decisions WHERE import_id IS NULL AND state_file IS NOT NULL
-    UNION SELECT name[7:] FROM (SELECT unnest([policy, continuation]) AS name FROM episodes) WHERE name LIKE 'model:%'`,
+    UNION SELECT split_part(name, ':', 2) FROM (SELECT unnest([policy, continuation]) AS name FROM episodes) 
+      WHERE name LIKE 'model:%' OR name LIKE 'server:%'`,
 };
 
 const event = z.discriminatedUnion('type', [

@@ -97,8 +97,12 @@ const byPackageInstaller: Way = async (packageFolder, notify) => {
   return (await findBinding()) ? undefined : 'its installer left no binding';
 };
 
-/** Gives the native device a binding, from `library` if one is given, or says why there is no way to. */
-export async function setUpNative(library: string | undefined, notify: Notify): Promise<void> {
+/** Gives the native device a binding, from `library` if one is given, or says why there is no way to. `check` gives the fault of one that is in place. */
+export async function setUpNative(
+  library: string | undefined,
+  notify: Notify,
+  check: () => Promise<string | undefined>,
+): Promise<void> {
   const packageFolder = nativePackageFolder();
   if (packageFolder === undefined) {
     const message = `${NATIVE_PACKAGE} is not installed, as npm drops it where its download fails. Run \`npm install --ignore-scripts\`, and then this again.`;
@@ -109,7 +113,7 @@ export async function setUpNative(library: string | undefined, notify: Notify): 
     : [fromConda, byPackageInstaller];
   const faults: string[] = [];
   for (const way of library === undefined ? usual : [buildingAgainst(resolve(library))]) {
-    const fault = await way(packageFolder, notify);
+    const fault = (await way(packageFolder, notify)) ?? (await check());
     if (fault === undefined) return;
     faults.push(fault);
   }

@@ -73,11 +73,14 @@ export const deviceSetup = command({
     ),
   },
   async run(_, { libtensorflow }) {
-    let trial = libtensorflow === undefined ? await tryNative() : undefined;
-    if (!trial?.ok) {
-      await (await import('../../infra/native.ts')).setUpNative(libtensorflow, notify);
-      trial = await tryNative();
-    }
-    return { json: { works: trial.ok }, text: trial.said, failed: !trial.ok };
+    let said = '';
+    const check = async (): Promise<string | undefined> => {
+      const trial = await tryNative();
+      said = trial.said;
+      return trial.ok ? undefined : `the binding fails (${said})`;
+    };
+    if (libtensorflow !== undefined || (await check()) !== undefined)
+      await (await import('../../infra/native.ts')).setUpNative(libtensorflow, notify, check);
+    return { json: { works: true }, text: said };
   },
 });

@@ -84,6 +84,10 @@ export const generate = command({
       rules,
       policy,
     );
+    if (follower.isSlow && options.continuation === undefined)
+      notify(
+        `${policy} is also asked in every branch, which is slow. --continuation greedy is quick.`,
+      );
     const worlds = await loadScenarios(scenarios, options);
     if (options.backend === 'traci')
       notify(`${APPROXIMATE_LABELS} --backend fork gives exact ones.`);

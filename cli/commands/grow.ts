@@ -9,6 +9,7 @@ import { gainsSql, horizonsIn, mixSql } from '../../src/signals/reward-sql.ts';
 import { isRewardName } from '../../src/signals/rewards.ts';
 import { APPROXIMATE_LABELS } from '../../src/sumo/toolchain.ts';
 import { command } from '../command.ts';
+import { hosting } from '../devices.ts';
 import { needKafka } from '../event-log.ts';
 import { HORIZONS, LABEL_HELP, SHARE_BEYOND } from '../label-flags.ts';
 import {
@@ -129,7 +130,7 @@ export const grow = command({
     const training = {
       ...LANGUAGE_DEFAULTS,
       model: await modelOf(options),
-      device: 'wasm' as const,
+      device: hosting().device,
       rules,
       seed,
       view,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 from peft import LoraConfig
-from transformers import AutoModelForCausalLM, AutoTokenizer, set_seed
+from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig, set_seed
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
 from pinned import load_rows
@@ -40,7 +40,8 @@ bf16 = on_gpu and torch.cuda.is_bf16_supported()
 def claim_folder():
     """Checkpoints of a run with other settings must not be resumed."""
     record, settings = options.out / "settings.json", json.dumps(vars(options), default=str)
-    if options.out.exists() and any(options.out.iterdir()) and not (record.exists() and record.read_text() == settings):
+    is_free = not any(options.out.glob("*/checkpoint-*" if record.exists() else "*"))
+    if not is_free and not (record.exists() and record.read_text() == settings):
         raise SystemExit(f"{options.out} holds other files, or a run with other settings. Choose another --out.")
     options.out.mkdir(parents=True, exist_ok=True)
     record.write_text(settings)
@@ -89,6 +90,8 @@ claim_folder()
 tokenizer = AutoTokenizer.from_pretrained(options.model, padding_side="left")
 tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
 model = AutoModelForCausalLM.from_pretrained(options.model, dtype=torch.bfloat16 if bf16 else torch.float32)
+# A model's own settings may sample or penalise repeats, here and in whatever serves the result.
+model.generation_config = GenerationConfig(eos_token_id=tokenizer.eos_token_id, pad_token_id=tokenizer.pad_token_id)
 
 lessons = training.take(min(options.sft_steps * options.batch_size, len(training))).map(with_random_answer)
 model = run_stage(

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, open, opendir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { link, mkdir, open, opendir, readdir, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { GreenforkError, systemCode } from './errors.ts';
 
@@ -129,4 +129,10 @@ export function numbersAmong(names: readonly string[], extension: string): numbe
 /** The numbers of a folder's numbered files, ascending. */
 export async function numbersIn(folder: string, extension: string): Promise<number[]> {
   return numbersAmong(await namesIn(folder), extension);
+}
+
+/** Whether two paths lead to one thing that exists. */
+export async function isSamePlace(one: string, other: string): Promise<boolean> {
+  const real = await unlessMissing(realpath(one));
+  return real !== undefined && real === (await unlessMissing(realpath(other)));
 }

@@ -1,4 +1,4 @@
-import { BLOB_CHUNK_BYTES, type BlobChunk, MAX_BLOB_CHUNKS } from '../../schemas/blobs.ts';
+import { BLOB_CHUNK_BYTES, type BlobChunk, MAX_BLOB_BYTES } from '../../schemas/blobs.ts';
 import { EVENT_VERSION } from '../../schemas/envelope.ts';
 import { range } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
@@ -9,8 +9,8 @@ import { appendEvents, type EventLog } from './event-log.ts';
 export async function sendBlob(log: EventLog, topic: string, bytes: Uint8Array): Promise<string> {
   const key = sha256(bytes);
   const chunks = Math.max(1, Math.ceil(bytes.length / BLOB_CHUNK_BYTES));
-  if (chunks > MAX_BLOB_CHUNKS) {
-    const message = `A file of ${bytes.length} bytes is over the log's limit of ${(MAX_BLOB_CHUNKS * BLOB_CHUNK_BYTES) / 2 ** 20} MB. Use a smaller scenario or model.`;
+  if (bytes.length > MAX_BLOB_BYTES) {
+    const message = `A file of ${bytes.length} bytes is over the log's limit of ${MAX_BLOB_BYTES / 2 ** 20} MB. Use a smaller scenario or model.`;
     throw new GreenforkError('bad-option', message);
   }
   for (const index of range(chunks)) {

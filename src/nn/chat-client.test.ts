@@ -35,6 +35,7 @@ test('a failure that may pass is tried again', async () => {
     messages: MESSAGES,
     temperature: 0,
     max_tokens: 9,
+    chat_template_kwargs: { enable_thinking: false },
   };
   expect([said, heard]).toMatchObject(['Yes', [request, request, request]]);
 });

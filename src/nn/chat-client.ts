@@ -130,10 +130,14 @@ export async function modelsOf(server: ChatServer): Promise<string[]> {
 /** The likeliest reply, as far as a server can be told to give it. */
 export async function askServer(
   server: ChatServer,
-  { model, maxTokens }: { model: string; maxTokens: number },
+  { model, maxTokens, mayThink }: { model: string; maxTokens: number; mayThink?: boolean },
   messages: readonly ChatMessage[],
 ): Promise<string> {
-  const body = { model, messages, temperature: 0, seed: 0, max_tokens: maxTokens };
+  const body = {
+    ...{ model, messages, temperature: 0, seed: 0, max_tokens: maxTokens },
+    // An addition of vLLM and llama.cpp, without which Qwen3 spends its tokens on thinking.
+    ...(!mayThink && { chat_template_kwargs: { enable_thinking: false } }),
+  };
   const { choices } = await call(server, '/chat/completions', completion, body);
   return choices[0]?.message.content ?? '';
 }

@@ -1,10 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
 import { at, range } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
 import { isSmall } from './architecture.ts';
 import { operations } from './devices/current.ts';
 import { withoutGradient } from './gradients.ts';
 import { type Context, type Llama, readCompletions, readPrompts } from './llama.ts';
+import { NotFinite } from './not-finite.ts';
 import type { Chooser } from './sampling.ts';
 import type { Tokens } from './tokenizer.ts';
 import { indicesOf } from './weights.ts';
@@ -50,11 +50,8 @@ async function distributionsOf(logits: tf.Tensor): Promise<Float32Array[]> {
   const probabilities = tf.softmax(logits);
   const all = await probabilities.data<'float32'>();
   tf.dispose([logits, probabilities]);
-  if (range(rows).some((row) => Number.isNaN(all[row * vocabulary]))) {
-    const message =
-      "The model's outputs are not finite, so its weights are damaged. Copy or train it again.";
-    throw new GreenforkError('bad-model', message);
-  }
+  if (range(rows).some((row) => Number.isNaN(all[row * vocabulary])))
+    throw new NotFinite('the outputs are not finite');
   return range(rows).map((row) => all.subarray(row * vocabulary, (row + 1) * vocabulary));
 }
 

@@ -41,7 +41,7 @@ test('updates follow the formulas of AdamW, with the norm clipped at 1', async (
 test('a loss that is not finite changes nothing', async () => {
   const adam = start();
   const infinite = (weights: Weights) => ({ loss: tf.div(halfSquare(weights).loss, 0), count: 1 });
-  await expect(adam.update([halfSquare, infinite], 0.1)).rejects.toThrow(/diverged at update 1/);
+  await expect(adam.update([halfSquare, infinite], 0.1)).rejects.toThrow(/at update 1 the loss is/);
   expect([valuesOf(adam), adam.updates]).toEqual([[3, -4], 0]);
 });
 

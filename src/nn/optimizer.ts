@@ -1,9 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import { at, mapValues, sum } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
 import { operations } from './devices/current.ts';
 import { type Arrays, type Shape, sizeOfShape } from './files/safetensors.ts';
 import { differentiate, scoped } from './gradients.ts';
+import { NotFinite } from './not-finite.ts';
 import type { AdamState } from './operations.ts';
 import { numberIn, type Weights } from './weights.ts';
 
@@ -89,10 +89,10 @@ export class Adam {
         numberIn(tf.sum(tf.square(gradient))),
       ]);
       const gradientNorm = Math.sqrt(squares);
-      if (!Number.isFinite(loss + gradientNorm)) {
-        const message = `Training diverged at update ${count}: the loss is ${loss} and the gradient's norm ${gradientNorm}. Nothing of that update was saved. Lower --learning-rate, and pass --overwrite.`;
-        throw new GreenforkError('diverged', message);
-      }
+      if (!Number.isFinite(loss + gradientNorm))
+        throw new NotFinite(
+          `at update ${count} the loss is ${loss} and the gradient's norm ${gradientNorm}`,
+        );
       const step = {
         ...{ gradient, learningRate, count, decayRate: decay?.rate ?? 0 },
         clip: Math.min(1, MAX_GRADIENT_NORM / gradientNorm),

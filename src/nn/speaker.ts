@@ -1,19 +1,23 @@
+import { totalmem } from 'node:os';
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import * as tf from '@tensorflow/tfjs';
 import { at } from '../base/collections.ts';
-import { isSmall } from './architecture.ts';
+import { contentId } from '../base/hash.ts';
+import { type Architecture, isSmall } from './architecture.ts';
 import { type Decoding, PromptBatch, sharedStartOf } from './completions.ts';
 import { chooseDevice, type Demand, describeDevice } from './devices/choice.ts';
 import { type Device, onDevice } from './devices/current.ts';
 import type { DeviceChoice } from './devices/names.ts';
 import { type Fetching, openModel, type StoredModel } from './files/stored-model.ts';
-import type { ModelFiles } from './files/model-files.ts';
+import { fingerprintOf } from './files/checkpoint.ts';
+import { has, hashOf, type ModelFiles } from './files/model-files.ts';
+import { DESCRIPTION_FILES } from './files/names.ts';
 import { scoped } from './gradients.ts';
 import { answerRoom, loadWeights } from './language-model.ts';
 import { type Context, type Llama, readPrompts } from './llama.ts';
 import { memoryNeed, ONE_QUESTION } from './memory.ts';
 import { type Chooser, likeliest } from './sampling.ts';
 import type { ChatMessage, ChatTokenizer, Tokens } from './tokenizer.ts';
-import type { Architecture } from './architecture.ts';
 
 export interface Request {
   readonly messages: readonly ChatMessage[];
@@ -65,6 +69,25 @@ export class Speaker {
     return describeDevice(this.device);
   }
 
+  /** Of the memory that all processes on its device share. */
+  get memoryShare(): number {
+    const { weights, working } = memoryNeed(this.stored.checkpoint.architecture, ONE_QUESTION);
+    // Each process has a wasm heap of its own.
+    return (weights + working) / (this.device.name === 'wasm' ? totalmem() : this.device.memory);
+  }
+
+  /** For an adapter: an id of all the files of the model under it. */
+  baseId(): string | undefined {
+    const { checkpoint, lora, base } = this.stored;
+    if (!lora) return undefined;
+    const { files } = checkpoint;
+    const described = DESCRIPTION_FILES.filter((name) => has(files, name));
+    return contentId([
+      base?.fingerprint ?? fingerprintOf(checkpoint),
+      ...described.map((name) => hashOf(files, name)),
+    ]);
+  }
+
   /** In tokens: how long a reply to a chat can be. */
   roomAfter(messages: readonly ChatMessage[]): number {
     return (
@@ -98,6 +121,8 @@ export class Speaker {
       const start = this.startOf(model, at(messages, 0), prompt);
       return scoped(() => new PromptBatch(model, [prompt], start).generate(decoding));
     });
+    // A reply blocks, so this is when Ctrl-C gets through.
+    await yieldToEvents();
     const tokens = groups.flat(2);
     return {
       text: tokenizer.decodeAnswer(tokens),

@@ -75,10 +75,12 @@ export class ChatTokenizer {
     const others = optional('generation_config.json', generationConfig)?.eos_token_id ?? [];
     this.stops = [...new Set([endOfText, others].flat())];
     const specials = Object.entries({ bos_token, eos_token, pad_token, unk_token });
-    // Qwen3 would otherwise think aloud before it answers.
     this.variables = {
       ...Object.fromEntries(specials.filter(([, token]) => token)),
+      // Qwen3 would otherwise think aloud before it answers.
       enable_thinking: false,
+      // Llama 3.2 would otherwise be told today's date, and no run could be repeated.
+      date_string: '26 Jul 2024',
     };
   }
 

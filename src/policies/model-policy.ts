@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { MAX_BLOB_BYTES } from '../../schemas/blobs.ts';
 import type { RulesName } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { parseJson } from '../base/text.ts';
 import type { DeviceChoice } from '../nn/devices/names.ts';
-import { bytesOf, filesInMemory, hashOf } from '../nn/files/model-files.ts';
+import { bytesOf, filesInMemory, hashOf, requiredSize } from '../nn/files/model-files.ts';
 import { SCORER_FILES } from '../nn/files/names.ts';
 import type { Fetching } from '../nn/files/stored-model.ts';
 import type { Policy } from '../signals/policy.ts';
@@ -15,7 +16,11 @@ import { readSignalModel, type SignalModel, signalModelTask, viewToDrive } from 
 const ID_PREFIX = 'model:';
 
 /** What a model's id is the hash of, so that the blobs alone lead back to the model. */
-const modelIndex = z.object({ files: z.record(z.string(), z.string()), task: signalModelTask });
+const modelIndex = z.object({
+  files: z.record(z.string(), z.string()),
+  task: signalModelTask,
+  base: z.string().optional(),
+});
 
 /** Where a language model runs, and who is told. */
 export interface Hosting {
@@ -28,7 +33,7 @@ async function controlOf(
   model: SignalModel,
   view: View,
   { device, watch, runsOn }: Hosting,
-): Promise<{ control: Omit<Policy, 'id'>; names: readonly string[] }> {
+): Promise<{ control: Omit<Policy, 'id'>; names: readonly string[]; base?: string | undefined }> {
   if (model.task.features !== undefined)
     return { control: scorerControl(model, view), names: SCORER_FILES };
   // TensorFlow.js takes a second to load, and a scorer has no use for it.
@@ -38,17 +43,26 @@ async function controlOf(
   const speaker = await Speaker.open(model.files, device, watch);
   runsOn?.(model.name, speaker.runsOn);
   return {
-    control: languageControl(answererOf(speaker, model.task, view), view),
+    control: {
+      ...languageControl(answererOf(speaker, model.task, view), view),
+      memoryShare: speaker.memoryShare,
+    },
+    base: speaker.baseId(),
     names: ownFiles(model.files),
   };
 }
 
 async function policyOf(model: SignalModel, rules: RulesName, hosting: Hosting): Promise<Policy> {
   const { files, task } = model;
-  const { control, names } = await controlOf(model, viewToDrive(model, rules), hosting);
+  const { control, names, base } = await controlOf(model, viewToDrive(model, rules), hosting);
   const hashes = Object.fromEntries(names.map((name) => [name, hashOf(files, name)]));
-  const index = Buffer.from(JSON.stringify({ files: hashes, task }));
+  const index = Buffer.from(JSON.stringify({ files: hashes, task, base }));
   const readUnchanged = (name: string): Buffer => {
+    if (requiredSize(files, name) > MAX_BLOB_BYTES)
+      throw new GreenforkError(
+        'bad-model',
+        `A store keeps the files of a model that drives its episodes, and ${name} of ${model.name} is over the limit of ${MAX_BLOB_BYTES / 2 ** 20} MB. Give its adapter, or serve it and give the URL.`,
+      );
     const bytes = bytesOf(files, name);
     if (sha256(bytes) === hashes[name]) return bytes;
     throw new GreenforkError(
@@ -85,5 +99,11 @@ export async function rebuildModelPolicy(
   const index = parseJson(String(await fetch(id.slice(ID_PREFIX.length))), modelIndex, source);
   const files: Record<string, Buffer> = {};
   for (const [name, hash] of Object.entries(index.files)) files[name] = await fetch(hash);
-  return policyOf({ name: id, task: index.task, files: filesInMemory(files, id) }, rules, hosting);
+  const model = { name: id, task: index.task, files: filesInMemory(files, id) };
+  const policy = await policyOf(model, rules, hosting);
+  if (index.base === undefined || policy.id === id) return policy;
+  throw new GreenforkError(
+    'bad-model',
+    `The base model of the adapter ${id} has other files here than where the episode was planned. Copy them from there.`,
+  );
 }

@@ -12,7 +12,7 @@ test('its id follows what it is asked, and not how its address is spelt', async 
   const url = await serverListing('m');
   const idOf = async (rest: string) => (await policyAt(url + rest)).id;
   const same = ['', '/v1/', '/v1/chat/completions', '#model=m&timeout=5&retries=0'];
-  const others = ['', '#model=n', '#view=timed', '#tag=later', '#tokens=5'];
+  const others = ['', '#model=n', '#view=timed', '#tag=later', '#tokens=5', '#thinking=default'];
   expect(new Set(await Promise.all(same.map(idOf))).size).toBe(1);
   expect(new Set(await Promise.all(others.map(idOf))).size).toBe(others.length);
 });

@@ -19,12 +19,16 @@ import {
   viewToDrive,
 } from './signal-model.ts';
 
+/** With `default`, a server is told nothing about it. */
+const thinking = z.enum(['off', 'default']);
+
 /** What may follow the `#` of an address. No server is sent that part. */
 const fragment = z.strictObject({
   model: z.string().min(1).optional(),
   view: z.enum([...SIGHTS, 'timed']).optional(),
   prompt: z.string().min(1).optional(),
   tag: z.string().min(1).optional(),
+  thinking: thinking.default('off'),
   tokens: z.coerce.number().int().min(1).max(32_768).default(FOREIGN_ANSWER_TOKENS),
   timeout: z.coerce.number().positive().max(3600).default(60),
   retries: z.coerce.number().int().min(0).max(10).default(3),
@@ -35,6 +39,7 @@ const definition = z.object({
   url: z.url(),
   model: z.string(),
   tag: z.string(),
+  thinking,
   task: signalModelTask,
 });
 
@@ -110,10 +115,11 @@ function policyOf(
   rules: RulesName,
 ): Policy {
   const { url, model, task } = defined;
+  const mayThink = defined.thinking === 'default';
   const view = viewToDrive({ name: url, task }, rules);
   const respondent: Respondent = {
     reply: async ({ messages, maxTokens = FOREIGN_ANSWER_TOKENS }) => ({
-      text: await askServer(server, { model, maxTokens }, messages),
+      text: await askServer(server, { model, maxTokens, mayThink }, messages),
     }),
   };
   const index = Buffer.from(JSON.stringify(definition.parse(defined)));
@@ -133,10 +139,11 @@ export async function serverPolicy(
   const server = serverAt(url, options, access.key);
   const task = { ...(await taskFor(options, rules)), maxTokens: options.tokens };
   const model = options.model ?? (await onlyModelOf(server));
-  return policyOf({ url, model, tag: options.tag ?? access.defaultTag(), task }, server, rules);
+  const tag = options.tag ?? access.defaultTag();
+  return policyOf({ url, model, tag, thinking: options.thinking, task }, server, rules);
 }
 
-/** Whoever wrote a log or a store chose this address, so it is asked only if its origin is `allowed`. */
+/** Whoever wrote a log or a store chose this address, so it is asked only if its origin is `allowed`. That entry gives the time-out and retries. */
 export function rebuildServerPolicy(
   index: Buffer,
   rules: RulesName,
@@ -149,9 +156,12 @@ export function rebuildServerPolicy(
   } as const;
   const defined = parseJson(String(index), definition, source);
   const { origin } = new URL(defined.url);
-  if (!allowed.some((address) => URL.canParse(address) && new URL(address).origin === origin))
+  const entry = allowed.find(
+    (address) => URL.canParse(address) && new URL(address).origin === origin,
+  );
+  if (entry === undefined)
     refuse(
       `This episode's policy is the server ${origin}. To let it be asked from here, set GREENFORK_SERVERS=${origin}.`,
     );
-  return policyOf(defined, serverAt(defined.url, fragment.parse({}), key), rules);
+  return policyOf(defined, serverAt(defined.url, parseAddress(entry).options, key), rules);
 }

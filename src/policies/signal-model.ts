@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
@@ -41,10 +42,14 @@ export async function readSignalModel(
   folder: string,
   rules: RulesName = 'cycle',
 ): Promise<SignalModel> {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile())
+    throw new GreenforkError(
+      'bad-model',
+      `${folder} is a file, and a model is a folder with safetensors weights. Give that folder.`,
+    );
   const files = filesInFolder(folder);
   const isForeign =
-    !has(files, CARD_FILE) &&
-    ['tokenizer.json', ADAPTER_CONFIG_FILE].some((name) => has(files, name));
+    !has(files, CARD_FILE) && ['config.json', ADAPTER_CONFIG_FILE].some((name) => has(files, name));
   const task = isForeign
     ? { rules, view: VIEWS[rules].name, maxTokens: FOREIGN_ANSWER_TOKENS }
     : await taskOfCard(folder);

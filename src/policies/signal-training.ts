@@ -1,18 +1,18 @@
-import { realpath } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { at, withDefaults } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
-import { unlessMissing } from '../base/files.ts';
+import { isSamePlace } from '../base/files.ts';
 import type { Fetching } from '../nn/files/stored-model.ts';
 import { IMPORTED } from '../signals/imported-prompt.ts';
 import { viewFor } from '../signals/prompt.ts';
 import type { Sight } from '../signals/sight.ts';
 import { timedView } from '../signals/timed-view.ts';
-import type { View } from '../signals/view.ts';
+import type { Prompting, View } from '../signals/view.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { unionOf } from '../store/union.ts';
 import { type Suitable, SUITED, type TrainingSettings } from '../train/language-settings.ts';
-import type { FinishedCard, ModelCard } from '../train/model-folder.ts';
+import { CARD_FILE, type FinishedCard, type ModelCard } from '../train/model-folder.ts';
 import { type LoraRequest, openPretrained } from '../train/pretrained.ts';
 import type { Scorer } from '../nn/scorer.ts';
 import { trainScorer } from '../train/scorer-trainer.ts';
@@ -21,7 +21,7 @@ import { SFT_FOLDER, train } from '../train/trainer.ts';
 import { type LessonRequest, surveyRows } from './row-survey.ts';
 import { scorerOf } from './scorer-policy.ts';
 import { scoringTask } from './scoring-task.ts';
-import { type SignalModel, viewToDrive } from './signal-model.ts';
+import { type SignalModel, taskOfCard, viewToDrive } from './signal-model.ts';
 import { signalTask } from './signal-task.ts';
 import { observationReader } from './stored-observation.ts';
 
@@ -54,9 +54,8 @@ function refuse(message: string): never {
 }
 
 async function keepApart(start: string, out: string): Promise<void> {
-  const real = await unlessMissing(realpath(start));
   for (const written of [out, join(out, SFT_FOLDER)])
-    if (real !== undefined && real === (await unlessMissing(realpath(written))))
+    if (await isSamePlace(start, written))
       refuse(
         '--out holds the model that training starts from, which the run would spoil. Choose another --out.',
       );
@@ -70,13 +69,30 @@ async function scorerToGoOn(model: SignalModel, view: View, out: string): Promis
   return scorerOf(model);
 }
 
+/** SFT's random answers would undo what a model has learned, so one that knows the prompt skips it. */
+async function goingOn(
+  start: string,
+  view: Prompting,
+  { template, sftSteps }: TrainingRequest & Tuning,
+): Promise<Pick<TrainingRequest & Tuning, 'template' | 'sftSteps'>> {
+  const own = existsSync(join(start, CARD_FILE)) ? await taskOfCard(start) : undefined;
+  if (own?.rules !== view.rules) return { template, sftSteps };
+  if (own.view === view.name && (template ?? own.template) === own.template)
+    return { template: own.template, sftSteps: sftSteps ?? 0 };
+  return sftSteps === undefined
+    ? refuse(
+        `${start} was trained on another prompt, of the view ${own.view}. To go on from it, pass its --view and no --template; to teach it this one, pass --sft-steps.`,
+      )
+    : { template, sftSteps };
+}
+
 /** Trains a controller on the decisions of some versions. */
 export async function trainSignalModel(
   versions: readonly DatasetVersion[],
   request: TrainingRequest & Tuning,
   host: TrainingHost,
 ): Promise<FinishedCard> {
-  const { model, template, out: folder, overwrite, lineage, device } = request;
+  const { model, out: folder, overwrite, lineage, device } = request;
   const start = typeof model === 'object' && 'files' in model ? model : undefined;
   const language = typeof model === 'object' && 'language' in model ? model.language : undefined;
   const isScorer = model === 'mlp' || start !== undefined;
@@ -103,23 +119,24 @@ export async function trainSignalModel(
     await host.begin(survey.notes);
     return trainScorer({ ...job, task: scoringTask(lesson, view, observe), settings }, host);
   }
+  const prompting = !observe && survey.hasForeignPrompts ? IMPORTED : view;
+  const { template, sftSteps } =
+    language === undefined ? request : await goingOn(language, prompting, request);
   if (survey.hasForeignPrompts && template !== undefined)
     refuse(
       `A template needs ${view.name} states, and some imported prompts are not. Leave those out with --where "view <> '${IMPORTED.name}'".`,
     );
   const task = signalTask(
     lesson,
-    observe
-      ? { view, observe, template }
-      : { view: survey.hasForeignPrompts ? IMPORTED : view, template },
+    observe ? { view, observe, template } : { view: prompting, template },
   );
   const pretrained =
     language === undefined ? undefined : await openPretrained(language, request, host.watch);
   for (const source of pretrained ? [language ?? '', pretrained.base.name] : [])
     await keepApart(source, folder);
   await host.begin(survey.notes);
-  const settings = withDefaults<TrainingRequest, Suitable>(
-    request,
+  const settings = withDefaults<TrainingRequest & Tuning, Suitable>(
+    { ...request, sftSteps },
     pretrained ? SUITED.pretrained : SUITED.tiny,
   );
   return train({ ...job, task, pretrained, settings }, host);

@@ -27,6 +27,8 @@ export interface Policy {
   readonly blobs?: () => readonly Uint8Array[];
   /** Set if it is too slow to run every signal in every branch. */
   readonly isSlow?: true;
+  /** How much of the machine's or the GPU's memory each process that runs it needs, if that is much. */
+  readonly memoryShare?: number;
   /** How unsure it is of its choice, from 0 to 1, if it can tell. */
   doubt?(observation: Observation): number;
   decide(situation: Situation): Choice | Promise<Choice>;

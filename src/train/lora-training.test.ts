@@ -8,6 +8,7 @@ import { folderWith, randomModelFiles } from '../../testing/models.ts';
 import { run } from '../../testing/toy-training.ts';
 import { filesInFolder } from '../nn/files/model-files.ts';
 import { openModel } from '../nn/files/stored-model.ts';
+import { Speaker } from '../nn/speaker.ts';
 import { readFinishedCard } from './model-folder.ts';
 import { openPretrained } from './pretrained.ts';
 
@@ -52,7 +53,14 @@ test.for(['wasm', 'native'] as const)(
       weightDecay: 0.1,
       schedule: 'cosine' as const,
     };
-    await run(whole, settings, { pretrained, device });
+    const held: number[] = [];
+    await run(whole, settings, {
+      pretrained,
+      device,
+      onReport: () => void held.push(tf.memory().numTensors),
+    });
+    // A model of this size takes other paths than the one that is run for 1,000 steps.
+    expect(held.slice(2)).toEqual(Array(13).fill(held[2]));
     await expect(run(broken, settings, { pretrained, device, crashAt: 12 })).rejects.toThrow(
       'crash',
     );
@@ -111,23 +119,23 @@ test.for(['wasm', 'native'] as const)(
   },
 );
 
-test('a run that diverges leaves its last good model, and no tensor', async () => {
-  const folder = temporaryFolder();
-  await run(folder, { ...BRIEF, stage: 'sft' }, { pretrained, device: 'wasm' });
-  const [good, before] = [adapterIn(folder), tf.memory().numTensors];
-  await expect(
-    run(
-      folder,
-      { ...BRIEF, gradient: 'exact', learningRate: 1e30 },
-      { pretrained, device: 'wasm' },
-    ),
-  ).rejects.toThrow(/diverged at update 2/);
-  expect([adapterIn(folder).equals(good), adapterIn(join(folder, 'sft')).equals(good)]).toEqual([
-    true,
-    true,
-  ]);
-  expect(tf.memory().numTensors).toBe(before);
-});
+test.for(['exact', 'sampled'] as const)(
+  'a run with %s gradients that diverges leaves its last good model, and no tensor',
+  async (gradient) => {
+    const folder = temporaryFolder();
+    await run(folder, { ...BRIEF, stage: 'sft' }, { pretrained, device: 'wasm' });
+    const [good, before] = [adapterIn(folder), tf.memory().numTensors];
+    const settings = { ...BRIEF, gradient, learningRate: 1e30 };
+    await expect(run(folder, settings, { pretrained, device: 'wasm' })).rejects.toThrow(
+      /^Training diverged.*Lower --learning-rate/,
+    );
+    expect([adapterIn(folder).equals(good), adapterIn(join(folder, 'sft')).equals(good)]).toEqual([
+      true,
+      true,
+    ]);
+    expect(tf.memory().numTensors).toBe(before);
+  },
+);
 
 test('an adapter is trained on in its own shape, and refuses a base that has changed', async () => {
   const [own, folder] = [folderWith(files), temporaryFolder()];
@@ -157,4 +165,20 @@ test('a prompt past the context is refused before any step', async () => {
     /has 3\d tokens, its answer may have 5, and the model reads from 2 up to 36/,
   );
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test('replies under changing system messages leak no tensor', async () => {
+  const before = tf.memory().numTensors;
+  const speaker = await Speaker.open(filesInFolder(base), 'wasm');
+  const held = new Set<number>();
+  for (const system of ['a', 'a', 'b', 'a']) {
+    const messages = [
+      { role: 'system', content: system.repeat(30) },
+      { role: 'user', content: 'Go?' },
+    ] as const;
+    await speaker.reply({ messages, expected: ['yes'], maxTokens: 3 });
+    held.add(tf.memory().numTensors);
+  }
+  await speaker.close();
+  expect([held.size, tf.memory().numTensors]).toEqual([1, before]);
 });

@@ -8,6 +8,7 @@ import { deviation } from '../base/statistics.ts';
 import type { DeviceChoice, DeviceName } from '../nn/devices/names.ts';
 import { MODEL_FILES } from '../nn/files/names.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
+import { NotFinite } from '../nn/not-finite.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import type { TrainingData } from './data.ts';
 import {
@@ -103,12 +104,18 @@ export async function runInto<Batch>(
   const { data } = schooling;
   const checkpointPath = join(folder, CHECKPOINT_FILE);
   const { runId, stage: name } = card;
+  const diverged = (error: unknown): never => {
+    if (!(error instanceof NotFinite)) throw error;
+    const rate = name === 'sft' ? '--sft-learning-rate' : '--learning-rate';
+    const message = `Training diverged: ${error.fault}. Nothing of that was saved. Lower ${rate}, and pass --overwrite.`;
+    throw new GreenforkError('diverged', message);
+  };
   await writeCard(folder, card);
   const { arrays, progress } = await runStage(
     { ...schooling.stage, name, runId, rows: data.training.rows, checkpointPath },
     observer,
-  );
-  const { files, verdicts } = await schooling.finish(arrays);
+  ).catch(diverged);
+  const { files, verdicts } = await schooling.finish(arrays).catch(diverged);
   const scores = validationOf(verdicts);
   const metrics = {
     eval_accuracy: scores.accuracy,

@@ -3,7 +3,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { GreenforkError } from '../base/errors.ts';
-import { namesIn, replaceFile, sync } from '../base/files.ts';
+import { isSamePlace, namesIn, replaceFile, sync } from '../base/files.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { mergedDescription, mergedWeights } from '../nn/files/merging.ts';
 import { bytesOf, has } from '../nn/files/model-files.ts';
@@ -35,14 +35,16 @@ function fenced(text: string): string {
 }
 
 /** What someone without Greenfork needs to ask the model. */
-function readmeOf({ name, task }: SignalModel, { format }: ModelExport): string {
+function readmeOf({ name, task, files }: SignalModel, { format }: ModelExport): string {
+  const head = `---\nlibrary_name: ${format === 'adapter' ? 'peft' : 'transformers'}\npipeline_tag: text-generation\n---\n\n${HEADING}`;
+  if (!has(files, CARD_FILE))
+    return `${head}\n\nIt was trained by another tool, so its prompt is not known.\n`;
   const { systemMessage, userTemplate } = instructionsOf(
     viewNamed(task.view, `${name} was trained with`),
     task.template,
   );
   return [
-    `---\nlibrary_name: ${format === 'adapter' ? 'peft' : 'transformers'}\npipeline_tag: text-generation\n---`,
-    HEADING,
+    head,
     `It decides under \`${task.rules}\` rules. Take the likeliest token at each step, with thinking turned off. The system message is:`,
     fenced(systemMessage),
     ...(userTemplate === undefined
@@ -84,6 +86,12 @@ export async function exportModel(
       `${folder} is an mlp, which no other tool runs. Export a language model, or copy the folder.`,
     );
   const stored = await openModel(files, { watch });
+  for (const source of [folder, stored.checkpoint.files.label])
+    if (await isSamePlace(source, out))
+      throw new GreenforkError(
+        'bad-option',
+        `${out} holds ${folder} or its base, which the export would replace. Choose another --out.`,
+      );
   if (format === 'adapter' && !stored.lora)
     throw new GreenforkError(
       'bad-option',

@@ -1,4 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
+import { packagePath } from '../../base/paths.ts';
+import { runProgram } from '../../base/programs.ts';
 import type { Device } from './current.ts';
 import { gpuBackend, type StockConstructor } from './webgpu-backend.ts';
 import { mendGpuKernels, shaderRunner } from './webgpu-kernels.ts';
@@ -29,10 +31,19 @@ async function optionalPackage<T>(name: string): Promise<T> {
   }
 }
 
+/** Asked in a process of its own, since Dawn prints a stack for each driver that it lacks. */
+async function hasAdapter(options: readonly string[]): Promise<boolean> {
+  const script = `const gpu = (await import('webgpu')).create(${JSON.stringify(options)});
+    process.exit((await gpu.requestAdapter()) ? 0 : 1);`;
+  const args = ['--input-type=module', '--eval', script];
+  return (await runProgram(process.execPath, args, { cwd: packagePath() })).ok;
+}
+
 export async function startWebGpu(): Promise<Device> {
   const { create, globals } = await optionalPackage<Dawn>('webgpu');
-  const gpu = create(process.env.GREENFORK_WEBGPU?.split(' ').filter(Boolean) ?? []);
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  const options = process.env.GREENFORK_WEBGPU?.split(' ').filter(Boolean) ?? [];
+  const gpu = (await hasAdapter(options)) ? create(options) : undefined;
+  const adapter = await gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) throw new Error('it finds no GPU with a Vulkan, Metal or Direct3D driver');
   const limits = adapter.limits as unknown as Record<string, number>;
   const device = await adapter.requestDevice({

@@ -17,6 +17,9 @@ const UNSUPPORTED = [
   ...['alora_invocation_tokens', 'target_parameters', 'use_qalora', 'arrow_config'],
 ];
 
+/** The others, such as PiSSA, take the adapter's first weights out of the base's. */
+const HARMLESS_STARTS = ['gaussian', 'eva', 'orthogonal'];
+
 const adapterConfig = z.looseObject({
   peft_type: z.literal('LORA'),
   base_model_name_or_path: z.string().min(1),
@@ -61,7 +64,11 @@ function isEmpty(value: unknown): boolean {
 
 function configOf(files: ModelFiles): z.infer<typeof adapterConfig> {
   const config = jsonOf(files, ADAPTER_CONFIG_FILE, adapterConfig);
-  const option = UNSUPPORTED.find((name) => !isEmpty(config[name]));
+  const { init_lora_weights: start } = config;
+  const changesBase = typeof start === 'string' && !HARMLESS_STARTS.includes(start);
+  const option = changesBase
+    ? `init_lora_weights to ${JSON.stringify(start)}`
+    : UNSUPPORTED.find((name) => !isEmpty(config[name]));
   if (option === undefined) return config;
   const message = `${files.label} sets ${option}, and Greenfork runs plain LoRA and rsLoRA. Merge it with PEFT, and give the merged model.`;
   throw new GreenforkError('bad-model', message);

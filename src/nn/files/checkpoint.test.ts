@@ -72,6 +72,15 @@ test('a model without a chat template is refused', () => {
   );
 });
 
+test.for<[object, RegExp]>([
+  [{ use_dora: true }, /sets use_dora/],
+  [{ init_lora_weights: 'pissa' }, /sets init_lora_weights to "pissa"/],
+])('an adapter with %j is refused', async ([changes, message]) => {
+  const adapter = { peft_type: 'LORA', base_model_name_or_path: folderWith(files), ...changes };
+  const folder = folderWith({ 'adapter_config.json': jsonFile(adapter) });
+  await expect(openPretrained(folder, { device: 'wasm' })).rejects.toThrow(message);
+});
+
 test('text files saved with a byte-order mark and CRLF read the same', () => {
   const resaved = Object.entries(files).map(([name, content]) => [
     name,

@@ -21,6 +21,11 @@ export function mergedDescription(
   return {
     ...Object.fromEntries(present.map((name) => [name, bytesOf(files, name)])),
     'config.json': jsonFile(typed),
+    // A base's own settings may sample or penalise repeats, which other tools would then do too.
+    'generation_config.json': jsonFile({
+      do_sample: false,
+      eos_token_id: checkpoint.tokenizer.stops,
+    }),
   };
 }
 

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { GreenforkError } from '../../base/errors.ts';
 import { type Architecture, architectureOf } from '../architecture.ts';
 import type { Lora } from '../lora.ts';
+import { ChatTokenizer } from '../tokenizer.ts';
 import { type Base, baseOf, decodeAdapter } from './adapter.ts';
 import { type Checkpoint, checkpointFiles, fingerprintOf, openCheckpoint } from './checkpoint.ts';
 import { type Download, fetchModel, parseHubId } from './hub.ts';
@@ -14,7 +15,9 @@ const FOREIGN_CURE = 'Download or copy the model again.';
 /** A language model that is not on a device. */
 export interface StoredModel {
   readonly checkpoint: Checkpoint;
+  /** Both are set for an adapter. */
   readonly lora?: Lora | undefined;
+  readonly base?: Base;
 }
 
 export interface Fetching {
@@ -40,6 +43,7 @@ export async function findModel(
     watch,
     async check(described) {
       const architecture = architectureOf(described);
+      new ChatTokenizer(described, architecture);
       await check?.(architecture, described.label);
     },
   });
@@ -67,11 +71,8 @@ async function openBase(
   throw new GreenforkError('bad-model', message);
 }
 
-/** A whole model, or an adapter with the model under it. `base` is set for the latter. */
-export async function openModel(
-  files: ModelFiles,
-  fetching: Fetching = {},
-): Promise<StoredModel & { base?: Base }> {
+/** A whole model, or an adapter with the model under it. */
+export async function openModel(files: ModelFiles, fetching: Fetching = {}): Promise<StoredModel> {
   if (!has(files, ADAPTER_CONFIG_FILE)) return { checkpoint: openCheckpoint(files) };
   const { checkpoint, base } = await openBase(files, fetching);
   return { checkpoint, base, lora: decodeAdapter(files, checkpoint.architecture) };

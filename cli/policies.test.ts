@@ -1,0 +1,40 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { sha256 } from '../src/base/hash.ts';
+import { architectureOf } from '../src/nn/architecture.ts';
+import { encodeAdapter } from '../src/nn/files/adapter.ts';
+import { filesInFolder } from '../src/nn/files/model-files.ts';
+import { createLora } from '../src/nn/lora.ts';
+import { memoryNeed, ONE_QUESTION } from '../src/nn/memory.ts';
+import { loadModelPolicy, rebuildModelPolicy } from '../src/policies/model-policy.ts';
+import { folderWith, randomModelFiles } from '../testing/models.ts';
+import { policyNamed, policyWithId, workersThatFit } from './policies.ts';
+
+const totalmem = vi.hoisted(() => vi.fn(() => 2 ** 32));
+vi.mock('node:os', async (real) => ({ ...(await real<object>()), totalmem }));
+
+const SIZES = { vocab_size: 137, hidden_size: 8, intermediate_size: 8 };
+const base = folderWith(randomModelFiles(SIZES));
+const architecture = architectureOf(filesInFolder(base));
+
+test('no more workers start than have room for a model', async () => {
+  const { weights, working } = memoryNeed(architecture, ONE_QUESTION);
+  totalmem.mockReturnValue(3.5 * (weights + working));
+  await policyNamed('greedy', 'cycle');
+  expect(await workersThatFit(8)).toBe(8);
+  await policyNamed(base, 'cycle');
+  expect([await workersThatFit(8), await workersThatFit(2)]).toEqual([3, 2]);
+});
+
+test("an adapter's id covers its base", async () => {
+  const lora = createLora(architecture, { rank: 2, alpha: 2, targets: ['q_proj'] }, 0);
+  const adapter = folderWith(encodeAdapter(lora, { name: base }));
+  const { id, blobs } = await loadModelPolicy(adapter, 'cycle');
+  const fetch = async (hash: string) =>
+    Buffer.from(blobs!().find((blob) => sha256(blob) === hash)!);
+  expect((await policyWithId(id, 'cycle', fetch)).id).toBe(id);
+  writeFileSync(join(base, 'chat_template.jinja'), '{{ messages[-1].content }}');
+  expect((await loadModelPolicy(adapter, 'cycle')).id).not.toBe(id);
+  await expect(rebuildModelPolicy(id, 'cycle', fetch)).rejects.toThrow(/has other files here/);
+});
