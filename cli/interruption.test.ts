@@ -116,7 +116,12 @@ test('training that is killed resumes to the same weights, with each metric once
     [cwd, clean].map(async (folder) => [
       readFileSync(join(folder, 'model', 'model.safetensors'), 'base64'),
       await runJson(
-        ['sql', "FROM metrics WHERE name <> 'step_time' ORDER BY ALL", '--dataset', '_training'],
+        [
+          'sql',
+          "SELECT * EXCLUDE (time, model) FROM metrics WHERE name <> 'step_time' ORDER BY ALL",
+          '--dataset',
+          '_training',
+        ],
         { cwd: folder },
       ),
     ]),

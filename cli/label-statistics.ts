@@ -1,6 +1,6 @@
-import { RULE_NAMES, type RulesName } from '../schemas/signals.ts';
+import type { RulesName } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
-import { outcomesAtSql, UNDER_RULES } from '../src/signals/labels.ts';
+import { outcomesAtSql } from '../src/signals/labels.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { query } from '../src/store/query.ts';
 
@@ -44,19 +44,6 @@ export interface Statistics extends Summary {
 const delaysIn = (outcomes: string): string =>
   `list_transform(${outcomesAtSql(outcomes, 'horizon')}, lambda o: o.delay)`;
 
-/** The delays of keeping the green, of the best change, and of the action taken. */
-const DELAYS: Record<RulesName, string> = {
-  cycle: `delay_extend AS kept, delay_switch AS changed, if(action = 'extend', kept, changed) AS taken`,
-  free: `delays[phase + 1] AS kept, list_min(list_filter(delays, lambda d, place: place <> phase + 1)) AS changed,
-    delays[try_cast(action[7:] AS INT) + 1] AS taken`,
-};
-
-const COMPARED = RULE_NAMES.map(
-  (rules) => `
-    SELECT scenario, '${rules}' AS rules, import_id, episode_id, signal_id, failure, exact, ${DELAYS[rules]}
-    FROM (SELECT *, ${delaysIn('outcomes')} AS delays FROM decisions WHERE ${UNDER_RULES[rules]})`,
-).join(' UNION ALL ');
-
 /** The total over all scenarios comes first. */
 const BY_SCENARIO = `GROUP BY ROLLUP ((scenario, rules))
   ORDER BY grouping(scenario) DESC, scenario NULLS LAST, rules`;
@@ -66,8 +53,8 @@ const SUMMARY_SQL = `
     count(DISTINCT (scenario, signal_id)) FILTER (signal_id IS NOT NULL) AS signals, count(failure) AS failures,
     count(*) FILTER (NOT exact) AS inexact,
     avg((gap > 0)::INT) AS extendBetter, avg((gap < 0)::INT) AS switchBetter, avg((gap = 0)::INT) AS ties,
-    median(abs(gap)) AS medianGap, avg(taken - least(kept, changed)) FILTER (gap IS NOT NULL) AS policyRegret
-  FROM (SELECT *, changed - kept AS gap FROM (${COMPARED})) ${BY_SCENARIO}`;
+    median(abs(gap)) AS medianGap, avg(regret) FILTER (gap IS NOT NULL) AS policyRegret
+  FROM gaps ${BY_SCENARIO}`;
 
 /** The places of all the actions that tie for the least delay. */
 const bestIn = (delays: string): string =>

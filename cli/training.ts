@@ -1,11 +1,12 @@
 import { materialize } from '../consumers/materializer.ts';
-import { TRAINING_DATASET } from '../consumers/projections.ts';
 import { EVENT_VERSION } from '../schemas/envelope.ts';
-import type { TrainingEvent } from '../schemas/training.ts';
+import { TRAINING_DATASET, type TrainingEvent } from '../schemas/training.ts';
 import { at } from '../src/base/collections.ts';
 import { messageOf } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
+import { pathEnd } from '../src/base/paths.ts';
 import { appendEvents } from '../src/log/event-log.ts';
+import { costliestOf } from '../src/policies/mistakes.ts';
 import {
   type TrainingHost,
   type TrainingRequest,
@@ -18,17 +19,28 @@ import type { FinishedCard } from '../src/train/model-folder.ts';
 import type { Report } from '../src/train/stage.ts';
 import { EventFiles } from '../src/train/tensorboard.ts';
 import { hosting } from './devices.ts';
+import { recordMistakes } from './mistakes.ts';
 import { notify, type Progress, startProgress } from './progress.ts';
 import type { Workspace } from './workspace.ts';
 
-function eventOf({ runId, stage, step, metrics }: Report, version: DatasetVersion): TrainingEvent {
+/** How often a run's metrics become a version, for the dashboard to follow. */
+const VERSION_INTERVAL_MS = 10_000;
+
+function eventOf(
+  { runId, stage, step, time, metrics }: Report,
+  version: DatasetVersion,
+  model: string,
+): TrainingEvent {
   return {
     type: 'training-metrics',
     schema_version: EVENT_VERSION,
     // A resumed run repeats some reports, under the same ids.
     id: contentId([runId, step, Object.hasOwn(metrics, 'loss')]),
     key: runId,
-    report: { run_id: runId, dataset: version.name, dataset_version: version.version, stage, step },
+    report: {
+      ...{ run_id: runId, dataset: version.name, dataset_version: version.version, stage, step },
+      ...{ model, time: new Date(time * 1000).toISOString() },
+    },
     metrics,
   };
 }
@@ -48,6 +60,8 @@ export async function trainInStore(
     return shown.bar;
   };
   const board = request.tensorboard === undefined ? undefined : new EventFiles(request.tensorboard);
+  const [model, metricsFeed] = [pathEnd(request.out), workspace.feed(TRAINING_DATASET)];
+  let versionedAt = performance.now();
   const host: TrainingHost = {
     watch: hosting().watch,
     async begin(notes) {
@@ -64,13 +78,31 @@ export async function trainInStore(
     },
     validating: (share) => barFor('validate').update(share),
     async record(reports) {
-      const events = reports.map((report) => eventOf(report, at(versions, 0)));
+      const events = reports.map((report) => eventOf(report, at(versions, 0), model));
       await appendEvents(workspace.log, TRAINING_DATASET, events);
       await board?.append(reports);
+      if (performance.now() - versionedAt < VERSION_INTERVAL_MS) return;
+      // A failure here is met again at the end, and told of there.
+      await materialize(metricsFeed).catch(() => undefined);
+      versionedAt = performance.now();
+    },
+    async judged({ runId, stage }, { validation, heldOut, regretUnit }, verdicts) {
+      const policy = stage === 'fit' ? model : `${model} (${stage.toUpperCase()})`;
+      const choices = verdicts.map(({ choice, regret }, index) => {
+        const { id, dataset = at(versions, 0).name } = at(validation, index);
+        return { dataset, id: id as string, action: choice, regret };
+      });
+      for (const version of versions) {
+        const own = choices.filter(({ dataset }) => dataset === version.name);
+        await recordMistakes(workspace, version, {
+          ...{ policy, key: runId, rows: own.length, heldOut, unit: regretUnit },
+          costliest: costliestOf(own),
+        });
+      }
     },
   };
   const card = await trainSignalModel(versions, request, host).finally(() => shown?.bar.stop());
-  await materialize(workspace.feed(TRAINING_DATASET)).catch((error: unknown) => {
+  await materialize(metricsFeed).catch((error: unknown) => {
     notify(`The model is saved, but its metrics are only in the log: ${messageOf(error)}`);
   });
   return card;

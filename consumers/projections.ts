@@ -5,16 +5,24 @@ import {
   EVALUATIONS_DATASET,
   evaluationsTable,
 } from '../schemas/evaluations.ts';
+import {
+  MISTAKES_DATASET,
+  type MistakesEvent,
+  mistakesEvent,
+  mistakesTable,
+} from '../schemas/mistakes.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
-import { metricsTable, type TrainingEvent, trainingEvent } from '../schemas/training.ts';
+import {
+  metricsTable,
+  TRAINING_DATASET,
+  type TrainingEvent,
+  trainingEvent,
+} from '../schemas/training.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import { linesOf } from '../src/store/lines.ts';
 import type { Store } from '../src/store/store.ts';
 import type { Feed, Projection } from './projection.ts';
 import { signalProjection } from './signal-projection.ts';
-
-/** The dataset, and topic, that holds the metrics of every training run in a store. */
-export const TRAINING_DATASET = '_training';
 
 const trainingProjection: Projection<TrainingEvent> = {
   kind: {
@@ -56,10 +64,34 @@ const evaluationProjection: Projection<EvaluationEvent> = {
   }),
 };
 
+const mistakesProjection: Projection<MistakesEvent> = {
+  kind: {
+    primary: mistakesTable,
+    others: [rejectedTable],
+    views: {},
+    fingerprinted: ['list_id', 'decision_id', 'regret'],
+    invariants: {},
+  },
+  event: mistakesEvent,
+  keysSql: 'SELECT DISTINCT list_id AS key FROM mistakes',
+  choosesIds: () => false,
+  startJoin: () => ({
+    accept({ id, trial, mistakes }) {
+      const rows = mistakes.map((one) => JSON.stringify({ list_id: id, ...trial, ...one }));
+      return { key: id, rows: { mistakes: linesOf(rows) } };
+    },
+  }),
+};
+
+const OWN_PROJECTIONS = new Map<string, Projection>([
+  [TRAINING_DATASET, trainingProjection],
+  [EVALUATIONS_DATASET, evaluationProjection],
+  [MISTAKES_DATASET, mistakesProjection],
+]);
+
 /** Names that start with an underscore belong to Greenfork. All others hold signal decisions. */
 export function projectionFor(dataset: string): Projection {
-  if (dataset === EVALUATIONS_DATASET) return evaluationProjection;
-  return dataset === TRAINING_DATASET ? trainingProjection : signalProjection;
+  return OWN_PROJECTIONS.get(dataset) ?? signalProjection;
 }
 
 export function feedOf(store: Store, log: EventLog, name: string): Feed {

@@ -1,5 +1,5 @@
-import { CYCLE_ACTIONS } from '../schemas/signals.ts';
-import { COSTS_SQL, HAS_LABELS, UNDER_RULES } from '../src/signals/labels.ts';
+import { CYCLE_ACTIONS, QUEUE_HORIZON } from '../schemas/signals.ts';
+import { COSTS_SQL, HAS_LABELS, outcomesAtSql, UNDER_RULES } from '../src/signals/labels.ts';
 import { trafficRewardSql } from '../src/signals/rewards.ts';
 import type { DatasetKind } from '../src/store/dataset.ts';
 
@@ -20,6 +20,26 @@ const COSTS = [
    )`,
 ].join(' UNION ALL ');
 
+const FACTS = `${KEYS}, action, exact, failure, import_id`;
+
+/** The least of a measure over the other greens, less that of the present one. */
+const gapIn = (values: string): string =>
+  `list_min(list_filter(${values}, lambda v, place: place <> phase + 1)) - ${values}[phase + 1]`;
+
+const measureAt = (measure: string, horizon: number | 'horizon'): string =>
+  `list_transform(${outcomesAtSql('outcomes', horizon)}, lambda o: o.${measure})`;
+
+const GAPS = `
+  SELECT ${FACTS}, 'cycle' AS rules, delay_switch - delay_extend AS gap, queue_switch - queue_extend AS queue_gap,
+    if(action = 'extend', delay_extend, delay_switch) - least(delay_extend, delay_switch) AS regret
+  FROM decisions WHERE ${UNDER_RULES.cycle}
+  UNION ALL
+  SELECT ${FACTS}, 'free', ${gapIn('delays')}, ${gapIn('queues')}, delays[try_cast(action[7:] AS INT) + 1] - list_min(delays)
+  FROM (
+    SELECT *, ${measureAt('delay', 'horizon')} AS delays, ${measureAt('queue', QUEUE_HORIZON)} AS queues
+    FROM decisions WHERE ${UNDER_RULES.free}
+  )`;
+
 export const signalViews: DatasetKind['views'] = {
   outcomes: `SELECT ${KEYS}, unnest(outcomes, recursive := true) FROM decisions`,
   futures: `
@@ -29,4 +49,5 @@ export const signalViews: DatasetKind['views'] = {
     SELECT ${KEYS}, action, ${trafficRewardSql('delay')} AS delay,
       ${trafficRewardSql('queue-delta')} AS queue_delta, cost.delay - least_delay AS regret
     FROM (${COSTS}) AS cost`,
+  gaps: GAPS,
 };

@@ -2,6 +2,9 @@ import { z } from 'zod';
 import type { Table } from './columns.ts';
 import { envelope } from './envelope.ts';
 
+/** The dataset, and topic, that holds the metrics of every training run in a store. */
+export const TRAINING_DATASET = '_training';
+
 /** A language model has the first two, and a network that scores actions the last. */
 export const stageName = z.enum(['sft', 'grpo', 'fit']);
 export type StageName = z.infer<typeof stageName>;
@@ -12,6 +15,10 @@ const report = z.object({
   dataset_version: z.int(),
   stage: stageName,
   step: z.int(),
+  /** The end of the path of the model's folder. */
+  model: z.string().nullable().default(null),
+  /** In ISO 8601. */
+  time: z.string().nullable().default(null),
 });
 
 /** `key` is the run's id. Metrics have TRL's names. */

@@ -31,18 +31,8 @@ export const datasetLog = command({
     const workspace = new Workspace(options);
     const opened = await workspace.open(at(args, 0));
     const { dataset } = workspace.feed(opened.name);
-    const { historyOf } = await import('../../src/store/history.ts');
-    const { isExpired, readTags, tableIdOf } = await import('../../src/store/tags.ts');
-    const [tags, table] = [await readTags(dataset), tableIdOf(opened)];
-    const entries = (await historyOf(dataset)).entries
-      .slice(0, opened.version + 1)
-      .map(({ version, time, operation, rowsAdded, rows }) => ({
-        ...{ version, time: new Date(time).toISOString(), operation: operation.toLowerCase() },
-        ...{ rowsAdded, rows, vacuumed: isExpired(tags, table, version) },
-        tags: tags.tags
-          .filter((tag) => tag.table === table && tag.version === version)
-          .map((tag) => tag.name),
-      }));
+    const { versionsUpTo } = await import('../../src/store/version-list.ts');
+    const entries = await versionsUpTo(dataset, opened);
     const lines = entries.map((entry) => [
       ...[entry.version, entry.time, entry.operation, entry.rowsAdded, entry.rows],
       entry.vacuumed ? '(vacuumed)' : entry.tags.join(', '),

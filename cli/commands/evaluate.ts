@@ -78,7 +78,7 @@ export const evaluate = command({
     const workspace = new Workspace(options);
     if (options.offline !== undefined) {
       const { offlineReport } = await import('../offline-evaluation.ts');
-      return offlineReport(await workspace.openDecisions(options.offline), policies, options);
+      return offlineReport(workspace, options.offline, policies, options);
     }
     const { rules = 'cycle', seeds, resample } = options;
     for (const name of policies) await controlNamed(name, rules);

@@ -22,8 +22,12 @@ export const sql = command({
     const { Workspace } = await import('../workspace.ts');
     const { streamResult } = await import('../../src/store/query.ts');
     const { resourcesFor } = await import('../../src/store/duckdb.ts');
-    const version = await new Workspace(options).open(options.dataset);
-    const parts = streamResult(version, at(args, 0), resourcesFor(options.threads));
+    const { catalogueFor, versionsUpTo } = await import('../../src/store/version-list.ts');
+    const [workspace, text] = [new Workspace(options), at(args, 0)];
+    const version = await workspace.open(options.dataset);
+    const { dataset } = workspace.feed(version.name);
+    const catalogue = await catalogueFor(text, version, () => versionsUpTo(dataset, version));
+    const parts = streamResult(catalogue, text, resourcesFor(options.threads));
     return { stream: RESULT_FORMATS[options.json ? 'json' : options.format](parts) };
   },
 });

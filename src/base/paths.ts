@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const DEFAULT_STORE = 'greenfork-store';
@@ -17,4 +17,9 @@ export function cachePath(...parts: string[]): string {
   const { GREENFORK_CACHE, XDG_CACHE_HOME } = process.env;
   const root = GREENFORK_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'greenfork');
   return join(root, ...parts);
+}
+
+/** The last two names of a path: enough to tell folders apart, and nothing of whose machine it is. */
+export function pathEnd(path: string): string {
+  return resolve(path).split(sep).filter(Boolean).slice(-2).join('/');
 }

@@ -9,6 +9,7 @@ import type { DatasetVersion } from '../store/dataset.ts';
 import { select, type Selection, shuffledPass } from '../store/selection.ts';
 import { labelOf } from '../store/union.ts';
 import { splitForValidation } from '../train/data.ts';
+import { type Choice, costliestOf } from './mistakes.ts';
 import { labelColumns, SPLIT_GROUP } from './signal-objective.ts';
 import { HAS_OBSERVATION, OBSERVATION_COLUMN, observationReader } from './stored-observation.ts';
 
@@ -24,6 +25,7 @@ export interface OfflineScore {
 export interface OfflineResult extends OfflineScore {
   /** On the rows that `train` holds out, if there are any. */
   readonly heldOut: OfflineScore | null;
+  readonly costliest: readonly Choice[];
 }
 
 class Tally {
@@ -68,7 +70,12 @@ export async function evaluateOffline(
     await narrow(split.kept),
     split.heldOut && (await narrow(split.heldOut)),
   ];
-  const tallies = policies.map((policy) => ({ policy, total: new Tally(), apart: new Tally() }));
+  const tallies = policies.map((policy) => ({
+    policy,
+    total: new Tally(),
+    apart: new Tally(),
+    worst: [] as Choice[],
+  }));
   let done = 0;
   const judge = async (part: Selection): Promise<void> => {
     for await (const rows of shuffledPass(part, 'offline', BATCH_ROWS)) {
@@ -78,13 +85,15 @@ export async function evaluateOffline(
           time: Number(row.sim_time),
           seed: Number(row.seed),
         };
-        for (const { policy, total, apart } of tallies) {
+        for (const { policy, total, apart, worst } of tallies) {
           const { action } = await policy.decide(situation);
           const regret = regretOf(labelsOf(row as LabelledRow), action, 'delay');
           for (const tally of part === heldOut ? [total, apart] : [total])
             tally.add(regret, action !== undefined);
+          worst.push({ id: row.id as string, action, regret });
         }
       }
+      for (const tally of tallies) tally.worst = costliestOf(tally.worst);
       onProgress((done += rows.length) / all.rows);
       // Answers come at once, and this lets Ctrl-C through.
       await yieldToEvents();
@@ -92,8 +101,9 @@ export async function evaluateOffline(
   };
   await judge(kept);
   if (heldOut) await judge(heldOut);
-  return tallies.map(({ total, apart }) => ({
+  return tallies.map(({ total, apart, worst }) => ({
     ...total.score,
     heldOut: apart.rows > 0 ? apart.score : null,
+    costliest: worst,
   }));
 }

@@ -20,14 +20,11 @@ export function scoringTask(lesson: Lesson, view: View, observe: ObservationRead
       const labels = labelsOf(example as LabelledRow);
       return actionsIn(labels).map((action) => trafficRewardOf(labels, action, lesson.rewards));
     },
-    regret(example, scores) {
+    judge(example, scores) {
       const labels = labelsOf(example as LabelledRow);
       const guarded = safeguarded(narrowed(observe(example), view.sight), scores);
-      return regretOf(
-        labels,
-        at(actionsIn(labels), guarded.indexOf(Math.max(...guarded))),
-        lesson.measure,
-      );
+      const choice = at(actionsIn(labels), guarded.indexOf(Math.max(...guarded)));
+      return { choice, regret: regretOf(labels, choice, lesson.measure) };
     },
   };
 }

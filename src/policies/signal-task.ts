@@ -38,7 +38,12 @@ export function signalTask(lesson: Lesson, asking: Asking): Task {
       const labels = labelsIn(example);
       const { format, action } = readAnswer(text, actionsIn(labels));
       const regret = regretOf(labels, action, lesson.measure);
-      return { isStrict: format === 'strict', isValid: format !== 'invalid', regret };
+      return {
+        isStrict: format === 'strict',
+        isValid: format !== 'invalid',
+        choice: action,
+        regret,
+      };
     },
   };
 }

@@ -50,6 +50,10 @@ export function tablesOf({ primary, others }: DatasetVersion): TableVersion[] {
   return [primary, ...others];
 }
 
+export function rowsOfTable(version: DatasetVersion, table: Table): number {
+  return rowsIn(tablesOf(version).find(({ delta }) => delta.table === table)?.snapshot.files ?? []);
+}
+
 /** Fails if a data file of any of a version's tables is missing or damaged. */
 export async function checkFilesOf(version: DatasetVersion, depth: CheckDepth): Promise<void> {
   for (const table of tablesOf(version)) await checkDataFiles(table, depth);

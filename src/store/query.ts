@@ -1,4 +1,5 @@
 import {
+  type DuckDBDataChunk,
   DuckDBDecimalValue,
   type DuckDBPreparedStatement,
   DuckDBTypeId,
@@ -7,6 +8,7 @@ import {
   ResultReturnType,
   StatementType,
 } from '@duckdb/node-api';
+import { range, runsOf } from '../base/collections.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import type { Json, Row } from '../base/json.ts';
 import { type DatasetVersion, tablesOf } from './dataset.ts';
@@ -17,6 +19,10 @@ export type { Row };
 
 /** Of a result that is held in memory whole. */
 const MAX_RESULT_ROWS = 200_000;
+
+/** DuckDB's own unit of work. */
+const CHUNK_ROWS = 2048;
+const INTERRUPT_MS = 50;
 
 export interface Result {
   readonly columns: string[];
@@ -33,7 +39,7 @@ const toJson: DuckDBValueConverter<Json> = (value, type, converter) => {
   return JsonDuckDBValueConverter(value, type, converter);
 };
 
-function catalogueOf(source: DatasetVersion | Catalogue): Catalogue {
+export function catalogueOf(source: DatasetVersion | Catalogue): Catalogue {
   if ('tables' in source) return source;
   const tables = tablesOf(source).map((table) => [table.delta.table.name, table] as const);
   return { tables: Object.fromEntries(tables), views: source.kind.views };
@@ -55,15 +61,29 @@ async function prepare({ connection }: Database, sql: string): Promise<DuckDBPre
   );
 }
 
-async function* chunksOf(database: Database, sql: string): AsyncGenerator<Result> {
+function* rowsOf(chunk: DuckDBDataChunk, columns: string[], atOnce: number): Generator<Row[]> {
+  const rowAt = (index: number): Row => {
+    const values = chunk.convertRowValues(index, toJson);
+    const row: Row = {};
+    columns.forEach((name, column) => (row[name] = values[column] ?? null));
+    return row;
+  };
+  for (const indices of runsOf(range(chunk.rowCount), atOnce)) yield indices.map(rowAt);
+}
+
+async function* chunksOf(
+  database: Database,
+  sql: string,
+  rowsAtOnce: number,
+): AsyncGenerator<Result> {
   const statement = await prepare(database, sql);
   try {
     const result = await statement.stream();
     const columns = result.deduplicatedColumnNames();
     let isEmpty = true;
-    for await (const rows of result.yieldConvertedRowObjects(toJson)) {
+    for await (const chunk of result) {
       isEmpty = false;
-      yield { columns, rows };
+      for (const rows of rowsOf(chunk, columns, rowsAtOnce)) yield { columns, rows };
     }
     // A failure in mid-stream looks like the end, and has no message. Running into it again gets one.
     if (result.returnType === ResultReturnType.INVALID) {
@@ -95,27 +115,41 @@ function explain(
   return new GreenforkError('bad-sql', `${said}\n${hint}`);
 }
 
+export interface Control {
+  /** Interrupts the query. Its reason is then thrown. */
+  readonly signal?: AbortSignal;
+  /** The most rows in a part. Those of later parts cost nothing until they are asked for. */
+  readonly rowsAtOnce?: number;
+}
+
 /** Runs one SELECT, and gives its result in one or more parts. A failure never passes for the end. */
 export async function* streamResult(
   source: DatasetVersion | Catalogue,
   sql: string,
   resources = USUAL,
+  control: Control = {},
 ): AsyncGenerator<Result> {
+  const { signal, rowsAtOnce = CHUNK_ROWS } = control;
   const catalogue = catalogueOf(source);
   const database = await openSandbox(catalogue, resources);
   let [hasBegun, more]: [boolean, Resources | undefined] = [false, undefined];
+  // DuckDB forgets an interruption that comes between two of its steps, so it is repeated.
+  const watch =
+    signal && setInterval(() => signal.aborted && database.connection.interrupt(), INTERRUPT_MS);
   try {
-    for await (const part of chunksOf(database, sql)) {
+    for await (const part of chunksOf(database, sql, rowsAtOnce)) {
       hasBegun = true;
       yield part;
     }
   } catch (error) {
+    signal?.throwIfAborted();
     more = hasBegun ? undefined : moreAfter(error, resources);
     if (!more) throw explain(error, catalogue, resources);
   } finally {
+    clearInterval(watch);
     database.close();
   }
-  if (more) yield* streamResult(catalogue, sql, more);
+  if (more) yield* streamResult(catalogue, sql, more, control);
 }
 
 export async function* streamRows(

@@ -11,6 +11,7 @@ const VALIDATION_SHARE = 0.1;
 export interface TrainingData {
   readonly fingerprint: string;
   readonly training: Selection;
+  /** Those of several versions name their `dataset`. */
   readonly validation: readonly Example[];
   /** False when there is a single group, so that validation has to use training rows. */
   readonly heldOut: boolean;
@@ -40,10 +41,15 @@ export async function prepareData(
     throw new GreenforkError('empty-dataset', message);
   }
   const { kept, heldOut } = await splitForValidation(usable, task.group);
+  const judged = heldOut ?? kept;
+  const origin = others.length > 0 ? ['dataset'] : [];
   return {
     fingerprint: await fingerprint(usable),
     training: kept,
-    validation: await sample(heldOut ?? kept, validationRows),
+    validation: await sample(
+      { ...judged, columns: [...judged.columns, ...origin] },
+      validationRows,
+    ),
     heldOut: heldOut !== undefined,
     regretUnit: task.regretUnit,
   };

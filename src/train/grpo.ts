@@ -13,7 +13,7 @@ import { clipMetrics, completionMetrics, rewardMetrics } from './grpo-metrics.ts
 import type { Gradient, RewardScaling } from './grpo-options.ts';
 import type { Exercise, LanguageResult, LanguageStep } from './language-step.ts';
 import { meanMetrics } from './stage.ts';
-import { type Metrics, type Task, weightIn } from './task.ts';
+import { type Example, type Metrics, type Task, weightIn } from './task.ts';
 
 export interface GrpoSettings {
   readonly gradient: Gradient;
@@ -31,6 +31,8 @@ type Piece = readonly Exercise[];
 interface Answered {
   readonly groups: Groups;
   readonly rewards: ReturnType<Task['reward']>[][];
+  /** For each answer, whether it is well-formed. */
+  readonly areStrict: boolean[];
 }
 
 /** All about a piece that stays fixed while the policy is updated. */
@@ -70,10 +72,15 @@ async function answer(
           ...{ groupSize: settings.groupSize, maxTokens: answerRoom(drafts), drafts },
           ...{ stops: tokenizer.stops, choose: sampler(random) },
         });
-  const rewards = groups.map((group, prompt) =>
-    group.map((tokens) => task.reward(at(piece, prompt).example, tokenizer.decodeAnswer(tokens))),
-  );
-  return { groups, rewards };
+  const byAnswer = <T>(read: (example: Example, text: string) => T): T[][] =>
+    groups.map((group, prompt) =>
+      group.map((tokens) => read(at(piece, prompt).example, tokenizer.decodeAnswer(tokens))),
+    );
+  return {
+    groups,
+    rewards: byAnswer((example, text) => task.reward(example, text)),
+    areStrict: byAnswer((example, text) => task.judge(example, text).isStrict).flat(),
+  };
 }
 
 /** By prompt and answer, the chance of the whole answer. That of a repeated one counts once. */
@@ -142,6 +149,7 @@ function resultOf(
   const metrics = {
     ...rewardMetrics(totalsOf(rollouts), rewardParts),
     ...completionMetrics(groups, tokenizer.stops),
+    strict_format_rate: mean(rollouts.flatMap(({ areStrict }) => areStrict.map(Number))),
   };
   return { groups, rewardParts, metrics };
 }

@@ -35,10 +35,10 @@ export interface ScorerSettings extends Pick<StageSettings, 'batchSize' | 'learn
 
 function judge(scorer: Scorer, task: ScoringTask, examples: readonly Example[]): Verdict[] {
   const score = scoring(scorer);
-  return examples.map((example) => {
-    const regret = task.regret(example, score(task.features(example)));
-    return { isStrict: true, isValid: true, regret };
-  });
+  return examples.map((example) => ({
+    ...{ isStrict: true, isValid: true },
+    ...task.judge(example, score(task.features(example))),
+  }));
 }
 
 /** Fits a scorer into a folder. A finished run is kept, and an unfinished one resumes. */
@@ -77,11 +77,9 @@ export async function trainScorer(
       takeStep: (step) => fitStep(step, config, decay),
     },
     device: device.name,
-    finish: (arrays) =>
-      Promise.resolve({
-        files: encodeScorer({ config, arrays }),
-        verdicts: judge({ config, arrays }, task, data.validation),
-      }),
+    encode: (arrays) => encodeScorer({ config, arrays }),
+    judge: (arrays) => Promise.resolve(judge({ config, arrays }, task, data.validation)),
+    judgesMidway: true,
   };
   return onDevice(device, () => runInto(folder, card, schooling, observer));
 }

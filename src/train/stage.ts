@@ -7,10 +7,15 @@ import { Adam } from '../nn/optimizer.ts';
 import { type Schedule, scheduledRate } from '../nn/schedule.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
 import { type Progress, readCheckpoint, writeCheckpoint } from './checkpoint.ts';
-import type { Metrics } from './task.ts';
+import type { TrainingData } from './data.ts';
+import type { ModelCard } from './model-folder.ts';
+import type { Metrics, Verdict } from './task.ts';
 
 /** A checkpoint falls on a report, so that a resumed run reports what an unbroken one would. */
 const REPORTS_PER_CHECKPOINT = 10;
+
+/** A stage is validated at the first checkpoint of each such part of it but the first, and at its end. */
+const VALIDATED_PARTS = 4;
 
 export interface Step<Batch> {
   readonly batch: Batch;
@@ -38,6 +43,8 @@ export interface TrainingObserver {
   progress(stage: StageName, step: number, steps: number, latest: Metrics): void;
   /** Of judging a finished stage, where that takes long. */
   validating?(share: number): void;
+  /** Of a finished stage, with a verdict for each validation row. */
+  judged?(card: ModelCard, data: TrainingData, verdicts: readonly Verdict[]): Promise<void>;
   /** Told once a device is chosen. */
   runsOn?(device: string): void;
   /** Awaited before the checkpoint that follows, so that a crash can repeat a report but not lose one. */
@@ -61,6 +68,7 @@ export interface Stage<Batch> {
   /** One for each step, but for the first `skip`. */
   batches(skip: number): AsyncIterable<Batch>;
   takeStep(step: Step<Batch>): Promise<StepResult>;
+  readonly validate?: ((arrays: Arrays) => Promise<Metrics>) | undefined;
 }
 
 /** The mean of each metric, over the entries that have it. */
@@ -91,6 +99,8 @@ export async function runStage<Batch>(
 ): Promise<{ arrays: Arrays; progress: Progress }> {
   const { name, runId, stepsPerReport, checkpointPath } = stage;
   const { steps, batchSize, seed } = stage.settings;
+  const stepsPerCheckpoint = stepsPerReport * REPORTS_PER_CHECKPOINT;
+  const partOf = (step: number): number => Math.floor((VALIDATED_PARTS * step) / steps);
   const saved = readCheckpoint(checkpointPath, runId);
   let progress = saved?.progress ?? { runId, step: 0, updates: 0, tokens: 0, rewardParts: {} };
   const optimizer = new Adam(saved?.arrays ?? stage.initial, progress.updates);
@@ -114,7 +124,11 @@ export async function runStage<Batch>(
         unrecorded.push({ runId, stage: name, step, time: Date.now() / 1000, metrics });
         observer.progress(name, step, steps, metrics);
       }
-      if (step % (stepsPerReport * REPORTS_PER_CHECKPOINT) === 0 || step === steps) {
+      if (step % stepsPerCheckpoint === 0 || step === steps) {
+        if (stage.validate && step < steps && partOf(step) > partOf(step - stepsPerCheckpoint)) {
+          const metrics = await stage.validate(await optimizer.arrays());
+          unrecorded.push({ runId, stage: name, step, time: Date.now() / 1000, metrics });
+        }
         await observer.record(unrecorded.splice(0));
         await writeCheckpoint(checkpointPath, await optimizer.save(), progress);
       }

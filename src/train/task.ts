@@ -26,6 +26,8 @@ export function weightIn({ weight }: Example): number {
 export interface Verdict {
   readonly isStrict: boolean;
   readonly isValid: boolean;
+  /** The name of the option that a valid answer chose. */
+  readonly choice?: string | undefined;
   readonly regret: number;
 }
 
@@ -50,8 +52,8 @@ export interface ScoringTask extends Objective {
   features(example: Example): Float32Array;
   /** By option. */
   rewards(example: Example): number[];
-  /** What the choice that some scores lead to loses against the best option. */
-  regret(example: Example, scores: readonly number[]): number;
+  /** Of the choice that some scores lead to. */
+  judge(example: Example, scores: readonly number[]): Pick<Verdict, 'choice' | 'regret'>;
 }
 
 /** Values under TRL's metric names. */

@@ -34,7 +34,14 @@ import { adaptingPupil, type Pretrained, type Pupil, tinyPupil } from './pupil.t
 import { sftStep } from './sft.ts';
 import type { TrainingObserver } from './stage.ts';
 import type { Example, Task, Verdict } from './task.ts';
-import { cardFor, checkFolder, finishedIn, runInto, type TrainingJob } from './training-run.ts';
+import {
+  cardFor,
+  checkFolder,
+  finishedIn,
+  runInto,
+  type Schooling,
+  type TrainingJob,
+} from './training-run.ts';
 
 const SAMPLE_ROWS = 256;
 const LONGEST_ROWS = 32;
@@ -122,13 +129,13 @@ function teach(
     batches: (skip: number) => shuffledBatches(data.training, { ...order, skip }),
     takeStep: withPrompts(job.task, frame, settings, takeStep),
   };
-  const finish = async (
-    arrays: Arrays,
-  ): Promise<{ files: Record<string, Buffer>; verdicts: Verdict[] }> => ({
-    files: pupil.encode(arrays),
-    verdicts: await judge(room, arrays),
-  });
-  return runInto(folder, card, { stage, data, finish, device }, room.observer);
+  const schooling: Schooling<Example[]> = {
+    ...{ stage, data, device },
+    encode: (arrays) => pupil.encode(arrays),
+    judge: (arrays) => judge(room, arrays),
+    judgesMidway: !job.pretrained,
+  };
+  return runInto(folder, card, schooling, room.observer);
 }
 
 async function runStages(

@@ -20,8 +20,8 @@ import {
   writeModel,
 } from './model-folder.ts';
 import { runStage, type Stage, type TrainingObserver } from './stage.ts';
-import type { Objective, Verdict } from './task.ts';
-import { validationOf } from './validation.ts';
+import type { Metrics, Objective, Verdict } from './task.ts';
+import { validationMetrics, validationOf } from './validation.ts';
 
 const CHECKPOINT_FILE = 'checkpoint.safetensors';
 
@@ -87,10 +87,14 @@ export async function finishedIn(
 }
 
 export interface Schooling<Batch> {
-  readonly stage: Omit<Stage<Batch>, 'name' | 'runId' | 'rows' | 'checkpointPath'>;
+  readonly stage: Omit<Stage<Batch>, 'name' | 'runId' | 'rows' | 'checkpointPath' | 'validate'>;
   readonly data: TrainingData;
-  /** The model's files, and how it does on the validation rows. */
-  finish(arrays: Arrays): Promise<{ files: Readonly<Record<string, Buffer>>; verdicts: Verdict[] }>;
+  /** The model's files. */
+  encode(arrays: Arrays): Readonly<Record<string, Buffer>>;
+  /** One for each validation row. */
+  judge(arrays: Arrays): Promise<Verdict[]>;
+  /** Whether judging is quick enough to be done before the end too. */
+  readonly judgesMidway: boolean;
   readonly device: DeviceName;
 }
 
@@ -111,31 +115,30 @@ export async function runInto<Batch>(
     throw new GreenforkError('diverged', message);
   };
   await writeCard(folder, card);
+  const validate = schooling.judgesMidway
+    ? async (arrays: Arrays): Promise<Metrics> => validationMetrics(await schooling.judge(arrays))
+    : undefined;
   const { arrays, progress } = await runStage(
-    { ...schooling.stage, name, runId, rows: data.training.rows, checkpointPath },
+    { ...schooling.stage, name, runId, rows: data.training.rows, checkpointPath, validate },
     observer,
   ).catch(diverged);
-  const { files, verdicts } = await schooling.finish(arrays).catch(diverged);
-  const scores = validationOf(verdicts);
-  const metrics = {
-    eval_accuracy: scores.accuracy,
-    eval_regret: scores.regret,
-    eval_strict_format_rate: scores.strictFormatRate,
-  };
+  const verdicts = await schooling.judge(arrays).catch(diverged);
+  const metrics = validationMetrics(verdicts);
   await observer.record([
     { runId, stage: name, step: progress.step, time: Date.now() / 1000, metrics },
   ]);
+  await observer.judged?.(card, data, verdicts);
   const { regretUnit, heldOut } = data;
   const results = {
     device: schooling.device,
-    validation: { ...scores, regretUnit, rows: verdicts.length, heldOut },
+    validation: { ...validationOf(verdicts), regretUnit, rows: verdicts.length, heldOut },
     rewardParts: mapValues(progress.rewardParts, (part) => ({
       count: part.count,
       mean: part.mean,
       std: deviation(part),
     })),
   };
-  await writeModel(folder, files, { ...card, results });
+  await writeModel(folder, schooling.encode(arrays), { ...card, results });
   await rm(checkpointPath, { force: true });
   return { ...card, results };
 }
