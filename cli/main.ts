@@ -7,6 +7,7 @@ import { GreenforkError, messageOf, systemCode, withCure } from '../src/base/err
 import { packagePath } from '../src/base/paths.ts';
 import { exitWithParent } from '../src/base/process-pool.ts';
 import { type CommandSpec, register } from './command.ts';
+import { dashboard } from './commands/dashboard.ts';
 import { datasetList, datasetLog } from './commands/dataset.ts';
 import { datasetExport } from './commands/dataset-export.ts';
 import { datasetImport } from './commands/dataset-import.ts';
@@ -29,6 +30,7 @@ import { grow } from './commands/grow.ts';
 import { materialize } from './commands/materialize.ts';
 import { modelExport } from './commands/model-export.ts';
 import { predict } from './commands/predict.ts';
+import { report } from './commands/report.ts';
 import { scenarioCreate } from './commands/scenario-create.ts';
 import { scenarioFetch } from './commands/scenario-fetch.ts';
 import { scenarioInspect } from './commands/scenario-inspect.ts';
@@ -42,6 +44,7 @@ import { sayFarewells } from './ending.ts';
 
 const COMMANDS: CommandSpec[] = [
   ...[demo, doctor, generate, worker, materialize, sql, datasetList, datasetLog, datasetStats],
+  ...[dashboard, report],
   ...[datasetTag, datasetDiff, datasetValidate],
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],

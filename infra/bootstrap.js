@@ -35,11 +35,16 @@ whenChanged(['package-lock.json'], 'node_modules/.greenfork-stamp', () => {
 
 const sources = JSON.parse(readFileSync('tsconfig.build.json', 'utf8'))
   .include.flatMap((folder) => readdirSync(folder, { recursive: true }).map((f) => join(folder, f)))
-  .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
+  .filter((file) => /\.(ts|css)$/.test(file) && !file.endsWith('.test.ts'))
   .sort();
-whenChanged(['package-lock.json', 'tsconfig.json', ...sources], 'dist/.stamp', () => {
-  process.stderr.write('Compiling\n');
-  rmSync('dist', { recursive: true, force: true });
-  run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json']);
-  chmodSync('dist/cli/main.js', 0o755);
-});
+whenChanged(
+  ['package-lock.json', 'tsconfig.json', 'infra/bundle.js', ...sources],
+  'dist/.stamp',
+  () => {
+    process.stderr.write('Compiling\n');
+    rmSync('dist', { recursive: true, force: true });
+    run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json']);
+    run(process.execPath, ['infra/bundle.js']);
+    chmodSync('dist/cli/main.js', 0o755);
+  },
+);

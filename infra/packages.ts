@@ -3,7 +3,7 @@ import { findProgram } from '../src/base/programs.ts';
 /** SUMO's wheel of this version has libsumo, and gives the figures in the documentation. */
 export const WHEEL_VERSION = '1.15.0';
 
-export type Need = 'compiler' | 'sumo' | 'java' | 'maven';
+export type Need = 'compiler' | 'sumo' | 'java' | 'maven' | 'browser';
 
 export const APT = {
   tool: 'apt-get',
@@ -12,6 +12,7 @@ export const APT = {
   sumo: 'sumo',
   java: 'default-jre-headless',
   maven: 'maven',
+  browser: 'chromium',
 };
 
 /** Outside Debian and its relatives SUMO comes as a wheel, which needs pip and these libraries. */
@@ -24,6 +25,7 @@ const INSTALLERS = [
     sumo: 'python3-pip mesa-libGL libX11 libXext libXrender',
     java: 'java-21-openjdk-headless',
     maven: 'maven',
+    browser: 'chromium',
   },
   {
     tool: 'zypper',
@@ -32,6 +34,7 @@ const INSTALLERS = [
     sumo: 'python3-pip Mesa-libGL1 libX11-6 libXext6 libXrender1',
     java: 'java-21-openjdk-headless',
     maven: 'maven',
+    browser: 'chromium',
   },
   {
     tool: 'pacman',
@@ -40,6 +43,7 @@ const INSTALLERS = [
     sumo: 'python-pip libglvnd libx11 libxext libxrender',
     java: 'jre-openjdk-headless',
     maven: 'maven',
+    browser: 'chromium',
   },
 ];
 
@@ -47,6 +51,8 @@ const INSTALLERS = [
 export function installAdvice(needs: readonly Need[]): string {
   if (process.platform === 'win32')
     return 'wsl --install -d Debian   (Greenfork needs a Unix system, so run it inside WSL)';
+  if (needs.includes('browser') && !INSTALLERS.some(({ tool }) => findProgram(tool)))
+    return 'install Chromium, and put it on the PATH';
   const isForKafka = needs.includes('java') || needs.includes('maven');
   if (process.platform === 'darwin')
     return isForKafka ? 'brew install openjdk maven' : 'xcode-select --install';

@@ -5,7 +5,7 @@ import { notify } from '../../cli/progress.ts';
 import { runSubcommand } from '../../cli/subcommand.ts';
 import type { RulesName } from '../../schemas/signals.ts';
 import { at, range } from '../../src/base/collections.ts';
-import { shellWord } from '../../src/base/text.ts';
+import { shellWord } from '../../src/base/shell.ts';
 import { type EvaluatedRun, summariesOf, type Summary } from '../../src/episode/comparison.ts';
 
 export const SCENARIOS = ['cologne1', 'ingolstadt1', 'cologne8', 'ingolstadt7'] as const;

@@ -67,6 +67,7 @@ export const datasetStats = command({
   async run(args, options) {
     const { Workspace } = await import('../workspace.ts');
     const { statisticsOf } = await import('../label-statistics.ts');
+    const { histogramsOf } = await import('../histograms.ts');
     const opened = await new Workspace(options).openDecisions(at(args, 0));
     const { name: dataset, version } = opened;
     const statistics = await statisticsOf(opened);
@@ -74,13 +75,20 @@ export const datasetStats = command({
       const message = `${dataset}@${version} is empty: its episodes had no decisions, or none was sampled. Generate with a longer --duration or a larger --sample.`;
       throw new GreenforkError('empty-dataset', message);
     }
-    const ofRows = [...summaryText(statistics), ...flipsText(statistics), rewardsText(statistics)];
+    const { histograms, warnings } = await histogramsOf(opened);
+    const ofRows = [
+      ...summaryText(statistics),
+      ...flipsText(statistics),
+      rewardsText(statistics),
+      ...histograms,
+    ];
     return {
-      json: { dataset, version, ...statistics },
+      json: { dataset, version, ...statistics, warnings },
       text: [
         `${dataset}@${version} has ${opened.rows} rows.`,
         ...(opened.rows > 0 ? ofRows : []),
         ...faultsText(statistics),
+        ...warnings.map((warning) => `Warning: ${warning}`),
       ].join('\n\n'),
     };
   },

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setUp } from '../../infra/setup.ts';
 import { at, sum } from '../../src/base/collections.ts';
 import { contentId } from '../../src/base/hash.ts';
-import { shellWord } from '../../src/base/text.ts';
+import { shellWord } from '../../src/base/shell.ts';
 import { type EvaluatedRun, summariesOf } from '../../src/episode/comparison.ts';
 import type { World } from '../../src/episode/world.ts';
 import { command } from '../command.ts';
@@ -131,6 +131,7 @@ export const demo = command({
       'SELECT min_by(prompt, id) AS prompt FROM decisions',
     );
     const next = [
+      ['dashboard', ...store],
       ['dataset', 'stats', pinned, ...store],
       [
         'sql',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { at, mean } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
-import { shellWord } from '../../src/base/text.ts';
+import { shellWord } from '../../src/base/shell.ts';
 import type { CountFit } from '../../src/scenarios/osm/create.ts';
 import { command, type Output } from '../command.ts';
 import {

@@ -7,11 +7,7 @@ import { atEnd } from '../ending.ts';
 import { flag, integer, optional, text } from '../options.ts';
 import { predictorFlags } from '../predictor-flags.ts';
 import { notify } from '../progress.ts';
-
-async function* untilStopped(line: string): AsyncGenerator<string> {
-  yield `${line}\n`;
-  await new Promise(() => undefined);
-}
+import { listeningFlags, untilStopped } from '../serving.ts';
 
 export const serve = command({
   name: 'serve',
@@ -19,8 +15,7 @@ export const serve = command({
   summary: "answer over HTTP, on /decide and on OpenAI's chat route",
   example: 'serve models/first --port 8000',
   flags: {
-    host: flag(text('<address>'), '127.0.0.1', 'the address to listen on'),
-    port: flag(integer(0, 65_535), 8000, 'the port; 0 takes a free one'),
+    ...listeningFlags(8000),
     name: optional(text('<name>'), "the model's name for clients (default: that of its folder)"),
     maxRequests: flag(integer(1, 1024), 32, 'requests under way or waiting; further ones get 429'),
     ...predictorFlags,

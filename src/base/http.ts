@@ -37,6 +37,13 @@ export async function listen(server: Server, host: string, port: number): Promis
   return `http://${isIP(host) === 6 ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
 }
 
+export function closeServer(server: Server): Promise<void> {
+  return new Promise((resolve) => {
+    server.close(() => resolve());
+    server.closeAllConnections();
+  });
+}
+
 /** Keeps out other sites' pages, which a browser lets send requests here, also under a name that they point at loopback. */
 export function checkOrigin(
   { headers: { host = '', origin } }: IncomingMessage,

@@ -46,7 +46,8 @@ function centralChance(t: number, degrees: number): number {
   return isOdd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
 }
 
-function t95(degrees: number): number {
+/** The factor of a standard error that gives half of a 95% interval. */
+export function t95(degrees: number): number {
   let [low, high] = [1, 13];
   while (high - low > 1e-9) {
     const middle = (low + high) / 2;

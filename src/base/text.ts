@@ -52,11 +52,6 @@ export function readJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
   }
 }
 
-/** Quotes a word for a POSIX shell, where needed, so that a printed command can be pasted. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 export function gigabytes(bytes: number): string {
   return `${(bytes / 2 ** 30).toFixed(bytes < 2 ** 30 ? 2 : 1)} GB`;
 }

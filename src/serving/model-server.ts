@@ -5,7 +5,15 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { CYCLE_ACTIONS } from '../../schemas/signals.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
-import { checkOrigin, isLoopback, listen, readBody, Refusal, sendJson } from '../base/http.ts';
+import {
+  checkOrigin,
+  closeServer,
+  isLoopback,
+  listen,
+  readBody,
+  Refusal,
+  sendJson,
+} from '../base/http.ts';
 import { decodeText } from '../base/text.ts';
 import type { Predictor } from '../policies/predictor.ts';
 import { answerFor } from '../signals/answer.ts';
@@ -142,10 +150,6 @@ export async function serveModel(
   server.maxConnections = MAX_CONNECTIONS;
   return {
     url: await listen(server, settings.host, settings.port),
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
+    close: () => closeServer(server),
   };
 }

@@ -1,0 +1,340 @@
+import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import axe from 'axe-core';
+import { parse } from 'csv-parse/sync';
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { drawn, openBrowser } from '../bench/dashboard/browser.ts';
+import { readCookbook } from '../src/dashboard/cookbook.ts';
+import { VIEWS } from '../src/dashboard/pages.ts';
+import { FileLog } from '../src/log/file-log.ts';
+import { query } from '../src/store/query.ts';
+import { catalogueFor, versionsUpTo } from '../src/store/version-list.ts';
+import { parseXml } from '../src/sumo/xml.ts';
+import { launch, refusal, runJson } from '../testing/cli.ts';
+import { startDashboard } from '../testing/dashboard.ts';
+import { entry, fileWith, jsonLines } from '../testing/entries.ts';
+import { scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+import { needing } from '../testing/python.ts';
+import { Workspace } from './workspace.ts';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+const [cwd, scenario] = [temporaryFolder(), scenarioWith()];
+const json = (...args: string[]) => runJson(args, { cwd });
+const GENERATE = ['generate', scenario, '--duration', '300', '--warmup', '60', '--dataset'];
+const workspace = new Workspace({ store: join(cwd, 'greenfork-store'), log: 'file' });
+
+let summaries: {
+  policy: string;
+  delay: { mean: number; margin: number };
+  difference: { mean: number; margin: number } | null;
+}[];
+let browser: Promise<Browser> | undefined;
+
+beforeAll(async () => {
+  await json(...GENERATE, 'first', '--episodes', '2');
+  await json('dataset', 'tag', 'first', 'paper');
+  await json(...GENERATE, 'first', '--episodes', '3');
+  const language = ['--sft-steps', '20', '--steps', '20', '--batch-size', '4'];
+  await json('train', 'first@0', '--out', 'models/tiny', ...language);
+  await json('train', 'first', '--model', 'mlp', '--out', `models/${MARKUP}`, '--steps', '2000');
+  const policies = ['fixed', 'greedy', join(cwd, 'models', MARKUP)];
+  summaries = await json('evaluate', scenario, '--policy', ...policies, '--summary');
+});
+
+afterAll(async () => (await browser?.catch(() => undefined))?.close());
+
+/** A page that fails its test on any error, dialogue or request to another place. */
+async function open(url: string, title: string, options: BrowserContextOptions = {}) {
+  const context = await (await needing(() => (browser ??= openBrowser()))).newContext(options);
+  const page = await context.newPage();
+  const faults: string[] = [];
+  page.on('pageerror', ({ message }) => faults.push(message));
+  page.on('dialog', () => faults.push('a dialogue'));
+  page.on('console', (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
+  await context.route(/^https?:/, (route) => {
+    if (new URL(route.request().url()).origin === new URL(url).origin) return route.continue();
+    faults.push(route.request().url());
+    return route.abort();
+  });
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  await drawn(page, title);
+  return page;
+}
+
+async function view(address: string, title: string, options?: BrowserContextOptions) {
+  return open(`${(await startDashboard(cwd)).url}/#${address}`, title, options);
+}
+
+async function go(page: Page, title: string) {
+  await page.getByRole('navigation').getByRole('link', { name: title }).click();
+  await drawn(page, title);
+}
+
+const panel = (page: Page, id: string) => page.locator(`#panel-${id}`);
+const press = (within: Locator, name: string) =>
+  within.getByRole('button', { name, exact: true }).click();
+
+async function saved(within: Locator, name: string) {
+  const [file] = await Promise.all([within.page().waitForEvent('download'), press(within, name)]);
+  return readFileSync(await file.path(), 'utf8');
+}
+
+async function rowsOf(within: Locator, name = 'Save CSV') {
+  return parse<Record<string, string>>(await saved(within, name), { bom: true, columns: true });
+}
+
+async function violations(page: Page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0]!.html}`);
+}
+
+test('Datasets lists versions and tags, and compares two versions', async () => {
+  const page = await view('datasets', 'Datasets');
+  const log = await json('dataset', 'log', 'first');
+  expect(await rowsOf(panel(page, 'versions'))).toMatchObject([
+    { version: '1', rows: String(log[1].rows) },
+    { version: '0', rows: String(log[0].rows), tags: expect.stringContaining('paper') },
+  ]);
+  expect(await panel(page, 'growth').locator('svg').first().textContent()).toContain('paper');
+  expect(await rowsOf(panel(page, 'changes'))).toMatchObject([
+    { scenario: 'a', version: '0', episodes: '2' },
+    { scenario: 'a', version: '1', episodes: '3' },
+  ]);
+});
+
+test('Rewards agrees with stats, splits four ways, and gives its SQL and its pictures', async () => {
+  const page = await view('rewards', 'Rewards', {
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  const stats = await json('dataset', 'stats', 'first');
+  const [labels] = await rowsOf(panel(page, 'labels'));
+  expect([labels!.rows, labels!.tie].map(Number)).toEqual([stats.rows, stats.ties]);
+  const rewards = panel(page, 'rewards');
+  for (const [by, name] of Object.entries({
+    phase: 'phase 0',
+    signal: 'a / centre',
+    scenario: 'a',
+  })) {
+    await rewards.getByRole('link', { name: by }).click();
+    await rewards.getByRole('img').getByText(name, { exact: true }).waitFor();
+    const counts = (await rowsOf(rewards)).map(({ rows }) => Number(rows));
+    expect(counts.reduce((a, b) => a + b)).toBe(2 * stats.rows);
+  }
+  await press(panel(page, 'gaps'), 'SQL');
+  await press(panel(page, 'gaps'), 'Copy');
+  const copied = await page.evaluate<string>('navigator.clipboard.readText()');
+  const again = await launch(['sql', copied, '--dataset', 'first', '--format', 'csv'], { cwd })
+    .done;
+  expect(`\uFEFF${again.stdout}`).toBe(await saved(panel(page, 'gaps'), 'Save CSV'));
+  const picture = await saved(panel(page, 'horizons'), 'Save SVG');
+  expect(parseXml(Buffer.from(picture)).attributes.xmlns).toBe('http://www.w3.org/2000/svg');
+  expect(picture).toMatch(/<pattern[^]*same best action[^]*30 s/);
+});
+
+test("Decision opens a model's costliest mistake, with its junction, futures and prompt", async () => {
+  const [offline] = await json('evaluate', '--offline', 'first', '--policy', 'random');
+  const page = await view('decision', 'Decision');
+  const mistakes = panel(page, 'mistakes');
+  expect(await mistakes.textContent()).toContain(`Among ${offline.rows} rows`);
+  await mistakes.getByRole('combobox').selectOption({ label: 'models/tiny (SFT), on version 0' });
+  await mistakes.getByText('held-out rows').waitFor();
+  const { decision, action, regret } = (await rowsOf(mistakes))[1]!;
+  await mistakes.getByRole('link', { name: decision }).click();
+  await page.getByRole('heading', { name: `Decision ${decision}` }).waitFor();
+  const [row] = await json('sql', `FROM decisions WHERE id = '${decision}'`, '--dataset', 'first');
+  expect(Number(regret)).toBeCloseTo(Math.abs(row.delay_extend - row.delay_switch));
+  expect(await panel(page, 'decision').textContent()).toContain(`answered ${action}`);
+  expect(await panel(page, 'prompt').locator('dd').last().textContent()).toBe(row.prompt);
+  const halted = (await rowsOf(panel(page, 'junction'))).map((link) => Number(link.halted));
+  expect(halted.reduce((a, b) => a + b)).toBe(row.queue_current);
+  const ends = (await rowsOf(panel(page, 'queue'))).filter(({ seconds }) => seconds === '60');
+  expect(ends.map(({ delay }) => Number(delay))).toEqual([row.delay_extend, row.delay_switch]);
+  await page
+    .getByRole('link', { name: /Earlier|Later/ })
+    .first()
+    .click();
+  await page.getByRole('heading', { name: `Decision ${decision}` }).waitFor({ state: 'detached' });
+});
+
+test('Training compares runs, and links each to its version', async () => {
+  const page = await view('training', 'Training');
+  expect(await page.locator('.panel h2').allTextContents()).toEqual([
+    ...['Runs', 'Validation regret', 'Reward', 'Traffic reward', 'Format reward', 'Format rate'],
+    ...['KL to the SFT model', 'Flat groups', 'Loss'],
+  ]);
+  const regret = panel(page, 'eval_regret');
+  expect((await rowsOf(regret)).map(({ run, step }) => `${run} ${step}`)).toEqual([
+    ...[`models/${MARKUP} 1000`, `models/${MARKUP} 2000`],
+    ...['models/tiny (GRPO) 20', 'models/tiny (SFT) 20'],
+  ]);
+  const grpo = page.getByRole('row', { name: 'GRPO' });
+  await grpo.getByRole('link', { name: 'Hide' }).click();
+  await panel(page, 'kl').waitFor({ state: 'detached' });
+  await grpo.getByRole('link', { name: 'first@0' }).click();
+  await drawn(page, 'Rewards');
+  expect(await page.getByLabel('Version').inputValue()).toMatch(/^0 · paper/);
+});
+
+test('Evaluation has the intervals of `evaluate`', async () => {
+  const page = await view('evaluation', 'Evaluation');
+  const [delays, differences] = [
+    await rowsOf(panel(page, 'delay')),
+    await rowsOf(panel(page, 'difference')),
+  ];
+  expect(differences).toHaveLength(2);
+  for (const { policy, delay, difference } of summaries) {
+    const isOwn = (row: Record<string, string>) => policy.endsWith(row.policy!);
+    expect(Number(delays.find(isOwn)!.delay)).toBeCloseTo(delay.mean, 6);
+    expect(Number(delays.find(isOwn)!.margin)).toBeCloseTo(delay.margin, 2);
+    if (!difference) continue;
+    expect(Number(differences.find(isOwn)!.difference)).toBeCloseTo(difference.mean, 6);
+    expect(Number(differences.find(isOwn)!.margin)).toBeCloseTo(difference.margin, 2);
+  }
+});
+
+test('the console works by keyboard, keeps formulas as text, and says what it stopped', async () => {
+  const { url } = await startDashboard(cwd, '--timeout', '3');
+  const page = await open(url, 'Datasets');
+  for (let presses = 0; presses <= VIEWS.length; presses++) await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await drawn(page, 'SQL');
+  expect(await page.locator(':focus').textContent()).toBe('SQL');
+  // Past the dataset, the version and the examples.
+  for (let presses = 0; presses < 4; presses++) await page.keyboard.press('Tab');
+  const own = page.locator('#console');
+  const run = async (sql: string, awaited: string | RegExp) => {
+    await page.keyboard.press('Control+A');
+    await page.keyboard.insertText(sql);
+    await page.keyboard.press('Control+Enter');
+    await own.getByText(awaited).waitFor();
+  };
+  await run(
+    'SELECT count(*) FROM range(10000000000000) WHERE range % 7 = 9',
+    /cancelled after 3 s/,
+  );
+  await run('FROM range(1000000000)', /cut off at 10,000 rows/);
+  await run('DROP VIEW decisions', /read-only/);
+  await run(`SELECT '=1+1' AS "=a", '${MARKUP}' AS b, -2 AS c`, '1 row from first@1');
+  expect(await own.getByRole('cell').allTextContents()).toEqual(['=1+1', MARKUP, '-2']);
+  expect(await rowsOf(own, 'Download CSV')).toEqual([{ "'=a": "'=1+1", b: MARKUP, c: '-2' }]);
+  expect(await panel(page, 'schema').textContent()).toMatch(
+    /decisions[^]*delay_extend[^]*versions/,
+  );
+});
+
+test.for([
+  { colorScheme: 'light', viewport: { width: 1280, height: 800 } },
+  { colorScheme: 'dark', viewport: { width: 360, height: 740 } },
+] as const)(
+  'every view is accessible and fits, in $colorScheme at $viewport.width',
+  async (look) => {
+    const page = await view('datasets', 'Datasets', look);
+    for (const { title } of VIEWS) {
+      await go(page, title);
+      await press(page.locator('.panel').last(), 'SQL');
+      expect(await violations(page), title).toEqual([]);
+      expect(await page.evaluate('document.documentElement.scrollWidth'), title).toBe(
+        look.viewport.width,
+      );
+      expect(await page.locator('img').count()).toBe(0);
+    }
+  },
+);
+
+test('an empty store says how to begin, and fills while the page is open', async () => {
+  const folder = temporaryFolder();
+  const server = await startDashboard(folder);
+  const page = await open(server.url, 'Datasets');
+  expect(await page.locator('.notice').textContent()).toContain('npx greenfork demo');
+  const generate = [...GENERATE, 'live', '--episodes'];
+  await runJson([...generate, '1', '--no-materialize'], { cwd: folder });
+  await page.getByText('no version yet').waitFor();
+  const figures = async () => (await page.locator('#panel-store td').allTextContents()).join(' ');
+  expect(await figures()).toMatch(/^live – 0 [1-9]\d* 0$/);
+  await runJson(['materialize'], { cwd: folder });
+  await press(panel(page, 'versions'), 'SQL');
+
+  await new FileLog(join(folder, 'greenfork-store', 'log')).append('live', [
+    { key: 'k', value: MARKUP },
+  ]);
+  const { rows } = await runJson([...generate, '2'], { cwd: folder });
+  await expect.poll(figures, { timeout: 60_000 }).toBe(`live 1 ${rows} 0 1`);
+  await panel(page, 'rejected').getByRole('cell', { name: MARKUP, exact: true }).waitFor();
+  expect(await page.locator(':focus').getAttribute('aria-expanded')).toBe('true');
+  await runJson(['dataset', 'tag', 'live', 'fresh'], { cwd: folder });
+  await panel(page, 'versions').getByRole('cell', { name: 'fresh' }).waitFor();
+
+  expect((await server.stop()).status).toBe(130);
+  await page.getByText('The server does not answer').waitFor();
+});
+
+test('imported rows with markup are shown as text, with a warning, also in a report', async () => {
+  const folder = temporaryFolder();
+  const prompt = `</script>${MARKUP}`;
+  const entries = [1, 2, 3].map((id) =>
+    entry(`=${id}'${MARKUP}`, { prompt, metadata: { scenario: MARKUP } }),
+  );
+  await runJson(['dataset', 'import', 'odd', fileWith('odd.jsonl', jsonLines(entries))], {
+    cwd: folder,
+  });
+  await runJson(['report', '--dataset', 'odd', '--out', 'odd.html'], { cwd: folder });
+  for (const url of [
+    (await startDashboard(folder)).url,
+    pathToFileURL(join(folder, 'odd.html')).href,
+  ]) {
+    const page = await open(`${url}#rewards?by=scenario`, 'Rewards');
+    expect(await page.locator('.notice').textContent()).toContain('To extend is best in 100.0%');
+    expect(await saved(panel(page, 'rewards'), 'Save SVG')).toContain('&lt;img src=x');
+    await go(page, 'Decision');
+    expect(await panel(page, 'prompt').locator('dd').last().textContent()).toBe(prompt);
+    expect((await rowsOf(panel(page, 'mistakes')))[0]!.decision).toBe(`'=1'${MARKUP}`);
+    expect(await page.locator('img').count()).toBe(0);
+  }
+});
+
+test('a report has the views of its version in one file, and needs no server', async () => {
+  const { bytes } = await json('report', '--dataset', 'first@paper', '--out', 'out/first.html');
+  const moved = join(temporaryFolder(), 'first.html');
+  cpSync(join(cwd, 'out', 'first.html'), moved);
+  expect(statSync(moved).size).toBe(bytes);
+  expect(bytes).toBeLessThan(3e6);
+  const page = await open(pathToFileURL(moved).href, 'Datasets', { offline: true });
+  expect(await rowsOf(panel(page, 'versions'))).toMatchObject([{ version: '0' }]);
+  for (const { title } of VIEWS) {
+    await go(page, title);
+    expect(await page.locator('.panel').count(), title).toBeGreaterThan(1);
+    expect(await page.locator('main').textContent()).not.toContain(cwd);
+  }
+  await go(page, 'Training');
+  expect((await rowsOf(panel(page, 'runs'))).map(({ run }) => run)).toEqual([
+    ...['models/tiny (GRPO)', 'models/tiny (SFT)'],
+  ]);
+  await go(page, 'Decision');
+  const last = panel(page, 'mistakes').getByRole('table').getByRole('link').last();
+  await last.click();
+  await page.getByRole('heading', { name: `Decision ${await last.textContent()}` }).waitFor();
+  await panel(page, 'junction').getByRole('img').waitFor();
+
+  writeFileSync(join(cwd, 'mine.html'), 'mine');
+  const again = ['report', '--dataset', 'first', '--out', 'mine.html'];
+  expect(await refusal(again, { cwd })).toMatch(/mine.html exists.*--overwrite/);
+});
+
+test('every query of the cookbook gives rows', async () => {
+  const recipes = await readCookbook();
+  const text = readFileSync(new URL('../docs/sql.md', import.meta.url), 'utf8');
+  expect(recipes).toHaveLength(text.split('```sql').length - 1);
+  for (const { title, sql, dataset = 'first' } of recipes) {
+    const version = await workspace.open(dataset);
+    const list = () => versionsUpTo(workspace.feed(dataset).dataset, version);
+    const { rows } = await query(await catalogueFor(sql, version, list), sql);
+    expect(rows.length, title).toBeGreaterThan(0);
+  }
+});

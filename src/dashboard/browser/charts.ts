@@ -1,0 +1,248 @@
+import * as Plot from '@observablehq/plot';
+import { at, sum } from '../../base/collections.ts';
+import type { Row } from '../../base/json.ts';
+import type { Chart, Histogram, Intervals, Lines, Shares } from '../page.ts';
+import { exactText, figure, percent, shortened } from './format.ts';
+import { junction } from './junction.ts';
+import { type Drawing, HATCHED, type Key } from './picture.ts';
+import { colour, type Style, styleOf, widthOf } from './theme.ts';
+
+/** In pixels. */
+const ROW_HEIGHT = 30;
+const AXIS_HEIGHT = 44;
+
+/** A line with more points has a symbol on only about this many. */
+const MOST_SYMBOLS = 14;
+
+const numberIn =
+  (column: string) =>
+  (row: Row): number =>
+    Number(row[column]);
+const textIn =
+  (column: string) =>
+  (row: Row): string =>
+    exactText(row[column]);
+
+const tip = (): Plot.TipOptions => ({
+  fill: colour('surface'),
+  stroke: colour('muted'),
+  lineWidth: 30,
+});
+
+function bottomAxis(label: string, width: number): Plot.ScaleOptions {
+  const ticks = Math.max(3, Math.floor(width / 110));
+  return { label, labelAnchor: 'center', labelArrow: 'none', labelOffset: 36, ticks };
+}
+
+/** Names down the left side, with as much room as they need, up to two fifths of the width. */
+function nameAxis(
+  names: readonly string[],
+  width: number,
+): { scale: Plot.ScaleOptions; margin: number } {
+  const tickFormat = (name: string): string => shortened(name, Math.floor((0.4 * width) / 6.5));
+  const margin = 14 + Math.max(...names.map((name) => widthOf(tickFormat(name))));
+  return { scale: { domain: names, label: null, tickSize: 0, tickPadding: 8, tickFormat }, margin };
+}
+
+function swatch(label: string, look: Plot.FrameOptions): Key {
+  return { label, marks: Plot.frame({ inset: 1, ...look }) };
+}
+
+function lineKey(label: string, { colour: own, dashes, symbol }: Style): Key {
+  const line = Plot.ruleY([0.5], { stroke: own, strokeWidth: 2, strokeDasharray: dashes });
+  return { label, marks: [line, Plot.dot([[0.5, 0.5]], { symbol, fill: own, r: 3.5 })] };
+}
+
+function histogram(chart: Histogram, rows: readonly Row[], width: number): Drawing {
+  const { x, binWidth, share, facet, series } = chart;
+  const names = [...new Set(rows.map(textIn(facet)))];
+  const axis = nameAxis(names, width);
+  const looks = [{ fill: styleOf(0).colour }, { fill: HATCHED }];
+  const marks = series.names.map((name, index) => {
+    // Where series share a facet, each has a part of the bin.
+    const isShared = (row: Row): boolean =>
+      rows.some((other) => other[facet] === row[facet] && other[series.column] !== name);
+    const edge =
+      (side: number) =>
+      (row: Row): number =>
+        Number(row[x.column]) +
+        binWidth * 0.88 * ((isShared(row) ? (index + side) / 2 : side) - 0.5);
+    return Plot.rectY(
+      rows.filter((row) => row[series.column] === name),
+      { ...looks[index], x1: edge(0), x2: edge(1), y: numberIn(share), fy: textIn(facet) },
+    );
+  });
+  const title = (row: Row): string =>
+    `${textIn(series.column)(row)}, about ${textIn(x.column)(row)}: ${percent(Number(row[share]))}`;
+  const pointer = { x: numberIn(x.column), y: numberIn(share), fy: textIn(facet), title, ...tip() };
+  const facetHeight = Math.max(52, 250 / names.length);
+  return {
+    keys: series.names.map((name, index) => swatch(name, at(looks, index))),
+    plot: {
+      height: AXIS_HEIGHT + 8 + facetHeight * names.length,
+      ...{ marginTop: 8, marginLeft: axis.margin, marginRight: 42, marginBottom: AXIS_HEIGHT },
+      x: bottomAxis(x.label, width),
+      y: {
+        axis: 'right',
+        label: null,
+        ticks: facetHeight > 80 ? 4 : 2,
+        tickFormat: '~%',
+        tickSize: 0,
+        grid: true,
+      },
+      fy: { ...axis.scale, axis: 'left', padding: 0.2 },
+      marks: [
+        marks,
+        Plot.ruleY([0], { strokeOpacity: 0.5 }),
+        Plot.tip(rows, Plot.pointer(pointer)),
+      ],
+    },
+  };
+}
+
+function lines(
+  { x, y, series, isStepped, remark }: Lines,
+  rows: readonly Row[],
+  width: number,
+): Drawing {
+  const place = {
+    x: (row: Row) => (x.isTime ? new Date(textIn(x.column)(row)) : Number(row[x.column])),
+    y: numberIn(y.column),
+  };
+  const drawn = (series?.names ?? [''])
+    .map((name, index) => ({
+      ...{ name, style: styleOf(index) },
+      own: rows.filter((row) => !series || row[series.column] === name),
+    }))
+    .filter(({ own }) => own.length > 0);
+  const marks = drawn.map(({ own, style: { colour: stroke, dashes, symbol } }) => {
+    const every = Math.ceil(own.length / MOST_SYMBOLS);
+    const marked = own.filter((_, index) => (own.length - 1 - index) % every === 0);
+    const curve = isStepped ? 'step-after' : 'linear';
+    return [
+      Plot.line(own, { ...place, stroke, strokeWidth: 1.75, strokeDasharray: dashes, curve }),
+      Plot.dot(marked, { ...place, symbol, fill: stroke, r: 3.5 }),
+    ];
+  });
+  const remarks = remark === undefined ? [] : rows.filter((row) => row[remark]).slice(-6);
+  const title = (row: Row): string =>
+    `${series ? `${textIn(series.column)(row)}\n` : ''}${x.label}: ${textIn(x.column)(row)}\n${y.label}: ${figure(place.y(row))}`;
+  const halo = { stroke: colour('surface'), strokeWidth: 4, fill: 'currentColor' };
+  const values = rows.map(place.y);
+  const isFlat = new Set(values).size === 1;
+  const top = Math.max(...values.map(Math.abs));
+  return {
+    keys: series ? drawn.map(({ name, style }) => lineKey(name, style)) : [],
+    plot: {
+      ...{
+        height: 260,
+        marginTop: 28,
+        marginRight: 20,
+        marginBottom: AXIS_HEIGHT + (x.isTime ? 10 : 0),
+      },
+      marginLeft: Math.max(44, 20 + widthOf(figure(top))),
+      x: {
+        ...bottomAxis(x.label, width),
+        ...(x.isTime && { type: 'utc', labelOffset: 48 }),
+        inset: 6,
+      },
+      y: {
+        ...{ label: y.label, labelArrow: 'none', grid: true, ticks: 5, nice: true, tickSize: 0 },
+        ...(isFlat
+          ? { domain: [Math.min(0, ...values), Math.max(0, ...values) || 1] }
+          : { zero: y.fromZero ?? false }),
+      },
+      marks: [
+        marks,
+        Plot.text(remarks, {
+          ...place,
+          ...halo,
+          text: (row: Row) => shortened(textIn(remark ?? '')(row), 24),
+          textAnchor: 'end',
+          dx: -6,
+          dy: -9,
+        }),
+        Plot.tip(rows, Plot.pointer({ ...place, title, ...tip() })),
+      ],
+    },
+  };
+}
+
+function shares({ y, label, parts }: Shares, rows: readonly Row[], width: number): Drawing {
+  const axis = nameAxis(rows.map(textIn(y)), width);
+  const fills = [styleOf(0).colour, colour('neutral'), HATCHED];
+  const upTo =
+    (count: number) =>
+    (row: Row): number =>
+      sum(parts.slice(0, count).map(({ column }) => Number(row[column])));
+  const title = (row: Row): string =>
+    parts.map((part) => `${part.label}: ${percent(Number(row[part.column]))}`).join('\n');
+  const bars = parts.map((_, index) =>
+    Plot.barX(rows, { y: textIn(y), x1: upTo(index), x2: upTo(index + 1), fill: at(fills, index) }),
+  );
+  return {
+    keys: parts.map((part, index) => swatch(part.label, { fill: at(fills, index) })),
+    plot: {
+      height: AXIS_HEIGHT + 4 + Math.min(44, Math.max(ROW_HEIGHT, 200 / rows.length)) * rows.length,
+      ...{ marginTop: 4, marginLeft: axis.margin, marginRight: 20, marginBottom: AXIS_HEIGHT },
+      x: { ...bottomAxis(label, width), tickFormat: '~%', grid: true },
+      y: { ...axis.scale, padding: 0.25 },
+      marks: [bars, Plot.tip(rows, Plot.pointerY({ y: textIn(y), x: upTo(1), title, ...tip() }))],
+    },
+  };
+}
+
+function intervals(
+  { x, margin, y, isBaseline }: Intervals,
+  rows: readonly Row[],
+  width: number,
+): Drawing {
+  const axis = nameAxis(rows.map(textIn(y)), width);
+  const place = { x: numberIn(x.column), y: textIn(y) };
+  const end =
+    (sign: number) =>
+    (row: Row): number =>
+      place.x(row) + sign * Number(row[margin]);
+  const text = (row: Row): string =>
+    place.x(row).toFixed(1) + (row[margin] === null ? '' : ` ± ${Number(row[margin]).toFixed(1)}`);
+  const kinds = ['other policy', 'baseline']
+    .map((label, index) => ({
+      ...{ label, style: { ...styleOf(index), dashes: 'none' } },
+      own: rows.filter((row) => row[isBaseline] === (index === 1)),
+    }))
+    .filter(({ own }) => own.length > 0);
+  const marks = kinds.map(({ own, style: { colour: stroke, symbol } }) => [
+    Plot.ruleY(own, { y: place.y, x1: end(-1), x2: end(1), stroke, strokeWidth: 2 }),
+    Plot.dot(own, { ...place, symbol, fill: stroke, r: 4.5 }),
+  ]);
+  return {
+    keys: kinds.map(({ label, style }) => lineKey(label, style)),
+    plot: {
+      ...{ height: AXIS_HEIGHT + 4 + (ROW_HEIGHT + 4) * rows.length, marginTop: 4 },
+      ...{ marginLeft: axis.margin, marginBottom: AXIS_HEIGHT },
+      marginRight: 16 + Math.max(...rows.map((row) => widthOf(text(row)))),
+      x: { ...bottomAxis(x.label, width - axis.margin), grid: true, inset: 8 },
+      y: axis.scale,
+      marks: [
+        Plot.ruleX([0], { strokeOpacity: 0.6 }),
+        marks,
+        Plot.text(rows, { y: place.y, text, frameAnchor: 'right', textAnchor: 'start', dx: 12 }),
+      ],
+    },
+  };
+}
+
+export function drawingOf(chart: Chart, rows: readonly Row[], width: number): Drawing {
+  switch (chart.kind) {
+    case 'histogram':
+      return histogram(chart, rows, width);
+    case 'lines':
+      return lines(chart, rows, width);
+    case 'shares':
+      return shares(chart, rows, width);
+    case 'intervals':
+      return intervals(chart, rows, width);
+    case 'junction':
+      return junction(chart.scene, width);
+  }
+}

@@ -1,0 +1,84 @@
+type Child = Node | string | false | null | undefined;
+type Attributes = Readonly<Record<string, string | number | false | undefined>>;
+
+function filled<Own extends Element>(own: Own, attributes: Attributes, children: Child[]): Own {
+  for (const [name, value] of Object.entries(attributes))
+    if (value !== undefined && value !== false) own.setAttribute(name, String(value));
+  own.append(...children.filter((child): child is Node | string => Boolean(child)));
+  return own;
+}
+
+/** Strings become text, never markup. Nothing on the page is made in any other way, but by Plot. */
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+export function svg<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): SVGElementTagNameMap[Tag] {
+  return filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+export function button(label: string, act: () => void, attributes: Attributes = {}): HTMLElement {
+  const own = html('button', { type: 'button', 'data-focus': label, ...attributes }, label);
+  own.addEventListener('click', act);
+  return own;
+}
+
+export function download(name: string, type: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  html('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export interface Part {
+  readonly key: string;
+  /** All that the element is made from. */
+  readonly content: unknown;
+  make(): HTMLElement;
+}
+
+const madeFrom = new WeakMap<Element, { key: string; content: string }>();
+
+/** Puts a new element in an old one's place, with its focus and how far its tables were scrolled. */
+function replace(old: Element, fresh: Element): void {
+  const focus =
+    old.contains(document.activeElement) && document.activeElement?.getAttribute('data-focus');
+  const offsets = [...old.querySelectorAll('.scroller')].map(
+    (own) => [own.scrollLeft, own.scrollTop] as const,
+  );
+  old.replaceWith(fresh);
+  fresh
+    .querySelectorAll('.scroller')
+    .forEach((own, index) => own.scrollTo(...(offsets[index] ?? [0, 0])));
+  if (!focus) return;
+  const candidates = [...fresh.querySelectorAll<HTMLElement>('[data-focus]')];
+  (candidates.find((own) => own.dataset.focus === focus) ?? candidates[0])?.focus({
+    preventScroll: true,
+  });
+}
+
+/** Makes a container hold some parts. Those that have not changed are left alone, as the reader has them. */
+export function update(container: Element, parts: readonly Part[]): void {
+  const keys = new Set(parts.map(({ key }) => key));
+  for (const child of [...container.children])
+    if (!keys.has(madeFrom.get(child)?.key ?? '')) child.remove();
+  parts.forEach((part, index) => {
+    const state = { key: part.key, content: JSON.stringify(part.content) };
+    let own = [...container.children].find((child) => madeFrom.get(child)?.key === part.key);
+    if (!own || madeFrom.get(own)?.content !== state.content) {
+      const fresh = part.make();
+      madeFrom.set(fresh, state);
+      if (own) replace(own, fresh);
+      own = fresh;
+    }
+    if (container.children[index] !== own)
+      container.insertBefore(own, container.children[index] ?? null);
+  });
+}

@@ -1,0 +1,92 @@
+import type { Notice, Page } from '../page.ts';
+import { consoleOf } from './console.ts';
+import { button, html, type Part, update } from './dom.ts';
+import { panelOf } from './panel.ts';
+import { pageAt, report } from './source.ts';
+import { darkScheme } from './theme.ts';
+import { link, noticeBox, picker } from './widgets.ts';
+
+const REFRESH_MS = 2000;
+
+const navigation = html('nav', { 'aria-label': 'Views' });
+const state = html('span', { class: 'state' }, report && `Report on ${report.subject}`);
+const title = html('h1');
+const controls = html('div', { class: 'controls' });
+const notices = html('div', { class: 'notices', role: 'status' });
+const panels = html('div', { class: 'panels' });
+const main = html(
+  'main',
+  { tabindex: -1 },
+  html('div', { class: 'top' }, title, controls),
+  notices,
+  panels,
+);
+
+let shown: Page | undefined;
+let loading: AbortController | undefined;
+
+function showNotices(all: readonly Notice[]): void {
+  update(
+    notices,
+    all.map((notice) => ({ key: notice.text, content: notice, make: () => noticeBox(notice) })),
+  );
+}
+
+function consoleParts({ console: own }: Page): Part[] {
+  if (!own) return [];
+  const make = (): HTMLElement => consoleOf(own, () => shown?.console?.dataset ?? '');
+  return [{ key: 'console', content: [own.sql, own.examples], make }];
+}
+
+function show(page: Page): void {
+  if (shown?.title !== page.title) scrollTo(0, 0);
+  shown = page;
+  title.textContent = page.title;
+  document.title = [page.title, report?.subject, 'Greenfork'].filter(Boolean).join(' · ');
+  const { options, chosen } = page.navigation;
+  const links = (): HTMLElement =>
+    html('div', {}, ...options.map((option, index) => link(option, index === chosen)));
+  update(navigation, [{ key: 'links', content: page.navigation, make: links }]);
+  update(
+    controls,
+    (page.controls ?? []).map((own) => ({ key: own.label, content: own, make: () => picker(own) })),
+  );
+  showNotices(page.notices ?? []);
+  update(panels, [
+    ...consoleParts(page),
+    ...(page.panels ?? []).map((panel) => ({
+      ...{ key: `panel-${panel.id}`, content: [panel, darkScheme.matches] },
+      make: () => panelOf(panel),
+    })),
+  ]);
+}
+
+/** Shows the page at the address, and on the dashboard asks again until the address changes. */
+async function follow(): Promise<void> {
+  loading?.abort();
+  const { signal } = (loading = new AbortController());
+  const isLeft = (): boolean => signal.aborted;
+  main.setAttribute('aria-busy', 'true');
+  do {
+    const page = await pageAt(location.hash.slice(1), signal).catch(
+      (error: unknown) => error as Error,
+    );
+    if (isLeft()) return;
+    if (page instanceof Error) showNotices([{ tone: 'warning', text: page.message }]);
+    else show(page);
+    main.setAttribute('aria-busy', 'false');
+    if (report) return;
+    state.textContent = page instanceof Error ? '○ Not updating' : '● Live';
+    // A hidden page gets no frames, and so asks for nothing.
+    await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), REFRESH_MS));
+  } while (!isLeft());
+}
+
+const skip = button('Skip to the content', () => main.focus(), { class: 'skip' });
+document.body.append(
+  html('header', {}, skip, html('strong', {}, 'Greenfork'), navigation, state),
+  main,
+);
+addEventListener('hashchange', () => void follow());
+darkScheme.addEventListener('change', () => shown && show(shown));
+void follow();

@@ -1,0 +1,145 @@
+import { shellWord } from '../../base/shell.ts';
+import { addressOf } from '../address.ts';
+import type { Chart, Panel, Query } from '../page.ts';
+import { drawingOf } from './charts.ts';
+import { button, html } from './dom.ts';
+import { readable } from './format.ts';
+import { pictureOf, savePicture } from './picture.ts';
+import { report } from './source.ts';
+import { saveCsv, schemaOf, tableOf } from './table.ts';
+import { link, picker, prose, scroller } from './widgets.ts';
+
+/** The drawers that the reader has opened, which stay so when their panels are made anew. */
+const opened = new Set<string>();
+
+function drawer(id: string, label: string, make: () => HTMLElement): [HTMLElement, HTMLElement] {
+  const [key, holder] = [`${id}-${label}`, html('div', { class: 'drawer' })];
+  const show = (): void => {
+    toggle.setAttribute('aria-expanded', String(opened.has(key)));
+    holder.replaceChildren(...(opened.has(key) ? [make()] : []));
+  };
+  const toggle = button(label, () => {
+    if (!opened.delete(key)) opened.add(key);
+    show();
+  });
+  show();
+  return [toggle, holder];
+}
+
+/** The clipboard is closed to a page that another machine serves, where the text is selected instead. */
+function copyButton(label: string, text: string, shown: Node, status: HTMLElement): HTMLElement {
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(text);
+      status.textContent = 'Copied.';
+    } catch {
+      getSelection()?.selectAllChildren(shown);
+      status.textContent = 'The query is selected: press Ctrl+C.';
+    }
+  };
+  return button(label, () => void copy());
+}
+
+function queryBox(title: string, { sql, datasets }: Query): HTMLElement {
+  const [code, status] = [html('pre', {}, sql), html('span', { role: 'status', class: 'note' })];
+  const last = datasets.at(-1) ?? '';
+  const [dataset, version] = last.split('@');
+  const address = addressOf('sql', { dataset, version, query: sql });
+  const command = `npx greenfork sql ${shellWord(sql)} --dataset ${shellWord(last)}`;
+  return html(
+    'div',
+    {},
+    html('p', { class: 'note' }, `Run on ${datasets.join(' and on ')}.`),
+    scroller(`${title}, as SQL`, code),
+    html(
+      'div',
+      { class: 'actions' },
+      copyButton('Copy', sql, code, status),
+      copyButton('Copy as a command', command, code, status),
+      !report && link({ label: 'Open in the console', address }),
+      status,
+    ),
+  );
+}
+
+/** Draws again whenever its width changes. */
+function chartHolder({ title, rows }: Panel, chart: Chart): HTMLElement {
+  const holder = html('div', { class: 'chart' });
+  let drawnWidth = 0;
+  const draw = (): void => {
+    const width = holder.clientWidth;
+    if (!holder.isConnected) observer.disconnect();
+    if (width === 0 || width === drawnWidth) return;
+    drawnWidth = width;
+    holder.replaceChildren(pictureOf(title, drawingOf(chart, rows, width), width));
+  };
+  // Drawing changes the height, which must not happen within the observer's own turn.
+  const observer = new ResizeObserver(() => requestAnimationFrame(draw));
+  observer.observe(holder);
+  // By then it is on the page, so a panel that is made anew never shows empty.
+  queueMicrotask(draw);
+  return holder;
+}
+
+function bodyOf(panel: Panel): HTMLElement {
+  const { figure, rows, shares = [] } = panel;
+  if (rows.length === 0) return html('p', { class: 'empty' }, 'There are no such rows.');
+  switch (figure.kind) {
+    case 'table':
+      return tableOf(panel.title, panel, { ...figure, shares });
+    case 'schema':
+      return schemaOf(panel);
+    case 'facts':
+      return html(
+        'dl',
+        { class: 'facts' },
+        ...figure.facts.map(({ column, label }) => {
+          const value = readable(rows[0]?.[column], column, shares.includes(column));
+          return html('div', {}, html('dt', {}, label), html('dd', {}, value));
+        }),
+      );
+    case 'texts':
+      return html(
+        'dl',
+        { class: 'texts' },
+        ...figure.texts.flatMap(({ label, text }) => [html('dt', {}, label), html('dd', {}, text)]),
+      );
+    default:
+      return chartHolder(panel, figure);
+  }
+}
+
+export function panelOf(panel: Panel): HTMLElement {
+  const { id, title, note, control, links = [], query, isWide, shares } = panel;
+  const body = bodyOf(panel);
+  const isChart = body.classList.contains('chart');
+  const drawers = [
+    ...(query ? [drawer(id, 'SQL', () => queryBox(title, query))] : []),
+    ...(isChart ? [drawer(id, 'Table', () => tableOf(title, panel, { shares }))] : []),
+  ];
+  const saveSvg = (): void => {
+    const picture = body.querySelector('svg');
+    if (picture) savePicture(id, picture);
+  };
+  return html(
+    'section',
+    { class: isWide ? 'panel wide' : 'panel', id: `panel-${id}`, 'aria-label': title },
+    html(
+      'div',
+      { class: 'heading' },
+      html('h2', {}, title),
+      control && picker(control, true),
+      links.length > 0 && html('div', { class: 'segments' }, ...links.map((own) => link(own))),
+    ),
+    note && html('p', { class: 'note' }, ...prose(note)),
+    body,
+    html(
+      'div',
+      { class: 'actions tools' },
+      ...drawers.map(([toggle]) => toggle),
+      button('Save CSV', () => saveCsv(id, panel)),
+      isChart && button('Save SVG', saveSvg),
+    ),
+    ...drawers.map(([, holder]) => holder),
+  );
+}

@@ -1,0 +1,81 @@
+import { groupBy } from '../../base/collections.ts';
+import { csvLine } from '../../base/csv.ts';
+import type { Json } from '../../base/json.ts';
+import type { Data, Table } from '../page.ts';
+import { download, html } from './dom.ts';
+import { exactText, readable } from './format.ts';
+import { link, scroller } from './widgets.ts';
+
+/** More would make the page slow. The CSV has them all. */
+export const MOST_ROWS_SHOWN = 500;
+const MOST_CELL_CHARACTERS = 2000;
+
+interface Look extends Omit<Table, 'kind'> {
+  readonly shares?: readonly string[] | undefined;
+  /** Whether names and values are shown just as the query gave them. */
+  readonly isExact?: true;
+}
+
+export function tableOf(label: string, data: Data, look: Look): HTMLElement {
+  const { links = {}, current, shares = [], isExact } = look;
+  const linked = new Map(Object.entries(links));
+  const columns = [
+    ...[...linked.keys()].filter((own) => !data.columns.includes(own)),
+    ...data.columns,
+  ];
+  const classes = columns.map(
+    (column) => data.rows.some((row) => typeof row[column] === 'number') && 'figure',
+  );
+  const textOf = (value: Json | undefined, column: string): string => {
+    const text = isExact ? exactText(value) : readable(value, column, shares.includes(column));
+    return text.length > MOST_CELL_CHARACTERS ? `${text.slice(0, MOST_CELL_CHARACTERS)}…` : text;
+  };
+  const head = columns.map((column, place) =>
+    html(
+      'th',
+      { scope: 'col', class: classes[place] },
+      isExact ? column : column.replaceAll('_', ' '),
+    ),
+  );
+  const lines = data.rows.slice(0, MOST_ROWS_SHOWN).map((row, index) => {
+    const cells = columns.map((column, place) => {
+      const own = linked.get(column)?.[index];
+      const text = textOf(row[column], column);
+      const content = own ? link(own, false, `${column} ${index}`) : text;
+      return html('td', { class: text.length > 48 ? 'long' : classes[place] }, content);
+    });
+    return html('tr', { 'aria-current': index === current && 'true' }, ...cells);
+  });
+  const table = html(
+    'table',
+    {},
+    html('thead', {}, html('tr', {}, ...head)),
+    html('tbody', {}, ...lines),
+  );
+  return scroller(`${label}, as a table`, table);
+}
+
+export function schemaOf({ rows }: Data): HTMLElement {
+  const tables = [...groupBy(rows, ({ table }) => exactText(table))].map(([name, columns]) =>
+    html(
+      'details',
+      {},
+      html('summary', {}, html('code', {}, name), ` ${columns.length} columns`),
+      html(
+        'dl',
+        {},
+        ...columns.flatMap(({ column, type }) => [
+          html('dt', {}, exactText(column)),
+          html('dd', {}, exactText(type)),
+        ]),
+      ),
+    ),
+  );
+  return html('div', { class: 'schema' }, ...tables);
+}
+
+export function saveCsv(name: string, { columns, rows }: Data): void {
+  const lines = [columns, ...rows.map((row) => columns.map((column) => row[column]))].map(csvLine);
+  // Without the mark, Excel reads UTF-8 as a local code page.
+  download(`${name}.csv`, 'text/csv', `\uFEFF${lines.join('')}`);
+}

@@ -1,0 +1,36 @@
+import { at } from '../../base/collections.ts';
+
+export const darkScheme = matchMedia('(prefers-color-scheme: dark)');
+
+/** A colour of the style sheet. Charts hold the values, so that a saved one needs no style sheet. */
+export function colour(name: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+}
+
+const DASHES = ['none', '7 4', '2 3', '10 3 2 3', '4 4', '13 4'];
+const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'cross', 'star', 'wye'] as const;
+
+export interface Style {
+  readonly colour: string;
+  readonly dashes: string;
+  readonly symbol: (typeof SYMBOLS)[number];
+}
+
+/** A series differs from the others in its dashes and symbol too, so colour is never the only cue. */
+export function styleOf(index: number): Style {
+  return {
+    colour: colour(`series-${(index % DASHES.length) + 1}`),
+    dashes: at(DASHES, index % DASHES.length),
+    symbol: at(SYMBOLS, index % SYMBOLS.length),
+  };
+}
+
+export const FONT = '12px system-ui, -apple-system, "Segoe UI", "Liberation Sans", sans-serif';
+
+const ruler = document.createElement('canvas').getContext('2d');
+
+export function widthOf(text: string): number {
+  if (!ruler) return 7 * text.length;
+  ruler.font = FONT;
+  return ruler.measureText(text).width;
+}

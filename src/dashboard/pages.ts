@@ -1,0 +1,57 @@
+import { at } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
+import type { DatasetVersion } from '../store/dataset.ts';
+import { addressOf, parseAddress } from './address.ts';
+import type { Content, Page } from './page.ts';
+import type { Reader } from './reader.ts';
+import { datasetsView } from './views/datasets.ts';
+import { decisionView } from './views/decision.ts';
+import { evaluationView } from './views/evaluation.ts';
+import { rewardsView } from './views/rewards.ts';
+import { sqlView } from './views/sql.ts';
+import { trainingView } from './views/training.ts';
+import { NothingYet, Visit } from './visit.ts';
+
+interface View {
+  readonly name: string;
+  readonly title: string;
+  build(visit: Visit): Promise<Content>;
+}
+
+/** In the order of the navigation. */
+export const VIEWS: readonly View[] = [
+  { name: 'datasets', title: 'Datasets', build: datasetsView },
+  { name: 'rewards', title: 'Rewards', build: rewardsView },
+  { name: 'decision', title: 'Decision', build: decisionView },
+  { name: 'training', title: 'Training', build: trainingView },
+  { name: 'evaluation', title: 'Evaluation', build: evaluationView },
+  { name: 'sql', title: 'SQL', build: sqlView },
+];
+
+/** The page at an address. A failure is shown on it, unless it is part of a report on `pinned`. */
+export async function pageAt(
+  reader: Reader,
+  address: string,
+  pinned?: DatasetVersion,
+): Promise<Page> {
+  const { view: wanted, parameters } = parseAddress(address);
+  const chosen = Math.max(
+    0,
+    VIEWS.findIndex(({ name }) => name === wanted),
+  );
+  const view = at(VIEWS, chosen);
+  const visit = new Visit(reader, view.name, parameters, pinned);
+  // Only the console reads Greenfork's own datasets, and a subject that failed is not taken along.
+  let keepsSubject = !parameters.dataset?.startsWith('_');
+  const content = await view.build(visit).catch((error: unknown): Content => {
+    if (error instanceof NothingYet) return error.content;
+    if (pinned || !(error instanceof GreenforkError)) throw error;
+    keepsSubject = false;
+    return { notices: [{ tone: 'warning', text: error.message }] };
+  });
+  const options = VIEWS.map(({ name, title }) => ({
+    label: title,
+    address: keepsSubject ? visit.to(name) : addressOf(name, {}),
+  }));
+  return { title: view.title, navigation: { label: 'Views', options, chosen }, ...content };
+}

@@ -1,0 +1,102 @@
+import { GreenforkError } from '../base/errors.ts';
+import { contentId } from '../base/hash.ts';
+import { type Bounds, queryWithin } from '../store/bounded-query.ts';
+import type { Dataset, DatasetVersion } from '../store/dataset.ts';
+import { USUAL } from '../store/duckdb.ts';
+import { openReference } from '../store/references.ts';
+import type { Catalogue } from '../store/sandbox.ts';
+import { readTags, tableIdOf } from '../store/tags.ts';
+import { labelOf } from '../store/union.ts';
+import { catalogueFor, needsVersions, versionsUpTo } from '../store/version-list.ts';
+import { readRoads, type Roads } from '../sumo/roads.ts';
+import type { Data } from './page.ts';
+import { tidy } from './sql-text.ts';
+
+/** A store and its log, as far as the dashboard reads them. */
+export interface Shelf {
+  /** The users' datasets, with those that are only in the log so far. */
+  names(): Promise<string[]>;
+  dataset(name: string): Dataset;
+  /** The events in the log that a version has not read, or null if the log does not answer. */
+  lag(version: DatasetVersion): Promise<number | null>;
+  readBlob(hash: string, name?: string): Promise<Buffer>;
+}
+
+/** The views aggregate or limit their rows, so these only stop what has gone wrong. */
+const PANEL_BOUNDS: Bounds = { seconds: 120, rows: 20_000, characters: 2 ** 22 };
+
+/** Each has its own threads and memory. */
+const QUERIES_AT_ONCE = 2;
+
+/** Keeps the results of the latest keys that were asked for. A failure is not kept. */
+function memory<Value>(size: number): (key: unknown, make: () => Promise<Value>) => Promise<Value> {
+  const kept = new Map<string, Promise<Value>>();
+  return (key, make) => {
+    const id = contentId(key);
+    const value = kept.get(id) ?? make();
+    kept.delete(id);
+    kept.set(id, value);
+    if (kept.size > size) kept.delete(kept.keys().next().value ?? '');
+    value.catch(() => kept.delete(id));
+    return value;
+  };
+}
+
+/** Reads a store for the views. A version never changes, so asking again costs nothing. */
+export class Reader {
+  private readonly results = memory<Data>(256);
+  private readonly lists = memory<Awaited<ReturnType<typeof versionsUpTo>>>(4);
+  private readonly networks = memory<Roads>(4);
+  private readonly waiting: (() => void)[] = [];
+  private running = 0;
+
+  constructor(readonly shelf: Shelf) {}
+
+  /** Its `version` is −1 before the first commit. */
+  open(name: string, ref = 'latest'): Promise<DatasetVersion> {
+    return openReference(this.shelf.dataset(name), ref);
+  }
+
+  catalogue(version: DatasetVersion, sql: string): Promise<Catalogue> {
+    return catalogueFor(sql, version, async () =>
+      this.lists(await this.stateOf(version, true), () =>
+        versionsUpTo(this.shelf.dataset(version.name), version),
+      ),
+    );
+  }
+
+  async ask(version: DatasetVersion, text: string): Promise<Data> {
+    const sql = tidy(text);
+    return this.results([await this.stateOf(version, needsVersions(sql)), sql], async () => {
+      const catalogue = await this.catalogue(version, sql);
+      const { columns, rows, cutBy } = await this.inTurn(() =>
+        queryWithin(catalogue, sql, PANEL_BOUNDS, { resources: USUAL }),
+      );
+      if (!cutBy) return { query: { sql, datasets: [labelOf([version])] }, columns, rows };
+      const message = `A result has too many ${cutBy} to show. Get it with \`greenfork sql\`:\n${sql}`;
+      throw new GreenforkError('bad-sql', message);
+    });
+  }
+
+  roads({ hash, name }: { readonly hash: string; readonly name: string }): Promise<Roads> {
+    return this.networks(hash, async () => readRoads(await this.shelf.readBlob(hash, name)));
+  }
+
+  /** All that a result depends on. Tags come and go without a new version. */
+  private async stateOf(version: DatasetVersion, withTags: boolean): Promise<unknown> {
+    const tags = withTags && (await readTags(this.shelf.dataset(version.name)));
+    return [version.name, tableIdOf(version), version.version, tags];
+  }
+
+  private async inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    if (this.running < QUERIES_AT_ONCE) this.running++;
+    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    try {
+      return await work();
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.running--;
+    }
+  }
+}

@@ -1,0 +1,148 @@
+import { rejectedTable } from '../../../schemas/rejected.ts';
+import { type DatasetVersion, rowsOfTable } from '../../store/dataset.ts';
+import { balanceSql } from '../label-health.ts';
+import type { Content, Notice, Panel } from '../page.ts';
+import { addressOf } from '../address.ts';
+import type { Visit } from '../visit.ts';
+
+const LISTED = 100;
+const DRAWN = 400;
+
+const VERSIONS_SQL = `
+  SELECT version, time, operation, rows_added, rows, array_to_string(tags, ', ') AS tags, vacuumed
+  FROM versions
+  QUALIFY row_number() OVER (ORDER BY version DESC) <= ${LISTED} OR len(versions.tags) > 0
+  ORDER BY version DESC`;
+
+const SUMMARY_SQL = `
+  SELECT coalesce(scenario, '(not named)') AS scenario, count(*) AS rows, count(DISTINCT episode_id) AS episodes,
+    ${balanceSql('gap')},
+    avg(abs(gap)) AS mean_gap, avg(regret) AS driver_regret
+  FROM gaps GROUP BY ALL ORDER BY rows DESC, scenario LIMIT ${LISTED}`;
+
+const REJECTED_SQL = `
+  SELECT time, reason, partition, "offset", excerpt
+  FROM rejected ORDER BY time DESC, partition, "offset" LIMIT ${LISTED}`;
+
+function growthSql({ version }: DatasetVersion): string {
+  const every = Math.ceil((version + 1) / DRAWN);
+  const thinning =
+    every > 1
+      ? ` WHERE version % ${every} = 0 OR version = ${version} OR len(versions.tags) > 0`
+      : '';
+  return `
+    SELECT version, time, rows, array_to_string(tags, ', ') AS tags
+    FROM versions${thinning} ORDER BY version`;
+}
+
+async function storePanel(visit: Visit, subject: DatasetVersion): Promise<Panel> {
+  const { reader } = visit;
+  const names = await reader.shelf.names();
+  const rows = await Promise.all(
+    names.map(async (dataset) => {
+      // One damaged dataset must not hide the others. Its own page says what is wrong.
+      const latest = await reader.open(dataset).catch(() => undefined);
+      return {
+        dataset,
+        version: latest && latest.version >= 0 ? latest.version : null,
+        rows: latest?.rows ?? null,
+        lag: latest ? await reader.shelf.lag(latest) : null,
+        rejected: latest ? rowsOfTable(latest, rejectedTable) : null,
+      };
+    }),
+  );
+  const links = names.map((dataset) => ({
+    label: dataset,
+    address: addressOf(visit.view, { dataset }),
+  }));
+  return {
+    ...{ id: 'store', title: 'In this store', isWide: true },
+    note: 'Lag counts the events in the log that no version has read yet. It is blank while the log does not answer.',
+    ...{ columns: ['dataset', 'version', 'rows', 'lag', 'rejected'], rows },
+    figure: { kind: 'table', links: { dataset: links }, current: names.indexOf(subject.name) },
+  };
+}
+
+async function changesPanel(
+  visit: Visit,
+  later: DatasetVersion,
+  listed: Panel['rows'],
+): Promise<Panel[]> {
+  const options = (listed as { version: number; tags: string; vacuumed: boolean }[])
+    .filter(({ version, vacuumed }) => version < later.version && !vacuumed)
+    .map(({ version, tags }) => ({
+      value: String(version),
+      label: `version ${version}${tags && ` · ${tags}`}`,
+    }));
+  if (options.length === 0) return [];
+  const [{ value }, control] = visit.choose('Since', 'since', options);
+  const earlier = await visit.reader.open(later.name, value);
+  const [before, after] = await Promise.all([
+    visit.reader.ask(earlier, SUMMARY_SQL),
+    visit.reader.ask(later, SUMMARY_SQL),
+  ]);
+  const rows = [
+    ...before.rows.map((row) => ({ ...row, version: earlier.version })),
+    ...after.rows.map((row) => ({ ...row, version: later.version })),
+  ] as { scenario: string; version: number }[];
+  const datasets = [before, after].flatMap(({ query }) => query?.datasets ?? []);
+  const added = (later.rows - earlier.rows).toLocaleString('en');
+  return [
+    {
+      ...{ id: 'changes', title: `What changed up to version ${later.version}`, control },
+      note: `${added} more rows. Gaps, and the regret of the policy that drove, are in vehicle-seconds. \`greenfork dataset diff ${datasets.join(' ')}\` compares row by row.`,
+      query: { sql: after.query?.sql ?? '', datasets },
+      columns: ['scenario', 'version', ...after.columns.slice(1)],
+      rows: rows.sort(
+        (a, b) => a.scenario.localeCompare(b.scenario, 'en') || a.version - b.version,
+      ),
+      shares: ['extend_better', 'tie', 'switch_better'],
+      ...{ isWide: true, figure: { kind: 'table' } },
+    },
+  ];
+}
+
+export async function datasetsView(visit: Visit): Promise<Content> {
+  const [version, controls] = await visit.subject();
+  const store = visit.pinned ? [] : [await storePanel(visit, version)];
+  if (version.version < 0) {
+    const text = `${version.name} has events in the log, but no version yet. One is made when \`generate\` ends, or by this command.`;
+    const notice: Notice = { tone: 'note', text, commands: ['npx greenfork materialize'] };
+    return { controls, notices: [notice], panels: store };
+  }
+  const [growth, versions, rejected] = await Promise.all([
+    visit.reader.ask(version, growthSql(version)),
+    visit.reader.ask(version, VERSIONS_SQL),
+    visit.reader.ask(version, REJECTED_SQL),
+  ]);
+  const links = (versions.rows as { version: number; vacuumed: boolean }[]).map((own) => {
+    const label = String(own.version);
+    const address = addressOf(visit.view, { dataset: version.name, version: label });
+    return visit.pinned || own.vacuumed ? null : { label, address };
+  });
+  const rejectedCount = rowsOfTable(version, rejectedTable);
+  const panels: Panel[] = [
+    ...store,
+    {
+      ...{ id: 'growth', title: `Growth of ${version.name}`, ...growth },
+      figure: {
+        ...{ kind: 'lines', isStepped: true, remark: 'tags' },
+        x: { column: 'time', label: 'time (UTC)', isTime: true },
+        y: { column: 'rows', label: 'rows', fromZero: true },
+      },
+    },
+    {
+      ...{ id: 'versions', title: 'Versions and tags', ...versions },
+      ...(version.version >= LISTED && { note: `The latest ${LISTED}, and all that have tags.` }),
+      figure: { kind: 'table', links: { version: links } },
+    },
+    ...(await changesPanel(visit, version, versions.rows)),
+  ];
+  if (rejectedCount === 0) return { controls, panels };
+  const text = `Events that were rejected, and gave no rows: ${rejectedCount}. The reasons are below.`;
+  panels.push({
+    ...{ id: 'rejected', title: 'Rejected events', isWide: true, ...rejected },
+    figure: { kind: 'table' },
+  });
+  return { controls, notices: [{ tone: 'warning', text }], panels };
+}

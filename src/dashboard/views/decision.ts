@@ -1,0 +1,185 @@
+import type { ScenarioManifest } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
+import { GreenforkError } from '../../base/errors.ts';
+import { viewNamed } from '../../signals/prompt.ts';
+import type { DatasetVersion } from '../../store/dataset.ts';
+import { literal } from '../../store/duckdb.ts';
+import type { Channel, Content, Link, Notice, Panel } from '../page.ts';
+import { type LinkState, sceneOf } from '../scene.ts';
+import type { Visit } from '../visit.ts';
+import { mistakesIn } from './mistakes.ts';
+
+interface Decision {
+  readonly id: string;
+  readonly episode_id: string | null;
+  readonly signal_id: string | null;
+  readonly sim_time: number | null;
+  readonly view: string;
+  readonly prompt: string;
+  readonly failure: string | null;
+  readonly is_imported: boolean;
+}
+
+function decisionSql(id: string): string {
+  return `
+    SELECT id, episode_id, scenario, signal_id, sim_time, phase, green_elapsed, action,
+      (SELECT string_agg(o.action, ' or ') FILTER (is_best) FROM (
+        SELECT o, o.delay = min(o.delay) OVER () AS is_best FROM unnest(outcomes) AS own(o) WHERE o.horizon = horizon
+      )) AS best,
+      queue_current, queue_extend, queue_switch, failure, import_id IS NOT NULL AS is_imported, view, prompt
+    FROM decisions WHERE id = ${literal(id)}`;
+}
+
+function futuresSql(id: string): string {
+  return `
+    WITH own AS (SELECT queue_current, outcomes FROM decisions WHERE id = ${literal(id)}),
+    later AS (SELECT unnest(outcomes, recursive := true) FROM own)
+    SELECT action, horizon AS seconds, round(delay - min(delay) OVER (PARTITION BY horizon), 3) AS extra_delay,
+      delay, local_delay, queue, throughput
+    FROM later
+    UNION ALL SELECT DISTINCT action, 0, 0, 0, 0, queue_current, 0 FROM later, own
+    ORDER BY action, seconds`;
+}
+
+function linksSql({ id, episode_id }: Decision): string {
+  return `
+    WITH own AS (SELECT signal_id, phase, links, vehicles FROM decisions WHERE id = ${literal(id)}),
+    lights AS (
+      SELECT list_filter(signals, lambda s: s.id = signal_id)[1].greens[phase + 1].state AS state
+      FROM episodes, own WHERE episodes.id = ${literal(episode_id ?? '')}
+    )
+    SELECT link, state[link + 1] AS light, links.lane[link + 1] AS lane,
+      links.halted_near[link + 1] + links.halted_mid[link + 1] + links.halted_far[link + 1] AS halted,
+      links.moving_near[link + 1] + links.moving_mid[link + 1] + links.moving_far[link + 1] AS moving,
+      [{distance: v[2], speed: v[3], lane: v[4]}
+        FOR v IN list_zip(vehicles.link, vehicles.distance, vehicles.speed, vehicles.lane) IF v[1] = link] AS vehicles
+    FROM own, lights, unnest(range(len(links.lane))) AS numbers(link) ORDER BY link`;
+}
+
+function neighboursSql({ episode_id, signal_id, sim_time }: Decision): string {
+  return `
+    SELECT arg_max(id, sim_time) FILTER (sim_time < ${sim_time ?? 0}) AS "Earlier",
+      arg_min(id, sim_time) FILTER (sim_time > ${sim_time ?? 0}) AS "Later"
+    FROM decisions WHERE episode_id = ${literal(episode_id ?? '')} AND signal_id = ${literal(signal_id ?? '')}`;
+}
+
+const PLACE: Channel[] = [
+  { column: 'scenario', label: 'scenario' },
+  { column: 'signal_id', label: 'signal' },
+  { column: 'sim_time', label: 'time, seconds' },
+  { column: 'phase', label: 'phase' },
+  { column: 'green_elapsed', label: 'seconds of green' },
+];
+const CHOICES: Channel[] = [
+  { column: 'action', label: 'taken in the episode' },
+  { column: 'best', label: 'best action' },
+];
+const QUEUES: Channel[] = [
+  { column: 'queue_current', label: 'queue now' },
+  { column: 'queue_extend', label: 'after extend' },
+  { column: 'queue_switch', label: 'after switch' },
+];
+
+const FUTURES = [
+  ['Delay above the best action', 'extra_delay', 'vehicle-seconds, whole network'],
+  ['Queue', 'queue', 'vehicles halted at this signal'],
+  ['Delay near this signal', 'local_delay', 'vehicle-seconds within 200 m'],
+  ['Throughput', 'throughput', 'vehicles that have passed'],
+] as const;
+
+async function futurePanels(visit: Visit, version: DatasetVersion, id: string): Promise<Panel[]> {
+  const data = await visit.reader.ask(version, futuresSql(id));
+  if (data.rows.length === 0) return [];
+  const names = [...new Set(data.rows.map(({ action }) => action as string))];
+  return FUTURES.map(([title, column, label]) => ({
+    ...{ id: column, title, ...data },
+    figure: {
+      ...{ kind: 'lines', series: { column: 'action', names } },
+      x: { column: 'seconds', label: 'seconds after the decision' },
+      y: { column, label, fromZero: true },
+    },
+  }));
+}
+
+/** A network that cannot be had costs the picture, and not the page. */
+async function junctionPanel(
+  { reader }: Visit,
+  version: DatasetVersion,
+  decision: Decision,
+): Promise<Panel | Notice> {
+  const [data, episodes] = await Promise.all([
+    reader.ask(version, linksSql(decision)),
+    reader.ask(
+      version,
+      `SELECT manifest.files AS files FROM episodes WHERE id = ${literal(decision.episode_id ?? '')}`,
+    ),
+  ]);
+  const files = episodes.rows.flatMap((row) => row.files) as ScenarioManifest['files'];
+  const file = files.find(({ option }) => option === 'net-file');
+  const roads =
+    file &&
+    (await reader.roads(file).catch((error: unknown) => {
+      if (!(error instanceof GreenforkError)) throw error;
+    }));
+  const scene =
+    roads && sceneOf(roads, decision.signal_id ?? '', data.rows as unknown as LinkState[]);
+  if (!scene) {
+    const text = "The junction cannot be drawn without the store's copy of its network.";
+    return { tone: 'warning', text, commands: [`npx greenfork dataset validate ${version.name}`] };
+  }
+  return {
+    ...{ id: 'junction', title: 'Junction', ...data },
+    note: 'The vehicles that head for this signal. Numbers count the halted ones on each road, within 200 m.',
+    figure: { kind: 'junction', scene },
+  };
+}
+
+async function neighboursOf(visit: Visit, version: DatasetVersion, own: Decision): Promise<Link[]> {
+  if (visit.pinned || own.is_imported) return [];
+  const { rows } = await visit.reader.ask(version, neighboursSql(own));
+  return Object.entries(at(rows, 0)).flatMap(([label, id]) =>
+    typeof id === 'string' ? [{ label, address: visit.with({ id }) }] : [],
+  );
+}
+
+export async function decisionView(visit: Visit): Promise<Content> {
+  const [version, controls] = await visit.decisions();
+  const { id, answer, panel: mistakes } = await mistakesIn(visit, version);
+  const [data, futures] = await Promise.all([
+    visit.reader.ask(version, decisionSql(id)),
+    futurePanels(visit, version, id),
+  ]);
+  const decision = data.rows[0] as unknown as Decision | undefined;
+  if (!decision) {
+    const text = `${version.name}@${version.version} has no decision ${id}. Choose one from the list.`;
+    return { controls, notices: [{ tone: 'warning', text }], panels: [mistakes] };
+  }
+  const imported: Notice = {
+    tone: 'note',
+    text: 'This row was imported, so it has no junction or futures to draw.',
+  };
+  const [junction, links] = await Promise.all([
+    decision.is_imported ? imported : junctionPanel(visit, version, decision),
+    neighboursOf(visit, version, decision),
+  ]);
+  const notices = 'tone' in junction ? [junction] : [];
+  if (decision.failure !== null)
+    notices.push({ tone: 'warning', text: `This row cannot teach: ${decision.failure}` });
+  const { systemMessage } = viewNamed(decision.view, `The row ${id} has`);
+  const texts = [
+    { label: 'System', text: systemMessage },
+    { label: 'User', text: decision.prompt },
+  ];
+  const panels: Panel[] = [
+    {
+      ...{ id: 'decision', title: `Decision ${id}`, isWide: true, links, ...data },
+      ...(answer !== undefined && { note: answer }),
+      figure: { kind: 'facts', facts: [...PLACE, ...(decision.is_imported ? QUEUES : CHOICES)] },
+    },
+    ...('tone' in junction ? [] : [junction]),
+    mistakes,
+    ...futures,
+    { id: 'prompt', title: 'Prompt', isWide: true, ...data, figure: { kind: 'texts', texts } },
+  ];
+  return { controls, notices, panels };
+}

@@ -1,0 +1,124 @@
+import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
+import { range } from '../../base/collections.ts';
+import { t95 } from '../../base/statistics.ts';
+import { literal } from '../../store/duckdb.ts';
+import type { Content, Panel } from '../page.ts';
+import { POLICY_NAME } from '../sql-text.ts';
+import { NothingYet, plainOption, type Visit } from '../visit.ts';
+
+const BASELINES = ['fixed', 'actuated', 'greedy', 'max-pressure', 'random'];
+const MOST_POLICIES = 40;
+
+/** Runs compare only if all of this is the same. `grow` picks models on its own seeds, so those stand apart. */
+const SETTING =
+  'left(md5(concat(scenario_hash, plans_hash, sumo_version, backend, resampled, seed BETWEEN 1000 AND 1099)), 8)';
+
+const SETTINGS_SQL = `
+  WITH settings AS (
+    SELECT ${SETTING} AS setting, min(scenario) AS scenario, count(DISTINCT seed) AS seeds,
+      bool_or(seed BETWEEN 1000 AND 1099) AS is_validation,
+      concat_ws(', ', min(scenario), if(min(scale) <> 1, 'demand × ' || min(scale), NULL),
+        if(bool_or(resampled), 'resampled', NULL), nullif(min(backend), 'fork'),
+        if(is_validation, 'validation seeds', NULL)) AS name
+    FROM evaluations GROUP BY setting
+  )
+  SELECT setting AS value, scenario, seeds,
+    if(count(*) OVER (PARTITION BY name) > 1, name || ' #' || setting, name) AS label
+  FROM settings ORDER BY is_validation, label`;
+
+interface Setting {
+  readonly value: string;
+  readonly label: string;
+  readonly scenario: string;
+  readonly seeds: number;
+}
+
+/** Begins a query, with the table `runs` and the list `t` of Student's factors by degrees of freedom. */
+function withRuns({ value, seeds }: Setting): string {
+  const factors = range(Math.max(1, seeds - 1)).map((index) => t95(index + 1).toFixed(4));
+  return `
+    WITH named AS (
+      SELECT *, min(${POLICY_NAME}) OVER (PARTITION BY policy_id, rules)
+        || if(rules = 'free', ' (free)', '') AS name
+      FROM evaluations
+      WHERE ${SETTING} = ${literal(value)}
+    ), runs AS (
+      SELECT if(count(DISTINCT policy_id) OVER (PARTITION BY name) > 1, name || ' #' || left(md5(policy_id), 4), name) AS policy,
+        named.policy IN (${BASELINES.map(literal).join(', ')}) AS baseline,
+        seed, delay, travel_time, waiting_time, queue, throughput
+      FROM named
+    ), student AS (SELECT [${factors.join(', ')}] AS t)`;
+}
+
+const marginSql = (sample: string): string =>
+  `(FROM student)[count(*) - 1] * stddev_samp(${sample}) / sqrt(count(*))`;
+
+function meansSql(setting: Setting): string {
+  return `${withRuns(setting)}
+    FROM (
+      SELECT policy, bool_or(baseline) AS baseline, count(*) AS seeds, avg(delay) AS delay,
+        ${marginSql('delay')} AS margin,
+        max(delay) AS worst_delay, avg(travel_time) AS travel_time, avg(waiting_time) AS waiting_time,
+        avg(queue) AS queue, avg(throughput) AS arrived
+      FROM runs GROUP BY policy ORDER BY baseline DESC, delay, policy LIMIT ${MOST_POLICIES}
+    ) ORDER BY delay, policy`;
+}
+
+function differencesSql(setting: Setting, other: string): string {
+  return `${withRuns(setting)}
+    SELECT own.policy, bool_or(own.baseline) AS baseline, count(*) AS seeds, avg(own.delay - other.delay) AS difference,
+      ${marginSql('own.delay - other.delay')} AS margin
+    FROM runs AS own JOIN runs AS other USING (seed)
+    WHERE other.policy = ${literal(other)} AND own.policy <> other.policy
+    GROUP BY own.policy ORDER BY difference, own.policy LIMIT ${MOST_POLICIES}`;
+}
+
+async function settingsFor({ reader, pinned }: Visit, all: readonly Setting[]): Promise<Setting[]> {
+  if (!pinned) return [...all];
+  const { rows } = await reader.ask(pinned, 'SELECT DISTINCT scenario FROM episodes');
+  return all.filter((setting) => rows.some(({ scenario }) => scenario === setting.scenario));
+}
+
+export async function evaluationView(visit: Visit): Promise<Content> {
+  const { reader } = visit;
+  const version = await reader.open(EVALUATIONS_DATASET);
+  const all = (await reader.ask(version, SETTINGS_SQL)).rows as unknown as Setting[];
+  const settings = await settingsFor(visit, all);
+  if (settings.length === 0)
+    throw new NothingYet(
+      `No policy has been evaluated ${visit.pinned ? "on this version's scenarios" : 'yet'}.`,
+      ['npx greenfork evaluate junction --policy fixed greedy pretrained'],
+    );
+  const [setting, settingPicker] = visit.choose('Scenario', 'setting', settings, ['against']);
+  const means = await reader.ask(version, meansSql(setting));
+  const rank = (policy: string): number => BASELINES.indexOf(policy) + 1 || Infinity;
+  const policies = means.rows
+    .map(({ policy }) => policy as string)
+    .sort((a, b) => rank(a) - rank(b) || 0);
+  const [other, control] = visit.choose('Against', 'against', policies.map(plainOption));
+  const interval = {
+    kind: 'intervals',
+    y: 'policy',
+    margin: 'margin',
+    isBaseline: 'baseline',
+  } as const;
+  const panels: Panel[] = [
+    {
+      ...{ id: 'delay', title: 'Delay', ...means },
+      note: 'The mean over seeds, with its 95% interval where there are several. Lower is better.',
+      figure: { ...interval, x: { column: 'delay', label: 'delay, seconds a vehicle' } },
+    },
+    {
+      ...{ id: 'difference', title: 'Difference in delay', control },
+      ...(await reader.ask(version, differencesSql(setting, other.value))),
+      note: `Seed by seed, on those that both were run with. An interval wholly left of 0 is a clear gain on ${other.value}.`,
+      figure: { ...interval, x: { column: 'difference', label: 'difference, seconds a vehicle' } },
+    },
+    {
+      ...{ id: 'measures', title: 'All measures', isWide: true, ...means },
+      note: 'Times are seconds a vehicle, and the queue is halted vehicles at a signal.',
+      figure: { kind: 'table' },
+    },
+  ];
+  return { controls: [settingPicker], panels };
+}

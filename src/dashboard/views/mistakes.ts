@@ -1,0 +1,92 @@
+import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
+import type { DatasetVersion } from '../../store/dataset.ts';
+import { literal } from '../../store/duckdb.ts';
+import type { Panel } from '../page.ts';
+import { POLICY_NAME } from '../sql-text.ts';
+import type { Visit } from '../visit.ts';
+
+const LISTED = 20;
+const MOST_LISTS = 50;
+
+interface List {
+  readonly value: string;
+  readonly name?: string;
+  readonly label: string;
+  readonly note: string;
+}
+
+const DRIVER: List = {
+  value: 'driver',
+  label: 'the policy that drove',
+  note: 'Of the actions that were taken while generating, exploration included. Regret is in vehicle-seconds.',
+};
+
+const DRIVER_SQL = `
+  SELECT id AS decision, action, regret
+  FROM gaps ORDER BY regret DESC NULLS LAST, abs(queue_gap) DESC, id LIMIT ${LISTED}`;
+
+function listsSql({ name, version }: DatasetVersion): string {
+  return `
+    SELECT DISTINCT list_id, ${POLICY_NAME} AS name, dataset_version, rows_judged, held_out, regret_unit, time
+    FROM mistakes WHERE dataset = ${literal(name)} AND dataset_version <= ${version}
+    ORDER BY time DESC, list_id LIMIT ${MOST_LISTS}`;
+}
+
+function listSql(id: string): string {
+  return `
+    SELECT decision_id AS decision, coalesce(action, '(invalid)') AS action, regret
+    FROM mistakes WHERE list_id = ${literal(id)} ORDER BY regret DESC, decision`;
+}
+
+interface StoredList {
+  readonly list_id: string;
+  readonly name: string;
+  readonly dataset_version: number;
+  readonly rows_judged: number;
+  readonly held_out: boolean;
+  readonly regret_unit: string;
+}
+
+function listOf(stored: StoredList): List {
+  const { list_id, name, dataset_version, rows_judged, held_out, regret_unit } = stored;
+  return {
+    ...{ value: list_id, name },
+    label: `${name}, on version ${dataset_version}`,
+    note: `Among ${rows_judged.toLocaleString('en')} ${held_out ? 'held-out ' : ''}rows. Regret is in ${regret_unit}.`,
+  };
+}
+
+export interface Mistakes {
+  /** The decision to show: the one asked for, or else the costliest. */
+  readonly id: string;
+  /** Says what the chosen policy answered there, if it is among its mistakes. */
+  readonly answer: string | undefined;
+  readonly panel: Panel;
+}
+
+/** The costliest mistakes of the policy that the page chooses, by default the latest to be judged. */
+export async function mistakesIn(visit: Visit, version: DatasetVersion): Promise<Mistakes> {
+  const { reader } = visit;
+  const recorded = await reader.open(MISTAKES_DATASET);
+  const stored = (await reader.ask(recorded, listsSql(version))).rows as unknown as StoredList[];
+  const [list, control] = visit.choose('Of', 'list', [...stored.map(listOf), DRIVER], ['id']);
+  const data = await (list === DRIVER
+    ? reader.ask(version, DRIVER_SQL)
+    : reader.ask(recorded, listSql(list.value)));
+  const rows = data.rows as { decision: string; action: string | null }[];
+  const id = visit.parameters.id ?? rows[0]?.decision ?? '';
+  const current = rows.findIndex(({ decision }) => decision === id);
+  const action = rows[current]?.action;
+  const links = rows.map(({ decision }, index) => ({
+    label: decision,
+    address: visit.with({ id: index === 0 ? undefined : decision }),
+  }));
+  return {
+    id,
+    answer: list.name && action ? `Here ${list.name} answered ${action}.` : undefined,
+    panel: {
+      ...{ id: 'mistakes', title: 'Costliest mistakes', note: list.note, control, ...data },
+      figure: { kind: 'table', links: { decision: links }, current },
+    },
+  };
+}

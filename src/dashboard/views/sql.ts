@@ -1,0 +1,57 @@
+import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
+import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
+import { TRAINING_DATASET } from '../../../schemas/training.ts';
+import { labelOf } from '../../store/union.ts';
+import { readCookbook } from '../cookbook.ts';
+import type { Content, Panel } from '../page.ts';
+import { NothingYet, type Visit } from '../visit.ts';
+
+const OWN_DATASETS = [TRAINING_DATASET, EVALUATIONS_DATASET, MISTAKES_DATASET];
+
+/** Of each example in a report. */
+const REPORTED_ROWS = 50;
+
+const SCHEMA_SQL = `
+  SELECT table_name AS "table", column_name AS "column", data_type AS type
+  FROM information_schema.columns ORDER BY table_name, ordinal_position`;
+
+async function namesFor({ reader, pinned }: Visit): Promise<string[]> {
+  const names = pinned ? [] : await reader.shelf.names();
+  for (const name of OWN_DATASETS)
+    if ((await reader.shelf.dataset(name).latestVersion()) >= 0) names.push(name);
+  return names;
+}
+
+export async function sqlView(visit: Visit): Promise<Content> {
+  const { reader } = visit;
+  const [version, controls] = await visit.subject(await namesFor(visit));
+  if (version.version < 0)
+    throw new NothingYet(
+      `${version.name} has no version to query yet.`,
+      ['npx greenfork materialize'],
+      controls,
+    );
+  const own = OWN_DATASETS.find((name) => name === version.name);
+  const examples = (await readCookbook()).filter(({ dataset }) => dataset === own);
+  const schema: Panel = {
+    ...{ id: 'schema', title: 'Tables and columns', isWide: true },
+    ...(await reader.ask(version, SCHEMA_SQL)),
+    figure: { kind: 'schema' },
+  };
+  const dataset = labelOf([version]);
+  if (!visit.pinned) {
+    const sql = visit.parameters.query ?? examples[0]?.sql ?? '';
+    return { controls, console: { dataset, sql, examples }, panels: [schema] };
+  }
+  const answered = await Promise.all(
+    examples.map(async ({ title, sql }, index): Promise<Panel> => {
+      const data = await reader.ask(version, `FROM (\n${sql}\n) LIMIT ${REPORTED_ROWS}`);
+      return { id: `example-${index + 1}`, title, ...data, figure: { kind: 'table' } };
+    }),
+  );
+  const text = 'A report holds results, and not the rows. To run your own queries, open the store:';
+  return {
+    notices: [{ tone: 'note', text, commands: ['npx greenfork dashboard'] }],
+    panels: [...answered, schema],
+  };
+}

@@ -1,0 +1,123 @@
+import { TRAINING_DATASET } from '../../../schemas/training.ts';
+import type { DatasetVersion } from '../../store/dataset.ts';
+import { literal } from '../../store/duckdb.ts';
+import { addressOf } from '../address.ts';
+import type { Content, Data, Link, Panel } from '../page.ts';
+import { NothingYet, type Visit } from '../visit.ts';
+
+/** As many as colours and dashes tell apart. */
+const MOST_RUNS = 6;
+const MOST_POINTS = 200;
+const LISTED = 200;
+
+interface Run {
+  readonly run: string;
+  readonly dataset: string;
+  readonly version: number;
+  readonly run_id: string;
+}
+
+/** By metric, a chart's title and note. A run is drawn in those that it has values for. */
+const CHARTS: Readonly<Record<string, readonly [string, string]>> = {
+  eval_regret: [
+    'Validation regret',
+    'What its choices lose against the best action, on episodes that it does not train on. Lower is better.',
+  ],
+  reward: ['Reward', 'The mean over the answers, with the parts weighted.'],
+  'rewards/traffic/mean': ['Traffic reward', 'The part that pays for a good decision.'],
+  'rewards/format/mean': ['Format reward', 'The part that pays for a well-formed answer.'],
+  strict_format_rate: ['Format rate', 'The share of sampled answers that are strict JSON.'],
+  kl: ['KL to the SFT model', 'How far GRPO has moved the model, by token.'],
+  frac_reward_zero_std: [
+    'Flat groups',
+    'The share of prompts whose answers were all paid the same. They give no gradient.',
+  ],
+  loss: ['Loss', 'Stages have different losses, so compare like with like.'],
+};
+
+function runsSql(pinned: DatasetVersion | undefined): string {
+  const where = pinned
+    ? ` WHERE dataset = ${literal(pinned.name)} AND dataset_version <= ${pinned.version}`
+    : '';
+  return `
+    WITH runs AS (
+      SELECT run_id, concat_ws(' ', max(model), if(stage <> 'fit', '(' || upper(stage) || ')', NULL)) AS name,
+        arg_min(dataset, step) AS dataset, min(dataset_version) AS version, max(step) AS steps,
+        arg_max(value, step) FILTER (metrics.name = 'eval_regret') AS regret,
+        arg_max(value, step) FILTER (metrics.name = 'eval_accuracy') AS accuracy,
+        arg_max(value, step) FILTER (metrics.name = 'eval_strict_format_rate') AS strict,
+        max(time) AS time
+      FROM metrics${where} GROUP BY run_id, stage
+    )
+    SELECT if(name = '' OR count(*) OVER (PARTITION BY name) > 1, name || ' #' || left(run_id, 6), name) AS run,
+      * EXCLUDE (name, run_id), run_id
+    FROM runs ORDER BY time DESC NULLS LAST, run_id LIMIT ${LISTED}`;
+}
+
+function curveSql(metric: string, runs: readonly Run[]): string {
+  const named = runs.map(({ run_id, run }) => `(${literal(run_id)}, ${literal(run)})`);
+  return `
+    WITH runs(run_id, run) AS (VALUES
+      ${named.join(',\n      ')}
+    ), points AS (
+      SELECT run, step, value, ntile(${MOST_POINTS}) OVER (PARTITION BY run ORDER BY step) AS part
+      FROM metrics JOIN runs USING (run_id) WHERE name = ${literal(metric)}
+    )
+    SELECT run, max(step) AS step, avg(value) AS value FROM points GROUP BY run, part ORDER BY run, step`;
+}
+
+function runsPanel(visit: Visit, data: Data, runs: readonly Run[], shown: readonly Run[]): Panel {
+  const toggle = (own: Run): Link | null => {
+    const isShown = shown.includes(own);
+    if (isShown && shown.length === 1) return null;
+    const next = isShown ? shown.filter((run) => run !== own) : [...shown, own].slice(-MOST_RUNS);
+    const address = visit.with({ runs: next.map(({ run_id }) => run_id).join(',') });
+    return { label: isShown ? 'Hide' : 'Show', address };
+  };
+  const source = ({ dataset, version }: Run): Link | null => {
+    const parameters = visit.pinned ? {} : { dataset, version: String(version) };
+    const link = { label: `${dataset}@${version}`, address: addressOf('rewards', parameters) };
+    return visit.pinned && version !== visit.pinned.version ? null : link;
+  };
+  return {
+    ...{ id: 'runs', title: 'Runs', isWide: true, ...data },
+    note: `Regret, accuracy and the share of strict answers are those of the latest validation. The charts compare up to ${MOST_RUNS} runs.`,
+    shares: ['accuracy', 'strict'],
+    figure: {
+      kind: 'table',
+      links: { dataset: runs.map(source), ...(!visit.pinned && { charts: runs.map(toggle) }) },
+    },
+  };
+}
+
+export async function trainingView(visit: Visit): Promise<Content> {
+  const version = await visit.reader.open(TRAINING_DATASET);
+  const data = await visit.reader.ask(version, runsSql(visit.pinned));
+  const runs = data.rows as unknown as Run[];
+  if (runs.length === 0) {
+    const dataset = visit.pinned?.name ?? visit.parameters.dataset ?? 'NAME';
+    throw new NothingYet(`No model has been trained ${visit.pinned ? 'on this version' : 'yet'}.`, [
+      `npx greenfork train ${dataset} --out models/${dataset}`,
+    ]);
+  }
+  const wanted = (visit.parameters.runs ?? '')
+    .split(',')
+    .flatMap((id) => runs.find(({ run_id }) => run_id === id) ?? []);
+  const shown =
+    wanted.length > 0
+      ? [...new Set(wanted)].slice(0, MOST_RUNS)
+      : runs.slice(0, MOST_RUNS).reverse();
+  const series = { column: 'run', names: shown.map(({ run }) => run) };
+  const charts = await Promise.all(
+    Object.entries(CHARTS).map(async ([metric, [title, note]]): Promise<Panel> => ({
+      ...{ id: metric.replace(/\W/g, '_'), title, note },
+      ...(await visit.reader.ask(version, curveSql(metric, shown))),
+      figure: {
+        ...{ kind: 'lines', series },
+        ...{ x: { column: 'step', label: 'step' }, y: { column: 'value', label: metric } },
+      },
+    })),
+  );
+  const drawn = charts.filter(({ rows }) => rows.length > 0);
+  return { panels: [runsPanel(visit, data, runs, shown), ...drawn] };
+}

@@ -1,0 +1,112 @@
+import { at } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
+import type { DatasetVersion } from '../store/dataset.ts';
+import { addressOf, type Parameters } from './address.ts';
+import type { Content, Control } from './page.ts';
+import type { Reader } from './reader.ts';
+
+export interface Option {
+  readonly value: string;
+  readonly label: string;
+}
+
+export const plainOption = (value: string): Option => ({ value, label: value });
+
+/** Thrown by a view that has nothing to show yet. `content` says how to begin. */
+export class NothingYet extends Error {
+  readonly content: Content;
+
+  constructor(text: string, commands: readonly string[], controls: readonly Control[] = []) {
+    super(text);
+    this.content = { controls, notices: [{ tone: 'note', text, commands }] };
+  }
+}
+
+const FIRST_COMMANDS = ['npx greenfork demo', 'npx greenfork generate junction --dataset first'];
+
+/** One request for a page. */
+export class Visit {
+  constructor(
+    readonly reader: Reader,
+    readonly view: string,
+    readonly parameters: Parameters,
+    /** In a report, the one version that it is about. */
+    readonly pinned: DatasetVersion | undefined,
+  ) {}
+
+  /** The address of this page with some parameters changed. */
+  with(changes: Parameters): string {
+    return addressOf(this.view, { ...this.parameters, ...changes });
+  }
+
+  /** The address of a view of the same dataset and version. */
+  to(view: string, parameters: Parameters = {}): string {
+    const { dataset, version } = this.parameters;
+    return addressOf(view, { dataset, version, ...parameters });
+  }
+
+  /** Reads a parameter as one of some options, the first by default. Choosing another drops `resets`. */
+  choose<Own extends Option>(
+    label: string,
+    parameter: string,
+    options: readonly Own[],
+    resets: readonly string[] = [],
+  ): [Own, Control] {
+    const wanted = options.findIndex(({ value }) => value === this.parameters[parameter]);
+    const chosen = Math.max(0, wanted);
+    const dropped = Object.fromEntries(resets.map((name) => [name, undefined]));
+    const links = options.map((option, index) => ({
+      label: option.label,
+      address: this.with({ ...dropped, [parameter]: index === 0 ? undefined : option.value }),
+    }));
+    return [at(options, chosen), { label, options: links, chosen }];
+  }
+
+  /** The version that the page is about, which may be −1, and the controls that choose it. */
+  async subject(names?: readonly string[]): Promise<[DatasetVersion, Control[]]> {
+    if (this.pinned) return [this.pinned, []];
+    names ??= await this.reader.shelf.names();
+    if (names.length === 0)
+      throw new NothingYet(
+        'This store has no datasets yet. Run one of these with the same --store, and this page fills by itself.',
+        FIRST_COMMANDS,
+      );
+    const { dataset = at(names, 0), version: ref } = this.parameters;
+    if (!names.includes(dataset)) {
+      const message = `There is no dataset named ${dataset} for this view. There are: ${names.join(', ')}.`;
+      throw new GreenforkError('unknown-dataset', message);
+    }
+    const options = names.map((name) => ({
+      label: name,
+      address: addressOf(this.view, { dataset: name }),
+    }));
+    const picker = { label: 'Dataset', options, chosen: names.indexOf(dataset) };
+    const version = await this.reader.open(dataset, ref);
+    return [version, version.version < 0 ? [picker] : [picker, await this.versionPicker(version)]];
+  }
+
+  /** As `subject`, for views that need decisions. */
+  async decisions(): Promise<[DatasetVersion, Control[]]> {
+    const [version, controls] = await this.subject();
+    if (version.rows > 0) return [version, controls];
+    const text = `${version.name} has no rows yet. They arrive when \`generate\` ends, or with this command.`;
+    throw new NothingYet(text, ['npx greenfork materialize'], controls);
+  }
+
+  private async versionPicker({ name, version }: DatasetVersion): Promise<Control> {
+    const { rows } = await this.reader.ask(
+      await this.reader.open(name),
+      `SELECT version, tags FROM versions WHERE NOT vacuumed
+       QUALIFY row_number() OVER (ORDER BY version DESC) <= 30 OR len(tags) > 0 OR version = ${version}
+       ORDER BY version DESC`,
+    );
+    const numbered = (rows as { version: number; tags: string[] }[]).map((own) => ({
+      label: [own.version, ...own.tags].join(' · '),
+      address: addressOf(this.view, { dataset: name, version: String(own.version) }),
+    }));
+    const latest = { label: 'latest (live)', address: addressOf(this.view, { dataset: name }) };
+    const place = rows.findIndex((own) => own.version === version);
+    const chosen = this.parameters.version === undefined ? 0 : place + 1;
+    return { label: 'Version', options: [latest, ...numbered], chosen };
+  }
+}
