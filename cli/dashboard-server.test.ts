@@ -93,4 +93,5 @@ test('a wrong address or a damaged store is explained on the page', async () => 
     ),
   );
   expect(await notice('rewards')).toMatch(/data file .* is missing/);
+  expect((await page('rewards')).controls).toMatchObject([{ label: 'Dataset' }]);
 });

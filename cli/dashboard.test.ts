@@ -257,15 +257,17 @@ test('an empty store says how to begin, and fills while the page is open', async
   await runJson([...generate, '1', '--no-materialize'], { cwd: folder });
   await page.getByText('no version yet').waitFor();
   const figures = async () => (await page.locator('#panel-store td').allTextContents()).join(' ');
-  expect(await figures()).toMatch(/^live – 0 [1-9]\d* 0$/);
+  await expect.poll(figures, { timeout: 60_000 }).toMatch(/^live – 0 [1-9]\d* [1-9]\d* 0$/);
+  const coming = (await figures()).split(' ')[3];
   await runJson(['materialize'], { cwd: folder });
+  await expect.poll(figures, { timeout: 60_000 }).toBe(`live 0 ${coming} 0 0 0`);
   await press(panel(page, 'versions'), 'SQL');
 
   await new FileLog(join(folder, 'greenfork-store', 'log')).append('live', [
     { key: 'k', value: MARKUP },
   ]);
   const { rows } = await runJson([...generate, '2'], { cwd: folder });
-  await expect.poll(figures, { timeout: 60_000 }).toBe(`live 1 ${rows} 0 1`);
+  await expect.poll(figures, { timeout: 60_000 }).toBe(`live 1 ${rows} 0 0 1`);
   await panel(page, 'rejected').getByRole('cell', { name: MARKUP, exact: true }).waitFor();
   expect(await page.locator(':focus').getAttribute('aria-expanded')).toBe('true');
   await runJson(['dataset', 'tag', 'live', 'fresh'], { cwd: folder });

@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { recordsAfter } from '../consumers/materializer.ts';
-import type { Shelf } from '../src/dashboard/reader.ts';
+import { contentId } from '../src/base/hash.ts';
+import type { Backlog, Shelf } from '../src/dashboard/reader.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A broker that is down must not hold up what the store alone can show. */
 const LOG_PATIENCE_MS = 500;
+
+/** A longer lag is not read through just to count its rows. */
+const MOST_EVENTS_READ = 200_000;
 
 /** Asks the log one thing at a time for each key. Gives nothing if it fails, and its last answer if it is slow. */
 function patient<Value>(
@@ -27,19 +31,37 @@ function patient<Value>(
   };
 }
 
+/** Counts the decisions that are in the log past a dataset's latest version, and reads each event once. */
+function backlogCounter(workspace: Workspace): (name: string) => Promise<Backlog> {
+  const counts = new Map<string, { key: string; offsets: Map<number, number>; rows: number }>();
+  return async (name) => {
+    const { version, position } = await workspace.feed(name).dataset.at();
+    const events = recordsAfter(await workspace.log.extents(name), position?.seen);
+    if (events === 0) return { events, rows: 0 };
+    if (events > MOST_EVENTS_READ) return { events, rows: null };
+    const key = contentId([version, await workspace.log.describe(name)]);
+    const known = counts.get(name);
+    const count = known?.key === key ? known : { key, offsets: new Map(position?.seen), rows: 0 };
+    counts.set(name, count);
+    try {
+      for await (const records of workspace.log.read(name, new Map(count.offsets)))
+        for (const { partition, offset, value } of records) {
+          count.offsets.set(partition, offset + 1);
+          count.rows += Number(value.includes('"type":"dual-outcome"'));
+        }
+      return { events, rows: count.rows };
+    } catch {
+      return { events, rows: null };
+    }
+  };
+}
+
 export function shelfOf(workspace: Workspace): Shelf {
-  const { store, log } = workspace;
-  const [topics, extents] = [patient(() => log.topics()), patient((name) => log.extents(name))];
+  const topics = patient(() => workspace.log.topics());
   return {
-    async names() {
-      const all = new Set([...(await store.datasetNames()), ...((await topics('')) ?? [])]);
-      return [...all].filter((name) => !name.startsWith('_')).sort();
-    },
+    names: () => workspace.names(topics('').then((own) => own ?? [])),
     dataset: (name) => workspace.feed(name).dataset,
-    async lag({ name, position }) {
-      const held = await extents(name);
-      return held ? recordsAfter(held, position?.seen) : null;
-    },
-    readBlob: store.readBlob,
+    backlog: patient(backlogCounter(workspace)),
+    readBlob: workspace.store.readBlob,
   };
 }

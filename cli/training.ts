@@ -15,6 +15,7 @@ import {
 } from '../src/policies/signal-training.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { pinForTraining } from '../src/store/tags.ts';
+import { labelOf } from '../src/store/union.ts';
 import type { FinishedCard } from '../src/train/model-folder.ts';
 import type { Report } from '../src/train/stage.ts';
 import { EventFiles } from '../src/train/tensorboard.ts';
@@ -28,9 +29,10 @@ const VERSION_INTERVAL_MS = 10_000;
 
 function eventOf(
   { runId, stage, step, time, metrics }: Report,
-  version: DatasetVersion,
+  versions: readonly DatasetVersion[],
   model: string,
 ): TrainingEvent {
+  const [version, others] = [at(versions, 0), versions.slice(1).map((own) => labelOf([own]))];
   return {
     type: 'training-metrics',
     schema_version: EVENT_VERSION,
@@ -39,7 +41,7 @@ function eventOf(
     key: runId,
     report: {
       ...{ run_id: runId, dataset: version.name, dataset_version: version.version, stage, step },
-      ...{ model, time: new Date(time * 1000).toISOString() },
+      ...{ others, model, time: new Date(time * 1000).toISOString() },
     },
     metrics,
   };
@@ -78,7 +80,7 @@ export async function trainInStore(
     },
     validating: (share) => barFor('validate').update(share),
     async record(reports) {
-      const events = reports.map((report) => eventOf(report, at(versions, 0), model));
+      const events = reports.map((report) => eventOf(report, versions, model));
       await appendEvents(workspace.log, TRAINING_DATASET, events);
       await board?.append(reports);
       if (performance.now() - versionedAt < VERSION_INTERVAL_MS) return;

@@ -29,8 +29,8 @@ export class Workspace {
   }
 
   /** The users' datasets, with those that are only in the log so far. */
-  async names(): Promise<string[]> {
-    const all = new Set([...(await this.store.datasetNames()), ...(await this.log.topics())]);
+  async names(topics = this.log.topics()): Promise<string[]> {
+    const all = new Set((await Promise.all([this.store.datasetNames(), topics])).flat());
     return [...all].filter((name) => !name.startsWith('_')).sort();
   }
 

@@ -29,7 +29,7 @@ const gapIn = (values: string): string =>
 const measureAt = (measure: string, horizon: number | 'horizon'): string =>
   `list_transform(${outcomesAtSql('outcomes', horizon)}, lambda o: o.${measure})`;
 
-const GAPS = `
+const GAPS_OF_ALL = `
   SELECT ${FACTS}, 'cycle' AS rules, delay_switch - delay_extend AS gap, queue_switch - queue_extend AS queue_gap,
     if(action = 'extend', delay_extend, delay_switch) - least(delay_extend, delay_switch) AS regret
   FROM decisions WHERE ${UNDER_RULES.cycle}
@@ -49,5 +49,8 @@ export const signalViews: DatasetKind['views'] = {
     SELECT ${KEYS}, action, ${trafficRewardSql('delay')} AS delay,
       ${trafficRewardSql('queue-delta')} AS queue_delta, cost.delay - least_delay AS regret
     FROM (${COSTS}) AS cost`,
-  gaps: GAPS,
+  // A row in which a vehicle teleported keeps its outcomes, which are no labels.
+  gaps: `
+    SELECT * REPLACE (${['gap', 'queue_gap', 'regret'].map((name) => `if(${HAS_LABELS}, ${name}, NULL) AS ${name}`).join(', ')})
+    FROM (${GAPS_OF_ALL})`,
 };

@@ -6,6 +6,9 @@ import { RULE_NAMES } from './signals.ts';
 /** The dataset, and topic, that holds every evaluation made with a store. */
 export const EVALUATIONS_DATASET = '_evaluations';
 
+/** `grow` picks its models on these, which no training episode has. */
+export const VALIDATION_SEEDS = [1000, 1099] as const;
+
 /** Seconds that single vehicles spent halted within 200 m of a signal, on one road into it. */
 const approachWaits = z.object({
   signal: z.string(),

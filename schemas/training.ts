@@ -13,6 +13,8 @@ const report = z.object({
   run_id: z.string(),
   dataset: z.string(),
   dataset_version: z.int(),
+  /** Further versions that the run learns from, each as `NAME@VERSION`. */
+  others: z.array(z.string()).default([]),
   stage: stageName,
   step: z.int(),
   /** The end of the path of the model's folder. */

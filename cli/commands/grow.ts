@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { VALIDATION_SEEDS } from '../../schemas/evaluations.ts';
 import { GROWTH_HORIZONS, growthReward } from '../../producers/growth-plan.ts';
 import { QUEUE_HORIZON } from '../../schemas/signals.ts';
 import { range } from '../../src/base/collections.ts';
@@ -42,7 +43,7 @@ const flags = {
   rules: rulesFlag,
   seed: flag(SEED, 0, 'the seed for the episodes and the training'),
   seeds: flag(
-    list(integer(1000, 1099)),
+    list(integer(...VALIDATION_SEEDS)),
     range(6).map((index) => 1000 + index),
     'the validation seeds',
   ),

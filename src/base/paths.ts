@@ -19,7 +19,9 @@ export function cachePath(...parts: string[]): string {
   return join(root, ...parts);
 }
 
-/** The last two names of a path: enough to tell folders apart, and nothing of whose machine it is. */
+/** The last two names of a path, but none of the home folder's: enough to tell folders apart. */
 export function pathEnd(path: string): string {
-  return resolve(path).split(sep).filter(Boolean).slice(-2).join('/');
+  const [whole, home] = [resolve(path), homedir() + sep];
+  const below = whole.startsWith(home) ? whole.slice(home.length) : whole;
+  return below.split(sep).filter(Boolean).slice(-2).join('/');
 }

@@ -3,7 +3,11 @@ import { readFile } from 'node:fs/promises';
 import { packagePath } from '../base/paths.ts';
 import type { Report } from './page.ts';
 
-export const GENERATOR_TAG = '<meta name="generator" content="Greenfork">';
+export const DOCUMENT_START = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="generator" content="Greenfork">`;
 
 /** The whole dashboard as one HTML text, which loads nothing. Without a report it asks its server for pages. */
 export async function documentFor(report?: Report): Promise<string> {
@@ -21,14 +25,10 @@ export async function documentFor(report?: Report): Promise<string> {
     "form-action 'none'",
   ].join('; ');
   const data = JSON.stringify(report ?? null).replaceAll('<', '\\u003c');
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
+  return `${DOCUMENT_START}
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-${GENERATOR_TAG}
 <title>Greenfork</title>
 <link rel="icon" href="data:,">
 <style>${style}</style>

@@ -23,6 +23,7 @@ test('the distributions match worked numbers, in SQL and in the terminal', async
     result([0, 1, 1], [45, 0, 0.001]),
     result([1, 1, 2], [0, 450, 450]),
     result([0, 1, 2], [7, 7, 7]),
+    { ...result([0, 1, 2], [0, 9, 9]), failure: 'a vehicle teleported' },
   ];
   const { root, version } = await datasetOf(freeEpisode('a', results, { horizons: [5, 60] }));
   const ask = (sql: string) => query(version, sql);
@@ -33,7 +34,7 @@ test('the distributions match worked numbers, in SQL and in the terminal', async
     { ...none, size: '30 to 100', switch_better: 0.25 },
     { ...none, size: '300 to 1000', extend_better: 0.25 },
   ]);
-  expect((await ask(horizonsSql(version.rows))).rows).toEqual([
+  expect((await ask(horizonsSql(null))).rows).toEqual([
     { after: '5 s', rows: 3, same_best: 1 / 3, tie: 1 / 3, other_best: 1 / 3 },
   ]);
   const kept = (await ask(rewardHistogramSql('delay', 'scenario'))).rows.filter(
@@ -42,7 +43,12 @@ test('the distributions match worked numbers, in SQL and in the terminal', async
   expect(kept.map(({ reward, share }) => [reward, share])).toEqual(
     [-0.4, 0, 0.2, 1].map((reward) => [reward, 0.25]),
   );
-  expect((await healthOf(ask)).health).toMatchObject({ rows: 4, extend_better: 0.5, tie: 0.25 });
+  expect((await healthOf(ask)).health).toMatchObject({
+    rows: 5,
+    failed: 1,
+    extend_better: 0.5,
+    tie: 0.25,
+  });
   expect((await launch(['dataset', 'stats', 'd', '--store', root]).done).stdout).toMatch(
     /-0\.4 +25\.0% +#+\s[^]*30 to 100 +25\.0% +x{30}\n/,
   );

@@ -1,4 +1,5 @@
 // The distributions of a version's labels, for the dashboard and for `dataset stats`.
+import { literal } from '../store/duckdb.ts';
 import { balanceSql, type Gap } from './label-health.ts';
 
 /** A chart with more groups than this cannot be read. */
@@ -74,14 +75,17 @@ export function balanceBySql(gap: Gap, split: Exclude<Split, 'action'>): string 
     ) ORDER BY length(name), name`;
 }
 
-/** Lists are slow to read, so this looks at no more rows than it takes for shares within a point. */
-export const HORIZON_ROWS = 20_000;
+/** Lists are slow to read, so horizons are compared on about this many rows. */
+const HORIZON_ROWS = 20_000;
 
-export function horizonsSql(rows: number): string {
-  // Episodes' ids are hashes, so those below a bound are a fair sample.
-  const bound = Math.ceil((0x10000 * HORIZON_ROWS) / rows);
-  const sample =
-    bound < 0x10000 ? ` AND episode_id < '${bound.toString(16).padStart(4, '0')}'` : '';
+/** Episodes' ids are hashes, so those up to `last` are a fair sample. It is null where all are needed. */
+export const SAMPLE_SQL = `
+  SELECT if(max(so_far) < max(total), max(id), NULL) AS last FROM (
+    SELECT id, decisions, sum(decisions) OVER (ORDER BY id) AS so_far, sum(decisions) OVER () AS total FROM episodes
+  ) WHERE so_far - decisions < ${HORIZON_ROWS}`;
+
+export function horizonsSql(lastEpisode: string | null): string {
+  const sample = lastEpisode === null ? '' : ` AND episode_id <= ${literal(lastEpisode)}`;
   return `
     WITH costs AS (
       SELECT id, unnest(outcomes, recursive := true)

@@ -47,7 +47,10 @@ export async function pageAt(
     if (error instanceof NothingYet) return error.content;
     if (pinned || !(error instanceof GreenforkError)) throw error;
     keepsSubject = false;
-    return { notices: [{ tone: 'warning', text: error.message }] };
+    return {
+      controls: visit.datasetPicker ? [visit.datasetPicker] : [],
+      notices: [{ tone: 'warning', text: error.message }],
+    };
   });
   const options = VIEWS.map(({ name, title }) => ({
     label: title,

@@ -12,13 +12,20 @@ import { readRoads, type Roads } from '../sumo/roads.ts';
 import type { Data } from './page.ts';
 import { tidy } from './sql-text.ts';
 
+/** What is in the log that no version has read. */
+export interface Backlog {
+  readonly events: number;
+  /** The labelled decisions among them, of unfinished episodes too. Null if they were not counted. */
+  readonly rows: number | null;
+}
+
 /** A store and its log, as far as the dashboard reads them. */
 export interface Shelf {
   /** The users' datasets, with those that are only in the log so far. */
   names(): Promise<string[]>;
   dataset(name: string): Dataset;
-  /** The events in the log that a version has not read, or null if the log does not answer. */
-  lag(version: DatasetVersion): Promise<number | null>;
+  /** Nothing if the log does not answer. */
+  backlog(name: string): Promise<Backlog | undefined>;
   readBlob(hash: string, name?: string): Promise<Buffer>;
 }
 

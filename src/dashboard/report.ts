@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { labelOf } from '../store/union.ts';
 import { parseAddress } from './address.ts';
-import { documentFor, GENERATOR_TAG } from './document.ts';
+import { documentFor, DOCUMENT_START } from './document.ts';
 import type { Page } from './page.ts';
 import { pageAt, VIEWS } from './pages.ts';
 import type { Reader } from './reader.ts';
@@ -54,5 +54,5 @@ export async function reportOn(
 export async function isReport(path: string): Promise<boolean> {
   const found = await stat(path).catch(() => undefined);
   const couldBe = found?.isFile() === true && found.size < 2 * MOST_PAGE_BYTES;
-  return couldBe && (await readFile(path, 'utf8')).includes(GENERATOR_TAG);
+  return couldBe && (await readFile(path, 'utf8')).startsWith(DOCUMENT_START);
 }

@@ -5,5 +5,5 @@ export function tidy(sql: string): string {
   return lines.map((line) => line.slice(indent)).join('\n');
 }
 
-/** In SQL, a policy's name. Of a model's folder it gives the end, which says nothing of the machine. */
-export const POLICY_NAME = `regexp_replace(policy, '^.*/([^/]+/[^/]+)/?$', '\\1')`;
+/** In SQL, a policy's name for others to see: the end of its path below any home folder, and no server's address. */
+export const POLICY_NAME = `trim(regexp_replace(regexp_replace(policy, '(?i)^https?://[^#]*#?', 'server '), '^(?:/(?:home|Users)/[^/]+/)?(?:.*?/)??([^/]+(?:/[^/]+)?)/?$', '\\1'))`;

@@ -26,6 +26,9 @@ const FIRST_COMMANDS = ['npx greenfork demo', 'npx greenfork generate junction -
 
 /** One request for a page. */
 export class Visit {
+  /** Once it is known, so that a page about a damaged dataset still leads to the others. */
+  datasetPicker: Control | undefined;
+
   constructor(
     readonly reader: Reader,
     readonly view: string,
@@ -45,6 +48,11 @@ export class Visit {
     return addressOf(view, { dataset, version, ...parameters });
   }
 
+  /** What an address says of an option. A report's first options stay so, and are one page with the default. */
+  stated(value: string, index: number): string | undefined {
+    return this.pinned && index === 0 ? undefined : value;
+  }
+
   /** Reads a parameter as one of some options, the first by default. Choosing another drops `resets`. */
   choose<Own extends Option>(
     label: string,
@@ -57,7 +65,7 @@ export class Visit {
     const dropped = Object.fromEntries(resets.map((name) => [name, undefined]));
     const links = options.map((option, index) => ({
       label: option.label,
-      address: this.with({ ...dropped, [parameter]: index === 0 ? undefined : option.value }),
+      address: this.with({ ...dropped, [parameter]: this.stated(option.value, index) }),
     }));
     return [at(options, chosen), { label, options: links, chosen }];
   }
@@ -81,6 +89,7 @@ export class Visit {
       address: addressOf(this.view, { dataset: name }),
     }));
     const picker = { label: 'Dataset', options, chosen: names.indexOf(dataset) };
+    this.datasetPicker = picker;
     const version = await this.reader.open(dataset, ref);
     return [version, version.version < 0 ? [picker] : [picker, await this.versionPicker(version)]];
   }
@@ -102,9 +111,12 @@ export class Visit {
     );
     const numbered = (rows as { version: number; tags: string[] }[]).map((own) => ({
       label: [own.version, ...own.tags].join(' · '),
-      address: addressOf(this.view, { dataset: name, version: String(own.version) }),
+      address: this.with({ dataset: name, version: String(own.version) }),
     }));
-    const latest = { label: 'latest (live)', address: addressOf(this.view, { dataset: name }) };
+    const latest = {
+      label: 'latest (live)',
+      address: this.with({ dataset: name, version: undefined }),
+    };
     const place = rows.findIndex((own) => own.version === version);
     const chosen = this.parameters.version === undefined ? 0 : place + 1;
     return { label: 'Version', options: [latest, ...numbered], chosen };

@@ -46,20 +46,25 @@ export interface Part {
 
 const madeFrom = new WeakMap<Element, { key: string; content: string }>();
 
-/** Puts a new element in an old one's place, with its focus and how far its tables were scrolled. */
+/** Puts a new element in an old one's place, with its focus, what was open, and how far its tables were scrolled. */
 function replace(old: Element, fresh: Element): void {
   const focus =
     old.contains(document.activeElement) && document.activeElement?.getAttribute('data-focus');
   const offsets = [...old.querySelectorAll('.scroller')].map(
     (own) => [own.scrollLeft, own.scrollTop] as const,
   );
+  const wereOpen = [...old.querySelectorAll('details')].map(({ open }) => open);
+  fresh.querySelectorAll('details').forEach((own, index) => (own.open = wereOpen[index] ?? false));
   old.replaceWith(fresh);
   fresh
     .querySelectorAll('.scroller')
     .forEach((own, index) => own.scrollTo(...(offsets[index] ?? [0, 0])));
   if (!focus) return;
   const candidates = [...fresh.querySelectorAll<HTMLElement>('[data-focus]')];
-  (candidates.find((own) => own.dataset.focus === focus) ?? candidates[0])?.focus({
+  (
+    candidates.find((own) => own.dataset.focus === focus) ??
+    candidates.find((own) => own.tagName !== 'A')
+  )?.focus({
     preventScroll: true,
   });
 }

@@ -41,7 +41,9 @@ export function tableOf(label: string, data: Data, look: Look): HTMLElement {
     const cells = columns.map((column, place) => {
       const own = linked.get(column)?.[index];
       const text = textOf(row[column], column);
-      const content = own ? link(own, false, `${column} ${index}`) : text;
+      const content = own
+        ? link(own, false, `${column} ${exactText(row[data.columns[0] ?? ''])}`)
+        : text;
       return html('td', { class: text.length > 48 ? 'long' : classes[place] }, content);
     });
     return html('tr', { 'aria-current': index === current && 'true' }, ...cells);
@@ -60,7 +62,7 @@ export function schemaOf({ rows }: Data): HTMLElement {
     html(
       'details',
       {},
-      html('summary', {}, html('code', {}, name), ` ${columns.length} columns`),
+      html('summary', { 'data-focus': name }, html('code', {}, name), ` ${columns.length} columns`),
       html(
         'dl',
         {},

@@ -42,11 +42,13 @@ async function storePanel(visit: Visit, subject: DatasetVersion): Promise<Panel>
     names.map(async (dataset) => {
       // One damaged dataset must not hide the others. Its own page says what is wrong.
       const latest = await reader.open(dataset).catch(() => undefined);
+      const backlog = await reader.shelf.backlog(dataset);
       return {
         dataset,
         version: latest && latest.version >= 0 ? latest.version : null,
         rows: latest?.rows ?? null,
-        lag: latest ? await reader.shelf.lag(latest) : null,
+        rows_coming: backlog?.rows ?? null,
+        lag: backlog?.events ?? null,
         rejected: latest ? rowsOfTable(latest, rejectedTable) : null,
       };
     }),
@@ -57,8 +59,8 @@ async function storePanel(visit: Visit, subject: DatasetVersion): Promise<Panel>
   }));
   return {
     ...{ id: 'store', title: 'In this store', isWide: true },
-    note: 'Lag counts the events in the log that no version has read yet. It is blank while the log does not answer.',
-    ...{ columns: ['dataset', 'version', 'rows', 'lag', 'rejected'], rows },
+    note: 'Lag counts the events in the log that no version has read, and rows coming the decisions among them. `greenfork materialize --follow` turns each episode into rows as it ends.',
+    ...{ columns: ['dataset', 'version', 'rows', 'rows_coming', 'lag', 'rejected'], rows },
     figure: { kind: 'table', links: { dataset: links }, current: names.indexOf(subject.name) },
   };
 }

@@ -1,4 +1,4 @@
-import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
+import { EVALUATIONS_DATASET, VALIDATION_SEEDS } from '../../../schemas/evaluations.ts';
 import { range } from '../../base/collections.ts';
 import { t95 } from '../../base/statistics.ts';
 import { literal } from '../../store/duckdb.ts';
@@ -9,14 +9,15 @@ import { NothingYet, plainOption, type Visit } from '../visit.ts';
 const BASELINES = ['fixed', 'actuated', 'greedy', 'max-pressure', 'random'];
 const MOST_POLICIES = 40;
 
-/** Runs compare only if all of this is the same. `grow` picks models on its own seeds, so those stand apart. */
-const SETTING =
-  'left(md5(concat(scenario_hash, plans_hash, sumo_version, backend, resampled, seed BETWEEN 1000 AND 1099)), 8)';
+const IS_VALIDATION = `seed BETWEEN ${VALIDATION_SEEDS.join(' AND ')}`;
+
+/** Runs compare only if all of this is the same. */
+const SETTING = `left(md5(concat(scenario_hash, plans_hash, generator_version, sumo_version, backend, resampled, ${IS_VALIDATION})), 8)`;
 
 const SETTINGS_SQL = `
   WITH settings AS (
     SELECT ${SETTING} AS setting, min(scenario) AS scenario, count(DISTINCT seed) AS seeds,
-      bool_or(seed BETWEEN 1000 AND 1099) AS is_validation,
+      bool_or(${IS_VALIDATION}) AS is_validation,
       concat_ws(', ', min(scenario), if(min(scale) <> 1, 'demand × ' || min(scale), NULL),
         if(bool_or(resampled), 'resampled', NULL), nullif(min(backend), 'fork'),
         if(is_validation, 'validation seeds', NULL)) AS name

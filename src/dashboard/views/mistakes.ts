@@ -18,7 +18,7 @@ interface List {
 const DRIVER: List = {
   value: 'driver',
   label: 'the policy that drove',
-  note: 'Of the actions that were taken while generating, exploration included. Regret is in vehicle-seconds.',
+  note: 'Of the actions that were taken while generating, exploration included. Regret is in vehicle-seconds. Imported rows have none, and come last, by their gap in queue.',
 };
 
 const DRIVER_SQL = `
@@ -79,7 +79,10 @@ export async function mistakesIn(visit: Visit, version: DatasetVersion): Promise
   const action = rows[current]?.action;
   const links = rows.map(({ decision }, index) => ({
     label: decision,
-    address: visit.with({ id: index === 0 ? undefined : decision }),
+    address: visit.with({
+      id: visit.stated(decision, index),
+      list: visit.stated(list.value, control.chosen),
+    }),
   }));
   return {
     id,

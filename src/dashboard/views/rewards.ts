@@ -4,11 +4,11 @@ import { healthOf, warningsFor } from '../label-health.ts';
 import {
   balanceBySql,
   gapHistogramSql,
-  HORIZON_ROWS,
   horizonsSql,
   MOST_GROUPS,
   REWARD_BIN,
   rewardHistogramSql,
+  SAMPLE_SQL,
 } from '../label-queries.ts';
 import type { Channel, Content, Data, Notice, Panel } from '../page.ts';
 import type { Visit } from '../visit.ts';
@@ -43,7 +43,8 @@ function groupsNote({ rows }: Data): string {
 export async function rewardsView(visit: Visit): Promise<Content> {
   const [version, controls] = await visit.decisions();
   const ask = (sql: string): Promise<Data> => visit.reader.ask(version, sql);
-  const { gap, result, health } = await healthOf(ask);
+  const [{ gap, result, health }, sample] = await Promise.all([healthOf(ask), ask(SAMPLE_SQL)]);
+  const lastEpisode = sample.rows[0]?.last as string | null;
   const hasDelays = gap === 'gap';
   const unit = MEASURE_UNITS[hasDelays ? 'delay' : 'queue'];
   const [reward, rewardPicker] = visit.choose('Reward', 'reward', REWARDS.slice(hasDelays ? 0 : 1));
@@ -53,7 +54,7 @@ export async function rewardsView(visit: Visit): Promise<Content> {
     ask(rewardHistogramSql(reward.value, split.value)),
     ask(gapHistogramSql(gap)),
     ask(balanceBySql(gap, place.value)),
-    ask(horizonsSql(version.rows)),
+    ask(horizonsSql(lastEpisode)),
   ]);
   const notices = warningsFor(health).map((text): Notice => ({ tone: 'warning', text }));
   const withoutDelays = health.rows - health.with_delays - health.failed;
@@ -99,7 +100,7 @@ export async function rewardsView(visit: Visit): Promise<Content> {
     },
     {
       ...{ id: 'horizons', title: 'Agreement between horizons', ...horizons },
-      note: `How often a shorter look ahead names the action that is best at the longest, where one is.${version.rows > HORIZON_ROWS ? ' From a sample of the episodes.' : ''}`,
+      note: `How often a shorter look ahead names the action that is best at the longest, where one is.${lastEpisode ? ' From a sample of the episodes.' : ''}`,
       ...stacked('after', 'share of the rows', AGREEMENT),
     },
   ];

@@ -1,6 +1,7 @@
 import { TRAINING_DATASET } from '../../../schemas/training.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { literal } from '../../store/duckdb.ts';
+import { labelOf } from '../../store/union.ts';
 import { addressOf } from '../address.ts';
 import type { Content, Data, Link, Panel } from '../page.ts';
 import { NothingYet, type Visit } from '../visit.ts';
@@ -21,7 +22,7 @@ interface Run {
 const CHARTS: Readonly<Record<string, readonly [string, string]>> = {
   eval_regret: [
     'Validation regret',
-    'What its choices lose against the best action, on episodes that it does not train on. Lower is better.',
+    'The vehicle-seconds that its choices lose against the best action on the validation rows, or vehicles of queue where rows were imported.',
   ],
   reward: ['Reward', 'The mean over the answers, with the parts weighted.'],
   'rewards/traffic/mean': ['Traffic reward', 'The part that pays for a good decision.'],
@@ -37,12 +38,14 @@ const CHARTS: Readonly<Record<string, readonly [string, string]>> = {
 
 function runsSql(pinned: DatasetVersion | undefined): string {
   const where = pinned
-    ? ` WHERE dataset = ${literal(pinned.name)} AND dataset_version <= ${pinned.version}`
+    ? ` WHERE dataset = ${literal(pinned.name)} AND dataset_version <= ${pinned.version}
+        OR list_bool_or([split_part(o, '@', 1) = ${literal(pinned.name)} AND split_part(o, '@', 2)::INT <= ${pinned.version} FOR o IN others])`
     : '';
   return `
     WITH runs AS (
       SELECT run_id, concat_ws(' ', max(model), if(stage <> 'fit', '(' || upper(stage) || ')', NULL)) AS name,
-        arg_min(dataset, step) AS dataset, min(dataset_version) AS version, max(step) AS steps,
+        arg_min(dataset, step) AS dataset, min(dataset_version) AS version,
+        nullif(array_to_string(any_value(others), ', '), '') AS also_on, max(step) AS steps,
         arg_max(value, step) FILTER (metrics.name = 'eval_regret') AS regret,
         arg_max(value, step) FILTER (metrics.name = 'eval_accuracy') AS accuracy,
         arg_max(value, step) FILTER (metrics.name = 'eval_strict_format_rate') AS strict,
@@ -77,11 +80,12 @@ function runsPanel(visit: Visit, data: Data, runs: readonly Run[], shown: readon
   const source = ({ dataset, version }: Run): Link | null => {
     const parameters = visit.pinned ? {} : { dataset, version: String(version) };
     const link = { label: `${dataset}@${version}`, address: addressOf('rewards', parameters) };
-    return visit.pinned && version !== visit.pinned.version ? null : link;
+    return visit.pinned && link.label !== labelOf([visit.pinned]) ? null : link;
   };
   return {
     ...{ id: 'runs', title: 'Runs', isWide: true, ...data },
     note: `Regret, accuracy and the share of strict answers are those of the latest validation. The charts compare up to ${MOST_RUNS} runs.`,
+    columns: data.columns.filter((column) => data.rows.some((row) => row[column] !== null)),
     shares: ['accuracy', 'strict'],
     figure: {
       kind: 'table',
