@@ -322,7 +322,7 @@ test('a report has the views of its version in one file, and needs no server', a
   const last = panel(page, 'mistakes').getByRole('table').getByRole('link').last();
   await last.click();
   await page.getByRole('heading', { name: `Decision ${await last.textContent()}` }).waitFor();
-  await panel(page, 'junction').getByRole('img').waitFor();
+  await panel(page, 'junction').getByRole('img', { name: 'Junction' }).waitFor();
 
   writeFileSync(join(cwd, 'mine.html'), 'mine');
   const again = ['report', '--dataset', 'first', '--out', 'mine.html'];

@@ -60,7 +60,10 @@ export function readBody(request: IncomingMessage, maxBytes: number): Promise<Bu
   return new Promise((resolve, reject) => {
     const refuse = (): void =>
       reject(new Refusal(413, `The request is over the limit of ${maxBytes} bytes.`));
-    if (Number(request.headers['content-length']) > maxBytes) return refuse();
+    if (Number(request.headers['content-length']) > maxBytes) {
+      refuse();
+      return;
+    }
     const chunks: Buffer[] = [];
     let size = 0;
     // What is past the limit is read and dropped, or a client that is still sending would miss the answer.

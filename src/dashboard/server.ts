@@ -100,11 +100,14 @@ export async function serveDashboard(
     checkOrigin(request, isLoopback(host));
     checkHost(request, host);
     const route = request.url?.replace(/\?.*/, '');
-    if (route === '/api/query')
-      return sendJson(response, 200, await runQuery(request, response), HEADERS);
+    if (route === '/api/query') {
+      sendJson(response, 200, await runQuery(request, response), HEADERS);
+      return;
+    }
     if (route === '/api/page') {
       const { address } = await bodyOf(request, z.object({ address: z.string() }));
-      return sendJson(response, 200, await pageAt(reader, address), HEADERS);
+      sendJson(response, 200, await pageAt(reader, address), HEADERS);
+      return;
     }
     if (route !== '/') throw new Refusal(404, 'There is no such page. The dashboard is at /.');
     if (request.method !== 'GET' && request.method !== 'HEAD')

@@ -137,12 +137,13 @@ export async function completeChat(
   };
   if (!request.stream) {
     const message = { role: 'assistant', content: cut ?? reply.text };
-    return sendJson(response, 200, {
+    sendJson(response, 200, {
       ...head,
       object: 'chat.completion',
       choices: [{ ...choice, message }],
       usage,
     });
+    return;
   }
   sendUpTo(cut ?? reply.text);
   send({ choices: [{ ...choice, delta: {} }] });

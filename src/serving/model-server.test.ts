@@ -29,8 +29,8 @@ const post = (path: string, body: string | object, url = server.url, headers = {
     ...{ method: 'POST', headers },
     body: typeof body === 'string' ? body : JSON.stringify(body),
   });
-const chat = async (changes = {}): Promise<any> =>
-  (await post(CHAT, { ...HELLO, ...changes })).json();
+const chat = async (changes = {}) =>
+  JSON.parse(await (await post(CHAT, { ...HELLO, ...changes })).text());
 const textOf = async (changes = {}): Promise<string> =>
   (await chat(changes)).choices[0].message.content;
 

@@ -115,7 +115,10 @@ export async function serveModel(
     if (request.method !== route.method)
       throw new Refusal(405, `This route takes ${route.method}.`, { allow: route.method });
     if (!('isOpen' in route)) checkKey(request, settings.key);
-    if (route.method === 'GET') return sendJson(response, 200, route.value);
+    if (route.method === 'GET') {
+      sendJson(response, 200, route.value);
+      return;
+    }
     if (admitted >= maxRequests)
       throw new Refusal(
         429,

@@ -160,13 +160,7 @@ export class GpuQueue {
 
   private write({ buffer }: Slot, values: Float32Array | Int32Array): void {
     this.counts.uploads++;
-    this.device.queue.writeBuffer(
-      buffer,
-      0,
-      values.buffer as ArrayBuffer,
-      values.byteOffset,
-      values.byteLength,
-    );
+    this.device.queue.writeBuffer(buffer, 0, values.buffer, values.byteOffset, values.byteLength);
   }
 
   private dropFree(): void {

@@ -78,7 +78,10 @@ async function fetchFile(
   onBytes: (count: number) => void,
 ): Promise<void> {
   const path = join(folder, entry.path);
-  if (existsSync(path)) return onBytes(entry.size);
+  if (existsSync(path)) {
+    onBytes(entry.size);
+    return;
+  }
   const [partial, draft] = [`${path}.partial`, draftIn(folder)];
   // Taking the partial file by its name keeps two processes from writing to it.
   await unlessMissing(rename(partial, draft));
