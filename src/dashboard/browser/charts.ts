@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { at, sum } from '../../base/collections.ts';
+import { at, mean, sum } from '../../base/collections.ts';
 import type { Row } from '../../base/json.ts';
 import type { Chart, Histogram, Intervals, Lines, Shares } from '../page.ts';
 import { exactText, figure, percent, shortened } from './format.ts';
@@ -128,6 +128,9 @@ function lines(
   const title = (row: Row): string =>
     `${series ? `${textIn(series.column)(row)}\n` : ''}${x.label}: ${textIn(x.column)(row)}\n${y.label}: ${figure(place.y(row))}`;
   const halo = { stroke: colour('surface'), strokeWidth: 4, fill: 'currentColor' };
+  const text = (row: Row): string => shortened(textIn(remark ?? '')(row), 24);
+  // A remark runs towards the middle, where there is room for it.
+  const middle = mean([at(rows, 0), at(rows, rows.length - 1)].map((row) => Number(place.x(row))));
   const values = rows.map(place.y);
   const isFlat = new Set(values).size === 1;
   const top = Math.max(...values.map(Math.abs));
@@ -154,14 +157,19 @@ function lines(
       },
       marks: [
         marks,
-        Plot.text(remarks, {
-          ...place,
-          ...halo,
-          text: (row: Row) => shortened(textIn(remark ?? '')(row), 24),
-          textAnchor: 'end',
-          dx: -6,
-          dy: -9,
-        }),
+        [true, false].map((isEarly) =>
+          Plot.text(
+            remarks.filter((row) => Number(place.x(row)) < middle === isEarly),
+            {
+              ...place,
+              ...halo,
+              text,
+              ...(isEarly
+                ? { textAnchor: 'start', dx: 6, dy: 11 }
+                : { textAnchor: 'end', dx: -6, dy: -9 }),
+            },
+          ),
+        ),
         Plot.tip(rows, Plot.pointer({ ...place, title, ...tip() })),
       ],
     },

@@ -3,7 +3,7 @@ import { csvLine } from '../../base/csv.ts';
 import type { Json } from '../../base/json.ts';
 import type { Data, Table } from '../page.ts';
 import { download, html } from './dom.ts';
-import { exactText, readable } from './format.ts';
+import { decimalsFor, exactText, readable } from './format.ts';
 import { link, scroller } from './widgets.ts';
 
 /** More would make the page slow. The CSV has them all. */
@@ -26,8 +26,13 @@ export function tableOf(label: string, data: Data, look: Look): HTMLElement {
   const classes = columns.map(
     (column) => data.rows.some((row) => typeof row[column] === 'number') && 'figure',
   );
+  const decimals = new Map(
+    columns.map((own) => [own, decimalsFor(data.rows.map((row) => row[own]))]),
+  );
   const textOf = (value: Json | undefined, column: string): string => {
-    const text = isExact ? exactText(value) : readable(value, column, shares.includes(column));
+    const text = isExact
+      ? exactText(value)
+      : readable(value, column, shares.includes(column), decimals.get(column));
     return text.length > MOST_CELL_CHARACTERS ? `${text.slice(0, MOST_CELL_CHARACTERS)}…` : text;
   };
   const head = columns.map((column, place) =>
@@ -42,7 +47,11 @@ export function tableOf(label: string, data: Data, look: Look): HTMLElement {
       const own = linked.get(column)?.[index];
       const text = textOf(row[column], column);
       const content = own
-        ? link(own, false, `${column} ${exactText(row[data.columns[0] ?? ''])}`)
+        ? link(
+            own,
+            false,
+            column in row ? own.label : `${column} ${exactText(row[data.columns[0] ?? ''])}`,
+          )
         : text;
       return html('td', { class: text.length > 48 ? 'long' : classes[place] }, content);
     });

@@ -9,7 +9,7 @@ const LISTED = 100;
 const DRAWN = 400;
 
 const VERSIONS_SQL = `
-  SELECT version, time, operation, rows_added, rows, array_to_string(tags, ', ') AS tags, vacuumed
+  SELECT version, array_to_string(tags, ', ') AS tags, rows, rows_added AS added, time, operation, vacuumed
   FROM versions
   QUALIFY row_number() OVER (ORDER BY version DESC) <= ${LISTED} OR len(versions.tags) > 0
   ORDER BY version DESC`;

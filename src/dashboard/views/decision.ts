@@ -129,7 +129,7 @@ async function junctionPanel(
   }
   return {
     ...{ id: 'junction', title: 'Junction', ...data },
-    note: 'The vehicles that head for this signal. Numbers count the halted ones on each road, within 200 m.',
+    note: 'Numbers count the vehicles halted on each road, within 200 m.',
     figure: { kind: 'junction', scene },
   };
 }

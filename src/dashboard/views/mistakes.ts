@@ -22,7 +22,7 @@ const DRIVER: List = {
 };
 
 const DRIVER_SQL = `
-  SELECT id AS decision, action, regret
+  SELECT regret, action, id AS decision
   FROM gaps ORDER BY regret DESC NULLS LAST, abs(queue_gap) DESC, id LIMIT ${LISTED}`;
 
 function listsSql({ name, version }: DatasetVersion): string {
@@ -34,7 +34,7 @@ function listsSql({ name, version }: DatasetVersion): string {
 
 function listSql(id: string): string {
   return `
-    SELECT decision_id AS decision, coalesce(action, '(invalid)') AS action, regret
+    SELECT regret, coalesce(action, '(invalid)') AS action, decision_id AS decision
     FROM mistakes WHERE list_id = ${literal(id)} ORDER BY regret DESC, decision`;
 }
 

@@ -108,9 +108,7 @@ export async function trainingView(visit: Visit): Promise<Content> {
     .split(',')
     .flatMap((id) => runs.find(({ run_id }) => run_id === id) ?? []);
   const shown =
-    wanted.length > 0
-      ? [...new Set(wanted)].slice(0, MOST_RUNS)
-      : runs.slice(0, MOST_RUNS).reverse();
+    wanted.length > 0 ? [...new Set(wanted)].slice(0, MOST_RUNS) : runs.slice(0, MOST_RUNS);
   const series = { column: 'run', names: shown.map(({ run }) => run) };
   const charts = await Promise.all(
     Object.entries(CHARTS).map(async ([metric, [title, note]]): Promise<Panel> => ({
