@@ -154,7 +154,7 @@ test('what does not fit is refused by name', async () => {
   }
   expect(await refused(...GROW, '--seed', '1')).toMatch(/out holds a run with other settings/);
   expect(await refused('train', 'd', '--model', 'out', '--out', './out', '--overwrite')).toMatch(
-    /--out is the model that training starts from/,
+    /--out holds the model that training starts from/,
   );
   expect(await refused(...GROW, '--reward-sql', '-after[45].delay')).toMatch(
     /needs outcomes at 45 s/,

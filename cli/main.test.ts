@@ -257,8 +257,9 @@ test('demo ends with the table and commands that work', async () => {
   const suggested = [...stdout.matchAll(/npx greenfork (.*)/g)].map(([, line]) =>
     line!.match(/'[^']*'|\S+/g)!.map((word) => word.replaceAll("'", '')),
   );
-  expect(suggested).toHaveLength(4);
-  for (const command of suggested) await json(...command);
+  expect(suggested).toHaveLength(5);
+  expect(suggested[0]).toEqual(['dashboard']);
+  for (const command of suggested.slice(1)) await json(...command);
 });
 
 describe('bad input names its cause', () => {

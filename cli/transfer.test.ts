@@ -288,7 +288,7 @@ describe('imported rows', () => {
     const ask = async (input: string) => (await runJson(['predict', 'f'], { cwd, input })).action;
     expect([await ask('cars 1\n'), await ask('cars 15')]).toEqual(['switch', 'extend']);
     expect(await refusal(['predict', 'f'], { cwd, input: 'cars '.repeat(600) })).toMatch(
-      /reads up to 512/,
+      /604 tokens.*up to 512/,
     );
     expect(await refused('evaluate', scenarioWith(), '--policy', 'f')).toMatch(
       /trained on imported prompts/,
