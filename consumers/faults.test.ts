@@ -15,6 +15,9 @@ const [FIRST = 0, LAST = FIRST] = (process.env.GREENFORK_SCHEDULES ?? '0-11')
   .split('-')
   .map(Number);
 
+/** `npm run faults` sets the seeds, and has the time for every kind of fault at every change. */
+const IS_THOROUGH = process.env.GREENFORK_SCHEDULES !== undefined;
+
 const WEIGHTED: Step[] = [
   ...STEPS,
   ...([
@@ -100,7 +103,8 @@ describe('a fault at each change to the disk', () => {
         ? ['crash']
         : ['fail', 'lie', 'crash'];
       for (const [kind, area] of kinds.flatMap((k) => AREAS.map((a) => [k, a] as const))) {
-        for (let at = 0; ; at++) {
+        const stride = IS_THOROUGH ? 1 : 3;
+        for (let at = kinds.indexOf(kind) % stride; ; at += stride) {
           goBack();
           const operation = await simulation.step(step, { kind, area, at });
           if (operation === undefined) break;

@@ -43,7 +43,13 @@ whenChanged(
   () => {
     process.stderr.write('Compiling\n');
     rmSync('dist', { recursive: true, force: true });
-    run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json']);
+    // Checking the types is left to `npm run typecheck`.
+    run(process.execPath, [
+      'node_modules/typescript/bin/tsc',
+      '-p',
+      'tsconfig.build.json',
+      '--noCheck',
+    ]);
     run(process.execPath, ['infra/bundle.js']);
     chmodSync('dist/cli/main.js', 0o755);
   },

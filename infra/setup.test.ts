@@ -1,6 +1,7 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ESLint } from 'eslint';
+import tseslint from 'typescript-eslint';
 import { expect, test } from 'vitest';
 import { findSumo } from '../src/sumo/installation.ts';
 import { launch, refusal, runJson } from '../testing/cli.ts';
@@ -92,9 +93,11 @@ test('--backend traci says once that labels are approximate, and evaluates as fo
 
 test('the linter refuses an import against the direction, also a dynamic one', async () => {
   const faults = async (filePath: string, code: string) =>
-    (await new ESLint().lintText(code, { filePath }))[0]!.messages.filter(
-      ({ ruleId }) => ruleId === 'import-x/no-restricted-paths',
-    );
+    (
+      await new ESLint({ overrideConfig: tseslint.configs.disableTypeChecked }).lintText(code, {
+        filePath,
+      })
+    )[0]!.messages.filter(({ ruleId }) => ruleId === 'import-x/no-restricted-paths');
   expect(await faults('src/store/store.ts', "import '../signals/prompt.ts';")).toHaveLength(1);
   expect(await faults('src/train/task.ts', "await import('../sumo/stage.ts');")).toHaveLength(1);
   expect(await faults('src/train/task.ts', "import '../nn/llama.ts';")).toHaveLength(0);
