@@ -12,7 +12,7 @@ export const REWARD_BIN = 0.1;
 export type Reward = 'delay' | 'queue_delta';
 
 /** In SQL, the name of a row's group. */
-export const GROUPS = {
+const GROUPS = {
   action: 'action',
   scenario: 'scenario',
   signal: "concat_ws(' / ', scenario, signal_id)",
@@ -33,7 +33,8 @@ const nameSql = (split: Split): string => `coalesce(nullif(${GROUPS[split]}, '')
 export function rewardHistogramSql(reward: Reward, split: Split): string {
   return `
     WITH counted AS (
-      SELECT ${split === 'scenario' || split === 'signal' ? `${KEYS[split]}, ` : ''}phase, action, round(${reward} / ${REWARD_BIN}) AS bin, count(*) AS rows
+      SELECT ${[...new Set([...KEYS[split].split(', '), 'phase', 'action'])].join(', ')},
+        round(${reward} / ${REWARD_BIN}) AS bin, count(*) AS rows
       FROM rewards WHERE ${reward} IS NOT NULL GROUP BY ALL
     ), binned AS (
       SELECT ${nameSql(split)} AS name,

@@ -49,6 +49,18 @@ function memory<Value>(size: number): (key: unknown, make: () => Promise<Value>)
   };
 }
 
+/** Just what a view's query names. Setting up the rest would take as long as many a query does. */
+function narrowed(whole: Catalogue, sql: string): Catalogue {
+  if (sql.includes('information_schema')) return whole;
+  const named = <Value>(
+    all: Readonly<Record<string, Value>>,
+    text: string,
+  ): Record<string, Value> =>
+    Object.fromEntries(Object.entries(all).filter(([name]) => text.includes(name)));
+  const views = named(whole.views ?? {}, sql);
+  return { views, tables: named(whole.tables, [sql, ...Object.values(views)].join()) };
+}
+
 /** Reads a store for the views. A version never changes, so asking again costs nothing. */
 export class Reader {
   private readonly results = memory<Data>(256);
@@ -75,7 +87,7 @@ export class Reader {
   async ask(version: DatasetVersion, text: string): Promise<Data> {
     const sql = tidy(text);
     return this.results([await this.stateOf(version, needsVersions(sql)), sql], async () => {
-      const catalogue = await this.catalogue(version, sql);
+      const catalogue = narrowed(await this.catalogue(version, sql), sql);
       const { columns, rows, cutBy } = await this.inTurn(() =>
         queryWithin(catalogue, sql, PANEL_BOUNDS, { resources: USUAL }),
       );
