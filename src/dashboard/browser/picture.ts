@@ -24,7 +24,7 @@ export interface Drawing {
 function plotted(options: Plot.PlotOptions): Element {
   const own = Plot.plot({ ...options, style: { font: FONT, overflow: 'visible' } });
   // A picture is one image to a screen reader, and its table has the values.
-  for (const group of own.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label');
+  own.setAttribute('aria-hidden', 'true');
   return own;
 }
 
