@@ -103,7 +103,7 @@ describe('a fault at each change to the disk', () => {
         ? ['crash']
         : ['fail', 'lie', 'crash'];
       for (const [kind, area] of kinds.flatMap((k) => AREAS.map((a) => [k, a] as const))) {
-        const stride = IS_THOROUGH ? 1 : 3;
+        const stride = IS_THOROUGH ? 1 : kinds.length;
         for (let at = kinds.indexOf(kind) % stride; ; at += stride) {
           goBack();
           const operation = await simulation.step(step, { kind, area, at });
