@@ -2,7 +2,6 @@ import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
 import { type Bounds, queryWithin } from '../store/bounded-query.ts';
 import type { Dataset, DatasetVersion } from '../store/dataset.ts';
-import { USUAL } from '../store/duckdb.ts';
 import { openReference } from '../store/references.ts';
 import type { Catalogue } from '../store/sandbox.ts';
 import { readTags, tableIdOf } from '../store/tags.ts';
@@ -89,7 +88,7 @@ export class Reader {
     return this.results([await this.stateOf(version, needsVersions(sql)), sql], async () => {
       const catalogue = narrowed(await this.catalogue(version, sql), sql);
       const { columns, rows, cutBy } = await this.inTurn(() =>
-        queryWithin(catalogue, sql, PANEL_BOUNDS, { resources: USUAL }),
+        queryWithin(catalogue, sql, PANEL_BOUNDS),
       );
       if (!cutBy) return { query: { sql, datasets: [labelOf([version])] }, columns, rows };
       const message = `A result has too many ${cutBy} to show. Get it with \`greenfork sql\`:\n${sql}`;

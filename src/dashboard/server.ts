@@ -14,7 +14,6 @@ import {
 } from '../base/http.ts';
 import { readJson } from '../base/text.ts';
 import { queryWithin } from '../store/bounded-query.ts';
-import { USUAL } from '../store/duckdb.ts';
 import { parseReference } from '../store/references.ts';
 import { labelOf } from '../store/union.ts';
 import { documentFor } from './document.ts';
@@ -65,10 +64,7 @@ async function consoleResult(
   if (version.version < 0) throw new Refusal(404, `There is no version of ${name} to query.`);
   const bounds = { seconds, rows: MAX_ROWS, characters: MAX_MEGABYTES * 2 ** 20 };
   const catalogue = await reader.catalogue(version, sql);
-  const { cutBy, ...result } = await queryWithin(catalogue, sql, bounds, {
-    resources: USUAL,
-    signal,
-  });
+  const { cutBy, ...result } = await queryWithin(catalogue, sql, bounds, signal);
   const limit = cutBy === 'rows' ? `${MAX_ROWS.toLocaleString('en')} rows` : `${MAX_MEGABYTES} MB`;
   const warning =
     cutBy && `The result is cut off at ${limit}. \`greenfork sql --format csv\` gives all of it.`;

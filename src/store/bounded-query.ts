@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { GreenforkError } from '../base/errors.ts';
-import type { Resources } from './duckdb.ts';
+import { USUAL } from './duckdb.ts';
 import { type Result, streamResult } from './query.ts';
 import type { Catalogue } from './sandbox.ts';
 
@@ -24,7 +24,7 @@ export async function queryWithin(
   catalogue: Catalogue,
   sql: string,
   bounds: Bounds,
-  { resources, signal: abandoned }: { resources: Resources; signal?: AbortSignal | undefined },
+  abandoned?: AbortSignal,
 ): Promise<BoundedResult> {
   const stop = new AbortController();
   const cancel = (message: string): void => stop.abort(new GreenforkError('bad-sql', message));
@@ -40,7 +40,7 @@ export async function queryWithin(
     const result: Result = { columns: [], rows: [] };
     let characters = 0;
     const control = { signal, rowsAtOnce: ROWS_AT_ONCE };
-    for await (const { columns, rows } of streamResult(catalogue, sql, resources, control)) {
+    for await (const { columns, rows } of streamResult(catalogue, sql, USUAL, control)) {
       signal.throwIfAborted();
       if (result.columns.length === 0) result.columns.push(...columns);
       for (const row of rows) {
