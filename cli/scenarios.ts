@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { loadWorlds, type ScenarioOptions, type World } from '../src/episode/world.ts';
+import { USUAL_PACE } from '../src/signals/free-rules.ts';
 import { parseGreenLimit } from '../src/signals/green-limits.ts';
 import { type Backend, BACKENDS, prepareToolchain } from '../src/sumo/toolchain.ts';
 import { choice, flag, number, optional, several } from './options.ts';
@@ -23,6 +24,18 @@ export const scenarioFlags = {
       schema: several('limit').schema.pipe(z.array(greenLimit)),
     },
     "seconds of green, as [SIGNAL[:PHASE]=][MIN]..[MAX]: 10..60, 'J*=15..', centre:2=..30",
+  ),
+};
+
+/** For commands that take --rules. */
+export const paceFlags = {
+  interval: optional(
+    number(1, 600, '<seconds>'),
+    `under free rules, the time between decisions (default: ${USUAL_PACE.interval})`,
+  ),
+  yellow: optional(
+    number(0.1, 60, '<seconds>'),
+    `under free rules, the yellow of a change (default: ${USUAL_PACE.yellow})`,
   ),
 };
 

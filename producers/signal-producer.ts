@@ -70,8 +70,11 @@ async function attempt(
     continuation,
     sharing: sharingOf(world, settings),
   };
-  const actions = await withEpisode(world, settings, (run) =>
-    labelEpisode(run, plan, sinkFor(run)),
+  const actions = await withEpisode(
+    world,
+    settings,
+    (run) => labelEpisode(run, plan, sinkFor(run)),
+    script ? [continuation] : [policy, continuation],
   );
   script?.checkFinished();
   await events.send('finished', { type: 'episode-finished', decisions, actions });

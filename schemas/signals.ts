@@ -32,7 +32,16 @@ const phase = z.object({ state: z.string(), duration: z.number() });
 const green = phase.extend({ min: z.number(), max: z.number(), clearance: z.array(phase) });
 export type Green = z.infer<typeof green>;
 
-export const signalPlan = z.object({ id: z.string(), greens: z.array(green) });
+/** Under `free` rules: the seconds between two decisions, and those of them that a change spends in yellow. */
+export const pace = z.object({ interval: z.number(), yellow: z.number() });
+export type Pace = z.infer<typeof pace>;
+
+export const signalPlan = z.object({
+  id: z.string(),
+  greens: z.array(green),
+  /** Absent where it is the usual one. */
+  pace: pace.nullish(),
+});
 export type SignalPlan = z.infer<typeof signalPlan>;
 
 /** Each list has one entry for each link of the signal. The bands end at 40, 100 and 200 m. */

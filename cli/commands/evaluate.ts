@@ -22,7 +22,7 @@ import {
 } from '../options.ts';
 import { controlNamed, POLICY_HELP } from '../policies.ts';
 import { whereFlag } from '../reward-flags.ts';
-import { backendFlag, loadScenarios, scenarioFlags } from '../scenarios.ts';
+import { backendFlag, loadScenarios, paceFlags, scenarioFlags } from '../scenarios.ts';
 
 const simulationFlags = {
   seeds: flag(list(SEED), [101, 102, 103], "SUMO's seeds; a range such as 101-110 is all of them"),
@@ -33,6 +33,7 @@ const simulationFlags = {
   approaches: toggle('list the waits on every approach'),
   gui: toggle('show each run in sumo-gui, one after another'),
   ...scenarioFlags,
+  ...paceFlags,
   backend: backendFlag,
 };
 

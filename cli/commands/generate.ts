@@ -27,7 +27,7 @@ import {
 } from '../options.ts';
 import { continuationNamed, POLICY_HELP, policyNamed } from '../policies.ts';
 import { notify } from '../progress.ts';
-import { backendFlag, loadScenarios, scenarioFlags } from '../scenarios.ts';
+import { backendFlag, loadScenarios, paceFlags, scenarioFlags } from '../scenarios.ts';
 import { summarise } from '../version-summary.ts';
 
 const WEEK = 7 * 86400;
@@ -59,6 +59,7 @@ export const generate = command({
     shareBeyond: optional(SHARE_BEYOND, LABEL_HELP.shareBeyond),
     snapshots: optional(SNAPSHOTS, LABEL_HELP.snapshots),
     ...scenarioFlags,
+    ...paceFlags,
     rules: rulesFlag,
     backend: backendFlag,
     workers: workersFlag,

@@ -31,7 +31,7 @@ import {
 import { modelFolderOf, POLICY_HELP, policyNamed } from '../policies.ts';
 import { notify } from '../progress.ts';
 import { REWARD, REWARD_HELP, rewardSqlFlag, viewFlag } from '../reward-flags.ts';
-import { backendFlag, loadScenarios, scenarioFlags } from '../scenarios.ts';
+import { backendFlag, loadScenarios, paceFlags, scenarioFlags } from '../scenarios.ts';
 import { LANGUAGE_DEFAULTS } from '../language-flags.ts';
 
 const flags = {
@@ -64,6 +64,7 @@ const flags = {
   ),
   steps: optional(integer(1, 1e8), 'training steps in a round (default: 25 passes, at least 1000)'),
   ...scenarioFlags,
+  ...paceFlags,
   backend: backendFlag,
   workers: workersFlag,
   distribute: toggle('publish the episodes on Kafka, for `greenfork worker` to run'),

@@ -13,7 +13,7 @@ import { sampler } from '../signals/sampling.ts';
 import { withSimulation } from '../sumo/simulation.ts';
 import { decisionOf } from './labelling.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
-import { type DecisionPoint, following, Run } from './run.ts';
+import { type DecisionPoint, following, Run, sensesFor } from './run.ts';
 import { sharingOf } from './sharing.ts';
 import type { World } from './world.ts';
 
@@ -52,19 +52,22 @@ export class Script {
   }
 }
 
-/** Lends `use` the run that an episode's settings describe, at its begin. */
+/** Lends `use` the run that an episode's settings describe, at its begin. It reads what `policies` need. */
 export function withEpisode<T>(
   world: World,
   settings: Pick<EpisodeSettings, 'seed' | 'rules' | 'generators' | 'warmup' | 'duration'>,
   use: (run: Run) => Promise<T>,
+  policies: readonly Policy[] = [],
 ): Promise<T> {
+  for (const policy of policies) policy.checkFit?.(world.signals, world.scenario.name);
   const { seed, rules, generators, warmup, duration } = settings;
   // Every trip that is loaded makes each fork dearer. Any horizon must find the same traffic.
   const tripsUntil = world.window.begin + warmup + duration + MAX_HORIZON;
   return withSimulation(
     world,
     { seed, generators, tripsUntil, varyWithin: world.demand },
-    (simulation) => use(Run.start(simulation, world.signals, seed, RULES[rules])),
+    (simulation) =>
+      use(Run.start(simulation, world.signals, seed, RULES[rules], sensesFor(...policies))),
   );
 }
 
@@ -104,12 +107,17 @@ export function atRow<T>(
   index: number,
   use: (run: Run, point: DecisionPoint, decision: Decision) => Promise<T>,
 ): Promise<T> {
-  return withEpisode(recording.world, recording.settings, async (run) => {
-    let rows = 0;
-    for await (const { point, action, rate } of rowsOf(run, recording))
-      if (rows++ === index) return use(run, point, decisionOf(run, point, action, rate));
-    throw new Divergence(`it ends after ${rows} rows`);
-  });
+  return withEpisode(
+    recording.world,
+    recording.settings,
+    async (run) => {
+      let rows = 0;
+      for await (const { point, action, rate } of rowsOf(run, recording))
+        if (rows++ === index) return use(run, point, decisionOf(run, point, action, rate));
+      throw new Divergence(`it ends after ${rows} rows`);
+    },
+    [recording.continuation],
+  );
 }
 
 /** What one action leads to in one future, measured in a run of its own that is never forked. */

@@ -1,7 +1,8 @@
 import type { Action } from '../../schemas/signals.ts';
+import type { Stretch } from '../../schemas/teams.ts';
 import { cycleRules } from '../signals/cycle-rules.ts';
 import { observe } from '../signals/observation.ts';
-import { actionOf, type Policy, type Situation } from '../signals/policy.ts';
+import { actionOf, type Moment, type Policy, type Situation } from '../signals/policy.ts';
 import { type Controller, type Rules, settle, toMs } from '../signals/rules.ts';
 import type { Reading, Simulation, Simulator } from '../sumo/simulator.ts';
 import type { OutcomeRecorder } from './outcome-recorder.ts';
@@ -21,6 +22,18 @@ export function following(policy: Policy): (point: DecisionPoint) => Promise<Act
   return async (point) => actionOf(await policy.decide(point), point.observation);
 }
 
+/** What a run reads for its decisions. */
+export interface Senses {
+  readonly stretches: readonly Stretch[];
+  /** Without approaches there are no `openDecisions`, and whoever drives the run calls `act` by itself. */
+  readonly approaches: boolean;
+}
+
+export function sensesFor(...policies: readonly (Policy | undefined)[]): Senses {
+  const stretches = [...new Set(policies)].flatMap((policy) => policy?.stretches ?? []);
+  return { stretches, approaches: true };
+}
+
 /**
  * The one loop that runs controllers in a simulator. Signals that are due at the same moment decide
  * one after another, in the order of their indices, and all see the same traffic.
@@ -36,7 +49,9 @@ export class Run {
     private readonly controllers: Map<number, Controller>,
     /** The lights that the simulator has been told. */
     private readonly shown: Map<number, string>,
+    private readonly senses: Senses,
     private latest: Reading,
+    private latestMoment?: Moment,
   ) {}
 
   /** Takes over `signals`. The others stay with SUMO. */
@@ -45,17 +60,23 @@ export class Run {
     signals: readonly ControlledSignal[],
     seed: number,
     rules: Rules = cycleRules,
+    senses = sensesFor(),
   ): Run {
     const { firstReading } = simulation;
     const controllers = new Map(
       signals.map(({ index, plan }) => [index, rules.start(plan, firstReading.timeMs)]),
     );
     const entryLanes = new Map(signals.map((signal) => [signal.index, signal.entryLanes]));
-    return new Run(simulation, seed, entryLanes, controllers, new Map(), firstReading);
+    return new Run(simulation, seed, entryLanes, controllers, new Map(), senses, firstReading);
   }
 
   get reading(): Reading {
     return this.latest;
+  }
+
+  /** That of the latest decision, in a run that reads stretches. */
+  get moment(): Moment | undefined {
+    return this.latestMoment;
   }
 
   /** By the simulator's index, the lights that SUMO is showing. */
@@ -73,14 +94,14 @@ export class Run {
       const entryLanes = this.entryLanes.get(signal) ?? [];
       const observation = observe(controller, { ...approach, entryLanes }, timeMs);
       const point: DecisionPoint = {
-        ...{ signal, observation, time: timeMs / 1000, seed: this.seed },
+        ...{ signal, observation, time: timeMs / 1000, seed: this.seed, moment: this.moment },
         tryAction: (action, then, seconds) => this.tryAction(point, action, then, seconds),
       };
       return [point];
     });
   }
 
-  act({ signal }: DecisionPoint, action: Action): void {
+  act({ signal }: Pick<DecisionPoint, 'signal'>, action: Action): void {
     const controller = this.controllers.get(signal);
     if (controller)
       this.controllers.set(signal, controller.rules.apply(controller, action, this.latest.timeMs));
@@ -101,9 +122,10 @@ export class Run {
 
   /** Lends `explore` a copy of this run, open decisions included, without its recorders. */
   branch<T>(explore: (copy: Run) => Promise<T>): Promise<T> {
-    const { seed, entryLanes, controllers, shown, latest } = this;
+    const { seed, entryLanes, senses, latest, moment } = this;
+    const [controllers, shown] = [new Map(this.controllers), new Map(this.shown)];
     return this.simulator.branch((simulator) =>
-      explore(new Run(simulator, seed, entryLanes, new Map(controllers), new Map(shown), latest)),
+      explore(new Run(simulator, seed, entryLanes, controllers, shown, senses, latest, moment)),
     );
   }
 
@@ -120,14 +142,26 @@ export class Run {
     // A step may overshoot `untilMs`, and make more signals due than were foreseen.
     const latestStopMs = untilMs + this.simulator.stepMs - 1;
     const due = [...this.controllers].filter(([, { dueMs }]) => dueMs <= latestStopMs);
-    const observed = due
+    const deciding = due
       .filter(([, controller]) => controller.rules.hasChoice(controller, controller.dueMs))
       .map(([signal]) => signal);
+    const observed = this.senses.approaches ? deciding : [];
     this.latest = await this.simulator.advance({ untilMs, lights, observe: observed });
+    if (deciding.length > 0 && this.senses.stretches.length > 0) await this.noteMoment();
     for (const [signal, controller] of due)
       this.controllers.set(signal, settle(controller, this.latest.timeMs));
     for (const recorder of this.recorders) recorder.record(this.latest);
     this.recorders = this.recorders.filter(({ isDone }) => !isDone);
+  }
+
+  private async noteMoment(): Promise<void> {
+    const { stretches } = this.senses;
+    this.latestMoment = {
+      time: this.latest.timeMs / 1000,
+      greens: new Map([...this.controllers.values()].map(({ plan, green }) => [plan.id, green])),
+      ...{ stretches, readings: await this.simulator.readStretches(stretches) },
+      previous: this.moment,
+    };
   }
 
   private tryAction(

@@ -1,5 +1,6 @@
-import type { RulesName } from '../../schemas/signals.ts';
+import type { Pace, RulesName } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
+import { USUAL_PACE } from '../signals/free-rules.ts';
 import { type GreenLimit, targetOf, withLimits } from '../signals/green-limits.ts';
 import { leavesChoice, SKIP_REASONS, type Survey, type SurveyedSignal } from './survey.ts';
 
@@ -12,6 +13,24 @@ export interface SignalChoice {
   readonly greenLimits?: readonly GreenLimit[] | undefined;
   /** Under `free` rules greens have no limits, so every signal with two leaves a choice. */
   readonly rules?: RulesName | undefined;
+  /** The pace of `free` rules, in seconds. */
+  readonly interval?: number | undefined;
+  readonly yellow?: number | undefined;
+}
+
+/** The pace that was asked for, unless it is the usual one. */
+function paceIn({ rules, ...asked }: SignalChoice): Pace | undefined {
+  const { interval = USUAL_PACE.interval, yellow = USUAL_PACE.yellow } = asked;
+  const faults = [
+    (asked.interval ?? asked.yellow) !== undefined &&
+      rules !== 'free' &&
+      '--interval and --yellow set the pace of --rules free. Pass that too, or leave them out.',
+    yellow >= interval &&
+      `A yellow of ${yellow} s leaves no green within an interval of ${interval} s. Shorten --yellow, or lengthen --interval.`,
+  ];
+  for (const fault of faults) if (fault) throw new GreenforkError('bad-option', fault);
+  const isUsual = interval === USUAL_PACE.interval && yellow === USUAL_PACE.yellow;
+  return isUsual ? undefined : { interval, yellow };
 }
 
 function refusal(fault: string, usable: readonly SurveyedSignal[]): GreenforkError {
@@ -44,10 +63,9 @@ function checkLimit(limit: GreenLimit, all: readonly SurveyedSignal[], ids: stri
 }
 
 /** Applies a choice to several scenarios. Each thing that it names must be in one of them at least. */
-export function withChoice(
-  surveys: readonly Survey[],
-  { signals: words, greenLimits = [], rules }: SignalChoice,
-): Survey[] {
+export function withChoice(surveys: readonly Survey[], choice: SignalChoice): Survey[] {
+  const { signals: words, greenLimits = [], rules } = choice;
+  const pace = paceIn(choice);
   if (rules === 'free' && greenLimits.length > 0) {
     const message = 'Greens have no limits under --rules free. Leave out --green-limits.';
     throw new GreenforkError('bad-option', message);
@@ -62,7 +80,7 @@ export function withChoice(
       const plan = withLimits(signal.plan, greenLimits, ids);
       return {
         ...signal,
-        plan,
+        plan: pace ? { ...plan, pace } : plan,
         skipped: rules === 'free' || leavesChoice(plan) ? undefined : 'no-choice',
       };
     }),

@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections.ts';
 import { type ExplainedPlan, planOf, startingAt } from '../signals/plan.ts';
 import { hull, readContents, type ScenarioContents } from '../sumo/contents.ts';
 import type { Span } from '../sumo/demand.ts';
+import { readDescribed } from '../sumo/described/read.ts';
 import type { SignalLayout } from '../sumo/layout.ts';
 import { readScenario, type Scenario, scaled } from '../sumo/scenario.ts';
 import { withSimulation } from '../sumo/simulation.ts';
@@ -96,7 +97,8 @@ export async function surveyAll(
 ): Promise<Survey[]> {
   const loaded = new Map<string, Survey>();
   for (const configuration of configurations) {
-    const scenario = scaled(await readScenario(toolchain.sumo, configuration), scale);
+    const read = /\.json$/i.test(configuration) ? readDescribed : readScenario;
+    const scenario = scaled(await read(toolchain.sumo, configuration), scale);
     loaded.set(resolve(configuration), await surveyOf(toolchain, scenario));
   }
   // Some tools give every configuration the same name, so the folders have to tell them apart.

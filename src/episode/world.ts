@@ -3,6 +3,7 @@ import { at, range } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
 import { barePlan } from '../signals/plan.ts';
+import type { Controllable } from '../signals/policy.ts';
 import type { Span } from '../sumo/demand.ts';
 import type { SignalLayout } from '../sumo/layout.ts';
 import { locateAll } from '../sumo/locate.ts';
@@ -11,13 +12,10 @@ import type { Toolchain } from '../sumo/toolchain.ts';
 import { type SignalChoice, withChoice } from './signal-choice.ts';
 import { SKIP_REASONS, type Survey, surveyAll, type SurveyedSignal, surveyOf } from './survey.ts';
 
-export interface ControlledSignal {
+export interface ControlledSignal extends Controllable {
   /** The simulator's index for it. */
   readonly index: number;
-  readonly plan: SignalPlan;
   readonly position: SignalLayout['position'];
-  /** By link, the lane that it starts from. Links that share a place count as the first of them. */
-  readonly entryLanes: readonly string[];
 }
 
 /** A scenario that SUMO has accepted, with all that is needed to run it. It is plain data. */
@@ -137,7 +135,7 @@ export async function worldWithPlans(
       plans.findIndex(({ id }) => id === plan.id) === place &&
       states.length > 0 &&
       states.every(({ state }) => signal?.links.every(({ index }) => index < state.length));
-    if (signal && fits) return controlled(signal, plan);
+    if (signal && fits) return controlled(signal, barePlan(plan));
     const message = `The stored plan for the signal ${plan.id} does not fit ${scenario.name}. Generate the episode again.`;
     throw new GreenforkError('corrupt', message);
   });

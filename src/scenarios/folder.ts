@@ -4,7 +4,7 @@ import { GreenforkError } from '../base/errors.ts';
 import { namesIn, unlessMissing } from '../base/files.ts';
 import { writeWhole } from '../base/whole.ts';
 import type { Span } from '../sumo/demand.ts';
-import { element, xmlFile } from './tools.ts';
+import { element, xmlFile } from '../sumo/xml.ts';
 
 export interface ScenarioFiles {
   readonly network: string;

@@ -5,7 +5,6 @@ import { GreenforkError } from '../base/errors.ts';
 import { isExecutable, runProgram } from '../base/programs.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import { findSumo } from '../sumo/installation.ts';
-import { formatXml, type XmlElement } from '../sumo/xml.ts';
 
 export interface ToolRun {
   readonly tool: 'netconvert' | 'duarouter' | 'sumo';
@@ -62,18 +61,4 @@ export async function findTools(): Promise<Tools> {
       removeFolder(cwd);
     }
   };
-}
-
-type Attributes = Readonly<Record<string, string | number | undefined>>;
-
-/** Numbers are written to two decimals, as SUMO writes its own. */
-export function element(name: string, values: Attributes, children: XmlElement[] = []): XmlElement {
-  const attributes: Record<string, string | undefined> = {};
-  for (const [key, value] of Object.entries(values))
-    attributes[key] = typeof value === 'number' ? String(Number(value.toFixed(2))) : value;
-  return { name, attributes, children };
-}
-
-export function xmlFile(root: string, children: XmlElement[]): string {
-  return formatXml(element(root, {}, children));
 }

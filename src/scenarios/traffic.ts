@@ -1,7 +1,6 @@
 import { GreenforkError } from '../base/errors.ts';
 import type { Random } from '../base/random.ts';
-import type { XmlElement } from '../sumo/xml.ts';
-import { element, xmlFile } from './tools.ts';
+import { element, type XmlElement, xmlFile } from '../sumo/xml.ts';
 
 /** Vehicles an hour that a lane discharges in an unbroken green, with SUMO's default driver. */
 export const SATURATION_FLOW = 1800;

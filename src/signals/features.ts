@@ -1,5 +1,5 @@
 import { at, clamp, range, sum } from '../base/collections.ts';
-import { FREE_YELLOW_SECONDS } from './free-rules.ts';
+import { paceOf } from './free-rules.ts';
 import type { Observation } from './observation.ts';
 import { hasGreen } from './plan.ts';
 import { freedomsOf, freeRun, linkFreedom, passingTimes, STOPPED } from './prospects.ts';
@@ -113,7 +113,7 @@ function timingOf({ rules, plan, phase, elapsed, links }: Observation, green: nu
   const isCycle = rules.name === 'cycle';
   const scaled = (seconds: number): number => Math.log1p(clamp(seconds, 0, 200) / 10);
   const clearanceOf = (index: number): number =>
-    isCycle ? sum(at(greens, index).clearance.map((c) => c.duration)) : FREE_YELLOW_SECONDS;
+    isCycle ? sum(at(greens, index).clearance.map((c) => c.duration)) : paceOf(plan).yellow;
   const shortestCycle = sum(greens.map(({ min }, index) => min + clearanceOf(index)));
   const programmed = sum(greens.map(({ duration }) => duration)) || 1;
   const all = range(links.lane.length);

@@ -1,11 +1,14 @@
-import { type Action, PHASE_ACTIONS } from '../../schemas/signals.ts';
+import { type Action, type Pace, PHASE_ACTIONS, type SignalPlan } from '../../schemas/signals.ts';
 import { at, range } from '../base/collections.ts';
 import { hasGreen } from './plan.ts';
 import { type Controller, inFirstGreen, type Rules, toMs, withLights } from './rules.ts';
 
-/** The time between two decisions, and the part of it that a change spends in yellow. */
-export const FREE_INTERVAL_SECONDS = 10;
-export const FREE_YELLOW_SECONDS = 3;
+/** That of the RESCO benchmark. */
+export const USUAL_PACE: Pace = { interval: 10, yellow: 3 };
+
+export function paceOf({ pace }: SignalPlan): Pace {
+  return pace ?? USUAL_PACE;
+}
 
 export function phaseAction(green: number): Action {
   return at(PHASE_ACTIONS, green);
@@ -43,22 +46,23 @@ export const freeRules: Rules = {
   name: 'free',
   actions: (plan) => PHASE_ACTIONS.slice(0, plan.greens.length),
   actionFor: phaseAction,
-  start: (plan, nowMs) => inFirstGreen(freeRules, plan, nowMs, nowMs + toMs(FREE_INTERVAL_SECONDS)),
+  start: (plan, nowMs) => inFirstGreen(freeRules, plan, nowMs, nowMs + toMs(paceOf(plan).interval)),
   hasChoice: ({ clearing, dueMs }, timeMs) => clearing === undefined && dueMs <= timeMs,
   force: (controller, nowMs) =>
     showGreen(
       controller,
       controller.green,
       nowMs,
-      controller.sinceMs + toMs(FREE_INTERVAL_SECONDS),
+      controller.sinceMs + toMs(paceOf(controller.plan).interval),
     ),
   apply(controller, action, nowMs) {
     const green = phaseOf(action);
-    const decideAgainMs = nowMs + toMs(FREE_INTERVAL_SECONDS);
+    const { interval, yellow } = paceOf(controller.plan);
+    const decideAgainMs = nowMs + toMs(interval);
     if (green === controller.green) return { ...controller, dueMs: decideAgainMs };
     const lights = yellowBetween(controller.lights, at(controller.plan.greens, green).state);
     if (lights === controller.lights) return showGreen(controller, green, nowMs, decideAgainMs);
-    const dueMs = nowMs + toMs(FREE_YELLOW_SECONDS);
+    const dueMs = nowMs + toMs(yellow);
     return withLights(controller, { green, clearing: 0, lights, dueMs }, nowMs);
   },
 };

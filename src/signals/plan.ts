@@ -166,9 +166,10 @@ export function startingAt({ id, greens }: ExplainedPlan, phase: number): Explai
 }
 
 /** A plan as it is run and stored. */
-export function barePlan({ id, greens }: SignalPlan): SignalPlan {
+export function barePlan({ id, greens, pace }: SignalPlan): SignalPlan {
   return {
     id,
+    ...(pace && { pace }),
     greens: greens.map(({ state, duration, min, max, clearance }) => ({
       ...{ state, duration, min, max, clearance },
     })),

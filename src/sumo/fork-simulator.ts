@@ -1,9 +1,11 @@
+import type { Stretch, StretchReadings } from '../../schemas/teams.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { HelperProcess, type Reply } from './helper-process.ts';
 import type { Stage } from './stage.ts';
 import {
   type Advance,
   BranchFailure,
+  type Fleet,
   type Reading,
   type Simulation,
   SimulationFailure,
@@ -34,6 +36,17 @@ class ForkSimulator implements Simulator {
     const settings = [...lights].map(([signal, state]) => `${signal}=${state}`);
     this.connection.helper.send(this.address, ['advance', untilMs, ...settings, ...observe]);
     return (await this.nextReply()) as Reading;
+  }
+
+  async readStretches(stretches: readonly Stretch[]): Promise<StretchReadings> {
+    const fields = stretches.flatMap(({ lane, start }) => [lane, start]);
+    this.connection.helper.send(this.address, ['stretches', ...fields]);
+    return (await this.nextReply()) as StretchReadings;
+  }
+
+  async readFleet(): Promise<Fleet> {
+    this.connection.helper.send(this.address, ['fleet']);
+    return (await this.nextReply()) as Fleet;
   }
 
   async branch<T>(explore: (copy: Simulator) => Promise<T>): Promise<T> {
@@ -83,7 +96,7 @@ class ForkSimulator implements Simulator {
 
 /** Starts SUMO inside the forking helper. The simulation owns the stage from here on. */
 export async function startSimulation(helperProgram: string, stage: Stage): Promise<Simulation> {
-  const helper = new HelperProcess(helperProgram, stage.sumoOptions, stage.folder);
+  const helper = new HelperProcess(helperProgram, stage);
   const explain = async ({ error, gone }: Reply): Promise<GreenforkError> => {
     const printed = await helper.stop();
     if (error === undefined && !/^Error:/m.test(printed)) {
@@ -110,6 +123,8 @@ export async function startSimulation(helperProgram: string, stage: Stage): Prom
     firstReading,
     stepMs,
     advance: (request) => main.advance(request),
+    readStretches: (stretches) => main.readStretches(stretches),
+    readFleet: () => main.readFleet(),
     branch: (explore) => main.branch(explore),
     reseed: (future) => main.reseed(future),
     saveState: (path) => main.saveState(path),

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 import { createInterface } from 'node:readline';
 import { APPROACH_RANGE, HALTING_SPEED } from './simulator.ts';
+import type { Stage } from './stage.ts';
 import { Watchdog } from './watchdog.ts';
 
 const KEPT_STDERR_CHARACTERS = 8000;
@@ -32,8 +33,9 @@ export class HelperProcess {
   /** Whether a branch has the channel. */
   isBranched = false;
 
-  constructor(program: string, sumoOptions: readonly string[], folder: string) {
-    this.child = spawn(program, [String(APPROACH_RANGE), String(HALTING_SPEED), ...sumoOptions], {
+  constructor(program: string, { sumoOptions, folder, isMetered }: Stage) {
+    const range = isMetered ? APPROACH_RANGE : 0;
+    this.child = spawn(program, [String(range), String(HALTING_SPEED), ...sumoOptions], {
       cwd: folder,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
       // Libraries that SUMO links would start threads, and no thread survives a fork.

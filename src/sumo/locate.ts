@@ -9,6 +9,9 @@ const BUNDLED = packagePath('scenarios');
 
 export const NETWORK_NAME = /\.net\.xml(\.gz)?$/i;
 
+/** The end of the name by which a folder's description is found. */
+export const DESCRIPTION_NAME = /[-_.]?scenario\.json$/i;
+
 async function kindOf(path: string): Promise<'file' | 'folder' | undefined> {
   const found = await stat(path).catch(() => undefined);
   return found && (found.isDirectory() ? 'folder' : 'file');
@@ -16,7 +19,10 @@ async function kindOf(path: string): Promise<'file' | 'folder' | undefined> {
 
 async function configurationIn(folder: string): Promise<string | undefined> {
   if ((await kindOf(folder)) !== 'folder') return undefined;
-  const names = (await namesIn(folder)).filter((name) => /^[^.].*\.sumocfg$/i.test(name));
+  const all = (await namesIn(folder)).filter((name) => !name.startsWith('.'));
+  const described = all.filter((name) => DESCRIPTION_NAME.test(name));
+  const configured = all.filter((name) => /\.sumocfg$/i.test(name));
+  const names = configured.length > 0 ? configured : described;
   if (names.length > 1) {
     const message = `${folder} holds several configurations (${names.join(', ')}). Name one.`;
     throw new GreenforkError('bad-scenario', message);
@@ -60,11 +66,11 @@ export async function locateConfigurations(argument: string): Promise<string[]> 
 }
 
 async function loneNetworkIn(folder: string): Promise<string | undefined> {
-  if ((await kindOf(folder)) !== 'folder') return undefined;
+  if ((await kindOf(folder)) !== 'folder' || (await configurationIn(folder))) return undefined;
   const [only, other] = (await namesIn(folder)).filter(
-    (name) => !name.startsWith('.') && (NETWORK_NAME.test(name) || /\.sumocfg$/i.test(name)),
+    (name) => !name.startsWith('.') && NETWORK_NAME.test(name),
   );
-  return only && !other && NETWORK_NAME.test(only) ? join(folder, only) : undefined;
+  return only && !other ? join(folder, only) : undefined;
 }
 
 /** The files that several arguments stand for. With `orNetwork`, a folder may hold just a network. */

@@ -10,6 +10,8 @@ export interface Lane {
   readonly edge: string;
   /** Its centre line, in the direction of travel. */
   readonly shape: readonly Point[];
+  /** In metres. SUMO drives this length, which need not be that of the shape. */
+  readonly length: number;
   readonly width: number;
   /** SUMO's `function` of its edge, such as `internal` or `crossing`. Roads have none. */
   readonly use: string | undefined;
@@ -25,7 +27,7 @@ export interface Connection {
   readonly link: number;
 }
 
-/** What it takes to draw a network. Lanes and connections go by lane ids. */
+/** What it takes to draw a network, or to walk along it. Lanes and connections go by lane ids. */
 export interface Roads {
   readonly lanes: ReadonlyMap<string, Lane>;
   readonly junctions: readonly (readonly Point[])[];
@@ -60,6 +62,7 @@ export function readRoads(network: Uint8Array): Roads {
     for (const { attributes: lane } of parts.filter((part) => part.name === 'lane'))
       lanes.set(lane.id ?? '', {
         ...{ edge: id, shape: shapeOf(lane.shape), use: attributes.function },
+        length: Number(lane.length),
         width: Number(lane.width ?? USUAL_WIDTH),
       });
   }

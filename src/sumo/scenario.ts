@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
+import type { Description } from '../../schemas/descriptions.ts';
 import type { ScenarioManifest } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId, sha256 } from '../base/hash.ts';
@@ -17,6 +18,8 @@ export interface Scenario {
   readonly name: string;
   readonly options: ScenarioManifest['options'];
   readonly files: readonly ScenarioFile[];
+  /** What it was made from, if that was no SUMO configuration. */
+  readonly description?: Description;
 }
 
 const FILE_OPTIONS = [
@@ -79,12 +82,17 @@ function pathsOf(list: string, folder: string): string[] {
     .map((name) => resolve(folder, existsSync(resolve(folder, name)) ? name : unescape(name)));
 }
 
-async function readInput(sumo: string, option: string, path: string): Promise<ScenarioFile> {
+export async function readInput(
+  sumo: string,
+  option: string,
+  path: string,
+  namedBy = `${option} in the .sumocfg`,
+): Promise<ScenarioFile> {
   const found = await stat(path).catch(() => undefined);
   if (!found?.isFile()) {
     // Any list of inputs makes SUMO name a missing file before it needs a network.
     const { stderr } = await runProgram(sumo, ['--net-file', path, '--xml-validation', 'never']);
-    throw sumoRefusal(`without ${basename(path)}`, stderr, `Correct ${option} in the .sumocfg.`);
+    throw sumoRefusal(`without ${basename(path)}`, stderr, `Correct ${namedBy}.`);
   }
   if (found.size > MAX_XML_BYTES) {
     const message = `${path} is larger than ${MAX_XML_BYTES / 2 ** 20} MB. Cut the scenario down.`;

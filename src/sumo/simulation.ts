@@ -5,16 +5,29 @@ import { type RunSettings, stageScenario } from './stage.ts';
 import { helperOf, type Toolchain } from './toolchain.ts';
 import { startTraciSimulation } from './traci/simulation.ts';
 
+interface Runnable {
+  readonly toolchain: Toolchain;
+  readonly scenario: Scenario;
+}
+
+/** A fresh simulation, which the caller must dispose of. */
+export async function openSimulation(
+  { toolchain, scenario }: Runnable,
+  settings: RunSettings,
+): Promise<Simulation> {
+  const stage = await stageScenario(scenario, settings);
+  return toolchain.backend === 'fork' && settings.gui === undefined
+    ? startSimulation(helperOf(toolchain), stage)
+    : startTraciSimulation(toolchain.sumo, stage, settings.gui);
+}
+
 /** Runs `use` on a fresh simulation, and leaves nothing behind however it ends. */
 export async function withSimulation<T>(
-  { toolchain, scenario }: { readonly toolchain: Toolchain; readonly scenario: Scenario },
+  runnable: Runnable,
   settings: RunSettings,
   use: (simulation: Simulation) => T | Promise<T>,
 ): Promise<T> {
-  const stage = await stageScenario(scenario, settings);
-  const simulation = await (toolchain.backend === 'fork' && settings.gui === undefined
-    ? startSimulation(helperOf(toolchain), stage)
-    : startTraciSimulation(toolchain.sumo, stage, settings.gui));
+  const simulation = await openSimulation(runnable, settings);
   try {
     return await use(simulation);
   } finally {

@@ -1,3 +1,4 @@
+import type { Stretch, StretchReadings } from '../../schemas/teams.ts';
 import { GreenforkError } from '../base/errors.ts';
 
 /** A vehicle belongs to a signal when that is the next on its route, within this many metres. */
@@ -78,9 +79,20 @@ export interface Advance {
   readonly observe: readonly number[];
 }
 
+/** Sums over the vehicles that are on the road now. */
+export interface Fleet {
+  readonly vehicles: number;
+  /** Metres a second. */
+  readonly speed: number;
+  /** Seconds since each last moved. */
+  readonly wait: number;
+}
+
 export interface Simulator {
   readonly stepMs: number;
   advance(request: Advance): Promise<Reading>;
+  readStretches(stretches: readonly Stretch[]): Promise<StretchReadings>;
+  readFleet(): Promise<Fleet>;
   /**
    * Lends `explore` a copy of the simulation as it is now. This one must rest meanwhile, and is
    * unchanged afterwards, even when the copy fails with a `BranchFailure`.

@@ -25,6 +25,10 @@ export interface RunSettings {
   readonly lightsFile?: string;
   /** `<tlLogic>` elements to load last, so that they are the programs that run. */
   readonly programs?: readonly XmlElement[];
+  /** Set where no totals and no approaches will be read. Keeping them can take longer than SUMO does. */
+  readonly unmetered?: boolean;
+  /** Seconds after which SUMO moves a stuck vehicle on. Without it, none is ever moved. */
+  readonly teleportAfter?: number;
   /** The path of a `sumo-gui` to show the run in. */
   readonly gui?: string | undefined;
 }
@@ -33,6 +37,7 @@ export interface RunSettings {
 export interface Stage {
   readonly folder: string;
   readonly sumoOptions: readonly string[];
+  readonly isMetered: boolean;
   /** The error for what SUMO printed, with the user's paths in place of the copies'. */
   refusal(printed: string): GreenforkError;
   remove(): void;
@@ -41,8 +46,6 @@ export interface Stage {
 const FIXED_OPTIONS = [
   // A branch cannot read on in a file that it shares with its parent.
   ...['--route-steps', '0'],
-  // A teleport would pass for a shorter queue.
-  ...['--time-to-teleport', '-1'],
   // Validation downloads schemas where SUMO_HOME is not set.
   ...['--xml-validation', 'never', '--xml-validation.net', 'never'],
   ...['--xml-validation.routes', 'never'],
@@ -106,10 +109,13 @@ export async function stageScenario(scenario: Scenario, run: RunSettings): Promi
   const tripOptions = ['--tripinfo-output.write-unfinished', '--tripinfo-output.write-undeparted'];
   return {
     folder,
+    isMetered: run.unmetered !== true,
     sumoOptions: [
       ...[...lists].flatMap(([option, names]) => [`--${option}`, names.join(',')]),
       ...scenario.options.filter(({ value }) => value).map((o) => `--${o.name}=${o.value}`),
       ...FIXED_OPTIONS,
+      // In a label or an evaluation, a teleport would pass for a shorter queue.
+      ...['--time-to-teleport', String(run.teleportAfter ?? -1)],
       ...['--seed', String(run.seed)],
       ...(run.generators === undefined ? [] : ['--thread-rngs', String(run.generators)]),
       ...(run.tripFile === undefined ? [] : ['--tripinfo-output', run.tripFile, ...tripOptions]),

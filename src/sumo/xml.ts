@@ -83,3 +83,17 @@ export function parseTime(text: string | undefined): number | undefined {
     .reduce((total, part, index) => total + Number(part) * (units[index] ?? NaN), 0);
   return Number.isFinite(seconds) ? seconds : undefined;
 }
+
+type Attributes = Readonly<Record<string, string | number | undefined>>;
+
+/** Numbers are written to two decimals, as SUMO writes its own. */
+export function element(name: string, values: Attributes, children: XmlElement[] = []): XmlElement {
+  const attributes: Record<string, string | undefined> = {};
+  for (const [key, value] of Object.entries(values))
+    attributes[key] = typeof value === 'number' ? String(Number(value.toFixed(2))) : value;
+  return { name, attributes, children };
+}
+
+export function xmlFile(root: string, children: XmlElement[]): string {
+  return formatXml(element(root, {}, children));
+}

@@ -1,7 +1,7 @@
 import { at, clamp, range } from '../../base/collections.ts';
 import { pick, type Random, weightedPicker } from '../../base/random.ts';
-import { parseXml } from '../../sumo/xml.ts';
-import { element, type Tools, xmlFile } from '../tools.ts';
+import { element, parseXml, xmlFile } from '../../sumo/xml.ts';
+import type { Tools } from '../tools.ts';
 import type { Edge, RoadNetwork } from './network.ts';
 
 export interface Route {

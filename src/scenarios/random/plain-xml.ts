@@ -1,6 +1,6 @@
 import { at, clamp, range } from '../../base/collections.ts';
-import type { XmlElement } from '../../sumo/xml.ts';
-import { element, type ToolRun, type Tools, xmlFile } from '../tools.ts';
+import { element, type XmlElement, xmlFile } from '../../sumo/xml.ts';
+import { type ToolRun, type Tools } from '../tools.ts';
 import type { Design } from './design.ts';
 import type { Dice } from './dice.ts';
 import { type Approach, lanesFor } from './lanes.ts';

@@ -1,6 +1,5 @@
 import { at } from '../../base/collections.ts';
-import type { XmlElement } from '../../sumo/xml.ts';
-import { element } from '../tools.ts';
+import { element, type XmlElement } from '../../sumo/xml.ts';
 import { type Signal, WALK_CLEARANCE } from './phases.ts';
 import { shortestGreen, type Timing } from './timing.ts';
 

@@ -1,5 +1,6 @@
 // Runs one SUMO simulation for a driver: it steps, sets lights, reads traffic, saves and forks. It
 // decides nothing. Usage: helper RANGE HALTING_SPEED SUMO_OPTION...
+// With a RANGE of 0 it follows no vehicles, and all its totals stay 0.
 #include <libsumo/Lane.h>
 #include <libsumo/Simulation.h>
 #include <libsumo/TrafficLight.h>
@@ -15,6 +16,7 @@
 #include "generators.h"
 #include "json.h"
 #include "meter.h"
+#include "sensors.h"
 #include "step-clock.h"
 
 using libsumo::Simulation;
@@ -61,10 +63,12 @@ class Session {
     const long long until = std::stoll(fields.at(2));
     while (now() < until) {
       clock.time([] { Simulation::step(); });
-      meter.recordStep();
+      if (meter.range > 0) meter.recordStep();
     }
     return reading(observed);
   }
+
+  double haltingSpeed() const { return meter.haltingSpeed; }
 
   void reseed(const string& future) const { generators::reseed(std::stoul(future), now()); }
 
@@ -178,6 +182,10 @@ class Session {
     const string& command = fields[1];
     if (command == "advance") {
       channel.send(session.advance(fields));
+    } else if (command == "stretches") {
+      channel.send(sensors::stretches({fields.begin() + 2, fields.end()}, session.haltingSpeed()));
+    } else if (command == "fleet") {
+      channel.send(sensors::fleet());
     } else if (command == "fork") {
       string failure;
       if (enterBranch(failure)) {

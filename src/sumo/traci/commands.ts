@@ -156,6 +156,10 @@ export const laneOf = (vehicle: string): Command<string> => get(VEHICLE, 0x51, v
 export const occupancyOf = (lane: string): Command<number> => get(LANE, 0x13, lane, aDouble);
 export const vehiclesOn = (lane: string): Command<number> => get(LANE, 0x10, lane, anInt);
 export const haltedOn = (lane: string): Command<number> => get(LANE, 0x14, lane, anInt);
+export const idsOn = (lane: string): Command<string[]> => get(LANE, 0x12, lane, texts);
+export const speedOf = (vehicle: string): Command<number> => get(VEHICLE, 0x40, vehicle, aDouble);
+export const placeOf = (vehicle: string): Command<number> => get(VEHICLE, 0x56, vehicle, aDouble);
+export const waitOf = (vehicle: string): Command<number> => get(VEHICLE, 0x7a, vehicle, aDouble);
 export const saveState = (path: string): Command<void> => setText(SIMULATION, 0x95, '', path);
 export const loadState = (path: string): Command<void> => setText(SIMULATION, 0x96, '', path);
 

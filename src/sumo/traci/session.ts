@@ -43,7 +43,7 @@ async function linksOf(server: Server, signals: readonly string[]): Promise<Link
 /** A run in one SUMO process, with what SUMO does not keep for it: the totals and the lights. */
 export class Session {
   private constructor(
-    private readonly server: Server,
+    readonly server: Server,
     readonly network: Network,
     readonly meter: Meter,
     private readonly lights: Map<number, string>,

@@ -6,6 +6,7 @@ import { BranchFailure, type Simulation, SimulationFailure, type Simulator } fro
 import type { Stage } from '../stage.ts';
 import { BranchHost } from './branch-host.ts';
 import * as traci from './commands.ts';
+import { readFleet, readStretches } from './sensors.ts';
 import { Server, ServerFailure } from './server.ts';
 import { Session } from './session.ts';
 
@@ -39,6 +40,8 @@ function branchOf(main: Session, state: string, host: BranchHost, folder: string
   return {
     stepMs: main.network.stepMs,
     advance: (request) => use((copy) => copy.advance(request)),
+    readStretches: (stretches) => use((copy) => readStretches(copy.server, stretches)),
+    readFleet: () => use((copy) => readFleet(copy.server)),
     branch: () => unsupported('branch from a branch'),
     async reseed(chosen) {
       if (session) await unsupported('reseed a branch that has begun');
@@ -94,6 +97,8 @@ export async function startTraciSimulation(
         saved = undefined;
         return inMain(main.advance(request));
       },
+      readStretches: (stretches) => inMain(readStretches(server, stretches)),
+      readFleet: () => inMain(readFleet(server)),
       branch: async (explore) => explore(branchOf(main, await state(), host, folder)),
       reseed: () => unsupported('reseed a main run'),
       saveState: async (path) => writeState(path, await state()),

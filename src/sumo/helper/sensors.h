@@ -1,0 +1,47 @@
+// What is on the road now, read on request. traci/sensors.ts gives the same numbers.
+#pragma once
+
+#include <libsumo/Lane.h>
+#include <libsumo/Vehicle.h>
+
+#include <string>
+#include <vector>
+
+#include "json.h"
+
+namespace sensors {
+
+// Fields come in pairs: a lane, and the metres along it at which its stretch starts.
+inline std::string stretches(const std::vector<std::string>& fields, double haltingSpeed) {
+  std::vector<double> vehicles, halted, wait;
+  for (size_t field = 0; field + 1 < fields.size(); field += 2) {
+    const double start = std::stod(fields[field + 1]);
+    // SUMO lists a lane's vehicles from the back.
+    const auto ids = libsumo::Lane::getLastStepVehicleIDs(fields[field]);
+    int present = 0, standing = 0;
+    for (auto id = ids.rbegin(); id != ids.rend(); id++) {
+      if (libsumo::Vehicle::getLanePosition(*id) < start) break;
+      present++;
+      standing += libsumo::Vehicle::getSpeed(*id) < haltingSpeed;
+    }
+    vehicles.push_back(present);
+    halted.push_back(standing);
+    wait.push_back(present > 0 ? libsumo::Vehicle::getWaitingTime(ids.back()) : 0);
+  }
+  const auto number = [](double value) { return json::number(value); };
+  return "{\"vehicles\":" + json::list(vehicles, number) + ",\"halted\":" + json::list(halted, number) +
+         ",\"wait\":" + json::list(wait, number) + "}";
+}
+
+inline std::string fleet() {
+  const auto ids = libsumo::Vehicle::getIDList();
+  double speed = 0, wait = 0;
+  for (const std::string& id : ids) {
+    speed += libsumo::Vehicle::getSpeed(id);
+    wait += libsumo::Vehicle::getWaitingTime(id);
+  }
+  return "{\"vehicles\":" + std::to_string(ids.size()) + ",\"speed\":" + json::number(speed) +
+         ",\"wait\":" + json::number(wait) + "}";
+}
+
+}  // namespace sensors
