@@ -8,6 +8,7 @@ import { rejectionNotice } from './rejections.ts';
 import type { Workspace } from './workspace.ts';
 
 const NEW_TOPICS_INTERVAL_MS = 2000;
+const FIRST_EVENT_INTERVAL_MS = 250;
 const LINE_INTERVAL_MS = 5000;
 
 /** Prints a line for a new version at once, and for a change of the lag less often. */
@@ -41,7 +42,11 @@ export async function followDatasets(
     only === undefined ? workspace.log.topics() : [only];
   const followers = new Map<string, Promise<DatasetVersion[]>>();
   const start = async (name: string): Promise<DatasetVersion> => {
-    const feed = workspace.feed(name);
+    let feed = await workspace.known(name);
+    // What an empty topic will hold is not known yet.
+    for (; !feed && !signal.aborted; feed = await workspace.known(name))
+      await sleep(FIRST_EVENT_INTERVAL_MS, undefined, { signal }).catch(() => undefined);
+    if (!feed) return workspace.feed(name).dataset.at();
     // Followers divide a topic only with those that write to the same store.
     const group = `materialize-${await workspace.store.identity()}`;
     return follow(feed, { signal, intervalMs, group, onProgress: lagPrinter() });

@@ -7,6 +7,8 @@ import type { EpisodeRow } from '../schemas/signals.ts';
 import type { Row } from '../src/base/json.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { runJobs } from '../src/base/process-pool.ts';
+import type { RunPlan } from '../src/marl/plan.ts';
+import type { FinishedTeamCard } from '../src/marl/run-folder.ts';
 import type { Toolchain } from '../src/sumo/toolchain.ts';
 import { workersThatFit } from './policies.ts';
 import { withProgress } from './progress.ts';
@@ -30,6 +32,17 @@ export interface EvaluateJob extends Trial {
   readonly gui?: string | undefined;
 }
 
+export interface TeamJob {
+  readonly kind: 'team';
+  readonly plan: RunPlan;
+  /** It has been claimed for the run. */
+  readonly folder: string;
+  readonly store: string;
+  readonly log: string;
+  /** The dataset for its transitions, if they are wanted. */
+  readonly record?: string | undefined;
+}
+
 export interface VerifyJob {
   readonly kind: 'verify';
   readonly store: string;
@@ -50,11 +63,12 @@ export interface QueueOrder {
 
 export const WORKER_ENTRY = packagePath('dist', 'cli', 'worker-process.js');
 
-export type Job = GenerateJob | EvaluateJob | VerifyJob;
+export type Job = GenerateJob | EvaluateJob | TeamJob | VerifyJob;
 
 interface Results {
   readonly generate: Produced;
   readonly evaluate: Evaluation;
+  readonly team: FinishedTeamCard['results'];
   readonly verify: Verdict;
 }
 

@@ -27,6 +27,8 @@ import { doctor } from './commands/doctor.ts';
 import { evaluate } from './commands/evaluate.ts';
 import { generate } from './commands/generate.ts';
 import { grow } from './commands/grow.ts';
+import { marlCompare } from './commands/marl-compare.ts';
+import { marlTrain } from './commands/marl-train.ts';
 import { materialize } from './commands/materialize.ts';
 import { modelExport } from './commands/model-export.ts';
 import { predict } from './commands/predict.ts';
@@ -49,6 +51,7 @@ const COMMANDS: CommandSpec[] = [
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],
   ...[train, grow, evaluate, predict, serve, modelExport, deviceList, deviceSetup],
+  ...[marlTrain, marlCompare],
   ...[scenarioList, scenarioInspect, scenarioCreate, scenarioFetch],
 ];
 
@@ -56,6 +59,7 @@ const GROUPS = {
   scenario: 'look at, make and fetch scenarios',
   dataset: 'look at, check and maintain datasets',
   model: 'take a trained model to other tools',
+  marl: 'train and compare signals as teams of agents',
   device: 'look at and set up what models run on',
 };
 

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { RULE_NAMES } from '../schemas/signals.ts';
-import { range } from '../src/base/collections.ts';
+import { mapValues, range } from '../src/base/collections.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';
 import { parseAddress } from '../src/log/kafka/address.ts';
 
@@ -21,6 +21,11 @@ export type Flags = Readonly<Record<string, Flag>>;
 export type ValuesOf<F extends Flags> = {
   [Name in keyof F]: F[Name] extends Flag<infer V> ? V : never;
 };
+
+/** What a command has where no flag is given. The required ones are left for the caller to add. */
+export function fallbacksOf<F extends Flags>(flags: F): ValuesOf<F> {
+  return mapValues(flags, ({ fallback }) => fallback) as ValuesOf<F>;
+}
 
 type Kind<Value> = Pick<Flag<Value>, 'placeholder' | 'expects' | 'schema'>;
 

@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { RulesName } from '../schemas/signals.ts';
 import { clamp, sum } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { SUMO_CONTROLS, type SumoControl } from '../src/episode/sumo-control.ts';
+import * as agents from '../src/marl/model-names.ts';
+import { filesInFolder, filesInMemory, type ModelFiles } from '../src/nn/files/model-files.ts';
 import { isServerAddress, SERVER_ID_PREFIX } from '../src/policies/policy-names.ts';
 import { maxPressure, random, rollout } from '../src/signals/baselines.ts';
 import { greedy } from '../src/signals/greedy.ts';
@@ -21,10 +24,31 @@ const rebuilt = new Map<string, Policy>();
 
 export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder or a server's URL`;
 
+/** The folder of the multi-agent network that a name stands for, if it stands for one. */
+function teamFolderOf(name: string): string | undefined {
+  const isSampling = name.endsWith(agents.SAMPLING_NAME) && !existsSync(name);
+  const folder = isSampling ? name.slice(0, -agents.SAMPLING_NAME.length) : name;
+  return [agents.WEIGHTS_FILE, agents.CARD_FILE].some((file) => existsSync(join(folder, file)))
+    ? folder
+    : undefined;
+}
+
+async function teamPolicyOf(
+  files: ModelFiles,
+  isSampling: boolean,
+  rules: RulesName,
+): Promise<Policy> {
+  if (rules !== 'free') {
+    const message = `${files.label} is a multi-agent network, which picks any phase. Pass --rules free, with the --interval and --yellow that it was trained at.`;
+    throw new GreenforkError('bad-model', message);
+  }
+  return (await import('../src/marl/policy.ts')).teamPolicy(files, isSampling, hosting().device);
+}
+
 /** The folder of the model that a name stands for, if it stands for one. */
 export function modelFolderOf(name: string, rules: RulesName): string | undefined {
   if (name === PRETRAINED) return packagePath(PRETRAINED, rules);
-  return !BUILT_IN.has(name) && existsSync(name) ? name : undefined;
+  return !BUILT_IN.has(name) && existsSync(name) && !teamFolderOf(name) ? name : undefined;
 }
 
 function sumoControlNamed(name: string): SumoControl | undefined {
@@ -56,6 +80,12 @@ async function load(name: string, rules: RulesName): Promise<Policy> {
       rules,
       hosting(),
     );
+  const teamFolder = teamFolderOf(name);
+  if (teamFolder !== undefined) {
+    const cure =
+      'If its training has not finished, run that command again. Else copy the model again.';
+    return teamPolicyOf(filesInFolder(teamFolder, cure), teamFolder !== name, rules);
+  }
   if (isServerAddress(name)) {
     const { serverPolicy } = await import('../src/policies/server-policy.ts');
     return serverPolicy(name, rules, { key: process.env.GREENFORK_API_KEY, defaultTag });
@@ -108,6 +138,10 @@ async function rebuild(
   rules: RulesName,
   fetch: (hash: string) => Promise<Buffer>,
 ): Promise<Policy> {
+  if (id.startsWith(agents.ID_PREFIX)) {
+    const files = filesInMemory({ [agents.WEIGHTS_FILE]: await fetch(id.split(':')[1] ?? '') }, id);
+    return teamPolicyOf(files, id.endsWith(agents.SAMPLING_ID), rules);
+  }
   if (!id.startsWith(SERVER_ID_PREFIX))
     return (await import('../src/policies/model-policy.ts')).rebuildModelPolicy(
       id,

@@ -15,7 +15,8 @@ export function formatTable(
   const columns = titles.map((title, index) => {
     const texts = cells.map((row) => row[index] ?? '');
     const isFigures =
-      texts.length > 0 && texts.every((text) => /^([-+]?[\d.]+(e[+-]?\d+)?%?|-|NULL)$/.test(text));
+      texts.length > 0 &&
+      texts.every((text) => /^([-+]?[\d.]+(e[+-]?\d+)?%?( ± [\d.]+)?|-|NULL)$/.test(text));
     return {
       width: texts.reduce((widest, text) => Math.max(widest, text.length), title.length),
       isFigures,

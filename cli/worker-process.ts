@@ -10,6 +10,7 @@ import { GreenforkError } from '../src/base/errors.ts';
 import { type OnProgress, serveJobs } from '../src/base/process-pool.ts';
 import { evaluate } from '../src/episode/evaluation.ts';
 import { appendEvents, type EventLog } from '../src/log/event-log.ts';
+import { BenchmarkSurveyor } from '../src/marl/surveyor.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { RULES } from '../src/signals/rule-sets.ts';
 import { withBackend } from '../src/sumo/toolchain.ts';
@@ -99,7 +100,8 @@ async function runTrial(
   onProgress: OnProgress,
 ): Promise<Evaluation> {
   const control = await controlNamed(job.policy, job.rules);
-  const circumstances = { ...job, rules: RULES[job.rules] };
+  const surveyor = job.team && new BenchmarkSurveyor(job.team, job.world.window);
+  const circumstances = { ...job, rules: RULES[job.rules], surveyor };
   const result = await evaluate(job.world, control, job.seed, onProgress, circumstances);
   await appendEvents(log, EVALUATIONS_DATASET, [evaluationEventOf(job, control, result)]);
   return result;
@@ -109,6 +111,10 @@ async function work(job: Job | QueueOrder, onProgress: OnProgress): Promise<unkn
   if (job.kind === 'verify') return verify(job);
   const log = (opened ??= openLog(job, { isProven: true }));
   if (job.kind === 'evaluate') return runTrial(job, log, onProgress);
+  if (job.kind === 'team') {
+    const { runTeamJob } = await import('./marl/team-job.ts');
+    return runTeamJob(job, log, { progress: (steps) => onProgress(steps / job.plan.card.steps) });
+  }
   if (job.kind === 'queued') return runQueued(job, log, onProgress);
   return produceEpisode(job.episode, {
     log,

@@ -1,5 +1,10 @@
-import type { Feed } from '../consumers/projection.ts';
-import { feedOf } from '../consumers/projections.ts';
+import type { Feed, Projection } from '../consumers/projection.ts';
+import {
+  feedOf,
+  loggedProjection,
+  storedProjection,
+  writableFeed,
+} from '../consumers/projections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
@@ -22,10 +27,15 @@ export class Workspace {
   }
 
   /** The feed of a dataset that a user is about to add to. */
-  userFeed(name: string): Feed {
-    if (!name.startsWith('_')) return this.feed(name);
-    const message = 'Dataset names that start with "_" are reserved. Choose another.';
-    throw new GreenforkError('bad-option', message);
+  userFeed(name: string, projection?: Projection): Promise<Feed> {
+    return writableFeed(this.store, this.log, name, projection);
+  }
+
+  /** The feed of a dataset whose kind its tables or its events tell. */
+  async known(name: string): Promise<Feed | undefined> {
+    const projection =
+      storedProjection(this.store, name) ?? (await loggedProjection(this.log, name));
+    return projection && feedOf(this.store, this.log, name, projection);
   }
 
   /** The users' datasets, with those that are only in the log so far. */
@@ -36,7 +46,7 @@ export class Workspace {
 
   /** The feed of a dataset that has a version, or events at least. */
   async existing(name: string): Promise<Feed> {
-    const feed = this.feed(name);
+    const feed = (await this.known(name)) ?? this.feed(name);
     if ((await feed.dataset.latestVersion()) >= 0 || (await this.log.describe(name))) return feed;
     const names = await this.names();
     const known =

@@ -1,100 +1,62 @@
-import {
-  asColumns,
-  type EvaluationEvent,
-  evaluationEvent,
-  EVALUATIONS_DATASET,
-  evaluationsTable,
-} from '../schemas/evaluations.ts';
-import {
-  MISTAKES_DATASET,
-  type MistakesEvent,
-  mistakesEvent,
-  mistakesTable,
-} from '../schemas/mistakes.ts';
-import { rejectedTable } from '../schemas/rejected.ts';
-import {
-  metricsTable,
-  TRAINING_DATASET,
-  type TrainingEvent,
-  trainingEvent,
-} from '../schemas/training.ts';
+import { existsSync } from 'node:fs';
+import { GreenforkError } from '../src/base/errors.ts';
 import type { EventLog } from '../src/log/event-log.ts';
-import { linesOf } from '../src/store/lines.ts';
 import type { Store } from '../src/store/store.ts';
+import { decode } from './decode.ts';
+import { OWN_PROJECTIONS } from './own-projections.ts';
 import type { Feed, Projection } from './projection.ts';
 import { signalProjection } from './signal-projection.ts';
+import { transitionProjection } from './transition-projection.ts';
 
-const trainingProjection: Projection<TrainingEvent> = {
-  kind: {
-    primary: metricsTable,
-    others: [rejectedTable],
-    views: {},
-    fingerprinted: ['report_id', 'name', 'value'],
-    invariants: {},
-  },
-  event: trainingEvent,
-  keysSql: 'SELECT DISTINCT report_id AS key FROM metrics',
-  choosesIds: () => false,
-  startJoin: () => ({
-    accept({ id, report, metrics }) {
-      const rows = Object.entries(metrics).map(([name, value]) =>
-        JSON.stringify({ report_id: id, ...report, name, value }),
-      );
-      return { key: id, rows: { metrics: linesOf(rows) } };
-    },
-  }),
-};
+/** What a user's dataset can hold. Each has a primary table of another name, and events of other types. */
+const USER_PROJECTIONS: readonly Projection[] = [signalProjection, transitionProjection];
 
-const evaluationProjection: Projection<EvaluationEvent> = {
-  kind: {
-    primary: evaluationsTable,
-    others: [rejectedTable],
-    views: {},
-    fingerprinted: ['id', 'delay'],
-    invariants: {},
-  },
-  event: evaluationEvent,
-  keysSql: 'SELECT id AS key FROM evaluations',
-  choosesIds: () => false,
-  startJoin: () => ({
-    accept({ id, run, evaluation }) {
-      const row = JSON.stringify({ id, ...run, ...asColumns<unknown>(evaluation) });
-      return { key: id, rows: { evaluations: linesOf([row]) } };
-    },
-  }),
-};
-
-const mistakesProjection: Projection<MistakesEvent> = {
-  kind: {
-    primary: mistakesTable,
-    others: [rejectedTable],
-    views: {},
-    fingerprinted: ['list_id', 'decision_id', 'regret'],
-    invariants: {},
-  },
-  event: mistakesEvent,
-  keysSql: 'SELECT DISTINCT list_id AS key FROM mistakes',
-  choosesIds: () => false,
-  startJoin: () => ({
-    accept({ id, trial, mistakes }) {
-      const rows = mistakes.map((one) => JSON.stringify({ list_id: id, ...trial, ...one }));
-      return { key: id, rows: { mistakes: linesOf(rows) } };
-    },
-  }),
-};
-
-const OWN_PROJECTIONS = new Map<string, Projection>([
-  [TRAINING_DATASET, trainingProjection],
-  [EVALUATIONS_DATASET, evaluationProjection],
-  [MISTAKES_DATASET, mistakesProjection],
-]);
-
-/** Names that start with an underscore belong to Greenfork. All others hold signal decisions. */
-export function projectionFor(dataset: string): Projection {
-  return OWN_PROJECTIONS.get(dataset) ?? signalProjection;
+/** A dataset's kind, if its name or its tables tell. */
+export function storedProjection(store: Store, name: string): Projection | undefined {
+  return (
+    OWN_PROJECTIONS.get(name) ??
+    USER_PROJECTIONS.find(({ kind }) => existsSync(store.dataset(name, kind).primary.folder))
+  );
 }
 
-export function feedOf(store: Store, log: EventLog, name: string): Feed {
-  const projection = projectionFor(name);
+/** A topic's kind, by the first of its events that any kind knows. With none such, that of signals. */
+export async function loggedProjection(
+  log: EventLog,
+  topic: string,
+): Promise<Projection | undefined> {
+  const extents = await log.extents(topic);
+  if (extents.every(({ first, end }) => first === end)) return undefined;
+  const starts = new Map(extents.map(({ first }, partition) => [partition, first]));
+  for await (const records of log.read(topic, starts))
+    for (const record of records) {
+      const found = USER_PROJECTIONS.find((projection) => 'event' in decode(record, projection));
+      if (found) return found;
+    }
+  return signalProjection;
+}
+
+export function feedOf(
+  store: Store,
+  log: EventLog,
+  name: string,
+  projection = storedProjection(store, name) ?? signalProjection,
+): Feed {
   return { log, store, dataset: store.dataset(name, projection.kind), projection };
+}
+
+/** The feed of a user's dataset, to add events of one kind to. */
+export async function writableFeed(
+  store: Store,
+  log: EventLog,
+  name: string,
+  projection: Projection = signalProjection,
+): Promise<Feed> {
+  if (name.startsWith('_')) {
+    const message = 'Dataset names that start with "_" are reserved. Choose another.';
+    throw new GreenforkError('bad-option', message);
+  }
+  const found = storedProjection(store, name) ?? (await loggedProjection(log, name)) ?? projection;
+  if (found === projection) return feedOf(store, log, name, projection);
+  const message = `${name} holds ${found.kind.primary.name}, and cannot take ${projection.kind.primary.name}. Choose another name.`;
+  throw new GreenforkError('bad-option', message);
 }

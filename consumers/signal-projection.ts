@@ -33,7 +33,7 @@ const kind: DatasetKind = {
     SELECT unnest(manifest.files).hash AS hash FROM episodes
     UNION SELECT state_file FROM decisions WHERE import_id IS NULL AND state_file IS NOT NULL
     UNION SELECT split_part(name, ':', 2) FROM (SELECT unnest([policy, continuation]) AS name FROM episodes) 
-      WHERE name LIKE 'model:%' OR name LIKE 'server:%'`,
+      WHERE name LIKE 'model:%' OR name LIKE 'server:%' OR name LIKE 'agents:%'`,
 };
 
 const event = z.discriminatedUnion('type', [

@@ -20,13 +20,13 @@ export interface BatchOptions {
 export interface Version {
   readonly dataset: string;
   readonly version: number;
-  /** Of the table `decisions`. */
+  /** Of the primary table: `decisions`, or `transitions`. */
   readonly rows: number;
   /** The rows of one SELECT, up to 200,000 of them. */
   query(sql: string): Promise<Row[]>;
   /** The rows of one SELECT, however many they are. */
   stream(sql: string): AsyncIterable<Row>;
-  /** One pass over the table `decisions`, shuffled. */
+  /** One pass over the primary table, shuffled. */
   batches(options: BatchOptions): AsyncIterable<Row[]>;
 }
 

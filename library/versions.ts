@@ -1,5 +1,6 @@
 import { defer, type Observable, repeat } from 'rxjs';
-import { projectionFor } from '../consumers/projections.ts';
+import { storedProjection } from '../consumers/projections.ts';
+import { signalProjection } from '../consumers/signal-projection.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';
 import type { Dataset, DatasetVersion } from '../src/store/dataset.ts';
@@ -12,7 +13,8 @@ import type { StoreOptions, Version } from './api.ts';
 const POLL_MS = 250;
 
 function datasetIn({ store = DEFAULT_STORE }: StoreOptions, name: string): Dataset {
-  return new Store(store).dataset(name, projectionFor(name).kind);
+  const opened = new Store(store);
+  return opened.dataset(name, (storedProjection(opened, name) ?? signalProjection).kind);
 }
 
 function publicVersion(opened: DatasetVersion): Version {
@@ -49,9 +51,9 @@ export async function openVersion(reference: string, options: StoreOptions = {})
  */
 export function observeVersions(name: string, options: StoreOptions = {}): Observable<Version> {
   return defer(() => {
-    const dataset = datasetIn(options, name);
     let next: number | undefined;
     async function* news(): AsyncGenerator<Version> {
+      const dataset = datasetIn(options, name);
       const latest = await dataset.latestVersion();
       // A dataset that was deleted, or damaged and rebuilt, counts from 0 again.
       if (next === undefined || next > latest + 1) next = Math.max(0, latest);

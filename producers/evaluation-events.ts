@@ -1,6 +1,7 @@
 import { EVENT_VERSION } from '../schemas/envelope.ts';
 import type { Conditions, Evaluation, EvaluationEvent } from '../schemas/evaluations.ts';
 import type { RulesName } from '../schemas/signals.ts';
+import type { Team } from '../schemas/teams.ts';
 import { contentId } from '../src/base/hash.ts';
 import type { SumoControl } from '../src/episode/sumo-control.ts';
 import type { World } from '../src/episode/world.ts';
@@ -15,10 +16,12 @@ export interface Trial {
   readonly rules: RulesName;
   readonly seed: number;
   readonly resample: boolean;
+  /** Also take the measures of the multi-agent papers, for these agents. */
+  readonly team?: Team;
 }
 
 function conditionsOf(
-  { world, rules, seed, resample }: Trial,
+  { world, rules, seed, resample, team }: Trial,
   control: Policy | SumoControl,
 ): Conditions {
   const isSumo = typeof control === 'string';
@@ -32,6 +35,7 @@ function conditionsOf(
     policy_id: isSumo ? control : control.id,
     seed,
     resampled: resample,
+    ...(team && { team_hash: contentId(team) }),
   };
 }
 

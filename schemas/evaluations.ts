@@ -20,6 +20,24 @@ const approachWaits = z.object({
 });
 export type ApproachWaits = z.infer<typeof approachWaits>;
 
+/** The measures of the multi-agent papers. */
+const benchmark = z.object({
+  /** By objective, the sum of all agents' rewards at a decision. */
+  queue_reward: z.number(),
+  delay_reward: z.number(),
+  /** These three are means over the seconds: halted vehicles on a link's whole lane, ... */
+  link_queue: z.number(),
+  /** ... seconds since a vehicle on the road last moved, ... */
+  intersection_delay: z.number(),
+  /** ... and its metres a second. */
+  speed: z.number(),
+  /** Vehicles a second. */
+  arrivals: z.number(),
+  /** Seconds halted on a finished trip. Null if none has finished. */
+  trip_wait: z.number().nullable(),
+});
+export type Benchmark = z.infer<typeof benchmark>;
+
 /** Times are seconds a vehicle, over all vehicles due to depart, finished or not. */
 export const evaluation = z.object({
   /** SUMO's `timeLoss + departDelay`. */
@@ -43,6 +61,8 @@ export const evaluation = z.object({
   decisions: z.int(),
   /** How many answers had each format. Only language models have any. */
   answers: z.object({ strict: z.int(), partial: z.int(), invalid: z.int() }),
+  /** Only the `marl` commands measure these. */
+  benchmark: benchmark.nullish(),
 });
 export type Evaluation = z.infer<typeof evaluation>;
 
@@ -58,6 +78,8 @@ const conditions = z.object({
   policy_id: z.string(),
   seed: z.int(),
   resampled: z.boolean(),
+  /** Of the agents that `benchmark` was measured for. */
+  team_hash: z.string().nullish(),
 });
 export type Conditions = z.infer<typeof conditions>;
 

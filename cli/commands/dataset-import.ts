@@ -21,7 +21,7 @@ export const datasetImport = command({
     const { Workspace } = await import('../workspace.ts');
     const { materialize } = await import('../../consumers/materializer.ts');
     const { checkArrived, sendImport } = await import('../../src/transfer/import.ts');
-    const feed = new Workspace(options).userFeed(dataset);
+    const feed = await new Workspace(options).userFeed(dataset);
     const { checkLog } = await import('../../consumers/log-check.ts');
     await checkLog(feed, (await feed.dataset.at()).position);
     const latest = (): Promise<DatasetVersion> =>

@@ -46,7 +46,7 @@ export const datasetRelabel = command({
       const message = `${source.name} would have each decision twice. Give --dataset a new name.`;
       throw new GreenforkError('bad-option', message);
     }
-    const feed = workspace.userFeed(options.dataset);
+    const feed = await workspace.userFeed(options.dataset);
     const { toolchain, episodes } = await openEpisodes(source);
     if (episodes.length === 0) {
       const message = `${from} has no episodes to replay. Only rows from \`greenfork generate\` can be relabelled.`;

@@ -74,7 +74,7 @@ export const generate = command({
     const { rejectionNotice } = await import('../rejections.ts');
     const { changesSince } = await import('../../producers/changes.ts');
     const workspace = new Workspace(options);
-    const feed = workspace.userFeed(dataset);
+    const feed = await workspace.userFeed(dataset);
     const kafka = options.distribute ? needKafka(workspace.log, '--distribute') : undefined;
     const before = await feed.dataset.at();
     // An unreachable log is reported before the scenarios, which can be slow to load.

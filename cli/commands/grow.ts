@@ -34,7 +34,7 @@ import { REWARD, REWARD_HELP, rewardSqlFlag, viewFlag } from '../reward-flags.ts
 import { backendFlag, loadScenarios, paceFlags, scenarioFlags } from '../scenarios.ts';
 import { LANGUAGE_DEFAULTS } from '../language-flags.ts';
 
-const flags = {
+export const flags = {
   dataset: required(text('<name>'), 'the dataset to add to'),
   out: required(text('<dir>'), 'the folder for the best model, the rounds and their plot'),
   rounds: flag(integer(1, 1000), 3, 'rounds in all; raise it to go on with a finished run'),
@@ -118,7 +118,7 @@ export const grow = command({
     const reward = rewardOf(options, horizons);
     const { Workspace } = await import('../workspace.ts');
     const workspace = new Workspace(options);
-    const feed = workspace.userFeed(dataset);
+    const feed = await workspace.userFeed(dataset);
     const kafka = options.distribute ? needKafka(workspace.log, '--distribute') : undefined;
     await feed.log.describe(dataset);
     if (rewardSql !== undefined) {

@@ -108,7 +108,7 @@ async function growRows(
     return isOwn ? { round, version: tagged } : growRows(nursery, round + 1, driver, follower);
   }
   notify(`\nRound ${round}, driven by ${driver.name}`);
-  const feed = workspace.userFeed(options.dataset);
+  const feed = await workspace.userFeed(options.dataset);
   const plan = { feed, episodes, policies: [driver.policy, follower.policy] };
   const before = await feed.dataset.at();
   const local = {

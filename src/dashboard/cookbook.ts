@@ -3,7 +3,7 @@ import { packagePath } from '../base/paths.ts';
 import type { Example } from './page.ts';
 
 export interface Recipe extends Example {
-  /** One of Greenfork's own, or nothing for any dataset of decisions. */
+  /** One of Greenfork's own, or the primary table of a user's. Nothing for any dataset of decisions. */
   readonly dataset: string | undefined;
 }
 

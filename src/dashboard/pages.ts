@@ -4,6 +4,7 @@ import type { DatasetVersion } from '../store/dataset.ts';
 import { addressOf, parseAddress } from './address.ts';
 import type { Content, Page } from './page.ts';
 import type { Reader } from './reader.ts';
+import { agentsView } from './views/agents.ts';
 import { datasetsView } from './views/datasets.ts';
 import { decisionView } from './views/decision.ts';
 import { evaluationView } from './views/evaluation.ts';
@@ -25,6 +26,7 @@ export const VIEWS: readonly View[] = [
   { name: 'decision', title: 'Decision', build: decisionView },
   { name: 'training', title: 'Training', build: trainingView },
   { name: 'evaluation', title: 'Evaluation', build: evaluationView },
+  { name: 'agents', title: 'Agents', build: agentsView },
   { name: 'sql', title: 'SQL', build: sqlView },
 ];
 

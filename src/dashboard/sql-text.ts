@@ -1,3 +1,6 @@
+import { range } from '../base/collections.ts';
+import { t95 } from '../base/statistics.ts';
+
 /** Takes a query's indentation in the source away, since readers see and copy it. */
 export function tidy(sql: string): string {
   const lines = sql.split('\n').filter((line) => line.trim() !== '');
@@ -7,3 +10,14 @@ export function tidy(sql: string): string {
 
 /** In SQL, a policy's name for others to see: the end of its path below any home folder, and no server's address. */
 export const POLICY_NAME = `trim(regexp_replace(regexp_replace(policy, '(?i)^https?://[^#]*#?', 'server '), '^(?:/(?:home|Users)/[^/]+/)?(?:.*?/)??([^/]+(?:/[^/]+)?)/?$', '\\1'))`;
+
+/** The table `student`, for up to so many samples. Its list `t` has Student's factors by degrees of freedom. */
+export function studentSql(samples: number): string {
+  const factors = range(Math.max(1, samples - 1)).map((index) => t95(index + 1).toFixed(4));
+  return `student AS (SELECT [${factors.join(', ')}] AS t)`;
+}
+
+/** Half the width of the 95% interval of a group's mean, in a query with `studentSql`. */
+export function marginSql(sample: string): string {
+  return `(FROM student)[count(*) - 1] * stddev_samp(${sample}) / sqrt(count(*))`;
+}

@@ -1,3 +1,4 @@
+import { decisionsTable } from '../../schemas/signals.ts';
 import { at } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
@@ -23,6 +24,10 @@ export class NothingYet extends Error {
 }
 
 const FIRST_COMMANDS = ['npx greenfork demo', 'npx greenfork generate junction --dataset first'];
+
+export function holdsDecisions({ kind }: DatasetVersion): boolean {
+  return kind.primary.name === decisionsTable.name;
+}
 
 /** One request for a page. */
 export class Visit {
@@ -97,9 +102,25 @@ export class Visit {
   /** As `subject`, for views that need decisions. */
   async decisions(): Promise<[DatasetVersion, Control[]]> {
     const [version, controls] = await this.subject();
+    if (!holdsDecisions(version))
+      throw new NothingYet(
+        `${version.name} holds ${version.kind.primary.name}, and this view is of labelled decisions.`,
+        FIRST_COMMANDS.slice(1),
+        controls,
+      );
     if (version.rows > 0) return [version, controls];
     const text = `${version.name} has no rows yet. They arrive when \`generate\` ends, or with this command.`;
     throw new NothingYet(text, ['npx greenfork materialize'], controls);
+  }
+
+  /** In a report on a dataset that has episodes, just the items of their scenarios. */
+  async onPinnedScenarios<Item extends { readonly scenario: string }>(
+    items: readonly Item[],
+  ): Promise<Item[]> {
+    const { reader, pinned } = this;
+    if (!pinned?.kind.others.some(({ name }) => name === 'episodes')) return [...items];
+    const { rows } = await reader.ask(pinned, 'SELECT DISTINCT scenario FROM episodes');
+    return items.filter((item) => rows.some(({ scenario }) => scenario === item.scenario));
   }
 
   private async versionPicker({ name, version }: DatasetVersion): Promise<Control> {

@@ -9,16 +9,24 @@ import { type Rules, toMs } from '../signals/rules.ts';
 import { actionOf, type Policy } from '../signals/policy.ts';
 import { withSimulation } from '../sumo/simulation.ts';
 import type { RunSettings } from '../sumo/stage.ts';
-import { busTypesOf, readTrips } from '../sumo/trips.ts';
+import { busTypesOf, readTrips, type Trip } from '../sumo/trips.ts';
 import { measureTrips, measureWaits } from './measures.ts';
-import { type Decide, Run } from './run.ts';
+import { type Decide, Run, sensesFor } from './run.ts';
 import { actuatedProgram, type SumoControl } from './sumo-control.ts';
 import type { World } from './world.ts';
+
+/** Takes further measures of a run. */
+export interface Surveyor {
+  /** Is called once a simulated second. */
+  sample(run: Run): Promise<void>;
+  measures(trips: readonly Trip[]): Pick<Evaluation, 'benchmark'>;
+}
 
 export interface Circumstances extends Pick<RunSettings, 'gui'> {
   readonly rules?: Rules;
   /** Shift and resample the departures by the seed, as for a training episode. */
   readonly resample?: boolean;
+  readonly surveyor?: Surveyor | undefined;
 }
 
 /** Runs the scenario from its begin, in closed loop, and as it is written unless it is resampled. */
@@ -27,10 +35,11 @@ export async function evaluate(
   control: Policy | SumoControl,
   seed: number,
   onProgress: OnProgress,
-  { rules = cycleRules, resample = false, gui }: Circumstances = {},
+  { rules = cycleRules, resample = false, gui, surveyor }: Circumstances = {},
 ): Promise<Evaluation> {
   const { begin, end } = world.window;
   const policy = typeof control === 'string' ? undefined : control;
+  policy?.checkFit?.(world.signals, world.scenario.name);
   const answers = { strict: 0, partial: 0, invalid: 0 };
   let decisions = 0;
   const decide: Decide = async (point) => {
@@ -51,10 +60,23 @@ export async function evaluate(
   };
   try {
     const { reading, waits } = await withSimulation(world, settings, async (simulation) => {
-      const run = Run.start(simulation, policy ? world.signals : [], seed, rules);
-      await run.play(toMs(end), decide, () => {
-        onProgress(Math.min(1, (run.reading.timeMs / 1000 - begin) / (end - begin)));
-      });
+      const run = Run.start(
+        simulation,
+        policy ? world.signals : [],
+        seed,
+        rules,
+        sensesFor(policy),
+      );
+      while (run.reading.timeMs < toMs(end)) {
+        await run.play(
+          Math.min(toMs(end), surveyor ? run.reading.timeMs + 1000 : Infinity),
+          decide,
+          () => {
+            onProgress(Math.min(1, (run.reading.timeMs / 1000 - begin) / (end - begin)));
+          },
+        );
+        await surveyor?.sample(run);
+      }
       return { waits: await simulation.finish(), reading: run.reading };
     });
     const output = await readTrips(tripFile);
@@ -67,6 +89,7 @@ export async function evaluate(
       ...measureTrips(output, busTypesOf(world.scenario)),
       queue: waiting / world.signals.length / (end - begin),
       ...{ approaches: measureWaits(world.signals, waits), decisions, answers },
+      ...surveyor?.measures(output.trips),
     };
   } finally {
     removeFolder(folder);

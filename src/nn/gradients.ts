@@ -86,7 +86,7 @@ export async function differentiate(
 export function fused<Name extends string, const Saved extends readonly tf.Tensor[]>(
   inputs: Record<Name, tf.Tensor>,
   forward: () => readonly [value: tf.Tensor, saved: Saved],
-  backward: (dy: tf.Tensor, saved: Saved) => Record<Name, () => tf.Tensor>,
+  backward: (dy: tf.Tensor, saved: Saved) => Partial<Record<Name, () => tf.Tensor>>,
 ): tf.Tensor {
   const { state } = tf.engine();
   const isRecording = state.gradientDepth > 0 && state.kernelDepth === 0;
@@ -98,7 +98,11 @@ export function fused<Name extends string, const Saved extends readonly tf.Tenso
       const saved = needed.map((tensor) => tf.keep(tf.clone(tensor)));
       state.activeTape.push({
         ...{ id: state.nextTapeNodeId++, kernelName: 'fused', inputs, outputs: [value], saved },
-        gradient: (incoming) => backward(at([incoming].flat(), 0), saved as unknown as Saved),
+        gradient: (incoming) =>
+          backward(at([incoming].flat(), 0), saved as unknown as Saved) as Record<
+            Name,
+            () => tf.Tensor
+          >,
       });
       return value;
     });

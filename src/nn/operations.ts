@@ -2,8 +2,6 @@ import * as tf from '@tensorflow/tfjs';
 import { at, range } from '../base/collections.ts';
 import { attentionMask, type Layout, lengthOf, positionsOf } from './layout.ts';
 
-export const ADAM = { beta1: 0.9, beta2: 0.999, epsilon: 1e-8 } as const;
-
 /** The last `count` tokens of each row of a layout, on their way through the layers. */
 export interface Pass {
   readonly layout: Layout;
@@ -31,7 +29,10 @@ export interface ProjectionWeights {
 /** Vectors over all weights. */
 export type AdamState = Readonly<Record<'weights' | 'mean' | 'square', tf.Tensor>>;
 
-export interface AdamStep {
+/** How much of the running mean and of the running square each step keeps, and the least divisor. */
+export type Smoothing = Readonly<Record<'beta1' | 'beta2' | 'epsilon', number>>;
+
+export interface AdamStep extends Smoothing {
   readonly gradient: tf.Tensor;
   /** What the gradient is multiplied by. */
   readonly clip: number;
@@ -128,7 +129,7 @@ function attention(pass: Pass): Attention {
 }
 
 function adam(state: AdamState, step: AdamStep): AdamState {
-  const [{ beta1, beta2, epsilon }, { learningRate, count, decayRate, anchor }] = [ADAM, step];
+  const { beta1, beta2, epsilon, learningRate, count, decayRate, anchor } = step;
   const gradient = tf.mul(step.gradient, step.clip);
   const blend = (old: tf.Tensor, beta: number, fresh: tf.Tensor): tf.Tensor =>
     tf.add(tf.mul(old, beta), tf.mul(fresh, 1 - beta));

@@ -4,12 +4,23 @@ import { operations } from './devices/current.ts';
 import { type Arrays, type Shape, sizeOfShape } from './files/safetensors.ts';
 import { differentiate, scoped } from './gradients.ts';
 import { NotFinite } from './not-finite.ts';
-import type { AdamState } from './operations.ts';
+import type { AdamState, Smoothing } from './operations.ts';
 import { numberIn, type Weights } from './weights.ts';
 
-const MAX_GRADIENT_NORM = 1;
 const MEAN = 'adam.mean';
 const SQUARE = 'adam.square';
+
+/** With a `beta1` of 0, Adam is RMSprop. */
+export interface AdamSettings extends Smoothing {
+  readonly maxGradientNorm: number;
+}
+
+export const USUAL_ADAM: AdamSettings = {
+  beta1: 0.9,
+  beta2: 0.999,
+  epsilon: 1e-8,
+  maxGradientNorm: 1,
+};
 
 export interface Update {
   readonly loss: number;
@@ -43,6 +54,7 @@ export class Adam {
   constructor(
     saved: Arrays,
     private updatesMade = 0,
+    private readonly settings = USUAL_ADAM,
   ) {
     const { [MEAN]: mean, [SQUARE]: square, ...weights } = saved;
     this.shapes = mapValues(weights, ({ shape }) => shape);
@@ -94,8 +106,8 @@ export class Adam {
           `at update ${count} the loss is ${loss} and the gradient's norm ${gradientNorm}`,
         );
       const step = {
-        ...{ gradient, learningRate, count, decayRate: decay?.rate ?? 0 },
-        clip: Math.min(1, MAX_GRADIENT_NORM / gradientNorm),
+        ...{ ...this.settings, gradient, learningRate, count, decayRate: decay?.rate ?? 0 },
+        clip: Math.min(1, this.settings.maxGradientNorm / gradientNorm),
         anchor: decay?.towards && this.joined(decay.towards),
       };
       return { state: operations().adam(this.state, step), loss, gradientNorm };

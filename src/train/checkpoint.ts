@@ -18,6 +18,8 @@ const moments = z.object({ count: z.int(), mean: z.number(), squaredDeviations: 
 const progress = z.object({
   runId: z.string(),
   step: z.int(),
+  /** Of a run that plays episodes. */
+  round: z.int().optional(),
   updates: z.int(),
   tokens: z.int(),
   rewardParts: z.record(z.string(), moments),

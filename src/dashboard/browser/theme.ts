@@ -7,7 +7,7 @@ export function colour(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
 
-const DASHES = ['none', '7 4', '2 3', '10 3 2 3', '4 4', '13 4'];
+const DASHES = ['none', '7 4', '2 3', '10 3 2 3', '4 4', '13 4', '1 5', '7 2 1 2 1 2'];
 const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'cross', 'star', 'wye'] as const;
 
 export interface Style {

@@ -3,7 +3,7 @@ import { type DatasetVersion, rowsOfTable } from '../../store/dataset.ts';
 import { balanceSql } from '../label-health.ts';
 import type { Content, Notice, Panel } from '../page.ts';
 import { addressOf } from '../address.ts';
-import type { Visit } from '../visit.ts';
+import { holdsDecisions, type Visit } from '../visit.ts';
 
 const LISTED = 100;
 const DRAWN = 400;
@@ -76,7 +76,7 @@ async function changesPanel(
       value: String(version),
       label: `version ${version}${tags && ` · ${tags}`}`,
     }));
-  if (options.length === 0) return [];
+  if (options.length === 0 || !holdsDecisions(later)) return [];
   const [{ value }, control] = visit.choose('Since', 'since', options);
   const earlier = await visit.reader.open(later.name, value);
   const [before, after] = await Promise.all([

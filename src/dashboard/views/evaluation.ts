@@ -1,9 +1,7 @@
 import { EVALUATIONS_DATASET, VALIDATION_SEEDS } from '../../../schemas/evaluations.ts';
-import { range } from '../../base/collections.ts';
-import { t95 } from '../../base/statistics.ts';
 import { literal } from '../../store/duckdb.ts';
 import type { Content, Panel } from '../page.ts';
-import { POLICY_NAME } from '../sql-text.ts';
+import { marginSql, POLICY_NAME, studentSql } from '../sql-text.ts';
 import { NothingYet, plainOption, type Visit } from '../visit.ts';
 
 const BASELINES = ['fixed', 'actuated', 'greedy', 'max-pressure', 'random'];
@@ -34,25 +32,23 @@ interface Setting {
   readonly seeds: number;
 }
 
-/** Begins a query, with the table `runs` and the list `t` of Student's factors by degrees of freedom. */
+/** Begins a query, with the tables `runs` and `student`. */
 function withRuns({ value, seeds }: Setting): string {
-  const factors = range(Math.max(1, seeds - 1)).map((index) => t95(index + 1).toFixed(4));
   return `
     WITH named AS (
       SELECT *, min(${POLICY_NAME}) OVER (PARTITION BY policy_id, rules)
         || if(rules = 'free', ' (free)', '') AS name
       FROM evaluations
       WHERE ${SETTING} = ${literal(value)}
+      -- The marl commands repeat a run to take further measures.
+      QUALIFY row_number() OVER (PARTITION BY policy_id, rules, seed ORDER BY id) = 1
     ), runs AS (
       SELECT if(count(DISTINCT policy_id) OVER (PARTITION BY name) > 1, name || ' #' || left(md5(policy_id), 4), name) AS policy,
         named.policy IN (${BASELINES.map(literal).join(', ')}) AS baseline,
         seed, delay, travel_time, waiting_time, queue, throughput
       FROM named
-    ), student AS (SELECT [${factors.join(', ')}] AS t)`;
+    ), ${studentSql(seeds)}`;
 }
-
-const marginSql = (sample: string): string =>
-  `(FROM student)[count(*) - 1] * stddev_samp(${sample}) / sqrt(count(*))`;
 
 function meansSql(setting: Setting): string {
   return `${withRuns(setting)}
@@ -74,17 +70,11 @@ function differencesSql(setting: Setting, other: string): string {
     GROUP BY own.policy ORDER BY difference, own.policy LIMIT ${MOST_POLICIES}`;
 }
 
-async function settingsFor({ reader, pinned }: Visit, all: readonly Setting[]): Promise<Setting[]> {
-  if (!pinned) return [...all];
-  const { rows } = await reader.ask(pinned, 'SELECT DISTINCT scenario FROM episodes');
-  return all.filter((setting) => rows.some(({ scenario }) => scenario === setting.scenario));
-}
-
 export async function evaluationView(visit: Visit): Promise<Content> {
   const { reader } = visit;
   const version = await reader.open(EVALUATIONS_DATASET);
   const all = (await reader.ask(version, SETTINGS_SQL)).rows as unknown as Setting[];
-  const settings = await settingsFor(visit, all);
+  const settings = await visit.onPinnedScenarios(all);
   if (settings.length === 0)
     throw new NothingYet(
       `No policy has been evaluated ${visit.pinned ? "on this version's scenarios" : 'yet'}.`,

@@ -1,4 +1,5 @@
 import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
+import { MARL_DATASET } from '../../../schemas/marl.ts';
 import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
 import { TRAINING_DATASET } from '../../../schemas/training.ts';
 import { labelOf } from '../../store/union.ts';
@@ -6,7 +7,7 @@ import { readCookbook } from '../cookbook.ts';
 import type { Content, Panel } from '../page.ts';
 import { NothingYet, type Visit } from '../visit.ts';
 
-const OWN_DATASETS = [TRAINING_DATASET, EVALUATIONS_DATASET, MISTAKES_DATASET];
+const OWN_DATASETS = [TRAINING_DATASET, EVALUATIONS_DATASET, MISTAKES_DATASET, MARL_DATASET];
 
 /** Of each example in a report. */
 const REPORTED_ROWS = 50;
@@ -31,8 +32,8 @@ export async function sqlView(visit: Visit): Promise<Content> {
       ['npx greenfork materialize'],
       controls,
     );
-  const own = OWN_DATASETS.find((name) => name === version.name);
-  const examples = (await readCookbook()).filter(({ dataset }) => dataset === own);
+  const kind = OWN_DATASETS.includes(version.name) ? version.name : version.kind.primary.name;
+  const examples = (await readCookbook()).filter(({ dataset = 'decisions' }) => dataset === kind);
   const schema: Panel = {
     ...{ id: 'schema', title: 'Tables and columns', isWide: true },
     ...(await reader.ask(version, SCHEMA_SQL)),

@@ -3,7 +3,7 @@ import { at } from '../../base/collections.ts';
 import type { Shape } from '../files/safetensors.ts';
 import { fused } from '../gradients.ts';
 import { lengthOf } from '../layout.ts';
-import { ADAM, type Attention, type Operations, type Pass, regrouped } from '../operations.ts';
+import { type Attention, type Operations, type Pass, regrouped } from '../operations.ts';
 import { indicesOf } from '../weights.ts';
 import { leanOperations } from './lean-operations.ts';
 import type { GpuBackend } from './webgpu-backend.ts';
@@ -150,15 +150,16 @@ export function gpuOperations(backend: GpuBackend, run: RunShader): Operations {
         }),
       );
     },
-    adam(state, { gradient, clip, learningRate, count, decayRate, anchor }) {
+    adam(state, { beta1, beta2, epsilon, gradient, clip, learningRate, count, decayRate, anchor }) {
       const { shape, size } = gradient;
       const [weights, mean, square] = run(
         'adam',
         [state.weights, state.mean, state.square, gradient, anchor ?? gradient],
         [shape, shape, shape],
         {
-          ...{ items: size, clip, stride: learningRate / (1 - ADAM.beta1 ** count) },
-          correction: 1 - ADAM.beta2 ** count,
+          ...{ items: size, clip, stride: learningRate / (1 - beta1 ** count) },
+          correction: 1 - beta2 ** count,
+          ...{ fresh1: 1 - beta1, fresh2: 1 - beta2, epsilon },
           ...{ decay: learningRate * decayRate, anchoring: Number(anchor !== undefined) },
         },
       );

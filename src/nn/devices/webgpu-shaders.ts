@@ -1,5 +1,4 @@
 import { HIDDEN } from '../layout.ts';
-import { ADAM } from '../operations.ts';
 
 export const WORKGROUP_SIZE = 64;
 
@@ -153,12 +152,12 @@ export const SHADERS = {
   adam: {
     inputs: ['weights', 'means', 'squares', 'gradient', 'anchor'],
     outputs: ['newWeights', 'newMeans', 'newSquares'],
-    floats: ['clip', 'stride', 'correction', 'decay', 'anchoring'],
+    floats: ['clip', 'stride', 'correction', 'decay', 'anchoring', 'fresh1', 'fresh2', 'epsilon'],
     body: `let clipped = gradient[i] * u.clip;
-      let mean = ${ADAM.beta1} * means[i] + ${1 - ADAM.beta1} * clipped;
-      let square = ${ADAM.beta2} * squares[i] + ${1 - ADAM.beta2} * clipped * clipped;
+      let mean = (1.0 - u.fresh1) * means[i] + u.fresh1 * clipped;
+      let square = (1.0 - u.fresh2) * squares[i] + u.fresh2 * clipped * clipped;
       let kept = weights[i] - u.decay * (weights[i] - u.anchoring * anchor[i]);
-      newWeights[i] = kept - u.stride * mean / (sqrt(square / u.correction) + ${ADAM.epsilon});
+      newWeights[i] = kept - u.stride * mean / (sqrt(square / u.correction) + u.epsilon);
       newMeans[i] = mean;
       newSquares[i] = square;`,
   },

@@ -1,0 +1,83 @@
+import { at } from '../../src/base/collections.ts';
+import { GreenforkError } from '../../src/base/errors.ts';
+import { ALGORITHM_NAMES, CHANGES } from '../../src/marl/design.ts';
+import { MAX_PARALLEL_EPISODES } from '../../src/marl/environment.ts';
+import { planRun } from '../../src/marl/plan.ts';
+import { OBJECTIVE_NAMES, USUAL_WAIT_WEIGHT } from '../../src/marl/state.ts';
+import { teamOf } from '../../src/marl/team.ts';
+import { command } from '../command.ts';
+import { useDevice } from '../devices.ts';
+import { teamFlags, WAIT_WEIGHT } from '../marl/flags.ts';
+import {
+  choice,
+  flag,
+  integer,
+  number,
+  optional,
+  positive,
+  required,
+  someOf,
+  text,
+  toggle,
+  type ValuesOf,
+} from '../options.ts';
+import { loadScenarios } from '../scenarios.ts';
+
+const flags = {
+  out: required(text('<dir>'), 'the folder for the model and its checkpoint'),
+  algorithm: flag(choice(...ALGORITHM_NAMES), 'ic3net-plus', 'what learns'),
+  objective: flag(choice(...OBJECTIVE_NAMES), 'queue', 'what it is paid for'),
+  waitWeight: optional(
+    WAIT_WEIGHT,
+    `in the combined objective, the halted vehicles that a second of waiting is worth (default: ${USUAL_WAIT_WEIGHT})`,
+  ),
+  without: optional(
+    someOf(...CHANGES),
+    `changes to leave out of ic3net-plus: ${CHANGES.join(', ')}`,
+  ),
+  observeAll: toggle('observe waits and lights, as ic3net-plus does'),
+  ...teamFlags,
+  episodes: optional(
+    integer(1, MAX_PARALLEL_EPISODES),
+    'episodes side by side (default: by --settings)',
+  ),
+  learningRate: optional(positive(1), 'the rate at the start (default: by --settings)'),
+  gamma: optional(number(0, 0.9999), 'the discount for each step (default: by --settings)'),
+  spatialDiscount: optional(number(0, 1), 'the discount for each hop (default: by --settings)'),
+  record: optional(text('<dataset>'), 'also add every transition to this dataset'),
+  noEvaluation: toggle('end without evaluating the model'),
+};
+
+function checkFlags({ algorithm, without, objective, waitWeight }: ValuesOf<typeof flags>): void {
+  const faults = [
+    without &&
+      algorithm !== 'ic3net-plus' &&
+      `--without is for ic3net-plus, and ${algorithm} has none of its changes. Leave it out.`,
+    waitWeight !== undefined &&
+      objective !== 'combined' &&
+      '--wait-weight is for --objective combined. Pass that too, or leave it out.',
+  ];
+  for (const fault of faults) if (fault) throw new GreenforkError('bad-option', fault);
+}
+
+export const marlTrain = command({
+  name: 'marl train',
+  takes: '<scenario>',
+  summary: "train a scenario's signals as a team of agents, and evaluate it",
+  example: 'marl train grid --algorithm neurcomm --objective delay --out models/neurcomm',
+  flags,
+  async run(names, options) {
+    checkFlags(options);
+    useDevice(options.device);
+    const worlds = await loadScenarios(names, { ...options, rules: 'free' });
+    if (worlds.length > 1) {
+      const message = `A team belongs to one network, and ${at(names, 0)} holds ${worlds.length}. Name one of them.`;
+      throw new GreenforkError('bad-option', message);
+    }
+    const { episodes, learningRate, gamma, spatialDiscount: alpha, settings: preset } = options;
+    const overrides = { episodes, learningRate, gamma, alpha };
+    const plan = planRun(at(worlds, 0), teamOf(at(worlds, 0)), { ...options, preset, overrides });
+    const { trainAndJudge } = await import('../marl/single-run.ts');
+    return trainAndJudge(plan, options);
+  },
+});

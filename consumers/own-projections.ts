@@ -1,0 +1,67 @@
+import type { z } from 'zod';
+import type { Table } from '../schemas/columns.ts';
+import type { Envelope } from '../schemas/envelope.ts';
+import {
+  asColumns,
+  evaluationEvent,
+  EVALUATIONS_DATASET,
+  evaluationsTable,
+} from '../schemas/evaluations.ts';
+import { MARL_DATASET, roundEvent, roundsTable } from '../schemas/marl.ts';
+import { MISTAKES_DATASET, mistakesEvent, mistakesTable } from '../schemas/mistakes.ts';
+import { rejectedTable } from '../schemas/rejected.ts';
+import { metricsTable, TRAINING_DATASET, trainingEvent } from '../schemas/training.ts';
+import { at } from '../src/base/collections.ts';
+import { linesOf } from '../src/store/lines.ts';
+import type { Projection } from './projection.ts';
+
+/** Each event gives some rows of one table by itself. The first column of the table's key holds the event's id. */
+function eventByEvent<Event extends Envelope>(
+  event: z.ZodType<Event>,
+  table: Table,
+  measures: readonly string[],
+  rowsOf: (event: Event) => readonly object[],
+): Projection<Event> {
+  const idColumn = at(table.key, 0);
+  return {
+    kind: {
+      ...{ primary: table, others: [rejectedTable], views: {}, invariants: {} },
+      fingerprinted: [...table.key, ...measures],
+    },
+    event,
+    keysSql: `SELECT DISTINCT ${idColumn} AS key FROM ${table.name}`,
+    choosesIds: () => false,
+    startJoin: () => ({
+      accept(own) {
+        const rows = rowsOf(own).map((row) => JSON.stringify({ [idColumn]: own.id, ...row }));
+        return { key: own.id, rows: { [table.name]: linesOf(rows) } };
+      },
+    }),
+  };
+}
+
+/** Greenfork's own datasets, by name. */
+export const OWN_PROJECTIONS = new Map<string, Projection>([
+  [
+    TRAINING_DATASET,
+    eventByEvent(trainingEvent, metricsTable, ['value'], ({ report, metrics }) =>
+      Object.entries(metrics).map(([name, value]) => ({ ...report, name, value })),
+    ),
+  ],
+  [
+    EVALUATIONS_DATASET,
+    eventByEvent(evaluationEvent, evaluationsTable, ['delay'], ({ run, evaluation }) => [
+      { ...run, ...asColumns<unknown>(evaluation) },
+    ]),
+  ],
+  [
+    MISTAKES_DATASET,
+    eventByEvent(mistakesEvent, mistakesTable, ['regret'], ({ trial, mistakes }) =>
+      mistakes.map((one) => ({ ...trial, ...one })),
+    ),
+  ],
+  [
+    MARL_DATASET,
+    eventByEvent(roundEvent, roundsTable, ['reward'], ({ run, round }) => [{ ...run, ...round }]),
+  ],
+]);

@@ -1,0 +1,97 @@
+import * as tf from '@tensorflow/tfjs';
+import { at, mapValues, range } from '../base/collections.ts';
+import { type Random, weightedPicker } from '../base/random.ts';
+import { scoped } from '../nn/gradients.ts';
+import type { Weights } from '../nn/weights.ts';
+import type { Sight } from './inputs.ts';
+import type { Memories, Network } from './network.ts';
+
+/** What the agents of one episode chose at one decision. The lists are by agent. */
+export interface Move extends Omit<Sight, 'states'> {
+  readonly actions: readonly number[];
+  /** Of its action and its gate together. */
+  readonly logChances: readonly number[];
+}
+
+/** Picks an index by the chances. */
+export type Chooser = (chances: readonly number[]) => number;
+
+export const mostLikely: Chooser = (chances) => chances.indexOf(Math.max(...chances));
+
+export function sampling(random: Random): Chooser {
+  return (chances) => weightedPicker(range(chances.length), (index) => at(chances, index))(random);
+}
+
+export interface Acted {
+  /** By episode. */
+  readonly moves: readonly Move[];
+  /** By episode and agent. */
+  readonly values: readonly (readonly number[])[];
+  /** The caller disposes of these. */
+  readonly memories: Memories;
+}
+
+export function disposeOf(memories: Memories): void {
+  tf.dispose(Object.values(memories).flat());
+}
+
+export type SavedMemories = Readonly<
+  Record<string, readonly { shape: number[]; values: Float32Array }[]>
+>;
+
+export async function savedMemories(memories: Memories): Promise<SavedMemories> {
+  const saved: Record<string, SavedMemories[string]> = {};
+  for (const [name, memory] of Object.entries(memories))
+    saved[name] = await Promise.all(
+      memory.map(async (part) => ({ shape: part.shape, values: await part.data<'float32'>() })),
+    );
+  return saved;
+}
+
+export function restoredMemories(saved: SavedMemories): Memories {
+  return mapValues(saved, (parts) => {
+    const tensors = parts.map(({ shape, values }) => tf.tensor(values, shape));
+    return [at(tensors, 0), at(tensors, 1)] as const;
+  });
+}
+
+/** One decision of every agent, in each of some episodes. */
+export async function act(
+  network: Network,
+  weights: Weights,
+  sights: readonly Sight[],
+  before: Memories,
+  choose: Chooser,
+): Promise<Acted> {
+  const { agents } = network.team;
+  let acted: Omit<Acted, 'memories'> = { moves: [], values: [] };
+  // A scope searches all of its result for tensors, so that holds nothing else.
+  const memories = await scoped(async () => {
+    const outputs = network.run(weights, [sights], before);
+    const [phases, gate] = [await outputs.phases.data(), await outputs.gate?.data()];
+    const moves = sights.map((_, episode): Move => {
+      const chancesIn = (all: ArrayLike<number>, agent: number, count: number): number[] => {
+        const start =
+          ((agent * sights.length + episode) * all.length) / agents.length / sights.length;
+        return range(count).map((index) => Math.exp(at(all, start + index)));
+      };
+      // The phases that an agent lacks are not even offered.
+      const fingerprints = agents.map((own, agent) => chancesIn(phases, agent, own.phases.length));
+      const gateChances = agents.map((_, agent) => (gate ? chancesIn(gate, agent, 2) : [1]));
+      const [actions, gates] = [fingerprints.map(choose), gateChances.map(choose)];
+      const logChances = actions.map((action, agent) =>
+        Math.log(
+          at(at(fingerprints, agent), action) * at(at(gateChances, agent), at(gates, agent)),
+        ),
+      );
+      return { actions, gates, fingerprints, logChances };
+    });
+    const all = await outputs.values(moves.map(({ actions }) => actions)).data();
+    acted = {
+      moves,
+      values: sights.map((_, e) => agents.map((_, agent) => at(all, agent * sights.length + e))),
+    };
+    return outputs.memories;
+  });
+  return { ...acted, memories };
+}

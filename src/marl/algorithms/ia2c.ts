@@ -1,0 +1,12 @@
+import { type Algorithm, observed } from './algorithm.ts';
+
+/** Independent A2C: each agent has a network of its own, and hears nothing. PPO uses it too. */
+export const ia2c: Algorithm = {
+  isShared: false,
+  criticSeesActions: true,
+  features(kit) {
+    const { relu, toGates, lstm } = kit.layers;
+    const waves = relu('waves', observed(kit));
+    return { actor: lstm('lstm', toGates('lstm.input', waves)) };
+  },
+};

@@ -1,0 +1,36 @@
+/** Agents that hear their neighbours' LSTMs. They are trained as one, and gradients cross the messages. */
+import * as tf from '@tensorflow/tfjs';
+import { sideBySide } from '../wiring.ts';
+import { type Algorithm, observed } from './algorithm.ts';
+
+/** CommNet, of Sukhbaatar, Szlam and Fergus (2016): the mean message is added to the observation. */
+export const commNet: Algorithm = {
+  isShared: false,
+  criticSeesActions: true,
+  features(kit) {
+    const { dense, toGates, lstm } = kit.layers;
+    const waves = tf.tanh(dense('waves', observed(kit)));
+    const actor = lstm('lstm', toGates('lstm.input', waves), (outputs) =>
+      toGates('lstm.input', dense('messages', kit.wiring.meanOfNeighbours(outputs))),
+    );
+    return { actor };
+  },
+};
+
+/** NeurComm, of Chu, Chinchali and Katti (2020): everything is concatenated, so nothing is lost. */
+export const neurComm: Algorithm = {
+  isShared: false,
+  criticSeesActions: true,
+  features(kit) {
+    const { relu, toGates, lstm } = kit.layers;
+    const waves = relu('waves', observed(kit));
+    const fingerprints = relu('fingerprints', kit.seen('fingerprints'));
+    const actor = lstm(
+      'lstm',
+      toGates('lstm.input', tf.concat([waves, fingerprints], 2)),
+      (outputs) =>
+        toGates('lstm.messages', relu('messages', sideBySide(kit.wiring.fromEachSide(outputs)))),
+    );
+    return { actor };
+  },
+};

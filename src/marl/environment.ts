@@ -1,0 +1,164 @@
+import type { Team } from '../../schemas/teams.ts';
+import { at } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { Run } from '../episode/run.ts';
+import type { World } from '../episode/world.ts';
+import { freeRules, phaseAction } from '../signals/free-rules.ts';
+import { toMs } from '../signals/rules.ts';
+import { openSimulation } from '../sumo/simulation.ts';
+import type { Simulation } from '../sumo/simulator.ts';
+import { type AgentState, type Objective, rewardOf, statesOf } from './state.ts';
+
+/** So that a lock does not take the rest of an episode. Evaluations never teleport. */
+const TELEPORT_SECONDS = 600;
+
+/** Each is a process. */
+export const MAX_PARALLEL_EPISODES = 64;
+
+/** Every list is by episode, and then by agent. */
+export interface Step {
+  /** Simulated seconds. */
+  readonly time: number;
+  readonly states: readonly (readonly AgentState[])[];
+  readonly rewards: readonly (readonly number[])[];
+  /** The time is up. Traffic would go on, so a learner should bootstrap from these states. */
+  readonly done: boolean;
+}
+
+/** Episodes that run side by side, and all end at the same step. */
+export interface Environment {
+  readonly team: Team;
+  /** In each episode. */
+  readonly steps: number;
+  /** Starts an episode for each seed, and plays them to their first decision. */
+  reset(seeds: readonly number[]): Promise<Step>;
+  /** `actions` are indices of phases, by episode and agent. */
+  step(actions: readonly (readonly number[])[]): Promise<Step>;
+  /** Ends the simulations. `reset` may follow. */
+  close(): Promise<void>;
+}
+
+/** The first interval passes in the first phase, and a last one that is cut short is left out. */
+export function stepsIn({ window }: World, { pace }: Team): number {
+  const steps = Math.floor(toMs(window.end - window.begin) / toMs(pace.interval)) - 1;
+  if (steps > 0) return steps;
+  const message = `The scenario lasts ${window.end - window.begin} s, which leaves no decision at an interval of ${pace.interval} s. Give it a later end.`;
+  throw new GreenforkError('bad-scenario', message);
+}
+
+function refuse(message: string): never {
+  throw new GreenforkError('bad-option', message);
+}
+
+function checkActions(
+  actions: readonly (readonly number[])[],
+  { agents }: Team,
+  episodes: number,
+): void {
+  const hasLength = (list: unknown, length: number): boolean =>
+    Array.isArray(list) && list.length === length;
+  if (!hasLength(actions, episodes) || !actions.every((own) => hasLength(own, agents.length)))
+    refuse(
+      `A step takes ${episodes} lists, one for each episode, of ${agents.length} actions each.`,
+    );
+  for (const own of actions)
+    for (const [agent, { id, phases }] of agents.entries()) {
+      const action = own[agent] ?? NaN;
+      if (!Number.isInteger(action) || action < 0 || action >= phases.length)
+        refuse(
+          `The signal ${id} has the phases 0 to ${phases.length - 1}, and was given ${String(own[agent])}.`,
+        );
+    }
+}
+
+export class SumoEnvironment implements Environment {
+  readonly steps: number;
+  private simulations: Simulation[] = [];
+  private runs: Run[] = [];
+  private stepsLeft = 0;
+  private isBusy = false;
+
+  constructor(
+    private readonly world: World,
+    readonly team: Team,
+    private readonly objective: Objective,
+  ) {
+    this.steps = stepsIn(world, team);
+  }
+
+  reset(seeds: readonly number[]): Promise<Step> {
+    return this.alone(async () => {
+      const isSeed = (seed: number): boolean =>
+        Number.isInteger(seed) && seed >= 0 && seed < 2 ** 31;
+      const fits = seeds.length > 0 && seeds.length <= MAX_PARALLEL_EPISODES;
+      if (!fits || !seeds.every(isSeed))
+        refuse(
+          `Give a list of 1 to ${MAX_PARALLEL_EPISODES} seeds, each a whole number below 2^31.`,
+        );
+      await this.close();
+      const started = await Promise.allSettled(seeds.map((seed) => this.start(seed)));
+      this.runs = started.map((each) => {
+        if (each.status === 'rejected') throw each.reason;
+        return each.value;
+      });
+      this.stepsLeft = this.steps;
+      return this.toNextDecision();
+    });
+  }
+
+  step(actions: readonly (readonly number[])[]): Promise<Step> {
+    return this.alone(() => {
+      if (this.stepsLeft === 0) refuse('No episode is under way. Call reset.');
+      checkActions(actions, this.team, this.runs.length);
+      for (const [episode, run] of this.runs.entries())
+        for (const [agent, { index }] of this.world.signals.entries())
+          run.act({ signal: index }, phaseAction(at(at(actions, episode), agent)));
+      this.stepsLeft -= 1;
+      return this.toNextDecision();
+    });
+  }
+
+  async close(): Promise<void> {
+    [this.runs, this.stepsLeft] = [[], 0];
+    await Promise.all(this.simulations.splice(0).map((simulation) => simulation.dispose()));
+  }
+
+  /** Two calls at once would read each other's replies. */
+  private async alone(work: () => Promise<Step>): Promise<Step> {
+    if (this.isBusy) refuse('The last reset or step has not ended. Await it first.');
+    this.isBusy = true;
+    try {
+      return await work();
+    } finally {
+      this.isBusy = false;
+    }
+  }
+
+  private async start(seed: number): Promise<Run> {
+    const { world, team } = this;
+    // A list of trips would be the same traffic for every seed. A description's flows are a benchmark's.
+    const demand = world.scenario.description?.flowGroups.length
+      ? {}
+      : { varyWithin: world.demand };
+    const settings = { seed, unmetered: true, teleportAfter: TELEPORT_SECONDS, ...demand };
+    const simulation = await openSimulation(world, settings);
+    this.simulations.push(simulation);
+    const senses = { stretches: team.stretches, approaches: false };
+    return Run.start(simulation, world.signals, seed, freeRules, senses);
+  }
+
+  private async toNextDecision(): Promise<Step> {
+    const states = await Promise.all(
+      this.runs.map(async (run) => {
+        const { moment: last } = run;
+        let moment = last;
+        for (; !moment || moment === last; moment = run.moment) await run.advance(Infinity);
+        return statesOf(this.team, moment.readings, moment.greens);
+      }),
+    );
+    return {
+      ...{ time: at(this.runs, 0).reading.timeMs / 1000, states, done: this.stepsLeft === 0 },
+      rewards: states.map((own) => own.map((state) => rewardOf(state, this.objective))),
+    };
+  }
+}

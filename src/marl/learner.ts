@@ -1,0 +1,180 @@
+import { at, clamp, mean, range, runsOf, sum } from '../base/collections.ts';
+import type { Random } from '../base/random.ts';
+import { deviation, type Moments, NO_MOMENTS, withSamples } from '../base/statistics.ts';
+import type { Arrays } from '../nn/files/safetensors.ts';
+import { Adam, type Update, USUAL_ADAM } from '../nn/optimizer.ts';
+import { act, type Acted, disposeOf, type Move, sampling } from './acting.ts';
+import type { Environment, Step } from './environment.ts';
+import type { Sight } from './inputs.ts';
+import { a2cGain, lossOn, ppoGain, type Segment } from './loss.ts';
+import { hopsIn } from './neighbours.ts';
+import type { Memories, Network } from './network.ts';
+import { advantagesOf, normalised, shared, spatialDiscount } from './returns.ts';
+import type { Settings } from './settings.ts';
+
+/** The papers' RMSprop adds 1e-5 under the root, which is about this much outside it. */
+const RMSPROP = { beta1: 0, beta2: 0.99, epsilon: Math.sqrt(1e-5) };
+
+/** One step of all the episodes. */
+export interface Transition {
+  readonly before: Step;
+  /** By episode. */
+  readonly moves: readonly Move[];
+  readonly after: Step;
+}
+
+interface Experience extends Transition, Pick<Acted, 'values'> {
+  readonly sights: readonly Sight[];
+  /** Before the step. */
+  readonly memories: Memories;
+}
+
+export interface Round {
+  readonly seeds: readonly number[];
+  readonly random: Random;
+  /** The round ends after this many steps, if its episodes last that long. */
+  readonly maxSteps: number;
+  /** Of the run's budget, the share that is left after some steps of this round. */
+  shareLeft(steps: number): number;
+  onStep(transition: Transition): unknown;
+}
+
+function sightsOf({ states }: Step, moves: readonly Move[]): Sight[] {
+  return moves.map(({ fingerprints, gates }, episode) => ({
+    states: at(states, episode),
+    fingerprints,
+    gates,
+  }));
+}
+
+/** Plays rounds of episodes and learns from them, by A2C or by PPO. */
+export class Learner {
+  readonly optimizer: Adam;
+  private readonly discount: readonly (readonly number[])[];
+
+  constructor(
+    private readonly network: Network,
+    private readonly settings: Settings,
+    saved: Arrays,
+    updates = 0,
+    /** Of the rewards so far, for a `running` divisor. */
+    public rewardMoments: Moments = NO_MOMENTS,
+  ) {
+    const smoothing = settings.optimizer === 'rmsprop' ? RMSPROP : USUAL_ADAM;
+    this.optimizer = new Adam(saved, updates, {
+      ...smoothing,
+      maxGradientNorm: settings.maxGradientNorm,
+    });
+    this.discount = spatialDiscount(hopsIn(network.team), settings);
+  }
+
+  async play(environment: Environment, round: Round): Promise<Update> {
+    const { network, optimizer } = this;
+    const choose = sampling(round.random);
+    const updates: Update[] = [];
+    const experiences: Experience[] = [];
+    let before = await environment.reset(round.seeds);
+    let sights = before.states.map((states) => network.firstSight(states));
+    let memories: Memories = {};
+    try {
+      for (let steps = 1, isOver = false; !isOver; steps++) {
+        const {
+          moves,
+          values,
+          memories: later,
+        } = await act(network, optimizer.weights, sights, memories, choose);
+        const after = await environment.step(moves.map(({ actions }) => actions));
+        experiences.push({ before, sights, memories, moves, values, after });
+        isOver =
+          round.onStep({ before, moves, after }) === true || after.done || steps === round.maxSteps;
+        [before, sights, memories] = [after, sightsOf(after, moves), later];
+        if (!isOver && experiences.length < this.settings.horizon) continue;
+
+        const ahead = await act(network, optimizer.weights, sights, memories, choose);
+        disposeOf(ahead.memories);
+        const segments = this.segmentsOf(experiences, ahead.values);
+        updates.push(
+          ...(await this.learnFrom(
+            segments,
+            round.shareLeft(steps - experiences.length),
+            round.random,
+          )),
+        );
+        for (const used of experiences.splice(0)) disposeOf(used.memories);
+      }
+    } finally {
+      for (const left of [...experiences, { memories }]) disposeOf(left.memories);
+    }
+    const meanOf = (name: keyof Update): number => mean(updates.map((update) => update[name]));
+    return { loss: meanOf('loss'), gradientNorm: meanOf('gradientNorm') };
+  }
+
+  /** By step, and then by episode × agent. */
+  private paid(experiences: readonly Experience[]): number[][] {
+    const { differences, divisor, gamma, maxReward } = this.settings;
+    const rewards = experiences.map(({ before, after }) =>
+      after.rewards.flatMap((own, episode) => {
+        const earlier = at(before.rewards, episode);
+        return shared(
+          differences ? own.map((reward, agent) => reward - at(earlier, agent)) : own,
+          this.discount,
+        );
+      }),
+    );
+    this.rewardMoments = withSamples(this.rewardMoments, rewards.flat());
+    const { rewardMoments: moments } = this;
+    // Changes mostly cancel in a return, and rewards add up.
+    const usualReturn =
+      Math.hypot(moments.mean, deviation(moments)) / (differences ? 1 : 1 - gamma);
+    const unit = divisor === 'running' ? usualReturn || 1 : divisor;
+    return rewards.map((own) => own.map((reward) => clamp(reward / unit, -maxReward, maxReward)));
+  }
+
+  private segmentsOf(experiences: readonly Experience[], lastValues: Acted['values']): Segment[] {
+    const { settings, network } = this;
+    const values = [...experiences.map((each) => each.values), lastValues].map((own) => own.flat());
+    const { advantages: raw, returns } = advantagesOf(this.paid(experiences), values, settings);
+    const advantages = settings.normalisesAdvantages ? normalised(raw) : raw;
+    const ofEpisode = (all: readonly number[][], step: number, episode: number): number[] =>
+      at(all, step).slice(episode * network.sizes.agents, (episode + 1) * network.sizes.agents);
+    return runsOf(range(experiences.length), settings.segment).map((steps) => ({
+      memories: at(experiences, at(steps, 0)).memories,
+      lessons: steps.map((step) =>
+        at(experiences, step).sights.map((sight, episode) => ({
+          ...{ sight, move: at(at(experiences, step).moves, episode) },
+          advantages: ofEpisode(advantages, step, episode),
+          returns: ofEpisode(returns, step, episode),
+        })),
+      ),
+    }));
+  }
+
+  private async learnFrom(
+    segments: readonly Segment[],
+    shareLeft: number,
+    random: Random,
+  ): Promise<Update[]> {
+    const { network, optimizer, settings } = this;
+    const factor = settings.anneals ? shareLeft : 1;
+    const terms = {
+      gain: network.design.algorithm === 'ppo' ? ppoGain(settings.clip) : a2cGain,
+      entropyWeight: factor * settings.entropyWeight,
+    };
+    const updates: Update[] = [];
+    for (let epoch = 0; epoch < settings.epochs; epoch++) {
+      const shuffled = segments
+        .map((segment) => ({ segment, place: random() }))
+        .sort((a, b) => a.place - b.place);
+      for (const { segment } of shuffled) {
+        const count = sum(segment.lessons.map(({ length }) => length));
+        updates.push(
+          await optimizer.update(
+            [(weights) => ({ loss: lossOn(network, weights, segment, terms), count })],
+            factor * settings.learningRate,
+          ),
+        );
+      }
+    }
+    return updates;
+  }
+}

@@ -1,0 +1,89 @@
+import * as tf from '@tensorflow/tfjs';
+import { at } from '../base/collections.ts';
+import type { Weights } from '../nn/weights.ts';
+import type { Move } from './acting.ts';
+import { oneHot, type Sight, tabulate } from './inputs.ts';
+import type { Memories, Network } from './network.ts';
+
+const VALUE_WEIGHT = 0.25;
+
+/** One episode at one step. The lists are by agent. */
+export interface Lesson {
+  readonly sight: Sight;
+  readonly move: Move;
+  readonly advantages: readonly number[];
+  readonly returns: readonly number[];
+}
+
+/** Consecutive steps, and the memories before the first. `lessons` go by step and episode. */
+export interface Segment {
+  readonly lessons: readonly (readonly Lesson[])[];
+  readonly memories: Memories;
+}
+
+/** What the policy should raise. Each tensor is [agent, row, 1]. */
+export type PolicyGain = (
+  chosen: Record<'logChance' | 'earlierLogChance' | 'advantage', tf.Tensor>,
+) => tf.Tensor;
+
+/** A · log π */
+export const a2cGain: PolicyGain = ({ logChance, advantage }) => tf.mul(advantage, logChance);
+
+/** min(ρ · A, clip(ρ, 1 − ε, 1 + ε) · A), where ρ = π ÷ π when the action was taken. */
+export function ppoGain(clip: number): PolicyGain {
+  return ({ logChance, earlierLogChance, advantage }) => {
+    const ratio = tf.exp(tf.sub(logChance, earlierLogChance));
+    const clipped = tf.clipByValue(ratio, 1 - clip, 1 + clip);
+    return tf.minimum(tf.mul(ratio, advantage), tf.mul(clipped, advantage));
+  };
+}
+
+/** The mean of −gain + 0.25 · (return − V)² − β · entropy. A gate is paid as the action beside it is. */
+export function lossOn(
+  network: Network,
+  weights: Weights,
+  { lessons, memories }: Segment,
+  { gain, entropyWeight }: { readonly gain: PolicyGain; readonly entropyWeight: number },
+): tf.Tensor {
+  const [rows, { agents, phases }] = [lessons.flat(), network.sizes];
+  const column = (of: (lesson: Lesson) => readonly number[]): tf.Tensor =>
+    tabulate(agents, rows, [{ width: 1, of: (lesson, agent) => [at(of(lesson), agent)] }]);
+  const picked = (
+    logChances: tf.Tensor,
+    width: number,
+    of: (move: Move) => readonly number[],
+  ): tf.Tensor => {
+    const taken = tabulate(agents, rows, [
+      { width, of: ({ move }, agent) => oneHot(at(of(move), agent)) },
+    ]);
+    return tf.sum(tf.mul(logChances, taken), 2, true);
+  };
+  const outputs = network.run(
+    weights,
+    lessons.map((step) => step.map(({ sight }) => sight)),
+    memories,
+  );
+
+  let logChance = picked(outputs.phases, phases, ({ actions }) => actions);
+  if (outputs.gate)
+    logChance = tf.add(
+      logChance,
+      picked(outputs.gate, 2, ({ gates }) => gates),
+    );
+  const policyGain = gain({
+    logChance,
+    earlierLogChance: column(({ move }) => move.logChances),
+    advantage: column(({ advantages }) => advantages),
+  });
+  const values = outputs.values(rows.map(({ move }) => move.actions));
+  const valueError = tf.square(
+    tf.sub(
+      column(({ returns }) => returns),
+      values,
+    ),
+  );
+  const entropy = tf.neg(tf.sum(tf.mul(tf.exp(outputs.phases), outputs.phases), 2, true));
+  return tf.mean(
+    tf.sub(tf.mul(valueError, VALUE_WEIGHT), tf.add(policyGain, tf.mul(entropy, entropyWeight))),
+  );
+}

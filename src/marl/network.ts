@@ -1,0 +1,146 @@
+import * as tf from '@tensorflow/tfjs';
+import type { Team } from '../../schemas/teams.ts';
+import { at, mapValues } from '../base/collections.ts';
+import { seededRandom, standardNormal } from '../base/random.ts';
+import { type Arrays, type Shape, sizeOfShape } from '../nn/files/safetensors.ts';
+import { weightOf, type Weights } from '../nn/weights.ts';
+import type { Algorithm } from './algorithms/algorithm.ts';
+import { ia2c } from './algorithms/ia2c.ts';
+import { ic3Net } from './algorithms/ic3net.ts';
+import { fprint, ma2c } from './algorithms/ma2c.ts';
+import { commNet, neurComm } from './algorithms/neurcomm.ts';
+import type { AlgorithmName, Design } from './design.ts';
+import {
+  type Column,
+  columnsOf,
+  ofNeighbours,
+  oneHot,
+  type Part,
+  type Sight,
+  type Sizes,
+  sizesOf,
+  tabulate,
+} from './inputs.ts';
+import { Layers, type Memory, type Start, type WeightSource } from './layers.ts';
+import type { AgentState } from './state.ts';
+import { Wiring } from './wiring.ts';
+
+const ALGORITHMS: Readonly<Record<AlgorithmName, Algorithm>> = {
+  ...{ ia2c, fprint, ma2c, commnet: commNet, neurcomm: neurComm },
+  ...{ ic3net: ic3Net, 'ic3net-plus': ic3Net, ppo: ia2c },
+};
+
+export type Memories = Readonly<Record<string, Memory>>;
+
+/** Tensors are [agent, step × episode, …]. */
+export interface Outputs {
+  /** The log-chance of each phase. */
+  readonly phases: tf.Tensor;
+  /** The same of silence and of talk, if the network has a gate. */
+  readonly gate: tf.Tensor | undefined;
+  /** `actions` go by row and agent. */
+  values(actions: readonly (readonly number[])[]): tf.Tensor;
+  /** After the last step. */
+  readonly memories: Memories;
+}
+
+/** A team's agents as one network: an algorithm's features, and the heads that all algorithms have. */
+export class Network {
+  readonly sizes: Sizes;
+  private readonly wiring: Wiring;
+  private readonly columns: Readonly<Record<Part, readonly Column<Sight>[]>>;
+
+  constructor(
+    readonly team: Team,
+    readonly design: Design,
+  ) {
+    [this.sizes, this.wiring, this.columns] = [sizesOf(team), new Wiring(team), columnsOf(team)];
+  }
+
+  /** At an episode's first decision nobody has acted, and there is nothing to say. */
+  firstSight(states: readonly AgentState[]): Sight {
+    const fingerprints = this.team.agents.map(({ phases }) => phases.map(() => 1 / phases.length));
+    return { states, fingerprints, gates: states.map(() => 0) };
+  }
+
+  /** `sights` go by step and episode. Without `memories`, the episodes begin. */
+  run(weights: Weights, sights: readonly (readonly Sight[])[], memories: Memories = {}): Outputs {
+    return this.pass((name) => weightOf(weights, name), sights, memories);
+  }
+
+  /** Of every weight, by name. */
+  shapes(): Record<string, Shape> {
+    return mapValues(this.needs(), ({ shape }) => shape);
+  }
+
+  initialWeights(seed: number): Arrays {
+    return mapValues(this.needs(), ({ shape, scale, offsets = [] }, name) => {
+      const [random, width] = [
+        seededRandom('initial weights', seed, name),
+        at(shape, shape.length - 1),
+      ];
+      const draw = (_: unknown, place: number): number =>
+        (scale && scale * standardNormal(random)) + (offsets[place % width] ?? 0);
+      return { shape, values: Float32Array.from({ length: sizeOfShape(shape) }, draw) };
+    });
+  }
+
+  dispose(): void {
+    this.wiring.dispose();
+  }
+
+  /** Runs a blank step, and notes the weights that it asks for. */
+  private needs(): Record<string, Start & { shape: Shape }> {
+    const needs: Record<string, Start & { shape: Shape }> = {};
+    const source: WeightSource = (name, shape, start) => {
+      needs[name] = { shape, ...start };
+      return tf.zeros([...shape]);
+    };
+    const blank = this.team.agents.map(() => ({ phase: 0, waves: [], queues: [], waits: [] }));
+    tf.tidy(
+      () => void this.pass(source, [[this.firstSight(blank)]], {}).values([blank.map(() => 0)]),
+    );
+    return needs;
+  }
+
+  private pass(
+    source: WeightSource,
+    sights: readonly (readonly Sight[])[],
+    memories: Memories,
+  ): Outputs {
+    const { team, design, wiring, sizes } = this;
+    const algorithm = ALGORITHMS[design.algorithm];
+    const [rows, layers] = [
+      sights.flat(),
+      new Layers(source, algorithm.isShared, sights.length, { ...memories }),
+    ];
+    const seen = (...parts: readonly Part[]): tf.Tensor =>
+      tabulate(
+        sizes.agents,
+        rows,
+        parts.flatMap((part) => this.columns[part]),
+      );
+    const {
+      actor,
+      critic = actor,
+      scores,
+      gate,
+    } = algorithm.features({ layers, wiring, design, seen });
+    const logits = layers.dense('phases', actor, { units: sizes.phases, gain: 0.01 });
+    const actionColumns = ofNeighbours<readonly number[]>(team, {
+      width: sizes.phases,
+      of: (actions, agent) => oneHot(at(actions, agent)),
+    });
+    return {
+      phases: tf.logSoftmax(tf.add(scores ? tf.add(logits, scores) : logits, wiring.mask)),
+      gate: gate && tf.logSoftmax(gate),
+      values(actions) {
+        const told = algorithm.criticSeesActions
+          ? [tabulate(sizes.agents, actions, actionColumns)]
+          : [];
+        return layers.dense('value', tf.concat([critic, ...told], 2), { units: 1, gain: 0.1 });
+      },
+      memories: layers.memories,
+    };
+  }
+}

@@ -1,0 +1,95 @@
+/** The folder of one training run: its card, and its checkpoint or its finished weights. */
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { checkFormat, GreenforkError } from '../base/errors.ts';
+import { namesIn, replaceFile, unlessMissing } from '../base/files.ts';
+import { decodeText, parseJson } from '../base/text.ts';
+import { jsonFile } from '../nn/files/model-files.ts';
+import { CARD_FILE, WEIGHTS_FILE } from './model-names.ts';
+
+const CARD_FORMAT = 1;
+export const CHECKPOINT_FILE = 'checkpoint.safetensors';
+
+/** The network before its first update, as a model of its own. */
+export const UNTRAINED_FOLDER = 'untrained';
+
+const teamCard = z.object({
+  format: z.int(),
+  runId: z.string(),
+  scenario: z.string(),
+  teamHash: z.string(),
+  learner: z.string(),
+  objective: z.string(),
+  preset: z.string(),
+  seed: z.int(),
+  steps: z.int(),
+  settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+  /** Absent until the weights beside the card are complete. */
+  results: z
+    .object({
+      policyId: z.string(),
+      /** Where its last steps ran. Devices round differently. */
+      device: z.string(),
+      simulatedSeconds: z.number(),
+      /** The mean reward at a decision in the last quarter of the steps. */
+      lateReward: z.number(),
+    })
+    .optional(),
+});
+export type TeamCard = z.infer<typeof teamCard>;
+export type FinishedTeamCard = TeamCard & { results: NonNullable<TeamCard['results']> };
+
+export function writeTeamCard(folder: string, card: Omit<TeamCard, 'format'>): Promise<void> {
+  return replaceFile(join(folder, CARD_FILE), jsonFile({ format: CARD_FORMAT, ...card }));
+}
+
+async function readTeamCard(folder: string): Promise<TeamCard | undefined> {
+  const what = join(folder, CARD_FILE);
+  const bytes = await unlessMissing(readFile(what));
+  if (bytes === undefined) return undefined;
+  const source = {
+    what,
+    code: 'bad-model',
+    cure: 'Delete the folder, or choose another --out.',
+  } as const;
+  const text = decodeText(bytes);
+  checkFormat(what, parseJson(text, teamCard.pick({ format: true }), source).format, CARD_FORMAT);
+  return parseJson(text, teamCard, source);
+}
+
+function difference(found: TeamCard, wanted: Omit<TeamCard, 'format'>): string {
+  if (found.teamHash !== wanted.teamHash)
+    return found.scenario === wanted.scenario
+      ? `with other signals, phases, neighbours, lanes or another pace than ${wanted.scenario} has here`
+      : `on another network, ${found.scenario}`;
+  const key = (['learner', 'objective', 'preset', 'seed', 'steps'] as const).find(
+    (k) => found[k] !== wanted[k],
+  );
+  return key
+    ? `whose ${key} is ${found[key]}, not ${wanted[key]}`
+    : 'with other traffic, settings or another SUMO';
+}
+
+/** Makes a folder this run's, and returns its card as it stands. Only with `overwrite` is another run lost. */
+export async function claimFolder(
+  folder: string,
+  card: Omit<TeamCard, 'format'>,
+  overwrite: boolean,
+): Promise<TeamCard> {
+  const found = await readTeamCard(folder);
+  if (found?.runId === card.runId && !overwrite) return found;
+  if (found && !overwrite) {
+    const message = `${folder} holds a run ${difference(found, card)}. Choose another --out, or pass --overwrite.`;
+    throw new GreenforkError('bad-model', message);
+  }
+  if (!found && (await namesIn(folder)).some((name) => !name.startsWith('.')))
+    throw new GreenforkError(
+      'bad-option',
+      `${folder} holds other files. Give --out a new or empty folder.`,
+    );
+  if (found) await writeTeamCard(folder, { ...found, results: undefined });
+  for (const name of [WEIGHTS_FILE, CHECKPOINT_FILE]) await rm(join(folder, name), { force: true });
+  await writeTeamCard(folder, card);
+  return { format: CARD_FORMAT, ...card };
+}

@@ -1,0 +1,100 @@
+import type { Pace } from '../../schemas/signals.ts';
+import type { Team } from '../../schemas/teams.ts';
+import type { AlgorithmName, Design } from './design.ts';
+
+export const BENCHMARK_PACE: Pace = { interval: 5, yellow: 2 };
+
+/** Training draws its seeds from here up, clear of those for tests, validation and the papers' evaluation. */
+export const FIRST_TRAINING_SEED = 10_000;
+
+export const PRESETS = ['quick', 'published'] as const;
+export type Preset = (typeof PRESETS)[number];
+
+export interface Settings {
+  /** Episodes that run side by side. */
+  readonly episodes: number;
+  /** The steps that a gradient flows back through. */
+  readonly segment: number;
+  /** The steps that are collected before learning. */
+  readonly horizon: number;
+  readonly gamma: number;
+  /** Of generalised advantage estimation. 1 gives the bootstrapped n-step return. */
+  readonly lambda: number;
+  /** The spatial discount. */
+  readonly alpha: number;
+  /** The hops beyond which a reward does not count. */
+  readonly reach: number;
+  /** What rewards are divided by. With `running`, that keeps the mean square of returns near 1. */
+  readonly divisor: number | 'running';
+  /** Whether it is multiplied by the size of an agent's neighbourhood. */
+  readonly dividesByNeighbourhood: boolean;
+  readonly maxReward: number;
+  /** Learn from the change in the reward. The best policy is the same, and returns vary far less. */
+  readonly differences: boolean;
+  readonly normalisesAdvantages: boolean;
+  readonly optimizer: 'adam' | 'rmsprop';
+  readonly learningRate: number;
+  /** Whether the rate and the entropy's weight fall linearly to 0. */
+  readonly anneals: boolean;
+  readonly maxGradientNorm: number;
+  readonly entropyWeight: number;
+  /** Of PPO. */
+  readonly epochs: number;
+  readonly clip: number;
+  /** A round ends early once this share of the vehicles on detectors has been halted for a while. */
+  readonly jamShare: number;
+}
+
+const UNLIMITED = Number.MAX_SAFE_INTEGER;
+
+const PUBLISHED: Settings = {
+  ...{ episodes: 1, segment: 120, horizon: 120, gamma: 0.99, lambda: 1 },
+  ...{ alpha: 0.9, reach: UNLIMITED, divisor: 100, dividesByNeighbourhood: false },
+  ...{ maxReward: UNLIMITED, differences: false, normalisesAdvantages: false },
+  ...{ optimizer: 'rmsprop', learningRate: 5e-4, anneals: false, maxGradientNorm: 40 },
+  ...{ entropyWeight: 0.01, epochs: 1, clip: 0.2, jamShare: UNLIMITED },
+};
+
+/** The papers give one set of values for the grid, whose signals are all alike, and one for Monaco. */
+function published(algorithm: AlgorithmName, isUniform: boolean): Partial<Settings> {
+  const communicating = { alpha: isUniform ? 1 : 0.9, divisor: 2000 };
+  const byAlgorithm: Partial<Record<AlgorithmName, Partial<Settings>>> = {
+    fprint: { alpha: isUniform ? 0.95 : 0.9 },
+    commnet: communicating,
+    neurcomm: communicating,
+    ma2c: {
+      ...{ reach: 1, maxReward: 2, divisor: 2000 },
+      ...(!isUniform && { divisor: 20, dividesByNeighbourhood: true, segment: 40, horizon: 40 }),
+    },
+    ppo: {
+      ...{ horizon: UNLIMITED, epochs: 4, lambda: 0.95, normalisesAdvantages: true },
+      ...{ optimizer: 'adam', learningRate: 3e-4, maxGradientNorm: 0.5 },
+    },
+  };
+  return byAlgorithm[algorithm] ?? {};
+}
+
+/** For tens of thousands of steps, in which the published settings learn next to nothing. */
+function quick(algorithm: AlgorithmName): Partial<Settings> {
+  return {
+    ...{ episodes: 2, segment: 10, horizon: 10, gamma: 0.9, lambda: 0.6, alpha: 0.3 },
+    ...{ divisor: 'running', differences: true, normalisesAdvantages: true },
+    ...{ optimizer: 'adam', learningRate: 2e-3, anneals: true, maxGradientNorm: 0.5 },
+    ...(algorithm === 'ma2c' && { reach: 1 }),
+    ...(algorithm === 'ppo' && { horizon: 60, epochs: 4, learningRate: 1e-3 }),
+  };
+}
+
+export function settingsOf(
+  preset: Preset,
+  { algorithm, changes }: Design,
+  { agents }: Team,
+): Settings {
+  const isUniform = new Set(agents.map(({ phases }) => String(phases))).size === 1;
+  const isSelfish = algorithm.startsWith('ic3net') && !changes.includes('discount');
+  return {
+    ...PUBLISHED,
+    ...(preset === 'quick' ? quick(algorithm) : published(algorithm, isUniform)),
+    ...(isSelfish && { alpha: 0 }),
+  };
+}

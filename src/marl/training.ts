@@ -1,0 +1,164 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { RoundReport } from '../../schemas/marl.ts';
+import { mean, range, sum } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { replaceFile } from '../base/files.ts';
+import { sha256 } from '../base/hash.ts';
+import { seededRandom } from '../base/random.ts';
+import { NO_MOMENTS, withSamples } from '../base/statistics.ts';
+import { describeDevice } from '../nn/devices/choice.ts';
+import { type Device, onDevice } from '../nn/devices/current.ts';
+import type { Arrays } from '../nn/files/safetensors.ts';
+import { NotFinite } from '../nn/not-finite.ts';
+import { readCheckpoint, writeCheckpoint } from '../train/checkpoint.ts';
+import type { Environment } from './environment.ts';
+import { Learner, type Transition } from './learner.ts';
+import { ID_PREFIX, WEIGHTS_FILE } from './model-names.ts';
+import { encodeTeamModel } from './model.ts';
+import { Network } from './network.ts';
+import type { RunPlan } from './plan.ts';
+import {
+  CHECKPOINT_FILE,
+  type FinishedTeamCard,
+  UNTRAINED_FOLDER,
+  writeTeamCard,
+} from './run-folder.ts';
+import { FIRST_TRAINING_SEED } from './settings.ts';
+
+const SEED_LIMIT = 2 ** 31;
+
+/** Of the steps, those at the end whose reward a card states. */
+const LATE_SHARE = 0.25;
+
+export interface TrainingHost {
+  readonly environment: Environment;
+  readonly device: Device;
+  progress(steps: number, lastRound: RoundReport | undefined): void;
+  /** A resumed run may repeat a round. The last one has the id of the finished policy. */
+  record(report: RoundReport, policyId: string | undefined): Promise<void>;
+}
+
+type Measures = Pick<RoundReport, 'reward' | 'queue' | 'wait' | 'entropy' | 'talk'>;
+
+function measuresOf({ moves, after }: Transition): Measures {
+  const total = (values: readonly number[]): number => sum(values) / moves.length;
+  const states = after.states.flat();
+  const entropyOf = (chances: readonly number[]): number =>
+    -sum(chances.map((p) => p && p * Math.log(p)));
+  return {
+    reward: total(after.rewards.flat()),
+    queue: total(states.map(({ queues }) => sum(queues))),
+    wait: total(states.map(({ waits }) => sum(waits))),
+    entropy: mean(moves.flatMap(({ fingerprints }) => fingerprints.map(entropyOf))),
+    talk: mean(moves.flatMap(({ gates }) => gates)),
+  };
+}
+
+/** Each round has its own seeds and draws, so a resumed run plays what an unbroken one would. */
+async function playRound(
+  learner: Learner,
+  { card, settings, team }: RunPlan,
+  host: TrainingHost,
+  { round, steps: before, last }: { round: number; steps: number; last: RoundReport | undefined },
+): Promise<RoundReport> {
+  const random = seededRandom('marl round', card.seed, round);
+  const episodes = Math.min(settings.episodes, card.steps - before);
+  const seeds = range(episodes).map(
+    () => FIRST_TRAINING_SEED + Math.floor(random() * (SEED_LIMIT - FIRST_TRAINING_SEED)),
+  );
+  const measured: Measures[] = [];
+  const { loss, gradientNorm } = await learner.play(host.environment, {
+    ...{ seeds, random, maxSteps: Math.floor((card.steps - before) / episodes) },
+    shareLeft: (played) => 1 - (before + played * episodes) / card.steps,
+    onStep: (transition) =>
+      host.progress(before + episodes * measured.push(measuresOf(transition)), last),
+  });
+  await host.environment.close();
+  const meanOf = (name: keyof Measures): number => mean(measured.map((each) => each[name]));
+  const steps = before + episodes * measured.length;
+  return {
+    ...{
+      round,
+      steps,
+      simulated_seconds: steps * team.pace.interval,
+      loss,
+      gradient_norm: gradientNorm,
+    },
+    ...{ reward: meanOf('reward'), queue: meanOf('queue'), wait: meanOf('wait') },
+    ...{ entropy: meanOf('entropy'), talk: meanOf('talk') },
+  };
+}
+
+async function saveModel(
+  folder: string,
+  { card, team, design }: RunPlan,
+  arrays: Arrays,
+): Promise<string> {
+  const bytes = encodeTeamModel({ scenario: card.scenario, team, design, arrays });
+  await replaceFile(join(folder, WEIGHTS_FILE), bytes);
+  return `${ID_PREFIX}${sha256(bytes)}`;
+}
+
+async function trainNetwork(
+  network: Network,
+  plan: RunPlan,
+  folder: string,
+  host: TrainingHost,
+): Promise<FinishedTeamCard['results']> {
+  const [{ runId, steps: budget, seed }, checkpoint] = [plan.card, join(folder, CHECKPOINT_FILE)];
+  const saved = readCheckpoint(checkpoint, runId);
+  const arrays = saved?.arrays ?? network.initialWeights(seed);
+  if (!saved) await saveModel(join(folder, UNTRAINED_FOLDER), plan, arrays);
+  const { step = 0, updates = 0, round: first = 0, rewardParts = {} } = saved?.progress ?? {};
+  const learner = new Learner(network, plan.settings, arrays, updates, rewardParts.paid);
+  const { optimizer } = learner;
+  let late = rewardParts.late ?? NO_MOMENTS;
+  try {
+    for (let round = first, last: RoundReport | undefined; ; round++) {
+      last = await playRound(learner, plan, host, { round, steps: last?.steps ?? step, last });
+      if (last.steps > (1 - LATE_SHARE) * budget) late = withSamples(late, [last.reward]);
+      const policyId =
+        last.steps < budget ? undefined : await saveModel(folder, plan, await optimizer.arrays());
+      await host.record(last, policyId);
+      if (policyId !== undefined)
+        return {
+          policyId,
+          device: describeDevice(host.device),
+          simulatedSeconds: last.simulated_seconds,
+          lateReward: late.mean,
+        };
+      await writeCheckpoint(checkpoint, await optimizer.save(), {
+        ...{ runId, step: last.steps, round: round + 1, updates: optimizer.updates, tokens: 0 },
+        rewardParts: { paid: learner.rewardMoments, late },
+      });
+    }
+  } finally {
+    optimizer.dispose();
+  }
+}
+
+/** Trains in a folder that the run has claimed, from its checkpoint if it has one. */
+export async function trainTeam(
+  plan: RunPlan,
+  folder: string,
+  host: TrainingHost,
+): Promise<FinishedTeamCard['results']> {
+  const results = await onDevice(host.device, async () => {
+    const network = new Network(plan.team, plan.design);
+    try {
+      return await trainNetwork(network, plan, folder, host);
+    } catch (error) {
+      if (!(error instanceof NotFinite)) throw error;
+      throw new GreenforkError(
+        'diverged',
+        `Training diverged: ${error.message}. Lower --learning-rate, and pass --overwrite.`,
+      );
+    } finally {
+      network.dispose();
+    }
+  });
+  await writeTeamCard(folder, { ...plan.card, results });
+  await rm(join(folder, CHECKPOINT_FILE), { force: true });
+  return results;
+}
