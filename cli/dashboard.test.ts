@@ -30,6 +30,7 @@ let summaries: {
   delay: { mean: number; margin: number };
   difference: { mean: number; margin: number } | null;
 }[];
+let team: { standings: Record<'queue' | 'delay', { mean: number; margin: number }>[] };
 let browser: Promise<Browser> | undefined;
 
 beforeAll(async () => {
@@ -41,6 +42,8 @@ beforeAll(async () => {
   await json('train', 'first', '--model', 'mlp', '--out', `models/${MARKUP}`, '--steps', '2000');
   const policies = ['fixed', 'greedy', join(cwd, 'models', MARKUP)];
   summaries = await json('evaluate', scenario, '--policy', ...policies, '--summary');
+  const small = ['--steps', '60', '--interval', '30', '--seeds', '2000,2010', '--record', 'seen'];
+  team = await json('marl', 'train', scenario, '--out', 'models/team', ...small);
 });
 
 afterAll(async () => (await browser?.catch(() => undefined))?.close());
@@ -199,6 +202,24 @@ test('Evaluation has the intervals of `evaluate`', async () => {
   }
 });
 
+test('Agents has the learning curve, and the intervals of `marl train`', async () => {
+  const page = await view('agents', 'Agents');
+  expect((await rowsOf(panel(page, 'reward'))).map(({ steps }) => steps)).toEqual(['38', '60']);
+  const rows = await rowsOf(panel(page, 'final_queue'));
+  for (const [index, name] of ['ic3net-plus', 'ic3net-plus (sampling)'].entries()) {
+    const [row, { queue, delay }] = [
+      rows.find(({ policy }) => policy === name)!,
+      team.standings[index]!,
+    ];
+    expect([row.queue, row.delay, row.delay_margin].map(Number)).toEqual(
+      [queue.mean, delay.mean, delay.margin].map((value) => expect.closeTo(value, 2)),
+    );
+  }
+  await json('report', '--dataset', 'seen', '--out', 'seen.html');
+  const report = await open(`${pathToFileURL(join(cwd, 'seen.html')).href}#agents`, 'Agents');
+  expect(await rowsOf(panel(report, 'final_queue'))).toEqual(rows);
+});
+
 test('the console works by keyboard, keeps formulas as text, and says what it stopped', async () => {
   const { url } = await startDashboard(cwd, '--timeout', '3');
   const page = await open(url, 'Datasets');
@@ -334,8 +355,8 @@ test('every query of the cookbook gives rows', async () => {
   const text = readFileSync(new URL('../docs/sql.md', import.meta.url), 'utf8');
   expect(recipes).toHaveLength(text.split('```sql').length - 1);
   for (const { title, sql, dataset = 'first' } of recipes) {
-    const version = await workspace.open(dataset);
-    const list = () => versionsUpTo(workspace.feed(dataset).dataset, version);
+    const version = await workspace.open(dataset === 'transitions' ? 'seen' : dataset);
+    const list = () => versionsUpTo(workspace.feed(version.name).dataset, version);
     const { rows } = await query(await catalogueFor(sql, version, list), sql);
     expect(rows.length, title).toBeGreaterThan(0);
   }

@@ -12,6 +12,7 @@ const UV = 'uv==0.13.15';
 const REQUIREMENTS = {
   data: packagePath('testing', 'cross-checks', 'requirements.txt'),
   models: packagePath('examples', 'trl', 'requirements.txt'),
+  'sumo-rl': packagePath('bench', 'marl', 'requirements.txt'),
 };
 
 export type Environment = keyof typeof REQUIREMENTS;

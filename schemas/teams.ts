@@ -30,6 +30,8 @@ const agent = z.object({
   neighbours: z.array(z.int().min(0).nullable()),
   /** By link. */
   detectors: z.array(detector),
+  /** By link, the nearest neighbour that it leads to, and the links there that its vehicles can take. */
+  onward: z.array(z.object({ agent: z.int().min(0), links: z.array(z.int().min(0)) }).nullable()),
 });
 export type Agent = z.infer<typeof agent>;
 

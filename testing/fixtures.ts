@@ -33,7 +33,7 @@ export async function worldOf(scenario: string, options?: ScenarioOptions) {
 }
 
 export function bundledFile(name: string) {
-  return readFileSync(packagePath('scenarios', name.split('.')[0]!, name), 'utf8');
+  return readFileSync(packagePath('scenarios', name.split(/[.-]/)[0]!, name), 'utf8');
 }
 
 export function configuration(extra = '<end value="600"/>') {

@@ -14,7 +14,7 @@ export async function readCookbook(): Promise<Recipe[]> {
     .replaceAll('\r\n', '\n')
     .split(/^## /m)
     .flatMap((section) => {
-      const dataset = /^.*--dataset (\w+)/.exec(section)?.[1];
+      const dataset = /^.*(?:--dataset |a dataset of `)(\w+)/.exec(section)?.[1];
       return [...section.matchAll(/^### (.+)\n[^]*?```sql\n([^]*?)\n```/gm)].map(
         ([, title = '', sql = '']) => ({ title, sql, dataset }),
       );

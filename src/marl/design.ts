@@ -15,6 +15,7 @@ export const CHANGES = [
   'state',
   'open-gates',
   'link-scores',
+  'downstream',
 ] as const;
 export type Change = (typeof CHANGES)[number];
 

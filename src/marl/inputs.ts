@@ -1,8 +1,9 @@
 /** What agents are given, as tensors of [agent, row, width]. A row is one step of one episode. */
 import * as tf from '@tensorflow/tfjs';
 import type { Team } from '../../schemas/teams.ts';
-import { at, range } from '../base/collections.ts';
+import { at, mean, range } from '../base/collections.ts';
 import { hasGreen } from '../signals/plan.ts';
+import type { Extra } from './design.ts';
 import type { AgentState } from './state.ts';
 
 const [WAIT_UNIT_SECONDS, MAX_WAIT] = [100, 2];
@@ -79,22 +80,39 @@ export function lightsOf(state: string): number[] {
   );
 }
 
-export type Part = 'waves' | 'waits' | 'lights' | 'neighbourWaves' | 'fingerprints' | 'gate';
+/** The parts that have a number for each link. */
+export type LinkPart = 'waves' | Extra;
+
+/** `onward` parts are, for each link, the mean of a part over the links that follow it. */
+export type Part = LinkPart | `onward ${LinkPart}` | 'neighbourWaves' | 'fingerprints' | 'gate';
 
 export function columnsOf(team: Team): Readonly<Record<Part, readonly Column<Sight>[]>> {
   const { links, phases } = sizesOf(team);
-  const lights = team.agents.map((agent) => agent.phases.map(lightsOf));
+  const lightsIn = team.agents.map((agent) => agent.phases.map(lightsOf));
   const byLink = (of: (state: AgentState, agent: number) => readonly number[]): Column<Sight> => ({
     width: links,
     of: ({ states }, agent) => of(at(states, agent), agent),
   });
+  const onward = ({ of }: Column<Sight>, isMessage: boolean): Column<Sight> => ({
+    width: links,
+    of: (sight, agent) =>
+      at(team.agents, agent).onward.map((next) => {
+        if (next === null || (isMessage && sight.gates[next.agent] === 0)) return 0;
+        const values = of(sight, next.agent);
+        return mean(next.links.map((link) => values[link] ?? 0));
+      }),
+  });
   const waves = byLink((state) => state.waves);
+  const waits = byLink((state) =>
+    state.waits.map((wait) => Math.min(MAX_WAIT, wait / WAIT_UNIT_SECONDS)),
+  );
+  const lights = byLink(({ phase }, agent) => at(at(lightsIn, agent), phase));
   return {
-    waves: [waves],
-    waits: [
-      byLink(({ waits }) => waits.map((wait) => Math.min(MAX_WAIT, wait / WAIT_UNIT_SECONDS))),
-    ],
-    lights: [byLink(({ phase }, agent) => at(at(lights, agent), phase))],
+    ...{ waves: [waves], waits: [waits], lights: [lights] },
+    // An agent observes its neighbours' waves. Their waits and lights, it has to be told.
+    'onward waves': [onward(waves, false)],
+    'onward waits': [onward(waits, true)],
+    'onward lights': [onward(lights, true)],
     neighbourWaves: ofNeighbours(team, waves),
     fingerprints: ofNeighbours<Sight>(team, {
       width: phases,

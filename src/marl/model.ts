@@ -33,7 +33,9 @@ export function encodeTeamModel({ arrays, ...rest }: TeamModel): Buffer {
 
 function isWhole({ agents, stretches }: Team): boolean {
   return agents.every(
-    ({ neighbours, detectors, phases }) =>
+    ({ neighbours, detectors, phases, onward }) =>
+      onward.length === detectors.length &&
+      onward.every((next) => (next?.agent ?? 0) < agents.length) &&
       neighbours.length === agents[0]?.neighbours.length &&
       neighbours.every((one) => (one ?? 0) < agents.length) &&
       phases.every(({ length }) => length <= detectors.length) &&

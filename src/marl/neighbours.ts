@@ -11,26 +11,47 @@ interface Position {
   readonly y: number;
 }
 
-/** For each signal, the metres to each other one that traffic can reach without passing a third. */
-function reachesAmong(ids: readonly string[], roads: Roads): Map<string, number>[] {
+/** A link of a signal, and the metres of road before it. */
+export interface Reached {
+  readonly signal: string;
+  readonly link: number;
+  readonly metres: number;
+}
+
+/** The links of some signals that traffic can reach from a lane without passing one of those signals. */
+export type Walk = (lane: string) => Reached[];
+
+export function walkTo(ids: readonly string[], roads: Roads): Walk {
   const edgeOf = (lane: string): string => roads.lanes.get(lane)?.edge ?? '';
   // Vehicles change lanes, so the walk goes by edges.
   const leaving = groupBy([...roads.leaving.values()].flat(), ({ from }) => edgeOf(from));
-  const agents = new Set<string | undefined>(ids);
-  return ids.map((id) => {
-    const [reached, metresTo] = [new Map<string, number>(), new Map<string, number>()];
-    const open = (roads.bySignal.get(id) ?? []).map(({ to }) => ({ lane: to, before: 0 }));
+  const agents = new Set(ids);
+  return (start) => {
+    const [reached, metresTo]: [Reached[], Map<string, number>] = [[], new Map()];
+    const open = [{ lane: start, before: 0 }];
     for (const { lane, before } of open) {
       const metres = before + (roads.lanes.get(lane)?.length ?? Infinity);
       if (metres > MAX_METRES || metres >= (metresTo.get(edgeOf(lane)) ?? Infinity)) continue;
       metresTo.set(edgeOf(lane), metres);
-      for (const { to, signal = '' } of leaving.get(edgeOf(lane)) ?? []) {
-        if (!agents.has(signal)) open.push({ lane: to, before: metres });
-        else if (signal !== id)
-          reached.set(signal, Math.min(metres, reached.get(signal) ?? metres));
+      for (const { to, signal = '', link } of leaving.get(edgeOf(lane)) ?? []) {
+        if (agents.has(signal)) reached.push({ signal, link, metres });
+        else open.push({ lane: to, before: metres });
       }
     }
     return reached;
+  };
+}
+
+/** For each signal, the metres to each other one that traffic can reach without passing a third. */
+function reachesAmong(ids: readonly string[], roads: Roads): Map<string, number>[] {
+  const walk = walkTo(ids, roads);
+  return ids.map((id) => {
+    const exits = new Set(roads.bySignal.get(id)?.map(({ to }) => to));
+    const others = [...exits].flatMap(walk).filter(({ signal }) => signal !== id);
+    // Of several entries for a signal, a map keeps the last.
+    return new Map(
+      others.sort((a, b) => b.metres - a.metres).map(({ signal, metres }) => [signal, metres]),
+    );
   });
 }
 

@@ -1,11 +1,11 @@
 import type { Description } from '../../schemas/descriptions.ts';
-import type { Detector, Stretch, Team } from '../../schemas/teams.ts';
+import type { Agent, Detector, Stretch, Team } from '../../schemas/teams.ts';
 import { at, sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { World } from '../episode/world.ts';
 import { paceOf } from '../signals/free-rules.ts';
 import { readRoads, type Roads } from '../sumo/roads.ts';
-import { bySide, neighboursAlongRoads } from './neighbours.ts';
+import { bySide, neighboursAlongRoads, type Reached, walkTo } from './neighbours.ts';
 
 /** A car and the gap in front of it, in metres. */
 const CAR_METRES = 7.5;
@@ -61,6 +61,20 @@ class Detectors {
   }
 }
 
+function nearestOf(
+  reached: readonly Reached[],
+  ids: readonly string[],
+  neighbours: readonly number[],
+): Agent['onward'][number] {
+  const heard = reached.filter(({ signal }) => neighbours.includes(ids.indexOf(signal)));
+  const [nearest] = heard.toSorted((a, b) => a.metres - b.metres);
+  if (!nearest) return null;
+  const links = heard.filter(
+    ({ signal, metres }) => signal === nearest.signal && metres === nearest.metres,
+  );
+  return { agent: ids.indexOf(nearest.signal), links: [...new Set(links.map(({ link }) => link))] };
+}
+
 /** A world's controlled signals as agents, by its description if it has one, and else by its roads. */
 export function teamOf({ scenario, signals }: World): Team {
   if (signals.length > MAX_AGENTS) {
@@ -79,12 +93,17 @@ export function teamOf({ scenario, signals }: World): Team {
     signals.map(({ position }) => position),
   );
   const detectors = new Detectors(roads, description?.detector);
+  const walk = walkTo(ids, roads);
   const agents = signals.map(({ plan, entryLanes }, agent) => {
     const stated = new Map(Object.entries(described[agent]?.laneExtensions ?? {}));
     return {
       id: plan.id,
       phases: plan.greens.map(({ state }) => state),
       neighbours: at(sides, agent),
+      onward: entryLanes.map((_, place) => {
+        const exit = roads.bySignal.get(plan.id)?.find(({ link }) => link === place)?.to ?? '';
+        return nearestOf(walk(exit), ids, at(neighbours, agent));
+      }),
       detectors: entryLanes.map((lane) =>
         detectors.on(lane, described[agent] ? (stated.get(lane) ?? []) : extensionsOf(lane, roads)),
       ),

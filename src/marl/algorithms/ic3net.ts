@@ -43,10 +43,14 @@ function attended(
  * the links that it lets go. What is learned at any link then holds at all, whatever the phases are.
  */
 function linkScores({ layers, wiring, design, seen }: Kit): tf.Tensor {
-  const parts = ['waves', ...design.extras] as const;
-  const own = seen(...parts);
-  const [agents = 0, rows = 0] = own.shape;
-  const links = tf.transpose(tf.reshape(own, [agents, rows, parts.length, -1]), [0, 1, 3, 2]);
+  const own = ['waves', ...design.extras] as const;
+  const onward = design.changes.includes('downstream')
+    ? own.map((part) => `onward ${part}` as const)
+    : [];
+  const parts = [...own, ...onward];
+  const flat = seen(...parts);
+  const [agents = 0, rows = 0] = flat.shape;
+  const links = tf.transpose(tf.reshape(flat, [agents, rows, parts.length, -1]), [0, 1, 3, 2]);
   const scores = layers.dense('links.score', layers.relu('links', links, LINK_UNITS), {
     units: 1,
     gain: 0.01,

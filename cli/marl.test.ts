@@ -1,0 +1,218 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { openEnvironment, openVersion } from '../library/index.ts';
+import { groupEnds, launch, refusal, runJson, until } from '../testing/cli.ts';
+import { scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+import { shortCorridor } from '../testing/teams.ts';
+
+const [cwd, scenario] = [temporaryFolder(), shortCorridor(100)];
+const store = join(cwd, 'greenfork-store');
+const json = (...args: string[]) => runJson(args, { cwd, env: { GREENFORK_DEVICE: 'wasm' } });
+const refused = (...args: string[]) => refusal(args, { cwd });
+const rowsOf = async (dataset: string, sql: string) =>
+  (await openVersion(dataset, { store })).query(sql);
+
+/** An episode has 19 steps, so these are five rounds of two, and then one step. */
+const TRAIN = ['marl', 'train', scenario, '--steps', '191', '--seeds', '2000', '--device', 'wasm'];
+const PACE = ['--rules', 'free', '--interval', '5', '--yellow', '2'];
+
+let trained: {
+  policyId: string;
+  dataset: object;
+  standings: { mode: string; delay: { mean: number } }[];
+};
+
+beforeAll(async () => {
+  trained = await json(...TRAIN, '--out', 'team', '--record', 'seen');
+});
+
+test('training records its rounds and its transitions', async () => {
+  expect(trained).toMatchObject({
+    simulatedSeconds: 955,
+    dataset: { name: 'seen', rows: 3 * 191 },
+  });
+  const rounds = await rowsOf(
+    '_marl',
+    "SELECT steps, reward, policy_id FROM rounds WHERE model LIKE '%/team' ORDER BY round",
+  );
+  expect(rounds.map(({ steps }) => steps)).toEqual([38, 76, 114, 152, 190, 191]);
+  expect(rounds.at(-1)!.policy_id).toBe(trained.policyId);
+  const [recorded] = await rowsOf(
+    'seen',
+    'SELECT sum(reward) AS total, count(*) FILTER (done) AS ends FROM transitions',
+  );
+  const curve = rounds.reduce(
+    (total, { steps, reward }) => total + Number(reward) * (steps === 191 ? 1 : 38),
+    0,
+  );
+  expect(recorded).toEqual({ total: expect.closeTo(curve, 6), ends: 30 });
+  await json('dataset', 'validate', 'seen');
+});
+
+test('Ctrl-C leaves no process, and the resumed run has the same weights and transitions', async () => {
+  const args = [...TRAIN, '--out', 'stopped', '--record', 'again', '--no-evaluation'];
+  const { pid, done } = launch(args, { cwd });
+  await until(() => existsSync(join(cwd, 'stopped', 'checkpoint.safetensors')), 'a checkpoint');
+  process.kill(-pid, 'SIGINT');
+  expect((await done).status).toBe(130);
+  await groupEnds(pid);
+  expect(await refused('evaluate', scenario, '--policy', 'stopped', ...PACE)).toContain(
+    'training has not finished',
+  );
+  // The dataset has no version yet, so its events alone tell what it holds.
+  expect(await refused('generate', scenario, '--dataset', 'again')).toContain(
+    'again holds transitions',
+  );
+  await json('materialize');
+  expect(await json(...args)).toMatchObject({ policyId: trained.policyId });
+  const [sql, rejected] = ['FROM transitions ORDER BY id', 'FROM rejected'];
+  expect(await rowsOf('again', sql)).toEqual(await rowsOf('seen', sql));
+  expect(await rowsOf('again', rejected)).toEqual([]);
+});
+
+test('a trained network is a policy: it is evaluated, drives episodes, and their labels replay', async () => {
+  const runs = await json(
+    'evaluate',
+    scenario,
+    '--policy',
+    'team',
+    'team#sample',
+    '--seeds',
+    '2000',
+    ...PACE,
+  );
+  expect(runs.map(({ delay }: { delay: number }) => delay)).toEqual(
+    trained.standings.map(({ delay }) => delay.mean),
+  );
+  const episode = [
+    '--episodes',
+    '1',
+    '--warmup',
+    '40',
+    '--duration',
+    '10',
+    '--horizons',
+    '15',
+    '--exploration',
+    '0.3',
+  ];
+  await json(
+    'generate',
+    scenario,
+    '--dataset',
+    'driven',
+    '--policy',
+    'team#sample',
+    ...episode,
+    ...PACE,
+  );
+  expect(await rowsOf('driven', 'SELECT DISTINCT sim_time FROM decisions ORDER BY 1')).toEqual([
+    { sim_time: 40 },
+    { sim_time: 45 },
+  ]);
+  expect(await json('verify', 'driven', '--sample', '2', '--workers', '1')).toMatchObject({
+    checked: 2,
+    mismatched: 0,
+  });
+});
+
+test('a checkpoint or a model of another network, pace or run is refused', async () => {
+  const weights = readFileSync(join(cwd, 'team', 'agents.safetensors'));
+  const [other, evaluate] = [scenarioWith(), ['evaluate', '--policy', 'team', '--seeds', '1']];
+  const messages = await Promise.all([
+    refused('marl', 'train', other, '--out', 'team'),
+    refused(...TRAIN, '--out', 'team', '--algorithm', 'ppo'),
+    refused(...evaluate, ...PACE, other),
+    refused(...evaluate, '--rules', 'free', scenario),
+    refused(...evaluate, scenario),
+  ]);
+  expect(messages).toEqual(
+    [
+      /other signals, phases/,
+      /whose learner is ic3net-plus, not ppo/,
+      /does not fit a: it runs the signal/,
+      /Pass --interval 5 --yellow 2/,
+      /Pass --rules free/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+  expect(readFileSync(join(cwd, 'team', 'agents.safetensors'))).toEqual(weights);
+  const foreign = temporaryFolder();
+  writeFileSync(join(foreign, 'notes.txt'), 'mine');
+  expect(await refused(...TRAIN, '--out', foreign, '--overwrite')).toContain('holds other files');
+});
+
+test('compare gives equal budgets, pairs its rivals, and does nothing twice', async () => {
+  const parts = [
+    '--parts',
+    'algorithms,weights,duel',
+    '--algorithms',
+    'ia2c,commnet',
+    '--objectives',
+    'queue',
+  ];
+  const sizes = [
+    '--steps',
+    '20',
+    '--duel-steps',
+    '10',
+    '--duel-seeds',
+    '2',
+    '--wait-weights',
+    '0.5',
+    '--seeds',
+    '2000',
+  ];
+  const args = [
+    'marl',
+    'compare',
+    shortCorridor(60),
+    '--out',
+    'all',
+    ...parts,
+    ...sizes,
+    '--policy',
+    'random',
+  ];
+  const result = await json(...args);
+  const [algorithms, weights, duel] = result.sections;
+  expect(algorithms.standings).toMatchObject([
+    ...['ia2c', 'commnet'].flatMap((policy) =>
+      ['argmax', 'sample'].map((mode) => ({ policy, mode, simulatedSeconds: 100 })),
+    ),
+    { policy: 'random', mode: null },
+  ]);
+  const [first, random] = [algorithms.standings[0], algorithms.standings[4]];
+  expect(first.against.random.delay.mean).toBeCloseTo(first.delay.mean - random.delay.mean);
+  expect(first.against).toHaveProperty('untrained');
+  expect(weights.standings[2].policy).toMatch(/, combined 0.5$/);
+  expect(duel).toMatchObject({
+    trainingSeeds: [0, 1],
+    standings: { 1: { policy: 'ic3net-plus', delay: { margin: expect.any(Number) } } },
+  });
+  const versions = () =>
+    Promise.all(
+      ['_marl', '_evaluations'].map(async (name) => (await openVersion(name, { store })).version),
+    );
+  const before = await versions();
+  expect(await json(...args)).toEqual(result);
+  expect(await versions()).toEqual(before);
+});
+
+test("the library's environment records episodes that are cut short", async () => {
+  await expect(openEnvironment(scenario, { objective: 'speed' as 'queue' })).rejects.toThrow(
+    'objective',
+  );
+  const environment = await openEnvironment(scenario, { objective: 'delay', record: 'own', store });
+  let step = await environment.reset([1, 2]);
+  while (step.time < 60) step = await environment.step(step.states.map((own) => own.map(() => 1)));
+  await environment.close();
+  const last = await rowsOf(
+    'own',
+    'SELECT reward, next_state FROM transitions JOIN episodes ON episode_id = episodes.id WHERE step = 10 AND seed = 2 ORDER BY transitions.id',
+  );
+  expect(last).toEqual(
+    step.states[1]!.map((state, agent) => ({ next_state: state, reward: step.rewards[1]![agent] })),
+  );
+  expect(Math.min(...step.rewards[1]!)).toBeLessThan(0);
+});

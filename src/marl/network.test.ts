@@ -1,0 +1,241 @@
+import * as tf from '@tensorflow/tfjs';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { TOY_TEAM, toyEnvironment } from '../../testing/teams.ts';
+import { mapValues, mean, range } from '../base/collections.ts';
+import { seededRandom, standardNormal } from '../base/random.ts';
+import { startDevice } from '../nn/devices/choice.ts';
+import type { Arrays } from '../nn/files/safetensors.ts';
+import { differentiate, scoped } from '../nn/gradients.ts';
+import { fromArrays, type Weights } from '../nn/weights.ts';
+import { act, sampling } from './acting.ts';
+import { ALGORITHM_NAMES, type AlgorithmName, designOf } from './design.ts';
+import type { Sight } from './inputs.ts';
+import { Learner } from './learner.ts';
+import { ppoGain } from './loss.ts';
+import { Network } from './network.ts';
+import { settingsOf } from './settings.ts';
+
+beforeAll(() => startDevice('wasm'));
+
+const networkOf = (algorithm: AlgorithmName) =>
+  new Network(TOY_TEAM, designOf({ algorithm, observeAll: true }, false));
+
+/** Heads start near 0, which would hide what reaches them. */
+function livelyArrays(network: Network): Arrays {
+  const random = seededRandom('lively');
+  return mapValues(network.initialWeights(1), ({ shape, values }) => ({
+    shape,
+    values: values.map((value) => value + 0.1 * standardNormal(random)),
+  }));
+}
+
+/** Three steps of one episode. Agent 1's waits are a `secret` that no other agent observes. */
+function sightsWith(network: Network, { secret = 0, gates = [1, 1, 1, 1] } = {}): Sight[][] {
+  const random = seededRandom('sights');
+  return range(3).map(() => {
+    const states = TOY_TEAM.agents.map(({ phases }, agent) => ({
+      ...{ phase: 0, waves: phases.map(random), queues: [] },
+      waits: phases.map(() => (agent === 1 ? secret : 50)),
+    }));
+    return [{ ...network.firstSight(states), gates }];
+  });
+}
+
+/** The log-chance that an agent gives its first phase at the last step. */
+function lastChoice(network: Network, weights: Weights, sights: Sight[][], agent: number) {
+  return tf.sum(
+    tf.slice(network.run(weights, sights).phases, [agent, sights.length - 1, 0], [1, 1, 1]),
+  );
+}
+
+async function gradientsOf(arrays: Arrays, loss: (weights: Weights) => tf.Tensor) {
+  const found: Record<string, Float32Array> = {};
+  await scoped(async () => {
+    const weights = fromArrays(arrays);
+    const { gradients } = await differentiate(() => loss(weights), Object.values(weights));
+    Object.keys(weights).forEach(
+      (name, index) => (found[name] = gradients[index]!.dataSync<'float32'>().slice()),
+    );
+  });
+  return found;
+}
+
+test.each([
+  ['neurcomm', true],
+  ['commnet', true],
+  ['ia2c', false],
+  ['fprint', false],
+] as const)(
+  "%s: whether one agent's choice has a gradient in another's weights",
+  async (algorithm, crosses) => {
+    const network = networkOf(algorithm);
+    const { waves } = await gradientsOf(livelyArrays(network), (w) =>
+      lastChoice(network, w, sightsWith(network), 0),
+    );
+    const size = waves!.length / 4;
+    const reached = range(4).map((agent) =>
+      waves!.subarray(agent * size, (agent + 1) * size).some(Boolean),
+    );
+    // Agent 2 is two hops away, and agent 3 has no neighbours.
+    expect(reached).toEqual([true, crosses, crosses, false]);
+  },
+);
+
+describe.each(['ic3net', 'ic3net-plus'] as const)('%s', (algorithm) => {
+  const heardWith = (gates: number[], agent = 0) => {
+    const network = networkOf(algorithm);
+    const arrays = livelyArrays(network);
+    const [one, other] = [0, 150].map((secret) =>
+      tf.tidy(() =>
+        lastChoice(
+          network,
+          fromArrays(arrays),
+          sightsWith(network, { secret, gates }),
+          agent,
+        ).arraySync(),
+      ),
+    );
+    return one !== other;
+  };
+
+  test('a closed gate passes nothing, and an open one does', () => {
+    expect(heardWith([1, 0, 1, 1])).toBe(false);
+    expect(heardWith([0, 1, 0, 0])).toBe(true);
+    expect(heardWith([1, 1, 1, 1], 3)).toBe(algorithm === 'ic3net');
+  });
+
+  test('gradients cross a message only through an open gate', async () => {
+    const network = networkOf(algorithm);
+    const reaches = async (gates: number[]) => {
+      // Only agent 1 has waits, so only through its message can their weights matter to agent 0.
+      const sights = sightsWith(network, { secret: 150, gates }).map(([sight]) => [
+        {
+          ...sight!,
+          states: sight!.states.map((own, agent) => (agent === 1 ? own : { ...own, waits: [] })),
+        },
+      ]);
+      const { waves } = await gradientsOf(livelyArrays(network), (w) =>
+        lastChoice(network, w, sights, 0),
+      );
+      return waves!.subarray(9 * 64, 12 * 64).some(Boolean);
+    };
+    expect([await reaches([1, 1, 1, 1]), await reaches([1, 0, 1, 1])]).toEqual([true, false]);
+  });
+});
+
+test.each(['commnet', 'neurcomm', 'ic3net-plus'] as const)(
+  '%s has the gradient of finite differences',
+  async (algorithm) => {
+    const network = networkOf(algorithm);
+    const [arrays, sights] = [livelyArrays(network), sightsWith(network, { secret: 80 })];
+    const loss = (weights: Weights) => lastChoice(network, weights, sights, 0);
+    for (const [name, gradient] of Object.entries(await gradientsOf(arrays, loss))) {
+      const norm = Math.hypot(...gradient.filter(Boolean).subarray(0, 60_000));
+      if (/^(value|gate)/.test(name)) continue;
+      const [{ shape, values }, step] = [arrays[name]!, 0.005 / norm];
+      const [above, below] = [step, -step].map((by) => {
+        const moved = {
+          shape,
+          values: values.map((value, place) => value + by * gradient[place]!),
+        };
+        return tf.tidy(() => loss(fromArrays({ ...arrays, [name]: moved })).arraySync() as number);
+      });
+      const expected = gradient.reduce((total, slope) => total + slope * slope, 0) / norm;
+      expect(Math.abs((above! - below!) / 0.01 - expected), name).toBeLessThan(
+        0.05 * expected + 1e-4,
+      );
+    }
+  },
+);
+
+test('steps one by one give what a whole segment does', async () => {
+  const network = networkOf('ic3net-plus');
+  const [weights, sights] = [fromArrays(livelyArrays(network)), sightsWith(network)];
+  let acted = await act(network, weights, sights[0]!, {}, () => 0);
+  for (const step of sights.slice(1))
+    acted = await act(network, weights, step, acted.memories, () => 0);
+  const whole = lastChoice(network, weights, sights, 1).arraySync() as number;
+  expect(Math.log(acted.moves[0]!.fingerprints[1]![0]!)).toBeCloseTo(whole, 5);
+});
+
+test('a phase that an agent lacks has no chance, however its logit is pushed', async () => {
+  const network = networkOf('ic3net');
+  const bias = { shape: [1, 1, 3], values: Float32Array.of(0, 0, 50) };
+  const [weights, [step]] = [
+    fromArrays({ ...livelyArrays(network), 'phases.bias': bias }),
+    sightsWith(network),
+  ];
+  const chances = tf.exp(network.run(weights, [step!]).phases).arraySync() as number[][][];
+  expect(chances.map(([own]) => own![2])).toEqual([
+    1,
+    1,
+    expect.closeTo(0, 30),
+    expect.closeTo(0, 30),
+  ]);
+  const { moves } = await act(
+    network,
+    weights,
+    range(50).map(() => step![0]!),
+    {},
+    sampling(seededRandom(1)),
+  );
+  expect(
+    [0, 2].map((agent) => [...new Set(moves.map(({ actions }) => actions[agent]))].sort()),
+  ).toEqual([[2], [0, 1]]);
+});
+
+test("PPO's gain is clipped on the side of the advantage alone", () => {
+  const gain = ppoGain(0.2)({
+    logChance: tf.log(tf.tensor([0.75, 0.75, 0.25, 0.25])),
+    earlierLogChance: tf.log(tf.fill([4], 0.5)),
+    advantage: tf.tensor([2, -2, 2, -2]),
+  });
+  expect(gain.arraySync()).toEqual([2.4, -3, 1, -1.6].map((value) => expect.closeTo(value, 5)));
+});
+
+async function rewardsInTraining(
+  algorithm: AlgorithmName,
+  preset: 'quick' | 'published',
+  changes: object,
+  rounds: number,
+) {
+  const network = new Network(TOY_TEAM, designOf({ algorithm }, false));
+  const settings = { ...settingsOf(preset, network.design, TOY_TEAM), ...changes };
+  const learner = new Learner(network, settings, network.initialWeights(1));
+  const [rewards, tensors]: [number[], number[]] = [[], []];
+  for (const round of range(rounds)) {
+    const own: number[] = [];
+    await learner.play(toyEnvironment(10), {
+      seeds: range(8).map((episode) => 8 * round + episode),
+      ...{ random: seededRandom('toy', round), maxSteps: 10, shareLeft: () => 1 },
+      onStep: ({ after }) => void own.push(mean(after.rewards.flat())),
+    });
+    rewards.push(mean(own));
+    tensors.push(tf.memory().numTensors);
+  }
+  expect(new Set(tensors).size, 'tensors are leaking').toBe(1);
+  return rewards;
+}
+
+// Chance loses 2/3 with three phases and 1/2 with two, or 0.58 in the mean.
+test.each(ALGORITHM_NAMES)('%s learns to serve the busy link', async (algorithm) => {
+  const changes = {
+    segment: 2,
+    horizon: algorithm === 'ppo' ? 10 : 2,
+    learningRate: 0.005,
+    gamma: 0.3,
+  };
+  const rewards = await rewardsInTraining(
+    algorithm,
+    'quick',
+    changes,
+    algorithm === 'ppo' ? 5 : 10,
+  );
+  expect(rewards[0]).toBeLessThan(-0.4);
+  expect(rewards.at(-1)).toBeGreaterThan(-0.15);
+});
+
+test('so do the published settings, with RMSprop and whole rewards', async () => {
+  const changes = { segment: 2, horizon: 2, learningRate: 0.01, gamma: 0.3, divisor: 1 };
+  expect((await rewardsInTraining('ia2c', 'published', changes, 16)).at(-1)).toBeGreaterThan(-0.15);
+});
