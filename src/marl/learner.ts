@@ -36,7 +36,7 @@ export interface Round {
   readonly maxSteps: number;
   /** Of the run's budget, the share that is left after some steps of this round. */
   shareLeft(steps: number): number;
-  onStep(transition: Transition): unknown;
+  onStep(transition: Transition): void;
 }
 
 function sightsOf({ states }: Step, moves: readonly Move[]): Sight[] {
@@ -85,8 +85,8 @@ export class Learner {
         } = await act(network, optimizer.weights, sights, memories, choose);
         const after = await environment.step(moves.map(({ actions }) => actions));
         experiences.push({ before, sights, memories, moves, values, after });
-        isOver =
-          round.onStep({ before, moves, after }) === true || after.done || steps === round.maxSteps;
+        round.onStep({ before, moves, after });
+        isOver = after.done || steps === round.maxSteps;
         [before, sights, memories] = [after, sightsOf(after, moves), later];
         if (!isOver && experiences.length < this.settings.horizon) continue;
 

@@ -41,8 +41,6 @@ export interface Settings {
   /** Of PPO. */
   readonly epochs: number;
   readonly clip: number;
-  /** A round ends early once this share of the vehicles on detectors has been halted for a while. */
-  readonly jamShare: number;
 }
 
 const UNLIMITED = Number.MAX_SAFE_INTEGER;
@@ -52,7 +50,7 @@ const PUBLISHED: Settings = {
   ...{ alpha: 0.9, reach: UNLIMITED, divisor: 100, dividesByNeighbourhood: false },
   ...{ maxReward: UNLIMITED, differences: false, normalisesAdvantages: false },
   ...{ optimizer: 'rmsprop', learningRate: 5e-4, anneals: false, maxGradientNorm: 40 },
-  ...{ entropyWeight: 0.01, epochs: 1, clip: 0.2, jamShare: UNLIMITED },
+  ...{ entropyWeight: 0.01, epochs: 1, clip: 0.2 },
 };
 
 /** The papers give one set of values for the grid, whose signals are all alike, and one for Monaco. */
