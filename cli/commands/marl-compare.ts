@@ -37,7 +37,7 @@ const flags = {
     choice(...ALGORITHM_NAMES),
     'the algorithm of the part weights (default: the best in training)',
   ),
-  duelSteps: optional(STEPS, 'the steps of each run of the duel (default: four times --steps)'),
+  duelSteps: optional(STEPS, 'the steps of each run of the duel (default: six times --steps)'),
   duelSeeds: flag(integer(1, 100), 3, 'the runs of each side of the duel'),
   grownRows: flag(integer(20, 10_000_000), 600, 'the rows that the part grown learns from'),
   policy: flag(

@@ -29,7 +29,7 @@ import {
   standingsTable,
 } from './judging.ts';
 
-const DUEL_BUDGETS = 4;
+const DUEL_BUDGETS = 6;
 
 interface Venue {
   readonly world: World;

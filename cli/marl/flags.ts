@@ -9,7 +9,7 @@ export const WAIT_WEIGHT = number(0.001, 100);
 
 /** Those that `marl train` and `marl compare` share. */
 export const teamFlags = {
-  steps: flag(STEPS, 28_760, 'decisions to learn from, over all episodes; the papers take 1000000'),
+  steps: flag(STEPS, 14_380, 'decisions to learn from, over all episodes; the papers take 1000000'),
   settings: flag(
     choice(...PRESETS),
     'quick',

@@ -69,7 +69,7 @@ export async function act(
   const memories = await scoped(async () => {
     const outputs = network.run(weights, [sights], before);
     const [phases, gate] = [await outputs.phases.data(), await outputs.gate?.data()];
-    const moves = sights.map((_, episode): Move => {
+    const moves = sights.map((sight, episode): Move => {
       const chancesIn = (all: ArrayLike<number>, agent: number, count: number): number[] => {
         const start =
           ((agent * sights.length + episode) * all.length) / agents.length / sights.length;
@@ -84,7 +84,13 @@ export async function act(
           at(at(fingerprints, agent), action) * at(at(gateChances, agent), at(gates, agent)),
         ),
       );
-      return { actions, gates, fingerprints, logChances };
+      return {
+        actions,
+        gates,
+        fingerprints,
+        logChances,
+        holds: network.holdsAfter(sight, actions),
+      };
     });
     const all = await outputs.values(moves.map(({ actions }) => actions)).data();
     acted = {

@@ -16,6 +16,7 @@ export const CHANGES = [
   'open-gates',
   'link-scores',
   'downstream',
+  'hold',
 ] as const;
 export type Change = (typeof CHANGES)[number];
 

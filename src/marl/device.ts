@@ -7,6 +7,10 @@ export function deviceFor(choice: DeviceChoice): Promise<Device> {
   // Sharing out such operations costs more than it saves, and the other cores are simulating.
   process.env.TF_NUM_INTRAOP_THREADS ??= '1';
   process.env.TF_NUM_INTEROP_THREADS ??= '1';
+  // On products this small oneDNN gains nothing, and some of its kernels corrupt the heap if a signal
+  // arrives meanwhile, such as that of a resized terminal.
+  process.env.TF_ENABLE_ONEDNN_OPTS ??= '0';
+  process.env.TENSORFLOW_USE_CUSTOM_CONTRACTION_KERNEL ??= 'false';
   return choice === 'auto'
     ? startDevice('native').catch(() => startDevice('wasm'))
     : startDevice(choice);

@@ -128,9 +128,9 @@ test('wrong actions and calls are refused, and the episode goes on', async () =>
   await expect(environment.step([[0, 0]])).rejects.toThrow(
     '1 lists, one for each episode, of 1 actions',
   );
-  for (const action of [3, -1, 0.5, NaN])
+  for (const action of [4, -1, 0.5, NaN])
     await expect(environment.step([[action]])).rejects.toThrow(
-      `centre has the phases 0 to 2, and was given ${action}`,
+      `centre has the phases 0 to 3, and was given ${action}`,
     );
   const first = environment.step([[1]]);
   await expect(environment.step([[1]])).rejects.toThrow('Await it first');

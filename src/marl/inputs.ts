@@ -15,6 +15,8 @@ export interface Sight {
   readonly fingerprints: readonly (readonly number[])[];
   /** 1 if it chose to talk at the decision before, and else 0. */
   readonly gates: readonly number[];
+  /** The decisions, this one included, at which it must still keep its phase. */
+  readonly holds: readonly number[];
 }
 
 /** Agents with fewer links, phases or neighbours are padded with zeros up to these. */
@@ -83,8 +85,9 @@ export function lightsOf(state: string): number[] {
 /** The parts that have a number for each link. */
 export type LinkPart = 'waves' | Extra;
 
-/** `onward` parts are, for each link, the mean of a part over the links that follow it. */
-export type Part = LinkPart | `onward ${LinkPart}` | 'neighbourWaves' | 'fingerprints' | 'gate';
+/** `onward` parts are, for each link, the mean of a part over the links that follow it. `barred` is 1 for each phase that a hold rules out. */
+export type Part =
+  LinkPart | `onward ${LinkPart}` | 'neighbourWaves' | 'fingerprints' | 'gate' | 'barred';
 
 export function columnsOf(team: Team): Readonly<Record<Part, readonly Column<Sight>[]>> {
   const { links, phases } = sizesOf(team);
@@ -119,5 +122,14 @@ export function columnsOf(team: Team): Readonly<Record<Part, readonly Column<Sig
       of: (row, agent) => at(row.fingerprints, agent),
     }),
     gate: [{ width: 1, of: ({ gates }, agent) => [at(gates, agent)] }],
+    barred: [
+      {
+        width: phases,
+        of: ({ states, holds }, agent) =>
+          at(holds, agent) > 0
+            ? range(phases).map((phase) => Number(phase !== at(states, agent).phase))
+            : [],
+      },
+    ],
   };
 }

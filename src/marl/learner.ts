@@ -40,11 +40,7 @@ export interface Round {
 }
 
 function sightsOf({ states }: Step, moves: readonly Move[]): Sight[] {
-  return moves.map(({ fingerprints, gates }, episode) => ({
-    states: at(states, episode),
-    fingerprints,
-    gates,
-  }));
+  return moves.map((move, episode) => ({ ...move, states: at(states, episode) }));
 }
 
 /** Plays rounds of episodes and learns from them, by A2C or by PPO. */

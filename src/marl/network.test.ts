@@ -184,6 +184,29 @@ test('a phase that an agent lacks has no chance, however its logit is pushed', a
   ).toEqual([[2], [0, 1]]);
 });
 
+test.each([
+  ['ic3net-plus', [1, 1, 1, 0, 0, 0, 1]],
+  ['ic3net', [1, 0, 1, 0, 1, 0, 1]],
+] as const)('%s, set on changing its phase, shows %j', async (algorithm, expected) => {
+  const network = networkOf(algorithm);
+  const weights = fromArrays(network.initialWeights(1));
+  let sight = sightsWith(network)[0]![0]!;
+  const shown: number[] = [];
+  while (shown.length < expected.length) {
+    const other = 1 - sight.states[0]!.phase;
+    const { moves } = await act(network, weights, [sight], {}, (chances) =>
+      chances[other] ? other : chances.findIndex(Boolean),
+    );
+    const { actions } = moves[0]!;
+    shown.push(actions[0]!);
+    sight = {
+      ...moves[0]!,
+      states: sight.states.map((own, agent) => ({ ...own, phase: actions[agent]! })),
+    };
+  }
+  expect(shown).toEqual(expected);
+});
+
 test("PPO's gain is clipped on the side of the advantage alone", () => {
   const gain = ppoGain(0.2)({
     logChance: tf.log(tf.tensor([0.75, 0.75, 0.25, 0.25])),
@@ -199,7 +222,8 @@ async function rewardsInTraining(
   changes: object,
   rounds: number,
 ) {
-  const network = new Network(TOY_TEAM, designOf({ algorithm }, false));
+  // The busy link changes at every step, so a hold could only lose.
+  const network = new Network(TOY_TEAM, designOf({ algorithm, without: ['hold'] }, false));
   const settings = { ...settingsOf(preset, network.design, TOY_TEAM), ...changes };
   const learner = new Learner(network, settings, network.initialWeights(1));
   const [rewards, tensors]: [number[], number[]] = [[], []];

@@ -23,12 +23,18 @@ import {
 } from './inputs.ts';
 import { Layers, type Memory, type Start, type WeightSource } from './layers.ts';
 import type { AgentState } from './state.ts';
-import { Wiring } from './wiring.ts';
+import { NEVER, Wiring } from './wiring.ts';
 
 const ALGORITHMS: Readonly<Record<AlgorithmName, Algorithm>> = {
   ...{ ia2c, fprint, ma2c, commnet: commNet, neurcomm: neurComm },
   ...{ ic3net: ic3Net, 'ic3net-plus': ic3Net, ppo: ia2c },
 };
+
+/**
+ * Under `hold`, a new phase lasts this long. Changing often keeps vehicles creeping, which a count of halted
+ * ones rewards at once, and the capacity that the yellows cost is missed only minutes later.
+ */
+const HOLD_SECONDS = 15;
 
 export type Memories = Readonly<Record<string, Memory>>;
 
@@ -60,7 +66,16 @@ export class Network {
   /** At an episode's first decision nobody has acted, and there is nothing to say. */
   firstSight(states: readonly AgentState[]): Sight {
     const fingerprints = this.team.agents.map(({ phases }) => phases.map(() => 1 / phases.length));
-    return { states, fingerprints, gates: states.map(() => 0) };
+    const zeros = states.map(() => 0);
+    return { states, fingerprints, gates: zeros, holds: zeros };
+  }
+
+  holdsAfter({ states, holds }: Sight, actions: readonly number[]): number[] {
+    const seconds = this.design.changes.includes('hold') ? HOLD_SECONDS : 0;
+    const afterChange = Math.ceil(seconds / this.team.pace.interval);
+    return actions.map((action, agent) =>
+      Math.max(0, (action === at(states, agent).phase ? at(holds, agent) : afterChange) - 1),
+    );
   }
 
   /** `sights` go by step and episode. Without `memories`, the episodes begin. */
@@ -131,8 +146,16 @@ export class Network {
       width: sizes.phases,
       of: (actions, agent) => oneHot(at(actions, agent)),
     });
+    const terms = [
+      logits,
+      scores,
+      wiring.mask,
+      design.changes.includes('hold') && tf.mul(seen('barred'), NEVER),
+    ];
     return {
-      phases: tf.logSoftmax(tf.add(scores ? tf.add(logits, scores) : logits, wiring.mask)),
+      phases: tf.logSoftmax(
+        terms.filter((term) => !!term).reduce((total, term) => tf.add(total, term)),
+      ),
       gate: gate && tf.logSoftmax(gate),
       values(actions) {
         const told = algorithm.criticSeesActions

@@ -7,6 +7,9 @@ import { type Algorithm, type Kit, observed } from './algorithm.ts';
 
 const LINK_UNITS = 16;
 
+/** Adam moves all weights at one pace, and the few of the link scores have the most to learn. */
+const LINK_GAIN = 3;
+
 /** The logits of silence and of talk at the start, where gates start open. Talk then has a chance of 88%. */
 const OPEN = [0, 2];
 
@@ -55,7 +58,7 @@ function linkScores({ layers, wiring, design, seen }: Kit): tf.Tensor {
     units: 1,
     gain: 0.01,
   });
-  return tf.matMul(tf.reshape(scores, [agents, rows, -1]), wiring.greens);
+  return tf.mul(tf.matMul(tf.reshape(scores, [agents, rows, -1]), wiring.greens), LINK_GAIN);
 }
 
 /**
