@@ -24,6 +24,9 @@ import { datasetValidate } from './commands/dataset-validate.ts';
 import { demo } from './commands/demo.ts';
 import { deviceList, deviceSetup } from './commands/device.ts';
 import { doctor } from './commands/doctor.ts';
+import { edgeEvaluate } from './commands/edge-evaluate.ts';
+import { edgeGenerate } from './commands/edge-generate.ts';
+import { edgeTrain } from './commands/edge-train.ts';
 import { evaluate } from './commands/evaluate.ts';
 import { generate } from './commands/generate.ts';
 import { grow } from './commands/grow.ts';
@@ -51,7 +54,7 @@ const COMMANDS: CommandSpec[] = [
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],
   ...[train, grow, evaluate, predict, serve, modelExport, deviceList, deviceSetup],
-  ...[marlTrain, marlCompare],
+  ...[marlTrain, marlCompare, edgeGenerate, edgeTrain, edgeEvaluate],
   ...[scenarioList, scenarioInspect, scenarioCreate, scenarioFetch],
 ];
 
@@ -60,6 +63,7 @@ const GROUPS = {
   dataset: 'look at, check and maintain datasets',
   model: 'take a trained model to other tools',
   marl: 'train and compare signals as teams of agents',
+  edge: 'offload the computing tasks of vehicles: generate, train and evaluate',
   device: 'look at and set up what models run on',
 };
 

@@ -1,3 +1,5 @@
+import type { Estimate } from '../src/base/statistics.ts';
+
 function cellText(value: unknown): string {
   if (value === null || value === undefined) return 'NULL';
   const text = typeof value === 'string' ? value : JSON.stringify(value);
@@ -38,4 +40,10 @@ export function megabytes(bytes: number): string {
 
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
+}
+
+/** `sign` goes before a positive mean. */
+export function withMargin({ mean, margin }: Estimate, digits: number, sign = ''): string {
+  if (Number.isNaN(mean)) return '-';
+  return `${mean > 0 ? sign : ''}${mean.toFixed(digits)}${margin === null ? '' : ` ± ${margin.toFixed(digits)}`}`;
 }

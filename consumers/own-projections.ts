@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Table } from '../schemas/columns.ts';
+import { EDGE_DATASET, edgeTrialEvent, edgeTrialsTable } from '../schemas/edge.ts';
 import type { Envelope } from '../schemas/envelope.ts';
 import {
   asColumns,
@@ -63,5 +64,11 @@ export const OWN_PROJECTIONS = new Map<string, Projection>([
   [
     MARL_DATASET,
     eventByEvent(roundEvent, roundsTable, ['reward'], ({ run, round }) => [{ ...run, ...round }]),
+  ],
+  [
+    EDGE_DATASET,
+    eventByEvent(edgeTrialEvent, edgeTrialsTable, ['reward'], ({ setting, stretches }) =>
+      stretches.map((one) => ({ ...setting, ...one })),
+    ),
   ],
 ]);

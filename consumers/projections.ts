@@ -3,13 +3,18 @@ import { GreenforkError } from '../src/base/errors.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import type { Store } from '../src/store/store.ts';
 import { decode } from './decode.ts';
+import { edgeProjection } from './edge-projection.ts';
 import { OWN_PROJECTIONS } from './own-projections.ts';
 import type { Feed, Projection } from './projection.ts';
 import { signalProjection } from './signal-projection.ts';
 import { transitionProjection } from './transition-projection.ts';
 
 /** What a user's dataset can hold. Each has a primary table of another name, and events of other types. */
-const USER_PROJECTIONS: readonly Projection[] = [signalProjection, transitionProjection];
+const USER_PROJECTIONS: readonly Projection[] = [
+  signalProjection,
+  transitionProjection,
+  edgeProjection,
+];
 
 /** A dataset's kind, if its name or its tables tell. */
 export function storedProjection(store: Store, name: string): Projection | undefined {

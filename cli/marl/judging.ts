@@ -1,12 +1,11 @@
 import type { Team } from '../../schemas/teams.ts';
 import { runsOf } from '../../src/base/collections.ts';
-import type { Estimate } from '../../src/base/statistics.ts';
 import type { World } from '../../src/episode/world.ts';
 import { SAMPLING_NAME } from '../../src/marl/model-names.ts';
 import { type Estimates, type Scores, scoresOf } from '../../src/marl/standing.ts';
 import type { Objective } from '../../src/marl/state.ts';
 import { runTrials } from '../evaluations.ts';
-import { formatTable } from '../table.ts';
+import { formatTable, withMargin } from '../table.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** How a network picks its actions. */
@@ -55,11 +54,6 @@ export interface Standing extends Estimates {
   readonly against: Readonly<Record<string, Estimates>>;
 }
 
-function shown({ mean, margin }: Estimate, digits: number, sign = ''): string {
-  if (Number.isNaN(mean)) return '-';
-  return `${mean > 0 ? sign : ''}${mean.toFixed(digits)}${margin === null ? '' : ` ± ${margin.toFixed(digits)}`}`;
-}
-
 export function standingsTable(standings: readonly Standing[]): string {
   const rivals = [...new Set(standings.flatMap(({ against }) => Object.keys(against)))];
   const header = [
@@ -78,11 +72,18 @@ export function standingsTable(standings: readonly Standing[]): string {
     [...header, ...rivals.map((rival) => `reward vs ${rival}`)],
     standings.map((own) => [
       ...[own.policy, own.mode ?? '-', own.simulatedSeconds?.toFixed(0) ?? '-'],
-      ...[shown(own.reward, 0), shown(own.queue, 2), shown(own.intersectionDelay, 0)],
-      ...[shown({ ...own.speed, margin: null }, 1), shown({ ...own.tripWait, margin: null }, 0)],
-      ...[own.arrived.mean.toFixed(0), shown(own.delay, 0)],
+      ...[
+        withMargin(own.reward, 0),
+        withMargin(own.queue, 2),
+        withMargin(own.intersectionDelay, 0),
+      ],
+      ...[
+        withMargin({ ...own.speed, margin: null }, 1),
+        withMargin({ ...own.tripWait, margin: null }, 0),
+      ],
+      ...[own.arrived.mean.toFixed(0), withMargin(own.delay, 0)],
       ...rivals.map((rival) =>
-        own.against[rival] ? shown(own.against[rival].reward, 0, '+') : '-',
+        own.against[rival] ? withMargin(own.against[rival].reward, 0, '+') : '-',
       ),
     ]),
   );

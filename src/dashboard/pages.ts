@@ -7,6 +7,7 @@ import type { Reader } from './reader.ts';
 import { agentsView } from './views/agents.ts';
 import { datasetsView } from './views/datasets.ts';
 import { decisionView } from './views/decision.ts';
+import { edgeView } from './views/edge.ts';
 import { evaluationView } from './views/evaluation.ts';
 import { rewardsView } from './views/rewards.ts';
 import { sqlView } from './views/sql.ts';
@@ -27,6 +28,7 @@ export const VIEWS: readonly View[] = [
   { name: 'training', title: 'Training', build: trainingView },
   { name: 'evaluation', title: 'Evaluation', build: evaluationView },
   { name: 'agents', title: 'Agents', build: agentsView },
+  { name: 'edge', title: 'Edge', build: edgeView },
   { name: 'sql', title: 'SQL', build: sqlView },
 ];
 

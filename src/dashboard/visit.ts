@@ -118,7 +118,9 @@ export class Visit {
     items: readonly Item[],
   ): Promise<Item[]> {
     const { reader, pinned } = this;
-    if (!pinned?.kind.others.some(({ name }) => name === 'episodes')) return [...items];
+    const episodes = pinned?.kind.others.find(({ name }) => name === 'episodes');
+    if (!pinned || !episodes) return [...items];
+    if (!('scenario' in episodes.row.shape)) return [];
     const { rows } = await reader.ask(pinned, 'SELECT DISTINCT scenario FROM episodes');
     return items.filter((item) => rows.some(({ scenario }) => scenario === item.scenario));
   }

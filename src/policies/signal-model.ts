@@ -33,6 +33,10 @@ export async function taskOfCard(folder: string): Promise<SignalModel['task']> {
   const card = await readFinishedCard(folder);
   const { data: task } = signalModelTask.safeParse(card.task);
   if (task) return task;
+  if (!Object.hasOwn(card.task, 'rules')) {
+    const message = `${folder} does not control signals. Give the --out folder of \`greenfork train\` or \`greenfork grow\`.`;
+    throw new GreenforkError('bad-model', message);
+  }
   const message = `${folder} was trained under the rules ${String(card.task.rules)} with the view ${String(card.task.view)}, says its ${CARD_FILE}, and this release does not know them. ${MODEL_CURE}`;
   throw new GreenforkError('bad-model', message);
 }

@@ -1,3 +1,4 @@
+import { EDGE_DATASET } from '../../../schemas/edge.ts';
 import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
 import { MARL_DATASET } from '../../../schemas/marl.ts';
 import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
@@ -7,7 +8,13 @@ import { readCookbook } from '../cookbook.ts';
 import type { Content, Panel } from '../page.ts';
 import { NothingYet, type Visit } from '../visit.ts';
 
-const OWN_DATASETS = [TRAINING_DATASET, EVALUATIONS_DATASET, MISTAKES_DATASET, MARL_DATASET];
+const OWN_DATASETS = [
+  TRAINING_DATASET,
+  EVALUATIONS_DATASET,
+  MISTAKES_DATASET,
+  MARL_DATASET,
+  EDGE_DATASET,
+];
 
 /** Of each example in a report. */
 const REPORTED_ROWS = 50;

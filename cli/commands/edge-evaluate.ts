@@ -1,0 +1,31 @@
+import { range } from '../../src/base/collections.ts';
+import { BASELINES } from '../../src/edge/policies.ts';
+import { command } from '../command.ts';
+import { FIRST_GENERATED_SEED, siteFlags, siteFor } from '../edge/flags.ts';
+import { flag, integer, list, several } from '../options.ts';
+
+export const edgeEvaluate = command({
+  name: 'edge evaluate',
+  takes: '[scenario]',
+  summary: 'compare offloading policies on seeds that no dataset holds',
+  example: 'edge evaluate --policy models/offloader greedy random local edge cloud',
+  flags: {
+    policy: flag(
+      several('policy'),
+      BASELINES.map(({ name }) => name),
+      'these names, or model folders',
+    ),
+    seeds: flag(
+      list(integer(0, FIRST_GENERATED_SEED - 1)),
+      range(10).map((index) => 101 + index),
+      "the episodes' seeds",
+    ),
+    ...siteFlags,
+  },
+  async run([scenario], options) {
+    const { offloaderNamed } = await import('../../src/edge/learning.ts');
+    const policies = await Promise.all([...new Set(options.policy)].map(offloaderNamed));
+    const { compareOffloaders } = await import('../edge/comparison.ts');
+    return compareOffloaders(await siteFor(scenario, options), policies, options);
+  },
+});

@@ -1,0 +1,36 @@
+import type { Device } from '../nn/devices/current.ts';
+import type { CalibratedSite, Engine } from './engine.ts';
+import type { EngineChoice } from './engine-names.ts';
+import { batchBytes, checkFit, hostMemory } from './memory.ts';
+import { loopEngine } from './reference/loops.ts';
+
+/** Indices are int32, and the largest table has an entry for each option of each task. */
+const MOST_SEATS = 2 ** 31 - 1;
+
+/** On a CPU the loops win at every size, so `auto` never takes tensors there. It does not guess for a GPU. */
+async function deviceFor(choice: EngineChoice): Promise<Device | undefined> {
+  if (choice === 'auto' || choice === 'loops') return undefined;
+  return (await import('../nn/devices/choice.ts')).startDevice(choice);
+}
+
+/** Refuses a batch that the engine has no room for. */
+export async function openEngine(
+  site: CalibratedSite,
+  batch: number,
+  choice: EngineChoice,
+): Promise<Engine> {
+  const [device, { sizes }] = [await deviceFor(choice), site];
+  const what = `A batch of ${batch} with ${site.parameters.vehicles} vehicles on ${device?.name ?? 'loops'}`;
+  const cure = 'Take a smaller batch, fewer vehicles or edges, or another device.';
+  checkFit(
+    what,
+    batchBytes(sizes, batch, device !== undefined),
+    device?.memory ?? hostMemory(),
+    cure,
+  );
+  if (!device) return loopEngine(site);
+  const seats = batch * Math.max(sizes.offloading * sizes.options, sizes.computers * sizes.clients);
+  const largest = Math.min(device.largestTensor, MOST_SEATS * Float32Array.BYTES_PER_ELEMENT);
+  checkFit(`${what} has a tensor that`, seats * Float32Array.BYTES_PER_ELEMENT, largest, cure);
+  return (await import('./tensor/tensor-engine.ts')).tensorEngine(site, batch, device);
+}

@@ -1,0 +1,23 @@
+/** The constants of the cost, the drift, the reward and the observation, which both engines share. */
+import { MEGABITS_IN_MEGABYTE } from './demand.ts';
+import type { Parameters } from './parameters.ts';
+
+export const REWARD_WEIGHTS = { admitted: 0.5, cost: 0.35, drift: 0.15 };
+
+/** The cost and the drift are at least this before their logarithm is taken. */
+export const FLOOR = 1e-6;
+
+/** A GHz serves this many megabits a second, at one cycle a bit. */
+export const MEGA_IN_GIGA = 1000;
+
+/** GHz × megacycles, in hertz × cycles. */
+export const RAW_COST_UNIT = 1e15;
+
+/** The most that a task can have. */
+export function taskMaxima({ taskMegabytes, cyclesPerBit }: Parameters): {
+  megabits: number;
+  megacycles: number;
+} {
+  const megabits = MEGABITS_IN_MEGABYTE * taskMegabytes[1];
+  return { megabits, megacycles: megabits * cyclesPerBit[1] };
+}

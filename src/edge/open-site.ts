@@ -1,0 +1,75 @@
+import { getHeapStatistics } from 'node:v8';
+import { at } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { contentId } from '../base/hash.ts';
+import type { OnProgress } from '../base/process-pool.ts';
+import { surveyAll } from '../episode/survey.ts';
+import { locateAll } from '../sumo/locate.ts';
+import { manifestOf, scenarioHash } from '../sumo/scenario.ts';
+import { prepareToolchain } from '../sumo/toolchain.ts';
+import { traceVehicles } from '../sumo/traces.ts';
+import { calibrate } from './calibration.ts';
+import type { CalibratedSite } from './engine.ts';
+import { batchBytes, checkFit, hostMemory, siteBytes } from './memory.ts';
+import { type Mobility, replay, road } from './mobility.ts';
+import { type Parameters, USUAL_WARMUP } from './parameters.ts';
+import { siteOf } from './site.ts';
+
+/** Without a scenario, the vehicles drive on a synthetic road. */
+export interface Traffic {
+  readonly scenario?: string | undefined;
+  /** Seconds from the scenario's begin to the first slot. */
+  readonly warmup?: number | undefined;
+  /** Multiplies its demand. */
+  readonly scale?: number | undefined;
+}
+
+export interface Watcher {
+  readonly notify?: (message: string) => void;
+  readonly onProgress?: OnProgress;
+}
+
+async function mobilityOf(
+  parameters: Parameters,
+  { scenario: name, warmup, scale }: Traffic,
+  { notify = () => undefined }: Watcher,
+): Promise<Mobility> {
+  if (name === undefined) {
+    if (warmup === undefined && scale === undefined) return road(parameters);
+    const message =
+      'warmup and scale are for the traffic of a SUMO scenario. Name one, or leave them out.';
+    throw new GreenforkError('bad-option', message);
+  }
+  const paths = await locateAll([name]);
+  if (paths.length > 1)
+    throw new GreenforkError(
+      'bad-option',
+      `${name} holds ${paths.length} scenarios. Name one of them.`,
+    );
+  const toolchain = await prepareToolchain(notify);
+  const { scenario, window } = at(await surveyAll(toolchain, paths, scale), 0);
+  const begin = window.begin + (warmup ?? USUAL_WARMUP);
+  const span = { begin, end: begin + parameters.slots };
+  if (span.end > window.end) {
+    const message = `${scenario.name} lasts ${window.end - window.begin} s, and the warmup and the slots take ${span.end - window.begin} s. Lower either.`;
+    throw new GreenforkError('bad-option', message);
+  }
+  const identity = contentId([scenarioHash(manifestOf(scenario)), toolchain.sumoVersion, span]);
+  const traces = await traceVehicles(toolchain.sumo, scenario, span, parameters.site);
+  return replay({ name: scenario.name, identity }, traces, parameters);
+}
+
+export async function openSite(
+  parameters: Parameters,
+  traffic: Traffic = {},
+  watcher: Watcher = {},
+): Promise<CalibratedSite> {
+  const { vehicles, edges, slots } = parameters;
+  const what = `A site with ${vehicles} vehicles, ${edges} edges and ${slots} slots`;
+  // Much of a site is small objects, for which the heap's limit counts.
+  const room = Math.min(hostMemory(), getHeapStatistics().heap_size_limit);
+  checkFit(what, siteBytes(parameters), room, 'Lower one of them.');
+  const site = siteOf(parameters, await mobilityOf(parameters, traffic, watcher));
+  checkFit(what, batchBytes(site.sizes, 1, false), room, 'Lower one of them, or arrivalRate.');
+  return calibrate(site, watcher.onProgress);
+}

@@ -1,0 +1,93 @@
+/** The reference as an engine. It takes the environments of a batch one by one. */
+import {
+  type Actions,
+  type CalibratedSite,
+  emptyQueues,
+  type Engine,
+  type Outcome,
+  type Queues,
+  REAL_QUEUES,
+} from '../engine.ts';
+import { taskMaxima } from '../objective.ts';
+import { COMPONENTS } from '../sizes.ts';
+import type { Slot } from '../slots.ts';
+import { advance } from './queues.ts';
+import { measuresOf, scaled } from './reward.ts';
+
+function step(site: CalibratedSite, slot: Slot, before: Queues, actions: Actions): Outcome {
+  const blank = (): Float64Array => new Float64Array(slot.batch);
+  const [queues, { computers }] = [emptyQueues(site.sizes, slot.batch), site.sizes];
+  const [reward, cost, rawCost] = [blank(), blank(), blank()];
+  const [drift, admitted, backlog] = [blank(), blank(), blank()];
+  for (let environment = 0; environment < slot.batch; environment++) {
+    const own = measuresOf(site, advance(site, slot, actions, environment, before, queues));
+    reward[environment] = own.reward;
+    cost[environment] = own.cost;
+    rawCost[environment] = own.rawCost;
+    drift[environment] = own.drift;
+    admitted[environment] = own.admitted;
+    let megabits = 0;
+    for (const name of REAL_QUEUES)
+      for (const queue of queues[name].subarray(
+        environment * computers,
+        (environment + 1) * computers,
+      ))
+        megabits += queue;
+    backlog[environment] = megabits;
+  }
+  return { queues, reward, cost, rawCost, drift, admitted, backlog };
+}
+
+function observe(
+  site: CalibratedSite,
+  { batch, tasks, geometry }: Slot,
+  queues: Queues,
+): Float64Array {
+  const { offloading, clients, firstEdge, cloud, computers, observation } = site.sizes;
+  const [values, most] = [new Float64Array(batch * observation), taskMaxima(site.parameters)];
+  let next = 0;
+  for (let environment = 0; environment < batch; environment++) {
+    const addQueues = (
+      start: number,
+      end: number,
+      ...names: (typeof REAL_QUEUES)[number][]
+    ): void => {
+      for (let computer = start; computer < end; computer++)
+        for (const name of names) {
+          const queue = queues[name][environment * computers + computer] ?? 0;
+          values[next++] = scaled(queue, site.extremes.backlog[name][computer]);
+        }
+    };
+    const addComponents = (first: number): void => {
+      values.set(geometry.components.subarray(first, first + COMPONENTS), next);
+      next += COMPONENTS;
+    };
+    for (let task = environment * offloading; task < (environment + 1) * offloading; task++) {
+      const megabits = tasks.megabits[task] ?? 0;
+      values[next++] = megabits / most.megabits;
+      values[next++] = (megabits * (tasks.intensity[task] ?? 0)) / most.megacycles;
+    }
+    addQueues(0, clients, 'computing');
+    addComponents(0);
+    addQueues(clients, firstEdge, 'radio', 'computing');
+    addComponents(COMPONENTS);
+    addQueues(firstEdge, cloud, 'radio', 'wire', 'computing');
+    addQueues(cloud, computers, 'wire', 'computing');
+  }
+  return values;
+}
+
+export function loopEngine(site: CalibratedSite): Engine {
+  const dispose = (): Promise<void> => Promise.resolve();
+  return {
+    name: 'loops',
+    stage: (slot) =>
+      Promise.resolve({
+        slot,
+        step: (queues, actions) => Promise.resolve(step(site, slot, queues, actions)),
+        observe: (queues) => Promise.resolve(observe(site, slot, queues)),
+        dispose,
+      }),
+    dispose,
+  };
+}

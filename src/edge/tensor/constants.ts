@@ -1,0 +1,138 @@
+/** The tensors that a site and a batch size fix. */
+import * as tf from '@tensorflow/tfjs';
+import { at, range, sum } from '../../base/collections.ts';
+import { type CalibratedSite, REAL_QUEUES } from '../engine.ts';
+import { COMPONENTS, LINKS, TIERS, UPLINK } from '../sizes.ts';
+import { floats, indices } from './indexing.ts';
+
+/** x ÷ largest, or 1 where the largest is 0, is x · `factor` + `isZero`. Both hold the owner's weight. */
+export type Scale = Readonly<Record<'factor' | 'isZero', tf.Tensor>>;
+
+export type Constants = ReturnType<typeof constantsOf>;
+
+function scaleOf(largest: ArrayLike<number>, weightOf: (owner: number) => number): Scale {
+  const of = (value: (most: number) => number): tf.Tensor =>
+    floats(largest.length, (owner) => weightOf(owner) * value(at(largest, owner)));
+  return { factor: of((most) => most && 1 / most), isZero: of((most) => Number(most === 0)) };
+}
+
+/** By computer: 1 ÷ the computers in its tier. */
+function sharesOfTier({ computers }: CalibratedSite): number[] {
+  const counts = TIERS.map((tier) => computers.filter((one) => one.tier === tier).length);
+  return computers.map(({ tier }) => 1 / at(counts, TIERS.indexOf(tier)));
+}
+
+/** The cost is linear in its components: a weight for each, and a constant for those that were never above 0. */
+export function costWeightsOf(site: CalibratedSite): Record<'power' | 'busy' | 'haul', number[]> & {
+  constant: number;
+} {
+  const [{ cost }, shares] = [site.extremes, sharesOfTier(site)];
+  const weightOf = (computer: number): number => {
+    const { tier } = at(site.computers, computer);
+    return at(shares, computer) / TIERS.length / (tier === 'client' || tier === 'edge' ? 3 : 1);
+  };
+  const constants: number[] = [];
+  const weighed = (largest: Float64Array, ownerOf: (index: number) => number): number[] =>
+    Array.from(largest, (most, index) => {
+      if (most === 0) constants.push(weightOf(ownerOf(index)));
+      return most && weightOf(ownerOf(index)) / most;
+    });
+  return {
+    power: weighed(cost.power, (index) => index >> 1),
+    busy: weighed(cost.busy, (index) => index),
+    haul: weighed(cost.haul, (index) => site.sizes.firstEdge + (index >> 1)),
+    constant: sum(constants),
+  };
+}
+
+/** Where each observed value after the tasks stands, among the real queues and then the components. */
+function observedOrder({ sizes }: CalibratedSite): number[] {
+  const { clients, firstEdge, cloud, computers } = sizes;
+  const queues = (start: number, end: number, ...names: (typeof REAL_QUEUES)[number][]): number[] =>
+    range(end - start).flatMap((offset) =>
+      names.map((name) => REAL_QUEUES.indexOf(name) * computers + start + offset),
+    );
+  const components = (first: number): number[] =>
+    range(COMPONENTS).map((index) => REAL_QUEUES.length * computers + first + index);
+  return [
+    ...queues(0, clients, 'computing'),
+    ...components(0),
+    ...queues(clients, firstEdge, 'radio', 'computing'),
+    ...components(COMPONENTS),
+    ...queues(firstEdge, cloud, 'radio', 'wire', 'computing'),
+    ...queues(cloud, computers, 'wire', 'computing'),
+  ];
+}
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- A type would only repeat the names.
+export function constantsOf(site: CalibratedSite, batch: number) {
+  const { sizes, computers, extremes, parameters, watts } = site;
+  const { clients, tasksPerClient, options, offloading, allocation } = sizes;
+  /** For each environment and each of its `count` items, `stride` × the environment + `of(item)`. */
+  const inEach = (count: number, stride: number, of: (item: number) => number): tf.Tensor =>
+    indices(batch * count, (index) => stride * Math.floor(index / count) + of(index % count));
+  const byTask = (stride: number, of: (client: number, place: number) => number): tf.Tensor =>
+    inEach(offloading, stride, (task) =>
+      of(Math.floor(task / tasksPerClient), task % tasksPerClient),
+    );
+
+  // A group of the allocation is a computer's CPU, or after those a client's power.
+  const groups = sizes.computers + clients;
+  const groupOf = computers.flatMap(({ tier, places }, computer) => [
+    ...range(places).fill(computer),
+    ...(tier === 'client' ? range(2).fill(sizes.computers + computer) : []),
+  ]);
+  const firstPower = (client: number): number =>
+    at(computers, client).firstShare + sizes.places.client;
+  const [shares, costs] = [sharesOfTier(site), costWeightsOf(site)];
+  const families = TIERS.length + 1;
+  const driftScales = (largest: typeof extremes.rise): Record<keyof typeof largest, Scale> => ({
+    delay: scaleOf(largest.delay, () => 1 / clients / families),
+    computing: scaleOf(largest.computing, (computer) => at(shares, computer) / families),
+  });
+  const links = batch * clients * LINKS;
+  return {
+    /** By task, where its client or its environment begins in some table. */
+    firsts: {
+      route: byTask(0, (client) => client * options),
+      computer: byTask(sizes.computers, () => 0),
+      link: byTask(clients * LINKS, (client) => client * LINKS),
+      share: byTask(allocation, () => 0),
+      /** In [environment, client, option, place] and in [environment, computer beyond the clients, client]. */
+      ownSeat: byTask(
+        offloading * options,
+        (client, place) => client * options * tasksPerClient + place,
+      ),
+      clientSeat: byTask((sizes.computers - clients) * clients, (client) => client),
+    },
+    groups: batch * groups,
+    groupOfShare: inEach(allocation, groups, (share) => at(groupOf, share)),
+    /** [environment, client, V2V or V2I] */
+    powerShare: inEach(2 * clients, allocation, (index) => firstPower(index >> 1) + (index & 1)),
+    watts: floats(2 * clients * batch, (index) => at(watts, (index >> 1) % clients)),
+    /** By link. */
+    powerOfLink: indices(
+      links,
+      (link) => 2 * Math.floor(link / LINKS) + Number(link % LINKS === UPLINK),
+    ),
+    /** MHz ÷ ln 2 */
+    bandOfLink: floats(
+      links,
+      (link) =>
+        (link % LINKS === UPLINK ? parameters.v2iMegahertz : parameters.v2vMegahertz) / Math.LN2,
+    ),
+    ghz: floats(batch * sizes.computers, (index) => at(computers, index % sizes.computers).ghz),
+    cost: {
+      power: tf.tensor1d(costs.power),
+      busy: tf.tensor1d(costs.busy),
+      constant: costs.constant,
+    },
+    rise: driftScales(extremes.rise),
+    fall: driftScales(extremes.fall),
+    backlog: scaleOf(
+      REAL_QUEUES.flatMap((name) => [...extremes.backlog[name]]),
+      () => 1,
+    ),
+    observedOrder: tf.tensor1d(observedOrder(site), 'int32'),
+  };
+}

@@ -1,0 +1,156 @@
+/** A slot as tensors. No action changes any of it, so it is made ahead of the steps. */
+import * as tf from '@tensorflow/tfjs';
+import { at, groupBy, range, sum } from '../../base/collections.ts';
+import type { CalibratedSite } from '../engine.ts';
+import { destinationOf, type Geometry, linkOf, NOWHERE, receiverOf } from '../geometry.ts';
+import { MEGA_IN_GIGA, taskMaxima } from '../objective.ts';
+import { wireBetween } from '../site.ts';
+import { LINKS, UPLINK } from '../sizes.ts';
+import type { Slot } from '../slots.ts';
+import { costWeightsOf } from './constants.ts';
+import { floats, indices, isPositive } from './indexing.ts';
+
+/** What follows from one client's choice of one option. Flags are 0 or 1. */
+interface Route {
+  /** Among the client's own tasks, those with one `ownSeat` compete. A server that is absent means local. */
+  readonly ownSeat: number;
+  readonly clientSeat: number;
+  readonly destination: number;
+  readonly receiver: number;
+  readonly link: number;
+  readonly isReachable: number;
+  readonly isLocal: number;
+  readonly isUpload: number;
+  readonly isForwarded: number;
+  readonly places: number;
+  readonly firstShare: number;
+  readonly ghz: number;
+  readonly wireMegabits: number;
+  /** What each megabit adds to the cost, over all edge nodes in range. */
+  readonly haulCost: number;
+}
+
+const INDEX_COLUMNS: readonly (keyof Route)[] = [
+  'ownSeat',
+  'clientSeat',
+  'destination',
+  'receiver',
+  'link',
+  'firstShare',
+];
+
+/** By column, [client, option]. */
+function routesOf(site: CalibratedSite, geometry: Geometry): Record<keyof Route, tf.Tensor> {
+  const { clients, options, firstEdge, cloud, tasksPerClient } = site.sizes;
+  const { haul } = costWeightsOf(site);
+  const routes = range(clients * options).map((index): Route => {
+    const [client, option] = [Math.floor(index / options), index % options];
+    const link = linkOf(geometry, client, option);
+    const receiver = receiverOf(geometry, client, link);
+    const destination = destinationOf(geometry, firstEdge, client, option);
+    const isForwarded = receiver !== NOWHERE && receiver !== destination;
+    const hauls = (link === UPLINK ? at(geometry.edgesInRange, client) : []).map(
+      (edge) =>
+        wireBetween(site, firstEdge + edge, destination).metres *
+        at(haul, 2 * edge + Number(destination === cloud)),
+    );
+    const { places, firstShare, ghz } = at(site.computers, destination);
+    return {
+      ownSeat: link === NOWHERE ? 0 : option * tasksPerClient,
+      clientSeat: Math.max(0, destination - clients) * clients,
+      destination,
+      receiver: Math.max(0, receiver),
+      link: Math.max(0, link),
+      isReachable: Number(receiver !== NOWHERE),
+      isLocal: Number(link === NOWHERE),
+      isUpload: Number(link === UPLINK),
+      isForwarded: Number(isForwarded),
+      places,
+      firstShare,
+      ghz,
+      wireMegabits: isForwarded ? wireBetween(site, receiver, destination).megabits : 0,
+      haulCost: sum(hauls),
+    };
+  });
+  const columns = (Object.keys(at(routes, 0)) as (keyof Route)[]).map((name) => {
+    const make = INDEX_COLUMNS.includes(name) ? indices : floats;
+    return [name, make(routes.length, (index) => at(routes, index)[name])];
+  });
+  return Object.fromEntries(columns) as Record<keyof Route, tf.Tensor>;
+}
+
+/** A row for each receiver, with its links from the weakest to the strongest. Links to nobody share a last row. */
+function seatsByGain({ batch, gains, geometry }: Slot): {
+  table: [number, number];
+  seats: tf.Tensor;
+} {
+  const { receivers } = geometry;
+  const present = range(receivers.length).filter((link) => receivers[link] !== NOWHERE);
+  const rows = [...groupBy(present, (link) => receivers[link]).values()];
+  const width = rows.reduce((most, { length }) => Math.max(most, length), 1);
+  const seats = new Int32Array(gains.length).fill(batch * rows.length * width);
+  for (let environment = 0, start = 0; environment < batch; environment++) {
+    const first = environment * receivers.length;
+    for (const row of rows) {
+      for (const link of row) {
+        let seat = start;
+        for (const other of row)
+          seat += Number((gains[first + other] ?? 0) < (gains[first + link] ?? 0));
+        seats[first + link] = seat;
+      }
+      start += width;
+    }
+  }
+  return {
+    table: [batch * rows.length + 1, width],
+    seats: tf.tensor2d(seats, [seats.length, 1], 'int32'),
+  };
+}
+
+export type Staged = ReturnType<typeof stage>;
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- A type would only repeat the names.
+export function stage(site: CalibratedSite, slot: Slot) {
+  const [{ batch, tasks, geometry }, { tasksPerClient, computers, clients }] = [slot, site.sizes];
+  const megabits = tf.tensor1d(tasks.megabits);
+  const isValid = isPositive(megabits);
+  const masked = (values: Float32Array): tf.Tensor => tf.mul(tf.tensor1d(values), isValid);
+  const [rate, intensity] = [masked(tasks.rate), masked(tasks.intensity)];
+  const megacycles = tf.mul(megabits, intensity);
+  const ofClient = (values: tf.Tensor): tf.Tensor =>
+    tf.sum(tf.reshape(values, [-1, tasksPerClient]), 1);
+  const counts = tf.maximum(ofClient(isValid), 1);
+  const meanOf = (values: tf.Tensor): tf.Tensor => tf.div(ofClient(values), counts);
+  const most = taskMaxima(site.parameters);
+  const seen = [tf.div(megabits, most.megabits), tf.div(megacycles, most.megacycles)];
+  const links = clients * LINKS;
+  return {
+    routes: routesOf(site, geometry),
+    /** By task. Padding is 0 in each. */
+    tasks: {
+      isValid,
+      megabits,
+      megacycles,
+      load: tf.mul(rate, megabits),
+      megabitsPerGhz: tf.div(tf.mul(isValid, MEGA_IN_GIGA), tf.add(intensity, tf.sub(1, isValid))),
+    },
+    /** By client, at least 1, and by environment. */
+    counts,
+    total: tf.maximum(tf.sum(tf.reshape(isValid, [batch, -1]), 1), 1),
+    delayOut: tf.mul(meanOf(rate), meanOf(masked(tasks.usualMegabits))),
+    /** By link. */
+    gains: tf.tensor1d(new Float32Array(slot.gains)),
+    byGain: seatsByGain(slot),
+    receivers: indices(
+      batch * links,
+      (link) =>
+        computers * Math.floor(link / links) + Math.max(0, geometry.receivers[link % links] ?? 0),
+    ),
+    /** [environment, value] */
+    seenTasks: tf.reshape(tf.transpose(tf.stack(seen)), [batch, -1]),
+    components: tf.tile(tf.tensor2d(geometry.components, [1, geometry.components.length]), [
+      batch,
+      1,
+    ]),
+  };
+}
