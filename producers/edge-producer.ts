@@ -18,7 +18,7 @@ import { AttemptEvents } from './attempt-events.ts';
 const MOST_BATCH_BYTES = 2 ** 29;
 
 /** As JSON, at most. */
-const [NUMBER_BYTES, OFFLOAD_BYTES] = [13, 2600];
+const [NUMBER_BYTES, OFFLOAD_BYTES] = [13, 3200];
 
 export interface Recipe extends Required<Play> {
   readonly horizon: number;

@@ -26,6 +26,8 @@ const task = z.object({
   /** Among its client's tasks, and how many those are. */
   place: z.int(),
   siblings: z.int(),
+  /** Of the whole slot. */
+  tasks: z.int(),
   /** The share of the clients that come before. */
   turn: z.number(),
   megabits: z.number(),
@@ -59,14 +61,18 @@ const prospect = z.object({
   computing_backlog: z.number(),
   /** What the destination has admitted in this slot. */
   assigned: z.number(),
+  /** What has been sent to the link's receiver in this slot. */
+  radio_load: z.number(),
+  /** What the task would add to the slot's cost, and about what it would add to the drift, at its client and at its destination. */
+  added_cost: z.number(),
+  delay_drift: z.number(),
+  computing_drift: z.number(),
 });
 export type Prospect = z.infer<typeof prospect>;
 
 /** One task that was tried in every mode. An outcome has the means over `horizon` slots. */
 const offload = z.object({
   ...task.shape,
-  /** The slot's tasks. */
-  tasks: z.int(),
   mode,
   option: z.int(),
   horizon: z.int(),

@@ -1,13 +1,15 @@
 /** Takes a slot's tasks in the order of admission, and tells what each would meet in each mode. */
 import { type Mode, MODES, type Prospect, type TaskFacts } from '../../schemas/edge.ts';
 import { at, range } from '../base/collections.ts';
-import type { Outcome, Queues } from './engine.ts';
+import type { CalibratedSite, Outcome, Queues } from './engine.ts';
 import { destinationOf, linkOf, NOWHERE, receiverOf } from './geometry.ts';
 import { MEGA_IN_GIGA } from './objective.ts';
 import { pathBacklog } from './reference/queues.ts';
-import { noiseWatts, type Site, wireBetween } from './site.ts';
+import { scaled } from './reference/reward.ts';
+import { noiseWatts, wireBetween } from './site.ts';
 import { FIRST_WIRED_OPTION, LINKS, modeOf, SERVER_OPTIONS, UPLINK } from './sizes.ts';
 import type { Slot } from './slots.ts';
+import { haulCost, type Weights } from './weights.ts';
 
 export interface Turn {
   /** Its place in the batch's offloading action. */
@@ -19,10 +21,13 @@ export class Dispatcher {
   /** By computer. */
   private readonly admitted: Int32Array;
   private readonly assigned: Float64Array;
+  private readonly computed: Float64Array;
+  private readonly radioLoads: Float64Array;
   private readonly senders: Set<number>[];
 
   constructor(
-    readonly site: Site,
+    readonly site: CalibratedSite,
+    private readonly weights: Weights,
     private readonly slot: Slot,
     private readonly queues: Queues,
     private readonly environment: number,
@@ -30,11 +35,16 @@ export class Dispatcher {
   ) {
     this.admitted = new Int32Array(site.sizes.computers);
     this.assigned = new Float64Array(site.sizes.computers);
+    this.computed = new Float64Array(site.sizes.computers);
+    this.radioLoads = new Float64Array(site.sizes.computers);
     this.senders = site.computers.map(() => new Set());
   }
 
   turns(): Turn[] {
     const [{ clients, tasksPerClient }, { tasks, geometry }] = [this.site.sizes, this.slot];
+    const size = clients * tasksPerClient;
+    const own = tasks.megabits.subarray(this.environment * size, (this.environment + 1) * size);
+    const count = own.filter((megabits) => megabits > 0).length;
     return range(clients).flatMap((client) => {
       const first = (this.environment * clients + client) * tasksPerClient;
       const places = range(tasksPerClient).filter((place) => at(tasks.megabits, first + place) > 0);
@@ -44,6 +54,7 @@ export class Dispatcher {
           client,
           place,
           siblings: places.length,
+          tasks: count,
           turn: client / clients,
           megabits,
           intensity: at(tasks.intensity, index),
@@ -87,18 +98,23 @@ export class Dispatcher {
     return best;
   }
 
-  commit({ client, load }: TaskFacts, option: number): void {
+  commit({ client, load, intensity }: TaskFacts, option: number): void {
     const { link, receiver, destination } = this.routeOf(client, option);
     if (receiver === NOWHERE) return;
     const isAdmitted = this.hasRoom(destination);
-    if (link === UPLINK || (isAdmitted && link !== NOWHERE)) at(this.senders, receiver).add(client);
+    if (link === UPLINK || (isAdmitted && link !== NOWHERE)) {
+      at(this.senders, receiver).add(client);
+      this.radioLoads[receiver] = at(this.radioLoads, receiver) + load;
+    }
     if (!isAdmitted) return;
     this.admitted[destination] = at(this.admitted, destination) + 1;
     this.assigned[destination] = at(this.assigned, destination) + load;
+    this.computed[destination] =
+      at(this.computed, destination) + this.speedOf(destination, intensity);
   }
 
-  private prospect({ client, intensity }: TaskFacts, mode: Mode): Prospect {
-    const { site, queues } = this;
+  private prospect(task: TaskFacts, mode: Mode): Prospect {
+    const [{ site, queues, weights }, { client, intensity }] = [this, task];
     const option = this.optionIn(mode, client);
     const { link, receiver, destination } = this.routeOf(client, option);
     const { ghz, places } = at(site.computers, destination);
@@ -108,13 +124,15 @@ export class Dispatcher {
       : 0;
     const senders = isOnAir ? at(this.senders, receiver) : undefined;
     const isForwarded = isOnAir && receiver !== destination;
+    const hasRoom = receiver !== NOWHERE && this.hasRoom(destination);
+    const inRange = link === UPLINK ? at(this.slot.geometry.edgesInRange, client) : [];
     return {
       mode,
       option,
       reachable: mode === 'local' || (isOnAir && modeOf(option, site.sizes) === mode),
-      has_room: receiver !== NOWHERE && this.hasRoom(destination),
+      has_room: hasRoom,
       fill: at(this.admitted, destination) / places,
-      speed: (ghz * MEGA_IN_GIGA) / places / intensity,
+      speed: this.speedOf(destination, intensity),
       snr: (gain * at(site.watts, client)) / noiseWatts(site.parameters),
       rivals: senders ? senders.size - Number(senders.has(client)) : 0,
       wire_metres: isForwarded ? wireBetween(site, receiver, destination).metres : 0,
@@ -122,7 +140,41 @@ export class Dispatcher {
       wire_backlog: isForwarded ? at(queues.wire, this.placeOf(destination)) : 0,
       computing_backlog: at(queues.computing, this.placeOf(destination)),
       assigned: at(this.assigned, destination),
+      radio_load: isOnAir ? at(this.radioLoads, receiver) : 0,
+      added_cost:
+        task.megabits * haulCost(site, weights, inRange, destination) +
+        (hasRoom ? (ghz / places) * at(weights.cost.busy, destination) : 0),
+      delay_drift: this.delayDrift(task, destination),
+      computing_drift: hasRoom ? this.computingDrift(task, destination) : 0,
     };
+  }
+
+  /** The task's part of its client's ψ, at the backlogs before this slot. */
+  private delayDrift({ client, load, siblings }: TaskFacts, destination: number): number {
+    const queue = at(this.queues.delay, this.environment * this.site.sizes.clients + client);
+    const gained = pathBacklog(this.queues, this.placeOf(destination)) / siblings;
+    return this.driftOf('delay', client, (queue - load) * gained);
+  }
+
+  /** As if all that is admitted arrived within the slot. */
+  private computingDrift({ load, intensity }: TaskFacts, computer: number): number {
+    const left = at(this.queues.computing, this.placeOf(computer)) - at(this.computed, computer);
+    const gained = at(this.assigned, computer);
+    const later = (left - this.speedOf(computer, intensity)) * (gained + load);
+    return (
+      this.driftOf('computing', computer, later) -
+      this.driftOf('computing', computer, left * gained)
+    );
+  }
+
+  private driftOf(queue: keyof Weights['drift'], owner: number, psi: number): number {
+    const largest = this.site.extremes[psi > 0 ? 'rise' : 'fall'][queue][owner];
+    return at(this.weights.drift[queue], owner) * scaled(Math.abs(psi), largest);
+  }
+
+  private speedOf(computer: number, intensity: number): number {
+    const { ghz, places } = at(this.site.computers, computer);
+    return (ghz * MEGA_IN_GIGA) / places / intensity;
   }
 
   private routeOf(

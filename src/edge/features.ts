@@ -7,6 +7,10 @@ export const FEATURES_NAME = 'edge@1';
 /** Brings an amount of about `usual` to about 1, and keeps far larger ones in reach. */
 const squeezed = (amount: number, usual: number): number => Math.log1p(amount) / Math.log1p(usual);
 
+/** What an addition to the cost or the drift does to its logarithm, for each of a slot's tasks. It may be negative. */
+const felt = (added: number, last: number, { tasks }: TaskFacts): number =>
+  Math.asinh((added * tasks) / Math.max(last, 0.1));
+
 const FEATURES: readonly ((way: Prospect, task: TaskFacts) => number | boolean)[] = [
   ...MODES.map((mode) => (way: Prospect) => way.mode === mode),
   (way) => way.reachable,
@@ -16,11 +20,14 @@ const FEATURES: readonly ((way: Prospect, task: TaskFacts) => number | boolean)[
   (way) => squeezed(way.snr, 1e7),
   (way) => squeezed(way.rivals, 10),
   (way) => squeezed(way.wire_metres, 200),
-  (way, task) => (squeezed(way.wire_metres, 200) * task.megabits) / 20,
   (way) => squeezed(way.radio_backlog, 1000),
   (way) => squeezed(way.wire_backlog, 1000),
   (way) => squeezed(way.computing_backlog, 1000),
   (way) => squeezed(way.assigned, 300),
+  (way) => squeezed(way.radio_load, 300),
+  (way, task) => felt(way.added_cost, task.last_cost, task),
+  (way, task) => felt(way.delay_drift, task.last_drift, task),
+  (way, task) => felt(way.computing_drift, task.last_drift, task),
   (way, task) => task.load / (task.load + way.speed),
   (_, task) => squeezed(task.megabits, 20),
   (_, task) => squeezed(task.load, 20),

@@ -41,9 +41,8 @@ async function branch(
 async function labelFirst(sizes: Sizes, window: readonly Played[]): Promise<Labelled> {
   const first = at(window, 0);
   const offloads = first.noted.map((own) =>
-    own.map(({ facts, tasks, option, prospects }): Offload => ({
+    own.map(({ facts, option, prospects }): Offload => ({
       ...facts,
-      tasks,
       mode: modeOf(option, sizes),
       option,
       horizon: window.length,

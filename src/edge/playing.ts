@@ -8,6 +8,7 @@ import { type Actions, emptyQueues, type Outcome, type Queues, type StagedSlot }
 import type { Episodes } from './episodes.ts';
 import type { Offloader } from './policies.ts';
 import { actionFor } from './sizes.ts';
+import { weightsOf } from './weights.ts';
 
 export interface Play {
   readonly policy: Offloader;
@@ -17,9 +18,8 @@ export interface Play {
   readonly noted?: number;
 }
 
-/** A task as it was decided. `tasks` counts those of its slot. */
+/** A task as it was decided. */
 export interface Noted extends Turn {
-  readonly tasks: number;
   readonly option: number;
   readonly prospects: Prospect[];
 }
@@ -66,13 +66,13 @@ function decide(
   { index: slot, staged, before }: Pick<Played, 'index' | 'staged' | 'before'>,
   last: Outcome | undefined,
 ): Pick<Played, 'actions' | 'noted'> {
-  const { sizes } = site;
+  const [{ sizes }, weights] = [site, weightsOf(site)];
   const offloading = new Float32Array(seeds.length * sizes.offloading);
   const allocation = new Float32Array(seeds.length * sizes.allocation).fill(1);
   const noted = seeds.map((seed, environment) => {
     const [random, dispatcher] = [
       seededRandom('edge policy', seed, slot),
-      new Dispatcher(site, staged.slot, before, environment, last),
+      new Dispatcher(site, weights, staged.slot, before, environment, last),
     ];
     const turns = dispatcher.turns();
     const wanted = someBelow(turns.length, count, seededRandom('edge rows', seed, slot));
@@ -85,7 +85,6 @@ function decide(
       if (wanted.has(order))
         own.push({
           ...turn,
-          tasks: turns.length,
           option,
           prospects: dispatcher.prospects(turn.facts),
         });

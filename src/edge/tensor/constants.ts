@@ -1,8 +1,9 @@
 /** The tensors that a site and a batch size fix. */
 import * as tf from '@tensorflow/tfjs';
-import { at, range, sum } from '../../base/collections.ts';
+import { at, range } from '../../base/collections.ts';
 import { type CalibratedSite, REAL_QUEUES } from '../engine.ts';
-import { COMPONENTS, LINKS, TIERS, UPLINK } from '../sizes.ts';
+import { COMPONENTS, LINKS, UPLINK } from '../sizes.ts';
+import type { Weights } from '../weights.ts';
 import { floats, indices } from './indexing.ts';
 
 /** x ÷ largest, or 1 where the largest is 0, is x · `factor` + `isZero`. Both hold the owner's weight. */
@@ -14,35 +15,6 @@ function scaleOf(largest: ArrayLike<number>, weightOf: (owner: number) => number
   const of = (value: (most: number) => number): tf.Tensor =>
     floats(largest.length, (owner) => weightOf(owner) * value(at(largest, owner)));
   return { factor: of((most) => most && 1 / most), isZero: of((most) => Number(most === 0)) };
-}
-
-/** By computer: 1 ÷ the computers in its tier. */
-function sharesOfTier({ computers }: CalibratedSite): number[] {
-  const counts = TIERS.map((tier) => computers.filter((one) => one.tier === tier).length);
-  return computers.map(({ tier }) => 1 / at(counts, TIERS.indexOf(tier)));
-}
-
-/** The cost is linear in its components: a weight for each, and a constant for those that were never above 0. */
-export function costWeightsOf(site: CalibratedSite): Record<'power' | 'busy' | 'haul', number[]> & {
-  constant: number;
-} {
-  const [{ cost }, shares] = [site.extremes, sharesOfTier(site)];
-  const weightOf = (computer: number): number => {
-    const { tier } = at(site.computers, computer);
-    return at(shares, computer) / TIERS.length / (tier === 'client' || tier === 'edge' ? 3 : 1);
-  };
-  const constants: number[] = [];
-  const weighed = (largest: Float64Array, ownerOf: (index: number) => number): number[] =>
-    Array.from(largest, (most, index) => {
-      if (most === 0) constants.push(weightOf(ownerOf(index)));
-      return most && weightOf(ownerOf(index)) / most;
-    });
-  return {
-    power: weighed(cost.power, (index) => index >> 1),
-    busy: weighed(cost.busy, (index) => index),
-    haul: weighed(cost.haul, (index) => site.sizes.firstEdge + (index >> 1)),
-    constant: sum(constants),
-  };
 }
 
 /** Where each observed value after the tasks stands, among the real queues and then the components. */
@@ -65,7 +37,7 @@ function observedOrder({ sizes }: CalibratedSite): number[] {
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- A type would only repeat the names.
-export function constantsOf(site: CalibratedSite, batch: number) {
+export function constantsOf(site: CalibratedSite, weights: Weights, batch: number) {
   const { sizes, computers, extremes, parameters, watts } = site;
   const { clients, tasksPerClient, options, offloading, allocation } = sizes;
   /** For each environment and each of its `count` items, `stride` × the environment + `of(item)`. */
@@ -84,11 +56,9 @@ export function constantsOf(site: CalibratedSite, batch: number) {
   ]);
   const firstPower = (client: number): number =>
     at(computers, client).firstShare + sizes.places.client;
-  const [shares, costs] = [sharesOfTier(site), costWeightsOf(site)];
-  const families = TIERS.length + 1;
   const driftScales = (largest: typeof extremes.rise): Record<keyof typeof largest, Scale> => ({
-    delay: scaleOf(largest.delay, () => 1 / clients / families),
-    computing: scaleOf(largest.computing, (computer) => at(shares, computer) / families),
+    delay: scaleOf(largest.delay, (client) => at(weights.drift.delay, client)),
+    computing: scaleOf(largest.computing, (computer) => at(weights.drift.computing, computer)),
   });
   const links = batch * clients * LINKS;
   return {
@@ -123,9 +93,9 @@ export function constantsOf(site: CalibratedSite, batch: number) {
     ),
     ghz: floats(batch * sizes.computers, (index) => at(computers, index % sizes.computers).ghz),
     cost: {
-      power: tf.tensor1d(costs.power),
-      busy: tf.tensor1d(costs.busy),
-      constant: costs.constant,
+      power: tf.tensor1d([...weights.cost.power]),
+      busy: tf.tensor1d([...weights.cost.busy]),
+      constant: weights.constantCost,
     },
     rise: driftScales(extremes.rise),
     fall: driftScales(extremes.fall),

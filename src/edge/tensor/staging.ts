@@ -1,13 +1,13 @@
 /** A slot as tensors. No action changes any of it, so it is made ahead of the steps. */
 import * as tf from '@tensorflow/tfjs';
-import { at, groupBy, range, sum } from '../../base/collections.ts';
+import { at, groupBy, range } from '../../base/collections.ts';
 import type { CalibratedSite } from '../engine.ts';
 import { destinationOf, type Geometry, linkOf, NOWHERE, receiverOf } from '../geometry.ts';
 import { MEGA_IN_GIGA, taskMaxima } from '../objective.ts';
 import { wireBetween } from '../site.ts';
 import { LINKS, UPLINK } from '../sizes.ts';
 import type { Slot } from '../slots.ts';
-import { costWeightsOf } from './constants.ts';
+import { haulCost, type Weights } from '../weights.ts';
 import { floats, indices, isPositive } from './indexing.ts';
 
 /** What follows from one client's choice of one option. Flags are 0 or 1. */
@@ -40,20 +40,19 @@ const INDEX_COLUMNS: readonly (keyof Route)[] = [
 ];
 
 /** By column, [client, option]. */
-function routesOf(site: CalibratedSite, geometry: Geometry): Record<keyof Route, tf.Tensor> {
+function routesOf(
+  site: CalibratedSite,
+  weights: Weights,
+  geometry: Geometry,
+): Record<keyof Route, tf.Tensor> {
   const { clients, options, firstEdge, cloud, tasksPerClient } = site.sizes;
-  const { haul } = costWeightsOf(site);
   const routes = range(clients * options).map((index): Route => {
     const [client, option] = [Math.floor(index / options), index % options];
     const link = linkOf(geometry, client, option);
     const receiver = receiverOf(geometry, client, link);
     const destination = destinationOf(geometry, firstEdge, client, option);
     const isForwarded = receiver !== NOWHERE && receiver !== destination;
-    const hauls = (link === UPLINK ? at(geometry.edgesInRange, client) : []).map(
-      (edge) =>
-        wireBetween(site, firstEdge + edge, destination).metres *
-        at(haul, 2 * edge + Number(destination === cloud)),
-    );
+    const inRange = link === UPLINK ? at(geometry.edgesInRange, client) : [];
     const { places, firstShare, ghz } = at(site.computers, destination);
     return {
       ownSeat: link === NOWHERE ? 0 : option * tasksPerClient,
@@ -69,7 +68,7 @@ function routesOf(site: CalibratedSite, geometry: Geometry): Record<keyof Route,
       firstShare,
       ghz,
       wireMegabits: isForwarded ? wireBetween(site, receiver, destination).megabits : 0,
-      haulCost: sum(hauls),
+      haulCost: haulCost(site, weights, inRange, destination),
     };
   });
   const columns = (Object.keys(at(routes, 0)) as (keyof Route)[]).map((name) => {
@@ -110,7 +109,7 @@ function seatsByGain({ batch, gains, geometry }: Slot): {
 export type Staged = ReturnType<typeof stage>;
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- A type would only repeat the names.
-export function stage(site: CalibratedSite, slot: Slot) {
+export function stage(site: CalibratedSite, weights: Weights, slot: Slot) {
   const [{ batch, tasks, geometry }, { tasksPerClient, computers, clients }] = [slot, site.sizes];
   const megabits = tf.tensor1d(tasks.megabits);
   const isValid = isPositive(megabits);
@@ -125,7 +124,7 @@ export function stage(site: CalibratedSite, slot: Slot) {
   const seen = [tf.div(megabits, most.megabits), tf.div(megacycles, most.megacycles)];
   const links = clients * LINKS;
   return {
-    routes: routesOf(site, geometry),
+    routes: routesOf(site, weights, geometry),
     /** By task. Padding is 0 in each. */
     tasks: {
       isValid,

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { type Device, onDevice } from '../../nn/devices/current.ts';
 import type { CalibratedSite, Engine, Numbers } from '../engine.ts';
+import { weightsOf } from '../weights.ts';
 import { constantsOf } from './constants.ts';
 import { stage } from './staging.ts';
 import { observe, step } from './step.ts';
@@ -40,11 +41,12 @@ export async function tensorEngine(
 ): Promise<Engine> {
   const disposer = (tensors: object) => (): Promise<void> =>
     onDevice(device, () => tf.dispose(tensors as tf.TensorContainer));
-  const constants = await onDevice(device, () => tidy(() => constantsOf(site, batch)));
+  const weights = weightsOf(site);
+  const constants = await onDevice(device, () => tidy(() => constantsOf(site, weights, batch)));
   return {
     name: device.name,
     async stage(slot) {
-      const staged = await onDevice(device, () => tidy(() => stage(site, slot)));
+      const staged = await onDevice(device, () => tidy(() => stage(site, weights, slot)));
       const setting = { site, batch, constants, staged };
       return {
         slot,
