@@ -6,6 +6,7 @@ import { parse } from 'csv-parse/sync';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { drawn, openBrowser } from '../bench/dashboard/browser.ts';
+import { mean } from '../src/base/collections.ts';
 import { readCookbook } from '../src/dashboard/cookbook.ts';
 import { VIEWS } from '../src/dashboard/pages.ts';
 import { FileLog } from '../src/log/file-log.ts';
@@ -31,6 +32,7 @@ let summaries: {
   difference: { mean: number; margin: number } | null;
 }[];
 let team: { standings: Record<'queue' | 'delay', { mean: number; margin: number }>[] };
+let trials: { policy: string; reward: number }[];
 let browser: Promise<Browser> | undefined;
 
 beforeAll(async () => {
@@ -44,6 +46,9 @@ beforeAll(async () => {
   summaries = await json('evaluate', scenario, '--policy', ...policies, '--summary');
   const small = ['--steps', '60', '--interval', '30', '--seeds', '2000,2010', '--record', 'seen'];
   team = await json('marl', 'train', scenario, '--out', 'models/team', ...small);
+  const site = ['--vehicles', '12', '--edges', '3', '--slots', '6'];
+  await json('edge', 'generate', ...site, '--episodes', '1', '--dataset', 'offloads');
+  trials = await json('edge', 'evaluate', ...site, '--seeds', '1-3', '--policy', 'local', 'random');
 });
 
 afterAll(async () => (await browser?.catch(() => undefined))?.close());
@@ -218,6 +223,18 @@ test('Agents has the learning curve, and the intervals of `marl train`', async (
   await json('report', '--dataset', 'seen', '--out', 'seen.html');
   const report = await open(`${pathToFileURL(join(cwd, 'seen.html')).href}#agents`, 'Agents');
   expect(await rowsOf(panel(report, 'final_queue'))).toEqual(rows);
+});
+
+test('Edge has the means of `edge evaluate`, also in a report', async () => {
+  const rows = await rowsOf(panel(await view('edge', 'Edge'), 'reward'));
+  expect(rows).toHaveLength(2);
+  for (const { policy, reward } of rows) {
+    const own = trials.filter((trial) => trial.policy === policy);
+    expect(Number(reward)).toBeCloseTo(mean(own.map((trial) => trial.reward)), 6);
+  }
+  await json('report', '--dataset', 'offloads', '--out', 'offloads.html');
+  const report = await open(`${pathToFileURL(join(cwd, 'offloads.html')).href}#edge`, 'Edge');
+  expect(await rowsOf(panel(report, 'reward'))).toEqual(rows);
 });
 
 test('the console works by keyboard, keeps formulas as text, and says what it stopped', async () => {

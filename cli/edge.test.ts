@@ -12,7 +12,7 @@ const json = (...args: string[]) => runJson(args, { cwd });
 const rowsOf = async (dataset: string, sql: string) =>
   (await openVersion(dataset, { store })).query(sql);
 
-const PARAMETERS = { vehicles: 20, edges: 3, slots: 20, roadMetres: 200 };
+const PARAMETERS = { vehicles: 20, edges: 5, slots: 20, roadMetres: 140 };
 const SITE = ['--parameters', 'site.json'];
 const GENERATE = ['edge', 'generate', ...SITE, '--episodes', '12', '--dataset'];
 

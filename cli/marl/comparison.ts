@@ -223,7 +223,8 @@ class Comparison {
 
   private async train({ world, team }: Venue, wishes: readonly Wish[]): Promise<Trained[]> {
     const { out, steps, seed, settings: preset, store, log, workers, overwrite } = this.options;
-    const [jobs, known]: [TeamJob[], Map<string, Trained['results']>] = [[], new Map()];
+    const jobs: TeamJob[] = [];
+    const known = new Map<string, Trained['results']>();
     const planned = wishes.map((wish) => {
       const plan = planRun(world, team, { steps, seed, preset, ...wish });
       const { scenario, objective, learner, ...card } = plan.card;

@@ -60,7 +60,7 @@ export const edgeParameters = z
   })
   .refine(({ typesPerClient, taskTypes }) => typesPerClient <= taskTypes, {
     path: ['typesPerClient'],
-    message: 'it must not exceed taskTypes',
+    error: 'it must not exceed taskTypes',
   });
 
 export type Parameters = z.output<typeof edgeParameters>;

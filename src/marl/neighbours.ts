@@ -27,7 +27,8 @@ export function walkTo(ids: readonly string[], roads: Roads): Walk {
   const leaving = groupBy([...roads.leaving.values()].flat(), ({ from }) => edgeOf(from));
   const agents = new Set(ids);
   return (start) => {
-    const [reached, metresTo]: [Reached[], Map<string, number>] = [[], new Map()];
+    const reached: Reached[] = [];
+    const metresTo = new Map<string, number>();
     const open = [{ lane: start, before: 0 }];
     for (const { lane, before } of open) {
       const metres = before + (roads.lanes.get(lane)?.length ?? Infinity);

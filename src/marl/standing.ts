@@ -40,10 +40,7 @@ function byMeasure<Value>(
   summary: (values: number[]) => Value,
 ): Record<keyof Scores, Value> {
   const valuesOf = (name: string): number[] => runs.map((run) => run[name as keyof Scores]);
-  return mapValues(at(runs, 0), (_, name) => summary(valuesOf(name))) as Record<
-    keyof Scores,
-    Value
-  >;
+  return mapValues(at(runs, 0), (_, name) => summary(valuesOf(name)));
 }
 
 export function meanScores(runs: readonly Scores[]): Scores {

@@ -45,7 +45,7 @@ function routesOf(
   weights: Weights,
   geometry: Geometry,
 ): Record<keyof Route, tf.Tensor> {
-  const { clients, options, firstEdge, cloud, tasksPerClient } = site.sizes;
+  const { clients, options, firstEdge, tasksPerClient } = site.sizes;
   const routes = range(clients * options).map((index): Route => {
     const [client, option] = [Math.floor(index / options), index % options];
     const link = linkOf(geometry, client, option);
