@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../src/base/text.ts';
 import { readUserText } from './input.ts';
 import { commonFlags, type Flags } from './options.ts';

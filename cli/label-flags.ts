@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_HORIZON } from '../schemas/signals.ts';
 import { choice, type Flag, integer, list, number, positive } from './options.ts';
 

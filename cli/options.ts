@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RULE_NAMES } from '../schemas/signals.ts';
 import { mapValues, range } from '../src/base/collections.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';

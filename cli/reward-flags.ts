@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MIXED_MEASURES, mixSql } from '../src/signals/reward-sql.ts';
 import { isRewardName } from '../src/signals/rewards.ts';
 import { SIGHTS } from '../src/signals/sight.ts';

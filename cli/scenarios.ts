@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { loadWorlds, type ScenarioOptions, type World } from '../src/episode/world.ts';
 import { USUAL_PACE } from '../src/signals/free-rules.ts';
 import { parseGreenLimit } from '../src/signals/green-limits.ts';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type BlobChunk, blobChunk } from '../schemas/blobs.ts';
 import { EVENT_VERSION, MAX_EVENT_BYTES } from '../schemas/envelope.ts';
 import { checkFormat, messageOf } from '../src/base/errors.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Table } from '../schemas/columns.ts';
 import { EDGE_DATASET, edgeTrialEvent, edgeTrialsTable } from '../schemas/edge.ts';
 import type { Envelope } from '../schemas/envelope.ts';

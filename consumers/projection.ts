@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { EventLog, LogRecord } from '../src/log/event-log.ts';
 import type { Dataset, DatasetKind } from '../src/store/dataset.ts';
 import type { Lines } from '../src/store/lines.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { plainJsonPattern } from '../schemas/plain-json.ts';
 import { signalEvent } from '../schemas/signals.ts';
 import { query } from '../src/store/query.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { faultsTable, type SimulationFault, simulationFault } from '../schemas/faults.ts';
 import { IMPORT_KEY_PREFIX, importEvent, importsTable } from '../schemas/imports.ts';
 import { failedJobsTable, type JobFailed, jobFailed } from '../schemas/job-failures.ts';

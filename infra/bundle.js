@@ -30,8 +30,8 @@ buildSync({
   entryPoints: ['cli/main.ts', 'cli/worker-process.ts'],
   outdir: 'dist/cli',
   chunkNames: 'chunks/[name]-[hash]',
-  ...{ platform: 'node', format: 'esm', splitting: true },
-  // Of rxjs as ES modules, only what is used is kept.
+  ...{ platform: 'node', format: 'esm', splitting: true, minifyWhitespace: true },
+  // Only what is used is kept: of rxjs as ES modules, and of zod if it is imported as `* as z`.
   alias: { rxjs: './node_modules/rxjs/dist/esm/index.js' },
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter(
     (name) => !INLINED.includes(name),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { range } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { faultsOf } from '../src/base/text.ts';

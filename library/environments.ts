@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { materialize } from '../consumers/materializer.ts';
 import { writableFeed } from '../consumers/projections.ts';
 import { transitionProjection } from '../consumers/transition-projection.ts';

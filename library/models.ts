@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RULE_NAMES } from '../schemas/signals.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { faultsOf } from '../src/base/text.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type Envelope, EVENT_VERSION } from '../schemas/envelope.ts';
 import { appendEvents, type EventLog } from '../src/log/event-log.ts';
 

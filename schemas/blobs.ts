@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { envelope } from './envelope.ts';
 
 export const BLOB_CHUNK_BYTES = 2 ** 19;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A table, defined once. Its DuckDB and Delta types derive from `row`. */
 export interface Table<Row extends z.ZodObject = z.ZodObject> {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_GREENS } from './signals.ts';
 
 export const DESCRIPTION_FORMAT = 1;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { episodeSettings, scenarioManifest, signalPlan } from './signals.ts';
 
 export const JOB_FORMAT = 1;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { pace } from './signals.ts';
 
 /** A lane from `start`, in metres along it, to its end. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { range } from '../src/base/collections.ts';
 import { seededRandom } from '../src/base/random.ts';
 import { writeDataFile } from '../src/store/data-files.ts';

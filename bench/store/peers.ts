@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { DuckDBInstance } from '@duckdb/node-api';
 import kafkajs from 'kafkajs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { deltaFields } from '../../schemas/columns.ts';
 import { signalEvent } from '../../schemas/signals.ts';
 import { sum } from '../../src/base/collections.ts';

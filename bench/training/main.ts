@@ -1,7 +1,7 @@
 // Training steps beside PyTorch's, on the same checkpoints and tokens.
 // Usage: npm run bench:training -- [--device NAME] [--parts lora,full,small] [--rounds N]
 import { parseArgs } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { pythonWith } from '../../infra/python.ts';
 import { at, range } from '../../src/base/collections.ts';
 import { packagePath } from '../../src/base/paths.ts';

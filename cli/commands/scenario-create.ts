@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { at, mean } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { shellWord } from '../../src/base/shell.ts';

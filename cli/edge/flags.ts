@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { withDefaults } from '../../src/base/collections.ts';
 import { parseJson } from '../../src/base/text.ts';
 import type { CalibratedSite } from '../../src/edge/engine.ts';

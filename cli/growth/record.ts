@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { at, mean } from '../../src/base/collections.ts';
 import { checkFormat } from '../../src/base/errors.ts';
 import { replaceFile, unlessMissing } from '../../src/base/files.ts';

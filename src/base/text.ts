@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import type * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { type ErrorCode, GreenforkError, messageOf } from './errors.ts';
 
 /** The encoding that a byte-order mark names, if a text starts with one. */
@@ -24,7 +25,7 @@ export interface JsonSource {
 export function faultsOf({ issues }: z.ZodError): string {
   return issues
     .slice(0, 3)
-    .map(({ path, message }) => (path.length ? `${z.core.toDotPath(path)}: ${message}` : message))
+    .map(({ path, message }) => (path.length ? `${toDotPath(path)}: ${message}` : message))
     .join('; ');
 }
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GreenforkError } from '../base/errors.ts';
 import { faultsOf } from '../base/text.ts';
 

@@ -186,7 +186,7 @@ describe('a bad scenario gets its own message', () => {
 
   test('a path to nothing', async () => {
     await expect(worldOf('no/such.sumocfg')).rejects.toThrow(
-      /Could not access configuration[^]*corridor, junction/,
+      /Could not access configuration[^]*corridor, grid, junction/,
     );
   });
 });

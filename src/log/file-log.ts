@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { range, sum } from '../base/collections.ts';
 import { checkFormat } from '../base/errors.ts';
 import { createOnce, namesIn, unlessMissing } from '../base/files.ts';

@@ -1,5 +1,5 @@
 // Apart from the networks, so that their names can be read without loading TensorFlow.js.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const ALGORITHM_NAMES = [
   ...['ia2c', 'fprint', 'ma2c', 'commnet', 'neurcomm'],

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { team, type Team } from '../../schemas/teams.ts';
 import { checkFormat } from '../base/errors.ts';
 import { parseJson } from '../base/text.ts';

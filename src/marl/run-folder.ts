@@ -1,7 +1,7 @@
 /** The folder of one training run: its card, and its checkpoint or its finished weights. */
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkFormat, GreenforkError } from '../base/errors.ts';
 import { namesIn, replaceFile, unlessMissing } from '../base/files.ts';
 import { decodeText, parseJson } from '../base/text.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { range, sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { jsonOf, type ModelFiles } from './files/model-files.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { readJson } from '../base/text.ts';
 import type { ChatMessage } from './tokenizer.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { at, mapValues, range } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { seededRandom, standardNormal } from '../base/random.ts';

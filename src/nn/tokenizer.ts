@@ -1,6 +1,6 @@
 import { Template } from '@huggingface/jinja';
 import { Tokenizer } from '@huggingface/tokenizers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import type { Architecture } from './architecture.ts';
 import { damaged, has, jsonOf, type ModelFiles, textOf } from './files/model-files.ts';

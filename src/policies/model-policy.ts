@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_BLOB_BYTES } from '../../schemas/blobs.ts';
 import type { RulesName } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RulesName } from '../../schemas/signals.ts';
 import { at } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';

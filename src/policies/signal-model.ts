@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { filesInFolder, has, type ModelFiles } from '../nn/files/model-files.ts';

@@ -1,5 +1,5 @@
 /** The 5×5 grid of Chu, Chinchali and Katti (2020), with its demand. `scenarios/grid` is made from this. */
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { description } from '../../schemas/descriptions.ts';
 import { at, range } from '../base/collections.ts';
 import { element, xmlFile } from '../sumo/xml.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal, sendJson } from '../base/http.ts';
 import { seededRandom } from '../base/random.ts';
 import { parseJson } from '../base/text.ts';

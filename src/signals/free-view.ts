@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_GREENS } from '../../schemas/signals.ts';
 import { sum } from '../base/collections.ts';
 import { phaseAction, USUAL_PACE } from './free-rules.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CYCLE_ACTIONS } from '../../schemas/signals.ts';
 import { at, sum } from '../base/collections.ts';
 import type { Observation } from './observation.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Action, LinkObservation, RulesName } from '../../schemas/signals.ts';
 import { at, range, sum } from '../base/collections.ts';
 import { countsOf, type Observation } from './observation.ts';

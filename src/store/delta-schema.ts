@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type DeltaField, deltaFields, type DeltaType, type Table } from '../../schemas/columns.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { parseJson } from '../base/text.ts';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkFormat, GreenforkError } from '../base/errors.ts';
 import { createOnce, numberedName, numbersIn, sync } from '../base/files.ts';
 import { checkName } from '../base/names.ts';

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkFormat } from '../base/errors.ts';
 import { replaceFile } from '../base/files.ts';
 import { parseJson } from '../base/text.ts';

@@ -1,6 +1,6 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { stageName } from '../../schemas/training.ts';
 import { checkFormat, GreenforkError } from '../base/errors.ts';
 import { replaceFile, unlessMissing } from '../base/files.ts';

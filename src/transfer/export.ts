@@ -9,7 +9,6 @@ import type { ExportFormat, FileFormat } from './formats.ts';
 import { isOwnFolder } from './hf-card.ts';
 import { rowsById } from './id-order.ts';
 import { writeHf } from './write-hf.ts';
-import { writeParquet } from './write-parquet.ts';
 import { asCsv, asJson, asJsonLines, writeText } from './write-text.ts';
 
 const ROWS_PER_REPORT = 4096;
@@ -19,7 +18,9 @@ const WRITERS: Record<FileFormat, (path: string, entries: AsyncIterable<Entry>) 
     json: (path, entries) => writeText(path, asJson(entries)),
     jsonl: (path, entries) => writeText(path, asJsonLines(entries)),
     csv: (path, entries) => writeText(path, asCsv(entries)),
-    parquet: writeParquet,
+    // parquetjs takes longer to load than a small export does to write.
+    parquet: async (path, entries) =>
+      (await import('./write-parquet.ts')).writeParquet(path, entries),
   };
 
 export interface ExportRequest {

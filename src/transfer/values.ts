@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Fault } from '../base/text-file.ts';
 import { MAX_NESTING } from './limits.ts';
 

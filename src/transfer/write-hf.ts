@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { deltaFields } from '../../schemas/columns.ts';
 import { type DecisionRow, decisionRow } from '../../schemas/signals.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';

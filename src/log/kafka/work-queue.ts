@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { at, range, sum } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { readJson } from '../../base/text.ts';

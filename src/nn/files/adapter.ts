@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { mapValues } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import type { Architecture } from '../architecture.ts';

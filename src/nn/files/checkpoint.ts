@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { mapValues } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { contentId } from '../../base/hash.ts';

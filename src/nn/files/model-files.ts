@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { GreenforkError } from '../../base/errors.ts';
 import { decodeText, parseJson } from '../../base/text.ts';
 import { MODEL_CURE } from './names.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { mapValues } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { parseJson } from '../../base/text.ts';

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { description, DESCRIPTION_FORMAT } from '../../../schemas/descriptions.ts';
 import { checkFormat, GreenforkError } from '../../base/errors.ts';
 import { namesIn, unlessMissing } from '../../base/files.ts';
