@@ -1,7 +1,7 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GreenforkError, messageOf, withCure } from '../base/errors.ts';
 import {
   checkOrigin,

@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { at, mean, sum } from '../../base/collections.ts';
 import type { Row } from '../../base/json.ts';
 import type { Chart, Histogram, Intervals, Lines, Shares } from '../page.ts';
-import { exactText, figure, percent, shortened } from './format.ts';
+import { decimalsFor, exactText, figure, percent, shortened } from './format.ts';
 import { junction } from './junction.ts';
 import { type Drawing, HATCHED, type Key } from './picture.ts';
 import { colour, type Style, styleOf, widthOf } from './theme.ts';
@@ -211,8 +211,10 @@ function intervals(
     (sign: number) =>
     (row: Row): number =>
       place.x(row) + sign * Number(row[margin]);
+  const decimals = decimalsFor(rows.map(place.x));
   const text = (row: Row): string =>
-    place.x(row).toFixed(1) + (row[margin] === null ? '' : ` ± ${Number(row[margin]).toFixed(1)}`);
+    place.x(row).toFixed(decimals) +
+    (row[margin] === null ? '' : ` ± ${Number(row[margin]).toFixed(decimals)}`);
   const kinds = ['other policy', 'baseline']
     .map((label, index) => ({
       ...{ label, style: { ...styleOf(index), dashes: 'none' } },
