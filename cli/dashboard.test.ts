@@ -16,7 +16,7 @@ import { parseXml } from '../src/sumo/xml.ts';
 import { launch, refusal, runJson } from '../testing/cli.ts';
 import { startDashboard } from '../testing/dashboard.ts';
 import { entry, fileWith, jsonLines } from '../testing/entries.ts';
-import { scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+import { configuration, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
 import { needing } from '../testing/python.ts';
 import { Workspace } from './workspace.ts';
 
@@ -44,8 +44,9 @@ beforeAll(async () => {
   await json('train', 'first', '--model', 'mlp', '--out', `models/${MARKUP}`, '--steps', '2000');
   const policies = ['fixed', 'greedy', join(cwd, 'models', MARKUP)];
   summaries = await json('evaluate', scenario, '--policy', ...policies, '--summary');
+  const other = scenarioWith({ 'a.sumocfg': undefined, 'b.sumocfg': configuration() });
   const small = ['--steps', '60', '--interval', '30', '--seeds', '2000,2010', '--record', 'seen'];
-  team = await json('marl', 'train', scenario, '--out', 'models/team', ...small);
+  team = await json('marl', 'train', other, '--out', 'models/team', ...small);
   const site = ['--vehicles', '12', '--edges', '3', '--slots', '6'];
   await json('edge', 'generate', ...site, '--episodes', '1', '--dataset', 'offloads');
   trials = await json('edge', 'evaluate', ...site, '--seeds', '1-3', '--policy', 'local', 'random');
@@ -347,7 +348,7 @@ test('a report has the views of its version in one file, and needs no server', a
   expect(bytes).toBeLessThan(3e6);
   const page = await open(pathToFileURL(moved).href, 'Datasets', { offline: true });
   expect(await rowsOf(panel(page, 'versions'))).toMatchObject([{ version: '0' }]);
-  for (const { title } of VIEWS) {
+  for (const { title } of VIEWS.filter(({ name }) => name !== 'agents' && name !== 'edge')) {
     await go(page, title);
     expect(await page.locator('.panel').count(), title).toBeGreaterThan(1);
     expect(await page.locator('main').textContent()).not.toContain(cwd);

@@ -121,7 +121,7 @@ test('what does not fit is refused by name', async () => {
   writeFileSync(join(cwd, 'bad.json'), '{"pathLoss": -3}');
   const cases: [string[], RegExp][] = [
     [['edge', 'evaluate', '--parameters', 'bad.json'], /pathLoss: Too small/],
-    [['edge', 'evaluate', '--policy', 'nearest'], /no policy or folder named nearest/],
+    [['edge', 'evaluate', '--policy', 'nearest'], /no policy or model named nearest/],
     [['edge', 'train', '_edge', '--out', 'other'], /_edge holds no offloads/],
     [['train', 'first', '--out', 'other'], /first holds no decisions/],
     [['evaluate', 'junction', '--policy', 'model'], /model does not control signals/],

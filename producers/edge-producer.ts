@@ -35,7 +35,7 @@ export function settingOf(
 ): EdgeSetting {
   return {
     site_id: site.id,
-    mobility: site.mobility,
+    ...site.origin,
     parameters: JSON.stringify(site.parameters),
     seed,
     policy: policy.name,

@@ -89,12 +89,14 @@ const step = z.object({
   ...measures.shape,
   done: z.boolean(),
 });
-export type RecordedStep = z.infer<typeof step>;
 
 const setting = z.object({
   site_id: z.string(),
   /** `road`, or the name of a SUMO scenario. */
   mobility: z.string(),
+  /** Null on the road. */
+  warmup: z.number().nullable(),
+  scale: z.number().nullable(),
   /** All of them, as JSON. */
   parameters: z.string(),
   seed: z.int(),
@@ -135,7 +137,6 @@ export const edgeEpisodesTable: Table = {
 
 /** The means over `slots` slots, up to and with `slot`. */
 const stretch = z.object({ slot: z.int(), slots: z.int(), ...measures.shape });
-export type Stretch = z.infer<typeof stretch>;
 
 /** One policy's episode on one seed. */
 export const edgeTrialEvent = envelope.extend({

@@ -27,7 +27,7 @@ export async function handSite() {
     [1, 1],
   ] as const;
   const site = siteOf(parameters, {
-    name: 'still',
+    origin: { mobility: 'still', warmup: null, scale: null },
     identity: 'still',
     map,
     positionOf: () => [0, 0],

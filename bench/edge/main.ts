@@ -29,18 +29,18 @@ async function timingOf(...what: string[]): Promise<Timing> {
 const [lines, alone, each]: [string[][], number[], number[]] = [[], [], []];
 for (const factor of values.factors.split(','))
   for (const batch of values.batches.split(',')) {
-    let reference = NaN;
+    let reference = { step: NaN, ahead: NaN };
     for (const engine of ['loops', ...values.devices.split(',')]) {
       const timing = await timingOf(engine, factor, batch);
       console.error(
         `${factor} × the size, a batch of ${batch}, ${engine}: ${JSON.stringify(timing)}`,
       );
       if ('refused' in timing) {
-        lines.push([factor, batch, engine, ...Array<string>(5).fill('-')]);
+        lines.push([factor, batch, engine, ...Array<string>(6).fill('-')]);
         continue;
       }
       const [{ step, ahead, megabytes }, size] = [timing, Number(batch)];
-      if (engine === 'loops') reference = step;
+      if (engine === 'loops') reference = timing;
       else if (factor === '1' && size === 1) alone.push(step);
       else if (factor === '1' && size >= LARGE_BATCH) each.push(step / size);
       const times = [step.toFixed(2), (step / size).toFixed(3), (ahead / size).toFixed(3)];
@@ -50,7 +50,8 @@ for (const factor of values.factors.split(','))
         engine,
         ...times,
         megabytes.toFixed(0),
-        (reference / step).toFixed(2),
+        (reference.step / step).toFixed(2),
+        ((reference.step + reference.ahead) / (step + ahead)).toFixed(2),
       ]);
     }
   }
@@ -65,10 +66,12 @@ console.log(
       'ms ahead, each',
       'MB',
       'speed ÷ loops',
+      'with ahead',
     ],
     lines,
   ),
 );
+if (lines.every((line) => line[2] === 'loops' || line.includes('-'))) process.exitCode = 1;
 for (const [what, times, target] of [
   ['One environment', alone, TARGET_ALONE],
   ['Each of a large batch', each, TARGET_EACH],

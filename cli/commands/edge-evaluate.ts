@@ -26,6 +26,10 @@ export const edgeEvaluate = command({
     const { offloaderNamed } = await import('../../src/edge/learning.ts');
     const policies = await Promise.all([...new Set(options.policy)].map(offloaderNamed));
     const { compareOffloaders } = await import('../edge/comparison.ts');
-    return compareOffloaders(await siteFor(scenario, options), policies, options);
+    return compareOffloaders(
+      await siteFor(scenario, options, () => options.seeds.length),
+      policies,
+      options,
+    );
   },
 });

@@ -17,6 +17,7 @@ import { literal } from '../../src/store/duckdb.ts';
 import { streamRows } from '../../src/store/query.ts';
 import type { CommonValues, Output } from '../command.ts';
 import type { ValuesOf } from '../options.ts';
+import { notify } from '../progress.ts';
 import { formatTable, withMargin } from '../table.ts';
 import { Workspace } from '../workspace.ts';
 import { inBatches } from './batches.ts';
@@ -85,6 +86,10 @@ export async function compareOffloaders(
   const known = await storedIn(await materialize(feed), site);
   for (const policy of policies) {
     const left = seeds.filter((seed) => !known.has(trialId(site, policy, seed)));
+    if (left.length < seeds.length)
+      notify(
+        `${policy.name}: ${seeds.length - left.length} of ${seeds.length} episodes are in the store, from whichever device. Another --store plays them again.`,
+      );
     await inBatches(policy.name, site, left, options, async (episodes, onProgress) => {
       await appendEvents(feed.log, EDGE_DATASET, await trialsOf(episodes, policy, onProgress));
     });
@@ -115,7 +120,7 @@ export async function compareOffloaders(
   return {
     json: runs.flat(),
     text: [
-      `${site.mobility}, site ${site.parameters.site}: ${clients} clients, ${servers} servers, ${edges} edge nodes; ${seeds.length} seeds`,
+      `${site.origin.mobility}, site ${site.parameters.site}: ${clients} clients, ${servers} servers, ${edges} edge nodes; ${seeds.length} seeds`,
       formatTable(['policy', ...Object.keys(SHOWN), `reward vs ${at(first, 0).policy}`], lines),
       'Means over the slots; backlog is megabits in all queues, and admitted a share of the tasks; ± is a 95% interval.',
     ].join('\n\n'),

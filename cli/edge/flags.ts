@@ -4,6 +4,7 @@ import { parseJson } from '../../src/base/text.ts';
 import type { CalibratedSite } from '../../src/edge/engine.ts';
 import { ENGINE_CHOICES } from '../../src/edge/engine-names.ts';
 import { parametersOf, USUAL_WARMUP } from '../../src/edge/parameters.ts';
+import type { Site } from '../../src/edge/site.ts';
 import { readUserText } from '../input.ts';
 import {
   choice,
@@ -61,7 +62,7 @@ export const generateFlags = {
   policy: flag(
     several('policy'),
     ['greedy', 'edge'],
-    'what drives the episodes, in turns: local, v2v, edge, cloud, random, greedy or a model folder',
+    'what drives the episodes, in turns: local, v2v, edge, cloud, random, shortest-queue, greedy or a model folder',
   ),
   exploration: flag(number(0, 1), 0.1, 'the share of the tasks that take a random mode'),
   rows: flag(integer(1, 1000), 8, 'the tasks of a slot that are tried in every mode'),
@@ -72,8 +73,10 @@ export const generateFlags = {
 
 export async function siteFor(
   scenario: string | undefined,
-  { parameters: path, vehicles, edges, slots, site, warmup, scale }: ValuesOf<typeof siteFlags>,
+  options: ValuesOf<typeof siteFlags>,
+  mostSideBySide: (site: Site) => number,
 ): Promise<CalibratedSite> {
+  const { parameters: path, vehicles, edges, slots, site, warmup, scale } = options;
   const stated =
     path === undefined
       ? {}
@@ -84,7 +87,11 @@ export async function siteFor(
         });
   const parameters = parametersOf(withDefaults({ vehicles, edges, slots, site }, stated));
   const { openSite } = await import('../../src/edge/open-site.ts');
+  const { roomFor } = await import('../../src/edge/engines.ts');
+  const check = async (drawn: Site): Promise<void> => {
+    await roomFor(drawn, Math.min(options.batch, mostSideBySide(drawn)), options.device);
+  };
   return withProgress('calibrate', (onProgress) =>
-    openSite(parameters, { scenario, warmup, scale }, { notify, onProgress }),
+    openSite(parameters, { scenario, warmup, scale }, { notify, onProgress, check }),
   );
 }

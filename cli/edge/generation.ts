@@ -32,7 +32,9 @@ export async function generateOffloads(
   const { dataset: topic, exploration, rows: noted, horizon } = options;
   const feed = await new Workspace(options).userFeed(topic, edgeProjection);
   const policies = await Promise.all(options.policy.map(offloaderNamed));
-  const site = await siteFor(scenario, options);
+  const site = await siteFor(scenario, options, (drawn) =>
+    Math.min(options.episodes, recordableEpisodes(drawn, noted)),
+  );
   const batch = Math.min(options.batch, recordableEpisodes(site, noted));
   const all = seedsOf(options.seed, options.episodes);
   const unfinished = async (): Promise<{ recipe: Recipe; seeds: number[] }[]> => {

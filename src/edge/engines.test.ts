@@ -114,7 +114,7 @@ test.each(['loops', 'wasm'] as const)(
   },
 );
 
-test('every label equals an unbranched run that takes the same actions, and a prospect tells admission', async () => {
+test('every label equals an unbranched run that takes the same actions, and a prospect tells admission and cost', async () => {
   const site = await siteWith({ vehicles: 12, edges: 2, slots: 6 });
   const how = {
     policy: BASELINES.find(({ name }) => name === 'greedy')!,
@@ -126,7 +126,7 @@ test('every label equals an unbranched run that takes the same actions, and a pr
   const [alone, { sizes }] = [await Episodes.open(site, [9], 'loops'), site];
   for (const { index, offloads } of slots)
     for (const { client, place, prospects, outcomes, horizon } of offloads[1]!)
-      for (const [mode, { option, has_room }] of prospects.entries()) {
+      for (const [mode, { option, has_room, added_cost }] of prospects.entries()) {
         const measured = [];
         const task = client * sizes.tasksPerClient + place;
         for (let slot = 0, queues = emptyQueues(sizes, 1); slot < index + horizon; slot++) {
@@ -142,19 +142,21 @@ test('every label equals an unbranched run that takes the same actions, and a pr
           if (slot >= index) measured.push(measuresIn(outcome, 0));
           if (slot !== index) continue;
 
-          const admittedBefore = async (end: number) => {
+          const upTo = async (end: number) => {
             const megabits = staged.slot.tasks.megabits.slice().fill(0, end);
             const cut = await alone.engine.stage({
               ...staged.slot,
               tasks: { ...staged.slot.tasks, megabits },
             });
-            return Math.round(
-              (await cut.step(queues, actions)).admitted[0]! * megabits.filter(Boolean).length,
-            );
+            const { admitted, cost } = await cut.step(queues, actions);
+            return {
+              admitted: Math.round(admitted[0]! * megabits.filter(Boolean).length),
+              cost: cost[0]!,
+            };
           };
-          expect((await admittedBefore(task + 1)) - (await admittedBefore(task))).toBe(
-            Number(has_room),
-          );
+          const [before, after] = [await upTo(task), await upTo(task + 1)];
+          expect(after.admitted - before.admitted).toBe(Number(has_room));
+          expect(after.cost - before.cost).toBeCloseTo(added_cost, 9);
         }
         expect(outcomes[mode]).toEqual({ mode: prospects[mode]!.mode, ...meanMeasures(measured) });
       }

@@ -3,6 +3,7 @@ import type { CalibratedSite, Engine } from './engine.ts';
 import type { EngineChoice } from './engine-names.ts';
 import { batchBytes, checkFit, hostMemory } from './memory.ts';
 import { loopEngine } from './reference/loops.ts';
+import type { Site } from './site.ts';
 
 /** Indices are int32, and the largest table has an entry for each option of each task. */
 const MOST_SEATS = 2 ** 31 - 1;
@@ -13,24 +14,30 @@ async function deviceFor(choice: EngineChoice): Promise<Device | undefined> {
   return (await import('../nn/devices/choice.ts')).startDevice(choice);
 }
 
-/** Refuses a batch that the engine has no room for. */
+/** Starts the device, if there is one, and refuses a batch that it has no room for. */
+export async function roomFor(
+  { sizes, parameters }: Site,
+  batch: number,
+  choice: EngineChoice,
+): Promise<Device | undefined> {
+  const device = await deviceFor(choice);
+  const what = `A batch of ${batch} with ${parameters.vehicles} vehicles on ${device?.name ?? 'loops'}`;
+  const cure = 'Take a smaller batch, fewer vehicles or edges, or another device.';
+  const needed = batchBytes(sizes, batch, device !== undefined);
+  checkFit(what, needed, device?.memory ?? hostMemory(), cure);
+  if (!device) return undefined;
+  const seats = batch * Math.max(sizes.offloading * sizes.options, sizes.computers * sizes.clients);
+  const largest = Math.min(device.largestTensor, MOST_SEATS * Float32Array.BYTES_PER_ELEMENT);
+  checkFit(`${what} has a tensor that`, seats * Float32Array.BYTES_PER_ELEMENT, largest, cure);
+  return device;
+}
+
 export async function openEngine(
   site: CalibratedSite,
   batch: number,
   choice: EngineChoice,
 ): Promise<Engine> {
-  const [device, { sizes }] = [await deviceFor(choice), site];
-  const what = `A batch of ${batch} with ${site.parameters.vehicles} vehicles on ${device?.name ?? 'loops'}`;
-  const cure = 'Take a smaller batch, fewer vehicles or edges, or another device.';
-  checkFit(
-    what,
-    batchBytes(sizes, batch, device !== undefined),
-    device?.memory ?? hostMemory(),
-    cure,
-  );
+  const device = await roomFor(site, batch, choice);
   if (!device) return loopEngine(site);
-  const seats = batch * Math.max(sizes.offloading * sizes.options, sizes.computers * sizes.clients);
-  const largest = Math.min(device.largestTensor, MOST_SEATS * Float32Array.BYTES_PER_ELEMENT);
-  checkFit(`${what} has a tensor that`, seats * Float32Array.BYTES_PER_ELEMENT, largest, cure);
   return (await import('./tensor/tensor-engine.ts')).tensorEngine(site, batch, device);
 }

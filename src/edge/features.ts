@@ -1,5 +1,6 @@
 /** What a trained policy reads. None of it depends on the size of a site, so a model runs on any. */
 import { MODES, type Prospect, type TaskFacts } from '../../schemas/edge.ts';
+import { relativeRise } from './objective.ts';
 
 /** A model records this. Any change to the features needs another name. */
 export const FEATURES_NAME = 'edge@1';
@@ -9,7 +10,7 @@ const squeezed = (amount: number, usual: number): number => Math.log1p(amount) /
 
 /** What an addition to the cost or the drift does to its logarithm, for each of a slot's tasks. It may be negative. */
 const felt = (added: number, last: number, { tasks }: TaskFacts): number =>
-  Math.asinh((added * tasks) / Math.max(last, 0.1));
+  Math.asinh(relativeRise(added, last) * tasks);
 
 const FEATURES: readonly ((way: Prospect, task: TaskFacts) => number | boolean)[] = [
   ...MODES.map((mode) => (way: Prospect) => way.mode === mode),

@@ -3,6 +3,7 @@ import { MODES, type Offload } from '../../schemas/edge.ts';
 import { at } from '../base/collections.ts';
 import type { Outcome } from './engine.ts';
 import type { Episodes } from './episodes.ts';
+import { linkOf, NOWHERE } from './geometry.ts';
 import { meanMeasures, measuresIn, type Play, play, type Played } from './playing.ts';
 import { actionFor, modeOf, type Sizes } from './sizes.ts';
 
@@ -43,7 +44,11 @@ async function labelFirst(sizes: Sizes, window: readonly Played[]): Promise<Labe
   const offloads = first.noted.map((own) =>
     own.map(({ facts, option, prospects }): Offload => ({
       ...facts,
-      mode: modeOf(option, sizes),
+      // A server that is not there means local.
+      mode: modeOf(
+        linkOf(first.staged.slot.geometry, facts.client, option) === NOWHERE ? 0 : option,
+        sizes,
+      ),
       option,
       horizon: window.length,
       prospects,

@@ -1,12 +1,13 @@
 /** The choice of a task's mode, as the trainer's task, and a trained network as a policy. */
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Offload } from '../../schemas/edge.ts';
 import { at } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { pathEnd } from '../base/paths.ts';
 import { filesInFolder, hashOf } from '../nn/files/model-files.ts';
 import { decodeScorer, scoring } from '../nn/scorer.ts';
-import { readFinishedCard } from '../train/model-folder.ts';
+import { CARD_FILE, readFinishedCard } from '../train/model-folder.ts';
 import type { Example, ScoringTask } from '../train/task.ts';
 import { FEATURE_COUNT, FEATURES_NAME, featuresOf } from './features.ts';
 import { BASELINES, type Offloader } from './policies.ts';
@@ -65,7 +66,7 @@ async function trainedOffloader(folder: string): Promise<Offloader> {
 export async function offloaderNamed(name: string): Promise<Offloader> {
   const baseline = BASELINES.find((one) => one.name === name);
   if (baseline) return baseline;
-  if (existsSync(name)) return trainedOffloader(name);
-  const message = `There is no policy or folder named ${name}. Give ${BASELINES.map((one) => one.name).join(', ')}, or the --out folder of \`greenfork edge train\`.`;
+  if (existsSync(join(name, CARD_FILE))) return trainedOffloader(name);
+  const message = `There is no policy or model named ${name}. Give ${BASELINES.map((one) => one.name).join(', ')}, or the --out folder of \`greenfork edge train\`.`;
   throw new GreenforkError('bad-option', message);
 }

@@ -1,3 +1,4 @@
+import type { EdgeSetting } from '../../schemas/edge.ts';
 import { at, range } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { between, seededRandom } from '../base/random.ts';
@@ -8,7 +9,7 @@ import type { Parameters } from './parameters.ts';
 export type Point = readonly [x: number, y: number];
 
 export interface Mobility {
-  readonly name: string;
+  readonly origin: Pick<EdgeSetting, 'mobility' | 'warmup' | 'scale'>;
   /** What tells it from any other with the same parameters. */
   readonly identity: string;
   readonly map: readonly [low: Point, high: Point];
@@ -28,7 +29,7 @@ export function road(parameters: Parameters): Mobility {
     return { start, y, velocity: y < width / 2 ? speed : -speed };
   });
   return {
-    name: 'road',
+    origin: { mobility: 'road', warmup: null, scale: null },
     identity: 'road',
     map: [
       [0, 0],
@@ -58,12 +59,12 @@ function filled({ seconds, xs, ys }: Trace, slots: number): Point[] {
 
 /** Replays the longest traces. The map is the smallest box that holds them. */
 export function replay(
-  source: Pick<Mobility, 'name' | 'identity'>,
+  source: Pick<Mobility, 'origin' | 'identity'>,
   traces: readonly Trace[],
   { vehicles, slots }: Parameters,
 ): Mobility {
   if (traces.length < vehicles) {
-    const message = `${source.name} has ${traces.length} vehicles in those ${slots} s, and vehicles is ${vehicles}. Lower vehicles, or raise slots or scale, or choose another warmup.`;
+    const message = `${source.origin.mobility} has ${traces.length} vehicles in those ${slots} s, and vehicles is ${vehicles}. Lower vehicles, or raise slots or scale, or choose another warmup.`;
     throw new GreenforkError('no-traffic', message);
   }
   const paths = traces

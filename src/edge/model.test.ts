@@ -4,12 +4,16 @@ import { mapValues, mean, range, sum } from '../base/collections.ts';
 import { seededRandom } from '../base/random.ts';
 import { randomActions } from './calibration.ts';
 import { limitsFor, poisson } from './demand.ts';
+import { Dispatcher } from './dispatcher.ts';
 import { emptyQueues, type Extremes } from './engine.ts';
 import { openEngine } from './engines.ts';
+import { geometriesOf, type Geometry } from './geometry.ts';
 import { replay } from './mobility.ts';
 import { parametersOf } from './parameters.ts';
 import { fitPca } from './pca.ts';
+import { BASELINES } from './policies.ts';
 import { drawSlot } from './slots.ts';
+import { weightsOf } from './weights.ts';
 
 const site = await handSite();
 const near = (values: number[]) => values.map((value) => expect.closeTo(value, 3));
@@ -218,12 +222,55 @@ test('principal components are centred, not whitened, and point to their largest
   );
 });
 
+test('a client reaches the servers in range in their order, and uploads by the first edge node in range', () => {
+  const along = (...xs: number[]) => xs.map((x) => [x, 0] as const);
+  const positions = {
+    clients: along(0, 900),
+    servers: along(101, 100, 0.5),
+    edges: along(200, 10, 2),
+  };
+  const [{ receivers, pathGains, edgesInRange }] = geometriesOf(
+    () => positions,
+    parametersOf({ slots: 1 }),
+  ) as [Geometry];
+  expect([...receivers]).toEqual([3, 4, -1, -1, -1, 6, -1, -1, -1, -1, -1, -1]);
+  expect([0, 1, 5].map((link) => 1 / pathGains[link]!)).toEqual(near([1e6, 1, 1000]));
+  expect(edgesInRange).toEqual([[1, 2], []]);
+});
+
+test('a wire of 100 Mbit/s carries 100 ÷ (1 + half its metres)', async () => {
+  const { metres, megabits } = (await siteWith({ vehicles: 4, slots: 1 })).wires[0]![1]!;
+  expect(metres).toBeGreaterThan(1);
+  expect(megabits).toBeCloseTo(100 / (1 + metres / 2), 9);
+});
+
+test.each([
+  ['shortest-queue', 0, [OPTION.local, OPTION.server]],
+  ['shortest-queue', 1000, [OPTION.local, OPTION.nearEdge]],
+])('%s, with %d megabits at the server, sends two tasks to %j', (name, backlog, expected) => {
+  const twice: [number, number][] = [
+    [0, 10],
+    [0, 10],
+  ];
+  const { slot } = handSlot(site, [{ gain: 1, tasks: twice }]);
+  const queues = emptyQueues(site.sizes, 1);
+  queues.computing[3] = backlog;
+  const dispatcher = new Dispatcher(site, weightsOf(site), slot, queues, 0, undefined);
+  const policy = BASELINES.find((one) => one.name === name)!;
+  const options = dispatcher.turns().map(({ facts }) => {
+    const option = policy.choose(facts, dispatcher, seededRandom(0));
+    dispatcher.commit(facts, option);
+    return option;
+  });
+  expect(options).toEqual(expected);
+});
+
 test('the longest traces are replayed, with their gaps filled', () => {
   const traces = [
     { seconds: [0], xs: [500], ys: [500] },
     { seconds: [1, 4], xs: [10, 40], ys: [0, 3] },
   ];
-  const source = { name: 'town', identity: '' };
+  const source = { origin: { mobility: 'town', warmup: 0, scale: 1 }, identity: '' };
   const { positionOf, map } = replay(source, traces, parametersOf({ vehicles: 1, slots: 5 }));
   expect(range(6).map((slot) => positionOf(0, slot)[0])).toEqual([10, 10, 20, 30, 40, 40]);
   expect(map).toEqual([

@@ -7,6 +7,11 @@ export const REWARD_WEIGHTS = { admitted: 0.5, cost: 0.35, drift: 0.15 };
 /** The cost and the drift are at least this before their logarithm is taken. */
 export const FLOOR = 1e-6;
 
+/** About what an addition does to the logarithm of a cost or a drift. Before the first slot `last` is 0, hence its floor. */
+export function relativeRise(added: number, last: number): number {
+  return added / Math.max(last, 0.1);
+}
+
 /** A GHz serves this many megabits a second, at one cycle a bit. */
 export const MEGA_IN_GIGA = 1000;
 

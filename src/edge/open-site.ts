@@ -13,7 +13,7 @@ import type { CalibratedSite } from './engine.ts';
 import { batchBytes, checkFit, hostMemory, siteBytes } from './memory.ts';
 import { type Mobility, replay, road } from './mobility.ts';
 import { type Parameters, USUAL_WARMUP } from './parameters.ts';
-import { siteOf } from './site.ts';
+import { type Site, siteOf } from './site.ts';
 
 /** Without a scenario, the vehicles drive on a synthetic road. */
 export interface Traffic {
@@ -27,6 +27,8 @@ export interface Traffic {
 export interface Watcher {
   readonly notify?: (message: string) => void;
   readonly onProgress?: OnProgress;
+  /** May refuse the site, before the long calibration. */
+  readonly check?: (site: Site) => Promise<void>;
 }
 
 async function mobilityOf(
@@ -48,7 +50,8 @@ async function mobilityOf(
     );
   const toolchain = await prepareToolchain(notify);
   const { scenario, window } = at(await surveyAll(toolchain, paths, scale), 0);
-  const begin = window.begin + (warmup ?? USUAL_WARMUP);
+  const origin = { mobility: scenario.name, warmup: warmup ?? USUAL_WARMUP, scale: scale ?? 1 };
+  const begin = window.begin + origin.warmup;
   const span = { begin, end: begin + parameters.slots };
   if (span.end > window.end) {
     const message = `${scenario.name} lasts ${window.end - window.begin} s, and the warmup and the slots take ${span.end - window.begin} s. Lower either.`;
@@ -56,7 +59,7 @@ async function mobilityOf(
   }
   const identity = contentId([scenarioHash(manifestOf(scenario)), toolchain.sumoVersion, span]);
   const traces = await traceVehicles(toolchain.sumo, scenario, span, parameters.site);
-  return replay({ name: scenario.name, identity }, traces, parameters);
+  return replay({ origin, identity }, traces, parameters);
 }
 
 export async function openSite(
@@ -71,5 +74,6 @@ export async function openSite(
   checkFit(what, siteBytes(parameters), room, 'Lower one of them.');
   const site = siteOf(parameters, await mobilityOf(parameters, traffic, watcher));
   checkFit(what, batchBytes(site.sizes, 1, false), room, 'Lower one of them, or arrivalRate.');
+  await watcher.check?.(site);
   return calibrate(site, watcher.onProgress);
 }

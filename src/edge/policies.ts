@@ -2,6 +2,7 @@ import type { Mode, Prospect, TaskFacts } from '../../schemas/edge.ts';
 import { at } from '../base/collections.ts';
 import type { Random } from '../base/random.ts';
 import type { Dispatcher } from './dispatcher.ts';
+import { relativeRise, REWARD_WEIGHTS } from './objective.ts';
 
 /** Both agents. One that does not `allocate` divides every CPU and every client's power evenly. */
 export interface Offloader {
@@ -20,6 +21,27 @@ function always(mode: Mode): Rule {
   return { choose: ({ client }, dispatcher) => dispatcher.optionIn(mode, client) };
 }
 
+/** Takes the mode with the highest score, and of equal ones the first. */
+function bestBy(scoreOf: (way: Prospect, task: TaskFacts) => number): Rule {
+  return {
+    choose(task, dispatcher) {
+      const ways = dispatcher.prospects(task);
+      const scores = ways.map((way) => scoreOf(way, task));
+      return at(ways, scores.indexOf(Math.max(...scores))).option;
+    },
+  };
+}
+
+/** Lyapunov's drift-plus-penalty: what a task adds to this slot's reward, to first order about the slot before. */
+function gainOf(way: Prospect, task: TaskFacts): number {
+  return (
+    (REWARD_WEIGHTS.admitted * Number(way.has_room)) / task.tasks -
+    REWARD_WEIGHTS.cost * relativeRise(way.added_cost, task.last_cost) -
+    REWARD_WEIGHTS.drift * relativeRise(way.delay_drift + way.computing_drift, task.last_drift)
+  );
+}
+
+/** With what this slot has added. */
 function backlogOf(way: Prospect): number {
   return Math.max(way.radio_backlog, way.wire_backlog) + way.computing_backlog + way.assigned;
 }
@@ -33,18 +55,8 @@ const RULES = {
     choose: (_, { site }, random) => Math.floor(random() * site.sizes.options),
     allocate: (random) => random(),
   },
-  /** Joins the shortest queue that would admit the task, counting what this slot has added to it. */
-  greedy: {
-    choose(task, dispatcher) {
-      const open = dispatcher.prospects(task).filter(({ has_room }) => has_room);
-      return open.length > 0
-        ? at(
-            open.toSorted((a, b) => backlogOf(a) - backlogOf(b)),
-            0,
-          ).option
-        : 0;
-    },
-  },
+  'shortest-queue': bestBy((way) => (way.has_room ? -backlogOf(way) : -Infinity)),
+  greedy: bestBy(gainOf),
 } satisfies Record<string, Rule>;
 
 export const BASELINES: readonly Offloader[] = Object.entries<Rule>(RULES).map(([name, rule]) => ({

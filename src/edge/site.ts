@@ -30,7 +30,7 @@ export interface Wire {
 export interface Site {
   readonly id: string;
   readonly parameters: Parameters;
-  readonly mobility: string;
+  readonly origin: Mobility['origin'];
   readonly sizes: Sizes;
   readonly computers: readonly Computer[];
   /** By client. */
@@ -94,7 +94,7 @@ export function siteOf(parameters: Parameters, mobility: Mobility): Site {
   return {
     id: contentId([MODEL_VERSION, parameters, mobility.identity]),
     parameters,
-    mobility: mobility.name,
+    origin: mobility.origin,
     sizes,
     computers: [
       ...inTier('client', clients),

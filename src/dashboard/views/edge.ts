@@ -10,7 +10,7 @@ const MOST_POLICIES = 8;
 const MOST_SEEDS = 1000;
 
 const SITES_SQL = `
-  SELECT site_id AS value, min(concat(mobility, ', site ', parameters->>'site', ', ', parameters->>'vehicles', ' vehicles, ',
+  SELECT site_id AS value, min(concat(mobility, ' after ' || warmup || ' s', ' × ' || nullif(scale, 1), ', site ', parameters->>'site', ', ', parameters->>'vehicles', ' vehicles, ',
     parameters->>'edges', ' edges, ', parameters->>'slots', ' slots #', left(site_id, 4))) AS label
   FROM trials GROUP BY site_id ORDER BY label LIMIT 200`;
 

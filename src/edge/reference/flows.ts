@@ -92,14 +92,16 @@ export function flowsOf(site: Site, slot: Slot, actions: Actions, environment: n
   );
   const ledgers = computers.map(() => new Ledger());
   const power = new Float64Array(2 * sizes.clients);
+  const requests: Request[][] = [];
   let work = 0;
 
   // Destinations admit in the order of clients, and then of their tasks.
-  const requests = site.watts.map((watts, client) => {
+  for (const [client, watts] of site.watts.entries()) {
     const own = at(computers, client);
-    const v2vWatts = (power[2 * client] = watts * (shares[own.firstShare + own.places] ?? 0));
-    const v2iWatts = (power[2 * client + 1] =
-      watts * (shares[own.firstShare + own.places + 1] ?? 0));
+    const v2vWatts = watts * (shares[own.firstShare + own.places] ?? 0);
+    const v2iWatts = watts * (shares[own.firstShare + own.places + 1] ?? 0);
+    power[2 * client] = v2vWatts;
+    power[2 * client + 1] = v2iWatts;
     const row = environment * sizes.clients + client;
     const [senders, made]: [(Sender | undefined)[], Request[]] = [[], []];
 
@@ -153,8 +155,8 @@ export function flowsOf(site: Site, slot: Slot, actions: Actions, environment: n
         else at(ledgers, near).haulToEdges += haul;
       }
     }
-    return made;
-  });
+    requests.push(made);
+  }
   transmit(site, ledgers);
   return { ledgers, requests, power, work };
 }
