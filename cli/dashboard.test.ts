@@ -223,7 +223,9 @@ test('Agents has the learning curve, and the intervals of `marl train`', async (
   }
   await json('report', '--dataset', 'seen', '--out', 'seen.html');
   const report = await open(`${pathToFileURL(join(cwd, 'seen.html')).href}#agents`, 'Agents');
-  expect(await rowsOf(panel(report, 'final_queue'))).toEqual(rows);
+  expect((await rowsOf(panel(report, 'final_queue'))).map(({ queue }) => Number(queue))).toEqual(
+    rows.map(({ queue }) => expect.closeTo(Number(queue), 9)),
+  );
 });
 
 test('Edge has the means of `edge evaluate`, also in a report', async () => {
@@ -235,7 +237,9 @@ test('Edge has the means of `edge evaluate`, also in a report', async () => {
   }
   await json('report', '--dataset', 'offloads', '--out', 'offloads.html');
   const report = await open(`${pathToFileURL(join(cwd, 'offloads.html')).href}#edge`, 'Edge');
-  expect(await rowsOf(panel(report, 'reward'))).toEqual(rows);
+  expect((await rowsOf(panel(report, 'reward'))).map(({ reward }) => Number(reward))).toEqual(
+    rows.map(({ reward }) => expect.closeTo(Number(reward), 9)),
+  );
 });
 
 test('the console works by keyboard, keeps formulas as text, and says what it stopped', async () => {

@@ -85,10 +85,12 @@ test('a trained policy beats random and every single mode, on unseen seeds', asy
     'model',
     ...others,
   ];
-  const runs: { policy: string; reward: number }[] = await json(...evaluate);
+  const runs: { policy: string; reward: number; admitted: number }[] = await json(...evaluate);
   const rewardOf = (name: string) =>
     mean(runs.filter(({ policy }) => policy.endsWith(name)).map(({ reward }) => reward));
   for (const other of others) expect(rewardOf('model'), other).toBeGreaterThan(rewardOf(other));
+  // Refusing tasks costs nothing, and must not be how it wins.
+  for (const { admitted } of runs.slice(0, 4)) expect(admitted).toBeGreaterThan(0.5);
   expect(await json(...evaluate)).toEqual(runs);
   expect((await openVersion('_edge', { store })).version).toBe(0);
 });
@@ -123,6 +125,21 @@ test('what does not fit is refused by name', async () => {
     [['edge', 'evaluate', '--parameters', 'bad.json'], /pathLoss: Too small/],
     [['edge', 'evaluate', '--policy', 'nearest'], /no policy or model named nearest/],
     [['edge', 'train', '_edge', '--out', 'other'], /_edge holds no offloads/],
+    [
+      [
+        'edge',
+        'generate',
+        '--vehicles',
+        '12',
+        '--slots',
+        '2000',
+        '--rows',
+        '1000',
+        '--dataset',
+        'big',
+      ],
+      /^error: An episode would make about/,
+    ],
     [['train', 'first', '--out', 'other'], /first holds no decisions/],
     [['evaluate', 'junction', '--policy', 'model'], /model does not control signals/],
   ];

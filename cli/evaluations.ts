@@ -62,6 +62,10 @@ export async function runTrials(
   if (jobs.size > 0) await materialize(feed);
   return trials.flatMap(({ world, policy, seed }, index) => {
     const result = known.get(at(ids, index));
-    return result ? [{ scenario: world.scenario.name, policy, seed, ...result }] : [];
+    if (!result) return [];
+    const { benchmark, ...usual } = result;
+    return [
+      { scenario: world.scenario.name, policy, seed, ...usual, ...(benchmark && { benchmark }) },
+    ];
   });
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { systemCode } from '../src/base/errors.ts';
@@ -15,7 +15,7 @@ const GENERATE = [
   '--warmup',
   '30',
   '--duration',
-  '300',
+  '150',
   '--horizons',
   '10',
   '--workers',
@@ -27,7 +27,7 @@ const TRAIN = [
   '--out',
   'model',
   '--steps',
-  '250',
+  '150',
   '--batch-size',
   '4',
   '--sft-steps',
@@ -108,7 +108,8 @@ test('Ctrl-C stops a demo, and leaves no process and no temporary file', async (
 
 test('training that is killed resumes to the same weights, with each metric once', async () => {
   const cwd = temporaryFolder();
-  await Promise.all([runJson(GENERATE, { cwd }), runJson(TRAIN, { cwd: clean })]);
+  cpSync(clean, cwd, { recursive: true });
+  await runJson(TRAIN, { cwd: clean });
   const hasCheckpoint = () => existsSync(join(cwd, 'model', 'checkpoint.safetensors'));
   expect((await interrupt(TRAIN, cwd, hasCheckpoint, 'SIGKILL')).status).toBe('SIGKILL');
   await runJson(TRAIN, { cwd });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import parquet from 'parquetjs';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -59,6 +59,10 @@ beforeAll(async () => {
   await json('dataset', 'export', 'sim', '--out', 'sim.json');
   simulated = JSON.parse(String(bytesOf('sim.json')));
   await importInto('awkward', awkward.toReversed());
+  cpSync(join(cwd, 'greenfork-store', 'log', 'sim'), join(cwd, 'greenfork-store', 'log', 'both'), {
+    recursive: true,
+  });
+  await importInto('both', awkward.slice(0, 100));
 });
 
 describe('export', () => {
@@ -82,16 +86,14 @@ describe('export', () => {
   });
 
   test.for(FILE_FORMATS)('%s is the same after an import and another export', async (format) => {
-    for (const name of ['sim', 'awkward']) {
-      const [first, second] = [`${name}-1.${format}`, `${name}-2.${format}`];
-      const { rows } = await json('dataset', 'export', name, '--out', first);
-      const copy = `${name}-${format}`;
-      expect(await json('dataset', 'import', copy, first)).toEqual({
-        ...{ dataset: copy, version: 0, rows, imported: rows, skipped: 0 },
-      });
-      await json('dataset', 'export', copy, '--out', second);
-      expect(bytesOf(second).equals(bytesOf(first))).toBe(true);
-    }
+    const [first, second, copy] = [`first.${format}`, `second.${format}`, `copy-${format}`];
+    const { rows } = await json('dataset', 'export', 'both', '--out', first);
+    expect(rows).toBe(simulated.length + 100);
+    expect(await json('dataset', 'import', copy, first)).toEqual({
+      ...{ dataset: copy, version: 0, rows, imported: rows, skipped: 0 },
+    });
+    await json('dataset', 'export', copy, '--out', second);
+    expect(bytesOf(second).equals(bytesOf(first))).toBe(true);
   });
 
   describe('parquet', () => {
@@ -105,6 +107,12 @@ describe('export', () => {
       for (let row; (row = await cursor.next());) rows.push({ state_file: null, ...row });
       await reader.close();
       expect(rows).toEqual(flat);
+    });
+
+    test('is imported whole, over its row groups', async () => {
+      await json('dataset', 'import', 'groups', path);
+      await json('dataset', 'export', 'groups', '--out', 'groups.json');
+      expect(JSON.parse(String(bytesOf('groups.json')))).toEqual(awkward);
     });
 
     test('is read by pyarrow and Polars', async () => {

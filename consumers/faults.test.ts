@@ -11,9 +11,7 @@ vi.mock('node:fs/promises', async (real) =>
 );
 
 /** The seeds to run, as FIRST-LAST or one number. */
-const [FIRST = 0, LAST = FIRST] = (process.env.GREENFORK_SCHEDULES ?? '0-11')
-  .split('-')
-  .map(Number);
+const [FIRST = 0, LAST = FIRST] = (process.env.GREENFORK_SCHEDULES ?? '0-5').split('-').map(Number);
 
 /** `npm run faults` sets the seeds, and has the time for every kind of fault at every change. */
 const IS_THOROUGH = process.env.GREENFORK_SCHEDULES !== undefined;
