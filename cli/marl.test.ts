@@ -203,8 +203,12 @@ test("the library's environment records episodes that are cut short", async () =
   await expect(openEnvironment(scenario, { objective: 'speed' as 'queue' })).rejects.toThrow(
     'objective',
   );
+  await expect((await openEnvironment(scenario, { interval: 7.5 })).reset([1])).rejects.toThrow(
+    "multiple of SUMO's step",
+  );
   const environment = await openEnvironment(scenario, { objective: 'delay', record: 'own', store });
   let step = await environment.reset([1, 2]);
+  await expect(environment.reset([])).rejects.toThrow('seeds');
   while (step.time < 60) step = await environment.step(step.states.map((own) => own.map(() => 1)));
   await environment.close();
   const last = await rowsOf(

@@ -19,16 +19,21 @@ import { Store } from '../src/store/store.ts';
 import { prepareToolchain } from '../src/sumo/toolchain.ts';
 import type { Environment, EnvironmentOptions } from './environment-api.ts';
 
-const optionsSchema = z.strictObject({
-  objective: z.enum(OBJECTIVE_NAMES).default('queue'),
-  waitWeight: z.number().positive().optional(),
-  interval: z.number().min(1).max(600).default(BENCHMARK_PACE.interval),
-  yellow: z.number().min(0.1).max(60).default(BENCHMARK_PACE.yellow),
-  signals: z.array(z.string()).optional(),
-  scale: z.number().min(0.01).max(100).optional(),
-  record: z.string().optional(),
-  store: z.string().default(DEFAULT_STORE),
-});
+const optionsSchema = z
+  .strictObject({
+    objective: z.enum(OBJECTIVE_NAMES).default('queue'),
+    waitWeight: z.number().positive().optional(),
+    interval: z.number().min(1).max(600).default(BENCHMARK_PACE.interval),
+    yellow: z.number().min(0.1).max(60).default(BENCHMARK_PACE.yellow),
+    signals: z.array(z.string()).optional(),
+    scale: z.number().min(0.01).max(100).optional(),
+    record: z.string().optional(),
+    store: z.string().default(DEFAULT_STORE),
+  })
+  .refine(({ objective, waitWeight }) => waitWeight === undefined || objective === 'combined', {
+    path: ['waitWeight'],
+    error: 'it is only for the objective combined',
+  });
 
 /** A scenario's signals as agents. `scenario` is a path or a bundled name, as on the command line. */
 export async function openEnvironment(

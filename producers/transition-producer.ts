@@ -40,8 +40,9 @@ export function recording(environment: Environment, source: TransitionSource): E
     team: environment.team,
     steps: environment.steps,
     async reset(seeds) {
-      await finish();
+      // A reset that is refused leaves the episodes running, and so recording.
       latest = await environment.reset(seeds);
+      await finish();
       steps = 0;
       senders = seeds.map(
         (seed) =>

@@ -13,7 +13,9 @@ export const MODES = ['argmax', 'sample'] as const;
 export type Mode = (typeof MODES)[number];
 
 export function policyIn(folder: string, mode: Mode): string {
-  return mode === 'sample' ? `${folder}${SAMPLING_NAME}` : folder;
+  // A bare name could be a built-in policy's.
+  const path = folder.includes('/') ? folder : `./${folder}`;
+  return mode === 'sample' ? `${path}${SAMPLING_NAME}` : path;
 }
 
 export interface Bench {

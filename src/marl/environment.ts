@@ -143,6 +143,12 @@ export class SumoEnvironment implements Environment {
     const settings = { seed, unmetered: true, teleportAfter: TELEPORT_SECONDS, ...demand };
     const simulation = await openSimulation(world, settings);
     this.simulations.push(simulation);
+    if (toMs(team.pace.interval) % simulation.stepMs !== 0) {
+      await this.close();
+      refuse(
+        `The interval is ${team.pace.interval} s. Give a multiple of SUMO's step, ${simulation.stepMs / 1000} s.`,
+      );
+    }
     const senses = { stretches: team.stretches, approaches: false };
     return Run.start(simulation, world.signals, seed, freeRules, senses);
   }

@@ -155,6 +155,7 @@ export class Learner {
     const terms = {
       gain: network.design.algorithm === 'ppo' ? ppoGain(settings.clip) : a2cGain,
       entropyWeight: factor * settings.entropyWeight,
+      sumsAgents: settings.sumsAgents,
     };
     const updates: Update[] = [];
     for (let epoch = 0; epoch < settings.epochs; epoch++) {

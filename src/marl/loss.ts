@@ -38,12 +38,18 @@ export function ppoGain(clip: number): PolicyGain {
   };
 }
 
+interface Terms {
+  readonly gain: PolicyGain;
+  readonly entropyWeight: number;
+  readonly sumsAgents: boolean;
+}
+
 /** The mean of −gain + 0.25 · (return − V)² − β · entropy. A gate is paid as the action beside it is. */
 export function lossOn(
   network: Network,
   weights: Weights,
   { lessons, memories }: Segment,
-  { gain, entropyWeight }: { readonly gain: PolicyGain; readonly entropyWeight: number },
+  { gain, entropyWeight, sumsAgents }: Terms,
 ): tf.Tensor {
   const [rows, { agents, phases }] = [lessons.flat(), network.sizes];
   const column = (of: (lesson: Lesson) => readonly number[]): tf.Tensor =>
@@ -83,7 +89,8 @@ export function lossOn(
     ),
   );
   const entropy = tf.neg(tf.sum(tf.mul(tf.exp(outputs.phases), outputs.phases), 2, true));
-  return tf.mean(
+  const loss = tf.mean(
     tf.sub(tf.mul(valueError, VALUE_WEIGHT), tf.add(policyGain, tf.mul(entropy, entropyWeight))),
   );
+  return sumsAgents ? tf.mul(loss, agents) : loss;
 }

@@ -259,7 +259,22 @@ test.each(ALGORITHM_NAMES)('%s learns to serve the busy link', async (algorithm)
   expect(rewards.at(-1)).toBeGreaterThan(-0.15);
 });
 
-test('so do the published settings, with RMSprop and whole rewards', async () => {
+test('the published settings sum the loss over the agents', async () => {
+  const network = new Network(TOY_TEAM, designOf({ algorithm: 'neurcomm' }, false));
+  const usual = settingsOf('published', network.design, TOY_TEAM);
+  const firstUpdate = (settings: typeof usual) =>
+    new Learner(network, settings, network.initialWeights(1)).play(toyEnvironment(3), {
+      ...{ seeds: [0], random: seededRandom('toy'), maxSteps: 3, shareLeft: () => 1 },
+      onStep: () => undefined,
+    });
+  const [summed, averaged] = [
+    await firstUpdate(usual),
+    await firstUpdate({ ...usual, sumsAgents: false }),
+  ];
+  expect(summed.gradientNorm / averaged.gradientNorm).toBeCloseTo(TOY_TEAM.agents.length, 3);
+});
+
+test('the published settings learn too, with RMSprop and whole rewards', async () => {
   const changes = { segment: 2, horizon: 2, learningRate: 0.01, gamma: 0.3, divisor: 1 };
   expect((await rewardsInTraining('ia2c', 'published', changes, 16)).at(-1)).toBeGreaterThan(-0.15);
 });

@@ -32,6 +32,8 @@ export interface Settings {
   /** Learn from the change in the reward. The best policy is the same, and returns vary far less. */
   readonly differences: boolean;
   readonly normalisesAdvantages: boolean;
+  /** Whether the loss is the sum over the agents, or their mean. RMSprop's large ε makes the steps differ. */
+  readonly sumsAgents: boolean;
   readonly optimizer: 'adam' | 'rmsprop';
   readonly learningRate: number;
   /** Whether the rate and the entropy's weight fall linearly to 0. */
@@ -48,7 +50,7 @@ const UNLIMITED = Number.MAX_SAFE_INTEGER;
 const PUBLISHED: Settings = {
   ...{ episodes: 1, segment: 120, horizon: 120, gamma: 0.99, lambda: 1 },
   ...{ alpha: 0.9, reach: UNLIMITED, divisor: 100, dividesByNeighbourhood: false },
-  ...{ maxReward: UNLIMITED, differences: false, normalisesAdvantages: false },
+  ...{ maxReward: UNLIMITED, differences: false, normalisesAdvantages: false, sumsAgents: true },
   ...{ optimizer: 'rmsprop', learningRate: 5e-4, anneals: false, maxGradientNorm: 40 },
   ...{ entropyWeight: 0.01, epochs: 1, clip: 0.2 },
 };
@@ -72,11 +74,11 @@ function published(algorithm: AlgorithmName, isUniform: boolean): Partial<Settin
   return byAlgorithm[algorithm] ?? {};
 }
 
-/** For tens of thousands of steps, in which the published settings learn next to nothing. */
+/** For tens of thousands of steps. */
 function quick(algorithm: AlgorithmName): Partial<Settings> {
   return {
     ...{ episodes: 2, segment: 10, horizon: 10, gamma: 0.9, lambda: 0.6, alpha: 0.3 },
-    ...{ divisor: 'running', differences: true, normalisesAdvantages: true },
+    ...{ divisor: 'running', differences: true, normalisesAdvantages: true, sumsAgents: false },
     ...{ optimizer: 'adam', learningRate: 2e-3, anneals: true, maxGradientNorm: 0.5 },
     ...(algorithm === 'ma2c' && { reach: 1 }),
     ...(algorithm === 'ppo' && { horizon: 60, epochs: 4, learningRate: 1e-3 }),

@@ -116,8 +116,11 @@ async function trainNetwork(
   let late = rewardParts.late ?? NO_MOMENTS;
   try {
     for (let round = first, last: RoundReport | undefined; ; round++) {
-      last = await playRound(learner, plan, host, { round, steps: last?.steps ?? step, last });
-      if (last.steps > (1 - LATE_SHARE) * budget) late = withSamples(late, [last.reward]);
+      const before = last?.steps ?? step;
+      last = await playRound(learner, plan, host, { round, steps: before, last });
+      // The last round may be a stub, so each counts by its steps.
+      if (last.steps > (1 - LATE_SHARE) * budget)
+        late = withSamples(late, Array<number>(last.steps - before).fill(last.reward));
       const policyId =
         last.steps < budget ? undefined : await saveModel(folder, plan, await optimizer.arrays());
       await host.record(last, policyId);
