@@ -2,6 +2,7 @@ import type { RulesName } from '../schemas/signals.ts';
 import { at, range } from '../src/base/collections.ts';
 import { seededRandom } from '../src/base/random.ts';
 import { withDemand, type World } from '../src/episode/world.ts';
+import { paceOf } from '../src/signals/free-rules.ts';
 import { type EpisodeJob, type LabelRequest, planEpisodes } from './signal-jobs.ts';
 
 /** In seconds. A cycle takes longer to come back to a road than a free choice does. */
@@ -18,8 +19,8 @@ export function growthReward(horizons: readonly number[]): string {
   return horizons.map((seconds) => `delay@${seconds},queue@${seconds}=${STILL_TO_WAIT}`).join(',');
 }
 
-/** About how many seconds a signal takes from one decision to the next, clearances included. */
-const SECONDS_A_DECISION: Readonly<Record<RulesName, number>> = { cycle: 7, free: 10 };
+/** Under cycle rules, about how many seconds a signal takes from one decision to the next, clearances included. */
+const CYCLE_SECONDS_A_DECISION = 7;
 
 /**
  * A decision that is not labelled costs about a twentieth of one that is. So episodes are long, and
@@ -57,7 +58,9 @@ export function planRound(
     const warmup =
       demand.begin - window.begin + Math.min(WARMUP_SECONDS, (demand.end - demand.begin) / 10);
     const duration = Math.min(MAX_EPISODE_SECONDS, window.end - window.begin - warmup);
-    const decisions = (duration * signals.length) / SECONDS_A_DECISION[request.rules];
+    const seconds =
+      request.rules === 'free' ? paceOf(at(signals, 0).plan).interval : CYCLE_SECONDS_A_DECISION;
+    const decisions = (duration * signals.length) / seconds;
     const episodes = Math.ceil(
       Math.max(MIN_EPISODES / worlds.length, rows / (MAX_SAMPLE * decisions)),
     );
