@@ -6,7 +6,7 @@ import { parse } from 'csv-parse/sync';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { drawn, openBrowser } from '../bench/dashboard/browser.ts';
-import { mean } from '../src/base/collections.ts';
+import { mapValues, mean } from '../src/base/collections.ts';
 import { readCookbook } from '../src/dashboard/cookbook.ts';
 import { VIEWS } from '../src/dashboard/pages.ts';
 import { FileLog } from '../src/log/file-log.ts';
@@ -96,6 +96,13 @@ async function saved(within: Locator, name: string) {
 
 async function rowsOf(within: Locator, name = 'Save CSV') {
   return parse<Record<string, string>>(await saved(within, name), { bom: true, columns: true });
+}
+
+/** DuckDB adds in no fixed order, so the last digits of a number may differ. */
+function expectSameRows(found: Record<string, string>[], wanted: Record<string, string>[]) {
+  const read = (rows: typeof found, as: (value: number) => unknown) =>
+    rows.map((row) => mapValues(row, (text) => (/^-?\d/.test(text) ? as(Number(text)) : text)));
+  expect(read(found, Number)).toEqual(read(wanted, (value) => expect.closeTo(value, 9)));
 }
 
 async function violations(page: Page) {
@@ -223,9 +230,7 @@ test('Agents has the learning curve, and the intervals of `marl train`', async (
   }
   await json('report', '--dataset', 'seen', '--out', 'seen.html');
   const report = await open(`${pathToFileURL(join(cwd, 'seen.html')).href}#agents`, 'Agents');
-  expect((await rowsOf(panel(report, 'final_queue'))).map(({ queue }) => Number(queue))).toEqual(
-    rows.map(({ queue }) => expect.closeTo(Number(queue), 9)),
-  );
+  expectSameRows(await rowsOf(panel(report, 'final_queue')), rows);
 });
 
 test('Edge has the means of `edge evaluate`, also in a report', async () => {
@@ -237,9 +242,7 @@ test('Edge has the means of `edge evaluate`, also in a report', async () => {
   }
   await json('report', '--dataset', 'offloads', '--out', 'offloads.html');
   const report = await open(`${pathToFileURL(join(cwd, 'offloads.html')).href}#edge`, 'Edge');
-  expect((await rowsOf(panel(report, 'reward'))).map(({ reward }) => Number(reward))).toEqual(
-    rows.map(({ reward }) => expect.closeTo(Number(reward), 9)),
-  );
+  expectSameRows(await rowsOf(panel(report, 'reward')), rows);
 });
 
 test('the console works by keyboard, keeps formulas as text, and says what it stopped', async () => {
