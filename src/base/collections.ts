@@ -17,6 +17,11 @@ export function mean(values: readonly number[]): number {
   return values.length === 0 ? 0 : sum(values) / values.length;
 }
 
+/** Of equal values, the first. */
+export function indexOfMax(values: readonly number[]): number {
+  return values.indexOf(Math.max(...values));
+}
+
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }

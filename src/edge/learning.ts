@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Offload } from '../../schemas/edge.ts';
-import { at } from '../base/collections.ts';
+import { at, indexOfMax } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { pathEnd } from '../base/paths.ts';
 import { filesInFolder, hashOf } from '../nn/files/model-files.ts';
@@ -11,8 +11,6 @@ import { CARD_FILE, readFinishedCard } from '../train/model-folder.ts';
 import type { Example, ScoringTask } from '../train/task.ts';
 import { FEATURE_COUNT, FEATURES_NAME, featuresOf } from './features.ts';
 import { BASELINES, type Offloader } from './policies.ts';
-
-const bestOf = (scores: readonly number[]): number => scores.indexOf(Math.max(...scores));
 
 /** One task moves a slot's reward by about 1 ÷ its tasks, so this is about 1 on a site of any size. */
 function gainsOf(example: Example): number[] {
@@ -39,8 +37,8 @@ export const offloadingTask: ScoringTask = {
   },
   rewards: gainsOf,
   judge: (example, scores) => ({
-    choice: at((example as unknown as Offload).prospects, bestOf(scores)).mode,
-    regret: 0 - at(gainsOf(example), bestOf(scores)),
+    choice: at((example as unknown as Offload).prospects, indexOfMax(scores)).mode,
+    regret: 0 - at(gainsOf(example), indexOfMax(scores)),
   }),
 };
 
@@ -58,7 +56,7 @@ async function trainedOffloader(folder: string): Promise<Offloader> {
     id: `offloader:${hashOf(files, 'model.safetensors')}`,
     choose(task, dispatcher) {
       const prospects = dispatcher.prospects(task);
-      return at(prospects, bestOf(score(featuresOf(task, prospects)))).option;
+      return at(prospects, indexOfMax(score(featuresOf(task, prospects)))).option;
     },
   };
 }

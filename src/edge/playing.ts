@@ -8,7 +8,7 @@ import { type Actions, emptyQueues, type Outcome, type Queues, type StagedSlot }
 import type { Episodes } from './episodes.ts';
 import type { Offloader } from './policies.ts';
 import { actionFor } from './sizes.ts';
-import { weightsOf } from './weights.ts';
+import { type Weights, weightsOf } from './weights.ts';
 
 export interface Play {
   readonly policy: Offloader;
@@ -62,11 +62,12 @@ function someBelow(total: number, count: number, random: Random): Set<number> {
 
 function decide(
   { site, seeds }: Episodes,
+  weights: Weights,
   { policy, exploration = 0, noted: count = 0 }: Play,
   { index: slot, staged, before }: Pick<Played, 'index' | 'staged' | 'before'>,
   last: Outcome | undefined,
 ): Pick<Played, 'actions' | 'noted'> {
-  const [{ sizes }, weights] = [site, weightsOf(site)];
+  const { sizes } = site;
   const offloading = new Float32Array(seeds.length * sizes.offloading);
   const allocation = new Float32Array(seeds.length * sizes.allocation).fill(1);
   const noted = seeds.map((seed, environment) => {
@@ -102,11 +103,12 @@ function decide(
 /** The caller releases the slots that it is done with. */
 export async function* play(episodes: Episodes, how: Play): AsyncGenerator<Played> {
   const { site, seeds } = episodes;
+  const weights = weightsOf(site);
   let last: Outcome | undefined;
   for (let index = 0; index < site.parameters.slots; index++) {
     const before = last?.queues ?? emptyQueues(site.sizes, seeds.length);
     const moment = { index, staged: await episodes.slot(index), before };
-    const decided = decide(episodes, how, moment, last);
+    const decided = decide(episodes, weights, how, moment, last);
     const outcome = await moment.staged.step(before, decided.actions);
     yield { ...moment, ...decided, outcome };
     last = outcome;

@@ -1,5 +1,5 @@
 import type { Mode, Prospect, TaskFacts } from '../../schemas/edge.ts';
-import { at } from '../base/collections.ts';
+import { at, indexOfMax } from '../base/collections.ts';
 import type { Random } from '../base/random.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { relativeRise, REWARD_WEIGHTS } from './objective.ts';
@@ -27,7 +27,7 @@ function bestBy(scoreOf: (way: Prospect, task: TaskFacts) => number): Rule {
     choose(task, dispatcher) {
       const ways = dispatcher.prospects(task);
       const scores = ways.map((way) => scoreOf(way, task));
-      return at(ways, scores.indexOf(Math.max(...scores))).option;
+      return at(ways, indexOfMax(scores)).option;
     },
   };
 }

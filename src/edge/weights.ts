@@ -1,5 +1,5 @@
 /** The cost and the drift are weighted sums over owners. The tensors and the policies take them in that form. */
-import { at, sum } from '../base/collections.ts';
+import { at, range, sum } from '../base/collections.ts';
 import type { CalibratedSite } from './engine.ts';
 import { wireBetween } from './site.ts';
 import { TIERS } from './sizes.ts';
@@ -15,12 +15,7 @@ export interface Weights {
 /** Those of the computing queues, by tier, and that of the delay queues. */
 const FAMILIES = TIERS.length + 1;
 
-export function weightsOf({
-  computers,
-  sizes,
-  extremes: { cost },
-  watts,
-}: CalibratedSite): Weights {
+export function weightsOf({ computers, sizes, extremes: { cost } }: CalibratedSite): Weights {
   const counts = TIERS.map((tier) => computers.filter((one) => one.tier === tier).length);
   const shares = computers.map(({ tier }) => 1 / at(counts, TIERS.indexOf(tier)));
   const constants: number[] = [];
@@ -40,7 +35,7 @@ export function weightsOf({
     },
     constantCost: sum(constants),
     drift: {
-      delay: watts.map(() => 1 / sizes.clients / FAMILIES),
+      delay: range(sizes.clients).map(() => 1 / sizes.clients / FAMILIES),
       computing: shares.map((share) => share / FAMILIES),
     },
   };

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { at, mapValues, range } from '../base/collections.ts';
+import { at, indexOfMax, mapValues, range } from '../base/collections.ts';
 import { type Random, weightedPicker } from '../base/random.ts';
 import { scoped } from '../nn/gradients.ts';
 import type { Weights } from '../nn/weights.ts';
@@ -16,7 +16,7 @@ export interface Move extends Omit<Sight, 'states'> {
 /** Picks an index by the chances. */
 export type Chooser = (chances: readonly number[]) => number;
 
-export const mostLikely: Chooser = (chances) => chances.indexOf(Math.max(...chances));
+export const mostLikely: Chooser = indexOfMax;
 
 export function sampling(random: Random): Chooser {
   return (chances) => weightedPicker(range(chances.length), (index) => at(chances, index))(random);

@@ -1,4 +1,4 @@
-import { at, sum } from '../base/collections.ts';
+import { at, indexOfMax, sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { MODEL_CURE } from '../nn/files/names.ts';
 import { decodeScorer, type Scorer, scoring } from '../nn/scorer.ts';
@@ -39,7 +39,7 @@ export function scorerControl(model: SignalModel, { sight }: View): Omit<Policy,
     decide({ observation }) {
       const scores = scoresOf(observation);
       const actions = observation.rules.actions(observation.plan);
-      return { action: at(actions, scores.indexOf(Math.max(...scores))) };
+      return { action: at(actions, indexOfMax(scores)) };
     },
     // Scores are log-odds, so this is the odds of all the other actions against the best.
     doubt(observation) {

@@ -1,4 +1,4 @@
-import { at } from '../base/collections.ts';
+import { at, indexOfMax } from '../base/collections.ts';
 import { FEATURE_COUNT, FEATURES_NAME, featuresOf } from '../signals/features.ts';
 import { actionsIn, type LabelledRow, labelsOf } from '../signals/labels.ts';
 import { regretOf, trafficRewardOf } from '../signals/rewards.ts';
@@ -23,7 +23,7 @@ export function scoringTask(lesson: Lesson, view: View, observe: ObservationRead
     judge(example, scores) {
       const labels = labelsOf(example as LabelledRow);
       const guarded = safeguarded(narrowed(observe(example), view.sight), scores);
-      const choice = at(actionsIn(labels), guarded.indexOf(Math.max(...guarded)));
+      const choice = at(actionsIn(labels), indexOfMax(guarded));
       return { choice, regret: regretOf(labels, choice, lesson.measure) };
     },
   };

@@ -1,4 +1,4 @@
-import { at, clamp, range, sum } from '../base/collections.ts';
+import { at, clamp, indexOfMax, range, sum } from '../base/collections.ts';
 import { paceOf } from './free-rules.ts';
 import type { Observation } from './observation.ts';
 import { hasGreen } from './plan.ts';
@@ -52,7 +52,7 @@ function successorOf({ observation, times, freedoms }: Scene, green: number): nu
   const served = freedoms.map((own) =>
     own.reduce((n, freedom, v) => (left[v] ? n + freedom : n), 0),
   );
-  return served.indexOf(Math.max(...served));
+  return indexOfMax(served);
 }
 
 function countVehicles(scene: Scene, green: number, into: Float32Array): void {
