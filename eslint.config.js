@@ -7,7 +7,7 @@ const everywhere = ['schemas', 'src/base'];
 const source = [
   ...['log', 'store', 'sumo', 'signals', 'nn'],
   ...['episode', 'train', 'policies', 'transfer'],
-  ...['scenarios', 'serving', 'dashboard', 'marl', 'edge'],
+  ...['scenarios', 'serving', 'dashboard', 'marl', 'edge', 'workflows'],
 ].map((folder) => `src/${folder}`);
 
 /** What each folder may import, besides itself and, unless it is `schemas`, `everywhere`. */
@@ -26,6 +26,7 @@ const mayImport = {
   'src/serving': ['src/nn', 'src/signals', 'src/policies'],
   'src/marl': ['src/sumo', 'src/signals', 'src/episode', 'src/nn', 'src/train'],
   'src/edge': ['src/sumo', 'src/episode', 'src/nn', 'src/train'],
+  'src/workflows': ['src/store', 'src/signals', 'src/nn', 'src/train', 'src/policies'],
   'src/dashboard': ['src/store', 'src/sumo', 'src/signals'],
   'src/transfer': ['src/log', 'src/store', 'src/signals', 'src/nn', 'src/train', 'src/policies'],
   producers: source,

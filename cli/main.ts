@@ -45,6 +45,8 @@ import { sql } from './commands/sql.ts';
 import { train } from './commands/train.ts';
 import { verify } from './commands/verify.ts';
 import { worker } from './commands/worker.ts';
+import { workflowRun } from './commands/workflow-run.ts';
+import { workflowSearch } from './commands/workflow-search.ts';
 import { sayFarewells } from './ending.ts';
 
 const COMMANDS: CommandSpec[] = [
@@ -54,7 +56,7 @@ const COMMANDS: CommandSpec[] = [
   ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
   ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],
   ...[train, grow, evaluate, predict, serve, modelExport, deviceList, deviceSetup],
-  ...[marlTrain, marlCompare, edgeGenerate, edgeTrain, edgeEvaluate],
+  ...[marlTrain, marlCompare, workflowSearch, workflowRun, edgeGenerate, edgeTrain, edgeEvaluate],
   ...[scenarioList, scenarioInspect, scenarioCreate, scenarioFetch],
 ];
 
@@ -63,6 +65,7 @@ const GROUPS = {
   dataset: 'look at, check and maintain datasets',
   model: 'take a trained model to other tools',
   marl: 'train and compare signals as teams of agents',
+  workflow: 'search for small programs with a model that learns to write them',
   edge: 'offload the computing tasks of vehicles: generate, train and evaluate',
   device: 'look at and set up what models run on',
 };

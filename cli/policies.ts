@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RulesName } from '../schemas/signals.ts';
 import { clamp, sum } from '../src/base/collections.ts';
@@ -11,6 +11,7 @@ import { isServerAddress, SERVER_ID_PREFIX } from '../src/policies/policy-names.
 import { maxPressure, random, rollout } from '../src/signals/baselines.ts';
 import { greedy } from '../src/signals/greedy.ts';
 import type { Policy } from '../src/signals/policy.ts';
+import { WORKFLOW_ID_PREFIX, workflowNamed } from '../src/workflows/signals/policy-names.ts';
 import { hosting } from './devices.ts';
 import { notify } from './progress.ts';
 import { percent } from './table.ts';
@@ -22,7 +23,7 @@ const BUILT_IN = new Map(
 const loaded = new Map<string, Promise<Policy>>();
 const rebuilt = new Map<string, Policy>();
 
-export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder or a server's URL`;
+export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder, a .workflow file or a server's URL`;
 
 /** The folder of the multi-agent network that a name stands for, if it stands for one. */
 function teamFolderOf(name: string): string | undefined {
@@ -45,10 +46,16 @@ async function teamPolicyOf(
   return (await import('../src/marl/policy.ts')).teamPolicy(files, isSampling, hosting().device);
 }
 
+function workflowFileOf(name: string): ReturnType<typeof workflowNamed> {
+  const isOther = isServerAddress(name) || (existsSync(name) && statSync(name).isDirectory());
+  return isOther ? undefined : workflowNamed(name);
+}
+
 /** The folder of the model that a name stands for, if it stands for one. */
 export function modelFolderOf(name: string, rules: RulesName): string | undefined {
   if (name === PRETRAINED) return packagePath(PRETRAINED, rules);
-  return !BUILT_IN.has(name) && existsSync(name) && !teamFolderOf(name) ? name : undefined;
+  const isOther = BUILT_IN.has(name) || workflowFileOf(name) || teamFolderOf(name);
+  return !isOther && existsSync(name) ? name : undefined;
 }
 
 function sumoControlNamed(name: string): SumoControl | undefined {
@@ -73,6 +80,11 @@ async function load(name: string, rules: RulesName): Promise<Policy> {
   }
   const builtIn = BUILT_IN.get(name);
   if (builtIn) return builtIn;
+  const workflow = workflowFileOf(name);
+  if (workflow) {
+    const { loadWorkflowPolicy } = await import('../src/workflows/signals/policy.ts');
+    return loadWorkflowPolicy(workflow, rules, (consulted) => policyNamed(consulted, rules));
+  }
   const folder = modelFolderOf(name, rules);
   if (folder)
     return (await import('../src/policies/model-policy.ts')).loadModelPolicy(
@@ -141,6 +153,11 @@ async function rebuild(
   if (id.startsWith(agents.ID_PREFIX)) {
     const files = filesInMemory({ [agents.WEIGHTS_FILE]: await fetch(id.split(':')[1] ?? '') }, id);
     return teamPolicyOf(files, id.endsWith(agents.SAMPLING_ID), rules);
+  }
+  if (id.startsWith(WORKFLOW_ID_PREFIX)) {
+    const { rebuildWorkflowPolicy } = await import('../src/workflows/signals/policy.ts');
+    const index = await fetch(id.slice(WORKFLOW_ID_PREFIX.length));
+    return rebuildWorkflowPolicy(index, (consulted) => policyWithId(consulted, rules, fetch));
   }
   if (!id.startsWith(SERVER_ID_PREFIX))
     return (await import('../src/policies/model-policy.ts')).rebuildModelPolicy(

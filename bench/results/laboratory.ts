@@ -4,8 +4,9 @@ import type { Growth } from '../../cli/growth/record.ts';
 import { notify } from '../../cli/progress.ts';
 import { runSubcommand } from '../../cli/subcommand.ts';
 import type { RulesName } from '../../schemas/signals.ts';
-import { at, range } from '../../src/base/collections.ts';
+import { at } from '../../src/base/collections.ts';
 import { shellWord } from '../../src/base/shell.ts';
+import { sideBySide } from '../../src/base/side-by-side.ts';
 import { type EvaluatedRun, summariesOf, type Summary } from '../../src/episode/comparison.ts';
 
 export const SCENARIOS = ['cologne1', 'ingolstadt1', 'cologne8', 'ingolstadt7'] as const;
@@ -80,15 +81,9 @@ export class Laboratory {
 }
 
 /** For work that takes one core each. */
-export async function sideBySide<Item, Result>(
+export function onAllCores<Item, Result>(
   items: readonly Item[],
   work: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
-  const results: Result[] = [];
-  const waiting = items.entries();
-  const drain = async (): Promise<void> => {
-    for (const [index, item] of waiting) results[index] = await work(item);
-  };
-  await Promise.all(range(Math.min(availableParallelism(), 8)).map(drain));
-  return results;
+  return sideBySide(items, Math.min(availableParallelism(), 8), work);
 }

@@ -6,7 +6,7 @@ import {
   type Laboratory,
   type ScenarioName,
   SCENARIOS,
-  sideBySide,
+  onAllCores,
 } from './laboratory.ts';
 import { comparisonTable, type Part } from './section.ts';
 
@@ -36,7 +36,7 @@ async function compareVariants(
   const jobs = grown.flatMap(({ version }) =>
     Object.entries(variants).map(([title, variant]) => ({ version, title, variant })),
   );
-  const models = await sideBySide(jobs, async ({ version, title, variant }) => ({
+  const models = await onAllCores(jobs, async ({ version, title, variant }) => ({
     version,
     title,
     model: await laboratory.trained(version, ...variant),

@@ -14,6 +14,7 @@ export type ErrorCode =
   | 'model-server'
   | 'diverged'
   | 'bad-import'
+  | 'bad-workflow'
   | 'corrupt'
   | 'log-expired'
   | 'log-replaced'

@@ -29,6 +29,13 @@ export function pick<T>(items: readonly T[], random: Random): T {
   return at(items, Math.floor(random() * items.length));
 }
 
+export function shuffled<T>(items: readonly T[], random: Random): T[] {
+  return items
+    .map((item) => ({ item, key: random() }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ item }) => item);
+}
+
 export function between(low: number, high: number, random: Random): number {
   return low + (high - low) * random();
 }

@@ -9,7 +9,8 @@ import type { Sight } from './inputs.ts';
 import { a2cGain, lossOn, ppoGain, type Segment } from './loss.ts';
 import { hopsIn } from './neighbours.ts';
 import type { Memories, Network } from './network.ts';
-import { advantagesOf, normalised, shared, spatialDiscount } from './returns.ts';
+import { generalisedAdvantages, normalised } from '../train/advantages.ts';
+import { shared, spatialDiscount } from './returns.ts';
 import type { Settings } from './settings.ts';
 
 /** The papers' RMSprop adds 1e-5 under the root, which is about this much outside it. */
@@ -129,7 +130,12 @@ export class Learner {
   private segmentsOf(experiences: readonly Experience[], lastValues: Acted['values']): Segment[] {
     const { settings, network } = this;
     const values = [...experiences.map((each) => each.values), lastValues].map((own) => own.flat());
-    const { advantages: raw, returns } = advantagesOf(this.paid(experiences), values, settings);
+    // The last value is used at the time limit too, because traffic does not end there.
+    const { advantages: raw, returns } = generalisedAdvantages(
+      this.paid(experiences),
+      values,
+      settings,
+    );
     const advantages = settings.normalisesAdvantages ? normalised(raw) : raw;
     const ofEpisode = (all: readonly number[][], step: number, episode: number): number[] =>
       at(all, step).slice(episode * network.sizes.agents, (episode + 1) * network.sizes.agents);

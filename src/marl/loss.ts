@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { at } from '../base/collections.ts';
 import type { Weights } from '../nn/weights.ts';
+import { clippedGain } from '../train/surrogate.ts';
 import type { Move } from './acting.ts';
 import { oneHot, type Sight, tabulate } from './inputs.ts';
 import type { Memories, Network } from './network.ts';
@@ -29,13 +30,9 @@ export type PolicyGain = (
 /** A · log π */
 export const a2cGain: PolicyGain = ({ logChance, advantage }) => tf.mul(advantage, logChance);
 
-/** min(ρ · A, clip(ρ, 1 − ε, 1 + ε) · A), where ρ = π ÷ π when the action was taken. */
 export function ppoGain(clip: number): PolicyGain {
-  return ({ logChance, earlierLogChance, advantage }) => {
-    const ratio = tf.exp(tf.sub(logChance, earlierLogChance));
-    const clipped = tf.clipByValue(ratio, 1 - clip, 1 + clip);
-    return tf.minimum(tf.mul(ratio, advantage), tf.mul(clipped, advantage));
-  };
+  return ({ logChance, earlierLogChance, advantage }) =>
+    clippedGain(logChance, earlierLogChance, advantage, clip).gain;
 }
 
 interface Terms {

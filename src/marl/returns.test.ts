@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { TOY_TEAM } from '../../testing/teams.ts';
 import { bySide, hopsIn } from './neighbours.ts';
-import { advantagesOf, normalised, shared, spatialDiscount } from './returns.ts';
+import { generalisedAdvantages, normalised } from '../train/advantages.ts';
+import { shared, spatialDiscount } from './returns.ts';
 import { objectiveNamed, rewardOf, statesOf } from './state.ts';
 
 const near = (values: number[][]) =>
@@ -13,7 +14,7 @@ const [REWARDS, VALUES] = [
 
 test('with λ = 1 a return is the discounted rewards and the last value', () => {
   // 4 + 0.5 × 8 = 8; 2 + 0.5 × 8 = 6; 1 + 0.5 × 6 = 4
-  expect(advantagesOf(REWARDS, VALUES, { gamma: 0.5, lambda: 1 })).toEqual({
+  expect(generalisedAdvantages(REWARDS, VALUES, { gamma: 0.5, lambda: 1 })).toEqual({
     returns: [[4], [6], [8]],
     advantages: [[3], [3], [6]],
   });
@@ -21,7 +22,7 @@ test('with λ = 1 a return is the discounted rewards and the last value', () => 
 
 test('a smaller λ weights the later surprises down', () => {
   // The surprises are 1 + 1.5 − 1 = 1.5, 2 + 1 − 3 = 0 and 4 + 4 − 2 = 6, and γλ is 0.25.
-  const { advantages } = advantagesOf(REWARDS, VALUES, { gamma: 0.5, lambda: 0.5 });
+  const { advantages } = generalisedAdvantages(REWARDS, VALUES, { gamma: 0.5, lambda: 0.5 });
   expect(advantages).toEqual([[1.875], [1.5], [6]]);
   expect(normalised([[1, 2], [3]])).toEqual([[expect.closeTo(-1), 0], [expect.closeTo(1)]]);
 });

@@ -23,7 +23,10 @@ async function askOne(acts: Act[], changes = {}) {
     (acts[heard.length - 1] ?? acts.at(-1)!)(response);
   });
   const server = { url, timeoutSeconds: 60, retries: 2, key: 'k', ...changes };
-  const said = await askServer(server, { model: 'm', maxTokens: 9 }, MESSAGES).catch(String);
+  const said = await askServer(server, { model: 'm', maxTokens: 9 }, MESSAGES).then(
+    ({ text }) => text,
+    String,
+  );
   return { said, heard };
 }
 

@@ -19,6 +19,10 @@ const CURES: Record<number, string | undefined> = {
 const modelList = z.object({ data: z.array(z.object({ id: z.string() })) });
 const completion = z.object({
   choices: z.array(z.object({ message: z.object({ content: z.string().nullish() }) })).min(1),
+  usage: z
+    .object({ prompt_tokens: z.int(), completion_tokens: z.int() })
+    .optional()
+    .catch(undefined),
 });
 const complaint = z.union([
   z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
@@ -106,10 +110,11 @@ async function call<T>(
   route: string,
   schema: z.ZodType<T>,
   body?: object,
-): Promise<T> {
+): Promise<{ value: T; seconds: number }> {
   for (let tries = 1; ; tries++) {
+    const startedAt = performance.now();
     const result = await attempt(server, route, schema, body);
-    if ('value' in result) return result.value;
+    if ('value' in result) return { ...result, seconds: (performance.now() - startedAt) / 1000 };
     if (!result.mayPass || tries > server.retries) {
       const after = tries > 1 ? ` after ${tries} tries` : '';
       throw new GreenforkError(
@@ -124,20 +129,36 @@ async function call<T>(
 }
 
 export async function modelsOf(server: ChatServer): Promise<string[]> {
-  return (await call(server, '/models', modelList)).data.map(({ id }) => id);
+  return (await call(server, '/models', modelList)).value.data.map(({ id }) => id);
 }
 
-/** The likeliest reply, as far as a server can be told to give it. */
+export interface Asking {
+  readonly model: string;
+  readonly maxTokens: number;
+  readonly mayThink?: boolean;
+  readonly temperature?: number;
+  readonly seed?: number;
+}
+
+export interface ServerReply {
+  readonly text: string;
+  /** Not every server counts them. */
+  readonly usage: z.infer<typeof completion>['usage'];
+  /** Of the try that succeeded. */
+  readonly seconds: number;
+}
+
+/** By default the likeliest reply, as far as a server can be told to give it. */
 export async function askServer(
   server: ChatServer,
-  { model, maxTokens, mayThink }: { model: string; maxTokens: number; mayThink?: boolean },
+  { model, maxTokens, mayThink, temperature = 0, seed = 0 }: Asking,
   messages: readonly ChatMessage[],
-): Promise<string> {
+): Promise<ServerReply> {
   const body = {
-    ...{ model, messages, temperature: 0, seed: 0, max_tokens: maxTokens },
+    ...{ model, messages, temperature, seed, max_tokens: maxTokens },
     // An addition of vLLM and llama.cpp, without which Qwen3 spends its tokens on thinking.
     ...(!mayThink && { chat_template_kwargs: { enable_thinking: false } }),
   };
-  const { choices } = await call(server, '/chat/completions', completion, body);
-  return choices[0]?.message.content ?? '';
+  const { value, seconds } = await call(server, '/chat/completions', completion, body);
+  return { text: value.choices[0]?.message.content ?? '', usage: value.usage, seconds };
 }

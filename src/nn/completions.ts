@@ -5,7 +5,6 @@ import { operations } from './devices/current.ts';
 import { withoutGradient } from './gradients.ts';
 import { type Context, type Llama, readCompletions, readPrompts } from './llama.ts';
 import { NotFinite } from './not-finite.ts';
-import type { Chooser } from './sampling.ts';
 import type { Tokens } from './tokenizer.ts';
 import { indicesOf } from './weights.ts';
 
@@ -19,7 +18,8 @@ export interface Decoding {
   readonly groupSize: number;
   readonly maxTokens: number;
   readonly stops: readonly number[];
-  readonly choose: Chooser;
+  /** A `Chooser`, which is also told the index of the prompt. */
+  readonly choose: (probabilities: Float32Array, prompt: number) => number;
   /** Likely completions. They change no choice, but one pass gives every step that stays on them. */
   readonly drafts?: Groups;
   /** Awaited after each token. Writing ends if it returns false. */
@@ -99,7 +99,7 @@ export class PromptBatch {
           if (context.layout.steps > 0) tf.dispose(context.layers);
           [context, next] = [read.context, await distributionsOf(read.logits)];
         }
-        open.forEach(({ tokens }, row) => tokens.push(choose(at(next, row))));
+        open.forEach(({ prompt, tokens }, row) => tokens.push(choose(at(next, row), prompt)));
         open = open.filter(({ tokens }) => !stops.includes(at(tokens, step)));
         if ((await goesOn?.(groups)) === false) break;
       }
@@ -121,8 +121,8 @@ export class PromptBatch {
     return { all, chosen, byToken: isSpread ? (values) => values : spread };
   }
 
-  /** The logits before each token of `groups.flat(2)` are `logits[rows[token]]`. No others are made. */
-  logitsFor(groups: Groups): { logits: tf.Tensor; rows: number[] } {
+  /** The logits before each token of `groups.flat(2)` are `logits[rows[token]]`. No others are made. `states` has the same rows. */
+  logitsFor(groups: Groups): { logits: tf.Tensor; states: tf.Tensor; rows: number[] } {
     // A group's completions are mostly alike, and those that are equal share their place.
     const keys = groups.map((group) => [...new Set(group.map(String))]);
     const width = Math.max(...keys.map(({ length }) => length));
@@ -140,10 +140,15 @@ export class PromptBatch {
     );
     const wanted = [...new Set(places)].sort((a, b) => a - b);
     const inputs = this.inputsAt(range(steps), distinct);
-    const { logits, context } = readCompletions(this.model, this.contextFor(width), inputs, wanted);
+    const { logits, states, context } = readCompletions(
+      this.model,
+      this.contextFor(width),
+      inputs,
+      wanted,
+    );
     tf.dispose(context.layers);
     const rowOf = new Map(wanted.map((place, row) => [place, row]));
-    return { logits, rows: places.map((place) => rowOf.get(place) ?? 0) };
+    return { logits, states, rows: places.map((place) => rowOf.get(place) ?? 0) };
   }
 
   /** The next token's probabilities, by a prompt's number and each start of its drafts. */

@@ -121,30 +121,27 @@ export function readPrompts(model: Llama, prompts: readonly Tokens[], start?: Co
 
 /**
  * Feeds one or more steps of every completion, as [batch][step × group]. Returns the logits that
- * follow some of those tokens, given by their places in `tokens.flat()`, as [place, vocabulary].
+ * follow some of those tokens, given by their places in `tokens.flat()`, as [place, vocabulary],
+ * and the states that they are made from, as [place, width].
  */
 export function readCompletions(
   model: Llama,
   context: Context,
   tokens: readonly Tokens[],
   places: readonly number[],
-): { logits: tf.Tensor; context: Context } {
+): { logits: tf.Tensor; states: tf.Tensor; context: Context } {
   const { weights, architecture } = model;
   const { steps, group } = context.layout;
   const layout = { ...context.layout, steps: steps + at(tokens, 0).length / group };
-  const { logits, layers } = tf.tidy(() => {
+  const { layers, ...outputs } = tf.tidy(() => {
     const { hidden, layers } = decode(model, tokens, { ...context, layout }, true);
     const [gain, wanted] = [
       weightOf(weights, 'model.norm.weight'),
       tf.gather(hidden, indicesOf(places)),
     ];
     const output = weightOf(weights, architecture.tiesEmbeddings ? EMBEDDING : OUTPUT);
-    return {
-      logits: operations().project(operations().rmsNorm(wanted, gain, architecture.epsilon), {
-        weight: output,
-      }),
-      layers,
-    };
+    const states = operations().rmsNorm(wanted, gain, architecture.epsilon);
+    return { logits: operations().project(states, { weight: output }), states, layers };
   });
-  return { logits, context: { layout, layers } };
+  return { ...outputs, context: { layout, layers } };
 }

@@ -1,4 +1,4 @@
-import { range } from '../base/collections.ts';
+import { at, range } from '../base/collections.ts';
 import type { Random } from '../base/random.ts';
 
 /** Picks a token by the probabilities of all. */
@@ -21,12 +21,29 @@ export function sampler(random: Random): Chooser {
   };
 }
 
+/** Numbers in proportion to the distribution at a temperature. The greatest is 1. */
+function sharpened(probabilities: Float32Array, temperature: number): Float32Array {
+  const top = probabilities[likeliest(probabilities)] ?? 1;
+  return probabilities.map((probability) => (probability / top) ** (1 / temperature));
+}
+
+/** Draws at a temperature, and gives the log-probability that the token had at it. */
+export function drawToken(
+  probabilities: Float32Array,
+  temperature: number,
+  random: Random,
+): { token: number; logChance: number } {
+  const shares = sharpened(probabilities, temperature);
+  const total = shares.reduce((all, share) => all + share, 0);
+  const token = sampler(random)(shares.map((share) => share / total));
+  return { token, logChance: Math.log(at(shares, token) / total) };
+}
+
 /** Sharpens the distribution by `temperature`, and keeps the likeliest tokens that reach `topP` of it. */
 export function nucleusSampler(random: Random, temperature: number, topP: number): Chooser {
   if (temperature === 0) return likeliest;
   return (probabilities) => {
-    const top = probabilities[likeliest(probabilities)] ?? 1;
-    const shares = probabilities.map((probability) => (probability / top) ** (1 / temperature));
+    const shares = sharpened(probabilities, temperature);
     const total = (): number => shares.reduce((all, share) => all + share, 0);
     if (topP < 1) {
       let left = topP * total();

@@ -1,9 +1,9 @@
 import { at, mapValues, range } from '../base/collections.ts';
 import { type Random, seededRandom, standardNormal } from '../base/random.ts';
-import { architectureOf, EMBEDDING, weightShapes } from './architecture.ts';
+import { type Architecture, architectureOf, EMBEDDING, moduleName, weightShapes } from './architecture.ts';
 import { filesInMemory, jsonFile } from './files/model-files.ts';
 import { WEIGHTS_FILE } from './files/names.ts';
-import { encodeSafetensors } from './files/safetensors.ts';
+import { type Arrays, encodeSafetensors } from './files/safetensors.ts';
 import type { ChatMessage } from './tokenizer.ts';
 
 const WIDTH = 32;
@@ -11,8 +11,20 @@ const WIDTH = 32;
 /** Tokens 0 to this are those integers. Anything larger reads as this. */
 const LARGEST_INTEGER = 100;
 
-/** A JSON key, a closing brace, a word or an integer. Other punctuation is dropped. */
-const PIECE = String.raw`\{?"[a-zA-Z_]+": ?"?|"?\}|[a-zA-Z]+|[0-9]+`;
+export interface TinyDesign {
+  /** A regular expression for a token. The text between tokens is dropped. */
+  readonly piece: string;
+  /** Whether the tokens of an answer are joined by spaces. */
+  readonly isSpaced: boolean;
+  /** For a model that has to copy: how many tokens back one head looks at the start. */
+  readonly lookBack?: number;
+}
+
+/** A token is a JSON key, a closing brace, a word or an integer. */
+const FOR_JSON: TinyDesign = {
+  isSpaced: false,
+  piece: String.raw`\{?"[a-zA-Z_]+": ?"?|"?\}|[a-zA-Z]+|[0-9]+`,
+};
 
 const [UNKNOWN, END] = ['<|unknown|>', '<|end|>'];
 const MARKERS = [UNKNOWN, END, '<|system|>', '<|user|>', '<|assistant|>'];
@@ -24,11 +36,12 @@ const CHAT_TEMPLATE =
 function tokenizerFor(
   messages: readonly ChatMessage[],
   answers: readonly string[],
+  design: TinyDesign,
 ): { files: Record<string, Buffer>; tokens: string[] } {
   const contents = (role: ChatMessage['role']): string[] =>
     messages.filter((message) => message.role === role).map(({ content }) => content);
   const pieces = [...contents('user'), ...answers].flatMap(
-    (text) => text.match(new RegExp(PIECE, 'g')) ?? [],
+    (text) => text.match(new RegExp(design.piece, 'g')) ?? [],
   );
   const words = [...new Set(pieces.filter((piece) => !/^\d/.test(piece)))].sort();
   const whole = [...MARKERS, ...new Set(contents('system'))];
@@ -44,9 +57,14 @@ function tokenizerFor(
       pattern: { Regex: '[0-9]{3,}' },
       content: String(LARGEST_INTEGER),
     },
-    pre_tokenizer: { type: 'Split', pattern: { Regex: PIECE }, behavior: 'Removed', invert: true },
+    pre_tokenizer: {
+      type: 'Split',
+      pattern: { Regex: design.piece },
+      behavior: 'Removed',
+      invert: true,
+    },
     post_processor: null,
-    decoder: { type: 'Fuse' },
+    decoder: design.isSpaced ? null : { type: 'Fuse' },
     model: {
       ...{ type: 'BPE', merges: [], ignore_merges: true, unk_token: UNKNOWN, fuse_unk: true },
       vocab: Object.fromEntries(tokens.map((token, id) => [token, id])),
@@ -78,13 +96,32 @@ function smoothIntegers(embedding: Float32Array, random: Random): void {
   }
 }
 
+/**
+ * Aims the first head at the token that lies `distance` back, which hundreds of steps would not find.
+ * Channel 0 is made the same in every token, and gives that head a fixed key, and a query turned back by the distance.
+ */
+function aimHead(arrays: Arrays, { frequencies }: Architecture, distance: number): void {
+  const [level, gain, pairs] = [3, 2, frequencies.length];
+  const [embedding, queries, keys] = [EMBEDDING, `${moduleName(0, 'q_proj')}.weight`, `${moduleName(0, 'k_proj')}.weight`].map(
+    (name) => arrays[name]?.values,
+  ) as [Float32Array, Float32Array, Float32Array];
+  for (let start = 0; start < embedding.length; start += WIDTH) embedding[start] = level;
+  for (const rows of [queries, keys]) rows.fill(0, 0, 2 * pairs * WIDTH);
+  frequencies.forEach((frequency, pair) => {
+    keys[pair * WIDTH] = gain;
+    queries[pair * WIDTH] = gain * Math.cos(distance * frequency);
+    queries[(pair + pairs) * WIDTH] = -gain * Math.sin(distance * frequency);
+  });
+}
+
 /** The files of an untrained two-layer Llama, with a vocabulary made for the given texts. */
 export function createTinyModel(
   messages: readonly ChatMessage[],
   answers: readonly string[],
   seed: number,
+  design = FOR_JSON,
 ): Record<string, Buffer> {
-  const { files, tokens } = tokenizerFor(messages, answers);
+  const { files, tokens } = tokenizerFor(messages, answers, design);
   const config = {
     architectures: ['LlamaForCausalLM'],
     model_type: 'llama',
@@ -113,5 +150,6 @@ export function createTinyModel(
     if (name === EMBEDDING) smoothIntegers(values, random);
     return { shape, values };
   });
+  if (design.lookBack !== undefined) aimHead(arrays, architecture, design.lookBack);
   return { ...described, [WEIGHTS_FILE]: encodeSafetensors(arrays, { format: 'pt' }) };
 }

@@ -1,9 +1,10 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { RulesName } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
+import type { Row } from '../base/json.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { HAS_LABELS, type LabelledRow, labelsOf, UNDER_RULES } from '../signals/labels.ts';
-import type { Policy } from '../signals/policy.ts';
+import type { Policy, Situation } from '../signals/policy.ts';
 import { regretOf } from '../signals/rewards.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { select, type Selection, shuffledPass } from '../store/selection.ts';
@@ -11,7 +12,12 @@ import { labelOf } from '../store/union.ts';
 import { splitForValidation } from '../train/data.ts';
 import { type Choice, costliestOf } from './mistakes.ts';
 import { labelColumns, SPLIT_GROUP } from './signal-objective.ts';
-import { HAS_OBSERVATION, OBSERVATION_COLUMN, observationReader } from './stored-observation.ts';
+import {
+  HAS_OBSERVATION,
+  OBSERVATION_COLUMN,
+  type ObservationReader,
+  observationReader,
+} from './stored-observation.ts';
 
 const BATCH_ROWS = 200;
 
@@ -44,13 +50,17 @@ class Tally {
   }
 }
 
-/** Asks each policy about the stored rows that meet a SQL condition, and looks up what its actions cost. */
-export async function evaluateOffline(
+interface RowChoice {
+  readonly rules: RulesName;
+  /** A SQL condition. */
+  readonly where: string;
+}
+
+/** The rows that a policy can be asked about, and how `train` divides them. */
+export async function offlineRows(
   version: DatasetVersion,
-  { rules, where }: { readonly rules: RulesName; readonly where: string },
-  policies: readonly Policy[],
-  onProgress: OnProgress,
-): Promise<OfflineResult[]> {
+  { rules, where }: RowChoice,
+): Promise<{ all: Selection; kept: Selection; heldOut: Selection | undefined }> {
   const usable = await select({
     version,
     columns: ['id', 'seed', 'sim_time', OBSERVATION_COLUMN, ...labelColumns(rules)],
@@ -63,13 +73,28 @@ export async function evaluateOffline(
     const message = `${labelOf([version])} has no such rows with an observation for a policy to read; imported rows have only a prompt. Add some with \`greenfork generate\`.`;
     throw new GreenforkError('empty-dataset', message);
   }
-  const observe = await observationReader(version, rules);
   // The split comes first, or the condition would move it.
   const split = await splitForValidation(usable, SPLIT_GROUP);
-  const [kept, heldOut] = [
-    await narrow(split.kept),
-    split.heldOut && (await narrow(split.heldOut)),
-  ];
+  return {
+    all,
+    kept: await narrow(split.kept),
+    heldOut: split.heldOut && (await narrow(split.heldOut)),
+  };
+}
+
+export function situationIn(row: Row, observe: ObservationReader): Situation {
+  return { observation: observe(row), time: Number(row.sim_time), seed: Number(row.seed) };
+}
+
+/** Asks each policy about the stored rows that meet a SQL condition, and looks up what its actions cost. */
+export async function evaluateOffline(
+  version: DatasetVersion,
+  { rules, where }: RowChoice,
+  policies: readonly Policy[],
+  onProgress: OnProgress,
+): Promise<OfflineResult[]> {
+  const { all, kept, heldOut } = await offlineRows(version, { rules, where });
+  const observe = await observationReader(version, rules);
   const tallies = policies.map((policy) => ({
     policy,
     total: new Tally(),
@@ -80,11 +105,7 @@ export async function evaluateOffline(
   const judge = async (part: Selection): Promise<void> => {
     for await (const rows of shuffledPass(part, 'offline', BATCH_ROWS)) {
       for (const row of rows) {
-        const situation = {
-          observation: observe(row),
-          time: Number(row.sim_time),
-          seed: Number(row.seed),
-        };
+        const situation = situationIn(row, observe);
         for (const { policy, total, apart, worst } of tallies) {
           const { action } = await policy.decide(situation);
           const regret = regretOf(labelsOf(row as LabelledRow), action, 'delay');

@@ -20,7 +20,7 @@ test('its id follows what it is asked, and not how its address is spelt', async 
 test.for<[string, RegExp]>([
   ['', /has 2 models, such as \["a","b"\]. Name one/],
   ['?key=secret', /has a user or a query/],
-  ['#modle=a', /Unrecognized key: "modle".*They are model, view/],
+  ['#modle=a', /Unrecognized key: "modle".*They are model, .*view/],
   ['#retries=99', /retries/],
 ])('an address that ends in %j is refused', async ([rest, message]) => {
   await expect(policyAt((await serverListing('a', 'b')) + rest)).rejects.toThrow(message);

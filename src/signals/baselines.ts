@@ -1,4 +1,4 @@
-import type { Action } from '../../schemas/signals.ts';
+import type { Action, LinkObservation } from '../../schemas/signals.ts';
 import { at, mean, sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { pick, seededRandom } from '../base/random.ts';
@@ -17,16 +17,18 @@ const FLOWS = { cycle: [0, 0.5, 1], free: [0, 1, 1] };
 /** How far `rollout` looks ahead, in seconds. */
 const LOOK_AHEAD = { cycle: 60, free: 40 };
 
-/**
- * Varaiya's rule. A link's pressure is its vehicles, less those on the links that they take at the
- * next signal, and a green's is the sum over its links, weighted by their flows.
- */
+/** A link's pressure is its vehicles, less those on the links that they take at the next signal. */
+export function linkPressures(links: LinkObservation): number[] {
+  return links.downstream_vehicles.map((downstream, link) =>
+    Math.max(0, sum(countsOf(links, link)) - downstream),
+  );
+}
+
+/** Varaiya's rule. A green's pressure is the sum over its links, weighted by their flows. */
 export const maxPressure: Policy = {
   id: 'max-pressure',
   decide({ observation: { rules, plan, phase, links } }) {
-    const byLink = links.downstream_vehicles.map((downstream, link) =>
-      Math.max(0, sum(countsOf(links, link)) - downstream),
-    );
+    const byLink = linkPressures(links);
     const pressures = plan.greens.map(({ state }) =>
       sum(
         byLink.map((pressure, link) => pressure * at(FLOWS[rules.name], linkFreedom(state, link))),

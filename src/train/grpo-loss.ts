@@ -4,12 +4,10 @@ import { deviationOf } from '../base/statistics.ts';
 import type { Scores } from '../nn/completions.ts';
 import { operations } from '../nn/devices/current.ts';
 import type { RewardScaling } from './grpo-options.ts';
+import { clippedGain } from './surrogate.ts';
 
 /** TRL's guard against dividing by a deviation of 0. */
 const DEVIATION_FLOOR = 1e-4;
-
-/** Far outside the clipping range, and small enough that exp and its square fit a float32. */
-const MAX_LOG_RATIO = 20;
 
 /** Each reward less its group's mean, divided by the deviation of the group, the batch or nothing. */
 export function advantagesOf(
@@ -64,11 +62,8 @@ export function grpoLoss(inputs: LossInputs): {
   kl?: tf.Tensor;
 } {
   const { policy, old, advantages, reference, clip, klWeight } = inputs;
-  const ratio = tf.exp(tf.clipByValue(tf.sub(policy.chosen, old), -MAX_LOG_RATIO, MAX_LOG_RATIO));
-  const clipped = tf.clipByValue(ratio, 1 - clip, 1 + clip);
-  const objective = operations().mean(
-    tf.minimum(tf.mul(ratio, advantages), tf.mul(clipped, advantages)),
-  );
+  const { gain, ratio } = clippedGain(policy.chosen, old, advantages, clip);
+  const objective = operations().mean(gain);
   if (reference === undefined) return { loss: tf.neg(objective), ratio };
   const kl = operations().mean(policy.byToken(operations().divergence(reference, policy.all)));
   return { loss: tf.sub(tf.mul(kl, klWeight), objective), ratio, kl };

@@ -1,9 +1,15 @@
 import { at, runsOf, sum } from '../base/collections.ts';
 import type { Groups } from '../nn/completions.ts';
-import { answerRoom, type LanguageModel, type Question } from '../nn/language-model.ts';
+import {
+  answerRoom,
+  type LanguageModel,
+  loadWeights,
+  type Question,
+} from '../nn/language-model.ts';
 import type { Part, Update } from '../nn/optimizer.ts';
 import type { ChatTokenizer } from '../nn/tokenizer.ts';
 import type { Weights } from '../nn/weights.ts';
+import type { Pupil } from './pupil.ts';
 import type { Step, StepResult } from './stage.ts';
 import type { Example, Task } from './task.ts';
 
@@ -15,6 +21,24 @@ export interface Exercise extends Question {
 export interface Frame {
   readonly tokenizer: ChatTokenizer;
   readonly modelWith: (learned: Weights) => LanguageModel;
+}
+
+/** Puts a pupil's frozen weights on the current device. The caller disposes of them. */
+export async function frameOf({
+  checkpoint,
+  loraScale,
+}: Pupil): Promise<Frame & { frozen: Weights }> {
+  const { architecture, tokenizer } = checkpoint;
+  const frozen = loraScale === undefined ? {} : await loadWeights(checkpoint.tensors);
+  return {
+    ...{ tokenizer, frozen },
+    modelWith: (learned) => ({
+      architecture,
+      tokenizer,
+      loraScale,
+      weights: { ...frozen, ...learned },
+    }),
+  };
 }
 
 export interface LanguageStep extends Frame, Pick<Step<unknown>, 'random'> {

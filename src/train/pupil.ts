@@ -5,8 +5,6 @@ import { filesInMemory, type ModelFiles } from '../nn/files/model-files.ts';
 import { WEIGHTS_FILE } from '../nn/files/names.ts';
 import { type Arrays, encodeSafetensors, readAll } from '../nn/files/safetensors.ts';
 import { createLora, type Lora, loraScale, type LoraSettings } from '../nn/lora.ts';
-import { createTinyModel } from '../nn/tiny-model.ts';
-import type { Example, Task } from './task.ts';
 
 /** A model that was trained elsewhere. It stays frozen, and an adapter learns. */
 export interface Pretrained {
@@ -29,14 +27,8 @@ export interface Pupil {
   decode(files: ModelFiles): Arrays;
 }
 
-/** A small model from scratch, whose vocabulary is that of the examples. */
-export function tinyPupil(task: Task, examples: readonly Example[], seed: number): Pupil {
-  const chats = examples.flatMap((example) => task.chat(example));
-  const files = createTinyModel(
-    chats,
-    examples.flatMap((example) => task.answers(example)),
-    seed,
-  );
+/** A small model from scratch, given as the files of `createTinyModel`. */
+export function tinyPupil(files: Readonly<Record<string, Buffer>>): Pupil {
   const checkpoint = openCheckpoint(filesInMemory(files, 'tiny'));
   return {
     ...{ label: 'tiny', checkpoint, configuration: { model: 'tiny' } },

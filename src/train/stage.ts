@@ -66,7 +66,7 @@ export interface Stage<Batch> {
   readonly stepsPerReport: number;
   readonly checkpointPath: string;
   /** One for each step, but for the first `skip`. */
-  batches(skip: number): AsyncIterable<Batch>;
+  batches(skip: number): AsyncIterable<Batch> | Iterable<Batch>;
   takeStep(step: Step<Batch>): Promise<StepResult>;
   readonly validate?: ((arrays: Arrays) => Promise<Metrics>) | undefined;
 }

@@ -9,8 +9,9 @@ import { onDevice } from '../nn/devices/current.ts';
 import type { DeviceName } from '../nn/devices/names.ts';
 import { filesInFolder } from '../nn/files/model-files.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
-import { answerRoom, loadWeights, reply } from '../nn/language-model.ts';
+import { answerRoom, reply } from '../nn/language-model.ts';
 import { memoryNeed } from '../nn/memory.ts';
+import { createTinyModel } from '../nn/tiny-model.ts';
 import { fromArrays } from '../nn/weights.ts';
 import { greatest, sample, shuffledBatches } from '../store/selection.ts';
 import { prepareData, type TrainingData } from './data.ts';
@@ -19,6 +20,7 @@ import { configurationAfter, type TrainingSettings } from './language-settings.t
 import {
   exerciseOf,
   type Frame,
+  frameOf,
   type LanguageResult,
   type LanguageStep,
   withPrompts,
@@ -181,7 +183,13 @@ export async function train(job: Job, observer: TrainingObserver): Promise<Finis
   const examples = await sample(data.training, SAMPLE_ROWS);
   const pupil = pretrained
     ? adaptingPupil(pretrained, settings.seed)
-    : tinyPupil(task, examples, settings.seed);
+    : tinyPupil(
+        createTinyModel(
+          examples.flatMap((example) => task.chat(example)),
+          examples.flatMap((example) => task.answers(example)),
+          settings.seed,
+        ),
+      );
   const cardAfter = (stage: 'sft' | 'grpo'): ModelCard =>
     cardFor(job, data, {
       stage,
@@ -209,18 +217,7 @@ export async function train(job: Job, observer: TrainingObserver): Promise<Finis
   );
   observer.runsOn?.(describeDevice(device));
   return onDevice(device, async () => {
-    const { checkpoint, loraScale } = pupil;
-    const { architecture, tokenizer } = checkpoint;
-    const frozen = pretrained ? await loadWeights(checkpoint.tensors) : {};
-    const frame: Frame = {
-      tokenizer,
-      modelWith: (learned) => ({
-        architecture,
-        tokenizer,
-        loraScale,
-        weights: { ...frozen, ...learned },
-      }),
-    };
+    const { frozen, ...frame } = await frameOf(pupil);
     const room = { job, data, pupil, frame, device: device.name, observer };
     return runStages(room, cards, reuses).finally(() => tf.dispose(frozen));
   });

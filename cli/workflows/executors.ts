@@ -1,0 +1,36 @@
+import { contentId } from '../../src/base/hash.ts';
+import { type ChatModel, openChatModel } from '../../src/workflows/chat-model.ts';
+import { Executor } from '../../src/workflows/problems/executor.ts';
+import type { Examination } from '../../src/workflows/problems/solving.ts';
+import { hosting } from '../devices.ts';
+import type { ProblemOptions } from './flags.ts';
+import type { Records } from './records.ts';
+
+export function chatModelNamed(name: string): Promise<ChatModel> {
+  return openChatModel(name, hosting(), process.env.GREENFORK_API_KEY);
+}
+
+/** A server can change its model, so without a tag its replies are reused only within one `occasion`. */
+export async function examinationBy(
+  model: ChatModel,
+  records: Records,
+  occasion: string,
+  { metric, repeats, replyTokens, maxCalls, maxSeconds }: ProblemOptions,
+): Promise<Examination> {
+  const cache = await records.calls(contentId([model.id, replyTokens, model.isPinned || occasion]));
+  return {
+    executor: new Executor(model, replyTokens, cache),
+    metric,
+    repeats,
+    budget: { calls: maxCalls, seconds: maxSeconds },
+  };
+}
+
+export function spendingOf({
+  calls,
+  promptTokens,
+  replyTokens,
+  cachedCalls,
+}: Executor['spent']): string {
+  return `The executor answered ${calls} calls, with ${promptTokens} tokens in and ${replyTokens} out. The cache answered ${cachedCalls}.`;
+}

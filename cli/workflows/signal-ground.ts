@@ -1,0 +1,149 @@
+import { join } from 'node:path';
+import { readEpisodes } from '../../producers/stored-episode.ts';
+import { StoredWorlds } from '../../producers/stored-world.ts';
+import { mean } from '../../src/base/collections.ts';
+import { GreenforkError } from '../../src/base/errors.ts';
+import type { World } from '../../src/episode/world.ts';
+import { conditionOf, rulesIn } from '../../src/policies/row-choice.ts';
+import { UNDER_RULES } from '../../src/signals/labels.ts';
+import type { DatasetVersion } from '../../src/store/dataset.ts';
+import { query } from '../../src/store/query.ts';
+import { labelOf } from '../../src/store/union.ts';
+import { prepareToolchain } from '../../src/sumo/toolchain.ts';
+import { readWorkflow } from '../../src/workflows/language/checker.ts';
+import { writeWorkflowFile } from '../../src/workflows/language/file.ts';
+import { RESULTS } from '../../src/workflows/search-folder.ts';
+import { casesIn } from '../../src/workflows/signals/cases.ts';
+import { nameOfWorkflow } from '../../src/workflows/signals/policy-names.ts';
+import { screening } from '../../src/workflows/signals/screening.ts';
+import { signalSubject } from '../../src/workflows/signals/subject.ts';
+import { runTrials } from '../evaluations.ts';
+import { policyNamed } from '../policies.ts';
+import { notify, withProgress } from '../progress.ts';
+import { loadScenarios } from '../scenarios.ts';
+import type { Workspace } from '../workspace.ts';
+import type { SearchOptions } from './flags.ts';
+import type { Finalist, Ground } from './ground.ts';
+import type { Contender, Records } from './records.ts';
+
+/** Of a dataset's own scenarios, those with the most rows. */
+const MOST_WORLDS = 4;
+
+async function worldsOf(
+  { store }: Workspace,
+  version: DatasetVersion,
+  where: string,
+): Promise<World[]> {
+  const { rows } = await query(
+    version,
+    `SELECT min(id) AS id FROM episodes
+     JOIN (SELECT episode_id AS id, count(*) AS size FROM decisions WHERE ${UNDER_RULES.cycle} AND ${where} GROUP BY ALL) USING (id)
+     GROUP BY scenario_hash, plans_hash ORDER BY sum(size) DESC, 1`,
+  );
+  if (rows.length > MOST_WORLDS)
+    notify(
+      `The leaders will run on the ${MOST_WORLDS} of ${rows.length} scenarios with the most rows. --scenario names others.`,
+    );
+  const episodes = await readEpisodes(
+    version,
+    rows.slice(0, MOST_WORLDS).map(({ id }) => id as string),
+  );
+  const [toolchain, stored] = [await prepareToolchain(notify), new StoredWorlds()];
+  const worlds: World[] = [];
+  for (const episode of episodes.values())
+    worlds.push(await stored.load(toolchain, episode, store.readBlob));
+  return worlds;
+}
+
+/** By contender, its mean delay on the validation seeds. */
+async function delaysOf(
+  workspace: Workspace,
+  contenders: readonly Contender[],
+  worlds: readonly World[],
+  options: SearchOptions,
+): Promise<number[]> {
+  const policies: string[] = [];
+  for (const { node_id, code } of contenders) {
+    const path = join(options.out, RESULTS.leaders, `${node_id}.workflow`);
+    await writeWorkflowFile(path, code);
+    policies.push(nameOfWorkflow(path, options.consult));
+  }
+  const trials = worlds.flatMap((world) =>
+    policies.flatMap((policy) =>
+      options.validationSeeds.map((seed) => ({
+        world,
+        policy,
+        seed,
+        rules: 'cycle' as const,
+        resample: false,
+      })),
+    ),
+  );
+  const runs = await runTrials(workspace, trials, options);
+  return policies.map((name) =>
+    mean(runs.filter(({ policy }) => policy === name).map(({ delay }) => delay)),
+  );
+}
+
+export async function signalGround(
+  workspace: Workspace,
+  reference: string,
+  records: Records,
+  options: SearchOptions,
+): Promise<Ground> {
+  const { rows, consult, scenario, leaders } = options;
+  const version = await workspace.openDecisions(reference);
+  const label = labelOf([version]);
+  const where = await conditionOf({ source: version, label }, options.where);
+  if (String(await rulesIn(version, where)) === 'free') {
+    const message = `A workflow extends or switches, and those rows of ${label} are of free rules. Add some with \`greenfork generate --rules cycle\`.`;
+    throw new GreenforkError('empty-dataset', message);
+  }
+  const consulted = consult === undefined ? undefined : await policyNamed(consult, 'cycle');
+  const cases = await withProgress('read', (onProgress) =>
+    casesIn(version, { where, rows, consulted }, onProgress),
+  );
+  // A scenario that cannot run is told of now, and not after the search.
+  const worlds =
+    leaders === 0
+      ? []
+      : await (scenario
+          ? loadScenarios(scenario, { rules: 'cycle' })
+          : worldsOf(workspace, version, where));
+  const subject = signalSubject(consulted !== undefined);
+  const heldOut = cases.heldOut && screening(cases.heldOut);
+  return {
+    subject,
+    data: { dataset: version.name, dataset_version: version.version },
+    settings: {
+      dataset: version.name,
+      fingerprint: cases.fingerprint,
+      rows: cases.searched.length,
+      ...(consulted && { consult: consulted.id }),
+    },
+    begin: (search) =>
+      Promise.resolve({
+        score: screening(cases.searched),
+        async finalists() {
+          const count = Math.max(1, leaders);
+          const both = [
+            ...(await records.contenders(search, count)),
+            ...(await records.contenders(search, count, 'calls = 0')),
+          ];
+          const contenders = [...new Map(both.map((own) => [own.node_id, own])).values()];
+          const delays =
+            leaders === 0 ? [] : await delaysOf(workspace, contenders, worlds, options);
+          const finalists: Finalist[] = [];
+          for (const [index, own] of contenders.entries()) {
+            const apart = await heldOut?.(readWorkflow(own.code, subject.vocabulary));
+            finalists.push({
+              ...own,
+              held_out_score: apart?.score ?? null,
+              delay: delays[index] ?? null,
+            });
+          }
+          return finalists.sort((a, b) => (a.delay ?? 0) - (b.delay ?? 0) || b.score - a.score);
+        },
+      }),
+  };
+}

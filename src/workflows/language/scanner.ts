@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { readJson } from '../../base/text.ts';
+import { LIMITS, type Place, WorkflowFault } from './syntax.ts';
+
+const KEYWORDS = new Set(['let', 'if', 'return', 'and', 'or', 'not']);
+
+/** A word, a number, a text, a mark, a comment, a line's end, a gap, or any other character. */
+const PIECE =
+  /([A-Za-z_]\w*)|(\d[\w.]*)|("(?:[^"\\\r\n]|\\.)*"?)|([<>=!]=|[-+*/<>=(),])|#[^\r\n]*|(\r\n?|\n)|[^\S\r\n]+|([^])/gu;
+
+/** With more digits, a number would not print as it was written. */
+const NUMBER = /^\d{1,9}(\.\d{1,6})?$/;
+
+/** `text` is as it was written. Keywords are marks. */
+export type Word = { readonly text: string; readonly place: Place } & (
+  | { readonly kind: 'name' | 'mark' | 'end' }
+  | { readonly kind: 'literal'; readonly value: number | string }
+);
+
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 24 ? `${text.slice(0, 24)}…` : text);
+}
+
+function literalOf(text: string, place: Place): number | string {
+  if (NUMBER.test(text)) return Number(text);
+  if (!text.startsWith('"'))
+    throw new WorkflowFault(
+      place,
+      `${quoted(text)} is no number. Write up to 9 digits, and up to 6 after a point.`,
+    );
+  const value = readJson(text, z.string());
+  if (value !== undefined) return value;
+  throw new WorkflowFault(
+    place,
+    'this text is not valid. Close it on its line, and escape it as in JSON.',
+  );
+}
+
+/** The words of a source, and then its end, which stands after the last of them. */
+export function scan(source: string): Word[] {
+  const words: Word[] = [];
+  let [line, lineStart] = [1, 0];
+  for (const match of source.slice(0, LIMITS.characters + 1).matchAll(PIECE)) {
+    const [text, name, number, string, mark, lineEnd, stray] = match;
+    const place = { line, column: match.index - lineStart + 1 };
+    if (match.index + text.length > LIMITS.characters)
+      throw new WorkflowFault(
+        place,
+        `the workflow is over the limit of ${LIMITS.characters} characters. Shorten it.`,
+      );
+    if (stray) {
+      const cure = /['‘’“”]/.test(text) ? 'Put a text in plain double quotes.' : 'Remove it.';
+      throw new WorkflowFault(place, `${quoted(text)} is not part of the language. ${cure}`);
+    }
+    if (lineEnd) [line, lineStart] = [line + 1, match.index + text.length];
+    if (number ?? string)
+      words.push({ kind: 'literal', text, place, value: literalOf(text, place) });
+    if (name ?? mark)
+      words.push({ kind: name && !KEYWORDS.has(name) ? 'name' : 'mark', text, place });
+  }
+  const { place, text } = words.at(-1) ?? { place: { line: 1, column: 1 }, text: '' };
+  return [
+    ...words,
+    { kind: 'end', text: '', place: { ...place, column: place.column + text.length } },
+  ];
+}

@@ -1,0 +1,88 @@
+import { mean, range, sum } from '../../base/collections.ts';
+import { sideBySide } from '../../base/side-by-side.ts';
+import { interpret } from '../language/interpreter.ts';
+import { type Budget, Meter } from '../language/meter.ts';
+import type { Workflow } from '../language/syntax.ts';
+import type { Scoring } from '../task.ts';
+import type { Executor } from './executor.ts';
+import { type MetricName, METRICS } from './metrics.ts';
+import type { Problem } from './problem-file.ts';
+import { type Attempt, PROBLEM_VOCABULARY } from './vocabulary.ts';
+
+const MISSES_KEPT = 12;
+const SHOWN_CHARACTERS = 300;
+
+export interface Examination {
+  readonly executor: Executor;
+  readonly metric: MetricName;
+  readonly repeats: number;
+  /** For one problem. */
+  readonly budget: Budget;
+  readonly onSolved?: () => void;
+}
+
+export interface Solution extends Problem {
+  readonly given: string;
+  readonly score: number;
+  readonly calls: number;
+  readonly tokens: number;
+}
+
+/** A run that asks the same again gets another draw, or an ensemble would vote among copies. So does each repeat. */
+function attemptAt({ text }: Problem, repeat: number, { executor, repeats }: Examination): Attempt {
+  const asked: string[] = [];
+  return {
+    problem: text,
+    ask(prompt) {
+      const times = asked.filter((earlier) => earlier === prompt).length;
+      asked.push(prompt);
+      return executor.ask(prompt, times * repeats + repeat);
+    },
+  };
+}
+
+/** One for each problem and repeat. */
+export function solve(
+  workflow: Workflow,
+  problems: readonly Problem[],
+  examination: Examination,
+): Promise<Solution[]> {
+  const { executor, metric, repeats, budget, onSolved } = examination;
+  const runs = range(repeats).flatMap((repeat) => problems.map((problem) => ({ problem, repeat })));
+  return sideBySide(runs, executor.model.parallel, async ({ problem, repeat }) => {
+    const meter = new Meter(budget);
+    const given = String(
+      (await interpret(
+        workflow,
+        PROBLEM_VOCABULARY,
+        attemptAt(problem, repeat, examination),
+        meter,
+      )) ?? '',
+    );
+    const score = Math.max(...problem.answers.map((answer) => METRICS[metric](given, answer)));
+    onSolved?.();
+    return { ...problem, given, score, calls: meter.calls, tokens: meter.tokens };
+  });
+}
+
+function missIn({ text, answers, given }: Solution): string {
+  const [problem, right, wrong] = [text, answers[0] ?? '', given].map((own) =>
+    JSON.stringify(own.slice(0, SHOWN_CHARACTERS)),
+  );
+  return `For ${String(problem)} the answer is ${String(right)}, and it gave ${String(wrong)}.`;
+}
+
+export function solving(problems: readonly Problem[], examination: Examination): Scoring {
+  return async (workflow) => {
+    const solutions = await solve(workflow, problems, examination);
+    return {
+      score: mean(solutions.map(({ score }) => score)),
+      misses: solutions
+        .filter(({ score }) => score < 1)
+        .slice(0, MISSES_KEPT)
+        .map(missIn),
+      calls: sum(solutions.map(({ calls }) => calls)),
+      tokens: sum(solutions.map(({ tokens }) => tokens)),
+    };
+  };
+}

@@ -1,0 +1,97 @@
+import type { PooledEntry } from '../../schemas/workflows.ts';
+import { sum } from '../base/collections.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { seededRandom } from '../base/random.ts';
+import { figuresOf, playEpoch } from './search/epoch.ts';
+import { type Experience, Pool } from './search/pool.ts';
+import type { Writer } from './search/writer.ts';
+import type { EpochReport, SearchFolder } from './search-folder.ts';
+import type { SearchSettings } from './settings.ts';
+import type { Task } from './task.ts';
+import type { Generator } from './writers/generator.ts';
+
+/** Where a search keeps its entries. */
+export interface Journal {
+  /** An entry that is recorded twice counts once. */
+  record(entries: readonly PooledEntry[]): Promise<void>;
+  /** All of them, in order. */
+  recall(): AsyncIterable<Experience>;
+}
+
+export interface Search {
+  readonly task: Task;
+  readonly writer: Writer;
+  /** The writer again, if it is a model that is saved. It learns unless it is frozen. */
+  readonly generator?: Pick<Generator, 'learn' | 'save' | 'updates'> | undefined;
+  readonly isFrozen: boolean;
+  readonly folder: SearchFolder;
+  readonly journal: Journal;
+  readonly onProgress: (epochs: number, last: EpochReport | undefined) => void;
+}
+
+async function send({ folder, journal }: Search): Promise<void> {
+  if (folder.card.unsent.length === 0) return;
+  await journal.record(folder.card.unsent);
+  await folder.commit({ unsent: [] });
+}
+
+async function restoredPool(
+  { folder, journal }: Search,
+  { poolSize, eviction }: SearchSettings,
+): Promise<Pool> {
+  const pool = new Pool(poolSize, eviction);
+  let count = 0;
+  if (folder.card.entries > 0)
+    for await (const experience of journal.recall()) {
+      pool.absorb(experience);
+      count++;
+    }
+  if (count === folder.card.entries) return pool;
+  const message = `The search in ${folder.path} has made ${folder.card.entries} entries, and the store has ${count} of them. Give the same --store as before, or start again with --overwrite.`;
+  throw new GreenforkError('bad-option', message);
+}
+
+/** Plays and learns, epoch by epoch, from where the folder's search stands. */
+export async function runSearch(search: Search, settings: SearchSettings): Promise<void> {
+  const { task, writer, generator, isFrozen, folder } = search;
+  const { seed } = settings;
+  await send(search);
+  const pool = await restoredPool(search, settings);
+  for (let epoch = folder.card.epochs.length + 1; epoch <= settings.epochs; epoch++) {
+    const { epochs, entries: first } = folder.card;
+    const evaluations = settings.evaluations - sum(epochs.map((report) => report.evaluations));
+    if (evaluations <= 0) break;
+    const mode = epoch <= settings.flatEpochs ? 'flat' : 'tree';
+    const onProgress = (share: number): void => search.onProgress(epoch - 1 + share, epochs.at(-1));
+    const played = await playEpoch(
+      { task, mode, seed, epoch },
+      { writer, pool, onProgress },
+      { ...settings, evaluations },
+    );
+
+    // The empty workflow has no tokens, so only what was really written is learned from.
+    const samples = played.flatMap(({ entry: { reward }, completion }) =>
+      completion ? [{ ...completion, reward }] : [],
+    );
+    const learns = generator && !isFrozen && samples.length > 0;
+    const ppo = learns
+      ? await generator.learn(samples, seededRandom('ppo', seed, epoch))
+      : undefined;
+
+    const time = new Date().toISOString();
+    const unsent = played.map(({ entry }, index) => ({
+      ...entry,
+      position: first + index,
+      evicts: pool.absorb(entry),
+      time,
+    }));
+    const report = { epoch, mode, ...figuresOf(unsent), ppo } as const;
+    const saved = generator && { arrays: await generator.save(), updates: generator.updates };
+    await folder.commit(
+      { epochs: [...epochs, report], entries: first + unsent.length, unsent },
+      saved,
+    );
+    await send(search);
+    search.onProgress(epoch, report);
+  }
+}

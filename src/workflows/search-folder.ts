@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto';
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { pooledEntry } from '../../schemas/workflows.ts';
+import { checkFormat, GreenforkError } from '../base/errors.ts';
+import { namesIn, replaceFile, unlessMissing } from '../base/files.ts';
+import { decodeText, parseJson } from '../base/text.ts';
+import { jsonFile } from '../nn/files/model-files.ts';
+import type { Arrays } from '../nn/files/safetensors.ts';
+import { readCheckpoint, writeCheckpoint } from '../train/checkpoint.ts';
+
+const CARD_FILE = 'search.json';
+const CARD_FORMAT = 1;
+const CHECKPOINT = /^epoch-\d+\.safetensors$/;
+const WARM_UP_FILE = 'warm-up.safetensors';
+
+/** What a search leaves in its folder when it ends. */
+export const RESULTS = {
+  best: 'best.workflow',
+  plain: 'plain.workflow',
+  leaders: 'leaders',
+  generator: 'generator',
+} as const;
+
+const epochReport = z.object({
+  epoch: z.int(),
+  mode: pooledEntry.shape.mode,
+  ...{
+    generations: z.int(),
+    evaluations: z.int(),
+    failureRate: z.number(),
+    negativeShare: z.number(),
+  },
+  ...{ meanScore: z.number(), bestScore: z.number() },
+  /** Absent where nothing learned. */
+  ppo: z.record(z.string(), z.number()).optional(),
+});
+export type EpochReport = z.infer<typeof epochReport>;
+
+const searchCard = z.object({
+  format: z.int(),
+  /** Of its rows in the store. Servers and devices differ, so two searches with the same settings are kept apart. */
+  searchId: z.string(),
+  settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+  epochs: z.array(epochReport),
+  entries: z.int(),
+  /** Those of the last epoch, until the log is known to have them. */
+  unsent: z.array(pooledEntry),
+});
+export type SearchCard = z.infer<typeof searchCard>;
+
+async function readCard(folder: string): Promise<SearchCard | undefined> {
+  const what = join(folder, CARD_FILE);
+  const bytes = await unlessMissing(readFile(what));
+  if (bytes === undefined) return undefined;
+  const source = {
+    what,
+    code: 'bad-model',
+    cure: 'Delete the folder, or choose another --out.',
+  } as const;
+  const text = decodeText(bytes);
+  checkFormat(what, parseJson(text, searchCard.pick({ format: true }), source).format, CARD_FORMAT);
+  return parseJson(text, searchCard, source);
+}
+
+/** The folder of one search. Replacing its card is what commits an epoch. */
+export class SearchFolder {
+  private constructor(
+    readonly path: string,
+    private current: SearchCard,
+  ) {}
+
+  /** Only with `overwrite` is another search lost. Its warm-up is kept, in case it is the same. */
+  static async claim(
+    path: string,
+    settings: SearchCard['settings'],
+    overwrite: boolean,
+  ): Promise<SearchFolder> {
+    const found = await readCard(path);
+    if (found && !overwrite) {
+      const key = Object.keys({ ...settings, ...found.settings }).find(
+        (name) => found.settings[name] !== settings[name],
+      );
+      if (key === undefined) return new SearchFolder(path, found);
+      const [then, now] = [found.settings[key] ?? 'unset', settings[key] ?? 'unset'];
+      throw new GreenforkError(
+        'bad-option',
+        `${path} holds a search whose ${key} is ${String(then)}, not ${String(now)}. Choose another --out, or pass --overwrite.`,
+      );
+    }
+    if (
+      !found &&
+      (await namesIn(path)).some((name) => !name.startsWith('.') && name !== WARM_UP_FILE)
+    )
+      throw new GreenforkError(
+        'bad-option',
+        `${path} holds other files. Give --out a new or empty folder.`,
+      );
+    const card = {
+      format: CARD_FORMAT,
+      searchId: randomUUID(),
+      settings,
+      epochs: [],
+      entries: 0,
+      unsent: [],
+    };
+    const folder = new SearchFolder(path, card);
+    await folder.commit({});
+    for (const name of Object.values(RESULTS))
+      await rm(join(path, name), { recursive: true, force: true });
+    return folder;
+  }
+
+  get card(): SearchCard {
+    return this.current;
+  }
+
+  get warmUpPath(): string {
+    return join(this.path, WARM_UP_FILE);
+  }
+
+  /** The generator after the last epoch, if there has been one. */
+  checkpoint(): { arrays: Arrays; updates: number } | undefined {
+    const { epochs, searchId } = this.current;
+    if (epochs.length === 0) return undefined;
+    const path = join(this.path, checkpointName(this.current));
+    const saved = readCheckpoint(path, searchId);
+    if (saved) return { arrays: saved.arrays, updates: saved.progress.updates };
+    throw new GreenforkError(
+      'bad-model',
+      `${path} is missing, or of another search. Restore it, or start again with --overwrite.`,
+    );
+  }
+
+  async commit(
+    changes: Partial<SearchCard>,
+    generator?: { arrays: Arrays; updates: number },
+  ): Promise<void> {
+    const card = { ...this.current, ...changes };
+    if (generator) {
+      const progress = {
+        runId: card.searchId,
+        step: card.epochs.length,
+        updates: generator.updates,
+        tokens: 0,
+        rewardParts: {},
+      };
+      await writeCheckpoint(join(this.path, checkpointName(card)), generator.arrays, progress);
+    }
+    await replaceFile(join(this.path, CARD_FILE), jsonFile(card));
+    this.current = card;
+    for (const name of await namesIn(this.path))
+      if (CHECKPOINT.test(name) && name !== checkpointName(card))
+        await rm(join(this.path, name), { force: true });
+  }
+}
+
+function checkpointName({ epochs }: SearchCard): string {
+  return `epoch-${epochs.length}.safetensors`;
+}

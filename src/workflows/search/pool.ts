@@ -1,0 +1,50 @@
+import type { Entry } from '../../../schemas/workflows.ts';
+import { indexOfMax } from '../../base/collections.ts';
+
+export const EVICTIONS = ['oldest', 'least-used', 'lowest'] as const;
+export type Eviction = (typeof EVICTIONS)[number];
+
+export type Experience = Pick<Entry, 'outcome' | 'node_id' | 'origin_id' | 'code' | 'score'>;
+
+export interface Remembered {
+  readonly id: string;
+  readonly code: string;
+  readonly score: number;
+}
+
+/** The nodes that episodes can start from. It follows from a search's entries, so a resumed search reads them again. */
+export class Pool {
+  /** From the oldest, or from the one that has gone unused longest. */
+  private readonly nodes = new Map<string, Remembered>();
+
+  constructor(
+    private readonly capacity: number,
+    private readonly eviction: Eviction,
+  ) {}
+
+  /** Gives the id of the node that made way, if one did. */
+  absorb({ outcome, node_id: id, origin_id: origin, code, score }: Experience): string | null {
+    const used = origin === null ? undefined : this.nodes.get(origin);
+    if (used && this.eviction === 'least-used') {
+      this.nodes.delete(used.id);
+      this.nodes.set(used.id, used);
+    }
+    if (id === null || outcome === 'start') return null;
+    this.nodes.set(id, { id, code: code ?? '', score });
+    if (this.nodes.size <= this.capacity) return null;
+    const all = [...this.nodes.values()];
+    const evicted =
+      all[this.eviction === 'lowest' ? indexOfMax(all.map((node) => -node.score)) : 0]?.id ?? id;
+    this.nodes.delete(evicted);
+    return evicted;
+  }
+
+  /** Workflows with one score mostly act alike, so only the shortest of them counts. */
+  best(count: number): Remembered[] {
+    return [...this.nodes.values()]
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score || a.code.length - b.code.length)
+      .filter(({ score }, index, all) => score !== all[index - 1]?.score)
+      .slice(0, count);
+  }
+}

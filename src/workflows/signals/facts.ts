@@ -1,0 +1,66 @@
+import { at, mapValues, range, sum } from '../../base/collections.ts';
+import { linkPressures } from '../../signals/baselines.ts';
+import type { Observation } from '../../signals/observation.ts';
+import { freedomsOf, linkFreedom, passingTimes, STOPPED } from '../../signals/prospects.ts';
+
+/** Each picks vehicles, or links, by how freely they may go now and in the next green. */
+export const GROUPS: Readonly<
+  Record<string, { meaning: string; has: (now: number, next: number) => boolean }>
+> = {
+  green: { meaning: 'the vehicles that may go now', has: (now) => now !== STOPPED },
+  red: { meaning: 'the vehicles that may not', has: (now) => now === STOPPED },
+  ending: {
+    meaning: 'the vehicles that a switch would stop',
+    has: (now, next) => now !== STOPPED && next === STOPPED,
+  },
+  next: {
+    meaning: 'the vehicles that a switch would let go, or give right of way',
+    has: (now, next) => next > now,
+  },
+};
+
+export interface Crowd {
+  readonly halted: number;
+  /** In seconds, the longest. */
+  readonly waited: number;
+  readonly pressure: number;
+  /** In metres, of those that move. */
+  readonly distances: readonly number[];
+  /** In which each would pass, if every link had green. */
+  readonly seconds: readonly number[];
+}
+
+/** All that a workflow can ask about an observation. */
+export interface Facts {
+  readonly elapsed: number;
+  readonly planned: number;
+  readonly crowds: Readonly<Record<string, Crowd>>;
+}
+
+export function factsOf(observation: Observation): Facts {
+  const { plan, phase, elapsed, vehicles, links } = observation;
+  const following = (phase + 1) % plan.greens.length;
+  const [freedoms, times, pressures] = [
+    freedomsOf(observation),
+    passingTimes(observation),
+    linkPressures(links),
+  ];
+  const ofLink = (green: number, link: number): number =>
+    linkFreedom(at(plan.greens, green).state, link);
+  const crowds = mapValues(GROUPS, ({ has }): Crowd => {
+    const own = range(times.length).filter((v) =>
+      has(at(at(freedoms, phase), v), at(at(freedoms, following), v)),
+    );
+    const moving = own.filter((v) => vehicles.speed[v] !== 0);
+    return {
+      halted: own.length - moving.length,
+      waited: Math.max(0, ...own.map((v) => at(vehicles.waited, v))),
+      pressure: sum(
+        pressures.filter((_, link) => has(ofLink(phase, link), ofLink(following, link))),
+      ),
+      distances: moving.map((v) => at(vehicles.distance, v)),
+      seconds: own.map((v) => at(times, v)),
+    };
+  });
+  return { elapsed, planned: at(plan.greens, phase).duration, crowds };
+}

@@ -1,0 +1,81 @@
+import * as z from 'zod';
+import type { Action, RulesName } from '../../../schemas/signals.ts';
+import { checkFormat, GreenforkError } from '../../base/errors.ts';
+import { sha256 } from '../../base/hash.ts';
+import { parseJson } from '../../base/text.ts';
+import { actionOf, type Policy } from '../../signals/policy.ts';
+import { readWorkflow } from '../language/checker.ts';
+import { readWorkflowFile, WORKFLOW_FORMAT } from '../language/file.ts';
+import { interpret } from '../language/interpreter.ts';
+import { Meter, USUAL_BUDGET } from '../language/meter.ts';
+import { print } from '../language/printer.ts';
+import { operatorsIn, type Workflow } from '../language/syntax.ts';
+import { factsOf } from './facts.ts';
+import { nameOfWorkflow, WORKFLOW_ID_PREFIX } from './policy-names.ts';
+import { CONSULT, signalVocabulary } from './vocabulary.ts';
+
+const VOCABULARY = signalVocabulary(true);
+
+/** What its id is the hash of. `consults` is a policy's id. */
+const definition = z.object({ format: z.int(), code: z.string(), consults: z.string().optional() });
+
+export function workflowPolicy(workflow: Workflow, consulted?: Policy): Policy {
+  const index = Buffer.from(
+    JSON.stringify({ format: WORKFLOW_FORMAT, code: print(workflow), consults: consulted?.id }),
+  );
+  return {
+    isSlow: consulted?.isSlow,
+    id: WORKFLOW_ID_PREFIX + sha256(index),
+    blobs: () => [index, ...(consulted?.blobs?.() ?? [])],
+    checkFit: (signals, scenario) => consulted?.checkFit?.(signals, scenario),
+    async decide(situation) {
+      const { observation } = situation;
+      const advice =
+        consulted &&
+        (async (): Promise<Action> => actionOf(await consulted.decide(situation), observation));
+      return {
+        action: (await interpret(
+          workflow,
+          VOCABULARY,
+          { ...factsOf(observation), advice },
+          new Meter(USUAL_BUDGET),
+        )) as Action,
+      };
+    },
+  };
+}
+
+export async function loadWorkflowPolicy(
+  { path, consults }: { path: string; consults: string | undefined },
+  rules: RulesName,
+  policyNamed: (name: string) => Promise<Policy>,
+): Promise<Policy> {
+  const workflow = await readWorkflowFile(path, VOCABULARY);
+  if (rules !== 'cycle')
+    throw new GreenforkError(
+      'bad-option',
+      `${path} is a workflow, which extends or switches. Pass --rules cycle.`,
+    );
+  if (!operatorsIn(workflow).includes(CONSULT)) return workflowPolicy(workflow);
+  if (consults !== undefined) return workflowPolicy(workflow, await policyNamed(consults));
+  throw new GreenforkError(
+    'bad-option',
+    `${path} calls ${CONSULT}(). Say which, as in ${nameOfWorkflow(path, 'pretrained')}.`,
+  );
+}
+
+/** From the blob that its id names. */
+export async function rebuildWorkflowPolicy(
+  index: Buffer,
+  policyWithId: (id: string) => Promise<Policy>,
+): Promise<Policy> {
+  const source = {
+    what: "A workflow's stored description",
+    code: 'bad-model',
+    cure: 'Generate again.',
+  } as const;
+  const { format, code, consults } = parseJson(String(index), definition, source);
+  checkFormat('A stored workflow', format, WORKFLOW_FORMAT);
+  const consulted = consults === undefined ? undefined : await policyWithId(consults);
+  return workflowPolicy(readWorkflow(code, signalVocabulary(consulted !== undefined)), consulted);
+}

@@ -1,0 +1,136 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import * as tf from '@tensorflow/tfjs';
+import { at, runsOf } from '../../base/collections.ts';
+import { GreenforkError } from '../../base/errors.ts';
+import type { Random } from '../../base/random.ts';
+import { PromptBatch } from '../../nn/completions.ts';
+import { type Device, onDevice } from '../../nn/devices/current.ts';
+import type { Arrays } from '../../nn/files/safetensors.ts';
+import { scoped } from '../../nn/gradients.ts';
+import type { Adam } from '../../nn/optimizer.ts';
+import { drawToken } from '../../nn/sampling.ts';
+import type { Tokens } from '../../nn/tokenizer.ts';
+import type { Weights } from '../../nn/weights.ts';
+import type { Frame } from '../../train/language-step.ts';
+import { type PpoSettings, ppoUpdate, type Sample, valuesAlong } from '../../train/ppo.ts';
+import type { Pupil } from '../../train/pupil.ts';
+import type { Metrics } from '../../train/task.ts';
+import { withoutValueHead } from '../../train/value-head.ts';
+import type { Brief, Draft, Request, Writer } from '../search/writer.ts';
+import type { Form } from './forms.ts';
+
+export interface GeneratorSettings extends PpoSettings {
+  readonly maxTokens: number;
+  /** Replies that are written at once. */
+  readonly decodeBatchSize: number;
+}
+
+export interface GeneratorParts {
+  readonly pupil: Pupil;
+  readonly form: Form;
+  readonly frame: Frame & { readonly frozen: Weights };
+  /** It holds the value head too. */
+  readonly optimizer: Adam;
+  readonly device: Device;
+}
+
+/** The trainable writer. It decodes freely, so its syntax errors are real. */
+export class Generator implements Writer {
+  constructor(
+    private readonly parts: GeneratorParts,
+    private readonly settings: GeneratorSettings,
+  ) {}
+
+  get name(): string {
+    return this.parts.pupil.label;
+  }
+
+  get updates(): number {
+    return this.parts.optimizer.updates;
+  }
+
+  async write(requests: readonly Request[]): Promise<Draft[]> {
+    const prompts = requests.map(({ brief }) => this.promptFor(brief));
+    const fitting = requests.flatMap(({ random }, index) => {
+      const prompt = at(prompts, index);
+      return 'error' in prompt ? [] : [{ prompt, random }];
+    });
+    const drafts: Draft[] = [];
+    for (const some of runsOf(fitting, this.settings.decodeBatchSize))
+      drafts.push(...(await onDevice(this.parts.device, () => this.complete(some))));
+    let next = 0;
+    return prompts.map((prompt) => ('error' in prompt ? prompt : at(drafts, next++)));
+  }
+
+  /** A brief that is too long to answer can only fail. */
+  async values(briefs: readonly Brief[]): Promise<number[]> {
+    const { device, frame, optimizer } = this.parts;
+    const prompts = briefs.map((brief) => this.promptFor(brief));
+    const texts = prompts.flatMap((prompt) => ('error' in prompt ? [] : [{ prompt, tokens: [0] }]));
+    const values = await onDevice(device, () =>
+      valuesAlong(frame.modelWith(optimizer.weights), texts, this.settings.decodeBatchSize),
+    );
+    let next = 0;
+    return prompts.map((prompt) => ('error' in prompt ? -1 : at(at(values, next++), 0)));
+  }
+
+  learn(samples: readonly Sample[], random: Random): Promise<Metrics> {
+    const { device, frame, optimizer } = this.parts;
+    return onDevice(device, () =>
+      ppoUpdate(samples, { modelWith: frame.modelWith, optimizer, random }, this.settings),
+    );
+  }
+
+  /** All that a checkpoint holds. */
+  save(): Promise<Arrays> {
+    return onDevice(this.parts.device, () => this.parts.optimizer.save());
+  }
+
+  /** As a model, or an adapter, in Hugging Face's layout. */
+  async files(): Promise<Record<string, Buffer>> {
+    const { device, optimizer, pupil } = this.parts;
+    return pupil.encode(withoutValueHead(await onDevice(device, () => optimizer.arrays())));
+  }
+
+  close(): Promise<void> {
+    return onDevice(this.parts.device, () => {
+      this.parts.optimizer.dispose();
+      tf.dispose(this.parts.frame.frozen);
+    });
+  }
+
+  private promptFor(brief: Brief): Tokens | { error: string } {
+    const { frame, form } = this.parts;
+    try {
+      return frame.tokenizer.encodePrompt(form.chat(brief), this.settings.maxTokens);
+    } catch (error) {
+      if (error instanceof GreenforkError && error.code === 'bad-state')
+        return { error: error.message };
+      throw error;
+    }
+  }
+
+  private async complete(jobs: readonly { prompt: Tokens; random: Random }[]): Promise<Draft[]> {
+    const [{ frame, optimizer }, { maxTokens, temperature }] = [this.parts, this.settings];
+    const logChances = jobs.map((): number[] => []);
+    const groups = await scoped(() =>
+      new PromptBatch(
+        frame.modelWith(optimizer.weights),
+        jobs.map(({ prompt }) => prompt),
+      ).generate({
+        ...{ groupSize: 1, maxTokens, stops: frame.tokenizer.stops },
+        choose(probabilities, job) {
+          const { token, logChance } = drawToken(probabilities, temperature, at(jobs, job).random);
+          at(logChances, job).push(logChance);
+          return token;
+        },
+        // A token blocks, so this is when Ctrl-C gets through.
+        goesOn: () => yieldToEvents(true),
+      }),
+    );
+    return groups.flat().map((tokens, job) => ({
+      text: frame.tokenizer.decodeAnswer(tokens),
+      completion: { prompt: at(jobs, job).prompt, tokens, logChances: at(logChances, job) },
+    }));
+  }
+}

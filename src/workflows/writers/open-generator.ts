@@ -1,0 +1,97 @@
+import { sum } from '../../base/collections.ts';
+import { GreenforkError } from '../../base/errors.ts';
+import { contentId } from '../../base/hash.ts';
+import { isSmall } from '../../nn/architecture.ts';
+import { chooseDevice, type Demand, describeDevice } from '../../nn/devices/choice.ts';
+import { onDevice } from '../../nn/devices/current.ts';
+import type { DeviceChoice } from '../../nn/devices/names.ts';
+import type { Arrays } from '../../nn/files/safetensors.ts';
+import { memoryNeed } from '../../nn/memory.ts';
+import { Adam } from '../../nn/optimizer.ts';
+import { frameOf } from '../../train/language-step.ts';
+import type { Pupil } from '../../train/pupil.ts';
+import { createValueHead } from '../../train/value-head.ts';
+import type { Subject } from '../task.ts';
+import { type Form, fullForm, TERSE } from './forms.ts';
+import { Generator, type GeneratorSettings } from './generator.ts';
+import { warmUp, type WarmUpSettings } from './warm-up.ts';
+
+export interface Schooling extends GeneratorSettings, WarmUpSettings {
+  /** Of the value head's hidden layer. */
+  readonly valueUnits: number;
+}
+
+export interface GeneratorHost {
+  readonly device: DeviceChoice;
+  readonly warmUpPath: string;
+  /** The checkpoint of a search that is resumed. */
+  readonly saved: { readonly arrays: Arrays; readonly updates: number } | undefined;
+  runsOn(device: string): void;
+  warming<T>(work: (onProgress: (share: number, loss: number) => void) => Promise<T>): Promise<T>;
+}
+
+/** What a brief adds to the shortest prompt, at a guess. */
+const BRIEF_TOKENS = 300;
+
+function demandOf({ checkpoint, label, initial }: Pupil, form: Form, settings: Schooling): Demand {
+  const { architecture, tokenizer } = checkpoint;
+  const least = tokenizer.encodePrompt(
+    form.chat({ mode: 'flat', history: [{ code: '', score: 0 }] }),
+  ).length;
+  if (least + settings.maxTokens > architecture.context) {
+    const message = `${label} reads up to ${architecture.context} tokens. The shortest prompt has ${least}, and a reply may have ${settings.maxTokens}. Lower --max-tokens, or choose another --model.`;
+    throw new GreenforkError('bad-option', message);
+  }
+  const need = memoryNeed(architecture, {
+    ...{
+      rows: settings.microBatchSize,
+      promptTokens: least + BRIEF_TOKENS,
+      sharedTokens: 0,
+      answerTokens: settings.maxTokens,
+    },
+    trained: sum(Object.values(initial).map(({ values }) => values.length)),
+  });
+  return {
+    label,
+    isSmall: isSmall(architecture),
+    need,
+    cure: 'Lower --max-tokens, or choose another --device or a smaller model.',
+  };
+}
+
+/** The generator as its checkpoint has it, or else after its warm-up. */
+export async function openGenerator(
+  pupil: Pupil,
+  subject: Subject,
+  settings: Schooling,
+  host: GeneratorHost,
+): Promise<Generator> {
+  const { architecture } = pupil.checkpoint;
+  const { sftSteps, sftLearningRate, batchSize, seed, valueUnits } = settings;
+  const form = isSmall(architecture) ? TERSE : fullForm(subject);
+  const device = await chooseDevice(host.device, demandOf(pupil, form, settings));
+  host.runsOn(describeDevice(device));
+  return onDevice(device, async () => {
+    const frame = await frameOf(pupil);
+    const start = async (): Promise<Arrays> => {
+      const words = [...subject.vocabulary.operators.keys()];
+      const id = contentId([
+        pupil.configuration,
+        subject.name,
+        words,
+        sftSteps,
+        sftLearningRate,
+        batchSize,
+        seed,
+      ]);
+      const lesson = { subject, form, frame, initial: pupil.initial, id, path: host.warmUpPath };
+      const warmed =
+        sftSteps > 0
+          ? await host.warming((onProgress) => warmUp(lesson, settings, onProgress))
+          : pupil.initial;
+      return { ...warmed, ...createValueHead(architecture.width, valueUnits, seed) };
+    };
+    const optimizer = new Adam(host.saved?.arrays ?? (await start()), host.saved?.updates);
+    return new Generator({ pupil, form, frame, optimizer, device }, settings);
+  });
+}

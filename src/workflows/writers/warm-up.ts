@@ -1,0 +1,136 @@
+/** SFT on random workflows. It is given no way to score one, and the scores in its prompts are noise. */
+import { range, runsOf, sum } from '../../base/collections.ts';
+import { type Random, seededRandom } from '../../base/random.ts';
+import { USUAL_SCHEDULE } from '../../nn/schedule.ts';
+import type { Arrays } from '../../nn/files/safetensors.ts';
+import { createTinyModel } from '../../nn/tiny-model.ts';
+import type { ChatMessage } from '../../nn/tokenizer.ts';
+import type { Frame } from '../../train/language-step.ts';
+import { type Pupil, tinyPupil } from '../../train/pupil.ts';
+import { sftLoss } from '../../train/sft.ts';
+import { runStage } from '../../train/stage.ts';
+import { readWorkflow } from '../language/checker.ts';
+import { describeChange } from '../language/mutation.ts';
+import { print } from '../language/printer.ts';
+import type { Workflow } from '../language/syntax.ts';
+import type { Brief } from '../search/writer.ts';
+import type { Subject } from '../task.ts';
+import { type Form, TERSE, TERSE_DESIGN } from './forms.ts';
+import { randomWorkflow } from './random-writer.ts';
+
+/** Enough to meet every word of a task. */
+const VOCABULARY_EXAMPLES = 1000;
+
+interface Example {
+  readonly chat: readonly ChatMessage[];
+  readonly reply: string;
+}
+
+function randomBrief(subject: Subject, random: Random): Brief {
+  const any = (): Workflow => randomWorkflow(subject, { mode: 'flat', history: [] }, random);
+  const some = range(Math.floor(4 * random() ** 2));
+  const error = random() < 0.2 ? 'That change has been tried on this workflow.' : undefined;
+  if (random() < 0.15)
+    return {
+      mode: 'flat',
+      error,
+      history: [0, ...some].map(() => ({ code: print(any()), score: random() })),
+    };
+  const parent = random() < 0.1 ? readWorkflow(subject.root, subject.vocabulary) : any();
+  const brief: Brief = { mode: 'tree', error, parent, score: random(), tried: [], misses: [] };
+  const change = (): string => describeChange(parent, randomWorkflow(subject, brief, random));
+  return { ...brief, tried: some.map(() => ({ change: change(), score: random() })) };
+}
+
+function examplesOf(subject: Subject, form: Form, count: number, random: Random): Example[] {
+  return range(count).map(() => {
+    const brief = randomBrief(subject, random);
+    return {
+      chat: form.chat(brief),
+      reply: form.reply(brief, randomWorkflow(subject, brief, random)),
+    };
+  });
+}
+
+/** The small model, untrained, with the words of a task. */
+export function tinyPupilFor(subject: Subject, seed: number): Pupil {
+  const examples = examplesOf(subject, TERSE, VOCABULARY_EXAMPLES, seededRandom('vocabulary'));
+  const [chats, replies] = [
+    examples.flatMap(({ chat }) => chat),
+    examples.map(({ reply }) => reply),
+  ];
+  return tinyPupil(createTinyModel(chats, replies, seed, TERSE_DESIGN));
+}
+
+export interface WarmUp {
+  readonly subject: Subject;
+  readonly form: Form;
+  readonly frame: Frame;
+  readonly initial: Arrays;
+  /** A checkpoint there with this id is resumed, or if it is complete, taken as the result. */
+  readonly id: string;
+  readonly path: string;
+}
+
+export interface WarmUpSettings {
+  readonly sftSteps: number;
+  readonly sftLearningRate: number;
+  readonly batchSize: number;
+  readonly microBatchSize: number;
+  readonly seed: number;
+}
+
+/** Trains on the current device. */
+export async function warmUp(
+  { subject, form, frame, initial, id, path }: WarmUp,
+  { sftSteps: steps, sftLearningRate, batchSize, microBatchSize, seed }: WarmUpSettings,
+  onProgress: (share: number, loss: number) => void,
+): Promise<Arrays> {
+  const { tokenizer, modelWith } = frame;
+  const warmupSteps = Math.min(USUAL_SCHEDULE.warmupSteps, Math.ceil(steps / 5));
+  const { arrays } = await runStage<Example[]>(
+    {
+      ...{ name: 'sft', runId: id, rows: steps * batchSize, initial, checkpointPath: path },
+      settings: {
+        ...USUAL_SCHEDULE,
+        warmupSteps,
+        learningRate: sftLearningRate,
+        steps,
+        batchSize,
+        seed,
+      },
+      stepsPerReport: Math.ceil(steps / 100),
+      *batches(skip) {
+        for (let step = skip; step < steps; step++)
+          yield examplesOf(subject, form, batchSize, seededRandom('warm-up', seed, step));
+      },
+      async takeStep({ batch, optimizer, learningRate }) {
+        const texts = batch.map(({ chat, reply }) => {
+          const answer = tokenizer.encodeAnswer(reply);
+          return { prompt: tokenizer.encodePrompt(chat, answer.length), answer };
+        });
+        const { loss } = await optimizer.update(
+          runsOf(texts, microBatchSize).map(
+            (piece) => (learned) =>
+              sftLoss(
+                modelWith(learned),
+                piece.map(({ prompt }) => prompt),
+                piece.map(({ answer }) => [answer]),
+              ),
+          ),
+          learningRate,
+        );
+        return {
+          metrics: { loss },
+          tokens: sum(texts.map(({ answer }) => answer.length)),
+          rewardParts: {},
+        };
+      },
+    },
+    {
+      progress: (_, step, all, { loss = NaN }) => onProgress(step / all, loss),
+      record: () => Promise.resolve(),
+    },
+  );
+  return arrays;
+}
