@@ -33,6 +33,7 @@ let summaries: {
 }[];
 let team: { standings: Record<'queue' | 'delay', { mean: number; margin: number }>[] };
 let trials: { policy: string; reward: number }[];
+let search: { best: { code: string; node: string }; epochs: Record<string, number>[] };
 let browser: Promise<Browser> | undefined;
 
 beforeAll(async () => {
@@ -50,6 +51,8 @@ beforeAll(async () => {
   const site = ['--vehicles', '12', '--edges', '3', '--slots', '6'];
   await json('edge', 'generate', ...site, '--episodes', '1', '--dataset', 'offloads');
   trials = await json('edge', 'evaluate', ...site, '--seeds', '1-3', '--policy', 'local', 'random');
+  const brief = ['--writer', 'random', '--epochs', '3', '--episodes', '4', '--leaders', '0'];
+  search = await json('workflow', 'search', 'first', '--out', `rules/${MARKUP}`, ...brief);
 });
 
 afterAll(async () => (await browser?.catch(() => undefined))?.close());
@@ -231,6 +234,20 @@ test('Agents has the learning curve, and the intervals of `marl train`', async (
   await json('report', '--dataset', 'seen', '--out', 'seen.html');
   const report = await open(`${pathToFileURL(join(cwd, 'seen.html')).href}#agents`, 'Agents');
   expectSameRows(await rowsOf(panel(report, 'final_queue')), rows);
+});
+
+test('Workflows has the winner, the curves and the trees of `workflow search`', async () => {
+  const page = await view('workflows', 'Workflows');
+  expect(await panel(page, 'best').locator('dd').textContent()).toBe(search.best.code);
+  expect((await rowsOf(panel(page, 'mean_score'))).map((row) => Number(row.mean_score))).toEqual(
+    search.epochs.map(({ meanScore }) => expect.closeTo(meanScore!, 9)),
+  );
+  const tree = panel(page, 'tree');
+  const nodes = (await rowsOf(tree)).map(({ node }) => node);
+  expect(nodes).toContain(search.best.node);
+  expect(await tree.locator('g[aria-label="link"] path').count()).toBe(nodes.length - 1);
+  await tree.getByRole('combobox').selectOption({ index: 1 });
+  await expect.poll(async () => (await rowsOf(tree))[0]!.node).not.toBe(nodes[0]);
 });
 
 test('Edge has the means of `edge evaluate`, also in a report', async () => {

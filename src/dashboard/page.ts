@@ -46,7 +46,7 @@ export interface Histogram {
 
 export interface Lines {
   readonly kind: 'lines';
-  readonly x: Channel & { readonly isTime?: true };
+  readonly x: Channel & { readonly isTime?: true; readonly isWhole?: true };
   readonly y: Channel & { readonly fromZero?: true };
   readonly series?: Series;
   /** Each value holds until the next. */
@@ -70,6 +70,18 @@ export interface Intervals {
   readonly margin: string;
   readonly y: string;
   readonly isBaseline: string;
+}
+
+/** A point for each row, with a line from the row that is its parent. `x` is whole, and `y` is from 0 to 1. */
+export interface Tree {
+  readonly kind: 'tree';
+  readonly id: string;
+  readonly parent: string;
+  readonly x: Channel;
+  readonly y: Channel;
+  readonly series: Series;
+  /** A column of text to show for the point under the pointer. */
+  readonly detail: string;
 }
 
 /** In metres, from the centre of a signal. */
@@ -99,7 +111,7 @@ export interface Junction {
   readonly scene: Scene;
 }
 
-export type Chart = Histogram | Lines | Shares | Intervals | Junction;
+export type Chart = Histogram | Lines | Shares | Intervals | Tree | Junction;
 
 export interface Table {
   readonly kind: 'table';

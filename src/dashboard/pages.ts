@@ -12,6 +12,7 @@ import { evaluationView } from './views/evaluation.ts';
 import { rewardsView } from './views/rewards.ts';
 import { sqlView } from './views/sql.ts';
 import { trainingView } from './views/training.ts';
+import { workflowsView } from './views/workflows.ts';
 import { NothingYet, Visit } from './visit.ts';
 
 interface View {
@@ -28,6 +29,7 @@ export const VIEWS: readonly View[] = [
   { name: 'training', title: 'Training', build: trainingView },
   { name: 'evaluation', title: 'Evaluation', build: evaluationView },
   { name: 'agents', title: 'Agents', build: agentsView },
+  { name: 'workflows', title: 'Workflows', build: workflowsView },
   { name: 'edge', title: 'Edge', build: edgeView },
   { name: 'sql', title: 'SQL', build: sqlView },
 ];

@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { at, mean, sum } from '../../base/collections.ts';
 import type { Row } from '../../base/json.ts';
-import type { Chart, Histogram, Intervals, Lines, Shares } from '../page.ts';
+import type { Chart, Histogram, Intervals, Lines, Shares, Tree } from '../page.ts';
 import { decimalsFor, exactText, figure, percent, shortened } from './format.ts';
 import { junction } from './junction.ts';
 import { type Drawing, HATCHED, type Key } from './picture.ts';
@@ -13,6 +13,10 @@ const AXIS_HEIGHT = 44;
 
 /** A line with more points has a symbol on only about this many. */
 const MOST_SYMBOLS = 14;
+
+const WHOLE_TICKS: Plot.ScaleOptions = {
+  tickFormat: (value: number) => (Number.isInteger(value) ? String(value) : ''),
+};
 
 const numberIn =
   (column: string) =>
@@ -147,6 +151,7 @@ function lines(
       x: {
         ...bottomAxis(x.label, width),
         ...(x.isTime && { type: 'utc', labelOffset: 48 }),
+        ...(x.isWhole && WHOLE_TICKS),
         inset: 6,
       },
       y: {
@@ -242,6 +247,37 @@ function intervals(
   };
 }
 
+function tree({ id, parent, x, y, series, detail }: Tree, rows: readonly Row[], width: number): Drawing {
+  const place = { x: numberIn(x.column), y: numberIn(y.column) };
+  const branches = rows.flatMap((row) =>
+    rows
+      .filter((from) => from[id] === row[parent])
+      .map((from) => ({ x1: place.x(from), y1: place.y(from), x2: place.x(row), y2: place.y(row) })),
+  );
+  const kinds = series.names
+    .map((label, index) => ({
+      label,
+      look: { symbol: styleOf(index).symbol, fill: styleOf(index).colour, r: 5 },
+      own: rows.filter((row) => row[series.column] === label),
+    }))
+    .filter(({ own }) => own.length > 0);
+  const title = (row: Row): string =>
+    `${textIn(id)(row)}, ${y.label} ${figure(place.y(row))}\n${textIn(detail)(row)}`;
+  return {
+    keys: kinds.map(({ label, look }) => ({ label, marks: Plot.dot([[0.5, 0.5]], look) })),
+    plot: {
+      ...{ height: 320, marginTop: 28, marginLeft: 44, marginRight: 20, marginBottom: AXIS_HEIGHT },
+      x: { ...bottomAxis(x.label, width), ...WHOLE_TICKS, inset: 12 },
+      y: { label: y.label, labelArrow: 'none', domain: [0, 1], inset: 8, grid: true, ticks: 5, tickSize: 0 },
+      marks: [
+        Plot.link(branches, { x1: 'x1', y1: 'y1', x2: 'x2', y2: 'y2', curve: 'bump-x', stroke: colour('muted') }),
+        kinds.map(({ own, look }) => Plot.dot(own, { ...place, ...look })),
+        Plot.tip(rows, Plot.pointer({ ...place, title, ...tip() })),
+      ],
+    },
+  };
+}
+
 export function drawingOf(chart: Chart, rows: readonly Row[], width: number): Drawing {
   switch (chart.kind) {
     case 'histogram':
@@ -252,6 +288,8 @@ export function drawingOf(chart: Chart, rows: readonly Row[], width: number): Dr
       return shares(chart, rows, width);
     case 'intervals':
       return intervals(chart, rows, width);
+    case 'tree':
+      return tree(chart, rows, width);
     case 'junction':
       return junction(chart.scene, width);
   }

@@ -3,6 +3,7 @@ import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
 import { MARL_DATASET } from '../../../schemas/marl.ts';
 import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
 import { TRAINING_DATASET } from '../../../schemas/training.ts';
+import { WORKFLOWS_DATASET } from '../../../schemas/workflows.ts';
 import { labelOf } from '../../store/union.ts';
 import { readCookbook } from '../cookbook.ts';
 import type { Content, Panel } from '../page.ts';
@@ -13,6 +14,7 @@ const OWN_DATASETS = [
   EVALUATIONS_DATASET,
   MISTAKES_DATASET,
   MARL_DATASET,
+  WORKFLOWS_DATASET,
   EDGE_DATASET,
 ];
 

@@ -1,0 +1,126 @@
+import { FAILURES, WORKFLOWS_DATASET } from '../../../schemas/workflows.ts';
+import type { DatasetVersion } from '../../store/dataset.ts';
+import { literal } from '../../store/duckdb.ts';
+import type { Content, Panel } from '../page.ts';
+import { NothingYet, type Option, type Visit } from '../visit.ts';
+
+const MOST_OPTIONS = 200;
+const MOST_EPOCHS = 2000;
+
+/** By column of `epochs`, a chart's title and its axis. */
+const CURVES = {
+  failure_rate: ['Failure rate', 'share of the generations'],
+  negative_share: ['Negative rewards', 'share of the generations'],
+  mean_score: ['Mean score', 'score of a round'],
+  best_score: ['Best score', 'score, so far'],
+} as const;
+
+/** The latest first. A search that was started again in its folder has the same name. */
+function searchesSql(dataset: string | undefined): string {
+  return `
+    WITH searches AS (
+      SELECT search_id, min(search) || ', on ' || min(concat_ws('@', dataset, dataset_version)) AS name, max(time) AS time
+      FROM attempts ${dataset === undefined ? '' : `WHERE dataset = ${literal(dataset)} AND dataset_version IS NOT NULL`} GROUP BY search_id
+    )
+    SELECT search_id AS value, if(count(*) OVER (PARTITION BY name) > 1, name || ' #' || left(search_id, 6), name) AS label
+    FROM searches ORDER BY time DESC, value LIMIT ${MOST_OPTIONS}`;
+}
+
+/** Those of the last time that the search ended, unless it has gone on since. */
+function leadersSql(own: string): string {
+  return `
+    SELECT rank, node_id AS node, score, held_out_score, delay, calls, call_tokens, code FROM leaders
+    WHERE ${own} AND epochs = (SELECT max(epoch) FROM attempts WHERE ${own})
+    QUALIFY time = max(time) OVER () ORDER BY rank`;
+}
+
+function bestSql(own: string): string {
+  return `
+    SELECT node_id AS node, score, code FROM attempts WHERE ${own} AND outcome IN ('start', 'scored')
+    ORDER BY score DESC, length(code), position LIMIT 1`;
+}
+
+/** That of the node comes first, and then those whose writer did best. */
+function episodesSql(own: string, node: string): string {
+  return `
+    SELECT epoch || '.' || episode AS value, printf('epoch %d, episode %d: best %.3f', epoch, episode, max(score)) AS label
+    FROM attempts WHERE ${own} GROUP BY epoch, episode
+    ORDER BY bool_or(node_id = ${literal(node)}) DESC, max(score) FILTER (outcome = 'scored') DESC, epoch, episode LIMIT ${MOST_OPTIONS}`;
+}
+
+/** A workflow from the pool joins the root in its round. */
+function treeSql(own: string, episode: string): string {
+  return `
+    SELECT node_id AS node, parent_id AS parent, greatest(round, 1) AS round,
+      CASE WHEN outcome = 'start' THEN 'start' WHEN outcome <> 'scored' THEN 'failed'
+        WHEN improvement > 0 THEN 'better than its parent' ELSE 'other' END AS kind,
+      score, reward, value, visits, code
+    FROM attempts WHERE ${own} AND epoch || '.' || episode = ${literal(episode)} AND node_id IS NOT NULL ORDER BY position`;
+}
+
+function failuresSql(own: string): string {
+  return `
+    SELECT outcome AS failure, count(*) AS times, count(*) / (SELECT count(attempt) FROM attempts WHERE ${own}) AS share,
+      arg_max(error, position) AS latest_error
+    FROM attempts WHERE ${own} AND outcome IN (${FAILURES.map(literal).join(', ')}) GROUP BY outcome ORDER BY times DESC, failure`;
+}
+
+async function treePanel(visit: Visit, version: DatasetVersion, own: string, node: string): Promise<Panel> {
+  const episodes = await visit.reader.ask(version, episodesSql(own, node));
+  const [{ value: episode }, control] = visit.choose('Episode', 'episode', episodes.rows as unknown as Option[]);
+  return {
+    ...{ id: 'tree', title: 'Tree', isWide: true, control },
+    note: 'Each round writes one workflow, and a line leads to it from its parent. An episode starts with the root and one of the best in the pool.',
+    ...(await visit.reader.ask(version, treeSql(own, episode))),
+    figure: {
+      ...{ kind: 'tree', id: 'node', parent: 'parent', detail: 'code' },
+      ...{ x: { column: 'round', label: 'round' }, y: { column: 'score', label: 'score' } },
+      series: { column: 'kind', names: ['other', 'better than its parent', 'start', 'failed'] },
+    },
+  };
+}
+
+export async function workflowsView(visit: Visit): Promise<Content> {
+  const { reader, pinned } = visit;
+  const isOwn = pinned?.name === WORKFLOWS_DATASET;
+  const version = isOwn ? pinned : await reader.open(WORKFLOWS_DATASET);
+  const searches = await reader.ask(version, searchesSql(isOwn ? undefined : pinned?.name));
+  if (searches.rows.length === 0)
+    throw new NothingYet(`No search for workflows has run ${pinned ? 'on this dataset' : 'yet'}.`, [
+      'npx greenfork workflow search first --out searches/first',
+    ]);
+  const [search, picker] = visit.choose('Search', 'search', searches.rows as unknown as Option[], ['episode']);
+  const own = `search_id = ${literal(search.value)}`;
+
+  const leaders = await reader.ask(version, leadersSql(own));
+  const hasEnded = leaders.rows.length > 0;
+  const best = hasEnded ? leaders : await reader.ask(version, bestSql(own));
+  const { node, score, code } = best.rows[0] as { node: string; score: number; code: string };
+  const epochs = await reader.ask(
+    version,
+    `SELECT epoch, ${Object.keys(CURVES).join(', ')} FROM epochs WHERE ${own} ORDER BY epoch LIMIT ${MOST_EPOCHS}`,
+  );
+  const curves = Object.entries(CURVES).map(([column, [title, label]]): Panel => ({
+    ...{ id: column, title, ...epochs, shares: ['failure_rate', 'negative_share'] },
+    figure: { kind: 'lines', x: { column: 'epoch', label: 'epoch', isWhole: true }, y: { column, label, fromZero: true } },
+  }));
+  const ranking: Panel = {
+    ...{ id: 'leaders', title: 'Leaders', isWide: true, ...leaders, figure: { kind: 'table' } },
+    note: 'Signal rules are ranked by their delay in closed loop, on the validation seeds. The held-out score is on rows or problems that the search never saw.',
+  };
+  const panels: Panel[] = [
+    {
+      ...{ id: 'best', title: hasEnded ? 'Best workflow' : 'Best workflow so far', isWide: true, ...best },
+      figure: { kind: 'texts', texts: [{ label: `Node ${node}, score ${score.toFixed(3)}`, text: code }] },
+    },
+    ...curves,
+    await treePanel(visit, version, own, node),
+    ...(hasEnded ? [ranking] : []),
+    {
+      ...{ id: 'failures', title: 'Failed generations', isWide: true, shares: ['share'] },
+      ...(await reader.ask(version, failuresSql(own))),
+      figure: { kind: 'table' },
+    },
+  ];
+  return { controls: [picker], panels };
+}

@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { temporaryFolder } from '../../../testing/fixtures.ts';
+import { searchTenths, TENTHS } from '../../../testing/workflows.ts';
+import { SUITED } from '../settings.ts';
+import { openGenerator } from './open-generator.ts';
+import { tinyPupilFor } from './warm-up.ts';
+
+const pupil = tinyPupilFor(TENTHS, 0);
+const warmUpPath = join(temporaryFolder(), 'warm-up');
+
+function warmed(changes: object = {}) {
+  return openGenerator(
+    pupil,
+    { ...TENTHS, score: () => expect.unreachable('the warm-up asked for a score') } as typeof TENTHS,
+    { ...SUITED.tiny, seed: 0, sftSteps: 30, batchSize: 16, maxTokens: 8, ...changes },
+    { device: 'wasm', warmUpPath, saved: undefined, runsOn() {}, warming: (work) => work(() => {}) },
+  );
+}
+
+test('PPO is given the tokens that were drawn, failures too, with the chances that they had', async () => {
+  const generator = await warmed({ passes: 1, learningRate: 0, temperature: 1.5 });
+  const learn = vi.spyOn(generator, 'learn');
+  const { entries, epochs } = await searchTenths({ writer: generator, generator }, { episodes: 8 });
+  const written = entries.filter(({ attempt }) => attempt !== null);
+  expect(entries.map(({ outcome }) => outcome)).toEqual(expect.arrayContaining(['empty', 'invalid', 'scored']));
+  const [samples] = learn.mock.calls[0]!;
+  expect(samples.map(({ tokens, logChances, reward }) => [tokens, logChances, reward])).toEqual(
+    written.map(({ tokens, log_chances, reward }) => [tokens, log_chances, reward]),
+  );
+  expect(samples.map(({ tokens }) => pupil.checkpoint.tokenizer.decodeAnswer(tokens))).toEqual(
+    written.map(({ reply }) => reply),
+  );
+  // The weights have not moved, so every ratio is 1 only if prompts, tokens and chances belong together.
+  expect(epochs[0]!.ppo).toMatchObject({ kl: expect.closeTo(0, 8), clipShare: 0 });
+  await generator.close();
+});
+
+test('PPO raises the score and teaches the value head, and frozen weights stay', async () => {
+  const outcomeWith = async (isFrozen: boolean) => {
+    const generator = await warmed({ learningRate: 2e-3 });
+    const before = await generator.files();
+    const settings = { epochs: 6, flatEpochs: 6, episodes: 16, rounds: 3 };
+    const { epochs } = await searchTenths({ writer: generator, generator, isFrozen }, settings);
+    const [value] = await generator.values([{ mode: 'flat', history: [{ code: 'return 1', score: 0.1 }] }]);
+    const isSame = before['model.safetensors']!.equals((await generator.files())['model.safetensors']!);
+    await generator.close();
+    return { score: epochs.at(-1)!.meanScore, value, isSame };
+  };
+  const [frozen, taught] = [await outcomeWith(true), await outcomeWith(false)];
+  expect(frozen).toMatchObject({ value: 0, isSame: true });
+  expect(taught.isSame).toBe(false);
+  expect(taught.score).toBeGreaterThan(frozen.score + 0.2);
+  expect(taught.value).toBeGreaterThan(0.3);
+});
