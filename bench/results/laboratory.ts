@@ -24,14 +24,13 @@ export class Laboratory {
     private readonly folder: string,
   ) {}
 
+  get store(): string {
+    return join(this.folder, 'store');
+  }
+
   /** `flags` holds no path, and so can be split at its spaces. */
   run(words: readonly string[], flags = ''): Promise<unknown> {
-    const args = [
-      ...words,
-      ...flags.split(' ').filter(Boolean),
-      '--store',
-      join(this.folder, 'store'),
-    ];
+    const args = [...words, ...flags.split(' ').filter(Boolean), '--store', this.store];
     notify(`\n$ greenfork ${args.map(shellWord).join(' ')}`);
     return runSubcommand(args);
   }
