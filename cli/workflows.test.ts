@@ -14,16 +14,39 @@ const [cwd, scenario] = [temporaryFolder(), scenarioWith()];
 const json = (...args: string[]) => runJson(args, { cwd });
 const rowsOf = async (sql: string, dataset = '_workflows') =>
   (await openVersion(dataset, { store: join(cwd, 'greenfork-store') })).query(sql);
-const search = (out: string, flags: string) => ['workflow', 'search', '--out', out, ...flags.split(' ')];
+const search = (out: string, flags: string) => [
+  'workflow',
+  'search',
+  '--out',
+  out,
+  ...flags.split(' '),
+];
 
 beforeAll(async () => {
-  await json('generate', scenario, '--duration', '400', '--warmup', '60', '--dataset', 'first', '--episodes', '3');
-  const sums = range(10).map((n) => ({ problem: `Add ${n} and 1.`, answer: n + 1, ...(n > 6 && { split: 'test' }) }));
+  await json(
+    'generate',
+    scenario,
+    '--duration',
+    '400',
+    '--warmup',
+    '60',
+    '--dataset',
+    'first',
+    '--episodes',
+    '3',
+  );
+  const sums = range(10).map((n) => ({
+    problem: `Add ${n} and 1.`,
+    answer: n + 1,
+    ...(n > 6 && { split: 'test' }),
+  }));
   writeFileSync(join(cwd, 'sums.jsonl'), jsonLines(sums));
 });
 
 /** It adds rightly only when told to think. `reply` may answer in its place, and `null` is an outage. */
-async function modelServer(reply: (prompt: string, count: number) => string | null | undefined = () => undefined) {
+async function modelServer(
+  reply: (prompt: string, count: number) => string | null | undefined = () => undefined,
+) {
   const prompts: string[] = [];
   const origin = await serverWith((request, response) => {
     void bodyOf(request).then((body) => {
@@ -31,7 +54,9 @@ async function modelServer(reply: (prompt: string, count: number) => string | nu
       const own = reply(prompt, prompts.length);
       if (own === null) return response.writeHead(503).end();
       prompts.push(prompt);
-      const content = own ?? (/step by step/.test(prompt) ? String(Number(/Add (\d)/.exec(prompt)![1]) + 1) : '1');
+      const content =
+        own ??
+        (/step by step/.test(prompt) ? String(Number(/Add (\d)/.exec(prompt)![1]) + 1) : '1');
       const usage = { prompt_tokens: 7, completion_tokens: 2 };
       return response.end(JSON.stringify({ choices: [{ message: { content } }], usage }));
     });
@@ -41,20 +66,42 @@ async function modelServer(reply: (prompt: string, count: number) => string | nu
 
 test('the winning rule is a policy, with the regret and the delay that the search found', async () => {
   const { best, leaders, evaluations } = await json(
-    ...search('rules', 'first@0 --writer random --evaluations 200 --leaders 2 --validation-seeds 1000 --pool-size 50'),
+    ...search(
+      'rules',
+      'first@0 --writer random --evaluations 200 --leaders 2 --validation-seeds 1000 --pool-size 50',
+    ),
   );
   expect(evaluations).toBe(200);
   expect(leaders[0].delay).toBeLessThanOrEqual(leaders[1].delay);
   expect(readFileSync(join(cwd, best.file), 'utf8')).toContain(best.code);
-  const runs = await json('evaluate', scenario, '--policy', best.policy, 'fixed', '--seeds', '1000');
+  const runs = await json(
+    'evaluate',
+    scenario,
+    '--policy',
+    best.policy,
+    'fixed',
+    '--seeds',
+    '1000',
+  );
   expect(runs[0].delay).toBe(best.delay);
   expect(runs[0].delay).toBeLessThan(runs[1].delay);
 
   const [offline] = await json('evaluate', '--offline', 'first', '--policy', best.policy);
   expect(offline).toEqual({});
-  expect(await rowsOf("SELECT count(*) AS size FROM pool WHERE search = 'rules'")).toEqual([{ size: 50 }]);
+  expect(await rowsOf("SELECT count(*) AS size FROM pool WHERE search = 'rules'")).toEqual([
+    { size: 50 },
+  ]);
 
-  await json('generate', scenario, '--duration', '200', '--dataset', 'ruled', '--policy', best.policy);
+  await json(
+    'generate',
+    scenario,
+    '--duration',
+    '200',
+    '--dataset',
+    'ruled',
+    '--policy',
+    best.policy,
+  );
   writeFileSync(join(cwd, best.file), 'if queue(red) >\nreturn switch');
   await json('verify', 'ruled', '--sample', '2');
   expect(await refusal(['evaluate', scenario, '--policy', best.file], { cwd })).toMatch(
@@ -63,16 +110,31 @@ test('the winning rule is a policy, with the regret and the delay that the searc
 });
 
 test('a workflow may consult a policy, and the best that does not is kept too', async () => {
-  const found = await json(...search('advised', 'first@0 --writer random --evaluations 150 --leaders 0 --consult greedy'));
+  const found = await json(
+    ...search('advised', 'first@0 --writer random --evaluations 150 --leaders 0 --consult greedy'),
+  );
   expect(found.plain.code).not.toContain('policy()');
-  expect(await rowsOf("FROM pool WHERE search = 'advised' AND list_contains(operators, 'policy') AND calls > 0")).not.toEqual([]);
+  expect(
+    await rowsOf(
+      "FROM pool WHERE search = 'advised' AND list_contains(operators, 'policy') AND calls > 0",
+    ),
+  ).not.toEqual([]);
   writeFileSync(join(cwd, 'ask.workflow'), 'return policy()');
-  const runs = await json('evaluate', scenario, '--policy', 'ask.workflow#policy=greedy', 'greedy', '--seeds', '1');
+  const runs = await json(
+    'evaluate',
+    scenario,
+    '--policy',
+    'ask.workflow#policy=greedy',
+    'greedy',
+    '--seeds',
+    '1',
+  );
   expect(runs[0].delay).toBe(runs[1].delay);
 });
 
 test('a stopped search goes on to the same entries and weights', async () => {
-  const flags = 'first@0 --sft-steps 40 --epochs 3 --flat-epochs 1 --episodes 4 --rounds 4 --leaders 0';
+  const flags =
+    'first@0 --sft-steps 40 --epochs 3 --flat-epochs 1 --episodes 4 --rounds 4 --leaders 0';
   const whole = await json(...search('whole', flags));
   const { pid, done } = launch(search('broken', flags), { cwd });
   const epochsDone = () => {
@@ -89,7 +151,9 @@ test('a stopped search goes on to the same entries and weights', async () => {
   expect(epochsDone()).toBeLessThan(3);
   expect((await json(...search('broken', flags))).epochs).toEqual(whole.epochs);
   const entries = (name: string) =>
-    rowsOf(`SELECT * EXCLUDE (id, search_id, search, time) FROM attempts WHERE search = '${name}' ORDER BY position`);
+    rowsOf(
+      `SELECT * EXCLUDE (id, search_id, search, time) FROM attempts WHERE search = '${name}' ORDER BY position`,
+    );
   expect(await entries('broken')).toEqual(await entries('whole'));
   const weights = (name: string) => readFileSync(join(cwd, name, 'generator', 'model.safetensors'));
   expect(weights('broken').equals(weights('whole'))).toBe(true);
@@ -100,26 +164,54 @@ test('a stopped search goes on to the same entries and weights', async () => {
       negative_share: expect.closeTo(own.negativeShare!),
     })),
   );
-  expect(await refusal(search('broken', `${flags} --seed 1`), { cwd })).toMatch(/seed is 0, not 1.*--overwrite/);
+  expect(await refusal(search('broken', `${flags} --seed 1`), { cwd })).toMatch(
+    /seed is 0, not 1.*--overwrite/,
+  );
 });
 
 test('a pretrained generator learns an adapter', async () => {
   const model = folderWith(randomModelFiles({ max_position_embeddings: 4096 }));
-  const flags = '--problems sums.jsonl --sft-steps 0 --epochs 1 --episodes 1 --rounds 2 --max-tokens 4';
-  const { epochs } = await json(...search('adapted', flags), '--model', model, '--executor', (await modelServer()).url);
+  const flags =
+    '--problems sums.jsonl --sft-steps 0 --epochs 1 --episodes 1 --rounds 2 --max-tokens 4';
+  const { epochs } = await json(
+    ...search('adapted', flags),
+    '--model',
+    model,
+    '--executor',
+    (await modelServer()).url,
+  );
   expect(epochs).toMatchObject([{ generations: 2, failureRate: 1, meanScore: 0 }]);
   expect(epochs[0].ppo.gradientNorm).toBeGreaterThan(0);
-  expect(readFileSync(join(cwd, 'adapted', 'generator', 'adapter_config.json'), 'utf8')).toContain('LORA');
+  expect(readFileSync(join(cwd, 'adapted', 'generator', 'adapter_config.json'), 'utf8')).toContain(
+    'LORA',
+  );
 });
 
 test('a fixed writer searches on problems: no call follows a failure, and the test comes last', async () => {
-  const replies = ['No idea.', '<graph>return Guess()</graph>', '<graph>return Custom(think, problem)</graph><prompt>let think = "Go step by step."</prompt>'];
+  const replies = [
+    'No idea.',
+    '<graph>return Guess()</graph>',
+    '<graph>return Custom(think, problem)</graph><prompt>let think = "Go step by step."</prompt>',
+  ];
   const order: string[] = [];
   const writer = await modelServer((_, count) => (order.push('writer'), replies[count]));
-  const executor = await modelServer((prompt) => void order.push(/Add [789]/.test(prompt) ? 'test' : 'search'));
-  const found = await json(...search('fixed', '--problems sums.jsonl --rounds 3'), '--writer', writer.url, '--executor', executor.url);
+  const executor = await modelServer(
+    (prompt) => void order.push(/Add [789]/.test(prompt) ? 'test' : 'search'),
+  );
+  const found = await json(
+    ...search('fixed', '--problems sums.jsonl --rounds 3'),
+    '--writer',
+    writer.url,
+    '--executor',
+    executor.url,
+  );
   const times = (count: number, name: string) => range(count).map(() => name);
-  expect(order).toEqual([...times(7, 'search'), ...times(3, 'writer'), ...times(7, 'search'), ...times(6, 'test')]);
+  expect(order).toEqual([
+    ...times(7, 'search'),
+    ...times(3, 'writer'),
+    ...times(7, 'search'),
+    ...times(6, 'test'),
+  ]);
   expect(writer.prompts.join()).toMatch(/Add [1-6]/);
   expect(writer.prompts.join()).not.toMatch(/Add [789]/);
   expect(found.leaders).toMatchObject([
@@ -127,13 +219,25 @@ test('a fixed writer searches on problems: no call follows a failure, and the te
     { score: 1 / 7, heldOutScore: 0 },
   ]);
   expect(found.spent).toMatchObject({ calls: 20, promptTokens: 140, replyTokens: 40 });
-  const { solutions } = await json('workflow', 'run', found.best.file, '--problems', 'sums.jsonl', '--executor', executor.url);
-  expect([solutions.length, mean(solutions.map(({ score }: { score: number }) => score))]).toEqual([10, 1]);
+  const { solutions } = await json(
+    'workflow',
+    'run',
+    found.best.file,
+    '--problems',
+    'sums.jsonl',
+    '--executor',
+    executor.url,
+  );
+  expect([solutions.length, mean(solutions.map(({ score }: { score: number }) => score))]).toEqual([
+    10, 1,
+  ]);
 });
 
 test('an outage stops the search and blames no workflow, and no call is paid for twice', async () => {
   let isDown = true;
-  const { url, prompts } = await modelServer((_, count) => (isDown && count >= 12 ? null : undefined));
+  const { url, prompts } = await modelServer((_, count) =>
+    isDown && count >= 12 ? null : undefined,
+  );
   const flags = '--problems sums.jsonl --writer random --epochs 2 --episodes 2 --rounds 3';
   const args = [...search('outage', flags), '--executor', url];
   expect(await refusal(args, { cwd })).toMatch(/status 503[^]*No workflow was scored for that/);

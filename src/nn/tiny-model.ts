@@ -1,6 +1,12 @@
 import { at, mapValues, range } from '../base/collections.ts';
 import { type Random, seededRandom, standardNormal } from '../base/random.ts';
-import { type Architecture, architectureOf, EMBEDDING, moduleName, weightShapes } from './architecture.ts';
+import {
+  type Architecture,
+  architectureOf,
+  EMBEDDING,
+  moduleName,
+  weightShapes,
+} from './architecture.ts';
 import { filesInMemory, jsonFile } from './files/model-files.ts';
 import { WEIGHTS_FILE } from './files/names.ts';
 import { type Arrays, encodeSafetensors } from './files/safetensors.ts';
@@ -102,9 +108,11 @@ function smoothIntegers(embedding: Float32Array, random: Random): void {
  */
 function aimHead(arrays: Arrays, { frequencies }: Architecture, distance: number): void {
   const [level, gain, pairs] = [3, 2, frequencies.length];
-  const [embedding, queries, keys] = [EMBEDDING, `${moduleName(0, 'q_proj')}.weight`, `${moduleName(0, 'k_proj')}.weight`].map(
-    (name) => arrays[name]?.values,
-  ) as [Float32Array, Float32Array, Float32Array];
+  const [embedding, queries, keys] = [
+    EMBEDDING,
+    `${moduleName(0, 'q_proj')}.weight`,
+    `${moduleName(0, 'k_proj')}.weight`,
+  ].map((name) => arrays[name]?.values) as [Float32Array, Float32Array, Float32Array];
   for (let start = 0; start < embedding.length; start += WIDTH) embedding[start] = level;
   for (const rows of [queries, keys]) rows.fill(0, 0, 2 * pairs * WIDTH);
   frequencies.forEach((frequency, pair) => {

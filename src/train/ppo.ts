@@ -108,7 +108,12 @@ export function lessonsOf(
 export async function ppoLoss(
   model: Llama,
   lessons: readonly Lesson[],
-  { clip, valueWeight, entropyWeight, temperature }: Pick<PpoSettings, 'clip' | 'valueWeight' | 'entropyWeight' | 'temperature'>,
+  {
+    clip,
+    valueWeight,
+    entropyWeight,
+    temperature,
+  }: Pick<PpoSettings, 'clip' | 'valueWeight' | 'entropyWeight' | 'temperature'>,
 ): Promise<MeanLoss & { metrics: Metrics }> {
   const column = (name: 'logChances' | 'values' | 'advantages' | 'returns'): tf.Tensor =>
     tf.tensor1d(lessons.flatMap((lesson) => lesson[name]));

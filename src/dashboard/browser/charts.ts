@@ -247,12 +247,21 @@ function intervals(
   };
 }
 
-function tree({ id, parent, x, y, series, detail }: Tree, rows: readonly Row[], width: number): Drawing {
+function tree(
+  { id, parent, x, y, series, detail }: Tree,
+  rows: readonly Row[],
+  width: number,
+): Drawing {
   const place = { x: numberIn(x.column), y: numberIn(y.column) };
   const branches = rows.flatMap((row) =>
     rows
       .filter((from) => from[id] === row[parent])
-      .map((from) => ({ x1: place.x(from), y1: place.y(from), x2: place.x(row), y2: place.y(row) })),
+      .map((from) => ({
+        x1: place.x(from),
+        y1: place.y(from),
+        x2: place.x(row),
+        y2: place.y(row),
+      })),
   );
   const kinds = series.names
     .map((label, index) => ({
@@ -268,9 +277,24 @@ function tree({ id, parent, x, y, series, detail }: Tree, rows: readonly Row[], 
     plot: {
       ...{ height: 320, marginTop: 28, marginLeft: 44, marginRight: 20, marginBottom: AXIS_HEIGHT },
       x: { ...bottomAxis(x.label, width), ...WHOLE_TICKS, inset: 12 },
-      y: { label: y.label, labelArrow: 'none', domain: [0, 1], inset: 8, grid: true, ticks: 5, tickSize: 0 },
+      y: {
+        label: y.label,
+        labelArrow: 'none',
+        domain: [0, 1],
+        inset: 8,
+        grid: true,
+        ticks: 5,
+        tickSize: 0,
+      },
       marks: [
-        Plot.link(branches, { x1: 'x1', y1: 'y1', x2: 'x2', y2: 'y2', curve: 'bump-x', stroke: colour('muted') }),
+        Plot.link(branches, {
+          x1: 'x1',
+          y1: 'y1',
+          x2: 'x2',
+          y2: 'y2',
+          curve: 'bump-x',
+          stroke: colour('muted'),
+        }),
         kinds.map(({ own, look }) => Plot.dot(own, { ...place, ...look })),
         Plot.tip(rows, Plot.pointer({ ...place, title, ...tip() })),
       ],

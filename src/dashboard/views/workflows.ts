@@ -65,9 +65,18 @@ function failuresSql(own: string): string {
     FROM attempts WHERE ${own} AND outcome IN (${FAILURES.map(literal).join(', ')}) GROUP BY outcome ORDER BY times DESC, failure`;
 }
 
-async function treePanel(visit: Visit, version: DatasetVersion, own: string, node: string): Promise<Panel> {
+async function treePanel(
+  visit: Visit,
+  version: DatasetVersion,
+  own: string,
+  node: string,
+): Promise<Panel> {
   const episodes = await visit.reader.ask(version, episodesSql(own, node));
-  const [{ value: episode }, control] = visit.choose('Episode', 'episode', episodes.rows as unknown as Option[]);
+  const [{ value: episode }, control] = visit.choose(
+    'Episode',
+    'episode',
+    episodes.rows as unknown as Option[],
+  );
   return {
     ...{ id: 'tree', title: 'Tree', isWide: true, control },
     note: 'Each round writes one workflow, and a line leads to it from its parent. An episode starts with the root and one of the best in the pool.',
@@ -89,7 +98,9 @@ export async function workflowsView(visit: Visit): Promise<Content> {
     throw new NothingYet(`No search for workflows has run ${pinned ? 'on this dataset' : 'yet'}.`, [
       'npx greenfork workflow search first --out searches/first',
     ]);
-  const [search, picker] = visit.choose('Search', 'search', searches.rows as unknown as Option[], ['episode']);
+  const [search, picker] = visit.choose('Search', 'search', searches.rows as unknown as Option[], [
+    'episode',
+  ]);
   const own = `search_id = ${literal(search.value)}`;
 
   const leaders = await reader.ask(version, leadersSql(own));
@@ -102,7 +113,11 @@ export async function workflowsView(visit: Visit): Promise<Content> {
   );
   const curves = Object.entries(CURVES).map(([column, [title, label]]): Panel => ({
     ...{ id: column, title, ...epochs, shares: ['failure_rate', 'negative_share'] },
-    figure: { kind: 'lines', x: { column: 'epoch', label: 'epoch', isWhole: true }, y: { column, label, fromZero: true } },
+    figure: {
+      kind: 'lines',
+      x: { column: 'epoch', label: 'epoch', isWhole: true },
+      y: { column, label, fromZero: true },
+    },
   }));
   const ranking: Panel = {
     ...{ id: 'leaders', title: 'Leaders', isWide: true, ...leaders, figure: { kind: 'table' } },
@@ -110,8 +125,16 @@ export async function workflowsView(visit: Visit): Promise<Content> {
   };
   const panels: Panel[] = [
     {
-      ...{ id: 'best', title: hasEnded ? 'Best workflow' : 'Best workflow so far', isWide: true, ...best },
-      figure: { kind: 'texts', texts: [{ label: `Node ${node}, score ${score.toFixed(3)}`, text: code }] },
+      ...{
+        id: 'best',
+        title: hasEnded ? 'Best workflow' : 'Best workflow so far',
+        isWide: true,
+        ...best,
+      },
+      figure: {
+        kind: 'texts',
+        texts: [{ label: `Node ${node}, score ${score.toFixed(3)}`, text: code }],
+      },
     },
     ...curves,
     await treePanel(visit, version, own, node),

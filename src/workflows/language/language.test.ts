@@ -87,7 +87,11 @@ test('any tree prints as a text that parses to it', () => {
     term: fc.oneof(
       { maxDepth: 4, depthSize: 'large' },
       fc
-        .oneof(fc.nat(1e9 - 1), fc.nat(1e8).map((n) => n / 1e6), fc.string({ unit: 'binary' }))
+        .oneof(
+          fc.nat(1e9 - 1),
+          fc.nat(1e8).map((n) => n / 1e6),
+          fc.string({ unit: 'binary' }),
+        )
         .map((value): Term => ({ kind: 'literal', value, place, parts: [] })),
       name.map((name): Term => ({ kind: 'name', name, place, parts: [] })),
       fc
@@ -126,7 +130,8 @@ test('damaged workflows and noise give a fault with a place, or a workflow that 
     let source = index % 10 ? sample(random) : '';
     for (let edits = source ? 1 + (index % 3) : 30; edits > 0; edits--) {
       const cut = Math.floor(random() * source.length);
-      source = source.slice(0, cut) + pick(scraps, random) + source.slice(cut + pick([0, 0, 3], random));
+      source =
+        source.slice(0, cut) + pick(scraps, random) + source.slice(cut + pick([0, 0, 3], random));
     }
     let workflow;
     try {

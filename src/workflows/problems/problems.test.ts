@@ -22,8 +22,18 @@ function examinationWith(...replies: string[]) {
       ...{ promptTokens: 10, replyTokens: 1, seconds: 1 },
     }),
   };
-  const executor = new Executor(model, 9, { executor: 'm', known: new Map(), record: async () => {} });
-  return { asked, executor, metric: 'exact', repeats: 1, budget: { calls: 10, seconds: 60 } } as const;
+  const executor = new Executor(model, 9, {
+    executor: 'm',
+    known: new Map(),
+    record: async () => {},
+  });
+  return {
+    asked,
+    executor,
+    metric: 'exact',
+    repeats: 1,
+    budget: { calls: 10, seconds: 60 },
+  } as const;
 }
 
 test.for([
@@ -40,26 +50,52 @@ test.for([
 });
 
 test('the six operators chain their replies, and a repeated call is another draw', async () => {
-  const examination = examinationWith('4', '6', 'So… **Answer:** 7', 'Solution 3', 'Too high.', 'It is 5.', '5');
+  const examination = examinationWith(
+    '4',
+    '6',
+    'So… **Answer:** 7',
+    'Solution 3',
+    'Too high.',
+    'It is 5.',
+    '5',
+  );
   const workflow = workflowOf(`
     let a = ScEnsemble(problem, Custom("Add.", problem), Custom("Add.", problem), AnswerGenerate(problem))
     return Format(problem, Revise(problem, a, Review(problem, a)))`);
-  expect(await solve(workflow, [PROBLEM], examination)).toMatchObject([{ given: '5', score: 1, calls: 7, tokens: 77 }]);
+  expect(await solve(workflow, [PROBLEM], examination)).toMatchObject([
+    { given: '5', score: 1, calls: 7, tokens: 77 },
+  ]);
   expect(examination.asked).toEqual([
     ['Add.\n\nWhat is 2 + 3?', 0],
     ['Add.\n\nWhat is 2 + 3?', 0.7],
-    ...[/step by step/, /1: 4\n\nSolution 2: 6\n\nSolution 3: 7\n/, /Solution: 7\n\nCheck/, /Solution: 7\n\nReview: Too high/, /Solution: It is 5\./].map(
-      (prompt) => [expect.stringMatching(prompt), 0],
-    ),
+    ...[
+      /step by step/,
+      /1: 4\n\nSolution 2: 6\n\nSolution 3: 7\n/,
+      /Solution: 7\n\nCheck/,
+      /Solution: 7\n\nReview: Too high/,
+      /Solution: It is 5\./,
+    ].map((prompt) => [expect.stringMatching(prompt), 0]),
   ]);
   // The cache answers now, and the workflow costs what it did.
-  expect(await solving([PROBLEM], examination)(workflow)).toMatchObject({ score: 1, calls: 7, tokens: 77 });
-  expect(examination.executor.spent).toEqual({ calls: 7, promptTokens: 70, replyTokens: 7, cachedCalls: 7 });
+  expect(await solving([PROBLEM], examination)(workflow)).toMatchObject({
+    score: 1,
+    calls: 7,
+    tokens: 77,
+  });
+  expect(examination.executor.spent).toEqual({
+    calls: 7,
+    promptTokens: 70,
+    replyTokens: 7,
+    cachedCalls: 7,
+  });
 });
 
 test('the empty workflow scores 0, and calls nothing', async () => {
   const examination = examinationWith();
-  expect(await solving([PROBLEM], examination)(EMPTY_WORKFLOW)).toMatchObject({ score: 0, calls: 0 });
+  expect(await solving([PROBLEM], examination)(EMPTY_WORKFLOW)).toMatchObject({
+    score: 0,
+    calls: 0,
+  });
   expect(examination.asked).toEqual([]);
 });
 
@@ -67,8 +103,13 @@ test('a fifth is for the test, whatever the order and the encoding of the file',
   const lines = range(20).map((n) => ({ question: `Größe ${n}?`, answer: n }));
   const clean = await readProblems(fileWith('a.jsonl', jsonLines(lines)), 'number');
   expect([clean.validation.length, clean.test.length]).toEqual([16, 4]);
-  const saved = `\uFEFF${lines.toReversed().map((line) => JSON.stringify(line)).join('\r\n\r\n')}`;
-  expect(await readProblems(fileWith('b.jsonl', Buffer.from(saved, 'utf16le')), 'number')).toEqual(clean);
+  const saved = `\uFEFF${lines
+    .toReversed()
+    .map((line) => JSON.stringify(line))
+    .join('\r\n\r\n')}`;
+  expect(await readProblems(fileWith('b.jsonl', Buffer.from(saved, 'utf16le')), 'number')).toEqual(
+    clean,
+  );
 });
 
 test.for([
@@ -77,7 +118,10 @@ test.for([
   ['[1]', /line 1: this must be an object/],
   ['{"problem": "a"}', /line 1: "answer" must be/],
   ['{"problem": "a", "answer": "many"}', /line 1: "answer" holds no number/],
-  ['{"problem": "a", "answer": 1, "split": "test"}\n{"problem": "a", "answer": 1}', /line 2: .*also among the test/],
+  [
+    '{"problem": "a", "answer": 1, "split": "test"}\n{"problem": "a", "answer": 1}',
+    /line 2: .*also among the test/,
+  ],
   [`{"problem": ${'['.repeat(70_000)}`, /line 1: it is over the limit of 64 KB/],
 ] as const)('bad file %# is refused with its line', async ([text, message]) => {
   await expect(readProblems(fileWith('bad.jsonl', text), 'number')).rejects.toThrow(message);

@@ -48,7 +48,8 @@ test("without values, selection is AFlow's mix, among the root and the three bes
   const [two, random] = [[node(0.5), node(0.6)], seededRandom('selection')];
   const roots = range(4000).filter(() => select(two, random) === two[0]);
   expect(roots.length / 4000).toBeCloseTo(0.233, 1);
-  const scores = (...all: number[]) => candidatesOf(all.map((own) => node(own))).map(({ score }) => score);
+  const scores = (...all: number[]) =>
+    candidatesOf(all.map((own) => node(own))).map(({ score }) => score);
   expect(scores(0, 0.3, 0.9, 0.1, 0.5)).toEqual([0, 0.3, 0.9, 0.5]);
   expect(scores(0.2, 0, 0.1)).toEqual([0.2, 0.1]);
 });
@@ -60,15 +61,20 @@ test('after two failures the empty workflow stands in, and no model is asked aga
     scored.push(print(workflow));
     return TENTHS.score(workflow);
   };
-  const { entries, epochs } = await searchTenths({ writer, task: { ...TENTHS, score } }, { rounds: 3 });
-  expect(entries.map((own) => [own.round, own.outcome, own.writer, own.score, own.reward])).toEqual([
-    [1, 'start', null, 0.1, -0.5],
-    [2, 'no-graph', 'scripted', 0, -1],
-    [2, 'invalid', 'scripted', 0, -1],
-    [2, 'empty', null, 0, -1],
-    [3, 'error', 'scripted', 0, -1],
-    [3, 'scored', 'scripted', 0.5, 0.5],
-  ]);
+  const { entries, epochs } = await searchTenths(
+    { writer, task: { ...TENTHS, score } },
+    { rounds: 3 },
+  );
+  expect(entries.map((own) => [own.round, own.outcome, own.writer, own.score, own.reward])).toEqual(
+    [
+      [1, 'start', null, 0.1, -0.5],
+      [2, 'no-graph', 'scripted', 0, -1],
+      [2, 'invalid', 'scripted', 0, -1],
+      [2, 'empty', null, 0, -1],
+      [3, 'error', 'scripted', 0, -1],
+      [3, 'scored', 'scripted', 0.5, 0.5],
+    ],
+  );
   expect(scored).toEqual(['return 1', '', 'return 5']);
   expect(entries[2]!.error).toMatch(/^line 1, column 11/);
   expect(writer.briefs.map(({ error }) => error)).toEqual([
@@ -81,7 +87,9 @@ test('after two failures the empty workflow stands in, and no model is asked aga
 });
 
 test('a duplicate uses an attempt, a passed limit scores 0, and visits count up to the root', async () => {
-  const said = (value: number) => ({ text: `<modification>Raise  it</modification>${reply(value).text}` });
+  const said = (value: number) => ({
+    text: `<modification>Raise  it</modification>${reply(value).text}`,
+  });
   const writer = scripted(reply(1), reply(9), said(10), reply(11), reply(3));
   const { entries } = await searchTenths({ writer });
   expect(entries.map((own) => [own.outcome, own.parent_id, own.score, own.visits])).toEqual([
@@ -93,7 +101,11 @@ test('a duplicate uses an attempt, a passed limit scores 0, and visits count up 
     ['scored', '1.1.3', 0.3, 0],
   ]);
   const again = await searchTenths({ writer: scripted(said(0), said(2), reply(0)) }, { rounds: 3 });
-  expect(again.entries.map(({ outcome }) => outcome).slice(2)).toEqual(['duplicate', 'duplicate', 'empty']);
+  expect(again.entries.map(({ outcome }) => outcome).slice(2)).toEqual([
+    'duplicate',
+    'duplicate',
+    'empty',
+  ]);
 });
 
 test('an episode stops when its three best have stood for five rounds', async () => {
@@ -104,7 +116,10 @@ test('an episode stops when its three best have stood for five rounds', async ()
 test('flat epochs have a history and no parents, and later trees start from the pool', async () => {
   const writer = scripted(...[7, 0, 8, 9].map(reply));
   const { entries } = await searchTenths({ writer }, { epochs: 2, flatEpochs: 1, rounds: 3 });
-  expect(writer.briefs[1]).toMatchObject({ mode: 'flat', history: [{ score: 0.1 }, { score: 0.7 }] });
+  expect(writer.briefs[1]).toMatchObject({
+    mode: 'flat',
+    history: [{ score: 0.1 }, { score: 0.7 }],
+  });
   expect(entries.map((own) => [own.node_id, own.parent_id, own.origin_id])).toEqual([
     ...['1.1.1', '1.1.2', '1.1.3', '2.1.1'].map((id) => [id, null, null]),
     ['2.1.0', '2.1.1', '1.1.2'],
@@ -125,7 +140,13 @@ test.for<[Eviction, string]>([
 ])('a full pool drops the %s', ([eviction, dropped]) => {
   const pool = new Pool(3, eviction);
   const add = (id: string, score: number, origin: string | null = null) =>
-    pool.absorb({ outcome: origin ? 'start' : 'scored', node_id: id, origin_id: origin, code: id, score });
+    pool.absorb({
+      outcome: origin ? 'start' : 'scored',
+      node_id: id,
+      origin_id: origin,
+      code: id,
+      score,
+    });
   expect([add('a', 0.5), add('b', 0.4), add('c', 0.1), add('e', 0.5, 'a'), add('d', 0.3)]).toEqual([
     ...[null, null, null, null, dropped],
   ]);
@@ -133,7 +154,8 @@ test.for<[Eviction, string]>([
 });
 
 test("a reply's last graph counts, without its fence, and after its prompts", () => {
-  const text = 'Was <graph>return 1</graph>.\n<graph>\n```text\nreturn n\n```\n</graph><prompt>let n = 2</prompt>';
+  const text =
+    'Was <graph>return 1</graph>.\n<graph>\n```text\nreturn n\n```\n</graph><prompt>let n = 2</prompt>';
   const reading = readReply(text, TENTHS.vocabulary);
   expect('workflow' in reading && print(reading.workflow)).toBe('let n = 2\nreturn n');
 });

@@ -8,7 +8,11 @@ const crowd = { halted: 2, waited: 9, pressure: -1, distances: [10, 50], seconds
 const caseOf = (elapsed: number, best: Case['best'], stake: number): Case => ({
   ...{ elapsed, planned: 30, best, stake, crowds: { green: crowd }, advice: () => best },
 });
-const score = screening([caseOf(5, 'extend', 60), caseOf(10, 'switch', 10), caseOf(20, 'switch', 30)]);
+const score = screening([
+  caseOf(5, 'extend', 60),
+  caseOf(10, 'switch', 10),
+  caseOf(20, 'switch', 30),
+]);
 const scoreOf = (code: string) => score(readWorkflow(code, signalVocabulary(true)));
 
 test("a score is 1 − regret ÷ a coin flip's, and any rule beats the empty one", async () => {

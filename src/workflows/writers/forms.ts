@@ -45,7 +45,11 @@ const TERSE_TOKEN = String.raw`</?graph>|"(?:[^"\\]|\\.)*"|[A-Za-z_]+\(?|[0-9]+|
 /** In tokens. */
 const PARENT_ROOM = 48;
 
-export const TERSE_DESIGN: TinyDesign = { piece: TERSE_TOKEN, isSpaced: true, lookBack: PARENT_ROOM };
+export const TERSE_DESIGN: TinyDesign = {
+  piece: TERSE_TOKEN,
+  isSpaced: true,
+  lookBack: PARENT_ROOM,
+};
 
 /**
  * Filled up to one length, so that each token of a reply lies a fixed way after its like in the parent.

@@ -12,9 +12,18 @@ const warmUpPath = join(temporaryFolder(), 'warm-up');
 function warmed(changes: object = {}) {
   return openGenerator(
     pupil,
-    { ...TENTHS, score: () => expect.unreachable('the warm-up asked for a score') } as typeof TENTHS,
+    {
+      ...TENTHS,
+      score: () => expect.unreachable('the warm-up asked for a score'),
+    } as typeof TENTHS,
     { ...SUITED.tiny, seed: 0, sftSteps: 30, batchSize: 16, maxTokens: 8, ...changes },
-    { device: 'wasm', warmUpPath, saved: undefined, runsOn() {}, warming: (work) => work(() => {}) },
+    {
+      device: 'wasm',
+      warmUpPath,
+      saved: undefined,
+      runsOn() {},
+      warming: (work) => work(() => {}),
+    },
   );
 }
 
@@ -23,7 +32,9 @@ test('PPO is given the tokens that were drawn, failures too, with the chances th
   const learn = vi.spyOn(generator, 'learn');
   const { entries, epochs } = await searchTenths({ writer: generator, generator }, { episodes: 8 });
   const written = entries.filter(({ attempt }) => attempt !== null);
-  expect(entries.map(({ outcome }) => outcome)).toEqual(expect.arrayContaining(['empty', 'invalid', 'scored']));
+  expect(entries.map(({ outcome }) => outcome)).toEqual(
+    expect.arrayContaining(['empty', 'invalid', 'scored']),
+  );
   const [samples] = learn.mock.calls[0]!;
   expect(samples.map(({ tokens, logChances, reward }) => [tokens, logChances, reward])).toEqual(
     written.map(({ tokens, log_chances, reward }) => [tokens, log_chances, reward]),
@@ -42,8 +53,12 @@ test('PPO raises the score and teaches the value head, and frozen weights stay',
     const before = await generator.files();
     const settings = { epochs: 6, flatEpochs: 6, episodes: 16, rounds: 3 };
     const { epochs } = await searchTenths({ writer: generator, generator, isFrozen }, settings);
-    const [value] = await generator.values([{ mode: 'flat', history: [{ code: 'return 1', score: 0.1 }] }]);
-    const isSame = before['model.safetensors']!.equals((await generator.files())['model.safetensors']!);
+    const [value] = await generator.values([
+      { mode: 'flat', history: [{ code: 'return 1', score: 0.1 }] },
+    ]);
+    const isSame = before['model.safetensors']!.equals(
+      (await generator.files())['model.safetensors']!,
+    );
     await generator.close();
     return { score: epochs.at(-1)!.meanScore, value, isSame };
   };
