@@ -64,7 +64,7 @@ async function modelServer(
   return { prompts, url: `${origin}/v1#model=m&retries=0&parallel=1` };
 }
 
-test('the winning rule is a policy, with the regret and the delay that the search found', async () => {
+test('the winning rule is a policy, with little regret and the delay that the search found', async () => {
   const { best, leaders, evaluations } = await json(
     ...search(
       'rules',
@@ -86,8 +86,15 @@ test('the winning rule is a policy, with the regret and the delay that the searc
   expect(runs[0].delay).toBe(best.delay);
   expect(runs[0].delay).toBeLessThan(runs[1].delay);
 
-  const [offline] = await json('evaluate', '--offline', 'first', '--policy', best.policy);
-  expect(offline).toEqual({});
+  const [own, coin] = await json(
+    'evaluate',
+    '--offline',
+    'first',
+    '--policy',
+    best.policy,
+    'random',
+  );
+  expect(own.regret).toBeLessThan(coin.regret / 2);
   expect(await rowsOf("SELECT count(*) AS size FROM pool WHERE search = 'rules'")).toEqual([
     { size: 50 },
   ]);

@@ -74,10 +74,9 @@ export const generatorFlags = {
     `steps of warm-up on random workflows (${suited('sftSteps')})`,
   ),
   learningRate: optional(positive(1), `PPO's learning rate (${suited('learningRate')})`),
-  entropyWeight: flag(
+  entropyWeight: optional(
     number(0, 10),
-    SUITED.tiny.entropyWeight,
-    "the weight of PPO's entropy bonus",
+    `the weight of PPO's entropy bonus (${suited('entropyWeight')})`,
   ),
   ...loraFlags,
 };

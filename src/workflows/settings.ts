@@ -1,44 +1,26 @@
 /** The settings whose best values depend on who writes. */
 import type { Eviction } from './search/pool.ts';
 
-const PPO = {
-  passes: 4,
-  clip: 0.2,
-  gamma: 0.99,
-  lambda: 0.95,
-  valueWeight: 0.5,
-  entropyWeight: 0.03,
-  temperature: 0.7,
-};
+const PPO = { clip: 0.2, valueWeight: 0.5, temperature: 0.7 };
 
 export const SUITED = {
   tiny: {
-    ...{
-      ...PPO,
-      learningRate: 1e-3,
-      maxTokens: 56,
-      valueUnits: 64,
-      sftSteps: 150,
-      sftLearningRate: 1e-2,
-    },
+    // Its early tokens decide a rule, so discounts would hide the reward from them.
+    // With a larger entropy bonus it keeps making slips, and with none it repeats itself.
+    ...{ ...PPO, learningRate: 5e-4, passes: 2, gamma: 1, lambda: 1, entropyWeight: 0.003 },
+    ...{ maxTokens: 56, valueUnits: 64, sftSteps: 250, sftLearningRate: 1e-2 },
     ...{ batchSize: 32, microBatchSize: 32, decodeBatchSize: 64 },
   },
   pretrained: {
-    ...{
-      ...PPO,
-      learningRate: 3e-5,
-      maxTokens: 800,
-      valueUnits: 1024,
-      sftSteps: 30,
-      sftLearningRate: 1e-3,
-    },
+    ...{ ...PPO, learningRate: 3e-5, passes: 4, gamma: 0.99, lambda: 0.95, entropyWeight: 0.03 },
+    ...{ maxTokens: 800, valueUnits: 1024, sftSteps: 30, sftLearningRate: 1e-3 },
     ...{ batchSize: 4, microBatchSize: 1, decodeBatchSize: 6 },
   },
 };
 
 /** By how much a round costs: next to nothing, a pretrained model's or an executor's time, or a fixed writer's. */
 export const EXTENTS = {
-  cheap: { epochs: 20, episodes: 16, rounds: 10 },
+  cheap: { epochs: 30, episodes: 24, rounds: 10 },
   costly: { epochs: 10, episodes: 6, rounds: 5 },
   fixed: { epochs: 1, episodes: 1, rounds: 20 },
 };
