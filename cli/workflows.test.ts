@@ -95,7 +95,7 @@ test('the winning rule is a policy, with little regret and the delay that the se
     'random',
   );
   expect(own.regret).toBeLessThan(coin.regret / 2);
-  expect(await rowsOf("SELECT count(*) AS size FROM pool WHERE search = 'rules'")).toEqual([
+  expect(await rowsOf("SELECT count(*) AS size FROM pool WHERE search LIKE '%/rules'")).toEqual([
     { size: 50 },
   ]);
 
@@ -123,7 +123,7 @@ test('a workflow may consult a policy, and the best that does not is kept too', 
   expect(found.plain.code).not.toContain('policy()');
   expect(
     await rowsOf(
-      "FROM pool WHERE search = 'advised' AND list_contains(operators, 'policy') AND calls > 0",
+      "FROM pool WHERE search LIKE '%/advised' AND list_contains(operators, 'policy') AND calls > 0",
     ),
   ).not.toEqual([]);
   writeFileSync(join(cwd, 'ask.workflow'), 'return policy()');
@@ -159,12 +159,13 @@ test('a stopped search goes on to the same entries and weights', async () => {
   expect((await json(...search('broken', flags))).epochs).toEqual(whole.epochs);
   const entries = (name: string) =>
     rowsOf(
-      `SELECT * EXCLUDE (id, search_id, search, time) FROM attempts WHERE search = '${name}' ORDER BY position`,
+      `SELECT * EXCLUDE (id, search_id, search, time) FROM attempts WHERE search LIKE '%/${name}' ORDER BY position`,
     );
+  expect((await entries('whole')).length).toBeGreaterThan(48);
   expect(await entries('broken')).toEqual(await entries('whole'));
   const weights = (name: string) => readFileSync(join(cwd, name, 'generator', 'model.safetensors'));
   expect(weights('broken').equals(weights('whole'))).toBe(true);
-  expect(await rowsOf("FROM epochs WHERE search = 'whole' ORDER BY epoch")).toMatchObject(
+  expect(await rowsOf("FROM epochs WHERE search LIKE '%/whole' ORDER BY epoch")).toMatchObject(
     whole.epochs.map((own: Record<string, number>) => ({
       failure_rate: expect.closeTo(own.failureRate!),
       mean_score: expect.closeTo(own.meanScore!),
