@@ -53,6 +53,10 @@ async function modelServer(
       const prompt = (body as { messages: { content: string }[] }).messages.at(-1)!.content;
       const own = reply(prompt, prompts.length);
       if (own === null) return response.writeHead(503).end();
+      if (prompt.length > 9000)
+        return response
+          .writeHead(400)
+          .end(JSON.stringify({ error: { message: 'Over the maximum context length' } }));
       prompts.push(prompt);
       const content =
         own ??
@@ -255,6 +259,61 @@ test('an outage stops the search and blames no workflow, and no call is paid for
   const unbroken = await json(...search('unbroken', flags), '--executor', url);
   expect(resumed.epochs).toEqual(unbroken.epochs);
   expect([asked, resumed.spent.calls]).toEqual([unbroken.spent.calls, unbroken.spent.calls - 12]);
+});
+
+test("a fixed writer's replies outlast an outage, and one that never writes a workflow is stopped", async () => {
+  let isDown = true;
+  const writer = await modelServer(
+    (_, count) => `<graph>return Custom("Way ${count}", problem)</graph>`,
+  );
+  const executor = await modelServer((prompt) =>
+    isDown && prompt.includes('Way 1') ? null : undefined,
+  );
+  const models = ['--writer', writer.url, '--executor', executor.url];
+  const args = [...search('patient', '--problems sums.jsonl --rounds 4'), ...models];
+  expect(await refusal(args, { cwd })).toMatch(/status 503/);
+  isDown = false;
+  expect((await json(...args)).writerSpent).toMatchObject({ calls: 1, cachedCalls: 2 });
+  expect(writer.prompts).toHaveLength(3);
+
+  const { url } = await modelServer(() => 'No idea.');
+  expect(
+    await refusal([...search('barren', 'first --evaluations 3 --leaders 0'), '--writer', url], {
+      cwd,
+    }),
+  ).toMatch(/no valid workflow in 3 epochs/);
+});
+
+test("a prompt beyond a server's context is the workflow's fault, or the problem's, and no outage", async () => {
+  const executor = ['--executor', (await modelServer(() => 'Long. '.repeat(1000))).url];
+  const writer = await modelServer(
+    () => '<graph>let a = Custom("", problem)\nreturn Revise(problem, a, a)</graph>',
+  );
+  await json(
+    ...search('wordy', '--problems sums.jsonl --rounds 2'),
+    ...executor,
+    '--writer',
+    writer.url,
+  );
+  expect(
+    await rowsOf("SELECT outcome, score FROM attempts WHERE search LIKE '%/wordy' AND round = 2"),
+  ).toEqual([{ outcome: 'over-limit', score: 0 }]);
+
+  writeFileSync(join(cwd, 'long.jsonl'), jsonLines([{ problem: 'Why? '.repeat(2000), answer: 1 }]));
+  expect(await refusal([...search('long', '--problems long.jsonl'), ...executor], { cwd })).toMatch(
+    /one plain call passes the limit of the context of m, on the problem "Why/,
+  );
+});
+
+test('a search keeps its version when the dataset grows', async () => {
+  const grow = (episodes: string) =>
+    json('generate', scenario, '--duration', '300', '--dataset', 'growing', '--episodes', episodes);
+  const searchFor = (epochs: number) =>
+    json(...search('kept', `growing --writer random --episodes 2 --leaders 0 --epochs ${epochs}`));
+  await grow('1');
+  await searchFor(1);
+  await grow('2');
+  expect(await searchFor(2)).toMatchObject({ version: 0, epochs: { length: 2 } });
 });
 
 test.for([

@@ -7,7 +7,7 @@ import type {
   WorkflowEvent,
 } from '../schemas/workflows.ts';
 import { contentId } from '../src/base/hash.ts';
-import { callId } from '../src/workflows/problems/executor.ts';
+import { callId } from '../src/workflows/executor.ts';
 
 const version = { schema_version: EVENT_VERSION } as const;
 

@@ -30,7 +30,10 @@ async function searched(
 ): Promise<Searched> {
   const out = laboratory.model(name);
   const kept = await unlessMissing(readFile(`${out}.json`, 'utf8'));
-  if (kept !== undefined) return JSON.parse(kept) as Searched;
+  if (kept !== undefined) {
+    notify(`${out}.json has the figures of an earlier run. Delete it to measure again.`);
+    return JSON.parse(kept) as Searched;
+  }
   notify(`\n$ greenfork workflow search ${version} ${flags}`);
   // Memory is measured below a program, so the search runs below a shell.
   const { printed, seconds, megabytes } = await measure(

@@ -1,10 +1,12 @@
 import { contentId } from '../../src/base/hash.ts';
 import { type ChatModel, openChatModel } from '../../src/workflows/chat-model.ts';
-import { Executor } from '../../src/workflows/problems/executor.ts';
+import { Executor } from '../../src/workflows/executor.ts';
 import type { Examination } from '../../src/workflows/problems/solving.ts';
 import { hosting } from '../devices.ts';
 import type { ProblemOptions } from './flags.ts';
 import type { Records } from './records.ts';
+
+const REDRAW_TEMPERATURE = 0.7;
 
 export function chatModelNamed(name: string): Promise<ChatModel> {
   return openChatModel(name, hosting(), process.env.GREENFORK_API_KEY);
@@ -19,18 +21,20 @@ export async function examinationBy(
 ): Promise<Examination> {
   const cache = await records.calls(contentId([model.id, replyTokens, model.isPinned || occasion]));
   return {
-    executor: new Executor(model, replyTokens, cache),
+    executor: new Executor(
+      model,
+      { maxTokens: replyTokens, temperature: REDRAW_TEMPERATURE, maxSeconds },
+      cache,
+    ),
     metric,
     repeats,
     budget: { calls: maxCalls, seconds: maxSeconds },
   };
 }
 
-export function spendingOf({
-  calls,
-  promptTokens,
-  replyTokens,
-  cachedCalls,
-}: Executor['spent']): string {
-  return `The executor answered ${calls} calls, with ${promptTokens} tokens in and ${replyTokens} out. The cache answered ${cachedCalls}.`;
+export function spendingOf(
+  { calls, promptTokens, replyTokens, cachedCalls }: Executor['spent'],
+  role = 'executor',
+): string {
+  return `The ${role} answered ${calls} calls, with ${promptTokens} tokens in and ${replyTokens} out. The cache answered ${cachedCalls}.`;
 }

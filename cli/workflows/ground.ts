@@ -1,5 +1,5 @@
 import type { Leader, SearchLabel } from '../../schemas/workflows.ts';
-import type { Executor } from '../../src/workflows/problems/executor.ts';
+import type { Executor } from '../../src/workflows/executor.ts';
 import type { SearchCard } from '../../src/workflows/search-folder.ts';
 import type { Scoring, Subject } from '../../src/workflows/task.ts';
 

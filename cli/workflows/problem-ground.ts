@@ -4,14 +4,33 @@ import { GreenforkError } from '../../src/base/errors.ts';
 import { contentId } from '../../src/base/hash.ts';
 import { readWorkflow } from '../../src/workflows/language/checker.ts';
 import { LimitPassed } from '../../src/workflows/language/meter.ts';
-import { readProblems } from '../../src/workflows/problems/problem-file.ts';
-import { solving } from '../../src/workflows/problems/solving.ts';
+import { type Problem, readProblems } from '../../src/workflows/problems/problem-file.ts';
+import { type Examination, solving } from '../../src/workflows/problems/solving.ts';
 import { PROBLEM_SUBJECT as subject } from '../../src/workflows/problems/subject.ts';
-import { withProgress } from '../progress.ts';
+import { notify, withProgress } from '../progress.ts';
 import { chatModelNamed, examinationBy } from './executors.ts';
 import type { ProblemOptions } from './flags.ts';
 import type { Finalist, Ground } from './ground.ts';
 import type { Records } from './records.ts';
+
+function scoreOnShow(
+  label: string,
+  code: string,
+  problems: readonly Problem[],
+  examination: Examination,
+): Promise<number | LimitPassed> {
+  return withProgress(label, async (onProgress) => {
+    let done = 0;
+    const onSolved = (): void => onProgress(++done / (problems.length * examination.repeats));
+    try {
+      const workflow = readWorkflow(code, subject.vocabulary);
+      return (await solving(problems, { ...examination, onSolved })(workflow)).score;
+    } catch (error) {
+      if (error instanceof LimitPassed) return error;
+      throw error;
+    }
+  });
+}
 
 export async function problemGround(
   path: string,
@@ -26,6 +45,10 @@ export async function problemGround(
       'bad-import',
       `${path} has only test problems, which a search never sees. Add others.`,
     );
+  const isCut = Math.max(all.validation.length, all.test.length) > maxProblems;
+  notify(
+    `The search has ${validation.length} problems, and the test ${test.length}.${isCut ? ' The file has more: see --max-problems.' : ''}`,
+  );
   const model = await chatModelNamed(options.executor ?? '');
   return {
     subject,
@@ -41,21 +64,17 @@ export async function problemGround(
     },
     async begin(search) {
       const examination = await examinationBy(model, records, search.search_id, options);
-      const testScore = (code: string): Promise<number> =>
-        withProgress('test', async (onProgress) => {
-          let done = 0;
-          const onSolved = (): void => onProgress(++done / (test.length * repeats));
-          try {
-            return (
-              await solving(test, { ...examination, onSolved })(
-                readWorkflow(code, subject.vocabulary),
-              )
-            ).score;
-          } catch (error) {
-            if (error instanceof LimitPassed) return 0;
-            throw error;
-          }
-        });
+      const rootScore = await scoreOnShow('root', subject.root, validation, examination);
+      if (rootScore instanceof LimitPassed) {
+        const message = `Even one plain call passes the limit of ${rootScore.limit}, so every workflow would score 0. Shorten that problem, or lower --reply-tokens.`;
+        throw new GreenforkError('bad-import', message);
+      }
+      const testScore = async (code: string): Promise<number> => {
+        const score = await scoreOnShow('test', code, test, examination);
+        if (!(score instanceof LimitPassed)) return score;
+        notify(`A leader scores 0 on the test, for it passed the limit of ${score.limit}.`);
+        return 0;
+      };
       return {
         score: solving(validation, examination),
         spent: examination.executor.spent,

@@ -10,7 +10,7 @@ import { appendEvents } from '../../src/log/event-log.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { literal } from '../../src/store/duckdb.ts';
 import { query, streamRows } from '../../src/store/query.ts';
-import type { CallCache, CallResult } from '../../src/workflows/problems/executor.ts';
+import type { CallCache, CallResult } from '../../src/workflows/executor.ts';
 import type { Journal } from '../../src/workflows/run-search.ts';
 import type { Experience } from '../../src/workflows/search/pool.ts';
 import type { Workspace } from '../workspace.ts';

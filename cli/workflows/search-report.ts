@@ -19,6 +19,7 @@ interface Outcome {
   /** Where a policy may be consulted, the best leader that does not. */
   readonly plain: Leader | undefined;
   readonly spent: Contest['spent'];
+  readonly writerSpent: Contest['spent'];
 }
 
 function epochsTable(epochs: readonly EpochReport[]): string {
@@ -78,7 +79,7 @@ function jsonOf({
 }
 
 export function searchReport(
-  { label, epochs, leaders, plain, spent }: Outcome,
+  { label, epochs, leaders, plain, spent, writerSpent }: Outcome,
   { out, consult, validationSeeds }: SearchOptions,
 ): Output {
   const [best, isSignals] = [at(leaders, 0), label.dataset_version !== null];
@@ -104,6 +105,7 @@ export function searchReport(
       best: { file, ...(isSignals && { policy }), ...jsonOf(best) },
       ...(plain && { plain: { file: plainFile, policy: plainFile, ...jsonOf(plain) } }),
       ...(spent && { spent }),
+      ...(writerSpent && { writerSpent }),
     },
     text: [
       epochsTable(epochs),
@@ -112,6 +114,7 @@ export function searchReport(
         `Delay is in seconds a vehicle, on the seeds ${validationSeeds.join(', ')}, which chose the winner.`,
       `${file}:\n\n${shown(best)}`,
       plain && `${plainFile}, which asks no policy:\n\n${shown(plain)}`,
+      writerSpent && spendingOf(writerSpent, 'writer'),
       spent
         ? spendingOf(spent)
         : `Try it on other seeds:\n\n  npx greenfork evaluate SCENARIO --policy fixed greedy ${shellWord(policy)}`,

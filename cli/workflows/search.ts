@@ -5,10 +5,13 @@ import { GreenforkError } from '../../src/base/errors.ts';
 import { replaceFile } from '../../src/base/files.ts';
 import { pathEnd } from '../../src/base/paths.ts';
 import { NotFinite } from '../../src/nn/not-finite.ts';
+import { readWorkflow } from '../../src/workflows/language/checker.ts';
 import { writeWorkflowFile } from '../../src/workflows/language/file.ts';
+import { operatorsIn } from '../../src/workflows/language/syntax.ts';
 import { runSearch, type Search } from '../../src/workflows/run-search.ts';
 import { RESULTS, SearchFolder } from '../../src/workflows/search-folder.ts';
 import { EXTENTS, type SearchSettings } from '../../src/workflows/settings.ts';
+import { CONSULT } from '../../src/workflows/signals/vocabulary.ts';
 import type { Output } from '../command.ts';
 import { notify, startProgress } from '../progress.ts';
 import { percent } from '../table.ts';
@@ -72,7 +75,7 @@ async function searchOnShow(
     if (error instanceof GreenforkError && error.code === 'model-server')
       throw new GreenforkError(
         error.code,
-        `${error.message}\nNo workflow was scored for that. The same command goes on from here.`,
+        `${error.message}\nNo workflow was scored for that. Once it is mended, the same command goes on from here.`,
       );
     throw error;
   } finally {
@@ -122,7 +125,7 @@ export async function searchAndChoose(
   };
   const contest = await ground.begin(label);
 
-  const { writer, generator } = await author.open(folder);
+  const { writer, generator, spent: writerSpent } = await author.open(folder, records);
   const task = { ...subject, score: contest.score };
   await searchOnShow(
     { task, writer, generator, isFrozen, folder, journal: records.journal(label) },
@@ -140,8 +143,15 @@ export async function searchAndChoose(
   }));
   await records.crown(label, leaders);
   const plain =
-    options.consult === undefined ? undefined : leaders.find(({ calls }) => calls === 0);
+    options.consult === undefined
+      ? undefined
+      : leaders.find(
+          ({ code }) => !operatorsIn(readWorkflow(code, subject.vocabulary)).includes(CONSULT),
+        );
   await writeWorkflowFile(join(out, RESULTS.best), at(leaders, 0).code);
   if (plain) await writeWorkflowFile(join(out, RESULTS.plain), plain.code);
-  return searchReport({ label, epochs, leaders, plain, spent: contest.spent }, options);
+  return searchReport(
+    { label, epochs, leaders, plain, spent: contest.spent, writerSpent },
+    options,
+  );
 }

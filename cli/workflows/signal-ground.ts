@@ -12,11 +12,12 @@ import { labelOf } from '../../src/store/union.ts';
 import { prepareToolchain } from '../../src/sumo/toolchain.ts';
 import { readWorkflow } from '../../src/workflows/language/checker.ts';
 import { writeWorkflowFile } from '../../src/workflows/language/file.ts';
-import { RESULTS } from '../../src/workflows/search-folder.ts';
+import { readCard, RESULTS } from '../../src/workflows/search-folder.ts';
 import { casesIn } from '../../src/workflows/signals/cases.ts';
 import { nameOfWorkflow } from '../../src/workflows/signals/policy-names.ts';
 import { screening } from '../../src/workflows/signals/screening.ts';
 import { signalSubject } from '../../src/workflows/signals/subject.ts';
+import { CONSULT } from '../../src/workflows/signals/vocabulary.ts';
 import { runTrials } from '../evaluations.ts';
 import { policyNamed } from '../policies.ts';
 import { notify, withProgress } from '../progress.ts';
@@ -85,6 +86,14 @@ async function delaysOf(
   );
 }
 
+/** A search that resumes keeps its version, however its dataset has grown. */
+async function pinned(reference: string, { out, overwrite }: SearchOptions): Promise<string> {
+  const { dataset, version } = (overwrite ? undefined : await readCard(out))?.settings ?? {};
+  return dataset === reference && version !== undefined
+    ? `${reference}@${String(version)}`
+    : reference;
+}
+
 export async function signalGround(
   workspace: Workspace,
   reference: string,
@@ -92,7 +101,7 @@ export async function signalGround(
   options: SearchOptions,
 ): Promise<Ground> {
   const { rows, consult, scenario, leaders } = options;
-  const version = await workspace.openDecisions(reference);
+  const version = await workspace.openDecisions(await pinned(reference, options));
   const label = labelOf([version]);
   const where = await conditionOf({ source: version, label }, options.where);
   if (String(await rulesIn(version, where)) === 'free') {
@@ -117,6 +126,7 @@ export async function signalGround(
     data: { dataset: version.name, dataset_version: version.version },
     settings: {
       dataset: version.name,
+      version: version.version,
       fingerprint: cases.fingerprint,
       rows: cases.searched.length,
       ...(consulted && { consult: consulted.id }),
@@ -128,7 +138,11 @@ export async function signalGround(
           const count = Math.max(1, leaders);
           const both = [
             ...(await records.contenders(search, count)),
-            ...(await records.contenders(search, count, 'calls = 0')),
+            ...(await records.contenders(
+              search,
+              count,
+              `NOT list_contains(operators, '${CONSULT}')`,
+            )),
           ];
           const contenders = [...new Map(both.map((own) => [own.node_id, own])).values()];
           const delays =

@@ -1,5 +1,6 @@
 import { withDefaults } from '../../src/base/collections.ts';
 import { isSmall } from '../../src/nn/architecture.ts';
+import { Executor } from '../../src/workflows/executor.ts';
 import type { SearchCard, SearchFolder } from '../../src/workflows/search-folder.ts';
 import type { Writer } from '../../src/workflows/search/writer.ts';
 import { type EXTENTS, SUITED } from '../../src/workflows/settings.ts';
@@ -11,13 +12,17 @@ import { hosting } from '../devices.ts';
 import { notify, startProgress } from '../progress.ts';
 import { chatModelNamed } from './executors.ts';
 import type { SearchOptions } from './flags.ts';
+import type { Records } from './records.ts';
 
 /** Who will write, known before anything is loaded or trained. */
 export interface Author {
   readonly pace: keyof typeof EXTENTS;
   /** All that its replies depend on. */
   readonly settings: SearchCard['settings'];
-  open(folder: SearchFolder): Promise<{ writer: Writer; generator?: Generator }>;
+  open(
+    folder: SearchFolder,
+    records: Records,
+  ): Promise<{ writer: Writer; generator?: Generator; spent?: Executor['spent'] }>;
 }
 
 async function generatorFor(subject: Subject, options: SearchOptions): Promise<Author> {
@@ -69,7 +74,10 @@ export async function authorFor(subject: Subject, options: SearchOptions): Promi
   const model = await chatModelNamed(name);
   return {
     ...{ pace: 'fixed', settings: { writer: model.id, temperature, maxTokens } },
-    open: () =>
-      Promise.resolve({ writer: fixedWriter(model, subject, { temperature, maxTokens }) }),
+    async open({ card }, records) {
+      const cache = await records.calls(`writer of ${card.searchId}`);
+      const executor = new Executor(model, { temperature, maxTokens, maxSeconds: Infinity }, cache);
+      return { writer: fixedWriter(executor, subject), spent: executor.spent };
+    },
   };
 }

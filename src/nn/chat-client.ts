@@ -16,6 +16,12 @@ const CURES: Record<number, string | undefined> = {
   404: 'Check the address, which usually ends in /v1, and the name in #model=NAME.',
 };
 
+/** How servers word a 400 for a chat that does not fit. */
+const TOO_LONG = /context|too long|too many tokens|shorter prompt/i;
+
+/** The server is well, and will never take that chat. */
+export class ChatTooLong extends GreenforkError {}
+
 const modelList = z.object({ data: z.array(z.object({ id: z.string() })) });
 const completion = z.object({
   choices: z.array(z.object({ message: z.object({ content: z.string().nullish() }) })).min(1),
@@ -44,6 +50,7 @@ interface Failure {
   readonly fault: string;
   readonly cure: string;
   readonly mayPass: boolean;
+  readonly isTooLong?: boolean;
   /** What the server asks for. */
   readonly pauseMs?: number;
 }
@@ -87,6 +94,7 @@ async function attempt<T>(
       fault: `status ${status}${reason ? `, ${JSON.stringify(reason)}` : ''}`,
       cure: CURES[status] ?? "See the server's log.",
       mayPass: PASSING_STATUSES.includes(status),
+      isTooLong: status === 413 || (status === 400 && TOO_LONG.test(reason ?? '')),
       pauseMs: 1000 * Number(headers.get('retry-after')) || 0,
     };
   } catch (error) {
@@ -117,7 +125,7 @@ async function call<T>(
     if ('value' in result) return { ...result, seconds: (performance.now() - startedAt) / 1000 };
     if (!result.mayPass || tries > server.retries) {
       const after = tries > 1 ? ` after ${tries} tries` : '';
-      throw new GreenforkError(
+      throw new (result.isTooLong ? ChatTooLong : GreenforkError)(
         'model-server',
         `${server.url}${route} failed${after}: ${result.fault}. ${result.cure}`,
       );

@@ -5,7 +5,7 @@ import { sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
 import { seededRandom } from '../base/random.ts';
-import { askServer } from '../nn/chat-client.ts';
+import { askServer, ChatTooLong } from '../nn/chat-client.ts';
 import { hashOf } from '../nn/files/model-files.ts';
 import { nucleusSampler } from '../nn/sampling.ts';
 import { onlyModelOf, parseServerAddress, serverAt, serverOptions } from '../nn/server-address.ts';
@@ -60,11 +60,16 @@ async function serverModel(address: string, key: string | undefined): Promise<Ch
       parallel,
     },
     async ask(messages, sampling) {
-      const { text, usage, seconds } = await askServer(
+      const reply = await askServer(
         server,
         { model, ...sampling, mayThink: thinking === 'default' },
         messages,
-      );
+      ).catch((error: unknown) => {
+        if (error instanceof ChatTooLong) return undefined;
+        throw error;
+      });
+      if (!reply) return undefined;
+      const { text, usage, seconds } = reply;
       return {
         ...{ text, seconds, replyTokens: usage?.completion_tokens ?? guess(text) },
         promptTokens: usage?.prompt_tokens ?? guess(...messages.map(({ content }) => content)),

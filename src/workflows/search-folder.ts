@@ -50,7 +50,7 @@ const searchCard = z.object({
 });
 export type SearchCard = z.infer<typeof searchCard>;
 
-async function readCard(folder: string): Promise<SearchCard | undefined> {
+export async function readCard(folder: string): Promise<SearchCard | undefined> {
   const what = join(folder, CARD_FILE);
   const bytes = await unlessMissing(readFile(what));
   if (bytes === undefined) return undefined;

@@ -42,7 +42,7 @@ class Checker {
     const unknown = (what: string, name: string, known: Iterable<string>): WorkflowFault =>
       new WorkflowFault(
         place,
-        `there is no ${what} ${quoted(name)}. There are ${[...known].join(', ')}.`,
+        `there is no ${what} ${quoted(name)}. This task has: ${[...known].join(', ')}.`,
       );
     switch (term.kind) {
       case 'literal':

@@ -13,7 +13,7 @@ const MAX_TEXT_CHARACTERS = 50_000;
 
 /** A run has gone past a limit, which is the workflow's own doing. */
 export class LimitPassed extends GreenforkError {
-  constructor(limit: string) {
+  constructor(readonly limit: string) {
     super('bad-workflow', `The workflow passed the limit of ${limit}. Simplify it.`);
   }
 }

@@ -6,7 +6,7 @@ const KEYWORDS = new Set(['let', 'if', 'return', 'and', 'or', 'not']);
 
 /** A word, a number, a text, a mark, a comment, a line's end, a gap, or any other character. */
 const PIECE =
-  /([A-Za-z_]\w*)|(\d[\w.]*)|("(?:[^"\\\r\n]|\\.)*"?)|([<>=!]=|[-+*/<>=(),])|#[^\r\n]*|(\r\n?|\n)|[^\S\r\n]+|([^])/gu;
+  /([A-Za-z_]\w*)|(\.?\d[\w.]*)|("(?:[^"\\\r\n]|\\.)*"?)|([<>=!]=|[-+*/<>=(),])|#[^\r\n]*|(\r\n?|\n)|[^\S\r\n]+|([^])/gu;
 
 /** With more digits, a number would not print as it was written. */
 const NUMBER = /^\d{1,9}(\.\d{1,6})?$/;
@@ -21,12 +21,18 @@ export function quoted(text: string): string {
   return JSON.stringify(text.length > 24 ? `${text.slice(0, 24)}…` : text);
 }
 
+/** A character that cannot be seen goes by its number. */
+function nameOf(character: string): string {
+  const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
+  return /[\p{C}\p{M}]/u.test(character) ? `the character U+${code}` : quoted(character);
+}
+
 function literalOf(text: string, place: Place): number | string {
   if (NUMBER.test(text)) return Number(text);
   if (!text.startsWith('"'))
     throw new WorkflowFault(
       place,
-      `${quoted(text)} is no number. Write up to 9 digits, and up to 6 after a point.`,
+      `${quoted(text)} is no number. Write 1 to 9 digits, and up to 6 after a point, as in 0.5.`,
     );
   const value = readJson(text, z.string());
   if (value !== undefined) return value;
@@ -50,7 +56,7 @@ export function scan(source: string): Word[] {
       );
     if (stray) {
       const cure = /['‘’“”]/.test(text) ? 'Put a text in plain double quotes.' : 'Remove it.';
-      throw new WorkflowFault(place, `${quoted(text)} is not part of the language. ${cure}`);
+      throw new WorkflowFault(place, `${nameOf(text)} is not part of the language. ${cure}`);
     }
     if (lineEnd) [line, lineStart] = [line + 1, match.index + text.length];
     if (number ?? string)

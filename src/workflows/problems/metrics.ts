@@ -5,6 +5,7 @@ export type MetricName = (typeof METRIC_NAMES)[number];
 const NUMBER =
   /(?:(?<![\p{L}\p{N})])[-−])?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\p{L}\p{N}.])\.\d+)(?:e[-+]?\d+)?/gu;
 const WORD = new RegExp(String.raw`${NUMBER.source}|[\p{L}\p{M}\p{N}]+`, 'gu');
+const FRACTION = new RegExp(String.raw`${NUMBER.source}(?:[/⁄][1-9]\d*)?`, 'gu');
 
 /** Without case and punctuation. A text of marks alone is one word. */
 function wordsOf(text: string): string[] {
@@ -13,8 +14,10 @@ function wordsOf(text: string): string[] {
 }
 
 export function lastNumberIn(text: string): number | undefined {
-  const found = text.normalize('NFKC').toLowerCase().match(NUMBER)?.at(-1);
-  return found === undefined ? undefined : Number(found.replaceAll(',', '').replace('−', '-'));
+  const found = text.normalize('NFKC').toLowerCase().match(FRACTION)?.at(-1);
+  const [above, below = 1] =
+    found?.replaceAll(',', '').replace('−', '-').split(/[/⁄]/).map(Number) ?? [];
+  return above === undefined ? undefined : above / below;
 }
 
 /** From 0 to 1. */

@@ -4,7 +4,7 @@ import { range } from '../../base/collections.ts';
 import type { ChatModel } from '../chat-model.ts';
 import { readWorkflow } from '../language/checker.ts';
 import { EMPTY_WORKFLOW } from '../language/syntax.ts';
-import { Executor } from './executor.ts';
+import { Executor } from '../executor.ts';
 import { METRICS } from './metrics.ts';
 import { readProblems } from './problem-file.ts';
 import { solve, solving } from './solving.ts';
@@ -19,14 +19,18 @@ function examinationWith(...replies: string[]) {
     ...{ name: 'm', id: 'm', isPinned: true, parallel: 1 },
     ask: async ([message], { temperature }) => ({
       text: replies[asked.push([message!.content, temperature]) - 1]!,
-      ...{ promptTokens: 10, replyTokens: 1, seconds: 1 },
+      ...{ promptTokens: 10, replyTokens: 1, seconds: replies[0] === 'stalled' ? 61 : 1 },
     }),
   };
-  const executor = new Executor(model, 9, {
-    executor: 'm',
-    known: new Map(),
-    record: async () => {},
-  });
+  const executor = new Executor(
+    model,
+    { maxTokens: 9, temperature: 0.7, maxSeconds: 60 },
+    {
+      executor: 'm',
+      known: new Map(),
+      record: async () => {},
+    },
+  );
   return {
     asked,
     executor,
@@ -43,6 +47,8 @@ test.for([
   ['number', 'From 3 we get 1,200.50.', '1200.5', 1],
   ['number', 'It is 10-4', '4', 1],
   ['number', '−4', '-4', 1],
+  ['number', '5', '3/5', 0],
+  ['number', 'So 0.6.', '3/5', 1],
   ['number', 'none', '0', 0],
   ['f1', 'red red bus', 'big red bus stop', 4 / 7],
 ] as const)('%s scores %j against %j as %d', ([metric, given, expected, score]) => {
@@ -88,6 +94,12 @@ test('the six operators chain their replies, and a repeated call is another draw
     replyTokens: 7,
     cachedCalls: 7,
   });
+});
+
+test('one call that outlasts the limit is an outage, and no passed limit', async () => {
+  await expect(
+    solve(workflowOf('return Custom("", problem)'), [PROBLEM], examinationWith('stalled')),
+  ).rejects.toMatchObject({ code: 'model-server' });
 });
 
 test('the empty workflow scores 0, and calls nothing', async () => {

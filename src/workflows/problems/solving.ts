@@ -1,10 +1,11 @@
 import { mean, range, sum } from '../../base/collections.ts';
 import { sideBySide } from '../../base/side-by-side.ts';
 import { interpret } from '../language/interpreter.ts';
-import { type Budget, Meter } from '../language/meter.ts';
+import { type Budget, LimitPassed, Meter } from '../language/meter.ts';
+import { quoted } from '../language/scanner.ts';
 import type { Workflow } from '../language/syntax.ts';
 import type { Scoring } from '../task.ts';
-import type { Executor } from './executor.ts';
+import type { Executor } from '../executor.ts';
 import { type MetricName, METRICS } from './metrics.ts';
 import type { Problem } from './problem-file.ts';
 import { type Attempt, PROBLEM_VOCABULARY } from './vocabulary.ts';
@@ -41,6 +42,15 @@ function attemptAt({ text }: Problem, repeat: number, { executor, repeats }: Exa
   };
 }
 
+async function answerOf(workflow: Workflow, attempt: Attempt, meter: Meter): Promise<string> {
+  try {
+    return String((await interpret(workflow, PROBLEM_VOCABULARY, attempt, meter)) ?? '');
+  } catch (error) {
+    if (!(error instanceof LimitPassed)) throw error;
+    throw new LimitPassed(`${error.limit}, on the problem ${quoted(attempt.problem)}`);
+  }
+}
+
 /** One for each problem and repeat. */
 export function solve(
   workflow: Workflow,
@@ -51,14 +61,7 @@ export function solve(
   const runs = range(repeats).flatMap((repeat) => problems.map((problem) => ({ problem, repeat })));
   return sideBySide(runs, executor.model.parallel, async ({ problem, repeat }) => {
     const meter = new Meter(budget);
-    const given = String(
-      (await interpret(
-        workflow,
-        PROBLEM_VOCABULARY,
-        attemptAt(problem, repeat, examination),
-        meter,
-      )) ?? '',
-    );
+    const given = await answerOf(workflow, attemptAt(problem, repeat, examination), meter);
     const score = Math.max(...problem.answers.map((answer) => METRICS[metric](given, answer)));
     onSolved?.();
     return { ...problem, given, score, calls: meter.calls, tokens: meter.tokens };

@@ -1,7 +1,7 @@
 import { at } from '../../base/collections.ts';
 import { checkLength } from '../language/meter.ts';
 import type { Operator, Vocabulary } from '../language/vocabulary.ts';
-import type { CallResult } from './executor.ts';
+import type { CallResult } from '../executor.ts';
 
 /** A workflow sees the problem, and never its answer. */
 export interface Attempt {

@@ -1,28 +1,25 @@
+import { at } from '../../base/collections.ts';
 import { sideBySide } from '../../base/side-by-side.ts';
-import type { ChatModel, Sampling } from '../chat-model.ts';
+import type { Executor } from '../executor.ts';
+import { LimitPassed } from '../language/meter.ts';
 import type { Writer } from '../search/writer.ts';
 import type { Subject } from '../task.ts';
 import { fullForm } from './forms.ts';
 
-/** A model that writes and does not learn, as in AFlow. */
-export function fixedWriter(
-  model: ChatModel,
-  subject: Subject,
-  { maxTokens, temperature }: Omit<Sampling, 'seed'>,
-): Writer {
-  const form = fullForm(subject);
+/** A model that writes and does not learn, as in AFlow. Its replies are cached, so a search that resumes gets them again. */
+export function fixedWriter(executor: Executor, subject: Subject): Writer {
+  const [form, { name, parallel }] = [fullForm(subject), executor.model];
   return {
-    name: model.name,
+    name,
     write: (requests) =>
-      sideBySide(requests, model.parallel, async ({ brief, random }) => {
-        const reply = await model.ask(form.chat(brief), {
-          maxTokens,
-          temperature,
-          seed: Math.floor(random() * 2 ** 31),
-        });
-        return reply
-          ? { text: reply.text }
-          : { error: `The prompt and a reply are too long for ${model.name}.` };
+      sideBySide(requests, parallel, async ({ brief, random }) => {
+        const [chat, draw] = [form.chat(brief), 1 + Math.floor(random() * 2 ** 30)];
+        try {
+          return { text: (await executor.ask(at(chat, 1).content, draw, [at(chat, 0)])).reply };
+        } catch (error) {
+          if (!(error instanceof LimitPassed)) throw error;
+          return { error: `The prompt and a reply are too long for ${name}.` };
+        }
       }),
   };
 }

@@ -1,10 +1,17 @@
-import type { ModelCall } from '../../../schemas/workflows.ts';
-import { contentId } from '../../base/hash.ts';
-import type { ChatModel } from '../chat-model.ts';
-import { LimitPassed } from '../language/meter.ts';
+import type { ModelCall } from '../../schemas/workflows.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { contentId } from '../base/hash.ts';
+import type { ChatMessage } from '../nn/tokenizer.ts';
+import type { ChatModel } from './chat-model.ts';
+import { LimitPassed } from './language/meter.ts';
 
-/** Of every draw but the first, which is the likeliest reply. */
-const TEMPERATURE = 0.7;
+export interface ExecutorSettings {
+  readonly maxTokens: number;
+  /** Of every draw but the first, which is the likeliest reply. */
+  readonly temperature: number;
+  /** One call that takes longer is an outage, and no workflow's doing. */
+  readonly maxSeconds: number;
+}
 
 export function callId({
   executor,
@@ -24,7 +31,7 @@ export interface CallCache {
   record(call: ModelCall): Promise<void>;
 }
 
-/** Answers the calls of workflows, and asks its model each thing once. */
+/** Answers the calls of workflows, or a fixed writer's briefs, and asks its model each thing once. */
 export class Executor {
   /** What the model has really been asked since the start of this command. */
   readonly spent = { calls: 0, promptTokens: 0, replyTokens: 0, cachedCalls: 0 };
@@ -32,28 +39,38 @@ export class Executor {
 
   constructor(
     readonly model: ChatModel,
-    private readonly maxTokens: number,
+    private readonly settings: ExecutorSettings,
     private readonly cache: CallCache,
   ) {}
 
-  ask(prompt: string, draw: number): Promise<CallResult> {
+  /** The cache takes `preamble` to be the same in all calls. */
+  ask(prompt: string, draw: number, preamble: readonly ChatMessage[] = []): Promise<CallResult> {
     const id = callId({ executor: this.cache.executor, prompt, draw });
     const known = this.cache.known.get(id) ?? this.asked.get(id);
     this.spent.cachedCalls += Number(known !== undefined);
-    const result = Promise.resolve(known ?? this.call(prompt, draw));
+    const result = Promise.resolve(known ?? this.call(prompt, draw, preamble));
     this.asked.set(id, result);
     return result;
   }
 
-  private async call(prompt: string, draw: number): Promise<CallResult> {
-    const { model, maxTokens, cache, spent } = this;
-    const answer = await model.ask([{ role: 'user', content: prompt }], {
+  private async call(
+    prompt: string,
+    draw: number,
+    preamble: readonly ChatMessage[],
+  ): Promise<CallResult> {
+    const { model, cache, spent } = this;
+    const { maxTokens, temperature, maxSeconds } = this.settings;
+    const answer = await model.ask([...preamble, { role: 'user', content: prompt }], {
       maxTokens,
-      temperature: draw === 0 ? 0 : TEMPERATURE,
+      temperature: draw === 0 ? 0 : temperature,
       seed: draw,
     });
     if (!answer) throw new LimitPassed(`the context of ${model.name}`);
     const { text, promptTokens, replyTokens, seconds } = answer;
+    if (seconds > maxSeconds) {
+      const message = `${model.name} took ${seconds.toFixed(1)} s for one call, and a whole problem may take ${maxSeconds} s. Relieve it, or raise --max-seconds.`;
+      throw new GreenforkError('model-server', message);
+    }
     const result = {
       reply: text.trim(),
       prompt_tokens: promptTokens,
