@@ -41,10 +41,14 @@ export const signalFlags = {
   ),
   validationSeeds: flag(
     list(integer(...VALIDATION_SEEDS)),
-    [1000, 1001, 1002],
+    [1000, 1001, 1002, 1003, 1004],
     "SUMO's seeds for choosing among the leaders",
   ),
-  leaders: flag(integer(0, 100), 6, 'the best-scored workflows that run in closed loop'),
+  leaders: flag(
+    integer(0, 100),
+    12,
+    'the best-scored workflows, unlike each other, that run in closed loop',
+  ),
 };
 
 export const problemFlags = {

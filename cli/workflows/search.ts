@@ -17,6 +17,7 @@ import { notify, startProgress } from '../progress.ts';
 import { percent } from '../table.ts';
 import { Workspace } from '../workspace.ts';
 import type { SearchOptions } from './flags.ts';
+import type { Contest } from './ground.ts';
 import { problemGround } from './problem-ground.ts';
 import { Records } from './records.ts';
 import { searchReport } from './search-report.ts';
@@ -54,16 +55,22 @@ function settingsOf(options: SearchOptions, { pace }: Author): SearchSettings {
 async function searchOnShow(
   search: Omit<Search, 'onProgress'>,
   settings: SearchSettings,
+  spent: Contest['spent'],
 ): Promise<void> {
   const { epochs, episodes, rounds, evaluations } = settings;
   const planned = Math.min(epochs, Math.ceil(evaluations / (episodes * (rounds - 1))));
   const bar = startProgress('search');
-  const onProgress: Search['onProgress'] = (done, last) =>
-    bar.update(
-      Math.min(1, done / planned),
-      last &&
-        `epoch ${last.epoch}: ${percent(last.failureRate)} failed, mean score ${last.meanScore.toFixed(2)}, best ${last.bestScore.toFixed(2)}`,
-    );
+  let [share, figures] = [0, ''];
+  const show = (): void =>
+    bar.update(share, [figures, spent && `${spent.calls} calls`].filter(Boolean).join('; '));
+  const onProgress: Search['onProgress'] = (done, last) => {
+    share = Math.min(1, done / planned);
+    if (last)
+      figures = `epoch ${last.epoch}: ${percent(last.failureRate)} failed, mean score ${last.meanScore.toFixed(2)}, best ${last.bestScore.toFixed(2)}`;
+    show();
+  };
+  // With an executor, one round can take minutes.
+  const timer = setInterval(show, 1000);
   try {
     await runSearch({ ...search, onProgress }, settings);
   } catch (error) {
@@ -79,6 +86,7 @@ async function searchOnShow(
       );
     throw error;
   } finally {
+    clearInterval(timer);
     bar.stop();
   }
 }
@@ -130,6 +138,7 @@ export async function searchAndChoose(
   await searchOnShow(
     { task, writer, generator, isFrozen, folder, journal: records.journal(label) },
     settings,
+    contest.spent,
   );
   for (const [name, bytes] of Object.entries((await generator?.files()) ?? {}))
     await replaceFile(join(out, RESULTS.generator, name), bytes);

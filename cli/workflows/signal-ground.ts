@@ -17,6 +17,7 @@ import { casesIn } from '../../src/workflows/signals/cases.ts';
 import { nameOfWorkflow } from '../../src/workflows/signals/policy-names.ts';
 import { screening } from '../../src/workflows/signals/screening.ts';
 import { signalSubject } from '../../src/workflows/signals/subject.ts';
+import { unalike } from '../../src/workflows/signals/variety.ts';
 import { CONSULT } from '../../src/workflows/signals/vocabulary.ts';
 import { runTrials } from '../evaluations.ts';
 import { policyNamed } from '../policies.ts';
@@ -29,6 +30,9 @@ import type { Contender, Records } from './records.ts';
 
 /** Of a dataset's own scenarios, those with the most rows. */
 const MOST_WORLDS = 4;
+
+/** The best-scored workflows, among which the leaders are found. */
+const MOST_CONTENDERS = 2000;
 
 async function worldsOf(
   { store }: Workspace,
@@ -135,14 +139,15 @@ export async function signalGround(
       Promise.resolve({
         score: screening(cases.searched),
         async finalists() {
-          const count = Math.max(1, leaders);
+          const leading = async (condition?: string): Promise<Contender[]> =>
+            unalike(
+              await records.contenders(search, MOST_CONTENDERS, condition),
+              cases.searched,
+              Math.max(1, leaders),
+            );
           const both = [
-            ...(await records.contenders(search, count)),
-            ...(await records.contenders(
-              search,
-              count,
-              `NOT list_contains(operators, '${CONSULT}')`,
-            )),
+            ...(await leading()),
+            ...(consulted ? await leading(`NOT list_contains(operators, '${CONSULT}')`) : []),
           ];
           const contenders = [...new Map(both.map((own) => [own.node_id, own])).values()];
           const delays =
