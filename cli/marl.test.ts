@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { openEnvironment, openVersion } from '../library/index.ts';
@@ -60,6 +60,7 @@ test('Ctrl-C leaves no process, and the resumed run has the same weights and tra
   expect(await refused('evaluate', scenario, '--policy', 'stopped', ...PACE)).toContain(
     'training has not finished',
   );
+  cpSync(join(cwd, 'stopped'), join(cwd, 'mixed'), { recursive: true });
   // The dataset has no version yet, so its events alone tell what it holds.
   expect(await refused('generate', scenario, '--dataset', 'again')).toContain(
     'again holds transitions',
@@ -137,6 +138,11 @@ test('a checkpoint or a model of another network, pace or run is refused', async
     ].map((pattern) => expect.stringMatching(pattern)),
   );
   expect(readFileSync(join(cwd, 'team', 'agents.safetensors'))).toEqual(weights);
+  const card = JSON.parse(readFileSync(join(cwd, 'mixed', 'agents.json'), 'utf8'));
+  const checkpoint = join(cwd, 'mixed', 'checkpoint.safetensors');
+  const bytes = readFileSync(checkpoint, 'latin1');
+  writeFileSync(checkpoint, bytes.replace(card.runId, '0'.repeat(card.runId.length)), 'latin1');
+  expect(await refused(...TRAIN, '--out', 'mixed')).toContain('is of another network or run');
   const foreign = temporaryFolder();
   writeFileSync(join(foreign, 'notes.txt'), 'mine');
   expect(await refused(...TRAIN, '--out', foreign, '--overwrite')).toContain('holds other files');

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RoundReport } from '../../schemas/marl.ts';
@@ -108,6 +109,10 @@ async function trainNetwork(
 ): Promise<FinishedTeamCard['results']> {
   const [{ runId, steps: budget, seed }, checkpoint] = [plan.card, join(folder, CHECKPOINT_FILE)];
   const saved = readCheckpoint(checkpoint, runId);
+  if (!saved && existsSync(checkpoint)) {
+    const message = `${checkpoint} is of another network or run. Move it away, or pass --overwrite.`;
+    throw new GreenforkError('bad-model', message);
+  }
   const arrays = saved?.arrays ?? network.initialWeights(seed);
   if (!saved) await saveModel(join(folder, UNTRAINED_FOLDER), plan, arrays);
   const { step = 0, updates = 0, round: first = 0, rewardParts = {} } = saved?.progress ?? {};

@@ -124,6 +124,20 @@ async function resultPanels({ reader }: Visit, runs: readonly Run[]): Promise<Pa
   ];
 }
 
+/** Each page of ablations has the whole network too. */
+function pagesOf(all: readonly Run[]): { value: string; label: string; runs: Run[] }[] {
+  return [...groupBy(all, ({ task }) => task)].flatMap(([task, own]) => {
+    const whole = all
+      .filter((one) => `${one.task}, ablations` === task && /^ic3net-plus\b/.test(one.run))
+      .slice(0, 1);
+    const count = Math.ceil(own.length / (MOST_RUNS - whole.length));
+    return runsOf(own, Math.ceil(own.length / count)).map((runs, page) => {
+      const label = page === 0 ? task : `${task} (${page + 1})`;
+      return { value: label, label, runs: [...whole, ...runs] };
+    });
+  });
+}
+
 export async function agentsView(visit: Visit): Promise<Content> {
   const { reader, pinned } = visit;
   const version = pinned?.name === MARL_DATASET ? pinned : await reader.open(MARL_DATASET);
@@ -134,13 +148,7 @@ export async function agentsView(visit: Visit): Promise<Content> {
       `No team of agents has been trained ${pinned ? "on this version's scenarios" : 'yet'}.`,
       ['npx greenfork marl train grid --out models/team'],
     );
-  const pages = [...groupBy(all, ({ task }) => task)].flatMap(([task, own]) =>
-    runsOf(own, MOST_RUNS).map((runs, page) => {
-      const label = page === 0 ? task : `${task} (${page + 1})`;
-      return { value: label, label, runs };
-    }),
-  );
-  const [{ runs }, picker] = visit.choose('Task', 'task', pages);
+  const [{ runs }, picker] = visit.choose('Task', 'task', pagesOf(all));
   const curves = await reader.ask(version, curvesSql(runs));
   const series = { column: 'run', names: runs.map(({ run }) => run) };
   const charts = Object.entries(CURVES).map(([column, [title, label]]): Panel => ({

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { range } from '../../base/collections.ts';
 import { readWorkflow } from '../language/checker.ts';
 import { EMPTY_WORKFLOW } from '../language/syntax.ts';
 import { type Case, screening } from './screening.ts';
+import { unalike } from './variety.ts';
 import { signalVocabulary } from './vocabulary.ts';
 
 const crowd = { halted: 2, waited: 9, pressure: -1, distances: [10, 50], seconds: [1, 3, 8] };
@@ -34,4 +36,13 @@ test.for([
   'vote(1 < 2, 1 < 2, 2 < 1) and not vote(1 < 2, 2 < 1)',
 ])('%s', async (condition) => {
   expect((await scoreOf(`if ${condition} return policy() return switch`)).score).toBe(1);
+});
+
+test('a leader acts unlike every earlier one on a twentieth of the decisions', async () => {
+  const cases = range(100).map((elapsed) => caseOf(elapsed, 'extend', 1));
+  const rules = [50, 54, 55, 46, 58, 45, 10].map((limit) => ({
+    limit,
+    code: `if elapsed < ${limit} return extend return switch`,
+  }));
+  expect((await unalike(rules, cases, 3)).map(({ limit }) => limit)).toEqual([50, 55, 45]);
 });

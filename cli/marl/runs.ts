@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { materialize } from '../../consumers/materializer.ts';
+import { MARL_DATASET } from '../../schemas/marl.ts';
+import type { Team } from '../../schemas/teams.ts';
+import { at } from '../../src/base/collections.ts';
+import type { World } from '../../src/episode/world.ts';
+import { planRun, type RunPlan, type RunRequest } from '../../src/marl/plan.ts';
+import { claimFolder, type FinishedTeamCard } from '../../src/marl/run-folder.ts';
+import type { CommonValues } from '../command.ts';
+import type { CompareFlags } from '../commands/marl-compare.ts';
+import { runOnWorkers, type TeamJob } from '../jobs.ts';
+import type { Workspace } from '../workspace.ts';
+
+export interface Venue {
+  readonly world: World;
+  readonly team: Team;
+}
+
+export interface Trained extends RunPlan, Readonly<Pick<FinishedTeamCard, 'results'>> {
+  readonly folder: string;
+}
+
+export type Wish = Pick<RunRequest, 'algorithm' | 'objective'> & Partial<RunRequest>;
+
+export const slugOf = (name: string): string => name.replace(/^\.+|[^\p{L}\p{N}.]+/gu, '-');
+
+/** The training runs of a comparison, each in a folder of its own. A finished one is not trained again. */
+export class Runs {
+  /** Two parts may want one run, and `--overwrite` must not train it twice. */
+  private readonly claimed = new Set<string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly options: CompareFlags & CommonValues,
+  ) {}
+
+  async train({ world, team }: Venue, wishes: readonly Wish[]): Promise<Trained[]> {
+    const { out, steps, seed, settings: preset, store, log, workers, overwrite } = this.options;
+    const jobs: TeamJob[] = [];
+    const known = new Map<string, Trained['results']>();
+    const planned = wishes.map((wish) => {
+      const plan = planRun(world, team, { steps, seed, preset, ...wish });
+      const { scenario, objective, learner, ...card } = plan.card;
+      const names = [scenario, objective, `${learner} ${card.steps} seed ${card.seed}`];
+      return { plan, folder: join(out, ...names.map(slugOf)) };
+    });
+    for (const { plan, folder } of planned) {
+      const { results } = await claimFolder(
+        folder,
+        plan.card,
+        overwrite && !this.claimed.has(folder),
+      );
+      this.claimed.add(folder);
+      if (results) known.set(folder, results);
+      else if (!jobs.some((job) => job.folder === folder))
+        jobs.push({ kind: 'team', plan, folder, store, log });
+    }
+    // The topic is made once, and not by each worker.
+    await this.workspace.log.append(MARL_DATASET, []);
+    const results = await runOnWorkers('train', jobs, workers);
+    for (const [index, { folder }] of jobs.entries()) known.set(folder, at(results, index));
+    await materialize(this.workspace.feed(MARL_DATASET));
+    return planned.flatMap(({ plan, folder }) => {
+      const own = known.get(folder);
+      return own ? [{ ...plan, folder, results: own }] : [];
+    });
+  }
+}
