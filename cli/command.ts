@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { GreenforkError } from '../src/base/errors.ts';
-import { readConfiguration } from './configuration.ts';
 import { commonFlags, type Flag, type Flags, type ValuesOf } from './options.ts';
 
 /** What a command has to say: `json` under --json and `text` otherwise, or a `stream` for both. */
@@ -67,7 +66,10 @@ export function register(parent: Command, spec: CommandSpec, all: readonly Comma
 
   child.action(async () => {
     const file = child.getOptionValue('config') as string | undefined;
-    const configured = file === undefined ? {} : await readConfiguration(file, spec, all);
+    const configured =
+      file === undefined
+        ? {}
+        : await (await import('./configuration.ts')).readConfiguration(file, spec, all);
     const values = options.map(({ key, flag, option }) => {
       const name = option.attributeName();
       // Commander reads --no-thing as thing = false. Here it is a switch like any other.

@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import * as z from 'zod';
+import * as library from '../library/index.ts';
+import { packagePath } from '../src/base/paths.ts';
+import { COMMANDS } from './catalogue.ts';
+import { flagName } from './command.ts';
+import { commonFlags, fallbacksOf, type Flags } from './options.ts';
+
+const linesOf = (flags: Flags) =>
+  Object.entries(flags).map(([key, flag]) => {
+    // This default is the machine's.
+    const fallback =
+      flag.fallback === undefined || key === 'workers' ? '' : ` = ${JSON.stringify(flag.fallback)}`;
+    return `  ${flagName(key)}: ${flag.expects}${flag.required ? ', required' : fallback}`;
+  });
+
+// Programs rely on all of this. A line may be added (with `vitest --update`), and none may go.
+test('the commands, flags and exports are the promised ones', async () => {
+  const types = readFileSync(packagePath('library', 'index.ts'), 'utf8').matchAll(
+    /export type \{([^}]*)\}/g,
+  );
+  const lines = [
+    ...Object.keys(library)
+      .sort()
+      .map((name) => `export ${name}`),
+    ...[...types]
+      .flatMap(([, names]) => names!.match(/\w+/g)!)
+      .sort()
+      .map((name) => `export type ${name}`),
+    'every command',
+    ...linesOf(commonFlags),
+    ...COMMANDS.flatMap(({ name, takes = '', flags }) => [
+      `${name} ${takes}`.trim(),
+      ...linesOf(flags),
+    ]),
+  ];
+  await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('surface.txt');
+});
+
+test.for(COMMANDS)(
+  'the example of $name has only its flags, and all that it requires',
+  ({ name, example, flags }) => {
+    const own = Object.entries<Flags[string]>({ ...flags, ...commonFlags });
+    const used = [...example.matchAll(/ (--[\w-]+)/g)].map(([, flag]) => flag);
+    expect(example.slice(0, name.length)).toBe(name);
+    expect(own.map(([key]) => flagName(key))).toEqual(expect.arrayContaining(used));
+    expect(used).toEqual(
+      expect.arrayContaining(
+        own.filter(([, { required }]) => required).map(([key]) => flagName(key)),
+      ),
+    );
+  },
+);
+
+test("the JSON Schema takes every default and each form of a list, and not a file's slips", () => {
+  const schema = z.fromJSONSchema(
+    JSON.parse(readFileSync(packagePath('dist', 'config.schema.json'), 'utf8')),
+  );
+  const defaults = COMMANDS.map(({ name, flags }) => [name, fallbacksOf(flags)]);
+  expect(
+    schema.safeParse(JSON.parse(JSON.stringify(Object.fromEntries(defaults)))).error,
+  ).toBeUndefined();
+  const takes = (file: object) => schema.safeParse(file).success;
+  expect([[101, 102], 101, '101-110'].map((seeds) => takes({ evaluate: { seeds } }))).toEqual([
+    true,
+    true,
+    true,
+  ]);
+  expect([{ train: { steps: 0 } }, { train: { step: 5 } }, { json: 'yes' }].map(takes)).toEqual([
+    false,
+    false,
+    false,
+  ]);
+});
