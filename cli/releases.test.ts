@@ -1,0 +1,51 @@
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { packagePath } from '../src/base/paths.ts';
+import { runJson } from '../testing/cli.ts';
+import { configuration, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+
+const RELEASES = packagePath('testing', 'releases');
+
+/** Processors round a model's sums differently. */
+const roughly = (_: string, value: unknown) =>
+  typeof value === 'number' && !Number.isSafeInteger(value)
+    ? expect.closeTo(value, 5 - Math.log10(1 + Math.abs(value)))
+    : value;
+
+describe.for(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))(
+  'what %s stored',
+  (release) => {
+    const cwd = join(temporaryFolder(), release);
+    cpSync(join(RELEASES, release), cwd, { recursive: true });
+    const json = (...args: string[]) => runJson(args, { cwd });
+
+    // Later releases may add fields and columns.
+    test('gives the answers that it gave then', async () => {
+      for (const line of readFileSync(join(cwd, 'answers.jsonl'), 'utf8').trim().split('\n')) {
+        const [args, answer] = JSON.parse(line, roughly);
+        expect(await json(...args), args.join(' ')).toMatchObject(answer);
+      }
+    });
+
+    test('has a log that makes the same dataset, which can grow', async () => {
+      const rows = () => json('sql', 'FROM decisions ORDER BY id', '--dataset', 'signals');
+      const stored = await rows();
+      await json('dataset', 'validate', 'signals');
+      await json('dataset', 'rebuild', 'signals');
+      expect(await rows()).toEqual(stored);
+      const more = '--dataset signals --episodes 1 --warmup 60 --duration 20 --seed 2';
+      expect((await json('generate', 'junction', ...more.split(' '))).rows).toBeGreaterThan(
+        stored.length,
+      );
+    });
+
+    test('has a team that drives', async () => {
+      const junction = scenarioWith({ 'a.sumocfg': configuration('<end value="60"/>') });
+      const flags = '--policy ./team --rules free --interval 5 --yellow 2 --seeds 1';
+      expect((await json('evaluate', junction, ...flags.split(' ')))[0].decisions).toBeGreaterThan(
+        5,
+      );
+    });
+  },
+);

@@ -1,0 +1,2 @@
+# Greenfork workflow, format 1
+return switch
