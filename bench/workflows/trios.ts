@@ -55,7 +55,7 @@ export async function trioOn(
 ): Promise<Trio> {
   const dataset = `${scenario}-rules`;
   const words = ['generate', laboratory.scenario(scenario), '--dataset', dataset];
-  await laboratory.run(words, '--episodes 12 --exploration 0.03 --horizons 5,120');
+  await laboratory.run(words, '--episodes 12 --exploration 0.03');
   const search = (name: string, flags: string): Promise<Searched> =>
     searched(laboratory, dataset, `${scenario}-${name}-${seed}`, `--seed ${seed}${flags}`);
   const learning = await search('learning', '');

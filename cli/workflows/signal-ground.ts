@@ -34,6 +34,11 @@ const MOST_WORLDS = 4;
 /** The best-scored workflows, among which the leaders are found. */
 const MOST_CONTENDERS = 2000;
 
+const ASKS_NO_POLICY = `NOT list_contains(operators, '${CONSULT}')`;
+
+/** Half of the leaders have two lines at most. Longer rules more often fit the stored states, and fail in those that they lead to. */
+const IS_SHORT = 'len(string_split(code, chr(10))) <= 2';
+
 async function worldsOf(
   { store }: Workspace,
   version: DatasetVersion,
@@ -139,16 +144,18 @@ export async function signalGround(
       Promise.resolve({
         score: screening(cases.searched),
         async finalists() {
-          const leading = async (condition?: string): Promise<Contender[]> =>
+          const leading = async (condition: string, count: number): Promise<Contender[]> =>
             unalike(
               await records.contenders(search, MOST_CONTENDERS, condition),
               cases.searched,
-              Math.max(1, leaders),
+              count,
             );
-          const both = [
-            ...(await leading()),
-            ...(consulted ? await leading(`NOT list_contains(operators, '${CONSULT}')`) : []),
-          ];
+          const [half, both]: [number, Contender[]] = [Math.floor(leaders / 2), []];
+          for (const kind of ['true', ...(consulted ? [ASKS_NO_POLICY] : [])])
+            both.push(
+              ...(await leading(kind, Math.max(1, leaders - half))),
+              ...(await leading(`${kind} AND ${IS_SHORT}`, half)),
+            );
           const contenders = [...new Map(both.map((own) => [own.node_id, own])).values()];
           const delays =
             leaders === 0 ? [] : await delaysOf(workspace, contenders, worlds, options);

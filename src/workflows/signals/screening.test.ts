@@ -38,11 +38,11 @@ test.for([
   expect((await scoreOf(`if ${condition} return policy() return switch`)).score).toBe(1);
 });
 
-test('a leader acts unlike every earlier one on a twentieth of the decisions', async () => {
-  const cases = range(100).map((elapsed) => caseOf(elapsed, 'extend', 1));
-  const rules = [50, 54, 55, 46, 58, 45, 10].map((limit) => ({
+test('each leader acts less like the earlier ones', async () => {
+  const cases = range(200).map((elapsed) => caseOf(elapsed, 'extend', 1));
+  const rules = [50, 54, 55, 45, 41, 40, 10].map((limit) => ({
     limit,
     code: `if elapsed < ${limit} return extend return switch`,
   }));
-  expect((await unalike(rules, cases, 3)).map(({ limit }) => limit)).toEqual([50, 55, 45]);
+  expect((await unalike(rules, cases, 3)).map(({ limit }) => limit)).toEqual([50, 55, 40]);
 });

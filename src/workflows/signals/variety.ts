@@ -8,8 +8,9 @@ import { interpret } from '../language/interpreter.ts';
 import { Meter, USUAL_BUDGET } from '../language/meter.ts';
 import { type Decision, signalVocabulary } from './vocabulary.ts';
 
-/** Of the decisions, where two leaders must choose differently. */
-const LEAST_DISAGREEMENT = 0.05;
+/** Of the decisions, where the second leader must differ from the first. The third must differ twice as much, and so on up to the most. */
+const LEAST_DISAGREEMENT = 0.025;
+const MOST_DISAGREEMENT = 0.125;
 
 /** Up to `count` of the rules, in their order, without those that act like an earlier one. */
 export async function unalike<Rule extends { readonly code: string }>(
@@ -28,7 +29,9 @@ export async function unalike<Rule extends { readonly code: string }>(
     const isNew = kept.every(
       (earlier) =>
         actions.filter((action, index) => action !== earlier.actions[index]).length >=
-        LEAST_DISAGREEMENT * decisions.length,
+        Math.round(
+          Math.min(MOST_DISAGREEMENT, LEAST_DISAGREEMENT * kept.length) * decisions.length,
+        ),
     );
     if (isNew) kept.push({ rule, actions });
     await yieldToEvents();
