@@ -1,10 +1,10 @@
 /** The folder of one training run: its card, and its checkpoint or its finished weights. */
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { checkFormat, GreenforkError } from '../base/errors.ts';
-import { namesIn, replaceFile, unlessMissing } from '../base/files.ts';
-import { decodeText, parseJson } from '../base/text.ts';
+import { readCardFile } from '../base/card-file.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { namesIn, replaceFile } from '../base/files.ts';
 import { jsonFile } from '../nn/files/model-files.ts';
 import { CARD_FILE, WEIGHTS_FILE } from './model-names.ts';
 
@@ -44,18 +44,8 @@ export function writeTeamCard(folder: string, card: Omit<TeamCard, 'format'>): P
   return replaceFile(join(folder, CARD_FILE), jsonFile({ format: CARD_FORMAT, ...card }));
 }
 
-async function readTeamCard(folder: string): Promise<TeamCard | undefined> {
-  const what = join(folder, CARD_FILE);
-  const bytes = await unlessMissing(readFile(what));
-  if (bytes === undefined) return undefined;
-  const source = {
-    what,
-    code: 'bad-model',
-    cure: 'Delete the folder, or choose another --out.',
-  } as const;
-  const text = decodeText(bytes);
-  checkFormat(what, parseJson(text, teamCard.pick({ format: true }), source).format, CARD_FORMAT);
-  return parseJson(text, teamCard, source);
+function readTeamCard(folder: string): Promise<TeamCard | undefined> {
+  return readCardFile(join(folder, CARD_FILE), teamCard, CARD_FORMAT);
 }
 
 function difference(found: TeamCard, wanted: Omit<TeamCard, 'format'>): string {

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { pooledEntry } from '../../schemas/workflows.ts';
-import { checkFormat, GreenforkError } from '../base/errors.ts';
-import { namesIn, replaceFile, unlessMissing } from '../base/files.ts';
-import { decodeText, parseJson } from '../base/text.ts';
+import { readCardFile } from '../base/card-file.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { namesIn, replaceFile } from '../base/files.ts';
 import { jsonFile } from '../nn/files/model-files.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
 import { readCheckpoint, writeCheckpoint } from '../train/checkpoint.ts';
@@ -50,18 +50,8 @@ const searchCard = z.object({
 });
 export type SearchCard = z.infer<typeof searchCard>;
 
-export async function readCard(folder: string): Promise<SearchCard | undefined> {
-  const what = join(folder, CARD_FILE);
-  const bytes = await unlessMissing(readFile(what));
-  if (bytes === undefined) return undefined;
-  const source = {
-    what,
-    code: 'bad-model',
-    cure: 'Delete the folder, or choose another --out.',
-  } as const;
-  const text = decodeText(bytes);
-  checkFormat(what, parseJson(text, searchCard.pick({ format: true }), source).format, CARD_FORMAT);
-  return parseJson(text, searchCard, source);
+export function readCard(folder: string): Promise<SearchCard | undefined> {
+  return readCardFile(join(folder, CARD_FILE), searchCard, CARD_FORMAT);
 }
 
 /** The folder of one search. Replacing its card is what commits an epoch. */
