@@ -9,9 +9,11 @@ import { commonFlags, fallbacksOf, type Flags } from './options.ts';
 
 const linesOf = (flags: Flags) =>
   Object.entries(flags).map(([key, flag]) => {
-    // This default is the machine's.
+    // These defaults are the machine's.
     const fallback =
-      flag.fallback === undefined || key === 'workers' ? '' : ` = ${JSON.stringify(flag.fallback)}`;
+      flag.fallback === undefined || ['workers', 'threads'].includes(key)
+        ? ''
+        : ` = ${JSON.stringify(flag.fallback)}`;
     return `  ${flagName(key)}: ${flag.expects}${flag.required ? ', required' : fallback}`;
   });
 

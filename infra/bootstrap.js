@@ -50,7 +50,7 @@ whenChanged(
       'tsconfig.build.json',
       '--noCheck',
     ]);
-    run(process.execPath, ['dist/infra/write-schema.js']);
+    run(process.execPath, ['dist/cli/write-schema.js']);
     run(process.execPath, ['infra/bundle.js']);
     chmodSync('dist/cli/main.js', 0o755);
   },

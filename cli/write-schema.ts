@@ -1,7 +1,7 @@
 // A step of the build: the JSON Schema of configuration files, from the commands' own flags.
 import { writeFileSync } from 'node:fs';
-import { COMMANDS } from '../cli/catalogue.ts';
-import { configurationSchema } from '../cli/configuration.ts';
+import { COMMANDS } from './catalogue.ts';
+import { configurationSchema } from './configuration.ts';
 import { packagePath } from '../src/base/paths.ts';
 
 writeFileSync(
