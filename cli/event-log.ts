@@ -1,7 +1,6 @@
-import { join, resolve } from 'node:path';
 import { GreenforkError } from '../src/base/errors.ts';
 import type { EventLog } from '../src/log/event-log.ts';
-import { FileLog } from '../src/log/file-log.ts';
+import { FileLog, logFolderOf } from '../src/log/file-log.ts';
 import { KafkaLog, type KafkaOptions } from '../src/log/kafka/kafka-log.ts';
 import { atEnd } from './ending.ts';
 import { notify } from './progress.ts';
@@ -11,7 +10,7 @@ export function openLog(
   { store, log }: { readonly store: string; readonly log: string },
   options: KafkaOptions = {},
 ): EventLog {
-  if (log === 'file') return new FileLog(join(resolve(store), 'log'));
+  if (log === 'file') return new FileLog(logFolderOf(store));
   const kafka = new KafkaLog(log, { warn: notify, ...options });
   atEnd(() => kafka.close());
   return kafka;

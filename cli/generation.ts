@@ -3,12 +3,12 @@ import type { Feed } from '../consumers/projection.ts';
 import { sendBlobs } from '../producers/job-blobs.ts';
 import { type EpisodeJob, scenarioFiles } from '../producers/signal-jobs.ts';
 import { sum } from '../src/base/collections.ts';
-import { GreenforkError } from '../src/base/errors.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { streamRows } from '../src/store/query.ts';
 import { type GenerateJob, runOnWorkers } from './jobs.ts';
 import { notify } from './progress.ts';
+import { episodesLost } from './rejections.ts';
 
 /** What one `generate` is to add to a dataset. */
 export interface Plan {
@@ -69,8 +69,5 @@ export async function generateHere(plan: Plan, options: LocalOptions): Promise<G
   const recorded = await finishedKeys(feed);
   if (episodes.every(({ id }) => recorded.has(id)))
     return { version, counts: { episodesRun: jobs.length, failures, faults } };
-  throw new GreenforkError(
-    'system',
-    'Some episodes were rejected (see the table rejected), or expired after a pause of over an hour. Run the same command again.',
-  );
+  throw episodesLost();
 }

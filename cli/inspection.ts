@@ -3,7 +3,7 @@ import { obstacleTo } from '../src/episode/world.ts';
 import type { ExplainedGreen } from '../src/signals/plan.ts';
 import type { Span } from '../src/sumo/demand.ts';
 import { manifestOf, scaleOf, scenarioHash } from '../src/sumo/scenario.ts';
-import { formatTable } from './table.ts';
+import { formatTable, printableLines } from './table.ts';
 
 interface SignalInspection extends Omit<SurveyedSignal, 'index' | 'plan' | 'skipped'> {
   readonly skipped: NonNullable<SurveyedSignal['skipped']> | null;
@@ -75,10 +75,9 @@ export function inspectionText(inspection: Inspection): string {
     `  Demand:  ${traffic.join(', ')}`,
     `  Signals: ${controlled} controlled, ${signals.length - controlled} skipped`,
   ];
-  return (
-    [summary.join('\n'), ...signals.map(signalText), ...(obstacle === null ? [] : [obstacle])]
-      .join('\n\n')
-      // Control characters in an id must not reach the terminal as commands.
-      .replace(/(?!\n)\p{Cc}/gu, '?')
+  return printableLines(
+    [summary.join('\n'), ...signals.map(signalText), ...(obstacle === null ? [] : [obstacle])].join(
+      '\n\n',
+    ),
   );
 }

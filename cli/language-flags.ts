@@ -1,10 +1,10 @@
-import { mapValues } from '../src/base/collections.ts';
 import { PROJECTIONS } from '../src/nn/projections.ts';
 import { SCHEDULES } from '../src/nn/schedule.ts';
 import { GRADIENTS, REWARD_SCALINGS } from '../src/train/grpo-options.ts';
 import { type Suitable, SUITED } from '../src/train/language-settings.ts';
 import {
   choice,
+  fallbacksOf,
   flag,
   integer,
   number,
@@ -12,7 +12,6 @@ import {
   positive,
   someOf,
   text,
-  type ValuesOf,
 } from './options.ts';
 
 /** For the help of a setting whose default depends on the model. */
@@ -61,9 +60,7 @@ export const languageFlags = {
   trafficWeight: flag(number(0, 100), 1, 'the weight of the traffic reward'),
 };
 
-export const LANGUAGE_DEFAULTS = mapValues(languageFlags, ({ fallback }) => fallback) as ValuesOf<
-  typeof languageFlags
->;
+export const LANGUAGE_DEFAULTS = fallbacksOf(languageFlags);
 
 export const loraFlags = {
   loraRank: optional(integer(1, 512), "the rank of a pretrained model's adapter (default: 16)"),

@@ -1,5 +1,6 @@
 import type { RulesName } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
+import { percent } from '../src/base/units.ts';
 import { evaluateOffline, type OfflineScore } from '../src/policies/offline.ts';
 import { conditionOf, rulesAmong } from '../src/policies/row-choice.ts';
 import { MEASURE_UNITS } from '../src/signals/labels.ts';
@@ -9,7 +10,7 @@ import type { Output } from './command.ts';
 import { recordMistakes } from './mistakes.ts';
 import { policyNamed } from './policies.ts';
 import { withProgress } from './progress.ts';
-import { formatTable, percent } from './table.ts';
+import { formatTable } from './table.ts';
 import type { Workspace } from './workspace.ts';
 
 function cellsOf(score: OfflineScore | null): string[] {

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { RULE_NAMES } from '../schemas/signals.ts';
 import { mapValues, range } from '../src/base/collections.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';
+import { SEED_LIMIT } from '../src/base/random.ts';
 import { parseAddress } from '../src/log/kafka/address.ts';
 
 /** A flag. Its value comes as text from the command line, or as JSON from a configuration file. */
@@ -25,6 +26,11 @@ export type ValuesOf<F extends Flags> = {
 /** What a command has where no flag is given. The required ones are left for the caller to add. */
 export function fallbacksOf<F extends Flags>(flags: F): ValuesOf<F> {
   return mapValues(flags, ({ fallback }) => fallback) as ValuesOf<F>;
+}
+
+/** The names of those among `flags` that were given a value, on the command line or in a configuration file. */
+export function givenAmong<F extends Flags>(flags: F, options: ValuesOf<F>): (keyof F & string)[] {
+  return Object.keys(flags).filter((name) => options[name] !== flags[name]?.fallback);
 }
 
 type Kind<Value> = Pick<Flag<Value>, 'placeholder' | 'expects' | 'schema'>;
@@ -124,7 +130,7 @@ export function several(name: string): Kind<string[]> {
   return { placeholder: `<${name}...>`, expects: 'one or more names', schema };
 }
 
-export const SEED = integer(0, 2 ** 31 - 1);
+export const SEED = integer(0, SEED_LIMIT - 1);
 
 /** A wrong address is refused by `parseAddress`, whose message quotes no password. */
 const LOG: Kind<string> = {

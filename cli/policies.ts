@@ -4,6 +4,7 @@ import type { RulesName } from '../schemas/signals.ts';
 import { clamp, sum } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
+import { percent } from '../src/base/units.ts';
 import { SUMO_CONTROLS, type SumoControl } from '../src/episode/sumo-control.ts';
 import * as agents from '../src/marl/model-names.ts';
 import { filesInFolder, filesInMemory, type ModelFiles } from '../src/nn/files/model-files.ts';
@@ -14,7 +15,6 @@ import type { Policy } from '../src/signals/policy.ts';
 import { WORKFLOW_ID_PREFIX, workflowNamed } from '../src/workflows/signals/policy-names.ts';
 import { hosting } from './devices.ts';
 import { notify } from './progress.ts';
-import { percent } from './table.ts';
 
 const PRETRAINED = 'pretrained';
 const BUILT_IN = new Map(

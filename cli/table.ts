@@ -1,10 +1,17 @@
 import type { Estimate } from '../src/base/statistics.ts';
 
+/** Control characters in a user's or a model's text must not reach the terminal as commands. */
+export function printable(line: string): string {
+  return line.replace(/\p{Cc}/gu, (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+export function printableLines(text: string): string {
+  return text.split('\n').map(printable).join('\n');
+}
+
 function cellText(value: unknown): string {
   if (value === null || value === undefined) return 'NULL';
-  const text = typeof value === 'string' ? value : JSON.stringify(value);
-  // Control characters in a cell must not reach the terminal as commands.
-  return text.replace(/\p{Cc}/gu, (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return printable(typeof value === 'string' ? value : JSON.stringify(value));
 }
 
 /** Aligned columns under a header. A column of figures is aligned to the right. */
@@ -32,14 +39,6 @@ export function formatTable(
       .join('  ')
       .trimEnd();
   return [titles, columns.map(({ width }) => '-'.repeat(width)), ...cells].map(line).join('\n');
-}
-
-export function megabytes(bytes: number): string {
-  return `${(bytes / 2 ** 20).toFixed(1)} MB`;
-}
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
 }
 
 /** `sign` goes before a positive mean. */

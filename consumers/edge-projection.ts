@@ -1,3 +1,4 @@
+import { rowId } from '../schemas/columns.ts';
 import {
   edgeEpisodesTable,
   type EdgeEvent,
@@ -8,7 +9,7 @@ import {
 } from '../schemas/edge.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
 import type { Projection } from './projection.ts';
-import { type Part, rowId, stepByStep } from './stepped-join.ts';
+import { type Part, stepByStep } from './stepped-join.ts';
 
 function partOf(event: EdgeEvent): Part {
   if (event.type === 'edge-started') return { start: event.episode };

@@ -1,8 +1,8 @@
+import { rowId } from '../schemas/columns.ts';
 import {
   type DecisionRow,
   type EpisodeRow,
   QUEUE_HORIZON,
-  rowId,
   type SignalEvent,
 } from '../schemas/signals.ts';
 import { linesOf, type Piece } from '../src/store/lines.ts';

@@ -64,8 +64,3 @@ export function stepByStep<Event extends Envelope & { attempt: string }>(
     },
   };
 }
-
-/** An id that sorts as its numbers do. */
-export function rowId(episode: string, ...numbers: readonly number[]): string {
-  return [episode, ...numbers.map((number) => String(number).padStart(6, '0'))].join('-');
-}

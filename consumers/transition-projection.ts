@@ -1,3 +1,4 @@
+import { rowId } from '../schemas/columns.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
 import {
   transitionEpisodesTable,
@@ -6,7 +7,7 @@ import {
   transitionsTable,
 } from '../schemas/transitions.ts';
 import type { Projection } from './projection.ts';
-import { type Part, rowId, stepByStep } from './stepped-join.ts';
+import { type Part, stepByStep } from './stepped-join.ts';
 
 function partOf(event: TransitionEvent): Part {
   if (event.type === 'transitions-started') return { start: event.episode };

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { range } from '../src/base/collections.ts';
-import { GreenforkError } from '../src/base/errors.ts';
+import { refuse } from '../src/base/errors.ts';
 import { faultsOf } from '../src/base/text.ts';
 import { checkedActions } from '../src/edge/actions.ts';
 import { emptyQueues, type Queues } from '../src/edge/engine.ts';
@@ -24,10 +24,6 @@ interface Running {
   readonly episodes: Episodes;
   readonly slot: number;
   readonly queues: Queues;
-}
-
-function refuse(message: string): never {
-  throw new GreenforkError('bad-option', message);
 }
 
 async function stateOf({ episodes, slot, queues }: Running): Promise<EdgeState> {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import * as z from 'zod';
 import { materialize } from '../consumers/materializer.ts';
 import { writableFeed } from '../consumers/projections.ts';
@@ -10,7 +9,7 @@ import { GreenforkError } from '../src/base/errors.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';
 import { faultsOf } from '../src/base/text.ts';
 import { loadWorlds } from '../src/episode/world.ts';
-import { FileLog } from '../src/log/file-log.ts';
+import { FileLog, logFolderOf } from '../src/log/file-log.ts';
 import { SumoEnvironment } from '../src/marl/environment.ts';
 import { BENCHMARK_PACE } from '../src/marl/settings.ts';
 import { OBJECTIVE_NAMES, objectiveNamed } from '../src/marl/state.ts';
@@ -60,7 +59,7 @@ export async function openEnvironment(
       ? undefined
       : await writableFeed(
           new Store(store),
-          new FileLog(join(store, 'log')),
+          new FileLog(logFolderOf(store)),
           topic,
           transitionProjection,
         );

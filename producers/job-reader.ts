@@ -1,6 +1,6 @@
-import { JOB_FORMAT, jobHeader, type QueuedJob, queuedJob } from '../schemas/jobs.ts';
-import { checkFormat, GreenforkError } from '../src/base/errors.ts';
-import { parseJson } from '../src/base/text.ts';
+import { JOB_FORMAT, type QueuedJob, queuedJob } from '../schemas/jobs.ts';
+import { GreenforkError } from '../src/base/errors.ts';
+import { parseStored } from '../src/base/text.ts';
 import { scenarioHash } from '../src/sumo/scenario.ts';
 import type { Toolchain } from '../src/sumo/toolchain.ts';
 import { episodeId } from './signal-jobs.ts';
@@ -10,8 +10,7 @@ import { checkSameVersions } from './stored-world.ts';
 export function readJob(text: string, toolchain: Toolchain): QueuedJob {
   const cure = 'Publish jobs with `greenfork generate --distribute`.';
   const source = { what: 'The job', code: 'corrupt', cure } as const;
-  checkFormat('The job', parseJson(text, jobHeader, source).format, JOB_FORMAT);
-  const job = parseJson(text, queuedJob, source);
+  const job = parseStored(text, queuedJob, JOB_FORMAT, source);
   const { settings } = job;
   checkSameVersions('The job was planned', settings, toolchain);
   const isWhole =

@@ -9,7 +9,7 @@ import {
 import { clamp, range } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
-import { seededRandom } from '../src/base/random.ts';
+import { seededRandom, seedFrom } from '../src/base/random.ts';
 import type { World } from '../src/episode/world.ts';
 import { VIEWS } from '../src/signals/prompt.ts';
 
@@ -17,7 +17,6 @@ export const GENERATOR_VERSION = 2;
 
 /** Seeds 101–999 are for tests and 1000–1099 for validation. Episodes draw from above them. */
 const FIRST_TRAINING_SEED = 1100;
-const SEED_LIMIT = 2 ** 31;
 
 /**
  * Each lane gets a random generator of its own, of 5 KB, up to this many. With SUMO's usual 64, a
@@ -119,7 +118,7 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
       scenario_hash: world.hash,
       plans_hash: plansHashOf(world),
       sumo_version: world.toolchain.sumoVersion,
-      seed: FIRST_TRAINING_SEED + Math.floor(draw * (SEED_LIMIT - FIRST_TRAINING_SEED)),
+      seed: seedFrom(FIRST_TRAINING_SEED, draw),
       generators: clamp(world.lanes, USUAL_SETTINGS.generators, MAX_GENERATORS),
       warmup: request.warmup,
       duration,

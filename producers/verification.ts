@@ -1,3 +1,4 @@
+import { rowId } from '../schemas/columns.ts';
 import {
   type Action,
   type Decision,
@@ -8,7 +9,6 @@ import {
   indexOfRow,
   type Outcome,
   QUEUE_HORIZON,
-  rowId,
   USUAL_SETTINGS,
 } from '../schemas/signals.ts';
 import { at, range } from '../src/base/collections.ts';

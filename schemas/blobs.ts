@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { envelope } from './envelope.ts';
 
 export const BLOB_CHUNK_BYTES = 2 ** 19;
-export const MAX_BLOB_CHUNKS = 1024;
+const MAX_BLOB_CHUNKS = 1024;
 export const MAX_BLOB_BYTES = MAX_BLOB_CHUNKS * BLOB_CHUNK_BYTES;
 
 /** A piece of a file, in any dataset's topic. `key` is the SHA-256 of the whole file. */

@@ -73,3 +73,8 @@ export function duckdbType(type: DeltaType): string {
   if (type.type === 'array') return `${duckdbType(type.elementType)}[]`;
   return `STRUCT(${type.fields.map((f) => `"${f.name}" ${duckdbType(f.type)}`).join(', ')})`;
 }
+
+/** The id of an episode's row, which sorts as its numbers do. */
+export function rowId(episodeId: string, ...numbers: readonly number[]): string {
+  return [episodeId, ...numbers.map((number) => String(number).padStart(6, '0'))].join('-');
+}

@@ -223,11 +223,6 @@ export const signalEvent = z.discriminatedUnion('type', [
 ]);
 export type SignalEvent = z.infer<typeof signalEvent>;
 
-/** The id of an episode's row, which sorts as the rows were made. */
-export function rowId(episodeId: string, index: number): string {
-  return `${episodeId}-${String(index).padStart(6, '0')}`;
-}
-
 export function indexOfRow(id: string): number {
   return Number(id.slice(id.lastIndexOf('-') + 1));
 }

@@ -13,7 +13,6 @@ const episode = z.object({
   queue_weight: z.number(),
   wait_weight: z.number(),
 });
-export type TransitionEpisode = z.infer<typeof episode>;
 
 /** The lists are by link. */
 const state = z.object({

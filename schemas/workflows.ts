@@ -86,7 +86,7 @@ const leader = z.object({
 });
 export type Leader = z.infer<typeof leader>;
 
-export const modelCall = z.object({
+const modelCall = z.object({
   /** Names the executor's weights, or else the one search that they are known to be the same for. */
   executor: z.string(),
   prompt: z.string(),

@@ -1,7 +1,7 @@
-import { percent } from '../../cli/table.ts';
 import type { DecisionRow } from '../../schemas/signals.ts';
 import { at, mean } from '../../src/base/collections.ts';
 import { median } from '../../src/base/statistics.ts';
+import { percent } from '../../src/base/units.ts';
 import { type Generation, GREENFORK, measure } from './measure.ts';
 
 type Label = Pick<DecisionRow, 'seed' | 'signal_id' | 'sim_time' | 'prompt' | 'failure'> &

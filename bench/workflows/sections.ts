@@ -1,5 +1,5 @@
-import { percent } from '../../cli/table.ts';
 import { at, groupBy } from '../../src/base/collections.ts';
+import { percent } from '../../src/base/units.ts';
 import type { Summary } from '../../src/episode/comparison.ts';
 import type { EpochReport } from '../../src/workflows/search-folder.ts';
 import type { Laboratory } from '../results/laboratory.ts';

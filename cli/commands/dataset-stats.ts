@@ -1,8 +1,9 @@
 import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
+import { percent } from '../../src/base/units.ts';
 import { command } from '../command.ts';
 import type { Statistics } from '../label-statistics.ts';
-import { formatTable, percent } from '../table.ts';
+import { formatTable } from '../table.ts';
 
 function summaryText({ scenarios, imported, inexact }: Statistics): string[] {
   const table = formatTable(

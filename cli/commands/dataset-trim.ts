@@ -1,9 +1,9 @@
 import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
+import { megabytes } from '../../src/base/units.ts';
 import { command } from '../command.ts';
 import { toggle } from '../options.ts';
 import { notify } from '../progress.ts';
-import { megabytes } from '../table.ts';
 import { summarise } from '../version-summary.ts';
 
 export const datasetTrim = command({

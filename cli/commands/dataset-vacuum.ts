@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { at, sum } from '../../src/base/collections.ts';
 import { removeDrafts } from '../../src/base/files.ts';
+import { megabytes } from '../../src/base/units.ts';
+import { logFolderOf } from '../../src/log/file-log.ts';
 import { command } from '../command.ts';
 import { flag, number, toggle } from '../options.ts';
-import { megabytes } from '../table.ts';
 import { summarise } from '../version-summary.ts';
 
 const HOUR_MS = 3600 * 1000;
@@ -33,7 +34,7 @@ export const datasetVacuum = command({
     // A younger draft may be a write in progress.
     for (const folder of dryRun
       ? []
-      : [dataset.folder, join(store.root, 'log', dataset.name), store.blobs])
+      : [dataset.folder, join(logFolderOf(store.root), dataset.name), store.blobs])
       await removeDrafts(folder, Date.now() - HOUR_MS);
     const bytes = sum(files.map(({ size }) => size));
     const [deleted, gone] = dryRun ? ['Would delete', 'would be'] : ['Deleted', 'are'];

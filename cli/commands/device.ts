@@ -1,6 +1,6 @@
 import { GreenforkError } from '../../src/base/errors.ts';
 import { runProgram } from '../../src/base/programs.ts';
-import { gigabytes } from '../../src/base/text.ts';
+import { gigabytes } from '../../src/base/units.ts';
 import { DEVICE_NAMES } from '../../src/nn/devices/names.ts';
 import { packagePath } from '../../src/base/paths.ts';
 import { command } from '../command.ts';

@@ -1,7 +1,8 @@
 import { range } from '../../src/base/collections.ts';
 import { BASELINES } from '../../src/edge/policies.ts';
 import { command } from '../command.ts';
-import { FIRST_GENERATED_SEED, siteFlags, siteFor } from '../edge/flags.ts';
+import { FIRST_GENERATED_SEED, siteFlags } from '../edge/flags.ts';
+import { siteFor } from '../edge/site.ts';
 import { flag, integer, list, several } from '../options.ts';
 
 export const edgeEvaluate = command({
@@ -23,7 +24,7 @@ export const edgeEvaluate = command({
     ...siteFlags,
   },
   async run([scenario], options) {
-    const { offloaderNamed } = await import('../../src/edge/learning.ts');
+    const { offloaderNamed } = await import('../../src/edge/named-policy.ts');
     const policies = await Promise.all([...new Set(options.policy)].map(offloaderNamed));
     const { compareOffloaders } = await import('../edge/comparison.ts');
     return compareOffloaders(

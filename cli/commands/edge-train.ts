@@ -1,9 +1,9 @@
 import { offloadsTable } from '../../schemas/edge.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
+import { percent } from '../../src/base/units.ts';
 import { command } from '../command.ts';
 import { deviceFlag, useDevice } from '../devices.ts';
 import { flag, integer, optional, positive, required, SEED, text, toggle } from '../options.ts';
-import { percent } from '../table.ts';
 
 export const edgeTrain = command({
   name: 'edge train',
@@ -45,7 +45,7 @@ export const edgeTrain = command({
         return trainScorer({ version, task, settings, folder, overwrite, device }, host);
       },
     );
-    const { accuracy, regret, regretUnit = '', rows, heldOut } = results.validation;
+    const { accuracy, regret, regretUnit, rows, heldOut } = results.validation;
     return {
       json: {
         dataset: version.name,

@@ -1,5 +1,5 @@
 import { RULE_NAMES } from '../../schemas/signals.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
+import { refuseFirst } from '../../src/base/errors.ts';
 import { summariesOf } from '../../src/episode/comparison.ts';
 import { SUMO_CONTROLS } from '../../src/episode/sumo-control.ts';
 import { findGui } from '../../src/sumo/gui.ts';
@@ -9,6 +9,7 @@ import { evaluationTable } from '../evaluation-table.ts';
 import {
   choice,
   flag,
+  givenAmong,
   list,
   optional,
   required,
@@ -48,8 +49,7 @@ const flags = {
 };
 
 function checkArguments(scenarios: readonly string[], options: ValuesOf<typeof flags>): void {
-  const names = Object.keys(simulationFlags) as (keyof typeof simulationFlags)[];
-  const simulating = names.find((name) => options[name] !== simulationFlags[name].fallback);
+  const [simulating] = givenAmong(simulationFlags, options);
   const faults =
     options.offline === undefined
       ? [
@@ -62,7 +62,7 @@ function checkArguments(scenarios: readonly string[], options: ValuesOf<typeof f
             '--offline judges by stored rows. Leave out the scenarios, or --offline.',
           simulating && `${flagName(simulating)} is for simulations. Leave it out, or --offline.`,
         ];
-  for (const fault of faults) if (fault) throw new GreenforkError('bad-option', fault);
+  refuseFirst(faults);
 }
 
 export const evaluate = command({

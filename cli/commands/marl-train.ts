@@ -1,5 +1,5 @@
 import { at } from '../../src/base/collections.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
+import { GreenforkError, refuseFirst } from '../../src/base/errors.ts';
 import { ALGORITHM_NAMES, CHANGES } from '../../src/marl/design.ts';
 import { MAX_PARALLEL_EPISODES } from '../../src/marl/environment.ts';
 import { planRun } from '../../src/marl/plan.ts';
@@ -57,7 +57,7 @@ function checkFlags({ algorithm, without, objective, waitWeight }: ValuesOf<type
       objective !== 'combined' &&
       '--wait-weight is for --objective combined. Pass that too, or leave it out.',
   ];
-  for (const fault of faults) if (fault) throw new GreenforkError('bad-option', fault);
+  refuseFirst(faults);
 }
 
 export const marlTrain = command({

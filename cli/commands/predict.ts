@@ -6,10 +6,11 @@ import { useDevice } from '../devices.ts';
 import { readUserLines, readUserText } from '../input.ts';
 import { toggle } from '../options.ts';
 import { predictorFlags } from '../predictor-flags.ts';
+import { printable } from '../table.ts';
 
 function wordsFor({ action, answer }: Prediction): string {
   return action
-    ? `${action}  ${answer.replace(/\s+/g, ' ')}`
+    ? `${action}  ${printable(answer.replace(/\s+/g, ' '))}`
     : `invalid answer: ${JSON.stringify(answer)}`;
 }
 

@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
+import { megabytes } from '../../src/base/units.ts';
 import { command } from '../command.ts';
 import { required, text, toggle } from '../options.ts';
 import { withProgress } from '../progress.ts';
-import { megabytes } from '../table.ts';
 
 export const report = command({
   name: 'report',

@@ -1,5 +1,6 @@
 import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
+import { GreenforkError, refuseFirst } from '../../src/base/errors.ts';
+import { percent } from '../../src/base/units.ts';
 import type { TrainingRequest } from '../../src/policies/signal-training.ts';
 import { MEASURE_UNITS } from '../../src/signals/labels.ts';
 import { SIGHTS } from '../../src/signals/sight.ts';
@@ -8,10 +9,11 @@ import type { FinishedCard } from '../../src/train/model-folder.ts';
 import { command, flagName } from '../command.ts';
 import { deviceFlag, useDevice } from '../devices.ts';
 import { readUserText } from '../input.ts';
-import { LANGUAGE_DEFAULTS, languageFlags, loraFlags, suited } from '../language-flags.ts';
+import { languageFlags, loraFlags, suited } from '../language-flags.ts';
 import {
   choice,
   flag,
+  givenAmong,
   integer,
   optional,
   positive,
@@ -24,7 +26,6 @@ import {
 import { modelFolderOf } from '../policies.ts';
 import { notify } from '../progress.ts';
 import { REWARD, REWARD_HELP, rewardSqlFlag, VIEW_HELP, whereFlag } from '../reward-flags.ts';
-import { percent } from '../table.ts';
 
 const flags = {
   out: required(text('<dir>'), 'the folder for the model'),
@@ -65,12 +66,9 @@ function checkFlags(
   options: ValuesOf<typeof flags & typeof languageFlags & typeof loraFlags>,
   model: TrainingRequest['model'],
 ): void {
-  const names = Object.keys(languageFlags) as (keyof typeof languageFlags)[];
-  const given = names.filter((name) => options[name] !== LANGUAGE_DEFAULTS[name]);
+  const given = givenAmong(languageFlags, options);
+  const [forLora] = givenAmong(loraFlags, options);
   const forSampling = given.find((name) => name === 'groupSize' || name === 'scaleRewards');
-  const forLora = (Object.keys(loraFlags) as (keyof typeof loraFlags)[]).find(
-    (name) => options[name] !== undefined,
-  );
   const isPretrained = typeof model === 'object' && 'language' in model;
   const faults = [
     model !== 'tiny' &&
@@ -87,7 +85,7 @@ function checkFlags(
       options.reward !== flags.reward.fallback &&
       '--reward and --reward-sql both set the reward. Leave one out.',
   ];
-  for (const fault of faults) if (fault) throw new GreenforkError('bad-option', fault);
+  refuseFirst(faults);
 }
 
 async function modelNamed(
@@ -102,14 +100,7 @@ async function modelNamed(
 }
 
 function summaryOf({ stage, results }: FinishedCard, folder: string, label: string): string {
-  const {
-    accuracy,
-    regret,
-    regretUnit = MEASURE_UNITS.delay,
-    strictFormatRate,
-    rows,
-    heldOut,
-  } = results.validation;
+  const { accuracy, regret, regretUnit, strictFormatRate, rows, heldOut } = results.validation;
   const strict = stage === 'fit' ? '' : `, strict answers ${percent(strictFormatRate)}`;
   return [
     `Trained ${folder} on ${label}.`,

@@ -1,8 +1,8 @@
-import { GreenforkError } from '../../src/base/errors.ts';
+import { refuseFirst } from '../../src/base/errors.ts';
 import { command, flagName } from '../command.ts';
 import { useDevice } from '../devices.ts';
 import { loraFlags } from '../language-flags.ts';
-import type { Flags } from '../options.ts';
+import { type Flags, givenAmong } from '../options.ts';
 import {
   generatorFlags,
   problemFlags,
@@ -14,9 +14,7 @@ import {
 function checkArguments(reference: string | undefined, options: SearchOptions): void {
   const { problems, executor, writer, model, mode, flatEpochs } = options;
   const unused = (flags: Flags, reason: string): string | undefined => {
-    const name = Object.keys(flags).find(
-      (key) => options[key as keyof SearchOptions] !== flags[key]?.fallback,
-    );
+    const [name] = givenAmong(flags, options);
     return name && `${flagName(name)} is for ${reason}. Leave it out.`;
   };
   const faults = [
@@ -34,7 +32,7 @@ function checkArguments(reference: string | undefined, options: SearchOptions): 
       flatEpochs > 0 &&
       'With --mode flat every epoch is flat. Leave out --flat-epochs.',
   ];
-  for (const fault of faults) if (fault) throw new GreenforkError('bad-option', fault);
+  refuseFirst(faults);
 }
 
 export const workflowSearch = command({

@@ -7,21 +7,22 @@ import {
   type Recipe,
 } from '../../producers/edge-producer.ts';
 import { range, sum } from '../../src/base/collections.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
-import { seededRandom } from '../../src/base/random.ts';
-import { offloaderNamed } from '../../src/edge/learning.ts';
+import { seededRandom, seedFrom } from '../../src/base/random.ts';
+import { offloaderNamed } from '../../src/edge/named-policy.ts';
 import type { CommonValues, Output } from '../command.ts';
 import type { ValuesOf } from '../options.ts';
 import { notify } from '../progress.ts';
+import { episodesLost } from '../rejections.ts';
 import { summarise, versionTable } from '../version-summary.ts';
 import { Workspace } from '../workspace.ts';
 import { inBatches } from './batches.ts';
-import { FIRST_GENERATED_SEED, type generateFlags, siteFor } from './flags.ts';
+import { FIRST_GENERATED_SEED, type generateFlags } from './flags.ts';
+import { siteFor } from './site.ts';
 
 function seedsOf(seed: number, episodes: number): number[] {
   const draw = (index: number): number =>
-    Math.floor(seededRandom('edge episode', seed, index)() * (2 ** 31 - FIRST_GENERATED_SEED));
-  return [...new Set(range(episodes).map((index) => FIRST_GENERATED_SEED + draw(index)))];
+    seedFrom(FIRST_GENERATED_SEED, seededRandom('edge episode', seed, index)());
+  return [...new Set(range(episodes).map(draw))];
 }
 
 /** `edge generate`. Episodes that the log or the dataset has are not played again. */
@@ -67,8 +68,5 @@ export async function generateOffloads(
   );
   if ((await unfinished()).every(({ seeds }) => seeds.length === 0))
     return { json: { ...summary, episodesRun }, text: versionTable([summary]) };
-  throw new GreenforkError(
-    'system',
-    'Some episodes were rejected (see the table rejected), or expired after a pause of over an hour. Run the same command again.',
-  );
+  throw episodesLost();
 }

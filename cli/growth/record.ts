@@ -1,12 +1,11 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { readCardFile } from '../../src/base/card-file.ts';
 import { at, mean } from '../../src/base/collections.ts';
-import { checkFormat } from '../../src/base/errors.ts';
-import { replaceFile, unlessMissing } from '../../src/base/files.ts';
-import { decodeText, parseJson } from '../../src/base/text.ts';
+import { replaceFile } from '../../src/base/files.ts';
+import { jsonFile } from '../../src/nn/files/model-files.ts';
 
-export const RECORD_FILE = 'growth.json';
+const RECORD_FILE = 'growth.json';
 export const GROWTH_FORMAT = 1;
 
 /** How a policy did on the validation seeds. */
@@ -52,20 +51,11 @@ export function bestOf<Entry extends Standing>(entries: readonly Entry[]): Entry
   return entries.reduce((best, entry) => (entry.delay < best.delay ? entry : best));
 }
 
-export async function readGrowth(folder: string): Promise<Growth | undefined> {
-  const path = join(folder, RECORD_FILE);
-  const bytes = await unlessMissing(readFile(path));
-  if (bytes === undefined) return undefined;
-  const source = {
-    what: path,
-    code: 'bad-model',
-    cure: 'Restore it, or grow into another --out.',
-  } as const;
-  const text = decodeText(bytes);
-  checkFormat(path, parseJson(text, growth.pick({ format: true }), source).format, GROWTH_FORMAT);
-  return parseJson(text, growth, source);
+export function readGrowth(folder: string): Promise<Growth | undefined> {
+  const cure = 'Restore it, or grow into another --out.';
+  return readCardFile(join(folder, RECORD_FILE), growth, GROWTH_FORMAT, cure);
 }
 
 export async function writeGrowth(folder: string, record: Growth): Promise<void> {
-  await replaceFile(join(folder, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
+  await replaceFile(join(folder, RECORD_FILE), jsonFile(record));
 }

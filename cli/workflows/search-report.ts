@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import type { Leader, SearchLabel } from '../../schemas/workflows.ts';
 import { at, sum } from '../../src/base/collections.ts';
 import { shellWord } from '../../src/base/shell.ts';
+import { percent } from '../../src/base/units.ts';
 import { type EpochReport, RESULTS } from '../../src/workflows/search-folder.ts';
 import { nameOfWorkflow } from '../../src/workflows/signals/policy-names.ts';
 import type { Output } from '../command.ts';
-import { formatTable, percent } from '../table.ts';
+import { formatTable, printableLines } from '../table.ts';
 import { spendingOf } from './executors.ts';
 import type { SearchOptions } from './flags.ts';
 import type { Contest } from './ground.ts';
@@ -85,9 +86,7 @@ export function searchReport(
   const [best, isSignals] = [at(leaders, 0), label.dataset_version !== null];
   const [file, plainFile] = [join(out, RESULTS.best), join(out, RESULTS.plain)];
   const policy = nameOfWorkflow(file, consult);
-  // A model wrote the texts in it, and control characters must not reach the terminal.
-  const shown = ({ code }: Leader): string =>
-    code.replace(/[^\P{Cc}\n]/gu, '\uFFFD').replace(/^/gm, '  ');
+  const shown = ({ code }: Leader): string => printableLines(code).replace(/^/gm, '  ');
   return {
     json: {
       ...{

@@ -1,19 +1,24 @@
+/** A card is the JSON file that says what run an `--out` folder holds. */
 import { readFile } from 'node:fs/promises';
-import * as z from 'zod';
-import { checkFormat } from './errors.ts';
-import { unlessMissing } from './files.ts';
-import { decodeText, parseJson } from './text.ts';
+import type * as z from 'zod';
+import { refuse } from './errors.ts';
+import { namesIn, unlessMissing } from './files.ts';
+import { decodeText, parseStored } from './text.ts';
 
-/** The JSON file that says what run an `--out` folder holds, if it holds one. A newer format is refused before its fields are. */
 export async function readCardFile<Card>(
   path: string,
   schema: z.ZodType<Card>,
   format: number,
+  cure = 'Delete the folder, or choose another --out.',
 ): Promise<Card | undefined> {
   const bytes = await unlessMissing(readFile(path));
-  if (bytes === undefined) return undefined;
-  const cure = 'Delete the folder, or choose another --out.';
-  const [text, source] = [decodeText(bytes), { what: path, code: 'bad-model', cure } as const];
-  checkFormat(path, parseJson(text, z.object({ format: z.int() }), source).format, format);
-  return parseJson(text, schema, source);
+  return (
+    bytes && parseStored(decodeText(bytes), schema, format, { what: path, code: 'bad-model', cure })
+  );
+}
+
+/** A folder without a card is taken only if it holds nothing but hidden files, and maybe `harmless`. */
+export async function checkUnused(folder: string, harmless?: string): Promise<void> {
+  if ((await namesIn(folder)).some((name) => !name.startsWith('.') && name !== harmless))
+    refuse(`${folder} holds other files. Give --out a new or empty folder.`);
 }

@@ -1,26 +1,29 @@
-export type ErrorCode =
-  | 'bad-option'
-  | 'bad-scenario'
-  | 'no-signals'
-  | 'no-traffic'
-  | 'setup'
-  | 'simulation'
-  | 'unknown-dataset'
-  | 'unknown-version'
-  | 'empty-dataset'
-  | 'bad-sql'
-  | 'bad-state'
-  | 'bad-model'
-  | 'model-server'
-  | 'diverged'
-  | 'bad-import'
-  | 'bad-workflow'
-  | 'corrupt'
-  | 'log-expired'
-  | 'log-replaced'
-  | 'log-unreachable'
-  | 'newer-format'
-  | 'system';
+/** Programs tell errors apart by these. */
+export const ERROR_CODES = [
+  'bad-option',
+  'bad-scenario',
+  'no-signals',
+  'no-traffic',
+  'setup',
+  'simulation',
+  'unknown-dataset',
+  'unknown-version',
+  'empty-dataset',
+  'bad-sql',
+  'bad-state',
+  'bad-model',
+  'model-server',
+  'diverged',
+  'bad-import',
+  'bad-workflow',
+  'corrupt',
+  'log-expired',
+  'log-replaced',
+  'log-unreachable',
+  'newer-format',
+  'system',
+] as const;
+export type ErrorCode = (typeof ERROR_CODES)[number];
 
 /** A failure that the user can act on. Its message names the cause and the cure. */
 export class GreenforkError extends Error {
@@ -31,6 +34,16 @@ export class GreenforkError extends Error {
     super(message);
     this.name = 'GreenforkError';
   }
+}
+
+/** Refuses an option or an argument. */
+export function refuse(message: string): never {
+  throw new GreenforkError('bad-option', message);
+}
+
+/** Refuses for the first of these that is a message. */
+export function refuseFirst(faults: readonly (string | false | undefined)[]): void {
+  for (const fault of faults) if (fault) refuse(fault);
 }
 
 export function messageOf(error: unknown): string {

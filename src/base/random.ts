@@ -36,6 +36,14 @@ export function shuffled<T>(items: readonly T[], random: Random): T[] {
     .map(({ item }) => item);
 }
 
+/** SUMO takes seeds below this. */
+export const SEED_LIMIT = 2 ** 31;
+
+/** The seed, from `first` up, that a draw stands for. */
+export function seedFrom(first: number, draw: number): number {
+  return first + Math.floor(draw * (SEED_LIMIT - first));
+}
+
 export function between(low: number, high: number, random: Random): number {
   return low + (high - low) * random();
 }

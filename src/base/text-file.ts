@@ -15,6 +15,11 @@ export class Fault extends Error {
   ) {
     super(message);
   }
+
+  /** The message, after the file and the place in it. */
+  in(path: string): string {
+    return `${[path, this.place].filter(Boolean).join(', ')}: ${this.message}`;
+  }
 }
 
 export interface Line {

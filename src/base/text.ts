@@ -1,6 +1,6 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import { type ErrorCode, GreenforkError, messageOf } from './errors.ts';
+import { checkFormat, type ErrorCode, GreenforkError, messageOf } from './errors.ts';
 
 /** The encoding that a byte-order mark names, if a text starts with one. */
 export function markedEncoding([first, second]: Uint8Array): string | undefined {
@@ -44,6 +44,18 @@ export function parseJson<T>(text: string, schema: z.ZodType<T>, source: JsonSou
   throw refuse(`is not valid (${faultsOf(result.error)})`);
 }
 
+/** As `parseJson`, for a stored format. A newer one is refused before its fields are, and one without a number is the first. */
+export function parseStored<T>(
+  text: string,
+  schema: z.ZodType<T>,
+  supported: number,
+  source: JsonSource,
+): T {
+  const { format } = parseJson(text, z.object({ format: z.int().default(1) }), source);
+  checkFormat(source.what, format, supported);
+  return parseJson(text, schema, source);
+}
+
 /** The value of JSON text, or nothing unless it fits the schema. */
 export function readJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
   try {
@@ -51,8 +63,4 @@ export function readJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function gigabytes(bytes: number): string {
-  return `${(bytes / 2 ** 30).toFixed(bytes < 2 ** 30 ? 2 : 1)} GB`;
 }

@@ -1,4 +1,5 @@
 import { at } from '../base/collections.ts';
+import { percent } from '../base/units.ts';
 import type { Data } from './page.ts';
 
 /** Above these shares of its rows, a dataset gets a warning. */
@@ -50,7 +51,6 @@ export function warningsFor(health: Health): string[] {
     health.extend_better ?? 0,
     health.switch_better ?? 0,
   ];
-  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
   const oneSided = extend + change > 0 ? Math.max(extend, change) / (extend + change) : 0;
   return [
     tie > MOST_TIES &&

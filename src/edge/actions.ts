@@ -1,15 +1,11 @@
 /** Checks the actions that a caller gives, and lays them out for an engine. */
 import { clamp } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { refuse } from '../base/errors.ts';
 import type { Actions } from './engine.ts';
 import type { Sizes } from './sizes.ts';
 
 /** Devices take far smaller values for 0, and the loops would not. */
 const SMALLEST = 1e-30;
-
-function refuse(message: string): never {
-  throw new GreenforkError('bad-option', message);
-}
 
 function lengthOf(list: unknown): number | undefined {
   return Array.isArray(list) || ArrayBuffer.isView(list)

@@ -1,7 +1,8 @@
+import { hostMemory } from '../base/memory.ts';
 import type { Device } from '../nn/devices/current.ts';
 import type { CalibratedSite, Engine } from './engine.ts';
 import type { EngineChoice } from './engine-names.ts';
-import { batchBytes, checkFit, hostMemory } from './memory.ts';
+import { batchBytes, checkFit } from './memory.ts';
 import { loopEngine } from './reference/loops.ts';
 import type { Site } from './site.ts';
 

@@ -1,7 +1,6 @@
 /** Estimates in bytes, so that a size that cannot fit is refused before anything of it is made. */
-import { totalmem } from 'node:os';
 import { GreenforkError } from '../base/errors.ts';
-import { gigabytes } from '../base/text.ts';
+import { gigabytes } from '../base/units.ts';
 import { MOST_FITTED_SLOTS } from './geometry.ts';
 import type { Parameters } from './parameters.ts';
 import { COMPONENTS, LINKS, type Sizes } from './sizes.ts';
@@ -13,10 +12,6 @@ const OBJECT = 80;
 
 /** Slots are drawn ahead until they hold this much. */
 const CHUNK_BYTES = 2 ** 27;
-
-export function hostMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
-}
 
 export function checkFit(what: string, needed: number, available: number, cure: string): void {
   if (needed <= available) return;

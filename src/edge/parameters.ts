@@ -22,7 +22,7 @@ const cpuClasses = z
   );
 
 /** The bounds keep every quantity of a step within float32. A pair is a range that is drawn from uniformly. */
-export const edgeParameters = z
+const edgeParameters = z
   .strictObject({
     /** The seed of all that is drawn once. */
     site: count(0, 2 ** 31 - 1).default(0),

@@ -29,7 +29,7 @@ export interface Summary extends Pick<
 }
 
 /** `runs` and `others` must have the same seeds. */
-export function pairedDifference(
+function pairedDifference(
   runs: readonly EvaluatedRun[],
   others: readonly EvaluatedRun[],
 ): Estimate {

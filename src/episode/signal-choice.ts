@@ -1,5 +1,5 @@
 import type { Pace, RulesName } from '../../schemas/signals.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { GreenforkError, refuseFirst } from '../base/errors.ts';
 import { USUAL_PACE } from '../signals/free-rules.ts';
 import { type GreenLimit, targetOf, withLimits } from '../signals/green-limits.ts';
 import { leavesChoice, SKIP_REASONS, type Survey, type SurveyedSignal } from './survey.ts';
@@ -28,7 +28,7 @@ function paceIn({ rules, ...asked }: SignalChoice): Pace | undefined {
     yellow >= interval &&
       `A yellow of ${yellow} s leaves no green within an interval of ${interval} s. Shorten --yellow, or lengthen --interval.`,
   ];
-  for (const fault of faults) if (fault) throw new GreenforkError('bad-option', fault);
+  refuseFirst(faults);
   const isUsual = interval === USUAL_PACE.interval && yellow === USUAL_PACE.yellow;
   return isUsual ? undefined : { interval, yellow };
 }

@@ -112,15 +112,6 @@ function worldsOf(toolchain: Toolchain, surveys: readonly Survey[], choice: Sign
   });
 }
 
-/** Has SUMO check a scenario, and works out what running it needs. */
-export async function worldOf(
-  toolchain: Toolchain,
-  scenario: Scenario,
-  choice: SignalChoice = {},
-): Promise<World> {
-  return at(worldsOf(toolchain, [await surveyOf(toolchain, scenario)], choice), 0);
-}
-
 /** A world that controls exactly the signals of some stored plans, by those plans. */
 export async function worldWithPlans(
   toolchain: Toolchain,

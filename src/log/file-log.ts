@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { range, sum } from '../base/collections.ts';
-import { checkFormat } from '../base/errors.ts';
 import { createOnce, namesIn, unlessMissing } from '../base/files.ts';
 import { checkName, isName } from '../base/names.ts';
-import { parseJson } from '../base/text.ts';
+import { parseStored } from '../base/text.ts';
 import {
   type EventLog,
   type Extent,
@@ -28,6 +27,10 @@ const POLL_MS = 200;
 
 const topicFile = z.object({ format: z.int(), id: z.string(), partitions: z.int().min(1) });
 
+export function logFolderOf(store: string): string {
+  return resolve(store, 'log');
+}
+
 /** The embedded log: a folder for each topic, and in it one for each partition. */
 export class FileLog implements EventLog {
   /** By topic id, so that nothing is remembered of a topic that was replaced. */
@@ -46,8 +49,7 @@ export class FileLog implements EventLog {
     const text = await unlessMissing(readFile(path, 'utf8'));
     if (text === undefined) return undefined;
     const source = { what: path, code: 'corrupt', cure: 'Restore it from a backup.' } as const;
-    const { format, id, partitions } = parseJson(text, topicFile, source);
-    checkFormat(`The log of ${topic}`, format, LOG_FORMAT);
+    const { id, partitions } = parseStored(text, topicFile, LOG_FORMAT, source);
     return { id, partitions };
   }
 

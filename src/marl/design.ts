@@ -21,7 +21,7 @@ export const CHANGES = [
 export type Change = (typeof CHANGES)[number];
 
 /** What an agent may observe besides waves. */
-export const EXTRAS = ['waits', 'lights'] as const;
+const EXTRAS = ['waits', 'lights'] as const;
 export type Extra = (typeof EXTRAS)[number];
 
 /** With a team, this fixes a network's layers. */

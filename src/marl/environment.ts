@@ -1,6 +1,6 @@
 import type { Team } from '../../schemas/teams.ts';
 import { at } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { GreenforkError, refuse } from '../base/errors.ts';
 import { Run } from '../episode/run.ts';
 import type { World } from '../episode/world.ts';
 import { freeRules, phaseAction } from '../signals/free-rules.ts';
@@ -44,10 +44,6 @@ export function stepsIn({ window }: World, { pace }: Team): number {
   if (steps > 0) return steps;
   const message = `The scenario lasts ${window.end - window.begin} s, which leaves no decision at an interval of ${pace.interval} s. Give it a later end.`;
   throw new GreenforkError('bad-scenario', message);
-}
-
-function refuse(message: string): never {
-  throw new GreenforkError('bad-option', message);
 }
 
 function checkActions(

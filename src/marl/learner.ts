@@ -1,5 +1,5 @@
 import { at, clamp, mean, range, runsOf, sum } from '../base/collections.ts';
-import type { Random } from '../base/random.ts';
+import { type Random, shuffled } from '../base/random.ts';
 import { deviation, type Moments, NO_MOMENTS, withSamples } from '../base/statistics.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
 import { Adam, type Update, USUAL_ADAM } from '../nn/optimizer.ts';
@@ -165,10 +165,7 @@ export class Learner {
     };
     const updates: Update[] = [];
     for (let epoch = 0; epoch < settings.epochs; epoch++) {
-      const shuffled = segments
-        .map((segment) => ({ segment, place: random() }))
-        .sort((a, b) => a.place - b.place);
-      for (const { segment } of shuffled) {
+      for (const segment of shuffled(segments, random)) {
         const count = sum(segment.lessons.map(({ length }) => length));
         updates.push(
           await optimizer.update(

@@ -13,7 +13,7 @@ import {
 import { design, type Design } from './design.ts';
 import { WEIGHTS_FILE } from './model-names.ts';
 
-export const TEAM_MODEL_FORMAT = 1;
+const TEAM_MODEL_FORMAT = 1;
 
 /** All that a trained team needs to act. It is stored as one file, whose hash is its id. */
 export interface TeamModel {

@@ -2,14 +2,14 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readCardFile } from '../base/card-file.ts';
+import { checkUnused, readCardFile } from '../base/card-file.ts';
 import { GreenforkError } from '../base/errors.ts';
-import { namesIn, replaceFile } from '../base/files.ts';
+import { replaceFile } from '../base/files.ts';
 import { jsonFile } from '../nn/files/model-files.ts';
+import { CHECKPOINT_FILE } from '../train/checkpoint.ts';
 import { CARD_FILE, WEIGHTS_FILE } from './model-names.ts';
 
 const CARD_FORMAT = 1;
-export const CHECKPOINT_FILE = 'checkpoint.safetensors';
 
 /** The network before its first update, as a model of its own. */
 export const UNTRAINED_FOLDER = 'untrained';
@@ -32,7 +32,7 @@ const teamCard = z.object({
       /** Where its last steps ran. Devices round differently. */
       device: z.string(),
       simulatedSeconds: z.number(),
-      /** The mean reward at a decision in the last quarter of the steps. */
+      /** The mean reward at a decision in the rounds that end in the last quarter of the steps. */
       lateReward: z.number(),
     })
     .optional(),
@@ -71,14 +71,10 @@ export async function claimFolder(
   if (found?.runId === card.runId && !overwrite) return found;
   if (found && !overwrite) {
     const message = `${folder} holds a run ${difference(found, card)}. Choose another --out, or pass --overwrite.`;
-    throw new GreenforkError('bad-model', message);
+    throw new GreenforkError('bad-option', message);
   }
-  if (!found && (await namesIn(folder)).some((name) => !name.startsWith('.')))
-    throw new GreenforkError(
-      'bad-option',
-      `${folder} holds other files. Give --out a new or empty folder.`,
-    );
   if (found) await writeTeamCard(folder, { ...found, results: undefined });
+  else await checkUnused(folder);
   for (const name of [WEIGHTS_FILE, CHECKPOINT_FILE]) await rm(join(folder, name), { force: true });
   await writeTeamCard(folder, card);
   return { format: CARD_FORMAT, ...card };

@@ -14,7 +14,7 @@ const CAR_METRES = 7.5;
 const SHORTEST_METRES = 50;
 
 /** The tensors of messages grow with the square of this. */
-export const MAX_AGENTS = 400;
+const MAX_AGENTS = 400;
 
 /** The lanes that feed a short one, back to the signals before it. */
 function extensionsOf(lane: string, roads: Roads): string[] {

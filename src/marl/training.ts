@@ -6,28 +6,21 @@ import { mean, range, sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { replaceFile } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
-import { seededRandom } from '../base/random.ts';
+import { seededRandom, seedFrom } from '../base/random.ts';
 import { NO_MOMENTS, withSamples } from '../base/statistics.ts';
 import { describeDevice } from '../nn/devices/choice.ts';
 import { type Device, onDevice } from '../nn/devices/current.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
 import { NotFinite } from '../nn/not-finite.ts';
-import { readCheckpoint, writeCheckpoint } from '../train/checkpoint.ts';
+import { CHECKPOINT_FILE, readCheckpoint, writeCheckpoint } from '../train/checkpoint.ts';
 import type { Environment } from './environment.ts';
 import { Learner, type Transition } from './learner.ts';
 import { ID_PREFIX, WEIGHTS_FILE } from './model-names.ts';
 import { encodeTeamModel } from './model.ts';
 import { Network } from './network.ts';
 import type { RunPlan } from './plan.ts';
-import {
-  CHECKPOINT_FILE,
-  type FinishedTeamCard,
-  UNTRAINED_FOLDER,
-  writeTeamCard,
-} from './run-folder.ts';
+import { type FinishedTeamCard, UNTRAINED_FOLDER, writeTeamCard } from './run-folder.ts';
 import { FIRST_TRAINING_SEED } from './settings.ts';
-
-const SEED_LIMIT = 2 ** 31;
 
 /** Of the steps, those at the end whose reward a card states. */
 const LATE_SHARE = 0.25;
@@ -65,9 +58,7 @@ async function playRound(
 ): Promise<RoundReport> {
   const random = seededRandom('marl round', card.seed, round);
   const episodes = Math.min(settings.episodes, card.steps - before);
-  const seeds = range(episodes).map(
-    () => FIRST_TRAINING_SEED + Math.floor(random() * (SEED_LIMIT - FIRST_TRAINING_SEED)),
-  );
+  const seeds = range(episodes).map(() => seedFrom(FIRST_TRAINING_SEED, random()));
   const measured: Measures[] = [];
   const { loss, gradientNorm } = await learner.play(host.environment, {
     ...{ seeds, random, maxSteps: Math.floor((card.steps - before) / episodes) },

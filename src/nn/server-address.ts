@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { at } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { refuse } from '../base/errors.ts';
 import { faultsOf } from '../base/text.ts';
 import { type ChatServer, modelsOf } from './chat-client.ts';
 
@@ -15,10 +15,6 @@ export const serverOptions = {
   timeout: z.coerce.number().positive().max(3600).default(60),
   retries: z.coerce.number().int().min(0).max(10).default(3),
 };
-
-function refuse(message: string): never {
-  throw new GreenforkError('bad-option', message);
-}
 
 export function parseServerAddress<Fragment extends z.ZodObject>(
   address: string,

@@ -1,8 +1,8 @@
-import { totalmem } from 'node:os';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import * as tf from '@tensorflow/tfjs';
 import { at } from '../base/collections.ts';
 import { contentId } from '../base/hash.ts';
+import { hostMemory } from '../base/memory.ts';
 import { type Architecture, isSmall } from './architecture.ts';
 import { type Decoding, PromptBatch, sharedStartOf } from './completions.ts';
 import { chooseDevice, type Demand, describeDevice } from './devices/choice.ts';
@@ -73,7 +73,7 @@ export class Speaker {
   get memoryShare(): number {
     const { weights, working } = memoryNeed(this.stored.checkpoint.architecture, ONE_QUESTION);
     // Each process has a wasm heap of its own.
-    return (weights + working) / (this.device.name === 'wasm' ? totalmem() : this.device.memory);
+    return (weights + working) / (this.device.name === 'wasm' ? hostMemory() : this.device.memory);
   }
 
   /** For an adapter: an id of all the files of the model under it. */

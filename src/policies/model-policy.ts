@@ -3,7 +3,7 @@ import { MAX_BLOB_BYTES } from '../../schemas/blobs.ts';
 import type { RulesName } from '../../schemas/signals.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
-import { parseJson } from '../base/text.ts';
+import { parseStored } from '../base/text.ts';
 import type { DeviceChoice } from '../nn/devices/names.ts';
 import { bytesOf, filesInMemory, hashOf, requiredSize } from '../nn/files/model-files.ts';
 import { SCORER_FILES } from '../nn/files/names.ts';
@@ -14,6 +14,7 @@ import { scorerControl } from './scorer-policy.ts';
 import { readSignalModel, type SignalModel, signalModelTask, viewToDrive } from './signal-model.ts';
 
 const ID_PREFIX = 'model:';
+const INDEX_FORMAT = 1;
 
 /** What a model's id is the hash of, so that the blobs alone lead back to the model. */
 const modelIndex = z.object({
@@ -96,7 +97,12 @@ export async function rebuildModelPolicy(
   if (!id.startsWith(ID_PREFIX))
     throw new GreenforkError('bad-model', `There is no policy ${id}. ${cure}`);
   const source = { what: `The list of files of ${id}`, code: 'bad-model', cure } as const;
-  const index = parseJson(String(await fetch(id.slice(ID_PREFIX.length))), modelIndex, source);
+  const index = parseStored(
+    String(await fetch(id.slice(ID_PREFIX.length))),
+    modelIndex,
+    INDEX_FORMAT,
+    source,
+  );
   const files: Record<string, Buffer> = {};
   for (const [name, hash] of Object.entries(index.files)) files[name] = await fetch(hash);
   const model = { name: id, task: index.task, files: filesInMemory(files, id) };

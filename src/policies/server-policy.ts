@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { RulesName } from '../../schemas/signals.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { refuse } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
-import { parseJson } from '../base/text.ts';
+import { parseStored } from '../base/text.ts';
 import { askServer, type ChatServer } from '../nn/chat-client.ts';
 import {
   onlyModelOf,
@@ -32,6 +32,8 @@ const fragment = z.strictObject({
   tokens: z.coerce.number().int().min(1).max(32_768).default(FOREIGN_ANSWER_TOKENS),
 });
 
+const DEFINITION_FORMAT = 1;
+
 /** What its id is the hash of. */
 const definition = z.object({
   url: z.url(),
@@ -45,10 +47,6 @@ export interface ServerAccess {
   readonly key: string | undefined;
   /** Stands for the server's weights where its address has no `tag`, since a server does not tell them. */
   readonly defaultTag: () => string;
-}
-
-function refuse(message: string): never {
-  throw new GreenforkError('bad-option', message);
 }
 
 async function taskFor(
@@ -113,7 +111,7 @@ export function rebuildServerPolicy(
     code: 'bad-model',
     cure: 'Generate again.',
   } as const;
-  const defined = parseJson(String(index), definition, source);
+  const defined = parseStored(String(index), definition, DEFINITION_FORMAT, source);
   const { origin } = new URL(defined.url);
   const entry = allowed.find(
     (address) => URL.canParse(address) && new URL(address).origin === origin,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { at, withDefaults } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { refuse } from '../base/errors.ts';
 import { isSamePlace } from '../base/files.ts';
 import type { Fetching } from '../nn/files/stored-model.ts';
 import { IMPORTED } from '../signals/imported-prompt.ts';
@@ -47,10 +47,6 @@ export type Tuning = { readonly [Name in keyof Suitable]?: Suitable[Name] | unde
 export interface TrainingHost extends TrainingObserver, Pick<Fetching, 'watch'> {
   /** Awaited once the request has been found sound, with what the user should know. */
   begin(notes: readonly string[]): Promise<void>;
-}
-
-function refuse(message: string): never {
-  throw new GreenforkError('bad-option', message);
 }
 
 async function keepApart(start: string, out: string): Promise<void> {

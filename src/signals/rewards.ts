@@ -4,7 +4,7 @@ import { GreenforkError } from '../base/errors.ts';
 import type { Answer } from './answer.ts';
 import { actionsIn, type Labels, type Measure } from './labels.ts';
 
-export const FORMAT_SCORES = { strict: 1, partial: -0.5, invalid: -10 } as const;
+const FORMAT_SCORES = { strict: 1, partial: -0.5, invalid: -10 } as const;
 
 interface TrafficReward {
   /** What the action gained, before scaling. */

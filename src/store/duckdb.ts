@@ -1,7 +1,7 @@
-import { totalmem } from 'node:os';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { type DeltaField, duckdbType } from '../../schemas/columns.ts';
 import { messageOf } from '../base/errors.ts';
+import { hostMemory } from '../base/memory.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 
 /** What a database may use. Sorts and joins that need more memory spill to a temporary folder. */
@@ -25,7 +25,10 @@ export function moreAfter(
   error: unknown,
   { threads, megabytes }: Resources,
 ): Resources | undefined {
-  const most = Math.min(8 * resourcesFor(Math.max(2, threads)).megabytes, totalmem() / 2 / 2 ** 20);
+  const most = Math.min(
+    8 * resourcesFor(Math.max(2, threads)).megabytes,
+    hostMemory() / 2 / 2 ** 20,
+  );
   const canGrow = messageOf(error).startsWith('Out of Memory') && 2 * megabytes <= most;
   return canGrow ? { threads, megabytes: 2 * megabytes } : undefined;
 }

@@ -34,14 +34,20 @@ export async function select<From extends Source>(
   return { ...wanted, rows: Number(at(rows, 0).count) };
 }
 
+export function idIn(ids: readonly string[]): string {
+  return `id IN (SELECT unnest(from_json(${literal(JSON.stringify(ids))}, '["VARCHAR"]')))`;
+}
+
 /** Those of `ids` that the primary table has. */
 export async function idsPresent(
   version: DatasetVersion,
   ids: readonly string[],
 ): Promise<Set<string>> {
-  const wanted = `id IN (SELECT unnest(from_json(${literal(JSON.stringify(ids))}, '["VARCHAR"]')))`;
   const present = new Set<string>();
-  for await (const { id } of streamRows(version, `SELECT id ${source({ version, where: wanted })}`))
+  for await (const { id } of streamRows(
+    version,
+    `SELECT id ${source({ version, where: idIn(ids) })}`,
+  ))
     present.add(id as string);
   return present;
 }

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { checkFormat, GreenforkError } from '../base/errors.ts';
+import { GreenforkError } from '../base/errors.ts';
 import { createOnce, numberedName, numbersIn, sync } from '../base/files.ts';
 import { checkName } from '../base/names.ts';
-import { parseJson } from '../base/text.ts';
+import { parseStored } from '../base/text.ts';
 import type { Dataset, DatasetVersion } from './dataset.ts';
 import { fingerprint } from './selection.ts';
 
@@ -44,12 +44,13 @@ async function readNumbered(dataset: Dataset): Promise<[number, Tags]> {
   if (number === undefined) return [-1, { tags: [], expired: [] }];
   const path = join(folderOf(dataset), numberedName(number, 'json'));
   const cure = 'Restore it from a backup, or delete it to undo the last change of the tags.';
-  const [text, source] = [
+  const source = { what: path, code: 'corrupt', cure } as const;
+  const { tags, expired } = parseStored(
     await readFile(path, 'utf8'),
-    { what: path, code: 'corrupt', cure } as const,
-  ];
-  checkFormat(path, parseJson(text, tagsFile.pick({ format: true }), source).format, TAGS_FORMAT);
-  const { tags, expired } = parseJson(text, tagsFile, source);
+    tagsFile,
+    TAGS_FORMAT,
+    source,
+  );
   return [number, { tags, expired }];
 }
 

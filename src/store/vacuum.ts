@@ -22,11 +22,7 @@ export interface VacuumResult {
 type Span = Pick<Lifespan, 'from' | 'until'>;
 
 /** The files that no version has needed since `cutoff`, and that no tagged version needs. */
-export function retiredFiles(
-  history: History,
-  tagged: readonly number[],
-  cutoff: number,
-): Lifespan[] {
+function retiredFiles(history: History, tagged: readonly number[], cutoff: number): Lifespan[] {
   return history.lifespans.filter(
     ({ from, until }) =>
       until !== Infinity &&

@@ -10,7 +10,7 @@ export interface ScenarioFile {
 }
 
 /** A file is not XML that Greenfork can read. SUMO may have a better description of the fault. */
-export class UnreadableFile extends GreenforkError {}
+class UnreadableFile extends GreenforkError {}
 
 /** Names the file in any error of `read`. */
 export function reading<T>({ path }: ScenarioFile, read: () => T): T {

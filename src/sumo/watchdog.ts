@@ -9,7 +9,7 @@ export const LOADING_PATIENCE = 10;
 const TICKS = 20;
 
 /** How long SUMO may take over one request before it counts as hung. */
-export function stallSeconds(): number {
+function stallSeconds(): number {
   const given = process.env.GREENFORK_STALL_SECONDS;
   const seconds = given ? Number(given) : DEFAULT_STALL_SECONDS;
   if (seconds > 0 && seconds <= 86400) return seconds;

@@ -71,7 +71,7 @@ export function scoresOf(
  * For each pair of a row's options, the logistic loss of ranking the better one first, weighted by
  * how much better it is. Its minimum ranks options by their expected rewards, however noisy they are.
  */
-export function rankingLoss(
+function rankingLoss(
   config: Scorer['config'],
   weights: Weights,
   batch: readonly Choices[],

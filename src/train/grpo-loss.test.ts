@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { untrainedModel } from '../../testing/devices.ts';
 import { PromptBatch } from '../nn/completions.ts';
 import type { Weights } from '../nn/weights.ts';
-import { advantagesOf, exactAdvantages, grpoLoss } from './grpo-loss.ts';
+import { advantagesOf, exactAdvantages } from './advantages.ts';
+import { grpoLoss } from './grpo-loss.ts';
 import { REWARD_SCALINGS } from './grpo-options.ts';
 
 const [model, other] = [await untrainedModel(1), await untrainedModel(2)];

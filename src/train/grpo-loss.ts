@@ -1,40 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { at, mean, sum } from '../base/collections.ts';
-import { deviationOf } from '../base/statistics.ts';
 import type { Scores } from '../nn/completions.ts';
 import { operations } from '../nn/devices/current.ts';
-import type { RewardScaling } from './grpo-options.ts';
 import { clippedGain } from './surrogate.ts';
-
-/** TRL's guard against dividing by a deviation of 0. */
-const DEVIATION_FLOOR = 1e-4;
-
-/** Each reward less its group's mean, divided by the deviation of the group, the batch or nothing. */
-export function advantagesOf(
-  rewards: readonly (readonly number[])[],
-  scaling: RewardScaling,
-  batchDeviation = deviationOf(rewards.flat()),
-): number[][] {
-  return rewards.map((group) => {
-    const deviation = scaling === 'group' ? deviationOf(group) : batchDeviation;
-    const divisor = scaling === 'none' ? 1 : deviation + DEVIATION_FLOOR;
-    return group.map((reward) => (reward - mean(group)) / divisor);
-  });
-}
-
-/**
- * For a group that holds every well-formed answer once, the advantages that make the loss's gradient
- * that of the expected reward, Σ p·R + (1 − Σ p)·`otherwise`, where all other text earns `otherwise`.
- */
-export function exactAdvantages(
-  rewards: readonly number[],
-  chances: readonly number[],
-  otherwise: number,
-): { advantages: number[]; expected: number } {
-  const gains = rewards.map((reward, answer) => at(chances, answer) * (reward - otherwise));
-  // The loss is a mean over the group, and the expectation a sum.
-  return { advantages: gains.map((gain) => gain * gains.length), expected: otherwise + sum(gains) };
-}
 
 export interface LossInputs {
   readonly policy: Scores;

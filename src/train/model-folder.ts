@@ -1,10 +1,11 @@
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { stageName } from '../../schemas/training.ts';
-import { checkFormat, GreenforkError } from '../base/errors.ts';
-import { replaceFile, unlessMissing } from '../base/files.ts';
-import { decodeText, parseJson } from '../base/text.ts';
+import { readCardFile } from '../base/card-file.ts';
+import { GreenforkError } from '../base/errors.ts';
+import { replaceFile } from '../base/files.ts';
+import { jsonFile } from '../nn/files/model-files.ts';
 import { MODEL_FILES } from '../nn/files/names.ts';
 
 export const CARD_FILE = 'greenfork.json';
@@ -18,8 +19,7 @@ const results = z.object({
   validation: z.object({
     accuracy: z.number(),
     regret: z.number(),
-    /** Absent in the cards of earlier releases. */
-    regretUnit: z.string().optional(),
+    regretUnit: z.string(),
     strictFormatRate: z.number(),
     rows: z.int(),
     /** False when the dataset had a single group, so that the rows were also trained on. */
@@ -55,26 +55,13 @@ const modelCard = z.object({
 export type ModelCard = z.infer<typeof modelCard>;
 export type FinishedCard = ModelCard & { results: z.infer<typeof results> };
 
-export async function readCard(folder: string): Promise<ModelCard | undefined> {
-  const path = join(folder, CARD_FILE);
-  const bytes = await unlessMissing(readFile(path));
-  if (bytes === undefined) return undefined;
-  const source = {
-    what: path,
-    code: 'bad-model',
-    cure: 'Copy the model again, or train into another folder.',
-  } as const;
-  const text = decodeText(bytes);
-  checkFormat(
-    `The model ${folder}`,
-    parseJson(text, modelCard.pick({ format: true }), source).format,
-    MODEL_FORMAT,
-  );
-  return parseJson(text, modelCard, source);
+export function readCard(folder: string): Promise<ModelCard | undefined> {
+  const cure = 'Copy the model again, or train into another folder.';
+  return readCardFile(join(folder, CARD_FILE), modelCard, MODEL_FORMAT, cure);
 }
 
 export async function writeCard(folder: string, card: ModelCard): Promise<void> {
-  await replaceFile(join(folder, CARD_FILE), `${JSON.stringify(card, null, 2)}\n`);
+  await replaceFile(join(folder, CARD_FILE), jsonFile(card));
 }
 
 /** The card goes last, so a model is never taken for finished with half of its files. */

@@ -10,6 +10,7 @@ import { MODEL_FILES } from '../nn/files/names.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
 import { NotFinite } from '../nn/not-finite.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
+import { CHECKPOINT_FILE } from './checkpoint.ts';
 import type { TrainingData } from './data.ts';
 import {
   type FinishedCard,
@@ -22,8 +23,6 @@ import {
 import { runStage, type Stage, type TrainingObserver } from './stage.ts';
 import type { Metrics, Objective, Verdict } from './task.ts';
 import { validationMetrics, validationOf } from './validation.ts';
-
-const CHECKPOINT_FILE = 'checkpoint.safetensors';
 
 export interface TrainingJob<Wanted extends Objective, Settings extends { seed: number }> {
   readonly version: DatasetVersion;

@@ -10,6 +10,7 @@ import { appendEvents, type EventLog } from '../log/event-log.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { literal } from '../store/duckdb.ts';
 import { query, streamRows } from '../store/query.ts';
+import { idIn } from '../store/selection.ts';
 import { ENTRY_SQL, entryOf, FIELDS, type FlatEntry } from './entry.ts';
 import type { FileFormat } from './formats.ts';
 import { bytesOf, type CheckedRows, readRows } from './read-file.ts';
@@ -23,8 +24,7 @@ const EVENTS_PER_APPEND = 2048;
 async function dropKnown(rows: CheckedRows, version: DatasetVersion, path: string): Promise<void> {
   const ids = [...rows.keys()];
   for (let start = 0; start < ids.length; start += IDS_PER_QUERY) {
-    const list = literal(JSON.stringify(ids.slice(start, start + IDS_PER_QUERY)));
-    const sql = `SELECT ${ENTRY_SQL} FROM decisions WHERE id IN (SELECT unnest(${list}::JSON::VARCHAR[]))`;
+    const sql = `SELECT ${ENTRY_SQL} FROM decisions WHERE ${idIn(ids.slice(start, start + IDS_PER_QUERY))}`;
     for await (const flat of streamRows(version, sql)) {
       const stored = entryOf(flat as FlatEntry);
       const given = rows.get(stored.id);

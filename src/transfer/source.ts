@@ -11,9 +11,8 @@ export interface RawEntry {
   readonly share: number;
 }
 
-export function importError(path: string, { place, message }: Fault): GreenforkError {
-  const where = place === undefined ? path : `${path}, ${place}`;
-  return new GreenforkError('bad-import', `${where}: ${message} Nothing was imported.`);
+export function importError(path: string, fault: Fault): GreenforkError {
+  return new GreenforkError('bad-import', `${fault.in(path)} Nothing was imported.`);
 }
 
 const REQUIRED: readonly Field[] = [

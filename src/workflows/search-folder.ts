@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { pooledEntry } from '../../schemas/workflows.ts';
-import { readCardFile } from '../base/card-file.ts';
+import { checkUnused, readCardFile } from '../base/card-file.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { namesIn, replaceFile } from '../base/files.ts';
 import { jsonFile } from '../nn/files/model-files.ts';
@@ -79,14 +79,7 @@ export class SearchFolder {
         `${path} holds a search whose ${key} is ${String(then)}, not ${String(now)}. Choose another --out, or pass --overwrite.`,
       );
     }
-    if (
-      !found &&
-      (await namesIn(path)).some((name) => !name.startsWith('.') && name !== WARM_UP_FILE)
-    )
-      throw new GreenforkError(
-        'bad-option',
-        `${path} holds other files. Give --out a new or empty folder.`,
-      );
+    if (!found) await checkUnused(path, WARM_UP_FILE);
     const card = {
       format: CARD_FORMAT,
       searchId: randomUUID(),

@@ -1,8 +1,9 @@
 import * as Plot from '@observablehq/plot';
 import { at, mean, sum } from '../../base/collections.ts';
 import type { Row } from '../../base/json.ts';
+import { percent } from '../../base/units.ts';
 import type { Chart, Histogram, Intervals, Lines, Shares, Tree } from '../page.ts';
-import { decimalsFor, exactText, figure, percent, shortened } from './format.ts';
+import { decimalsFor, exactText, figure, shortened } from './format.ts';
 import { junction } from './junction.ts';
 import { type Drawing, HATCHED, type Key } from './picture.ts';
 import { colour, type Style, styleOf, widthOf } from './theme.ts';

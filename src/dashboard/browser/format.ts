@@ -1,12 +1,9 @@
 import type { Json } from '../../base/json.ts';
+import { percent } from '../../base/units.ts';
 
 /** Numbers that name something, and so get no commas. */
 const IS_NAME = /^(version|seed|phase|link|lane|offset|partition)$/;
 const IS_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
 
 export function figure(value: number): string {
   const digits =

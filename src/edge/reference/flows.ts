@@ -8,7 +8,7 @@ import { LINKS, optionOf, UPLINK } from '../sizes.ts';
 import type { Slot } from '../slots.ts';
 
 /** What a slot brings to one computer. Flows are megabits. */
-export class Ledger {
+class Ledger {
   admitted = 0;
   radioIn = 0;
   radioOut = 0;

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
-import { availableParallelism, totalmem } from 'node:os';
+import { availableParallelism } from 'node:os';
 import * as tf from '@tensorflow/tfjs';
+import { hostMemory } from '../../base/memory.ts';
 import { runProgram } from '../../base/programs.ts';
 import type { Device } from './current.ts';
 import { findBinding, NATIVE_PACKAGE, nativePackageFolder } from './native-binding.ts';
@@ -37,8 +38,7 @@ async function gpuOf(): Promise<Pick<Device, 'hardware' | 'memory'>> {
 }
 
 function cpuOf(): Pick<Device, 'hardware' | 'memory'> {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return { hardware: `${availableParallelism()} CPU cores`, memory };
+  return { hardware: `${availableParallelism()} CPU cores`, memory: hostMemory() };
 }
 
 /** The package's own entry would look for a binding inside the package alone. */

@@ -1,5 +1,5 @@
-import { totalmem } from 'node:os';
 import * as tf from '@tensorflow/tfjs';
+import { hostMemory } from '../../base/memory.ts';
 import { PLAIN } from '../operations.ts';
 import type { Device } from './current.ts';
 import { mendWasmKernels } from './wasm-kernels.ts';
@@ -13,7 +13,7 @@ export async function startWasm(): Promise<Device> {
   mendWasmKernels();
   return {
     ...{ name: 'wasm', backend: 'wasm', hardware: 'one CPU core', isGpu: false, operations: PLAIN },
-    memory: Math.min(HEAP_BYTES, totalmem()),
+    memory: Math.min(HEAP_BYTES, hostMemory()),
     // A product transposes a weight and packs it, which makes three of it.
     largestTensor: 2 ** 30,
   };

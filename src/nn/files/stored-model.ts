@@ -26,7 +26,7 @@ export interface Fetching {
   readonly watch?: Download['watch'] | undefined;
 }
 
-export function isFolder(path: string): boolean {
+function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 

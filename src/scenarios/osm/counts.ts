@@ -144,9 +144,6 @@ export async function readCounts(
     return counts;
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    throw new GreenforkError(
-      'bad-scenario',
-      `${[path, error.place].filter(Boolean).join(', ')}: ${error.message}`,
-    );
+    throw new GreenforkError('bad-scenario', error.in(path));
   }
 }

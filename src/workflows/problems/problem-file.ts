@@ -122,9 +122,6 @@ export async function readProblems(path: string, metric: MetricName): Promise<Pr
     return divided(await listedIn(path, metric));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    throw new GreenforkError(
-      'bad-import',
-      `${path}${error.place ? `, ${error.place}` : ''}: ${error.message}`,
-    );
+    throw new GreenforkError('bad-import', error.in(path));
   }
 }

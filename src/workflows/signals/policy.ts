@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Action, RulesName } from '../../../schemas/signals.ts';
-import { checkFormat, GreenforkError } from '../../base/errors.ts';
+import { GreenforkError } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
-import { parseJson } from '../../base/text.ts';
+import { parseStored } from '../../base/text.ts';
 import { actionOf, type Policy } from '../../signals/policy.ts';
 import { readWorkflow } from '../language/checker.ts';
 import { readWorkflowFile, WORKFLOW_FORMAT } from '../language/file.ts';
@@ -19,7 +19,7 @@ const VOCABULARY = signalVocabulary(true);
 /** What its id is the hash of. `consults` is a policy's id. */
 const definition = z.object({ format: z.int(), code: z.string(), consults: z.string().optional() });
 
-export function workflowPolicy(workflow: Workflow, consulted?: Policy): Policy {
+function workflowPolicy(workflow: Workflow, consulted?: Policy): Policy {
   const index = Buffer.from(
     JSON.stringify({ format: WORKFLOW_FORMAT, code: print(workflow), consults: consulted?.id }),
   );
@@ -74,8 +74,7 @@ export async function rebuildWorkflowPolicy(
     code: 'bad-model',
     cure: 'Generate again.',
   } as const;
-  const { format, code, consults } = parseJson(String(index), definition, source);
-  checkFormat('A stored workflow', format, WORKFLOW_FORMAT);
+  const { code, consults } = parseStored(String(index), definition, WORKFLOW_FORMAT, source);
   const consulted = consults === undefined ? undefined : await policyWithId(consults);
   return workflowPolicy(readWorkflow(code, signalVocabulary(consulted !== undefined)), consulted);
 }
