@@ -5,9 +5,13 @@ const OF_ONE_DATASET: ErrorCode[] = ['corrupt', 'log-expired', 'log-replaced', '
 
 /** Keeps one dataset's trouble from holding up the others, where there are others. */
 export class DatasetFailures {
-  count = 0;
+  private readonly names = new Set<string>();
 
   constructor(private readonly hasOthers: boolean) {}
+
+  get count(): number {
+    return this.names.size;
+  }
 
   /** The result of a dataset's work, or none once its failure has been reported. */
   async around<T>(name: string, work: Promise<T>): Promise<T[]> {
@@ -21,7 +25,7 @@ export class DatasetFailures {
       ))
         throw error;
       notify(`error: ${name}: ${error.message}`);
-      this.count += 1;
+      this.names.add(name);
       return [];
     }
   }

@@ -1,4 +1,5 @@
 import { GreenforkError } from '../src/base/errors.ts';
+import { brokerCommand } from '../src/base/paths.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import { FileLog, logFolderOf } from '../src/log/file-log.ts';
 import { KafkaLog, type KafkaOptions } from '../src/log/kafka/kafka-log.ts';
@@ -18,6 +19,6 @@ export function openLog(
 
 export function needKafka(log: EventLog, user: string): KafkaLog {
   if (log instanceof KafkaLog) return log;
-  const message = `${user} needs Kafka, to share work between machines. Give --log kafka://HOST:PORT; \`npm run kafka\` starts a broker.`;
+  const message = `${user} needs Kafka, to share work between machines. Give --log kafka://HOST:PORT; \`${brokerCommand()}\` starts a broker.`;
   throw new GreenforkError('bad-option', message);
 }

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RulesName } from '../schemas/signals.ts';
 import { clamp, sum } from '../src/base/collections.ts';
-import { GreenforkError } from '../src/base/errors.ts';
+import { GreenforkError, refuse } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { percent } from '../src/base/units.ts';
 import { SUMO_CONTROLS, type SumoControl } from '../src/episode/sumo-control.ts';
@@ -102,7 +102,7 @@ async function load(name: string, rules: RulesName): Promise<Policy> {
     const { serverPolicy } = await import('../src/policies/server-policy.ts');
     return serverPolicy(name, rules, { key: process.env.GREENFORK_API_KEY, defaultTag });
   }
-  const message = `There is no policy ${name}. Give ${SUMO_CONTROLS.join(', ')}, ${POLICY_HELP}.`;
+  const message = `There is no policy ${name}. Give ${POLICY_HELP}; a simulated evaluation also takes ${SUMO_CONTROLS.join(' and ')}.`;
   throw new GreenforkError('bad-option', message);
 }
 
@@ -137,12 +137,12 @@ export async function continuationNamed(
   rules: RulesName,
   driver = greedy.id,
 ): Promise<{ name: string; policy: Policy }> {
-  if (name === rollout.id) {
-    const message = `${name} branches the simulation itself, so it cannot run in a branch. Give --continuation another policy.`;
-    throw new GreenforkError('bad-option', message);
-  }
-  const chosen = name ?? (driver === rollout.id ? greedy.id : driver);
-  return { name: chosen, policy: await policyNamed(chosen, rules) };
+  const policy = await policyNamed(name ?? driver, rules);
+  if (!policy.branches) return { name: name ?? driver, policy };
+  if (name === undefined) return { name: greedy.id, policy: greedy };
+  return refuse(
+    `${name} branches the simulation itself, so it cannot run in a branch. Give --continuation another policy.`,
+  );
 }
 
 async function rebuild(

@@ -4,8 +4,9 @@ import { IMPORT_KEY_PREFIX, importEvent, importsTable } from '../schemas/imports
 import { failedJobsTable, type JobFailed, jobFailed } from '../schemas/job-failures.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
 import { decisionsTable, episodesTable, signalEvent } from '../schemas/signals.ts';
+import { readJson } from '../src/base/text.ts';
 import { COSTS_SQL, UNDER_RULES } from '../src/signals/labels.ts';
-import type { DatasetKind } from '../src/store/dataset.ts';
+import { type BlobReference, type DatasetKind } from '../src/store/dataset.ts';
 import { linesOf } from '../src/store/lines.ts';
 import { episodeJoin } from './episode-join.ts';
 import { importJoin } from './import-join.ts';
@@ -20,6 +21,21 @@ const DELAY_OR_COSTS = {
   sql: `if(${UNDER_RULES.free}, to_json(${COSTS_SQL.free}), to_json(delay_switch))`,
 };
 
+/** A model's blob lists its files, and a workflow's has the id of the policy that it consults. */
+const policyIndex = z.object({
+  files: z.record(z.string(), z.string()).optional(),
+  consults: z.string().optional(),
+});
+
+function blobsNamedIn(index: Buffer): BlobReference[] {
+  const { files = {}, consults = '' } = readJson(String(index), policyIndex) ?? {};
+  const consulted = consults.split(':').slice(1, 2);
+  return [
+    ...Object.values(files).map((hash) => ({ hash, is_index: false })),
+    ...consulted.map((hash) => ({ hash, is_index: true })),
+  ];
+}
+
 const kind: DatasetKind = {
   primary: decisionsTable,
   others: [episodesTable, importsTable, failedJobsTable, faultsTable, rejectedTable],
@@ -30,10 +46,11 @@ const kind: DatasetKind = {
   ],
   invariants: signalInvariants,
   blobsSql: `
-    SELECT unnest(manifest.files).hash AS hash FROM episodes
-    UNION SELECT state_file FROM decisions WHERE import_id IS NULL AND state_file IS NOT NULL
-    UNION SELECT split_part(name, ':', 2) FROM (SELECT unnest([policy, continuation]) AS name FROM episodes) 
-      WHERE name LIKE 'model:%' OR name LIKE 'server:%' OR name LIKE 'agents:%'`,
+    SELECT unnest(manifest.files).hash AS hash, false AS is_index FROM episodes
+    UNION SELECT state_file, false FROM decisions WHERE import_id IS NULL AND state_file IS NOT NULL
+    UNION SELECT split_part(name, ':', 2), true FROM (SELECT unnest([policy, continuation]) AS name FROM episodes)
+      WHERE contains(name, ':')`,
+  blobsNamedIn,
 };
 
 const event = z.discriminatedUnion('type', [

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../src/base/errors.ts';
+import { brokerCommand } from '../src/base/paths.ts';
 import { findSumo } from '../src/sumo/installation.ts';
 import { findCompiler, helperPath } from '../src/sumo/toolchain.ts';
 import { jarsFolder, usableJava } from './kafka/installation.ts';
@@ -33,7 +34,12 @@ async function libraryCheck(
   try {
     return check(name, await load(), '', adds);
   } catch (error) {
-    return check(name, undefined, `${messageOf(error).split('\n')[0] ?? ''}; run \`npm ci\``, adds);
+    return check(
+      name,
+      undefined,
+      `${messageOf(error).split('\n')[0] ?? ''}; run \`npm install\``,
+      adds,
+    );
   }
 }
 
@@ -76,14 +82,14 @@ export async function examine(): Promise<Check[]> {
     check(
       'Java',
       java && `${java.version} at ${java.program}`,
-      `version 17 or later; \`npm run kafka\` installs it, or: ${installAdvice(['java'])}`,
+      `version 17 or later; \`${brokerCommand()}\` installs it, or: ${installAdvice(['java'])}`,
       broker,
       false,
     ),
     check(
       'Kafka',
       existsSync(jarsFolder()) ? jarsFolder() : undefined,
-      '`npm run kafka` fetches it with Maven',
+      `\`${brokerCommand()}\` fetches it with Maven`,
       broker,
       false,
     ),

@@ -59,7 +59,7 @@ export async function pythonWith(name: Environment): Promise<string> {
   const python = pythonIn(folder);
   if (existsSync(python)) return python;
   // The link to the interpreter dangles once that Python is removed.
-  if (existsSync(folder) && !existsSync(python)) removeFolder(folder);
+  if (existsSync(folder)) removeFolder(folder);
   mkdirSync(dirname(folder), { recursive: true });
   const draft = mkdtempSync(`${folder}-draft-`);
   try {

@@ -1,4 +1,4 @@
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { findProgram, runProgram } from '../src/base/programs.ts';
 import { lastLine } from './apt.ts';
@@ -29,14 +29,17 @@ export async function installWheel(
   notify: Notify,
 ): Promise<void> {
   if (findProgram('python3') === undefined) return;
-  const draft = `${folder}.partial`;
   await mkdir(dirname(folder), { recursive: true });
   notify(`Installing SUMO's wheel into ${folder} (once; it can take a minute)`);
-  await rm(draft, { recursive: true, force: true });
+  const draft = await mkdtemp(`${folder}-draft-`);
   // With its dependencies: newer wheels keep their shared libraries in a second one.
   const options = ['--no-compile', '--only-binary', ':all:', '--target', draft];
   const requirement = version === undefined ? PACKAGE : `${PACKAGE}==${version}`;
-  if ((await pip(['install', ...options, requirement], notify)) === undefined) return;
-  await rm(folder, { recursive: true, force: true });
-  await rename(draft, folder);
+  try {
+    if ((await pip(['install', ...options, requirement], notify)) === undefined) return;
+    await rm(folder, { recursive: true, force: true });
+    await rename(draft, folder);
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
 }

@@ -86,7 +86,9 @@ export const demo = command({
     const dataset = nameFor(label, [contents, episodes, duration, warmup, seed, ...unusual]);
     const model = join(options.store, 'models', `${dataset}-${steps}`);
     const sftModel = join(model, 'sft');
-    const store = options.store === commonFlags.store.fallback ? [] : ['--store', options.store];
+    const store = (['store', 'log'] as const).flatMap((name) =>
+      options[name] === commonFlags[name].fallback ? [] : [`--${name}`, options[name]],
+    );
     const flags = (values: Record<string, string | number>): string[] =>
       Object.entries(values).flatMap(([name, value]) => [`--${name}`, String(value)]);
     const runStep = (title: string, args: string[]): Promise<unknown> => {

@@ -1,6 +1,7 @@
 /** The parts of `marl compare`. Models and evaluations are kept as they come, so it goes on where it stopped. */
 import { join } from 'node:path';
 import { at, mean, range } from '../../src/base/collections.ts';
+import { removeFolder } from '../../src/base/scratch.ts';
 import { type AlgorithmName, CHANGES } from '../../src/marl/design.ts';
 import { UNTRAINED_FOLDER } from '../../src/marl/run-folder.ts';
 import { estimatesOf, gainsOver, meanScores, type Scores } from '../../src/marl/standing.ts';
@@ -143,12 +144,13 @@ export class Parts {
   async grown(venue: Venue): Promise<Section> {
     const { options, workspace } = this;
     const { name: scenario } = venue.world.scenario;
-    const grown = await growRival(
-      workspace,
-      venue.world,
-      join(options.out, slugOf(scenario), 'grown'),
-      options,
+    const folder = join(
+      options.out,
+      slugOf(scenario),
+      `grown-${options.grownRows}-seed-${options.seed}`,
     );
+    if (options.overwrite) removeFolder(folder);
+    const grown = await growRival(workspace, venue.world, folder, options);
     const scores = await this.judge([
       { ...venue, objective: objectiveNamed('queue'), policy: grown.folder },
     ]);

@@ -5,6 +5,8 @@ import { refuse } from './errors.ts';
 import { namesIn, unlessMissing } from './files.ts';
 import { decodeText, parseStored } from './text.ts';
 
+export const CARD_FILES = { model: 'greenfork.json', team: 'agents.json', search: 'search.json' };
+
 export async function readCardFile<Card>(
   path: string,
   schema: z.ZodType<Card>,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { shellWord } from './shell.ts';
 
 export const DEFAULT_STORE = 'greenfork-store';
 
@@ -10,6 +11,13 @@ export function packagePath(...parts: string[]): string {
   let root = dirname(fileURLToPath(import.meta.url));
   while (!existsSync(join(root, 'package.json'))) root = dirname(root);
   return join(root, ...parts);
+}
+
+/** How to start the local broker. Only a clone has npm's script for it. */
+export function brokerCommand(): string {
+  return existsSync(packagePath('infra', 'bootstrap.js'))
+    ? 'npm run kafka'
+    : `node ${shellWord(packagePath('dist', 'infra', 'kafka', 'main.js'))}`;
 }
 
 /** A path among the things that can be built or downloaded again. */

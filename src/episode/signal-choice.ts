@@ -2,6 +2,7 @@ import type { Pace, RulesName } from '../../schemas/signals.ts';
 import { GreenforkError, refuseFirst } from '../base/errors.ts';
 import { USUAL_PACE } from '../signals/free-rules.ts';
 import { type GreenLimit, targetOf, withLimits } from '../signals/green-limits.ts';
+import { toMs } from '../signals/rules.ts';
 import { leavesChoice, SKIP_REASONS, type Survey, type SurveyedSignal } from './survey.ts';
 
 const MOST_LISTED = 30;
@@ -19,14 +20,17 @@ export interface SignalChoice {
 }
 
 /** The pace that was asked for, unless it is the usual one. */
-function paceIn({ rules, ...asked }: SignalChoice): Pace | undefined {
+function paceIn({ rules, ...asked }: SignalChoice, surveys: readonly Survey[]): Pace | undefined {
   const { interval = USUAL_PACE.interval, yellow = USUAL_PACE.yellow } = asked;
+  // Lights change only at SUMO's steps.
+  const lasts = (step: number): number => Math.ceil(toMs(yellow) / toMs(step)) * toMs(step);
+  const isAllYellow = rules === 'free' && surveys.some(({ step }) => lasts(step) >= toMs(interval));
   const faults = [
     (asked.interval ?? asked.yellow) !== undefined &&
       rules !== 'free' &&
       '--interval and --yellow set the pace of --rules free. Pass that too, or leave them out.',
-    yellow >= interval &&
-      `A yellow of ${yellow} s leaves no green within an interval of ${interval} s. Shorten --yellow, or lengthen --interval.`,
+    isAllYellow &&
+      `A yellow of ${yellow} s, in whole steps of SUMO, leaves no green within an interval of ${interval} s. Shorten --yellow, or lengthen --interval.`,
   ];
   refuseFirst(faults);
   const isUsual = interval === USUAL_PACE.interval && yellow === USUAL_PACE.yellow;
@@ -65,7 +69,7 @@ function checkLimit(limit: GreenLimit, all: readonly SurveyedSignal[], ids: stri
 /** Applies a choice to several scenarios. Each thing that it names must be in one of them at least. */
 export function withChoice(surveys: readonly Survey[], choice: SignalChoice): Survey[] {
   const { signals: words, greenLimits = [], rules } = choice;
-  const pace = paceIn(choice);
+  const pace = paceIn(choice, surveys);
   if (rules === 'free' && greenLimits.length > 0) {
     const message = 'Greens have no limits under --rules free. Leave out --green-limits.';
     throw new GreenforkError('bad-option', message);

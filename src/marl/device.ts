@@ -11,7 +11,8 @@ export function deviceFor(choice: DeviceChoice): Promise<Device> {
   // arrives meanwhile, such as that of a resized terminal.
   process.env.TF_ENABLE_ONEDNN_OPTS ??= '0';
   process.env.TENSORFLOW_USE_CUSTOM_CONTRACTION_KERNEL ??= 'false';
-  return choice === 'auto'
-    ? startDevice('native').catch(() => startDevice('wasm'))
-    : startDevice(choice);
+  if (choice !== 'auto') return startDevice(choice);
+  // A language model that came first has turned oneDNN on for the whole process.
+  if (process.env.TF_ENABLE_ONEDNN_OPTS !== '0') return startDevice('wasm');
+  return startDevice('native').catch(() => startDevice('wasm'));
 }

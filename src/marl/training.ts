@@ -151,7 +151,7 @@ export async function trainTeam(
       if (!(error instanceof NotFinite)) throw error;
       throw new GreenforkError(
         'diverged',
-        `Training diverged: ${error.message}. Lower --learning-rate, and pass --overwrite.`,
+        `Training diverged: ${error.fault}. Lower --learning-rate, and pass --overwrite.`,
       );
     } finally {
       network.dispose();

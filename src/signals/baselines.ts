@@ -44,6 +44,7 @@ export const maxPressure: Policy = {
 export const rollout: Policy = {
   id: 'rollout',
   isSlow: true,
+  branches: true,
   async decide(situation) {
     const { observation, tryAction } = situation;
     const { rules, plan } = observation;

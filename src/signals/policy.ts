@@ -48,6 +48,8 @@ export interface Policy {
   readonly blobs?: () => readonly Uint8Array[];
   /** Set if it is too slow to run every signal in every branch. */
   readonly isSlow?: true;
+  /** Set if it branches the simulation itself, and so cannot run in a branch. */
+  readonly branches?: true;
   /** How much of the machine's or the GPU's memory each process that runs it needs, if that is much. */
   readonly memoryShare?: number;
   /** What it reads at each `Moment`. */

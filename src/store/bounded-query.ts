@@ -33,7 +33,8 @@ export async function queryWithin(
     bounds.seconds * 1000,
     `The query was cancelled after ${bounds.seconds} s. Narrow it, or run it with \`greenfork sql\`, which has no time limit.`,
   );
-  abandoned?.addEventListener('abort', () => cancel('The query was cancelled.'), { once: true });
+  const abandon = (): void => cancel('The query was cancelled.');
+  abandoned?.addEventListener('abort', abandon, { once: true });
   const { signal } = stop;
 
   const collect = async (): Promise<BoundedResult> => {
@@ -54,5 +55,6 @@ export async function queryWithin(
   };
   // DuckDB cannot be interrupted within a single call of a function. The caller need not wait for it.
   const cancelled = once(signal, 'abort').then(() => Promise.reject(signal.reason as Error));
+  if (abandoned?.aborted) abandon();
   return Promise.race([collect(), cancelled]).finally(() => clearTimeout(timer));
 }

@@ -17,6 +17,11 @@ const EPOCH_KEY = 'greenfork/epoch';
 /** A column of the primary table, or a value that is worked out from its row. */
 export type Column = string | { readonly name: string; readonly sql: string };
 
+export interface BlobReference {
+  readonly hash: string;
+  readonly is_index: boolean;
+}
+
 /** The tables of one kind of dataset, and what is known of them. */
 export interface DatasetKind {
   /** Commits last. Its version is the dataset's, and names the versions of the others. */
@@ -28,8 +33,10 @@ export interface DatasetKind {
   readonly fingerprinted: readonly Column[];
   /** By what should hold, a query for the `id`s of the rows where it does not. */
   readonly invariants: Readonly<Record<string, string>>;
-  /** A query for the `hash` of each blob that the rows refer to. */
+  /** A query for the `BlobReference` of each blob that the rows refer to. */
   readonly blobsSql?: string;
+  /** The further blobs that an index refers to. */
+  readonly blobsNamedIn?: (index: Buffer) => BlobReference[];
 }
 
 export interface DatasetVersion {

@@ -4,7 +4,13 @@ import { contentId } from '../base/hash.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { damaged, damageIn } from './damage.ts';
 import { readParquet } from './data-files.ts';
-import { checkFilesOf, type Dataset, type DatasetVersion, tablesOf } from './dataset.ts';
+import {
+  type BlobReference,
+  checkFilesOf,
+  type Dataset,
+  type DatasetVersion,
+  tablesOf,
+} from './dataset.ts';
 import { NO_TABLE, rowsIn, type Snapshot } from './delta-actions.ts';
 import { storedFields } from './delta-schema.ts';
 import type { TableVersion } from './delta-table.ts';
@@ -79,11 +85,15 @@ function repeatedKeys({ delta: { table } }: TableVersion): string {
 }
 
 export async function checkBlobs(store: Store, version: DatasetVersion): Promise<void> {
-  const sql = version.kind.blobsSql;
-  if (sql === undefined) return;
-  for await (const { hash } of streamRows(version, sql))
-    if (!(await store.hasBlob(hash as string)))
-      throw damaged(`The blob ${hash as string} is missing or damaged`);
+  const { blobsSql, blobsNamedIn } = version.kind;
+  if (blobsSql === undefined) return;
+  const check = async ({ hash, is_index }: BlobReference): Promise<void> => {
+    if (!(await store.hasBlob(hash))) throw damaged(`The blob ${hash} is missing or damaged`);
+    if (is_index && blobsNamedIn)
+      for (const named of blobsNamedIn(await store.readBlob(hash))) await check(named);
+  };
+  for await (const { hash, is_index } of streamRows(version, blobsSql))
+    await check({ hash: hash as string, is_index: is_index === true });
 }
 
 /** Fails unless a tag's version is whole, and has the content that was tagged. */

@@ -2,13 +2,13 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { stageName } from '../../schemas/training.ts';
-import { readCardFile } from '../base/card-file.ts';
+import { CARD_FILES, readCardFile } from '../base/card-file.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { replaceFile } from '../base/files.ts';
 import { jsonFile } from '../nn/files/model-files.ts';
 import { MODEL_FILES } from '../nn/files/names.ts';
 
-export const CARD_FILE = 'greenfork.json';
+export const CARD_FILE = CARD_FILES.model;
 export const MODEL_FORMAT = 1;
 
 const settings = z.record(z.string(), z.union([z.string(), z.number()]));

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { CARD_FILES } from '../base/card-file.ts';
 import { mapValues } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
@@ -60,12 +61,10 @@ export function cardFor(
 /** Only one of these runs may be in the folder already. */
 export async function checkFolder(folder: string, ownRunIds: readonly string[]): Promise<void> {
   const card = await readCard(folder);
-  if (
-    card
-      ? ownRunIds.includes(card.runId)
-      : !MODEL_FILES.some((name) => existsSync(join(folder, name)))
-  )
-    return;
+  const isTaken = [...MODEL_FILES, ...Object.values(CARD_FILES)].some((name) =>
+    existsSync(join(folder, name)),
+  );
+  if (card ? ownRunIds.includes(card.runId) : !isTaken) return;
   const holds = card
     ? `another run (on ${card.dataset}@${card.version}, or with other settings)`
     : 'files that the model would replace';

@@ -3,14 +3,14 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { pooledEntry } from '../../schemas/workflows.ts';
-import { checkUnused, readCardFile } from '../base/card-file.ts';
+import { CARD_FILES, checkUnused, readCardFile } from '../base/card-file.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { namesIn, replaceFile } from '../base/files.ts';
 import { jsonFile } from '../nn/files/model-files.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
 import { readCheckpoint, writeCheckpoint } from '../train/checkpoint.ts';
 
-const CARD_FILE = 'search.json';
+const CARD_FILE = CARD_FILES.search;
 const CARD_FORMAT = 1;
 const CHECKPOINT = /^epoch-\d+\.safetensors$/;
 const WARM_UP_FILE = 'warm-up.safetensors';

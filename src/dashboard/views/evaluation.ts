@@ -4,7 +4,7 @@ import type { Content, Panel } from '../page.ts';
 import { marginSql, POLICY_NAME, studentSql } from '../sql-text.ts';
 import { NothingYet, plainOption, type Visit } from '../visit.ts';
 
-const BASELINES = ['fixed', 'actuated', 'greedy', 'max-pressure', 'random'];
+const BASELINES = ['fixed', 'actuated', 'greedy', 'max-pressure', 'rollout', 'random'];
 const MOST_POLICIES = 40;
 
 const IS_VALIDATION = `seed BETWEEN ${VALIDATION_SEEDS.join(' AND ')}`;

@@ -1,4 +1,5 @@
 import { GreenforkError, messageOf } from '../../base/errors.ts';
+import { brokerCommand } from '../../base/paths.ts';
 
 /** A failure that may pass, such as while a broker restarts or a leader is chosen. */
 export class Unavailable extends Error {}
@@ -36,7 +37,7 @@ export function unreachable(where: string, error: unknown): GreenforkError {
     ? 'Check that the port speaks TLS, that GREENFORK_KAFKA_CA names the authority behind its certificate, and whether it needs GREENFORK_KAFKA_CERT.'
     : /closed|ECONNRESET/.test(reason)
       ? 'If it needs TLS or a login, set GREENFORK_KAFKA_TLS or GREENFORK_KAFKA_SASL.'
-      : 'Check --log, and that the broker runs; `npm run kafka` starts one.';
+      : `Check --log, and that the broker runs; \`${brokerCommand()}\` starts one.`;
   const message = `Kafka at ${where} cannot be reached (${reason}). ${cure}`;
   return new GreenforkError('log-unreachable', message);
 }

@@ -44,7 +44,7 @@ function cpuOf(): Pick<Device, 'hardware' | 'memory'> {
 /** The package's own entry would look for a binding inside the package alone. */
 export async function startNative(): Promise<Device> {
   if (nativePackageFolder() === undefined)
-    throw new Error(`${NATIVE_PACKAGE} is not installed; run \`npm ci --ignore-scripts\``);
+    throw new Error(`${NATIVE_PACKAGE} is not installed; run \`npm install --ignore-scripts\``);
   const path = await findBinding();
   if (path === undefined) throw new Error('it has no binding; run `greenfork device setup`');
   for (const [name, value] of Object.entries(ENVIRONMENT)) process.env[name] ??= value;

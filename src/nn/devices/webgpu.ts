@@ -27,7 +27,9 @@ async function optionalPackage<T>(name: string): Promise<T> {
     return (await import(name)) as T;
   } catch (error) {
     if ((error as { code?: unknown }).code !== 'ERR_MODULE_NOT_FOUND') throw error;
-    throw new Error(`${name} is not installed; run \`npm ci --ignore-scripts\``, { cause: error });
+    throw new Error(`${name} is not installed; run \`npm install --ignore-scripts\``, {
+      cause: error,
+    });
   }
 }
 

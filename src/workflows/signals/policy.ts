@@ -25,6 +25,7 @@ function workflowPolicy(workflow: Workflow, consulted?: Policy): Policy {
   );
   return {
     isSlow: consulted?.isSlow,
+    branches: consulted?.branches,
     id: WORKFLOW_ID_PREFIX + sha256(index),
     blobs: () => [index, ...(consulted?.blobs?.() ?? [])],
     checkFit: (signals, scenario) => consulted?.checkFit?.(signals, scenario),
