@@ -44,9 +44,9 @@ test('tag, diff, compact, vacuum and log tell one story', async () => {
     filesBefore: 6,
     files: 2,
   });
-  expect(await json('dataset', 'vacuum', 'd')).toMatchObject({ files: 0 });
+  expect(await json('dataset', 'vacuum', 'd')).toMatchObject({ filesDeleted: 0 });
   expect(await json('dataset', 'vacuum', 'd', '--retain-hours', '0')).toMatchObject({
-    files: 4,
+    filesDeleted: 4,
     versions: 2,
   });
   expect(await json('dataset', 'log', 'd')).toMatchObject([
@@ -148,7 +148,16 @@ describe('sql', async () => {
 test('two followers grow a dataset that comes later, show the lag, and stop cleanly', async () => {
   const root = temporaryFolder();
   const followers = [[], ['--dataset', 'd']].map((only) =>
-    launch(['materialize', '--follow', '--interval', '0', '--store', root, '--json', ...only]),
+    launch([
+      'materialize',
+      '--follow',
+      '--version-interval',
+      '0',
+      '--store',
+      root,
+      '--json',
+      ...only,
+    ]),
   );
   const { log, dataset } = feedIn(root);
   await log.append('d', [{ key: 'k', value: 'oops' }]);

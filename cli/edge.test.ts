@@ -58,7 +58,7 @@ test("a stored episode's actions give its transitions again, in the library", as
 });
 
 test('a stopped run resumes, and batches change no row', async () => {
-  const args = [...GENERATE, 'again', '--batch', '1'];
+  const args = [...GENERATE, 'again', '--parallel-episodes', '1'];
   const { pid, done } = launch(args, { cwd });
   await until(
     () => existsSync(join(store, 'log', 'again', 'topic.json')),
@@ -133,7 +133,7 @@ test('what does not fit is refused by name', async () => {
         '12',
         '--slots',
         '2000',
-        '--rows',
+        '--rows-per-slot',
         '1000',
         '--dataset',
         'big',

@@ -159,7 +159,9 @@ test('what does not fit is refused by name', async () => {
   expect(await refused(...GROW, '--reward-sql', '-after[45].delay')).toMatch(
     /needs outcomes at 45 s/,
   );
-  expect(await refused(...GROW, '--seeds', '101')).toMatch(/--seeds must be .* from 1000 to 1099/);
+  expect(await refused(...GROW, '--validation-seeds', '101')).toMatch(
+    /--validation-seeds must be .* from 1000 to 1099/,
+  );
   expect(await refused(...GROW, '--reward', 'delay@45')).toMatch(/Add that to --horizons/);
   expect(await refused(...GROW, '--reward-sql', 'dealy', '--dataset', 'new')).toMatch(
     /--reward-sql must be/,

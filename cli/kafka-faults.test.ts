@@ -23,7 +23,8 @@ describe.runIf(hasKafka)('nothing is lost or doubled', () => {
     const broker = await startBroker({ folder: temporaryFolder() });
     onTestFinished(() => broker.kill());
     const [cwd, log, on] = [temporaryFolder(), kafkaLog(broker.address), ['--log', broker.address]];
-    const follower = () => service(['materialize', '--follow', '--interval', '0', ...on], { cwd });
+    const follower = () =>
+      service(['materialize', '--follow', '--version-interval', '0', ...on], { cwd });
     const worker = () => service(['worker', ...on, '--workers', '1']);
     const followers = [follower(), follower()] as const;
 

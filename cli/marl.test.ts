@@ -19,7 +19,6 @@ const PACE = ['--rules', 'free', '--interval', '5', '--yellow', '2'];
 
 let trained: {
   policyId: string;
-  dataset: object;
   standings: { mode: string; delay: { mean: number } }[];
 };
 
@@ -30,7 +29,7 @@ beforeAll(async () => {
 test('training records its rounds and its transitions', async () => {
   expect(trained).toMatchObject({
     simulatedSeconds: 955,
-    dataset: { name: 'seen', rows: 3 * 191 },
+    recorded: { dataset: 'seen', rows: 3 * 191 },
   });
   const rounds = await rowsOf(
     '_marl',
@@ -116,6 +115,9 @@ test('a trained network is a policy: it is evaluated, drives episodes, and their
     checked: 2,
     mismatched: 0,
   });
+  expect(await refused('train', 'driven', '--model', 'mlp', '--out', 'team')).toContain(
+    'holds files that the model would replace',
+  );
 });
 
 test('a checkpoint or a model of another network, pace or run is refused', async () => {
@@ -127,6 +129,7 @@ test('a checkpoint or a model of another network, pace or run is refused', async
     refused(...evaluate, ...PACE, other),
     refused(...evaluate, '--rules', 'free', scenario),
     refused(...evaluate, scenario),
+    refused(...TRAIN, '--out', 'new', '--interval', '3', '--yellow', '2.5'),
   ]);
   expect(messages).toEqual(
     [
@@ -135,6 +138,7 @@ test('a checkpoint or a model of another network, pace or run is refused', async
       /does not fit a: it runs the signal/,
       /Pass --interval 5 --yellow 2/,
       /Pass --rules free/,
+      /in whole steps of SUMO, leaves no green/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
   expect(readFileSync(join(cwd, 'team', 'agents.safetensors'))).toEqual(weights);

@@ -50,7 +50,7 @@ export async function offlineReport(
     json: results.map((result, index) => ({
       ...{ dataset: version.name, version: version.version, rules, policy: at(names, index) },
       ...{ rows: result.rows, accuracy: result.accuracy, regret: result.regret },
-      heldOut: result.heldOut,
+      heldOutScores: result.heldOut,
     })),
     text: [
       `${all.label}, ${rows} simulated rows under ${rules} rules, of which \`train\` holds out ${heldOut?.rows ?? 0}`,

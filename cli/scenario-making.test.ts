@@ -44,7 +44,7 @@ test('an extract with counts prints the fit and the credit, and runs under any n
   const files = [
     '--osm',
     fileWith('t.osm', town()),
-    '--counts',
+    '--traffic-counts',
     fileWith('c.csv', 'edge,count\n10,400'),
   ];
   const { stdout } = await launch(
@@ -67,7 +67,7 @@ test.each([
   [['a', '--layout', 'grid', '--size', '4'], /makes a corridor, not a grid/],
   [['a', '--size', '50x50'], /up to 1024 signals/],
   [['a', '--size', '5x5', '--uniform', '--duration', '86400'], /limit is 500000/],
-  [['a', '--counts', 'mine.txt'], /--counts needs --osm/],
+  [['a', '--traffic-counts', 'mine.txt'], /--traffic-counts needs --osm/],
   [['a', '--osm', 'mine.txt', '--uniform'], /--uniform is for random networks/],
 ])('create %j is refused, and changes nothing', async (args, message) => {
   const cwd = dirname(fileWith('mine.txt', 'mine'));

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import * as library from '../library/index.ts';
+import { ERROR_CODES } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { COMMANDS } from './catalogue.ts';
 import { flagName } from './command.ts';
@@ -18,7 +19,7 @@ const linesOf = (flags: Flags) =>
   });
 
 // Programs rely on all of this. A line may be added (with `vitest --update`), and none may go.
-test('the commands, flags and exports are the promised ones', async () => {
+test('the commands, flags, exports and error codes are the promised ones', async () => {
   const types = readFileSync(packagePath('library', 'index.ts'), 'utf8').matchAll(
     /export type \{([^}]*)\}/g,
   );
@@ -30,6 +31,7 @@ test('the commands, flags and exports are the promised ones', async () => {
       .flatMap(([, names]) => names!.match(/\w+/g)!)
       .sort()
       .map((name) => `export type ${name}`),
+    ...ERROR_CODES.map((code) => `error ${code}`),
     'every command',
     ...linesOf(commonFlags),
     ...COMMANDS.flatMap(({ name, takes = '', flags }) => [

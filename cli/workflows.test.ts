@@ -1,9 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json as bodyOf } from 'node:stream/consumers';
 import { beforeAll, expect, test } from 'vitest';
 import { openVersion } from '../library/index.ts';
 import { mean, range } from '../src/base/collections.ts';
+import { sha256 } from '../src/base/hash.ts';
+import { packagePath } from '../src/base/paths.ts';
 import { groupEnds, launch, refusal, runJson, until } from '../testing/cli.ts';
 import { jsonLines } from '../testing/entries.ts';
 import { scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
@@ -143,6 +145,25 @@ test('a workflow may consult a policy, and the best that does not is kept too', 
   expect(runs[0].delay).toBe(runs[1].delay);
 });
 
+test('a consulted model is checked with its dataset, and rollout stays out of the branches', async () => {
+  writeFileSync(join(cwd, 'ask.workflow'), 'return policy()');
+  const generate = [
+    'generate',
+    scenario,
+    ...'--dataset asked --episodes 1 --warmup 30 --duration 20'.split(' '),
+  ];
+  expect(
+    await refusal([...generate, '--continuation', 'ask.workflow#policy=rollout'], { cwd }),
+  ).toContain('cannot run in a branch');
+  await json(...generate, '--policy', 'ask.workflow#policy=pretrained');
+  await json('dataset', 'validate', 'asked');
+  const weights = sha256(readFileSync(packagePath('pretrained', 'cycle', 'model.safetensors')));
+  rmSync(join(cwd, 'greenfork-store', 'blobs', weights));
+  expect(await refusal(['dataset', 'trim', 'asked', '--yes'], { cwd })).toContain(
+    `The blob ${weights} is missing`,
+  );
+});
+
 test('a stopped search goes on to the same entries and weights', async () => {
   const flags =
     'first@0 --sft-steps 40 --epochs 3 --flat-epochs 1 --episodes 4 --rounds 4 --leaders 0';
@@ -179,12 +200,16 @@ test('a stopped search goes on to the same entries and weights', async () => {
   expect(await refusal(search('broken', `${flags} --seed 1`), { cwd })).toMatch(
     /seed is 0, not 1.*--overwrite/,
   );
+  const fromItself = `${flags} --model broken/generator --overwrite`;
+  expect(await refusal(search('broken', fromItself), { cwd })).toContain(
+    'which the search would replace',
+  );
 });
 
 test('a pretrained generator learns an adapter', async () => {
   const model = folderWith(randomModelFiles({ max_position_embeddings: 4096 }));
   const flags =
-    '--problems sums.jsonl --sft-steps 0 --epochs 1 --episodes 1 --rounds 2 --max-tokens 4';
+    '--problems sums.jsonl --sft-steps 0 --epochs 1 --episodes 1 --rounds 2 --writer-tokens 4';
   const { epochs } = await json(
     ...search('adapted', flags),
     '--model',

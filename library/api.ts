@@ -20,7 +20,7 @@ export interface BatchOptions {
 export interface Version {
   readonly dataset: string;
   readonly version: number;
-  /** Of the primary table: `decisions`, or `transitions`. */
+  /** Of the primary table: `decisions`, `transitions` or `offloads`. */
   readonly rows: number;
   /** The rows of one SELECT, up to 200,000 of them. */
   query(sql: string): Promise<Row[]>;

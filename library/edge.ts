@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { range } from '../src/base/collections.ts';
 import { refuse } from '../src/base/errors.ts';
-import { faultsOf } from '../src/base/text.ts';
 import { checkedActions } from '../src/edge/actions.ts';
 import { emptyQueues, type Queues } from '../src/edge/engine.ts';
 import { ENGINE_CHOICES } from '../src/edge/engine-names.ts';
@@ -9,6 +8,7 @@ import { Episodes } from '../src/edge/episodes.ts';
 import { openSite } from '../src/edge/open-site.ts';
 import { parametersOf } from '../src/edge/parameters.ts';
 import type { EdgeEnvironment, EdgeOptions, EdgeState } from './edge-api.ts';
+import { checkedOptions } from './options.ts';
 
 const optionsSchema = z.looseObject({
   scenario: z.string().optional(),
@@ -43,8 +43,7 @@ async function stateOf({ episodes, slot, queues }: Running): Promise<EdgeState> 
 
 /** Vehicles whose tasks run locally, on other vehicles, on edge nodes or in the cloud. */
 export async function openEdgeEnvironment(given: EdgeOptions = {}): Promise<EdgeEnvironment> {
-  const { data: options, error } = optionsSchema.safeParse(given);
-  if (error) refuse(`The options are not valid (${faultsOf(error)}).`);
+  const options = checkedOptions('openEdgeEnvironment', optionsSchema, given);
   const { scenario, warmup, scale, device, signedActions, ...parameters } = options;
   const site = await openSite(parametersOf(parameters), { scenario, warmup, scale });
   const { clients, servers, edges, tasksPerClient, places, offloading, allocation, observation } =

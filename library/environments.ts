@@ -7,7 +7,6 @@ import { recording } from '../producers/transition-producer.ts';
 import { at } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';
-import { faultsOf } from '../src/base/text.ts';
 import { loadWorlds } from '../src/episode/world.ts';
 import { FileLog, logFolderOf } from '../src/log/file-log.ts';
 import { SumoEnvironment } from '../src/marl/environment.ts';
@@ -17,6 +16,7 @@ import { teamOf } from '../src/marl/team.ts';
 import { Store } from '../src/store/store.ts';
 import { prepareToolchain } from '../src/sumo/toolchain.ts';
 import type { Environment, EnvironmentOptions } from './environment-api.ts';
+import { checkedOptions } from './options.ts';
 
 const optionsSchema = z
   .strictObject({
@@ -39,9 +39,7 @@ export async function openEnvironment(
   scenario: string,
   given: EnvironmentOptions = {},
 ): Promise<Environment> {
-  const { data: options, error } = optionsSchema.safeParse(given);
-  if (error)
-    throw new GreenforkError('bad-option', `The options are not valid (${faultsOf(error)}).`);
+  const options = checkedOptions('openEnvironment', optionsSchema, given);
   const worlds = await loadWorlds(await prepareToolchain(() => undefined), [scenario], {
     ...options,
     rules: 'free',

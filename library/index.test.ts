@@ -39,7 +39,8 @@ test('batches are one pass over the chosen rows, in the order of their seed', as
   expect(await pass(1)).toEqual(batches);
   expect(await pass(2)).not.toEqual(batches);
   expect((await collect(version.batches({ size: 1 }), 1))[0]![0]).toHaveProperty('outcomes');
-  expect(() => version.batches({ size: 0 })).toThrow(/whole number/);
+  expect(() => version.batches({ size: 0 })).toThrow(/batches .* \(size: /);
+  await expect(openVersion('d', { stor: 'x' } as never)).rejects.toThrow('stor');
 });
 
 test('failures have codes', async () => {

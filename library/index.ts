@@ -1,3 +1,4 @@
+export type { ErrorCode } from '../src/base/errors.ts';
 export { GreenforkError } from '../src/base/errors.ts';
 export type { Row } from '../src/base/json.ts';
 export type { BatchOptions, Decision, Model, ModelOptions, StoreOptions, Version } from './api.ts';

@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { RULE_NAMES } from '../schemas/signals.ts';
-import { GreenforkError } from '../src/base/errors.ts';
-import { faultsOf } from '../src/base/text.ts';
 import { DEVICE_CHOICES } from '../src/nn/devices/names.ts';
 import type { Model, ModelOptions } from './api.ts';
+import { checkedOptions } from './options.ts';
 
 const modelOptions = z.strictObject({
   device: z.enum(DEVICE_CHOICES).default('auto'),
@@ -12,12 +11,7 @@ const modelOptions = z.strictObject({
 
 /** Loads the language model in a folder. */
 export async function openModel(folder: string, options: ModelOptions = {}): Promise<Model> {
-  const { data: settings, error } = modelOptions.safeParse(options);
-  if (error)
-    throw new GreenforkError(
-      'bad-option',
-      `The options of openModel are not valid (${faultsOf(error)}).`,
-    );
+  const settings = checkedOptions('openModel', modelOptions, options);
   // TensorFlow.js takes a second to load, and most users of the library only read datasets.
   const predictor = await (
     await import('../src/policies/predictor.ts')

@@ -1,4 +1,5 @@
 import { defer, type Observable, repeat } from 'rxjs';
+import * as z from 'zod';
 import { storedProjection } from '../consumers/projections.ts';
 import { signalProjection } from '../consumers/signal-projection.ts';
 import { GreenforkError } from '../src/base/errors.ts';
@@ -9,10 +10,20 @@ import { openReference, parseReference } from '../src/store/references.ts';
 import { shuffledPass } from '../src/store/selection.ts';
 import { Store } from '../src/store/store.ts';
 import type { StoreOptions, Version } from './api.ts';
+import { checkedOptions } from './options.ts';
 
 const POLL_MS = 250;
 
-function datasetIn({ store = DEFAULT_STORE }: StoreOptions, name: string): Dataset {
+const storeOptions = z.strictObject({ store: z.string().default(DEFAULT_STORE) });
+
+const batchOptions = z.strictObject({
+  size: z.int().min(1),
+  seed: z.union([z.number(), z.string()]).default(0),
+  columns: z.array(z.string()).optional(),
+  where: z.string().default('true'),
+});
+
+function datasetIn(store: string, name: string): Dataset {
   const opened = new Store(store);
   return opened.dataset(name, (storedProjection(opened, name) ?? signalProjection).kind);
 }
@@ -24,12 +35,8 @@ function publicVersion(opened: DatasetVersion): Version {
     rows: opened.rows,
     query: async (sql) => (await query(opened, sql)).rows,
     stream: (sql) => streamRows(opened, sql),
-    batches({ size, seed = 0, columns, where = 'true' }) {
-      if (!Number.isSafeInteger(size) || size < 1)
-        throw new GreenforkError(
-          'bad-option',
-          `A batch's size must be a whole number above 0, not ${size}.`,
-        );
+    batches(options) {
+      const { size, seed, columns, where } = checkedOptions('batches', batchOptions, options);
       const wanted = columns ?? Object.keys(opened.kind.primary.row.shape);
       return shuffledPass({ version: opened, columns: wanted, where }, String(seed), size);
     },
@@ -39,7 +46,7 @@ function publicVersion(opened: DatasetVersion): Version {
 /** Opens `NAME` at its latest version, `NAME@VERSION` or `NAME@TAG`. */
 export async function openVersion(reference: string, options: StoreOptions = {}): Promise<Version> {
   const { name, ref } = parseReference(reference);
-  const dataset = datasetIn(options, name);
+  const dataset = datasetIn(checkedOptions('openVersion', storeOptions, options).store, name);
   if ((await dataset.latestVersion()) >= 0) return publicVersion(await openReference(dataset, ref));
   const message = `There is no version of a dataset named ${name} at ${dataset.folder}. Check the name and the store.`;
   throw new GreenforkError('unknown-dataset', message);
@@ -51,9 +58,10 @@ export async function openVersion(reference: string, options: StoreOptions = {})
  */
 export function observeVersions(name: string, options: StoreOptions = {}): Observable<Version> {
   return defer(() => {
+    const { store } = checkedOptions('observeVersions', storeOptions, options);
     let next: number | undefined;
     async function* news(): AsyncGenerator<Version> {
-      const dataset = datasetIn(options, name);
+      const dataset = datasetIn(store, name);
       const latest = await dataset.latestVersion();
       // A dataset that was deleted, or damaged and rebuilt, counts from 0 again.
       if (next === undefined || next > latest + 1) next = Math.max(0, latest);

@@ -53,7 +53,7 @@ export function recordableEpisodes({ sizes, parameters }: Site, noted: number): 
   throw new GreenforkError(
     'bad-option',
     slot > MAX_EVENT_BYTES
-      ? `A slot would make an event of about ${megabytes(slot)}, and the limit is ${MAX_EVENT_BYTES / 2 ** 20} MB. Lower --vehicles, --edges or --rows.`
+      ? `A slot would make an event of about ${megabytes(slot)}, and the limit is ${MAX_EVENT_BYTES / 2 ** 20} MB. Lower --vehicles, --edges or --rows-per-slot.`
       : `An episode would make about ${gigabytes(slot * parameters.slots)} of events, and the limit is ${gigabytes(MOST_BATCH_BYTES)}. Lower --slots, and raise --episodes.`,
   );
 }

@@ -49,6 +49,6 @@ export async function localRun(args: string[]) {
 }
 
 export function growth(scenario: string) {
-  const small = '--rows 120 --horizons 15,30 --steps 200 --seeds 1000,1001 --demands 1';
+  const small = '--rows 120 --horizons 15,30 --steps 200 --validation-seeds 1000,1001 --demands 1';
   return ['grow', scenario, ...`--dataset d --out out ${small}`.split(' ')];
 }

@@ -29,7 +29,13 @@ export const datasetRebuild = command({
         `The log cannot give the rows of these tags: ${lostTags.join(', ')}. Restore them from a backup, or delete the tags.`,
     ];
     return {
-      json: { ...summarise(version), keptVersion: keptVersion ?? null, restoredTags, lostTags },
+      json: {
+        ...summarise(version),
+        keptVersion: keptVersion ?? null,
+        restoredTags,
+        lostTags,
+        setAside: setAside ?? null,
+      },
       text: lines.filter(Boolean).join('\n'),
       failed: lostTags.length > 0,
     };

@@ -4,6 +4,7 @@ import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import type { Policy } from '../../src/signals/policy.ts';
 import { command } from '../command.ts';
+import { deviceFlag, useDevice } from '../devices.ts';
 import {
   FOCUS,
   HORIZONS,
@@ -33,8 +34,10 @@ export const datasetRelabel = command({
     shareBeyond: optional(SHARE_BEYOND, LABEL_HELP.shareBeyond),
     snapshots: optional(SNAPSHOTS, LABEL_HELP.snapshots),
     workers: workersFlag,
+    device: deviceFlag,
   },
   async run(args, options) {
+    useDevice(options.device);
     const { Workspace } = await import('../workspace.ts');
     const { openEpisodes } = await import('../episodes.ts');
     const { generateHere } = await import('../generation.ts');

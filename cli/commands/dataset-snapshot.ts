@@ -59,7 +59,14 @@ export const datasetSnapshot = command({
     });
     const [scenario, time] = [row.scenario as string, row.sim_time as number];
     return {
-      json: { dataset: opened.name, version: opened.version, id: row.id, scenario, time, out },
+      json: {
+        dataset: opened.name,
+        version: opened.version,
+        id: row.id,
+        scenario,
+        simTime: time,
+        out,
+      },
       text: `Wrote ${out}: ${scenario} at ${time} s. Load it with the scenario's network and additional files, and without its routes:\n  sumo-gui -n NETWORK --load-state ${out} --begin ${time}`,
     };
   },

@@ -39,7 +39,13 @@ export const datasetVacuum = command({
     const bytes = sum(files.map(({ size }) => size));
     const [deleted, gone] = dryRun ? ['Would delete', 'would be'] : ['Deleted', 'are'];
     return {
-      json: { ...summarise(await dataset.at()), dryRun, files: files.length, bytes, versions },
+      json: {
+        ...summarise(await dataset.at()),
+        dryRun,
+        filesDeleted: files.length,
+        bytes,
+        versions,
+      },
       text:
         files.length === 0
           ? `Nothing to delete: ${dataset.name} keeps tagged versions, and those of the last ${retainHours} hours (--retain-hours).`

@@ -50,7 +50,7 @@ export const edgeTrain = command({
       json: {
         dataset: version.name,
         version: version.version,
-        validation: { accuracy, regret, rows, heldOut },
+        validation: { accuracy, regret, regretUnit, rows, heldOut },
         out: folder,
         runId,
       },

@@ -106,7 +106,7 @@ export const generate = command({
       ? `The jobs are queued for \`greenfork worker\`. \`greenfork materialize\` adds their episodes to ${dataset}.`
       : `The events are in the log. \`greenfork materialize\` adds them to ${dataset}.`;
     return {
-      json: { ...summarise(version), ...counts },
+      json: { ...summarise(version), episodes: episodes.size, ...counts },
       text: options.noMaterialize
         ? waiting
         : `${dataset}@${version.version} has ${version.rows} rows.`,

@@ -10,7 +10,7 @@ import { gainsSql, horizonsIn, mixSql } from '../../src/signals/reward-sql.ts';
 import { isRewardName } from '../../src/signals/rewards.ts';
 import { APPROXIMATE_LABELS } from '../../src/sumo/toolchain.ts';
 import { command } from '../command.ts';
-import { hosting } from '../devices.ts';
+import { deviceFlag, useDevice } from '../devices.ts';
 import { needKafka } from '../event-log.ts';
 import { HORIZONS, LABEL_HELP, SHARE_BEYOND } from '../label-flags.ts';
 import {
@@ -42,10 +42,10 @@ export const flags = {
   from: flag(text('<policy>'), 'pretrained', `what drives until a round beats it: ${POLICY_HELP}`),
   rules: rulesFlag,
   seed: flag(SEED, 0, 'the seed for the episodes and the training'),
-  seeds: flag(
+  validationSeeds: flag(
     list(integer(...VALIDATION_SEEDS)),
     range(6).map((index) => 1000 + index),
-    'the validation seeds',
+    "SUMO's seeds for choosing the best round",
   ),
   demands: flag(list(number(0.01, 100)), [0.8, 1, 1.2], 'multiples of the demand to learn from'),
   exploration: flag(number(0, 1, '<share>'), 0.03, 'the share of decisions taken at random'),
@@ -67,6 +67,7 @@ export const flags = {
   ...paceFlags,
   backend: backendFlag,
   workers: workersFlag,
+  device: deviceFlag,
   distribute: toggle('publish the episodes on Kafka, for `greenfork worker` to run'),
 };
 
@@ -114,6 +115,7 @@ export const grow = command({
   flags,
   async run(scenarios, options) {
     const { dataset, out, rules, from, seed, view, steps, rewardSql } = options;
+    const { device } = useDevice(options.device);
     const { horizons = GROWTH_HORIZONS[rules] } = options;
     const reward = rewardOf(options, horizons);
     const { Workspace } = await import('../workspace.ts');
@@ -132,7 +134,7 @@ export const grow = command({
     const training = {
       ...LANGUAGE_DEFAULTS,
       model: await modelOf(options),
-      device: hosting().device,
+      device,
       rules,
       seed,
       view,
@@ -154,7 +156,7 @@ export const grow = command({
       json: { dataset, out, plot, best: { folder, delay }, start, rounds },
       text: [
         `\n${growthTable(growth)}`,
-        `Delay is in seconds, on the validation seeds ${options.seeds.join(', ')}; ${plot} plots it.\n${out} is the best model, from ${folder}.${shortfall}`,
+        `Delay is in seconds, on the validation seeds ${options.validationSeeds.join(', ')}; ${plot} plots it.\n${out} is the best model, from ${folder}.${shortfall}`,
       ].join('\n\n'),
     };
   },

@@ -37,13 +37,13 @@ const flags = {
   ),
   observeAll: toggle('observe waits and lights, as ic3net-plus does'),
   ...teamFlags,
-  episodes: optional(
+  parallelEpisodes: optional(
     integer(1, MAX_PARALLEL_EPISODES),
-    'episodes side by side (default: by --settings)',
+    'episodes side by side (default: by --preset)',
   ),
-  learningRate: optional(positive(1), 'the rate at the start (default: by --settings)'),
-  gamma: optional(number(0, 0.9999), 'the discount for each step (default: by --settings)'),
-  spatialDiscount: optional(number(0, 1), 'the discount for each hop (default: by --settings)'),
+  learningRate: optional(positive(1), 'the rate at the start (default: by --preset)'),
+  gamma: optional(number(0, 0.9999), 'the discount for each step (default: by --preset)'),
+  spatialDiscount: optional(number(0, 1), 'the discount for each hop (default: by --preset)'),
   record: optional(text('<dataset>'), 'also add every transition to this dataset'),
   noEvaluation: toggle('end without evaluating the model'),
 };
@@ -74,9 +74,9 @@ export const marlTrain = command({
       const message = `A team belongs to one network, and ${at(names, 0)} holds ${worlds.length}. Name one of them.`;
       throw new GreenforkError('bad-option', message);
     }
-    const { episodes, learningRate, gamma, spatialDiscount: alpha, settings: preset } = options;
+    const { parallelEpisodes: episodes, learningRate, gamma, spatialDiscount: alpha } = options;
     const overrides = { episodes, learningRate, gamma, alpha };
-    const plan = planRun(at(worlds, 0), teamOf(at(worlds, 0)), { ...options, preset, overrides });
+    const plan = planRun(at(worlds, 0), teamOf(at(worlds, 0)), { ...options, overrides });
     const { trainAndJudge } = await import('../marl/single-run.ts');
     return trainAndJudge(plan, options);
   },

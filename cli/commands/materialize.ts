@@ -11,7 +11,7 @@ export const materialize = command({
   flags: {
     dataset: optional(text('<name>'), 'only this dataset (default: all in the log)'),
     follow: toggle('go on as events come, until Ctrl-C; several may run at once'),
-    interval: flag(
+    versionInterval: flag(
       number(0, 86400, '<seconds>'),
       5,
       'with --follow, the least time between two versions',
@@ -51,7 +51,7 @@ export const materialize = command({
       versions.push(...(await failures.around(name, catchUp(name))));
     if (options.follow) {
       const { followDatasets } = await import('../following.ts');
-      versions = await followDatasets(workspace, only, options.interval * 1000, failures);
+      versions = await followDatasets(workspace, only, options.versionInterval * 1000, failures);
     }
     const results = versions.map(summarise);
     const text = results.length > 0 ? versionTable(results) : 'Nothing was materialised.';

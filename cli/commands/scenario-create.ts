@@ -50,7 +50,7 @@ const flags = {
     'how long the traffic lasts (default: 3600)',
   ),
   osm: optional(text('<file>'), 'take the roads from this OpenStreetMap extract (.osm, .osm.gz)'),
-  counts: optional(text('<file>'), 'with --osm, fit the demand to this CSV file of counts'),
+  trafficCounts: optional(text('<file>'), 'with --osm, fit the demand to this CSV file of counts'),
 };
 
 type Options = ValuesOf<typeof flags>;
@@ -105,15 +105,17 @@ async function fromOsm(out: string, osm: string, options: Options): Promise<Outp
       'bad-option',
       `--${unused} is for random networks. Leave it out, or --osm.`,
     );
-  if (options.counts && options.load)
+  if (options.trafficCounts && options.load)
     throw new GreenforkError(
       'bad-option',
-      '--counts and --load both set the demand. Leave one out.',
+      '--traffic-counts and --load both set the demand. Leave one out.',
     );
   const { createFromOsm, OSM_CREDIT } = await import('../../src/scenarios/osm/create.ts');
   const progress = startProgress('create');
-  const created = await createFromOsm(out, { ...options, osm }, (share, note) =>
-    progress.update(share, note),
+  const created = await createFromOsm(
+    out,
+    { ...options, osm, counts: options.trafficCounts },
+    (share, note) => progress.update(share, note),
   ).finally(() => progress.stop());
   const { signals, vehicles, counts } = created;
   const table = formatTable(['path', 'signals', 'vehicles'], [[out, signals, vehicles]]);
@@ -132,10 +134,10 @@ export const scenarioCreate = command({
   flags,
   run(args, options) {
     if (options.osm !== undefined) return fromOsm(at(args, 0), options.osm, options);
-    if (options.counts)
+    if (options.trafficCounts)
       throw new GreenforkError(
         'bad-option',
-        '--counts needs --osm, for the roads that were counted.',
+        '--traffic-counts needs --osm, for the roads that were counted.',
       );
     return atRandom(at(args, 0), options);
   },

@@ -11,7 +11,7 @@ export const sql = command({
   example: 'sql "SELECT action, avg(delay) FROM rewards GROUP BY action" --dataset first@0',
   flags: {
     dataset: required(text('<name[@ref]>'), 'the dataset to query'),
-    format: flag(choice('table', 'csv', 'json'), 'table', 'how to print the result'),
+    format: flag(choice('table', 'csv'), 'table', 'how to print the result, without --json'),
     threads: flag(
       integer(2, 256),
       Math.max(2, Math.min(availableParallelism(), 8)),

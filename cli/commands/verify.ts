@@ -2,6 +2,7 @@ import type { Difference } from '../../producers/verification.ts';
 import { at } from '../../src/base/collections.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { command } from '../command.ts';
+import { deviceFlag, useDevice } from '../devices.ts';
 import { runOnWorkers, type VerifyJob } from '../jobs.ts';
 import { flag, integer, SEED, workersFlag } from '../options.ts';
 import { formatTable } from '../table.ts';
@@ -35,8 +36,10 @@ export const verify = command({
     sample: flag(integer(1, 100_000), 20, 'rows to check'),
     seed: flag(SEED, 0, 'the seed that picks the rows'),
     workers: workersFlag,
+    device: deviceFlag,
   },
   async run(args, options) {
+    useDevice(options.device);
     const { Workspace } = await import('../workspace.ts');
     const { query } = await import('../../src/store/query.ts');
     const { openEpisodes } = await import('../episodes.ts');

@@ -3,6 +3,7 @@ import { range } from '../../src/base/collections.ts';
 import { takeJobs } from '../../src/log/kafka/job-taker.ts';
 import { prepareToolchain } from '../../src/sumo/toolchain.ts';
 import { command } from '../command.ts';
+import { deviceFlag, useDevice } from '../devices.ts';
 import { atEnd } from '../ending.ts';
 import { needKafka, openLog } from '../event-log.ts';
 import { type QueueOrder, WORKER_ENTRY } from '../jobs.ts';
@@ -13,8 +14,9 @@ export const worker = command({
   name: 'worker',
   summary: 'run the episodes that `generate --distribute` publishes, until Ctrl-C',
   example: 'worker --log kafka://127.0.0.1:9092 --workers 4',
-  flags: { workers: workersFlag },
+  flags: { workers: workersFlag, device: deviceFlag },
   async run(_, options) {
+    useDevice(options.device);
     const { EpisodeSlot } = await import('../../producers/job-worker.ts');
     const log = needKafka(openLog(options), 'greenfork worker');
     await log.jobs.ensure();

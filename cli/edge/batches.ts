@@ -10,7 +10,10 @@ export async function inBatches(
   label: string,
   site: CalibratedSite,
   seeds: readonly number[],
-  { batch, device }: { readonly batch: number; readonly device: EngineChoice },
+  {
+    parallelEpisodes: batch,
+    device,
+  }: { readonly parallelEpisodes: number; readonly device: EngineChoice },
   work: (episodes: Episodes, onProgress: OnProgress) => Promise<void>,
 ): Promise<void> {
   if (seeds.length === 0) return;

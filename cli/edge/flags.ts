@@ -39,7 +39,7 @@ export const siteFlags = {
     `of a scenario, the time before the first slot (default: ${USUAL_WARMUP})`,
   ),
   scale: optional(number(0.01, 100), "multiply a scenario's demand by this"),
-  batch: flag(integer(1, 65_536), 8, 'episodes that step together'),
+  parallelEpisodes: flag(integer(1, 65_536), 8, 'episodes that step together'),
   device: flag(
     choice(...ENGINE_CHOICES),
     'auto',
@@ -57,7 +57,7 @@ export const generateFlags = {
     'what drives the episodes, in turns: local, v2v, edge, cloud, random, shortest-queue, greedy or a model folder',
   ),
   exploration: flag(number(0, 1), 0.1, 'the share of the tasks that take a random mode'),
-  rows: flag(integer(1, 1000), 8, 'the tasks of a slot that are tried in every mode'),
+  rowsPerSlot: flag(integer(1, 1000), 8, 'the tasks of a slot that are tried in every mode'),
   horizon: flag(integer(1, 100), 3, 'the slots that an outcome is the mean of'),
   noMaterialize: toggle('only write events'),
   ...siteFlags,

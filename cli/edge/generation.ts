@@ -30,13 +30,13 @@ export async function generateOffloads(
   scenario: string | undefined,
   options: ValuesOf<typeof generateFlags> & CommonValues,
 ): Promise<Output> {
-  const { dataset: topic, exploration, rows: noted, horizon } = options;
+  const { dataset: topic, exploration, rowsPerSlot: noted, horizon } = options;
   const feed = await new Workspace(options).userFeed(topic, edgeProjection);
   const policies = await Promise.all(options.policy.map(offloaderNamed));
   const site = await siteFor(scenario, options, (drawn) =>
     Math.min(options.episodes, recordableEpisodes(drawn, noted)),
   );
-  const batch = Math.min(options.batch, recordableEpisodes(site, noted));
+  const batch = Math.min(options.parallelEpisodes, recordableEpisodes(site, noted));
   const all = seedsOf(options.seed, options.episodes);
   const unfinished = async (): Promise<{ recipe: Recipe; seeds: number[] }[]> => {
     const finished = await finishedKeys(feed);
@@ -59,7 +59,7 @@ export async function generateOffloads(
       recipe.policy.name,
       site,
       seeds,
-      { ...options, batch },
+      { ...options, parallelEpisodes: batch },
       (episodes, onProgress) =>
         produceEdgeEpisodes(episodes, recipe, { log: feed.log, topic, onProgress }),
     );

@@ -27,7 +27,7 @@ export async function siteFor(
   const { openSite } = await import('../../src/edge/open-site.ts');
   const { roomFor } = await import('../../src/edge/engines.ts');
   const check = async (drawn: Site): Promise<void> => {
-    await roomFor(drawn, Math.min(options.batch, mostSideBySide(drawn)), options.device);
+    await roomFor(drawn, Math.min(options.parallelEpisodes, mostSideBySide(drawn)), options.device);
   };
   return withProgress('calibrate', (onProgress) =>
     openSite(parameters, { scenario, warmup, scale }, { notify, onProgress, check }),

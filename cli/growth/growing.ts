@@ -21,8 +21,18 @@ import { growthPlot, PLOT_FILE, verdictOn } from './report.ts';
 import { nextRound, type Nursery, validate, versionOfRound } from './rounds.ts';
 
 async function settingsIdOf({ options, training, worlds }: Nursery, from: string): Promise<string> {
-  const { dataset, rules, rows, seed, seeds, exploration, decay, demands, horizons, shareBeyond } =
-    options;
+  const {
+    dataset,
+    rules,
+    rows,
+    seed,
+    validationSeeds: seeds,
+    exploration,
+    decay,
+    demands,
+    horizons,
+    shareBeyond,
+  } = options;
   const { view, reward, rewardSql, steps } = training;
   const places = worlds.map((world) => [
     ...[world.hash, plansHashOf(world), world.toolchain.sumoVersion, world.toolchain.backend],

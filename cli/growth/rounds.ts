@@ -31,7 +31,7 @@ export interface Nursery {
     readonly [Name in 'store' | 'log' | 'dataset' | 'out']: string;
   } & { readonly [Name in 'rows' | 'seed' | 'exploration' | 'decay' | 'workers']: number } & {
     readonly rules: RulesName;
-    readonly seeds: readonly number[];
+    readonly validationSeeds: readonly number[];
     readonly demands: readonly number[];
     readonly horizons: readonly number[];
     readonly shareBeyond: number | undefined;
@@ -46,7 +46,7 @@ export async function validate(
   { workspace, worlds, options }: Nursery,
   policy: string,
 ): Promise<Standing> {
-  const { rules, seeds } = options;
+  const { rules, validationSeeds: seeds } = options;
   const trials = worlds.flatMap((world) =>
     seeds.map((seed) => ({ world, policy, rules, seed, resample: false })),
   );

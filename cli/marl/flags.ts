@@ -10,11 +10,7 @@ export const WAIT_WEIGHT = number(0.001, 100);
 /** Those that `marl train` and `marl compare` share. */
 export const teamFlags = {
   steps: flag(STEPS, 14_380, 'decisions to learn from, over all episodes; the papers take 1000000'),
-  settings: flag(
-    choice(...PRESETS),
-    'quick',
-    'how to learn: for small budgets, or as in the papers',
-  ),
+  preset: flag(choice(...PRESETS), 'quick', 'how to learn: for small budgets, or as in the papers'),
   seed: flag(SEED, 0, 'the seed for the weights, the episodes and the draws'),
   seeds: flag(
     list(integer(0, FIRST_TRAINING_SEED - 1)),

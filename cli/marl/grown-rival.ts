@@ -38,7 +38,7 @@ export async function growRival(
   const dataset = `grown-${contentId([world.hash, world.signals, seed, rows]).slice(0, 8)}`;
   const options = {
     ...{ ...usual, store, log, workers, seed, rows, rules, horizons, dataset, out },
-    ...{ demands: [1], seeds: [VALIDATION_SEEDS[0]] },
+    ...{ demands: [1], validationSeeds: [VALIDATION_SEEDS[0]] },
   };
   const training = {
     ...{ ...LANGUAGE_DEFAULTS, rules, seed, view: usual.view, reward: growthReward(horizons) },

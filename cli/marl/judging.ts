@@ -83,7 +83,7 @@ export function standingsTable(standings: readonly Standing[]): string {
         withMargin({ ...own.speed, margin: null }, 1),
         withMargin({ ...own.tripWait, margin: null }, 0),
       ],
-      ...[own.arrived.mean.toFixed(0), withMargin(own.delay, 0)],
+      ...[own.throughput.mean.toFixed(0), withMargin(own.delay, 0)],
       ...rivals.map((rival) =>
         own.against[rival] ? withMargin(own.against[rival].reward, 0, '+') : '-',
       ),

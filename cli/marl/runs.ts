@@ -35,7 +35,7 @@ export class Runs {
   ) {}
 
   async train({ world, team }: Venue, wishes: readonly Wish[]): Promise<Trained[]> {
-    const { out, steps, seed, settings: preset, store, log, workers, overwrite } = this.options;
+    const { out, steps, seed, preset, store, log, workers, overwrite } = this.options;
     const jobs: TeamJob[] = [];
     const known = new Map<string, Trained['results']>();
     const planned = wishes.map((wish) => {

@@ -9,6 +9,7 @@ import { estimatesOf } from '../../src/marl/standing.ts';
 import type { Output } from '../command.ts';
 import type { TeamJob } from '../jobs.ts';
 import { notify, startProgress } from '../progress.ts';
+import { summarise } from '../version-summary.ts';
 import { Workspace } from '../workspace.ts';
 import {
   type Bench,
@@ -75,9 +76,6 @@ export async function trainAndJudge(plan: RunPlan, options: Options): Promise<Ou
     ...estimatesOf(at(scores, index)),
   }));
   const { scenario, learner, objective, steps } = card;
-  const dataset = recorded
-    ? { name: recorded.name, version: recorded.version, rows: recorded.rows }
-    : null;
   const pace = `--interval ${team.pace.interval} --yellow ${team.pace.yellow}`;
   return {
     json: {
@@ -87,7 +85,7 @@ export async function trainAndJudge(plan: RunPlan, options: Options): Promise<Ou
       objective,
       steps,
       ...results,
-      dataset,
+      recorded: recorded ? summarise(recorded) : null,
       seeds: options.seeds,
       standings,
     },
@@ -99,7 +97,9 @@ export async function trainAndJudge(plan: RunPlan, options: Options): Promise<Ou
             STANDINGS_KEY,
           ]
         : []),
-      ...(dataset ? [`${dataset.name}@${dataset.version} has ${dataset.rows} transitions.`] : []),
+      ...(recorded
+        ? [`${recorded.name}@${recorded.version} has ${recorded.rows} transitions.`]
+        : []),
       `${out} is a policy under --rules free ${pace}.`,
     ].join('\n\n'),
   };

@@ -17,7 +17,7 @@ export async function examinationBy(
   model: ChatModel,
   records: Records,
   occasion: string,
-  { metric, repeats, replyTokens, maxCalls, maxSeconds }: ProblemOptions,
+  { metric, repeats, executorTokens: replyTokens, maxCalls, maxSeconds }: ProblemOptions,
 ): Promise<Examination> {
   const cache = await records.calls(contentId([model.id, replyTokens, model.isPinned || occasion]));
   return {

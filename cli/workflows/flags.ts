@@ -33,7 +33,7 @@ const suited = (name: keyof typeof SUITED.tiny): string =>
 
 export const signalFlags = {
   where: whereFlag,
-  rows: flag(integer(1, 100_000), 4000, 'the most rows to score on'),
+  maxRows: flag(integer(1, 100_000), 4000, 'the most rows to score on'),
   consult: optional(text('<policy>'), 'a trained policy that workflows may call as policy()'),
   scenario: optional(
     several('scenario'),
@@ -56,7 +56,7 @@ export const problemFlags = {
   metric: flag(choice(...METRIC_NAMES), 'exact', 'how an answer is scored'),
   maxProblems: flag(integer(1, 100_000), 100, 'the most problems to score on'),
   repeats: flag(integer(1, 100), 1, 'runs on each problem'),
-  replyTokens: flag(integer(1, 32_768), 256, "the most tokens in the executor's reply"),
+  executorTokens: flag(integer(1, 32_768), 256, "the most tokens in the executor's reply"),
   maxCalls: flag(integer(1, 100), USUAL_BUDGET.calls, 'the most calls for one problem'),
   maxSeconds: flag(
     positive(86_400, '<seconds>'),
@@ -106,7 +106,7 @@ export const searchFlags = {
   poolSize: flag(integer(1, 100_000), 10_000, 'the most workflows in the experience pool'),
   eviction: flag(choice(...EVICTIONS), 'oldest', 'which workflow leaves a full pool'),
   temperature: flag(number(0.05, 2), SUITED.tiny.temperature, 'at which workflows are written'),
-  maxTokens: optional(
+  writerTokens: optional(
     integer(1, 32_768),
     `the most tokens in a writer's reply (${suited('maxTokens')})`,
   ),

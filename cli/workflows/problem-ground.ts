@@ -37,7 +37,14 @@ export async function problemGround(
   records: Records,
   options: ProblemOptions,
 ): Promise<Ground> {
-  const { metric, repeats, replyTokens, maxCalls, maxSeconds, maxProblems } = options;
+  const {
+    metric,
+    repeats,
+    executorTokens: replyTokens,
+    maxCalls,
+    maxSeconds,
+    maxProblems,
+  } = options;
   const all = await readProblems(path, metric);
   const [validation, test] = [all.validation.slice(0, maxProblems), all.test.slice(0, maxProblems)];
   if (validation.length === 0)
@@ -66,7 +73,7 @@ export async function problemGround(
       const examination = await examinationBy(model, records, search.search_id, options);
       const rootScore = await scoreOnShow('root', subject.root, validation, examination);
       if (rootScore instanceof LimitPassed) {
-        const message = `Even one plain call passes the limit of ${rootScore.limit}, so every workflow would score 0. Shorten that problem, or lower --reply-tokens.`;
+        const message = `Even one plain call passes the limit of ${rootScore.limit}, so every workflow would score 0. Shorten that problem, or lower --executor-tokens.`;
         throw new GreenforkError('bad-import', message);
       }
       const testScore = async (code: string): Promise<number> => {

@@ -109,7 +109,7 @@ export async function signalGround(
   records: Records,
   options: SearchOptions,
 ): Promise<Ground> {
-  const { rows, consult, scenario, leaders } = options;
+  const { maxRows: rows, consult, scenario, leaders } = options;
   const version = await workspace.openDecisions(await pinned(reference, options));
   const label = labelOf([version]);
   const where = await conditionOf({ source: version, label }, options.where);

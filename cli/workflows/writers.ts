@@ -31,8 +31,16 @@ async function generatorFor(subject: Subject, options: SearchOptions): Promise<A
   const { adaptingPupil } = await import('../../src/train/pupil.ts');
   const { openGenerator } = await import('../../src/workflows/writers/open-generator.ts');
   const { tinyPupilFor } = await import('../../src/workflows/writers/warm-up.ts');
-  const { model, seed, frozen, sftSteps, learningRate, entropyWeight, temperature, maxTokens } =
-    options;
+  const {
+    model,
+    seed,
+    frozen,
+    sftSteps,
+    learningRate,
+    entropyWeight,
+    temperature,
+    writerTokens: maxTokens,
+  } = options;
   const { device, watch } = hosting();
   const pupil =
     model === 'tiny'
@@ -63,7 +71,11 @@ async function generatorFor(subject: Subject, options: SearchOptions): Promise<A
 }
 
 export async function authorFor(subject: Subject, options: SearchOptions): Promise<Author> {
-  const { writer: name, temperature, maxTokens = SUITED.pretrained.maxTokens } = options;
+  const {
+    writer: name,
+    temperature,
+    writerTokens: maxTokens = SUITED.pretrained.maxTokens,
+  } = options;
   if (name === undefined) return generatorFor(subject, options);
   if (name === 'random')
     return {

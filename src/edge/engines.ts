@@ -23,7 +23,7 @@ export async function roomFor(
 ): Promise<Device | undefined> {
   const device = await deviceFor(choice);
   const what = `A batch of ${batch} with ${parameters.vehicles} vehicles on ${device?.name ?? 'loops'}`;
-  const cure = 'Take a smaller batch, fewer vehicles or edges, or another device.';
+  const cure = 'Take fewer parallel episodes, vehicles or edges, or another device.';
   const needed = batchBytes(sizes, batch, device !== undefined);
   checkFit(what, needed, device?.memory ?? hostMemory(), cure);
   if (!device) return undefined;

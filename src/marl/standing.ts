@@ -4,7 +4,7 @@ import { at, mapValues, mean } from '../base/collections.ts';
 import { type Estimate, estimateOf } from '../base/statistics.ts';
 import type { Objective } from './state.ts';
 
-/** Of one run. `delay` is Greenfork's own, and `arrived` counts vehicles. The others are the papers'. */
+/** Of one run. `delay` is Greenfork's own, and `throughput` counts the vehicles that arrived. The others are the papers'. */
 export type Scores = Readonly<
   Record<
     | 'reward'
@@ -13,7 +13,7 @@ export type Scores = Readonly<
     | 'speed'
     | 'arrivals'
     | 'tripWait'
-    | 'arrived'
+    | 'throughput'
     | 'delay',
     number
   >
@@ -31,7 +31,7 @@ export function scoresOf(
   return {
     reward: objective.queue * queue_reward + objective.wait * delay_reward,
     ...{ queue: link_queue, intersectionDelay: intersection_delay, speed, arrivals },
-    ...{ tripWait: trip_wait ?? NaN, arrived: throughput, delay },
+    ...{ tripWait: trip_wait ?? NaN, throughput, delay },
   };
 }
 

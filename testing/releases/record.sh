@@ -15,10 +15,10 @@ greenfork generate junction --dataset signals --episodes 2 "${short[@]}"
 greenfork train signals --out tiny --sft-steps 60 --steps 2 --batch-size 8
 greenfork train signals --out mlp --model mlp --steps 20
 greenfork workflow search signals --out search --writer random --epochs 1 --episodes 1 --leaders 0
-greenfork marl train junction --out team --algorithm ic3net --steps 3 --episodes 1 --record moves --no-evaluation
+greenfork marl train junction --out team --algorithm ic3net --steps 3 --parallel-episodes 1 --record moves --no-evaluation
 rm -r team/untrained tiny/sft
 site=(--vehicles 3 --edges 1 --slots 4)
-greenfork edge generate --dataset offloads --episodes 2 --rows 1 "${site[@]}"
+greenfork edge generate --dataset offloads --episodes 2 --rows-per-slot 1 "${site[@]}"
 greenfork edge train offloads --out offloader --steps 5
 
 # Each line of answers.jsonl is a command's arguments and its output.

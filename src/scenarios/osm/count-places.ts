@@ -41,7 +41,7 @@ export function placeFinder({ edges }: RoadNetwork): (cells: PlaceCells) => Plac
     const cure =
       near.length > 0
         ? `That way has the edges ${near.slice(0, 8).join(', ')}.`
-        : 'Create the scenario without --counts, and take the ids from its network.';
+        : 'Create the scenario without --traffic-counts, and take the ids from its network.';
     throw new Fault(`the network has no edge "${id}". ${cure}`);
   };
   const edgesOfWay = (cell: string): Edge[] => {

@@ -39,7 +39,7 @@ function demandOf({ checkpoint, label, initial }: Pupil, form: Form, settings: S
     form.chat({ mode: 'flat', history: [{ code: '', score: 0 }] }),
   ).length;
   if (least + settings.maxTokens > architecture.context) {
-    const message = `${label} reads up to ${architecture.context} tokens. The shortest prompt has ${least}, and a reply may have ${settings.maxTokens}. Lower --max-tokens, or choose another --model.`;
+    const message = `${label} reads up to ${architecture.context} tokens. The shortest prompt has ${least}, and a reply may have ${settings.maxTokens}. Lower --writer-tokens, or choose another --model.`;
     throw new GreenforkError('bad-option', message);
   }
   const need = memoryNeed(architecture, {
@@ -55,7 +55,7 @@ function demandOf({ checkpoint, label, initial }: Pupil, form: Form, settings: S
     label,
     isSmall: isSmall(architecture),
     need,
-    cure: 'Lower --max-tokens, or choose another --device or a smaller model.',
+    cure: 'Lower --writer-tokens, or choose another --device or a smaller model.',
   };
 }
 
