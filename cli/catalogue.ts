@@ -1,4 +1,6 @@
-import type { CommandSpec } from './command.ts';
+import type { Command } from 'commander';
+import { mapValues } from '../src/base/collections.ts';
+import { type CommandSpec, register } from './command.ts';
 import { dashboard } from './commands/dashboard.ts';
 import { datasetList, datasetLog } from './commands/dataset.ts';
 import { datasetExport } from './commands/dataset-export.ts';
@@ -51,7 +53,7 @@ export const COMMANDS: CommandSpec[] = [
   ...[scenarioList, scenarioInspect, scenarioCreate, scenarioFetch],
 ];
 
-export const GROUPS = {
+const GROUPS = {
   scenario: 'look at, make and fetch scenarios',
   dataset: 'look at, check and maintain datasets',
   model: 'take a trained model to other tools',
@@ -60,3 +62,10 @@ export const GROUPS = {
   edge: 'offload the computing tasks of vehicles: generate, train and evaluate',
   device: 'look at and set up what models run on',
 };
+
+export function buildProgram(program: Command, commands = COMMANDS): Command {
+  const groups = mapValues(GROUPS, (summary, name) => program.command(name).description(summary));
+  for (const spec of commands)
+    register(groups[spec.name.split(' ')[0] ?? ''] ?? program, spec, commands);
+  return program;
+}

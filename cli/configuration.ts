@@ -53,7 +53,10 @@ export function configurationSchema(all: readonly Section[]): object {
   const described = ({ schema, help }: Flag): z.ZodType => {
     // A list may also be one item, or a text as on the command line.
     const { type, items } = z.toJSONSchema(schema, { io: 'input' });
-    const others = type === 'array' && [z.string(), z.fromJSONSchema(items as object)];
+    const others = type === 'array' && [
+      z.string(),
+      z.fromJSONSchema(items as z.core.JSONSchema.JSONSchema),
+    ];
     return (others ? z.union([schema, ...others]) : schema).describe(help);
   };
   return z.toJSONSchema(fileSchema(all, described), { io: 'input', target: 'draft-7' });

@@ -2,12 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { Command } from 'commander';
-import { mapValues } from '../src/base/collections.ts';
 import { GreenforkError, messageOf, systemCode, withCure } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { exitWithParent } from '../src/base/process-pool.ts';
-import { COMMANDS, GROUPS } from './catalogue.ts';
-import { register } from './command.ts';
+import { buildProgram } from './catalogue.ts';
 import { sayFarewells } from './ending.ts';
 
 function describe(error: unknown): string {
@@ -15,20 +13,6 @@ function describe(error: unknown): string {
   if (systemCode(error)) return withCure(error);
   if (process.env.GREENFORK_DEBUG && error instanceof Error) return error.stack ?? error.message;
   return `${messageOf(error)}\nThis is a fault in Greenfork. Set GREENFORK_DEBUG=1 for a stack trace.`;
-}
-
-function buildProgram(): Command {
-  const manifest = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as Record<
-    'description' | 'version',
-    string
-  >;
-  const program = new Command('greenfork')
-    .description(manifest.description)
-    .version(manifest.version);
-  const groups = mapValues(GROUPS, (summary, name) => program.command(name).description(summary));
-  for (const spec of COMMANDS)
-    register(groups[spec.name.split(' ')[0] ?? ''] ?? program, spec, COMMANDS);
-  return program;
 }
 
 // Everything stored is safe against a crash, so stopping is simply exiting: workers and helpers end
@@ -48,7 +32,12 @@ exitWithParent();
 process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : 1));
 
 try {
-  await buildProgram().parseAsync();
+  const { description, version } = JSON.parse(
+    readFileSync(packagePath('package.json'), 'utf8'),
+  ) as Record<'description' | 'version', string>;
+  await buildProgram(
+    new Command('greenfork').description(description).version(version),
+  ).parseAsync();
 } catch (error) {
   // Work fails when the farewells close what it uses.
   if (!stop.signal.aborted) process.stderr.write(`error: ${describe(error)}\n`);

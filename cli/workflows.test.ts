@@ -74,7 +74,7 @@ test('the winning rule is a policy, with little regret and the delay that the se
   const { best, leaders, evaluations } = await json(
     ...search(
       'rules',
-      'first@0 --writer random --evaluations 200 --leaders 2 --validation-seeds 1000 --pool-size 50',
+      'first@0 --writer random --evaluations 200 --leaders 4 --validation-seeds 1000 --pool-size 50',
     ),
   );
   expect(evaluations).toBe(200);

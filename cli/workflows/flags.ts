@@ -47,7 +47,7 @@ export const signalFlags = {
   leaders: flag(
     integer(0, 100),
     12,
-    'the best-scored workflows, unlike each other, that run in closed loop',
+    'the most workflows that run in closed loop: the best-scored that are unlike each other',
   ),
 };
 

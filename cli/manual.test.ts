@@ -1,0 +1,112 @@
+import { execFileSync } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Command } from 'commander';
+import { expect, test } from 'vitest';
+import { packagePath } from '../src/base/paths.ts';
+import { runJson } from '../testing/cli.ts';
+import { temporaryFolder } from '../testing/fixtures.ts';
+import { buildProgram, COMMANDS } from './catalogue.ts';
+
+const PAGES = [
+  'README.md',
+  ...readdirSync(packagePath('docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+
+const textOf = (page: string) => readFileSync(packagePath(page), 'utf8');
+
+const blocksOf = (page: string, language: string) =>
+  [...textOf(page).matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(
+    ([, code]) => code!,
+  );
+
+/** The arguments of each call of `greenfork`, up to a comment, a pipe or a redirection. */
+function commandsOf(page: string) {
+  const lines = blocksOf(page, 'sh').join('').replaceAll('\\\n', ' ').split('\n');
+  return lines.flatMap((line) => {
+    const words = /^(?:npx )?greenfork (.*)/.exec(line)?.[1]?.match(/"[^"]*"|'[^']*'|\S+/g);
+    if (!words) return [];
+    const end = [...words, '#'].findIndex((word) => /^[#<>|&]/.test(word));
+    return [words.slice(0, end).map((word) => word.replace(/^(["'])(.*)\1$/, '$2'))];
+  });
+}
+
+test.for(PAGES)('the commands in %s have flags and values that are taken', async (page) => {
+  const silence = () => Promise.resolve({ stream: (async function* () {})() });
+  const idle = COMMANDS.map((spec) => ({ ...spec, run: silence }));
+  for (const args of commandsOf(page)) {
+    const parsing = buildProgram(new Command().exitOverride(), idle).parseAsync(args, {
+      from: 'user',
+    });
+    await expect(parsing, args.join(' ')).resolves.toBeDefined();
+  }
+});
+
+test('every link leads to a file, and to a heading in it', () => {
+  const anchorsOf = (page: string) =>
+    [...textOf(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title!
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N} -]/gu, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = PAGES.flatMap((page) =>
+    [...textOf(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)].flatMap(
+      ([link, file, anchor]) => {
+        const target = file ? join(dirname(page), file) : page;
+        const isWhole =
+          existsSync(packagePath(target)) && (!anchor || anchorsOf(target).includes(anchor));
+        return isWhole ? [] : [`${page}: ${link}`];
+      },
+    ),
+  );
+  expect(broken).toEqual([]);
+});
+
+test('the walk-through runs as it is written, with less to learn', async () => {
+  const cwd = temporaryFolder();
+  const grow = { rounds: 1, rows: 30, horizons: [10], steps: 20, validationSeeds: [1000] };
+  writeFileSync(join(cwd, 'small.json'), JSON.stringify({ grow, evaluate: { seeds: [101] } }));
+  for (const args of commandsOf('docs/your-network.md'))
+    await runJson([...args, '--config', 'small.json'], { cwd });
+  expect(readFileSync(join(cwd, 'town.html'), 'utf8').match(/models\/town|rounds\/1/g)).toContain(
+    'rounds/1',
+  );
+});
+
+test("the library's examples run on a stored dataset and model", async () => {
+  const cwd = temporaryFolder();
+  const release = packagePath('testing', 'releases', '0.1.0');
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(packagePath(), join(cwd, 'node_modules', 'greenfork'));
+  cpSync(join(release, 'tiny'), join(cwd, 'models', 'first'), { recursive: true });
+  const json = (line: string) => runJson(line.split(' '), { cwd });
+  await json('generate junction --dataset first --episodes 1 --warmup 60 --duration 20');
+  await json('dataset tag first paper');
+  const [{ prompt }] = await runJson(['sql', 'FROM decisions', '--dataset', 'first'], { cwd });
+  writeFileSync(join(cwd, 'state.json'), prompt);
+  const outputs = [...blocksOf('docs/library.md', 'ts'), ...blocksOf('docs/edge.md', 'ts')].map(
+    (code) =>
+      execFileSync(process.execPath, ['--input-type=module', '--eval', code], {
+        cwd,
+        encoding: 'utf8',
+        timeout: 200_000,
+        stdio: 'pipe',
+      }),
+  );
+  expect(outputs).toEqual(
+    [/regret/, /extend|switch|null/, /^-?\d/, /^\[ -?\d/].map((shape) =>
+      expect.stringMatching(shape),
+    ),
+  );
+});
