@@ -36,12 +36,7 @@ async function storedIn(
 export async function runTrials(
   workspace: Workspace,
   trials: readonly Trial[],
-  {
-    store,
-    log,
-    workers,
-    gui,
-  }: Pick<EvaluateJob, 'store' | 'log' | 'gui'> & { readonly workers: number },
+  { store, workers, gui }: Pick<EvaluateJob, 'store' | 'gui'> & { readonly workers: number },
 ): Promise<EvaluatedRun[]> {
   const feed = workspace.feed(EVALUATIONS_DATASET);
   const ids: string[] = [];
@@ -54,7 +49,7 @@ export async function runTrials(
   const jobs = new Map<string, EvaluateJob>();
   for (const [index, id] of ids.entries())
     if (!known.has(id) && !jobs.has(id))
-      jobs.set(id, { kind: 'evaluate', ...at(trials, index), store, log, gui });
+      jobs.set(id, { kind: 'evaluate', ...at(trials, index), store, gui });
   // The topic is made once, and not by each worker.
   if (jobs.size > 0) await feed.log.append(EVALUATIONS_DATASET, []);
   const results = await runOnWorkers('evaluate', [...jobs.values()], gui ? 1 : workers);

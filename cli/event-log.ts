@@ -11,10 +11,18 @@ export function openLog(
   { store, log }: { readonly store: string; readonly log: string },
   options: KafkaOptions = {},
 ): EventLog {
-  if (log === 'file') return new FileLog(logFolderOf(store));
+  if (log === 'file') return ownLog(store);
   const kafka = new KafkaLog(log, { warn: notify, ...options });
   atEnd(() => kafka.close());
   return kafka;
+}
+
+/**
+ * Where Greenfork's own datasets, such as `_training`, have their events, whatever `--log` says. A dataset
+ * belongs to one log, and commands with and without Kafka all add to these.
+ */
+export function ownLog(store: string): EventLog {
+  return new FileLog(logFolderOf(store));
 }
 
 export function needKafka(log: EventLog, user: string): KafkaLog {

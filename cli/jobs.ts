@@ -27,7 +27,6 @@ export interface GenerateJob {
 export interface EvaluateJob extends Trial {
   readonly kind: 'evaluate';
   readonly store: string;
-  readonly log: string;
   /** The path of the `sumo-gui` to show it in. */
   readonly gui?: string | undefined;
 }

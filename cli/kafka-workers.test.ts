@@ -46,6 +46,8 @@ describe.runIf(hasKafka)('workers', () => {
       { policy: rounds[0].id },
       { policy: 'random' },
     ]);
+    // Evaluations with and without Kafka share a store.
+    await runJson(['evaluate', scenarioWith(), '--policy', 'out', '--seeds', '1'], { cwd });
   });
 
   test('with disks of their own give the rows and blobs of a local run, also for a model', async () => {
@@ -55,6 +57,7 @@ describe.runIf(hasKafka)('workers', () => {
       dataset: 'd',
       version: null,
       rows: 0,
+      episodes: 3,
       published: 3,
       alreadyQueued: 0,
     });

@@ -40,7 +40,7 @@ export async function recordMistakes(
     })),
   };
   try {
-    await appendEvents(workspace.log, MISTAKES_DATASET, [event]);
+    await appendEvents(workspace.ownLog, MISTAKES_DATASET, [event]);
     await materialize(workspace.feed(MISTAKES_DATASET));
   } catch (error) {
     notify(`The costliest mistakes of ${policy} were not recorded: ${messageOf(error)}`);

@@ -36,15 +36,15 @@ function backlogCounter(workspace: Workspace): (name: string) => Promise<Backlog
   const counts = new Map<string, { key: string; offsets: Map<number, number>; rows: number }>();
   return async (name) => {
     const { version, position } = await workspace.feed(name).dataset.at();
-    const events = recordsAfter(await workspace.log.extents(name), position?.seen);
+    const events = recordsAfter(await workspace.logOf(name).extents(name), position?.seen);
     if (events === 0) return { events, rows: 0 };
     if (events > MOST_EVENTS_READ) return { events, rows: null };
-    const key = contentId([version, await workspace.log.describe(name)]);
+    const key = contentId([version, await workspace.logOf(name).describe(name)]);
     const known = counts.get(name);
     const count = known?.key === key ? known : { key, offsets: new Map(position?.seen), rows: 0 };
     counts.set(name, count);
     try {
-      for await (const records of workspace.log.read(name, new Map(count.offsets)))
+      for await (const records of workspace.logOf(name).read(name, new Map(count.offsets)))
         for (const { partition, offset, value } of records) {
           count.offsets.set(partition, offset + 1);
           count.rows += Number(value.includes('"type":"dual-outcome"'));

@@ -75,7 +75,7 @@ export async function watchedTraining(
     validating: (share) => barFor('validate').update(share),
     async record(reports) {
       const events = reports.map((report) => eventOf(report, versions, model));
-      await appendEvents(workspace.log, TRAINING_DATASET, events);
+      await appendEvents(workspace.ownLog, TRAINING_DATASET, events);
       await board?.append(reports);
       if (performance.now() - versionedAt < VERSION_INTERVAL_MS) return;
       // A failure here is met again at the end, and told of there.

@@ -14,7 +14,7 @@ import { BenchmarkSurveyor } from '../src/marl/surveyor.ts';
 import type { Policy } from '../src/signals/policy.ts';
 import { RULES } from '../src/signals/rule-sets.ts';
 import { withBackend } from '../src/sumo/toolchain.ts';
-import { openLog } from './event-log.ts';
+import { openLog, ownLog } from './event-log.ts';
 import type { EvaluateJob, GenerateJob, Job, QueueOrder, VerifyJob } from './jobs.ts';
 import { controlNamed, policyNamed, policyWithId } from './policies.ts';
 
@@ -94,23 +94,21 @@ async function verify({
   });
 }
 
-async function runTrial(
-  job: EvaluateJob,
-  log: EventLog,
-  onProgress: OnProgress,
-): Promise<Evaluation> {
+async function runTrial(job: EvaluateJob, onProgress: OnProgress): Promise<Evaluation> {
   const control = await controlNamed(job.policy, job.rules);
   const surveyor = job.team && new BenchmarkSurveyor(job.team, job.world.window);
   const circumstances = { ...job, rules: RULES[job.rules], surveyor };
   const result = await evaluate(job.world, control, job.seed, onProgress, circumstances);
-  await appendEvents(log, EVALUATIONS_DATASET, [evaluationEventOf(job, control, result)]);
+  await appendEvents(ownLog(job.store), EVALUATIONS_DATASET, [
+    evaluationEventOf(job, control, result),
+  ]);
   return result;
 }
 
 async function work(job: Job | QueueOrder, onProgress: OnProgress): Promise<unknown> {
   if (job.kind === 'verify') return verify(job);
+  if (job.kind === 'evaluate') return runTrial(job, onProgress);
   const log = (opened ??= openLog(job, { isProven: true }));
-  if (job.kind === 'evaluate') return runTrial(job, log, onProgress);
   if (job.kind === 'team') {
     const { runTeamJob } = await import('./marl/team-job.ts');
     return runTeamJob(job, log, { progress: (steps) => onProgress(steps / job.plan.card.steps) });

@@ -1,3 +1,4 @@
+import { OWN_PROJECTIONS } from '../consumers/own-projections.ts';
 import type { Feed, Projection } from '../consumers/projection.ts';
 import {
   feedOf,
@@ -10,20 +11,26 @@ import type { EventLog } from '../src/log/event-log.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { openReference, parseReference } from '../src/store/references.ts';
 import { Store } from '../src/store/store.ts';
-import { openLog } from './event-log.ts';
+import { openLog, ownLog } from './event-log.ts';
 
 /** A store with its log, as commands see them. */
 export class Workspace {
   readonly store: Store;
   readonly log: EventLog;
+  readonly ownLog: EventLog;
 
   constructor(options: { readonly store: string; readonly log: string }) {
     this.store = new Store(options.store);
     this.log = openLog(options);
+    this.ownLog = ownLog(options.store);
+  }
+
+  logOf(name: string): EventLog {
+    return OWN_PROJECTIONS.has(name) ? this.ownLog : this.log;
   }
 
   feed(name: string): Feed {
-    return feedOf(this.store, this.log, name);
+    return feedOf(this.store, this.logOf(name), name);
   }
 
   /** The feed of a dataset that a user is about to add to. */
@@ -35,7 +42,7 @@ export class Workspace {
   async known(name: string): Promise<Feed | undefined> {
     const projection =
       storedProjection(this.store, name) ?? (await loggedProjection(this.log, name));
-    return projection && feedOf(this.store, this.log, name, projection);
+    return projection && feedOf(this.store, this.logOf(name), name, projection);
   }
 
   /** The users' datasets, with those that are only in the log so far. */
@@ -47,7 +54,7 @@ export class Workspace {
   /** The feed of a dataset that has a version, or events at least. */
   async existing(name: string): Promise<Feed> {
     const feed = (await this.known(name)) ?? this.feed(name);
-    if ((await feed.dataset.latestVersion()) >= 0 || (await this.log.describe(name))) return feed;
+    if ((await feed.dataset.latestVersion()) >= 0 || (await feed.log.describe(name))) return feed;
     const names = await this.names();
     const known =
       names.length > 0

@@ -56,7 +56,7 @@ export class Runs {
         jobs.push({ kind: 'team', plan, folder, store, log });
     }
     // The topic is made once, and not by each worker.
-    await this.workspace.log.append(MARL_DATASET, []);
+    await this.workspace.ownLog.append(MARL_DATASET, []);
     const results = await runOnWorkers('train', jobs, workers);
     for (const [index, { folder }] of jobs.entries()) known.set(folder, at(results, index));
     await materialize(this.workspace.feed(MARL_DATASET));

@@ -23,6 +23,7 @@ import {
 import { runTeamJob } from './team-job.ts';
 
 type Options = Bench['options'] & {
+  readonly log: string;
   readonly out: string;
   readonly overwrite: boolean;
   readonly record: string | undefined;

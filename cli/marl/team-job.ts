@@ -8,6 +8,7 @@ import { SumoEnvironment } from '../../src/marl/environment.ts';
 import type { FinishedTeamCard } from '../../src/marl/run-folder.ts';
 import { type TrainingHost, trainTeam } from '../../src/marl/training.ts';
 import { hosting } from '../devices.ts';
+import { ownLog } from '../event-log.ts';
 import type { TeamJob } from '../jobs.ts';
 
 function eventOf(
@@ -53,7 +54,7 @@ export async function runTeamJob(
       device: await deviceFor(hosting().device),
       progress,
       async record(round, policyId) {
-        await appendEvents(log, MARL_DATASET, [eventOf(job, round, policyId)]);
+        await appendEvents(ownLog(job.store), MARL_DATASET, [eventOf(job, round, policyId)]);
         await onRound?.();
       },
     });

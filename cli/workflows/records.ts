@@ -76,6 +76,6 @@ export class Records {
   }
 
   private append(events: readonly WorkflowEvent[]): Promise<void> {
-    return appendEvents(this.workspace.log, WORKFLOWS_DATASET, events);
+    return appendEvents(this.workspace.ownLog, WORKFLOWS_DATASET, events);
   }
 }
