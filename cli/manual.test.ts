@@ -77,11 +77,12 @@ test('the walk-through runs as it is written, with less to learn', async () => {
   const cwd = temporaryFolder();
   const grow = { rounds: 1, rows: 30, horizons: [10], steps: 20, validationSeeds: [1000] };
   writeFileSync(join(cwd, 'small.json'), JSON.stringify({ grow, evaluate: { seeds: [101] } }));
+  const outputs = new Map();
   for (const args of commandsOf('docs/your-network.md'))
-    await runJson([...args, '--config', 'small.json'], { cwd });
-  expect(readFileSync(join(cwd, 'town.html'), 'utf8').match(/models\/town|rounds\/1/g)).toContain(
-    'rounds/1',
-  );
+    outputs.set(args[0], await runJson([...args, '--config', 'small.json'], { cwd }));
+  expect(outputs.get('evaluate').at(-1)).toMatchObject({ policy: 'models/town', seed: 105 });
+  expect(outputs.get('verify')).toMatchObject({ checked: 3, mismatched: 0 });
+  expect(outputs.get('report')).toMatchObject({ dataset: 'town', out: 'town.html' });
 });
 
 test("the library's examples run on a stored dataset and model", async () => {
