@@ -1,57 +1,60 @@
+/** The commands. Only the one that is asked for is loaded, so that every command starts quickly. */
 import type { Command } from 'commander';
-import { mapValues } from '../src/base/collections.ts';
-import { type CommandSpec, register } from './command.ts';
-import { dashboard } from './commands/dashboard.ts';
-import { datasetList, datasetLog } from './commands/dataset.ts';
-import { datasetExport } from './commands/dataset-export.ts';
-import { datasetImport } from './commands/dataset-import.ts';
-import { datasetStats } from './commands/dataset-stats.ts';
-import { datasetCompact } from './commands/dataset-compact.ts';
-import { datasetDiff } from './commands/dataset-diff.ts';
-import { datasetRebuild } from './commands/dataset-rebuild.ts';
-import { datasetRelabel } from './commands/dataset-relabel.ts';
-import { datasetSnapshot } from './commands/dataset-snapshot.ts';
-import { datasetTag } from './commands/dataset-tag.ts';
-import { datasetTrim } from './commands/dataset-trim.ts';
-import { datasetVacuum } from './commands/dataset-vacuum.ts';
-import { datasetValidate } from './commands/dataset-validate.ts';
-import { demo } from './commands/demo.ts';
-import { deviceList, deviceSetup } from './commands/device.ts';
-import { doctor } from './commands/doctor.ts';
-import { edgeEvaluate } from './commands/edge-evaluate.ts';
-import { edgeGenerate } from './commands/edge-generate.ts';
-import { edgeTrain } from './commands/edge-train.ts';
-import { evaluate } from './commands/evaluate.ts';
-import { generate } from './commands/generate.ts';
-import { grow } from './commands/grow.ts';
-import { marlCompare } from './commands/marl-compare.ts';
-import { marlTrain } from './commands/marl-train.ts';
-import { materialize } from './commands/materialize.ts';
-import { modelExport } from './commands/model-export.ts';
-import { predict } from './commands/predict.ts';
-import { report } from './commands/report.ts';
-import { scenarioCreate } from './commands/scenario-create.ts';
-import { scenarioFetch } from './commands/scenario-fetch.ts';
-import { scenarioInspect } from './commands/scenario-inspect.ts';
-import { scenarioList } from './commands/scenario-list.ts';
-import { serve } from './commands/serve.ts';
-import { sql } from './commands/sql.ts';
-import { train } from './commands/train.ts';
-import { verify } from './commands/verify.ts';
-import { worker } from './commands/worker.ts';
-import { workflowRun } from './commands/workflow-run.ts';
-import { workflowSearch } from './commands/workflow-search.ts';
+import { at, mapValues } from '../src/base/collections.ts';
+import type { CommandSpec, NamedCommand } from './command.ts';
 
-export const COMMANDS: CommandSpec[] = [
-  ...[demo, doctor, generate, worker, materialize, sql, datasetList, datasetLog, datasetStats],
-  ...[dashboard, report],
-  ...[datasetTag, datasetDiff, datasetValidate],
-  ...[datasetCompact, datasetVacuum, datasetRebuild, datasetTrim],
-  ...[datasetExport, datasetImport, datasetRelabel, datasetSnapshot, verify],
-  ...[train, grow, evaluate, predict, serve, modelExport, deviceList, deviceSetup],
-  ...[marlTrain, marlCompare, workflowSearch, workflowRun, edgeGenerate, edgeTrain, edgeEvaluate],
-  ...[scenarioList, scenarioInspect, scenarioCreate, scenarioFetch],
-];
+/** `dataset list` is the default export of `commands/dataset-list.ts`. */
+const SUMMARIES = {
+  demo: 'generate, train and evaluate in one go (default scenario: junction)',
+  doctor: 'report what is installed, and what each missing part would add',
+  generate: 'simulate episodes, and record what each action would have cost',
+  worker: 'run the episodes that `generate --distribute` publishes, until Ctrl-C',
+  materialize: 'turn the finished episodes in the log into dataset versions',
+  sql: 'run a SELECT on a dataset version: SHOW TABLES lists what it can see',
+  'dataset list': "list the store's datasets",
+  'dataset log': "list a dataset's versions",
+  'dataset stats': "summarise a version's labels, rewards and faults",
+  dashboard: "serve a page of the store's datasets, rewards, training runs and evaluations",
+  report: "write the dashboard's views of a version as one HTML file",
+  'dataset tag': 'name a version, which vacuum then keeps; without a tag, list the tags',
+  'dataset diff':
+    'count the rows that differ: NAME@A NAME@B, NAME A B, or NAME@A against the latest',
+  'dataset validate': "check a version's files, schema, ids and invariants, and every tag",
+  'dataset compact': 'merge small files, in a new version with the same rows',
+  'dataset vacuum': 'delete the files that only old versions without a tag need',
+  'dataset rebuild': 'make a dataset again from its log, as a new version',
+  'dataset trim': 'delete the part of the file log that is materialised',
+  'dataset export': "write a version's entries to a file, or to a Hugging Face dataset folder",
+  'dataset import': "add a file's entries to a dataset: all of them, or none",
+  'dataset relabel':
+    "replay a version's episodes into another dataset; what no flag changes stays as it was",
+  'dataset snapshot': "write a SUMO state file of the moment of a row's decision",
+  verify: "replay rows from their episode's seed and actions, without forking, and compare",
+  train: 'teach a language model (SFT, then GRPO) or a compact network to decide',
+  grow: 'generate, train a compact network and validate it, round after round, and keep the best',
+  evaluate: 'run policies in closed loop on scenarios, or judge them by stored rows',
+  predict: 'answer a state, given as JSON, a file, or on standard input',
+  serve: "answer over HTTP, on /decide and on OpenAI's chat route",
+  'model export': 'write a language model as a Hugging Face folder, or as a PEFT adapter',
+  'device list': 'try each device, and say which `auto` takes',
+  'device setup': 'make the native device work, with libtensorflow',
+  'marl train': "train a scenario's signals as a team of agents, and evaluate it",
+  'marl compare':
+    'train multi-agent algorithms with equal budgets, and compare them with other controllers',
+  'workflow search':
+    'search for a readable signal rule, or for a way to solve problems, with a model that learns to write them',
+  'workflow run':
+    'solve problems with a workflow, and score its answers (for a signal rule, use evaluate)',
+  'edge generate': 'record offloading episodes, with what each mode of a task would have led to',
+  'edge train': "fit a compact network that picks each task's offloading mode",
+  'edge evaluate': 'compare offloading policies on seeds that no dataset holds',
+  'scenario list': 'list the bundled scenarios, and those that are or can be fetched',
+  'scenario inspect': "show each signal's greens, clearances and limits, and why any is skipped",
+  'scenario create':
+    'make random networks with demand, or a scenario from an OpenStreetMap extract',
+  'scenario fetch':
+    'download scenarios of the RESCO benchmark into the cache, and show their licences',
+};
 
 const GROUPS = {
   scenario: 'look at, make and fetch scenarios',
@@ -63,9 +66,32 @@ const GROUPS = {
   device: 'look at and set up what models run on',
 };
 
-export function buildProgram(program: Command, commands = COMMANDS): Command {
+async function commandNamed(name: string): Promise<NamedCommand> {
+  const file = (await import(`./commands/${name.replace(' ', '-')}.ts`)) as {
+    default: CommandSpec;
+  };
+  return { ...file.default, name };
+}
+
+export function allCommands(): Promise<NamedCommand[]> {
+  return Promise.all(Object.keys(SUMMARIES).map(commandNamed));
+}
+
+/** Lists every command in `program`, and defines the one that `args` name. */
+export async function buildProgram(
+  program: Command,
+  args: readonly string[],
+  load = commandNamed,
+): Promise<Command> {
+  const asked = args.filter((word) => word !== 'help' && !word.startsWith('-'));
   const groups = mapValues(GROUPS, (summary, name) => program.command(name).description(summary));
-  for (const spec of commands)
-    register(groups[spec.name.split(' ')[0] ?? ''] ?? program, spec, commands);
+  for (const [name, summary] of Object.entries(SUMMARIES)) {
+    const words = name.split(' ');
+    const child = (groups[at(words, 0)] ?? program)
+      .command(at(words, words.length - 1))
+      .description(summary);
+    if (words.every((word, index) => asked[index] === word))
+      (await import('./command.ts')).define(child, await load(name), allCommands);
+  }
   return program;
 }

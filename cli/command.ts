@@ -11,15 +11,17 @@ export type Output =
 export type CommonValues = ValuesOf<typeof commonFlags>;
 
 export interface CommandSpec<F extends Flags = Flags> {
-  /** The words that name it, such as `dataset list`. */
-  readonly name: string;
   /** Its arguments, in commander's notation. */
   readonly takes?: string;
-  readonly summary: string;
   readonly example: string;
   readonly flags: F;
   /** Loads what it needs with `import()`, so that no command pays for another's libraries. */
   run(args: string[], options: ValuesOf<F> & CommonValues): Promise<Output>;
+}
+
+export interface NamedCommand extends CommandSpec {
+  /** Such as `dataset list`. */
+  readonly name: string;
 }
 
 export function command<F extends Flags>(spec: CommandSpec<F>): CommandSpec<F> {
@@ -50,13 +52,15 @@ function valueOf(key: string, flag: Flag, given: unknown, source: string): unkno
   );
 }
 
-/** Adds a command to `parent`. `all` is needed to check the whole of a configuration file. */
-export function register(parent: Command, spec: CommandSpec, all: readonly CommandSpec[]): void {
+/** Gives `child` its arguments, flags and action. `all` is needed to check the whole of a configuration file. */
+export function define(
+  child: Command,
+  spec: NamedCommand,
+  all: () => Promise<NamedCommand[]>,
+): void {
   const flags: Flags = { ...spec.flags, ...commonFlags };
-  const child = parent
-    .command(`${spec.name.split(' ').at(-1) ?? ''} ${spec.takes ?? ''}`.trim())
-    .description(spec.summary)
-    .addHelpText('after', `\nExample:\n  greenfork ${spec.example}`);
+  if (spec.takes) child.arguments(spec.takes);
+  child.addHelpText('after', `\nExample:\n  greenfork ${spec.example}`);
   const options = Object.entries(flags).map(([key, flag]) => ({
     key,
     flag,
@@ -69,7 +73,7 @@ export function register(parent: Command, spec: CommandSpec, all: readonly Comma
     const configured =
       file === undefined
         ? {}
-        : await (await import('./configuration.ts')).readConfiguration(file, spec, all);
+        : await (await import('./configuration.ts')).readConfiguration(file, spec, await all());
     const values = options.map(({ key, flag, option }) => {
       const name = option.attributeName();
       // Commander reads --no-thing as thing = false. Here it is a switch like any other.

@@ -35,9 +35,8 @@ try {
   const { description, version } = JSON.parse(
     readFileSync(packagePath('package.json'), 'utf8'),
   ) as Record<'description' | 'version', string>;
-  await buildProgram(
-    new Command('greenfork').description(description).version(version),
-  ).parseAsync();
+  const program = new Command('greenfork').description(description).version(version);
+  await (await buildProgram(program, process.argv.slice(2))).parseAsync();
 } catch (error) {
   // Work fails when the farewells close what it uses.
   if (!stop.signal.aborted) process.stderr.write(`error: ${describe(error)}\n`);

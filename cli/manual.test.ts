@@ -14,7 +14,7 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../src/base/paths.ts';
 import { runJson } from '../testing/cli.ts';
 import { temporaryFolder } from '../testing/fixtures.ts';
-import { buildProgram, COMMANDS } from './catalogue.ts';
+import { allCommands, buildProgram } from './catalogue.ts';
 
 const PAGES = [
   'README.md',
@@ -43,12 +43,12 @@ function commandsOf(page: string) {
 
 test.for(PAGES)('the commands in %s have flags and values that are taken', async (page) => {
   const silence = () => Promise.resolve({ stream: (async function* () {})() });
-  const idle = COMMANDS.map((spec) => ({ ...spec, run: silence }));
+  const idle = (await allCommands()).map((spec) => ({ ...spec, run: silence }));
   for (const args of commandsOf(page)) {
-    const parsing = buildProgram(new Command().exitOverride(), idle).parseAsync(args, {
-      from: 'user',
-    });
-    await expect(parsing, args.join(' ')).resolves.toBeDefined();
+    const program = await buildProgram(new Command().exitOverride(), args, async (name) =>
+      idle.find((own) => own.name === name)!,
+    );
+    await expect(program.parseAsync(args, { from: 'user' }), args.join(' ')).resolves.toBeDefined();
   }
 });
 

@@ -4,9 +4,11 @@ import * as z from 'zod';
 import * as library from '../library/index.ts';
 import { ERROR_CODES } from '../src/base/errors.ts';
 import { packagePath } from '../src/base/paths.ts';
-import { COMMANDS } from './catalogue.ts';
+import { allCommands } from './catalogue.ts';
 import { flagName } from './command.ts';
 import { commonFlags, fallbacksOf, type Flags } from './options.ts';
+
+const COMMANDS = await allCommands();
 
 const linesOf = (flags: Flags) =>
   Object.entries(flags).map(([key, flag]) => {

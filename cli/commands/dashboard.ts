@@ -5,9 +5,7 @@ import { flag, positive } from '../options.ts';
 import { notify } from '../progress.ts';
 import { listeningFlags, untilStopped } from '../serving.ts';
 
-export const dashboard = command({
-  name: 'dashboard',
-  summary: "serve a page of the store's datasets, rewards, training runs and evaluations",
+export default command({
   example: 'dashboard --port 8080',
   flags: {
     ...listeningFlags(8080),

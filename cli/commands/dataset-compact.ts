@@ -9,10 +9,8 @@ function countFiles({ primary, others }: DatasetVersion): number {
   return sum([primary, ...others].map(({ snapshot }) => snapshot.files.length));
 }
 
-export const datasetCompact = command({
-  name: 'dataset compact',
+export default command({
   takes: '<name>',
-  summary: 'merge small files, in a new version with the same rows',
   example: 'dataset compact first',
   flags: { fileSize: flag(integer(1, 4096, '<megabytes>'), 128, 'the size to merge files up to') },
   async run(args, options) {

@@ -4,10 +4,8 @@ import { command } from '../command.ts';
 import { formatTable } from '../table.ts';
 import { summarise } from '../version-summary.ts';
 
-export const datasetDiff = command({
-  name: 'dataset diff',
+export default command({
   takes: '<name[@ref]> [other] [to]',
-  summary: 'count the rows that differ: NAME@A NAME@B, NAME A B, or NAME@A against the latest',
   example: 'dataset diff first@paper first@latest',
   flags: {},
   async run(args, options) {

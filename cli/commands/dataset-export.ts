@@ -5,10 +5,8 @@ import { command } from '../command.ts';
 import { choice, optional, required, text, toggle } from '../options.ts';
 import { notify, withProgress } from '../progress.ts';
 
-export const datasetExport = command({
-  name: 'dataset export',
+export default command({
   takes: '<name[@ref]>',
-  summary: "write a version's entries to a file, or to a Hugging Face dataset folder",
   example: 'dataset export first --out first.jsonl',
   flags: {
     out: required(text('<path>'), 'the file to write, or the folder for --format hf'),

@@ -6,10 +6,8 @@ import { choice, optional, toggle } from '../options.ts';
 import { withProgress } from '../progress.ts';
 import { summarise } from '../version-summary.ts';
 
-export const datasetImport = command({
-  name: 'dataset import',
+export default command({
   takes: '<name> <file>',
-  summary: "add a file's entries to a dataset: all of them, or none",
   example: 'dataset import second first.jsonl',
   flags: {
     format: optional(choice(...FILE_FORMATS), 'what the file holds (default: by its extension)'),

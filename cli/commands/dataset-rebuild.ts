@@ -3,10 +3,8 @@ import { command } from '../command.ts';
 import { withProgress } from '../progress.ts';
 import { summarise } from '../version-summary.ts';
 
-export const datasetRebuild = command({
-  name: 'dataset rebuild',
+export default command({
   takes: '<name>',
-  summary: 'make a dataset again from its log, as a new version',
   example: 'dataset rebuild first',
   flags: {},
   async run(args, options) {

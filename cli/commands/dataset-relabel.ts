@@ -19,10 +19,8 @@ import { continuationNamed, policyWithId } from '../policies.ts';
 import { notify } from '../progress.ts';
 import { summarise } from '../version-summary.ts';
 
-export const datasetRelabel = command({
-  name: 'dataset relabel',
+export default command({
   takes: '<name[@ref]>',
-  summary: "replay a version's episodes into another dataset; what no flag changes stays as it was",
   example: 'dataset relabel first --dataset longer --horizons 60,120',
   flags: {
     dataset: required(text('<name>'), 'the dataset for the new rows'),

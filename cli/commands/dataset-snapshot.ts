@@ -37,10 +37,8 @@ async function stateOf(store: Store, version: DatasetVersion, row: Row): Promise
   return atRow(recording, indexOfRow(row.id as string), (run) => snapshotOf(world, run));
 }
 
-export const datasetSnapshot = command({
-  name: 'dataset snapshot',
+export default command({
   takes: '<name[@ref]> <row-id>',
-  summary: "write a SUMO state file of the moment of a row's decision",
   example: 'dataset snapshot first 5d41402abc4b2a76b9719d91-000042 --out state.xml.gz',
   flags: {
     out: required(text('<file>'), 'the file to write, gzipped if it ends in .gz'),

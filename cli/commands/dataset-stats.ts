@@ -59,10 +59,8 @@ function faultsText({ faults }: Statistics): string[] {
   return lines.length > 0 ? [table, note] : [];
 }
 
-export const datasetStats = command({
-  name: 'dataset stats',
+export default command({
   takes: '<name[@ref]>',
-  summary: "summarise a version's labels, rewards and faults",
   example: 'dataset stats first',
   flags: {},
   async run(args, options) {

@@ -4,10 +4,8 @@ import { command } from '../command.ts';
 import { toggle } from '../options.ts';
 import { formatTable } from '../table.ts';
 
-export const datasetTag = command({
-  name: 'dataset tag',
+export default command({
   takes: '<name[@ref]> [tag]',
-  summary: 'name a version, which vacuum then keeps; without a tag, list the tags',
   example: 'dataset tag first@3 paper',
   flags: {
     delete: toggle('remove the tag'),

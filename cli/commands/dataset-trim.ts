@@ -6,10 +6,8 @@ import { toggle } from '../options.ts';
 import { notify } from '../progress.ts';
 import { summarise } from '../version-summary.ts';
 
-export const datasetTrim = command({
-  name: 'dataset trim',
+export default command({
   takes: '<name>',
-  summary: 'delete the part of the file log that is materialised',
   example: 'dataset trim first --yes',
   flags: { yes: toggle('accept that rebuild then cannot go back further') },
   async run(args, options) {

@@ -9,10 +9,8 @@ import { summarise } from '../version-summary.ts';
 
 const HOUR_MS = 3600 * 1000;
 
-export const datasetVacuum = command({
-  name: 'dataset vacuum',
+export default command({
   takes: '<name>',
-  summary: 'delete the files that only old versions without a tag need',
   example: 'dataset vacuum first --retain-hours 0',
   flags: {
     retainHours: flag(

@@ -4,10 +4,8 @@ import { withProgress } from '../progress.ts';
 import { formatTable } from '../table.ts';
 import { summarise } from '../version-summary.ts';
 
-export const datasetValidate = command({
-  name: 'dataset validate',
+export default command({
   takes: '<name[@ref]>',
-  summary: "check a version's files, schema, ids and invariants, and every tag",
   example: 'dataset validate first',
   flags: {},
   async run(args, options) {

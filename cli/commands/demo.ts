@@ -19,8 +19,8 @@ import {
 import { notify } from '../progress.ts';
 import { loadScenarios } from '../scenarios.ts';
 import { runSubcommand } from '../subcommand.ts';
-import { evaluate } from './evaluate.ts';
-import { generate } from './generate.ts';
+import evaluate from './evaluate.ts';
+import generate from './generate.ts';
 
 /** Seconds recorded in an episode, shared among the signals, so that any network gives as many rows. */
 const SIGNAL_SECONDS = 1200;
@@ -48,10 +48,8 @@ function commandLine(args: readonly string[]): string {
   return `npx greenfork ${args.map(shellWord).join(' ')}`;
 }
 
-export const demo = command({
-  name: 'demo',
+export default command({
   takes: '[scenario]',
-  summary: 'generate, train and evaluate in one go (default scenario: junction)',
   example: 'demo path/to/city.sumocfg',
   flags: {
     episodes: flag(integer(1, 100_000), 16, 'episodes to generate'),

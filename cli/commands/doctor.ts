@@ -4,9 +4,7 @@ import { command } from '../command.ts';
 import { toggle } from '../options.ts';
 import { notify } from '../progress.ts';
 
-export const doctor = command({
-  name: 'doctor',
-  summary: 'report what is installed, and what each missing part would add',
+export default command({
   example: 'doctor --fix',
   flags: { fix: toggle('first install what is missing, where that is possible') },
   async run(_, options) {

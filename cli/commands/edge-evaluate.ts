@@ -5,10 +5,8 @@ import { FIRST_GENERATED_SEED, siteFlags } from '../edge/flags.ts';
 import { siteFor } from '../edge/site.ts';
 import { flag, integer, list, several } from '../options.ts';
 
-export const edgeEvaluate = command({
-  name: 'edge evaluate',
+export default command({
   takes: '[scenario]',
-  summary: 'compare offloading policies on seeds that no dataset holds',
   example: 'edge evaluate --policy models/offloader greedy random local edge cloud',
   flags: {
     policy: flag(

@@ -5,10 +5,8 @@ import { command } from '../command.ts';
 import { deviceFlag, useDevice } from '../devices.ts';
 import { flag, integer, optional, positive, required, SEED, text, toggle } from '../options.ts';
 
-export const edgeTrain = command({
-  name: 'edge train',
+export default command({
   takes: '<name[@ref]>',
-  summary: "fit a compact network that picks each task's offloading mode",
   example: 'edge train offloads@0 --out models/offloader',
   flags: {
     out: required(text('<dir>'), 'the folder for the model'),

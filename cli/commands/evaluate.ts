@@ -65,10 +65,8 @@ function checkArguments(scenarios: readonly string[], options: ValuesOf<typeof f
   refuseFirst(faults);
 }
 
-export const evaluate = command({
-  name: 'evaluate',
+export default command({
   takes: '[scenario...]',
-  summary: 'run policies in closed loop on scenarios, or judge them by stored rows',
   example: 'evaluate junction --policy fixed greedy models/first --seeds 101-110',
   flags,
   async run(scenarios, options) {

@@ -32,10 +32,8 @@ import { summarise } from '../version-summary.ts';
 
 const WEEK = 7 * 86400;
 
-export const generate = command({
-  name: 'generate',
+export default command({
   takes: '<scenario...>',
-  summary: 'simulate episodes, and record what each action would have cost',
   example: 'generate junction --dataset first --episodes 4 --duration 900',
   flags: {
     dataset: required(text('<name>'), 'the dataset to add to'),

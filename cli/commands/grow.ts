@@ -106,11 +106,8 @@ async function modelOf({ from, rules, view }: Options): Promise<'mlp' | SignalMo
     : 'mlp';
 }
 
-export const grow = command({
-  name: 'grow',
+export default command({
   takes: '<scenario...>',
-  summary:
-    'generate, train a compact network and validate it, round after round, and keep the best',
   example: 'grow junction --dataset grown --out models/grown',
   flags,
   async run(scenarios, options) {

@@ -50,11 +50,8 @@ const flags = {
 
 export type CompareFlags = ValuesOf<typeof flags>;
 
-export const marlCompare = command({
-  name: 'marl compare',
+export default command({
   takes: '<scenario...>',
-  summary:
-    'train multi-agent algorithms with equal budgets, and compare them with other controllers',
   example: 'marl compare grid --out comparison --parts algorithms --objectives queue --steps 7190',
   flags,
   async run(names, options) {

@@ -60,10 +60,8 @@ function checkFlags({ algorithm, without, objective, waitWeight }: ValuesOf<type
   refuseFirst(faults);
 }
 
-export const marlTrain = command({
-  name: 'marl train',
+export default command({
   takes: '<scenario>',
-  summary: "train a scenario's signals as a team of agents, and evaluate it",
   example: 'marl train grid --algorithm neurcomm --objective delay --out models/neurcomm',
   flags,
   async run(names, options) {

@@ -4,9 +4,7 @@ import { flag, number, optional, text, toggle } from '../options.ts';
 import { notify, withProgress } from '../progress.ts';
 import { summarise, versionTable } from '../version-summary.ts';
 
-export const materialize = command({
-  name: 'materialize',
-  summary: 'turn the finished episodes in the log into dataset versions',
+export default command({
   example: 'materialize --dataset first --follow',
   flags: {
     dataset: optional(text('<name>'), 'only this dataset (default: all in the log)'),

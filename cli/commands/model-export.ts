@@ -7,10 +7,8 @@ import { withProgress } from '../progress.ts';
 
 const DTYPES = { f16: 'F16', bf16: 'BF16', f32: 'F32' } as const;
 
-export const modelExport = command({
-  name: 'model export',
+export default command({
   takes: '<model>',
-  summary: 'write a language model as a Hugging Face folder, or as a PEFT adapter',
   example: 'model export models/first --out exported --dtype bf16',
   flags: {
     out: required(text('<dir>'), 'the folder to write'),

@@ -33,10 +33,8 @@ async function* answersTo(
   }
 }
 
-export const predict = command({
-  name: 'predict',
+export default command({
   takes: '<model> [state]',
-  summary: 'answer a state, given as JSON, a file, or on standard input',
   example: 'predict models/first state.json',
   flags: {
     stream: toggle('read a state from each line, and answer each as it comes'),

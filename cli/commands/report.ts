@@ -4,9 +4,7 @@ import { command } from '../command.ts';
 import { required, text, toggle } from '../options.ts';
 import { withProgress } from '../progress.ts';
 
-export const report = command({
-  name: 'report',
-  summary: "write the dashboard's views of a version as one HTML file",
+export default command({
   example: 'report --dataset first@paper --out first.html',
   flags: {
     dataset: required(text('<name[@ref]>'), 'the dataset, at a version or tag'),

@@ -126,10 +126,8 @@ async function fromOsm(out: string, osm: string, options: Options): Promise<Outp
   };
 }
 
-export const scenarioCreate = command({
-  name: 'scenario create',
+export default command({
   takes: '<folder>',
-  summary: 'make random networks with demand, or a scenario from an OpenStreetMap extract',
   example: 'scenario create networks --count 20',
   flags,
   run(args, options) {

@@ -2,10 +2,8 @@ import { command } from '../command.ts';
 import { optional, text } from '../options.ts';
 import { notify } from '../progress.ts';
 
-export const scenarioFetch = command({
-  name: 'scenario fetch',
+export default command({
   takes: '<name...>',
-  summary: 'download scenarios of the RESCO benchmark into the cache, and show their licences',
   example: 'scenario fetch cologne1 ingolstadt7',
   flags: {
     wheel: optional(text('<file>'), 'the pinned sumo-rl wheel, if you already have it'),

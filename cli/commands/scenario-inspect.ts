@@ -7,10 +7,8 @@ import { inspectionOf, inspectionText } from '../inspection.ts';
 import { notify } from '../progress.ts';
 import { scenarioFlags } from '../scenarios.ts';
 
-export const scenarioInspect = command({
-  name: 'scenario inspect',
+export default command({
   takes: '<scenario...>',
-  summary: "show each signal's greens, clearances and limits, and why any is skipped",
   example: 'scenario inspect junction --green-limits centre:0=20..60',
   flags: scenarioFlags,
   async run(names, options) {

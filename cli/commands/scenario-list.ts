@@ -1,9 +1,7 @@
 import { command } from '../command.ts';
 import { formatTable } from '../table.ts';
 
-export const scenarioList = command({
-  name: 'scenario list',
-  summary: 'list the bundled scenarios, and those that are or can be fetched',
+export default command({
   example: 'scenario list',
   flags: {},
   async run() {

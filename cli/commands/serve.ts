@@ -9,10 +9,8 @@ import { predictorFlags } from '../predictor-flags.ts';
 import { notify } from '../progress.ts';
 import { listeningFlags, untilStopped } from '../serving.ts';
 
-export const serve = command({
-  name: 'serve',
+export default command({
   takes: '<model>',
-  summary: "answer over HTTP, on /decide and on OpenAI's chat route",
   example: 'serve models/first --port 8000',
   flags: {
     ...listeningFlags(8000),

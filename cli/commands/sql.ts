@@ -4,10 +4,8 @@ import { command } from '../command.ts';
 import { choice, flag, integer, required, text } from '../options.ts';
 import { RESULT_FORMATS } from '../result-formats.ts';
 
-export const sql = command({
-  name: 'sql',
+export default command({
   takes: '<query>',
-  summary: 'run a SELECT on a dataset version: SHOW TABLES lists what it can see',
   example: 'sql "SELECT action, avg(delay) FROM rewards GROUP BY action" --dataset first@0',
   flags: {
     dataset: required(text('<name[@ref]>'), 'the dataset to query'),

@@ -112,10 +112,8 @@ function summaryOf({ stage, results }: FinishedCard, folder: string, label: stri
   ].join('\n');
 }
 
-export const train = command({
-  name: 'train',
+export default command({
   takes: '<name[@ref]...>',
-  summary: 'teach a language model (SFT, then GRPO) or a compact network to decide',
   example: 'train first@0 --out models/first',
   flags: { ...flags, ...languageFlags, ...loraFlags },
   async run(references, options) {

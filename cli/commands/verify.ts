@@ -27,10 +27,8 @@ function mismatchTable(mismatches: readonly Mismatch[]): string {
   return formatTable(['row', 'value', 'stored', 'replayed'], lines);
 }
 
-export const verify = command({
-  name: 'verify',
+export default command({
   takes: '<name[@ref]>',
-  summary: "replay rows from their episode's seed and actions, without forking, and compare",
   example: 'verify first --sample 50',
   flags: {
     sample: flag(integer(1, 100_000), 20, 'rows to check'),

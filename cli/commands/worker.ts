@@ -10,9 +10,7 @@ import { type QueueOrder, WORKER_ENTRY } from '../jobs.ts';
 import { workersFlag } from '../options.ts';
 import { notify } from '../progress.ts';
 
-export const worker = command({
-  name: 'worker',
-  summary: 'run the episodes that `generate --distribute` publishes, until Ctrl-C',
+export default command({
   example: 'worker --log kafka://127.0.0.1:9092 --workers 4',
   flags: { workers: workersFlag, device: deviceFlag },
   async run(_, options) {

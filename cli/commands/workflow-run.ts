@@ -10,11 +10,8 @@ import { problemFlags, PROBLEMS_HELP } from '../workflows/flags.ts';
 
 const SHOWN_CHARACTERS = 40;
 
-export const workflowRun = command({
-  name: 'workflow run',
+export default command({
   takes: '<file>',
-  summary:
-    'solve problems with a workflow, and score its answers (for a signal rule, use evaluate)',
   example:
     'workflow run searches/sums/best.workflow --problems sums.jsonl --executor http://localhost:8000/v1',
   flags: {

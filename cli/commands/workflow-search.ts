@@ -35,11 +35,8 @@ function checkArguments(reference: string | undefined, options: SearchOptions): 
   refuseFirst(faults);
 }
 
-export const workflowSearch = command({
-  name: 'workflow search',
+export default command({
   takes: '[name[@ref]]',
-  summary:
-    'search for a readable signal rule, or for a way to solve problems, with a model that learns to write them',
   example: 'workflow search first@0 --out searches/first',
   flags: searchFlags,
   async run([reference], options) {

@@ -1,11 +1,8 @@
 import { GreenforkError } from '../../src/base/errors.ts';
-import { runProgram } from '../../src/base/programs.ts';
 import { gigabytes } from '../../src/base/units.ts';
 import { DEVICE_NAMES } from '../../src/nn/devices/names.ts';
-import { packagePath } from '../../src/base/paths.ts';
 import { command } from '../command.ts';
-import { optional, text } from '../options.ts';
-import { notify } from '../progress.ts';
+import { text } from '../options.ts';
 
 interface Standing {
   readonly name: string;
@@ -14,10 +11,8 @@ interface Standing {
   readonly detail: string;
 }
 
-export const deviceList = command({
-  name: 'device list',
+export default command({
   takes: '[name]',
-  summary: 'try each device, and say which `auto` takes',
   example: 'device list',
   flags: {},
   async run([only]) {
@@ -52,35 +47,5 @@ export const deviceList = command({
       json: { devices, auto },
       text: `${lines.join('\n')}\n\nauto takes ${auto} for a pretrained model, and wasm for tiny and mlp.`,
     };
-  },
-});
-
-/** In a process of its own, since a library that has failed to load cannot be tried again. */
-async function tryNative(): Promise<{ ok: boolean; said: string }> {
-  const args = [packagePath('dist', 'cli', 'main.js'), 'device', 'list', 'native'];
-  const { ok, stdout, stderr } = await runProgram(process.execPath, args);
-  return { ok, said: (stdout || stderr).trim() };
-}
-
-export const deviceSetup = command({
-  name: 'device setup',
-  summary: 'make the native device work, with libtensorflow',
-  example: 'device setup',
-  flags: {
-    libtensorflow: optional(
-      text('<dir>'),
-      "build against the TensorFlow C library in this folder's include and lib",
-    ),
-  },
-  async run(_, { libtensorflow }) {
-    let said = '';
-    const check = async (): Promise<string | undefined> => {
-      const trial = await tryNative();
-      said = trial.said;
-      return trial.ok ? undefined : `the binding fails (${said})`;
-    };
-    if (libtensorflow !== undefined || (await check()) !== undefined)
-      await (await import('../../infra/native.ts')).setUpNative(libtensorflow, notify, check);
-    return { json: { works: true }, text: said };
   },
 });

@@ -1,29 +1,9 @@
 import { at } from '../../src/base/collections.ts';
 import { command } from '../command.ts';
 import { formatTable } from '../table.ts';
-import { summarise, versionTable } from '../version-summary.ts';
 
-export const datasetList = command({
-  name: 'dataset list',
-  summary: "list the store's datasets",
-  example: 'dataset list',
-  flags: {},
-  async run(_, options) {
-    const { Workspace } = await import('../workspace.ts');
-    const workspace = new Workspace(options);
-    const entries = [];
-    for (const dataset of await workspace.names()) {
-      entries.push(summarise(await workspace.feed(dataset).dataset.at()));
-    }
-    const none = `${workspace.store.root} has no datasets. Make one with \`greenfork generate\`.`;
-    return { json: entries, text: entries.length > 0 ? versionTable(entries) : none };
-  },
-});
-
-export const datasetLog = command({
-  name: 'dataset log',
+export default command({
   takes: '<name[@ref]>',
-  summary: "list a dataset's versions",
   example: 'dataset log first',
   flags: {},
   async run(args, options) {
