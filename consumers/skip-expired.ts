@@ -1,4 +1,4 @@
-import { removeFolder, scratchFolder } from '../src/base/scratch.ts';
+import { withScratch } from '../src/base/scratch.ts';
 import type { Feed } from './projection.ts';
 import { rejectionOf } from './reading.ts';
 import { VersionWriter } from './version-writer.ts';
@@ -26,13 +26,8 @@ export async function skipExpired(feed: Feed): Promise<void> {
         gaps.map(({ partition, first }) => [partition, Math.max(first, seen.get(partition) ?? 0)]),
       ),
     };
-    const folder = scratchFolder();
-    try {
-      isDone = await writer.write(
-        await writer.stage({ units, position }, folder, Promise.resolve()),
-      );
-    } finally {
-      removeFolder(folder);
-    }
+    isDone = await withScratch(async (folder) =>
+      writer.write(await writer.stage({ units, position }, folder, Promise.resolve())),
+    );
   }
 }

@@ -11,15 +11,13 @@ import {
   NATIVE_PACKAGE,
   nativePackageFolder,
 } from '../src/nn/devices/native-binding.ts';
-import { findCompiler } from '../src/sumo/toolchain.ts';
+import { findCompiler, type Notify } from '../src/sumo/toolchain.ts';
 import { installAdvice } from './packages.ts';
 
 /** A version that the binding is tested against. */
 const LIBTENSORFLOW = 'libtensorflow=2.15.0=cpu*';
 const CONDA_PROGRAMS = ['micromamba', 'mamba', 'conda'];
 const HEADER = join('include', 'tensorflow', 'c', 'eager', 'c_api.h');
-
-type Notify = (message: string) => void;
 
 /** Resolves to why it failed, if it did. */
 type Way = (packageFolder: string, notify: Notify) => Promise<string | undefined>;

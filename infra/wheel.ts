@@ -1,11 +1,10 @@
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { findProgram, runProgram } from '../src/base/programs.ts';
+import type { Notify } from '../src/sumo/toolchain.ts';
 import { lastLine } from './apt.ts';
 
 const PACKAGE = 'eclipse-sumo';
-
-type Notify = (message: string) => void;
 
 /** What pip printed, or undefined after saying why it failed. */
 async function pip(args: readonly string[], notify: Notify): Promise<string | undefined> {

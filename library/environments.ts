@@ -4,8 +4,6 @@ import { materialize } from '../consumers/materializer.ts';
 import { writableFeed } from '../consumers/projections.ts';
 import { transitionProjection } from '../consumers/transition-projection.ts';
 import { recording } from '../producers/transition-producer.ts';
-import { at } from '../src/base/collections.ts';
-import { GreenforkError } from '../src/base/errors.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';
 import { loadWorlds } from '../src/episode/world.ts';
 import { FileLog, logFolderOf } from '../src/log/file-log.ts';
@@ -14,6 +12,7 @@ import { BENCHMARK_PACE } from '../src/marl/settings.ts';
 import { OBJECTIVE_NAMES, objectiveNamed } from '../src/marl/state.ts';
 import { teamOf } from '../src/marl/team.ts';
 import { Store } from '../src/store/store.ts';
+import { onlyScenario } from '../src/sumo/locate.ts';
 import { prepareToolchain } from '../src/sumo/toolchain.ts';
 import type { Environment, EnvironmentOptions } from './environment-api.ts';
 import { checkedOptions } from './options.ts';
@@ -44,12 +43,10 @@ export async function openEnvironment(
     ...options,
     rules: 'free',
   });
-  if (worlds.length > 1)
-    throw new GreenforkError(
-      'bad-option',
-      `${scenario} holds ${worlds.length} scenarios. Name one of them.`,
-    );
-  const [world, objective] = [at(worlds, 0), objectiveNamed(options.objective, options.waitWeight)];
+  const [world, objective] = [
+    onlyScenario(scenario, worlds),
+    objectiveNamed(options.objective, options.waitWeight),
+  ];
   const simulated = new SumoEnvironment(world, teamOf(world), objective);
   const { record: topic, store } = options;
   const feed =

@@ -3,7 +3,7 @@ import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
 import { type World, worldWithPlans } from '../src/episode/world.ts';
 import { VIEWS } from '../src/signals/prompt.ts';
-import type { ScenarioFile } from '../src/sumo/scenario.ts';
+import type { ScenarioFile } from '../src/sumo/scenario-file.ts';
 import type { Toolchain } from '../src/sumo/toolchain.ts';
 import { GENERATOR_VERSION } from './signal-jobs.ts';
 

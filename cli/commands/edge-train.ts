@@ -1,6 +1,7 @@
 import { offloadsTable } from '../../schemas/edge.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { percent } from '../../src/base/units.ts';
+import { SCORER_DEFAULTS } from '../../src/train/scorer-settings.ts';
 import { command } from '../command.ts';
 import { deviceFlag, useDevice } from '../devices.ts';
 import { flag, integer, optional, positive, required, SEED, text, toggle } from '../options.ts';
@@ -13,8 +14,8 @@ export default command({
     overwrite: toggle('replace any model in that folder'),
     seed: flag(SEED, 0, 'the seed for the weights and the batches'),
     steps: optional(integer(1, 1e8), 'steps of training (default: 25 passes, at least 1000)'),
-    batchSize: flag(integer(1, 512), 128, 'rows in a step'),
-    learningRate: flag(positive(1), 0.005, 'the peak learning rate'),
+    batchSize: flag(integer(1, 512), SCORER_DEFAULTS.batchSize, 'rows in a step'),
+    learningRate: flag(positive(1), SCORER_DEFAULTS.learningRate, 'the peak learning rate'),
     device: { ...deviceFlag, help: 'where it trains (default: GREENFORK_DEVICE, or auto)' },
     tensorboard: optional(
       text('<dir>'),

@@ -1,10 +1,11 @@
 import { at } from '../../src/base/collections.ts';
-import { GreenforkError, refuseFirst } from '../../src/base/errors.ts';
+import { refuseFirst } from '../../src/base/errors.ts';
 import { ALGORITHM_NAMES, CHANGES } from '../../src/marl/design.ts';
 import { MAX_PARALLEL_EPISODES } from '../../src/marl/environment.ts';
 import { planRun } from '../../src/marl/plan.ts';
 import { OBJECTIVE_NAMES, USUAL_WAIT_WEIGHT } from '../../src/marl/state.ts';
 import { teamOf } from '../../src/marl/team.ts';
+import { onlyScenario } from '../../src/sumo/locate.ts';
 import { command } from '../command.ts';
 import { useDevice } from '../devices.ts';
 import { teamFlags, WAIT_WEIGHT } from '../marl/flags.ts';
@@ -68,13 +69,10 @@ export default command({
     checkFlags(options);
     useDevice(options.device);
     const worlds = await loadScenarios(names, { ...options, rules: 'free' });
-    if (worlds.length > 1) {
-      const message = `A team belongs to one network, and ${at(names, 0)} holds ${worlds.length}. Name one of them.`;
-      throw new GreenforkError('bad-option', message);
-    }
     const { parallelEpisodes: episodes, learningRate, gamma, spatialDiscount: alpha } = options;
     const overrides = { episodes, learningRate, gamma, alpha };
-    const plan = planRun(at(worlds, 0), teamOf(at(worlds, 0)), { ...options, overrides });
+    const world = onlyScenario(at(names, 0), worlds);
+    const plan = planRun(world, teamOf(world), { ...options, overrides });
     const { trainAndJudge } = await import('../marl/single-run.ts');
     return trainAndJudge(plan, options);
   },

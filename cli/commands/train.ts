@@ -6,6 +6,7 @@ import { MEASURE_UNITS } from '../../src/signals/labels.ts';
 import { SIGHTS } from '../../src/signals/sight.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import type { FinishedCard } from '../../src/train/model-folder.ts';
+import { SCORER_DEFAULTS } from '../../src/train/scorer-settings.ts';
 import { command, flagName } from '../command.ts';
 import { deviceFlag, useDevice } from '../devices.ts';
 import { readUserText } from '../input.ts';
@@ -50,10 +51,13 @@ const flags = {
     integer(1, 1e8),
     `steps of GRPO (${suited('steps')}), or of an mlp (default: 25 passes, at least 1000)`,
   ),
-  batchSize: optional(integer(1, 512), `rows in a step (${suited('batchSize')}; 128 for an mlp)`),
+  batchSize: optional(
+    integer(1, 512),
+    `rows in a step (${suited('batchSize')}; ${SCORER_DEFAULTS.batchSize} for an mlp)`,
+  ),
   learningRate: optional(
     positive(1),
-    `the peak learning rate of those steps (${suited('learningRate')}; 0.005 for an mlp)`,
+    `the peak learning rate of those steps (${suited('learningRate')}; ${SCORER_DEFAULTS.learningRate} for an mlp)`,
   ),
   device: { ...deviceFlag, help: 'where it trains (default: GREENFORK_DEVICE, or auto)' },
   tensorboard: optional(

@@ -5,13 +5,12 @@ import { GreenforkError } from '../../src/base/errors.ts';
 import { contentId } from '../../src/base/hash.ts';
 import { cachePath, packagePath } from '../../src/base/paths.ts';
 import { findProgram, runProgram } from '../../src/base/programs.ts';
+import type { Notify } from '../../src/sumo/toolchain.ts';
 import { installWithApt } from '../apt.ts';
 import { installAdvice, type Need } from '../packages.ts';
 
 const MIN_JAVA = 17;
 const POM = packagePath('infra', 'kafka', 'pom.xml');
-
-type Notify = (message: string) => void;
 
 export interface Java {
   readonly program: string;

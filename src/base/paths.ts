@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { shellWord } from './shell.ts';
 
@@ -32,4 +32,9 @@ export function pathEnd(path: string): string {
   const [whole, home] = [resolve(path), homedir() + sep];
   const below = whole.startsWith(home) ? whole.slice(home.length) : whole;
   return below.split(sep).filter(Boolean).slice(-2).join('/');
+}
+
+/** A model's name, to be stored: of an absolute path, only its end. */
+export function storedName(name: string): string {
+  return isAbsolute(name) ? pathEnd(name) : name;
 }

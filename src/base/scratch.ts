@@ -41,3 +41,15 @@ export function scratchFolder(): string {
   }
   return mkdtempSync(join(processRoot, 'work-'));
 }
+
+/** Lends a temporary folder for as long as `use` takes. */
+export async function withScratch<Result>(
+  use: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  const folder = scratchFolder();
+  try {
+    return await use(folder);
+  } finally {
+    removeFolder(folder);
+  }
+}

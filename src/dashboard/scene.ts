@@ -1,5 +1,6 @@
 import { at, clamp, groupBy, mean, sum } from '../base/collections.ts';
 import type { Connection, Roads } from '../sumo/roads.ts';
+import { HALTING_SPEED } from '../sumo/simulator.ts';
 import type { Point, Scene } from './page.ts';
 
 /** In metres. Rows say nothing of a vehicle's length. */
@@ -8,9 +9,6 @@ const CAR = 4.3;
 /** The metres of road to show before the junction. With more, its lights get too small. */
 const LEAST_APPROACH = 35;
 const MOST_APPROACH = 65;
-
-/** SUMO's own, in metres a second. */
-const HALTING_SPEED = 0.1;
 
 /** A link of a signal at a decision. Lanes are numbered as in the observation. */
 export interface LinkState {

@@ -5,7 +5,7 @@ import { contentId } from '../base/hash.ts';
 import { hostMemory } from '../base/memory.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import { surveyAll } from '../episode/survey.ts';
-import { locateAll } from '../sumo/locate.ts';
+import { locateAll, onlyScenario } from '../sumo/locate.ts';
 import { manifestOf, scenarioHash } from '../sumo/scenario.ts';
 import { prepareToolchain } from '../sumo/toolchain.ts';
 import { traceVehicles } from '../sumo/traces.ts';
@@ -43,14 +43,9 @@ async function mobilityOf(
       'warmup and scale are for the traffic of a SUMO scenario. Name one, or leave them out.';
     throw new GreenforkError('bad-option', message);
   }
-  const paths = await locateAll([name]);
-  if (paths.length > 1)
-    throw new GreenforkError(
-      'bad-option',
-      `${name} holds ${paths.length} scenarios. Name one of them.`,
-    );
+  const path = onlyScenario(name, await locateAll([name]));
   const toolchain = await prepareToolchain(notify);
-  const { scenario, window } = at(await surveyAll(toolchain, paths, scale), 0);
+  const { scenario, window } = at(await surveyAll(toolchain, [path], scale), 0);
   const origin = { mobility: scenario.name, warmup: warmup ?? USUAL_WARMUP, scale: scale ?? 1 };
   const begin = window.begin + origin.warmup;
   const span = { begin, end: begin + parameters.slots };

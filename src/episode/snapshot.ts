@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { EpisodeSettings } from '../../schemas/signals.ts';
-import { removeFolder, scratchFolder } from '../base/scratch.ts';
+import { withScratch } from '../base/scratch.ts';
 import { readContents } from '../sumo/contents.ts';
 import type { Program } from '../sumo/programs.ts';
 import { loadableState, withLights, withUsualGenerators } from '../sumo/state-file.ts';
@@ -23,9 +23,8 @@ function programsOf(world: World): readonly Program[] {
 }
 
 /** A SUMO state file of the run as it is now, from which the signals' own programs go on. */
-export async function snapshotOf(world: World, run: Run): Promise<Buffer> {
-  const folder = scratchFolder();
-  try {
+export function snapshotOf(world: World, run: Run): Promise<Buffer> {
+  return withScratch(async (folder) => {
     const path = join(folder, 'state.xml');
     await run.simulator.saveState(path);
     const lights = new Map(
@@ -33,7 +32,5 @@ export async function snapshotOf(world: World, run: Run): Promise<Buffer> {
     );
     const state = withUsualGenerators(loadableState(await readFile(path, 'utf8')));
     return Buffer.from(withLights(state, programsOf(world), lights, run.reading.timeMs));
-  } finally {
-    removeFolder(folder);
-  }
+  });
 }

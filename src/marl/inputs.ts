@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Team } from '../../schemas/teams.ts';
 import { at, mean, range } from '../base/collections.ts';
-import { hasGreen } from '../signals/plan.ts';
+import { linkFreedom, PROTECTED } from '../signals/prospects.ts';
 import type { Extra } from './design.ts';
 import type { AgentState } from './state.ts';
 
@@ -77,9 +77,7 @@ export function oneHot(index: number): number[] {
 
 /** By link: 1 for a protected green, and a half for one that must yield. */
 export function lightsOf(state: string): number[] {
-  return range(state.length).map((link) =>
-    state[link] === 'G' ? 1 : Number(hasGreen(state, link)) / 2,
-  );
+  return range(state.length).map((link) => linkFreedom(state, link) / PROTECTED);
 }
 
 /** The parts that have a number for each link. */

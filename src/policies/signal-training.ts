@@ -15,6 +15,7 @@ import { type Suitable, SUITED, type TrainingSettings } from '../train/language-
 import { CARD_FILE, type FinishedCard, type ModelCard } from '../train/model-folder.ts';
 import { type LoraRequest, openPretrained } from '../train/pretrained.ts';
 import type { Scorer } from '../nn/scorer.ts';
+import { SCORER_DEFAULTS } from '../train/scorer-settings.ts';
 import { trainScorer } from '../train/scorer-trainer.ts';
 import type { TrainingObserver } from '../train/stage.ts';
 import { SFT_FOLDER, train } from '../train/trainer.ts';
@@ -24,8 +25,6 @@ import { scoringTask } from './scoring-task.ts';
 import { type SignalModel, taskOfCard, viewToDrive } from './signal-model.ts';
 import { signalTask } from './signal-task.ts';
 import { observationReader } from './stored-observation.ts';
-
-const MLP_DEFAULTS = { batchSize: 128, learningRate: 0.005 };
 
 export interface TrainingRequest
   extends
@@ -109,7 +108,7 @@ export async function trainSignalModel(
   const observe = needsObservations && (await observationReader(unionOf(versions), lesson.rules));
   if (isScorer && observe) {
     const settings = {
-      ...withDefaults(request, MLP_DEFAULTS),
+      ...withDefaults(request, SCORER_DEFAULTS),
       start: start && (await scorerToGoOn(start, view, folder)),
     };
     await host.begin(survey.notes);

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { GreenforkError } from '../base/errors.ts';
+import { at } from '../base/collections.ts';
+import { GreenforkError, refuse } from '../base/errors.ts';
 import { namesIn } from '../base/files.ts';
 import { packagePath } from '../base/paths.ts';
 import { fetchedFolder, RESCO } from './resco.ts';
@@ -84,4 +85,10 @@ export async function locateAll(
     paths.push(...(network === undefined ? await locateConfigurations(name) : [network]));
   }
   return paths;
+}
+
+/** The one scenario that a name has led to. */
+export function onlyScenario<Found>(name: string, found: readonly Found[]): Found {
+  if (found.length > 1) refuse(`${name} holds ${found.length} scenarios. Name one of them.`);
+  return at(found, 0);
 }

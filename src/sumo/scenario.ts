@@ -11,8 +11,6 @@ import { bundledHint, NETWORK_NAME } from './locate.ts';
 import type { ScenarioFile } from './scenario-file.ts';
 import { MAX_XML_BYTES, parseXml } from './xml.ts';
 
-export type { ScenarioFile };
-
 /** A scenario held in memory, so that nothing later depends on the user's folder or touches it. */
 export interface Scenario {
   readonly name: string;

@@ -22,7 +22,7 @@ export interface Toolchain {
   readonly helper?: string;
 }
 
-type Notify = (message: string) => void;
+export type Notify = (message: string) => void;
 
 const SOURCES = packagePath('src', 'sumo', 'helper');
 

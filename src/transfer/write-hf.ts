@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { deltaFields } from '../../schemas/columns.ts';
 import { type DecisionRow, decisionRow } from '../../schemas/signals.ts';
-import { removeFolder, scratchFolder } from '../base/scratch.ts';
+import { withScratch } from '../base/scratch.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { sync } from '../base/files.ts';
 import { chatFor } from '../policies/chat.ts';
@@ -68,8 +68,7 @@ async function writeShard(
   row: z.ZodObject,
   rows: AsyncIterable<object>,
 ): Promise<void> {
-  const scratch = scratchFolder();
-  try {
+  await withScratch(async (scratch) => {
     const lines = join(scratch, 'rows.jsonl');
     await writeText(lines, asJsonLines(rows));
     const columns = columnTypes(deltaFields({ name: 'shard', row, key: ['id'] }));
@@ -82,9 +81,7 @@ async function writeShard(
       const message = `Could not write the export: ${messageOf(error)}\nCheck the free space, and run the same command again.`;
       throw new GreenforkError('system', message);
     });
-  } finally {
-    removeFolder(scratch);
-  }
+  });
   await sync(path);
 }
 

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { sum } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
+import { storedName } from '../base/paths.ts';
 import { seededRandom } from '../base/random.ts';
 import { askServer, ChatTooLong } from '../nn/chat-client.ts';
 import { hashOf } from '../nn/files/model-files.ts';
@@ -98,7 +99,7 @@ async function localModel(name: string, { device, watch, runsOn }: Hosting): Pro
     speaker.baseId() ?? null,
   ]);
   return {
-    ...{ name, id, isPinned: true, parallel: 1 },
+    ...{ name: storedName(name), id, isPinned: true, parallel: 1 },
     async ask(messages, { maxTokens, temperature, seed }) {
       await speaker.warmUp();
       const [startedAt, choose] = [

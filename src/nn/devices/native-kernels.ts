@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { at } from '../../base/collections.ts';
+import { useKernels } from './kernels.ts';
 import type { Arithmetic } from './lean-operations.ts';
 
 /** A cache that reaches this starts again. Shapes that never repeat would otherwise fill the memory. */
@@ -86,8 +87,5 @@ export function mendNativeKernels(backendName: string, run: RunOperation): void 
     },
     [tf.Cast]: (call) => (inputOf(call).dtype === call.attrs?.dtype ? same : cast)(call),
   };
-  for (const [kernelName, kernelFunc] of Object.entries(kernels)) {
-    tf.unregisterKernel(kernelName, backendName);
-    tf.registerKernel({ kernelName, backendName, kernelFunc });
-  }
+  useKernels(backendName, kernels);
 }

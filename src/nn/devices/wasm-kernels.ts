@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import { at } from '../../base/collections.ts';
+import { useKernels } from './kernels.ts';
 import { fastBatchMatMul } from './wasm-matmul.ts';
 
 // Any allocation may move the heap, so each kernel makes its output before it takes views.
@@ -79,15 +80,11 @@ export function mendWasmKernels(): void {
   const backend = tf.backend();
   if (!(backend instanceof BackendWasm)) throw new Error('The wasm back end did not start');
   const stock = (name: string): tf.KernelFunc => tf.getKernel(name, 'wasm').kernelFunc;
-  const replacements = {
+  useKernels('wasm', {
     [tf.BatchMatMul]: fastBatchMatMul(backend, stock(tf.BatchMatMul), stock(tf.Transpose)),
     [tf.GatherV2]: gatherRows(backend, stock(tf.GatherV2)),
     [tf.SplitV]: split(backend),
     [tf.Identity]: identity(backend),
-  };
-  for (const name of Object.keys(replacements)) tf.unregisterKernel(name, 'wasm');
-  const kernels = { ...replacements, [tf.UnsortedSegmentSum]: unsortedSegmentSum(backend) };
-  for (const [kernelName, kernelFunc] of Object.entries(kernels)) {
-    tf.registerKernel({ kernelName, backendName: 'wasm', kernelFunc });
-  }
+    [tf.UnsortedSegmentSum]: unsortedSegmentSum(backend),
+  });
 }

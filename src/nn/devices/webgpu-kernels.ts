@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { at } from '../../base/collections.ts';
 import type { Shape } from '../files/safetensors.ts';
+import { useKernels } from './kernels.ts';
 import { type GpuBackend, packUniforms } from './webgpu-backend.ts';
 import { type Shader, SHADERS, sourceOf, WORKGROUP_SIZE } from './webgpu-shaders.ts';
 
@@ -76,8 +77,5 @@ export function mendGpuKernels(backendName: string, run: RunShader): void {
       })[0];
     },
   };
-  for (const [kernelName, kernelFunc] of Object.entries(kernels)) {
-    tf.unregisterKernel(kernelName, backendName);
-    tf.registerKernel({ kernelName, backendName, kernelFunc });
-  }
+  useKernels(backendName, kernels);
 }

@@ -2,6 +2,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import * as tf from '@tensorflow/tfjs';
 import { at, runsOf } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
+import { storedName } from '../../base/paths.ts';
 import type { Random } from '../../base/random.ts';
 import { PromptBatch } from '../../nn/completions.ts';
 import { type Device, onDevice } from '../../nn/devices/current.ts';
@@ -42,7 +43,7 @@ export class Generator implements Writer {
   ) {}
 
   get name(): string {
-    return this.parts.pupil.label;
+    return storedName(this.parts.pupil.label);
   }
 
   get updates(): number {
