@@ -2,7 +2,6 @@ import { GreenforkError } from '../../src/base/errors.ts';
 import { gigabytes } from '../../src/base/units.ts';
 import { DEVICE_NAMES } from '../../src/nn/devices/names.ts';
 import { command } from '../command.ts';
-import { text } from '../options.ts';
 
 interface Standing {
   readonly name: string;

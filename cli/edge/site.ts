@@ -5,7 +5,7 @@ import type { CalibratedSite } from '../../src/edge/engine.ts';
 import { parametersOf } from '../../src/edge/parameters.ts';
 import type { Site } from '../../src/edge/site.ts';
 import { readUserText } from '../input.ts';
-import { number, type ValuesOf } from '../options.ts';
+import type { ValuesOf } from '../options.ts';
 import { notify, withProgress } from '../progress.ts';
 import type { siteFlags } from './flags.ts';
 
