@@ -123,7 +123,7 @@ describe('sql', async () => {
       `formula,n,"x,y",none,empty,list\n'=1+1,-1.5,"a,""b""",,"","[1,2]"\n`,
     );
     expect(await print('SELECT id FROM decisions LIMIT 0', 'csv')).toBe('id\n');
-    expect(await print('SELECT id FROM decisions LIMIT 0', 'json')).toBe('[]\n');
+    expect(await json('sql', 'SELECT id FROM decisions LIMIT 0', '--dataset', 'd')).toEqual([]);
   });
 
   test('a long result is streamed whole, and a table says that it is cut', async () => {

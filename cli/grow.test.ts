@@ -97,12 +97,12 @@ test('a model is judged offline beside the rules, on the rows that training held
     'random',
   );
   const { rows, accuracy, regret } = cardIn('out/rounds/2').results.validation;
-  expect(model).toMatchObject({ rows: grown.rounds[1]!.rows, heldOut: { rows, accuracy } });
-  expect(model.heldOut.regret).toBeCloseTo(regret);
+  expect(model).toMatchObject({ rows: grown.rounds[1]!.rows, heldOutScores: { rows, accuracy } });
+  expect(model.heldOutScores.regret).toBeCloseTo(regret);
   const sql = 'SELECT DISTINCT seed FROM decisions ORDER BY md5(seed::VARCHAR)';
   const [{ seed }] = await json('sql', sql, '--dataset', 'd@round-1');
   const others = ['--offline', 'd@round-1', '--policy', 'random', '--where', `seed <> ${seed}`];
-  expect(await json('evaluate', ...others)).toMatchObject([{ heldOut: null }]);
+  expect(await json('evaluate', ...others)).toMatchObject([{ heldOutScores: null }]);
   expect(model.regret).toBeLessThan(chance.regret);
 });
 
