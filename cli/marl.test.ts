@@ -2,6 +2,8 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { openEnvironment, openVersion } from '../library/index.ts';
+import { GROWTH_HORIZONS } from '../producers/growth-plan.ts';
+import { CHANGES } from '../src/marl/design.ts';
 import { groupEnds, launch, refusal, runJson, until } from '../testing/cli.ts';
 import { scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
 import { shortCorridor } from '../testing/teams.ts';
@@ -207,6 +209,25 @@ test('compare gives equal budgets, pairs its rivals, and does nothing twice', as
   const before = await versions();
   expect(await json(...args)).toEqual(result);
   expect(await versions()).toEqual(before);
+});
+
+test('compare sets each ablation against the whole, and counts the branches of a grown rival', async () => {
+  const parts = '--parts ablations,grown --steps 10 --grown-rows 20 --seeds 2000'.split(' ');
+  const { sections } = await json('marl', 'compare', scenario, '--out', 'rest', ...parts);
+  const [ablations, grown] = sections;
+  const [whole, ...lacking] = ablations.standings.filter(
+    ({ mode }: { mode: string }) => mode === 'sample',
+  );
+  expect(whole).toMatchObject({ policy: 'ic3net-plus', against: {} });
+  expect(lacking).toHaveLength(CHANGES.length);
+  for (const [index, { policy, reward, against }] of lacking.entries()) {
+    expect(policy).toContain(CHANGES[index]);
+    expect(against.whole.reward.mean).toBeCloseTo(reward.mean - whole.reward.mean);
+  }
+  expect(grown.standings).toMatchObject([{ policy: 'grown', mode: null }]);
+  expect(grown.standings[0].simulatedSeconds).toBeGreaterThan(
+    20 * Math.max(...GROWTH_HORIZONS.free),
+  );
 });
 
 test("the library's environment records episodes that are cut short", async () => {
