@@ -54,6 +54,7 @@ export async function examine(): Promise<Check[]> {
     Number(process.versions.node.split('.')[0]) >= 20 ? process.versions.node : undefined;
   const java = await usableJava();
   const exact = 'exact labels, by the fork back end; those of the TraCI back end are approximate';
+  const rebuilt = 'a new build of the helper, once SUMO or Greenfork changes';
   const broker = 'a local broker for --log kafka://…';
   return [
     check('Node.js', node, 'install Node.js 20 or later', 'a supported runtime'),
@@ -64,7 +65,7 @@ export async function examine(): Promise<Check[]> {
       'simulations, for generate and evaluate',
     ),
     check('libsumo', sumo?.libsumo?.library, get('sumo'), exact, false),
-    check('C++ compiler', findCompiler(), get('compiler'), exact, false),
+    check('C++ compiler', findCompiler(), get('compiler'), builtHelper ? rebuilt : exact, false),
     check(
       'helper',
       builtHelper,
