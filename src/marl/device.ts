@@ -1,16 +1,15 @@
 import { startDevice } from '../nn/devices/choice.ts';
 import type { Device } from '../nn/devices/current.ts';
 import type { DeviceChoice } from '../nn/devices/names.ts';
+import { turnOffOneDnn } from '../nn/devices/onednn.ts';
 
 /** A step is many small operations between two turns of SUMO, so `auto` looks for no GPU. */
 export function deviceFor(choice: DeviceChoice): Promise<Device> {
   // Sharing out such operations costs more than it saves, and the other cores are simulating.
   process.env.TF_NUM_INTRAOP_THREADS ??= '1';
   process.env.TF_NUM_INTEROP_THREADS ??= '1';
-  // On products this small oneDNN gains nothing, and some of its kernels corrupt the heap if a signal
-  // arrives meanwhile, such as that of a resized terminal.
-  process.env.TF_ENABLE_ONEDNN_OPTS ??= '0';
-  process.env.TENSORFLOW_USE_CUSTOM_CONTRACTION_KERNEL ??= 'false';
+  // On products this small it gains nothing, and the stock ones take its unsafe kernels.
+  turnOffOneDnn();
   if (choice !== 'auto') return startDevice(choice);
   // A language model that came first has turned oneDNN on for the whole process.
   if (process.env.TF_ENABLE_ONEDNN_OPTS !== '0') return startDevice('wasm');

@@ -6,10 +6,7 @@ import type { Arithmetic } from './lean-operations.ts';
 /** A cache that reaches this starts again. Shapes that never repeat would otherwise fill the memory. */
 const MAX_CONSTANTS = 4096;
 
-/**
- * `MatMul` starts sooner than `BatchMatMulV2`. But with a long inner side, oneDNN's AVX-512 kernel for
- * it corrupts the heap if the process gets a signal meanwhile, such as that of a resized terminal.
- */
+/** `MatMul` starts sooner than `BatchMatMulV2`, but past this it takes the unsafe kernel of onednn.ts. */
 const LONGEST_INNER_SIDE = 32;
 
 interface Attribute {

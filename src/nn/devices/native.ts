@@ -7,6 +7,7 @@ import type { Device } from './current.ts';
 import { findBinding, NATIVE_PACKAGE, nativePackageFolder } from './native-binding.ts';
 import { mendNativeKernels, type NativeBackend, operationRunner } from './native-kernels.ts';
 import { nativeOperations } from './native-operations.ts';
+import { hasSafeProducts, turnOffOneDnn } from './onednn.ts';
 
 const BACKEND = 'tensorflow';
 
@@ -47,6 +48,7 @@ export async function startNative(): Promise<Device> {
     throw new Error(`${NATIVE_PACKAGE} is not installed; run \`npm install --ignore-scripts\``);
   const path = await findBinding();
   if (path === undefined) throw new Error('it has no binding; run `greenfork device setup`');
+  if (!(await hasSafeProducts())) turnOffOneDnn();
   for (const [name, value] of Object.entries(ENVIRONMENT)) process.env[name] ??= value;
   const require = createRequire(import.meta.url);
   restoreUtilities(require);
