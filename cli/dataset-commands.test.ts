@@ -123,7 +123,8 @@ describe('sql', async () => {
       `formula,n,"x,y",none,empty,list\n'=1+1,-1.5,"a,""b""",,"","[1,2]"\n`,
     );
     expect(await print('SELECT id FROM decisions LIMIT 0', 'csv')).toBe('id\n');
-    expect(await json('sql', 'SELECT id FROM decisions LIMIT 0', '--dataset', 'd')).toEqual([]);
+    const empty = await run('sql', 'SELECT id FROM decisions LIMIT 0', '--dataset', 'd', '--json');
+    expect(empty.stdout).toBe('[]\n');
   });
 
   test('a long result is streamed whole, and a table says that it is cut', async () => {
