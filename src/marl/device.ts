@@ -8,7 +8,7 @@ export function deviceFor(choice: DeviceChoice): Promise<Device> {
   // Sharing out such operations costs more than it saves, and the other cores are simulating.
   process.env.TF_NUM_INTRAOP_THREADS ??= '1';
   process.env.TF_NUM_INTEROP_THREADS ??= '1';
-  // On products this small it gains nothing, and the stock ones take its unsafe kernels.
+  // On products this small oneDNN gains nothing, and the stock `matMul` takes its unsafe kernels.
   turnOffOneDnn();
   if (choice !== 'auto') return startDevice(choice);
   // A language model that came first has turned oneDNN on for the whole process.
