@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 import { createInterface } from 'node:readline';
+import { sumoEnvironment } from './process-environment.ts';
 import { APPROACH_RANGE, HALTING_SPEED } from './simulator.ts';
 import type { Stage } from './stage.ts';
 import { Watchdog } from './watchdog.ts';
@@ -38,8 +39,7 @@ export class HelperProcess {
     this.child = spawn(program, [String(range), String(HALTING_SPEED), ...sumoOptions], {
       cwd: folder,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
-      // Libraries that SUMO links would start threads, and no thread survives a fork.
-      env: { ...process.env, OPENBLAS_NUM_THREADS: '1', OMP_NUM_THREADS: '1' },
+      env: sumoEnvironment(),
     });
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + text).slice(-KEPT_STDERR_CHARACTERS);

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { sumoEnvironment } from '../process-environment.ts';
 
 const KEPT_STDERR_CHARACTERS = 8000;
 
@@ -35,7 +36,7 @@ export class TetheredProcess {
       stdio: ['pipe', 'ignore', 'pipe'],
       // SUMO would end its run on the terminal's Ctrl-C. The driver decides what happens.
       detached: true,
-      env: { ...process.env, OPENBLAS_NUM_THREADS: '1', OMP_NUM_THREADS: '1' },
+      env: sumoEnvironment(),
     });
     this.shell.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.printed = (this.printed + text).slice(-KEPT_STDERR_CHARACTERS);
