@@ -14,7 +14,7 @@ export function lastLine(text: string): string {
 }
 
 export async function installWithApt(
-  needs: readonly Need[],
+  needs: readonly (Need | 'venv')[],
   notify: (message: string) => void,
 ): Promise<void> {
   const command = await aptCommand();

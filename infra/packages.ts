@@ -13,6 +13,8 @@ export const APT = {
   java: 'default-jre-headless',
   maven: 'maven',
   browser: 'chromium',
+  // Only Debian and its relatives ship it apart from Python.
+  venv: 'python3-venv',
 };
 
 /** Outside Debian and its relatives SUMO comes as a wheel, which needs pip and these libraries. */

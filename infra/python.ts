@@ -3,8 +3,9 @@ import { dirname, join } from 'node:path';
 import { GreenforkError } from '../src/base/errors.ts';
 import { sha256 } from '../src/base/hash.ts';
 import { cachePath, packagePath } from '../src/base/paths.ts';
-import { findProgram, type ProgramResult, runProgram } from '../src/base/programs.ts';
+import { type ProgramResult, runProgram } from '../src/base/programs.ts';
 import { removeFolder } from '../src/base/scratch.ts';
+import { installWithApt } from './apt.ts';
 
 /** It installs PyTorch in a tenth of pip's time. */
 const UV = 'uv==0.13.15';
@@ -25,12 +26,8 @@ async function makeVenv(folder: string): Promise<ProgramResult> {
   const make = (): Promise<ProgramResult> =>
     runProgram('python3', ['-m', 'venv', '--clear', folder]);
   const made = await make();
-  if (made.ok || process.getuid?.() !== 0 || !findProgram('apt-get')) return made;
-  const env = { DEBIAN_FRONTEND: 'noninteractive' };
-  await runProgram('apt-get', ['update'], { env });
-  // Another test file may be installing it too.
-  const install = ['install', '-y', '-o', 'DPkg::Lock::Timeout=120', 'python3-venv'];
-  await runProgram('apt-get', install, { env });
+  if (made.ok) return made;
+  await installWithApt(['venv'], (message) => process.stderr.write(`${message}\n`));
   return make();
 }
 
