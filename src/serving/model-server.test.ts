@@ -53,6 +53,14 @@ test('both routes give the answer of the model itself', async () => {
   });
 });
 
+test('/health names the rules and the view', async () => {
+  expect(await (await fetch(`${server.url}/health`)).json()).toEqual({
+    status: 'ok',
+    rules: 'cycle',
+    view: 'full@1',
+  });
+});
+
 test('a chat counts its tokens, and ends at its limit or at a stop', async () => {
   const { choices, usage } = await chat();
   expect([choices[0].finish_reason, usage]).toEqual([
