@@ -1,6 +1,6 @@
 // Makes the two bundles, after the compiler has filled dist.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { buildSync } from 'esbuild';
+import { build } from 'esbuild';
 
 const COMMON = { bundle: true, target: 'es2022', logLevel: 'error' };
 
@@ -14,7 +14,7 @@ function licencesOf(names) {
 }
 
 // The dashboard's browser code, with its libraries, for pages that load nothing.
-buildSync({
+await build({
   ...COMMON,
   entryPoints: ['src/dashboard/browser/main.ts', 'src/dashboard/browser/style.css'],
   outdir: 'dist/dashboard',
@@ -22,15 +22,37 @@ buildSync({
   banner: { js: `/*\n${licencesOf(['@observablehq/plot', 'd3'])}*/` },
 });
 
+/**
+ * To import a CommonJS package, Node first scans all its source for the names of its exports, which
+ * takes longer than running it. `require` does not scan, so the bundle gets the large ones that way.
+ */
+const requireLargePackages = {
+  name: 'require-large-packages',
+  setup(bundler) {
+    const filter = /^(@duckdb\/node-api|@tensorflow\/tfjs(-backend-wasm)?)$/;
+    // A dynamic import would be left with a default export alone.
+    bundler.onResolve({ filter }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'required' } : undefined,
+    );
+    bundler.onLoad({ filter, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = requirePackage(${JSON.stringify(path)});`,
+    }));
+  },
+};
+const DEFINE_REQUIRE = `import { createRequire as requireFrom } from 'node:module';
+const requirePackage = requireFrom(import.meta.url);`;
+
 // The command and its workers. Loading hundreds of small modules would be half of a short command's time.
 const INLINED = ['zod', 'rxjs'];
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-buildSync({
+await build({
   ...COMMON,
   entryPoints: ['cli/main.ts', 'cli/worker-process.ts'],
   outdir: 'dist/cli',
   chunkNames: 'chunks/[name]-[hash]',
   ...{ platform: 'node', format: 'esm', splitting: true, minifyWhitespace: true },
+  plugins: [requireLargePackages],
+  banner: { js: DEFINE_REQUIRE },
   // Only what is used is kept: of rxjs as ES modules, and of zod if it is imported as `* as z`.
   alias: { rxjs: './node_modules/rxjs/dist/esm/index.js' },
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter(
