@@ -29,7 +29,13 @@ export async function runPython(
 ) {
   const python = await needing(() => (prepared[environment] ??= pythonWith(environment)));
   const { ok, stdout, stderr } = await runProgram(python, [resolve(SCRIPTS, scriptPath), ...args], {
-    env: { HF_HUB_OFFLINE: '1', HF_HOME: temporaryFolder(), PYTHONUTF8: '1' },
+    env: {
+      HF_HUB_OFFLINE: '1',
+      HF_HOME: temporaryFolder(),
+      PYTHONUTF8: '1',
+      // Container images often set this, and then every script compiles PyTorch anew.
+      PYTHONDONTWRITEBYTECODE: '',
+    },
   });
   if (!ok) throw new Error(`${scriptPath} failed:\n${stderr}`);
   return JSON.parse(stdout.trim().split('\n').at(-1)!);
