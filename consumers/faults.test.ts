@@ -94,7 +94,9 @@ describe('a fault at each change to the disk', () => {
     const simulation = new Simulation(seededRandom('each', 1));
     const struck = new Set<string>();
     await traced(simulation, async () => {
-      for (const earlier of BEFORE) await simulation.step(earlier);
+      // Every version is read again after each fault, and a rebuild has by far the most changes.
+      const history = step === 'rebuild' && !IS_THOROUGH ? GROWTH : BEFORE;
+      for (const earlier of history) await simulation.step(earlier);
       const goBack = simulation.mark();
       // These two make so many changes that they get only the harshest fault.
       const kinds: Fault['kind'][] = ['trim', 'rebuild'].includes(step)
