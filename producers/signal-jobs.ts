@@ -13,7 +13,11 @@ import { seededRandom, seedFrom } from '../src/base/random.ts';
 import type { World } from '../src/signals/episode/world.ts';
 import { VIEWS } from '../src/signals/control/prompt.ts';
 
-export const GENERATOR_VERSION = 2;
+/** Rises with each change that gives the same settings other rows. */
+export const GENERATOR_VERSION = 3;
+
+/** The generators whose episodes can be run again, row for row. */
+export const REPLAYABLE_GENERATORS: readonly number[] = [2, GENERATOR_VERSION];
 
 /** Seeds 101–999 are for tests and 1000–1099 for validation. Episodes draw from above them. */
 const FIRST_TRAINING_SEED = 1100;

@@ -5,7 +5,7 @@ import { type World, worldWithPlans } from '../src/signals/episode/world.ts';
 import { VIEWS } from '../src/signals/control/prompt.ts';
 import type { ScenarioFile } from '../src/sumo/scenario/scenario-file.ts';
 import type { Toolchain } from '../src/sumo/simulator/toolchain.ts';
-import { GENERATOR_VERSION } from './signal-jobs.ts';
+import { GENERATOR_VERSION, REPLAYABLE_GENERATORS } from './signal-jobs.ts';
 
 /** Gives a file by its hash. `name` is for messages. */
 export type FetchFile = (hash: string, name?: string) => Promise<Buffer>;
@@ -19,9 +19,11 @@ export function checkSameVersions(
   settings: EpisodeSettings,
   { sumoVersion }: Toolchain,
 ): void {
+  const { generator_version: stored } = settings;
+  const generator = REPLAYABLE_GENERATORS.includes(stored) ? stored : GENERATOR_VERSION;
   for (const [what, then, now] of [
     ['SUMO', settings.sumo_version, sumoVersion],
-    ["Greenfork's generator", settings.generator_version, GENERATOR_VERSION],
+    ["Greenfork's generator", stored, generator],
     ['the view', settings.view, VIEWS[settings.rules].name],
   ] as const) {
     if (then === now) continue;

@@ -55,7 +55,8 @@ export class RecordedActions {
 /** Lends `use` the run that an episode's settings describe, at its begin. It reads what `policies` need. */
 export function withEpisode<T>(
   world: World,
-  settings: Pick<EpisodeSettings, 'seed' | 'rules' | 'generators' | 'warmup' | 'duration'>,
+  settings: Pick<EpisodeSettings, 'seed' | 'rules' | 'generators' | 'warmup' | 'duration'> &
+    Partial<Pick<EpisodeSettings, 'generator_version'>>,
   use: (run: Run) => Promise<T>,
   policies: readonly Policy[] = [],
 ): Promise<T> {
@@ -65,7 +66,13 @@ export function withEpisode<T>(
   const tripsUntil = world.window.begin + warmup + duration + MAX_HORIZON;
   return withSimulation(
     world,
-    { seed, generators, tripsUntil, varyWithin: world.demand },
+    {
+      seed,
+      generatorVersion: settings.generator_version,
+      generators,
+      tripsUntil,
+      varyWithin: world.demand,
+    },
     (simulation) =>
       use(Run.start(simulation, world.signals, seed, RULES[rules], sensingFor(...policies))),
   );

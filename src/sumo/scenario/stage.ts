@@ -10,6 +10,8 @@ import { formatXml, type XmlElement } from './xml.ts';
 
 export interface RunSettings {
   readonly seed: number;
+  /** Of a stored episode, which must run as it did when it was made. Without it, the newest. */
+  readonly generatorVersion?: number | undefined;
   /** How many random generators the lanes share. Without it, SUMO's default. */
   readonly generators?: number | undefined;
   /** Shift and resample the departures within this span. Without it, the demand is as written. */
