@@ -1,8 +1,5 @@
 import { findProgram } from '../src/base/programs.ts';
 
-/** SUMO's wheel of this version has libsumo, and gives the figures in the documentation. */
-export const WHEEL_VERSION = '1.15.0';
-
 export type Need = 'compiler' | 'sumo' | 'java' | 'maven' | 'browser';
 
 export const APT = {

@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { GreenforkError } from '../src/base/errors.ts';
-import { findSumo, wheelFolder } from '../src/sumo/simulator/installation.ts';
+import { DEFAULT_RELEASE, findSumo, wheelFolder } from '../src/sumo/simulator/installation.ts';
 import { findCompiler, prepareToolchain, type Toolchain } from '../src/sumo/simulator/toolchain.ts';
 import { installWithApt } from './apt.ts';
-import { installAdvice, type Need, WHEEL_VERSION } from './packages.ts';
+import { installAdvice, type Need } from './packages.ts';
 import { installWheel } from './wheel.ts';
 
 /** What the exact back end lacks. */
@@ -18,13 +19,11 @@ async function unmetNeeds(): Promise<Need[]> {
  * It does nothing that is done.
  */
 export async function setUp(notify: (message: string) => void): Promise<Toolchain> {
+  if (!process.env.SUMO_HOME && !existsSync(wheelFolder()))
+    await installWheel(DEFAULT_RELEASE, wheelFolder(), notify);
   let needs = await unmetNeeds();
   if (needs.length > 0) {
     await installWithApt(needs, notify);
-    if ((await unmetNeeds()).includes('sumo')) {
-      // The pinned version was built for Intel processors only.
-      await installWheel(process.arch === 'x64' ? WHEEL_VERSION : undefined, wheelFolder(), notify);
-    }
     needs = await unmetNeeds();
   }
   if ((await findSumo()) === undefined) {

@@ -4,8 +4,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../src/base/errors.ts';
-import { cachePath, packagePath } from '../src/base/paths.ts';
-import { findSumo } from '../src/sumo/simulator/installation.ts';
+import { packagePath } from '../src/base/paths.ts';
+import { findSumo, wheelFolder } from '../src/sumo/simulator/installation.ts';
 import { type Backend, prepareToolchain } from '../src/sumo/simulator/toolchain.ts';
 import { installWheel, newestWheel } from './wheel.ts';
 
@@ -18,7 +18,7 @@ const SUITES: [Backend, string[]][] = [
 async function useRelease(wanted: string): Promise<string> {
   const version = wanted === 'latest' ? await newestWheel(console.error) : wanted;
   if (version === undefined) throw new Error('pip did not name the newest SUMO. Give a version.');
-  const folder = cachePath('sumo-releases', version);
+  const folder = wheelFolder(version);
   if (!existsSync(folder)) await installWheel(version, folder, console.error);
   if (!existsSync(folder))
     throw new Error(`SUMO ${version} was not installed. It needs python3 with pip, and a wheel.`);

@@ -19,23 +19,20 @@ export async function newestWheel(notify: Notify): Promise<string | undefined> {
 }
 
 /**
- * Unpacks SUMO's own wheel, the newest if no version is given, so that `folder/sumo` is a
+ * Unpacks SUMO's own wheel, so that `folder/sumo` is a
  * `SUMO_HOME`. It needs pip, and no privileges.
  */
-export async function installWheel(
-  version: string | undefined,
-  folder: string,
-  notify: Notify,
-): Promise<void> {
+export async function installWheel(version: string, folder: string, notify: Notify): Promise<void> {
   if (findProgram('python3') === undefined) return;
   await mkdir(dirname(folder), { recursive: true });
   notify(`Installing SUMO's wheel into ${folder} (once; it can take a minute)`);
   const draft = await mkdtemp(`${folder}-draft-`);
-  // With its dependencies: newer wheels keep their shared libraries in a second one.
   const options = ['--no-compile', '--only-binary', ':all:', '--target', draft];
-  const requirement = version === undefined ? PACKAGE : `${PACKAGE}==${version}`;
+  // From 1.26 on, the shared libraries are in a second wheel, and the first accepts any later one.
+  const hasData = version.localeCompare('1.26', 'en', { numeric: true }) >= 0;
+  const requirements = [`${PACKAGE}==${version}`, ...(hasData ? [`sumo-data==${version}`] : [])];
   try {
-    if ((await pip(['install', ...options, requirement], notify)) === undefined) return;
+    if ((await pip(['install', ...options, ...requirements], notify)) === undefined) return;
     await rm(folder, { recursive: true, force: true });
     await rename(draft, folder);
   } finally {

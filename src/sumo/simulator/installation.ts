@@ -17,9 +17,21 @@ export interface SumoInstallation {
   readonly libsumo: Libsumo | undefined;
 }
 
-/** Where set-up unpacks SUMO's own wheel. */
-export function wheelFolder(): string {
-  return cachePath('sumo-wheel');
+/** The release that runs unless `SUMO_HOME` names another. */
+export const DEFAULT_RELEASE = '1.29.0';
+
+/** Where set-up unpacks SUMO's own wheel of a release. */
+export function wheelFolder(version = DEFAULT_RELEASE): string {
+  return cachePath('sumo', version);
+}
+
+/** Leads a program of SUMO to the type maps, emission tables and projections of its own release. */
+export function dataEnvironment(program: string): Record<string, string> {
+  const prefix = dirname(dirname(program));
+  const home = [prefix, join(prefix, 'share', 'sumo')].find((at) => existsSync(join(at, 'data')));
+  if (home === undefined) return {};
+  const proj = join(home, 'data', 'proj');
+  return { SUMO_HOME: home, ...(existsSync(proj) && { PROJ_DATA: proj, PROJ_LIB: proj }) };
 }
 
 /** Libraries that SUMO links would start threads. No thread survives a fork, and other workers need the cores. */
@@ -58,13 +70,13 @@ async function inspect(path: string): Promise<SumoInstallation | undefined> {
   return { program, version, libsumo: findLibsumo(dirname(dirname(program))) };
 }
 
-/** The first SUMO with libsumo in `SUMO_HOME`, on the path or in the cache; else any that runs. */
+/** The first SUMO with libsumo in `SUMO_HOME`, in the cache or on the path; else any that runs. */
 export async function findSumo(): Promise<SumoInstallation | undefined> {
   const home = process.env.SUMO_HOME;
   const candidates = [
     home && join(home, 'bin', 'sumo'),
-    findProgram('sumo'),
     join(wheelFolder(), 'sumo', 'bin', 'sumo'),
+    findProgram('sumo'),
   ];
   let withoutLibsumo: SumoInstallation | undefined;
   for (const path of candidates) {
