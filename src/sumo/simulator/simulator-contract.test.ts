@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { range } from 'es-toolkit';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { launch, until } from '../../../testing/cli.ts';
 import {
@@ -120,7 +121,9 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
           expect((await advance(copy, 250)).signals[0]).toMatchObject({ passed: 26, queue: 0 });
         });
       }
+      expect((await advance(simulation, 75)).expected).toBeGreaterThan(0);
       expect((await advance(simulation, 250)).signals[0]!.passed).toBe(26);
+      expect((await advance(simulation, 600)).expected).toBe(0);
     };
     await simulate(backend, check, withRoutes(MIXED_DEMAND));
   });
@@ -277,6 +280,26 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
     await driver.done;
     await until(() => !processes().some(({ pid }) => family.includes(pid)), 'all have ended');
   });
+});
+
+test('forks, and forks of forks, read on in a long route file without moving their parents on', async () => {
+  // SUMO reads a file in blocks, so each trip is made longer than a block of its own.
+  const trips = range(20).map(
+    (nth) =>
+      `<trip id="${nth}" from="from_west" to="to_east" depart="${nth * 50}"/><!--${' '.repeat(200_000)}-->`,
+  );
+  const passedBy = async (simulator: Simulator, seconds: number) =>
+    (await advance(simulator, seconds, MAIN_ROAD)).signals[0]!.passed;
+  const check = async (simulation: Simulation) => {
+    await advance(simulation, 10);
+    await simulation.branch(async (copy) => {
+      expect(await passedBy(copy, 300)).toBe(6);
+      expect(await copy.branch((inner) => passedBy(inner, 1000))).toBe(20);
+      expect(await passedBy(copy, 1000)).toBe(20);
+    });
+    expect(await passedBy(simulation, 1000)).toBe(20);
+  };
+  await simulate('fork', check, withRoutes(trips.join('')));
 });
 
 describe('without branches, both back ends give the same readings and trips to the last bit', () => {

@@ -65,6 +65,11 @@ export interface Reading {
   /** Vehicle-seconds lost since the begin, in the network and while waiting to enter it. */
   readonly timeLost: number;
   readonly teleports: number;
+  /**
+   * The vehicles, flows and persons that are under way or loaded and still to come, as SUMO's
+   * `getMinExpectedNumber` counts them. At 0 nobody is left.
+   */
+  readonly expected: number;
   readonly signals: readonly SignalTotals[];
   readonly approaches: readonly Approach[];
 }

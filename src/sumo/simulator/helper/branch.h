@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -12,6 +13,7 @@
 #endif
 
 #include <cerrno>
+#include <climits>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -32,16 +34,38 @@ inline void killBranch(int) {
   if (liveBranch > 0) kill(liveBranch, SIGKILL);
 }
 
-// A child shares its parent's open files and their positions, and would write into its outputs.
+inline bool isInput(int fd) {
+  struct stat file;
+  return (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY && fstat(fd, &file) == 0 && S_ISREG(file.st_mode);
+}
+
+// Opens the file a second time, at the same position. A copy made with dup would share the position.
+inline void reopen(int fd) {
+#ifdef __APPLE__
+  char path[PATH_MAX];
+  if (fcntl(fd, F_GETPATH, path) < 0) _exit(1);
+  const int own = open(path, O_RDONLY);
+#else
+  const int own = open(("/proc/self/fd/" + std::to_string(fd)).c_str(), O_RDONLY);
+#endif
+  if (own < 0 || lseek(own, lseek(fd, 0, SEEK_CUR), SEEK_SET) < 0 || dup2(own, fd) < 0) _exit(1);
+  close(own);
+}
+
+// A child shares its parent's open files and their positions. It would take the routes that it reads
+// away from its parent, and write into its outputs.
 inline void detachFromFiles() {
   const int null = open("/dev/null", O_RDWR);
   DIR* descriptors = opendir("/dev/fd");
   if (null < 0 || descriptors == nullptr) _exit(1);
   while (const dirent* entry = readdir(descriptors)) {
     const int fd = atoi(entry->d_name);
-    if (fd != CHANNEL_FD && fd != dirfd(descriptors)) dup2(null, fd);
+    if (fd == CHANNEL_FD || fd == dirfd(descriptors)) continue;
+    if (isInput(fd)) reopen(fd);
+    else if (fcntl(fd, F_GETFD) >= 0) dup2(null, fd);
   }
   closedir(descriptors);
+  close(null);
 }
 
 // Returns true in the child. Returns false in the parent once the child has ended, with `failure`

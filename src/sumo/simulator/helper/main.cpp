@@ -128,6 +128,7 @@ class Session {
     const auto approachOf = [&](int signal) { return approach(signal, vehicles[signal], upstream[signal]); };
     return "{\"timeMs\":" + to_string(now()) + ",\"timeLost\":" + json::number(meter.timeLost) +
            ",\"teleports\":" + to_string(meter.teleports) +
+           ",\"expected\":" + to_string(Simulation::getMinExpectedNumber()) +
            ",\"signals\":" + json::list(meter.signals, totals) +
            ",\"approaches\":" + json::list(observed, approachOf) + "}";
   }

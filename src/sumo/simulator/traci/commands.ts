@@ -30,6 +30,7 @@ export interface StepEvents {
   /** Vehicles that are waiting to enter. */
   readonly pending: number;
   readonly teleports: number;
+  readonly expected: number;
 }
 
 export interface StepReport extends StepEvents {
@@ -108,7 +109,7 @@ function readVehicle(reply: Reader): VehicleSample {
 }
 
 /** In the order of `StepEvents`. */
-const EVENT_VARIABLES = [0x66, 0x74, 0x7a, 0x94, 0x75];
+const EVENT_VARIABLES = [0x66, 0x74, 0x7a, 0x94, 0x75, 0x7d];
 
 function readEvents(reply: Reader): StepEvents {
   reply.text();
@@ -119,6 +120,7 @@ function readEvents(reply: Reader): StepEvents {
     arrived: texts(next(reply)),
     pending: texts(next(reply)).length,
     teleports: anInt(next(reply)),
+    expected: anInt(next(reply)),
   };
 }
 

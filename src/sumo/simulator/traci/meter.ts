@@ -63,6 +63,7 @@ export class Meter {
     private readonly signalIndex: ReadonlyMap<string, number>,
     private readonly stepMs: number,
     public timeMs: number,
+    private expected: number,
   ) {
     this.signals = [...signalIndex].map(() => ({ queue: 0, timeLost: 0, waiting: 0, passed: 0 }));
   }
@@ -74,7 +75,10 @@ export class Meter {
   copy(): Meter {
     const { timeLost, teleports, signals, vehicles } = this;
     const totals = structuredClone({ timeLost, teleports, signals, vehicles });
-    return Object.assign(new Meter(this.signalIndex, this.stepMs, this.timeMs), totals);
+    return Object.assign(
+      new Meter(this.signalIndex, this.stepMs, this.timeMs, this.expected),
+      totals,
+    );
   }
 
   /** Counts on from the time that the vehicles of a loaded state have lost, which may be rounded. */
@@ -86,7 +90,8 @@ export class Meter {
     }
   }
 
-  recordStep({ timeMs, departed, arrived, pending, teleports, vehicles }: StepReport): void {
+  recordStep(report: StepReport): void {
+    const { timeMs, departed, arrived, pending, teleports, expected, vehicles } = report;
     for (const signal of this.signals) signal.queue = 0;
     this.track(departed);
     for (const id of arrived) {
@@ -101,6 +106,7 @@ export class Meter {
     this.timeLost += (this.stepMs / 1000) * pending;
     this.teleports += teleports;
     this.timeMs = timeMs;
+    this.expected = expected;
   }
 
   /** The vehicles that are near any signal. */
@@ -120,8 +126,14 @@ export class Meter {
   }
 
   totals(): Omit<Reading, 'approaches'> {
-    const { timeMs, timeLost, teleports } = this;
-    return { timeMs, timeLost, teleports, signals: this.signals.map((signal) => ({ ...signal })) };
+    const { timeMs, timeLost, teleports, expected } = this;
+    return {
+      timeMs,
+      timeLost,
+      teleports,
+      expected,
+      signals: this.signals.map((signal) => ({ ...signal })),
+    };
   }
 
   private track(ids: readonly string[]): void {

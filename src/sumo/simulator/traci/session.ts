@@ -51,7 +51,7 @@ export class Session {
   ) {}
 
   static async begin(server: Server): Promise<Session> {
-    const [ids, stepMs, present, { timeMs }] = await server.send([
+    const [ids, stepMs, present, { timeMs, expected }] = await server.send([
       traci.signalIds,
       traci.stepLengthMs,
       traci.vehicleIds,
@@ -60,7 +60,7 @@ export class Session {
     const programs = await server.send(ids.map(traci.programOf));
     const signals = ids.map((id, index) => ({ id, program: at(programs, index) }));
     const links = await linksOf(server, ids);
-    const meter = new Meter(new Map(ids.map((id, index) => [id, index])), stepMs, timeMs);
+    const meter = new Meter(new Map(ids.map((id, index) => [id, index])), stepMs, timeMs, expected);
     meter.adopt(await server.send(present.map(traci.watchVehicle)));
     return new Session(server, { signals, stepMs, links }, meter, new Map());
   }
