@@ -80,7 +80,7 @@ function shortfallOf(device: Device, { label, need }: Requirements): string | un
 }
 
 /** Linux has a file for each GPU. */
-async function mayHaveGpu(): Promise<boolean> {
+export async function mayHaveGpu(): Promise<boolean> {
   if (process.platform !== 'linux') return true;
   return [...(await namesIn('/dev')), ...(await namesIn('/dev/dri'))].some((name) =>
     /^(nvidia\d|dxg$|renderD)/.test(name),

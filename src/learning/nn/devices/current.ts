@@ -3,6 +3,7 @@ import * as tf from '@tensorflow/tfjs';
 import { Mutex } from 'es-toolkit';
 import { type Operations, PLAIN } from '../operations.ts';
 import type { DeviceName } from '../../settings.ts';
+import type { RunShader } from './webgpu-kernels.ts';
 
 /** A back end of TensorFlow.js that has started. */
 export interface Device {
@@ -13,6 +14,8 @@ export interface Device {
   readonly hardware: string;
   readonly isGpu: boolean;
   readonly operations: Operations;
+  /** On WebGPU. */
+  readonly runShader?: RunShader;
   /** In bytes: for all tensors, where that can be known, and for one. */
   readonly memory: number;
   readonly largestTensor: number;

@@ -14,9 +14,11 @@ const PRODUCT_FLAG = 'WEBGPU_MATMUL_PROGRAM_TYPE';
 const ANY_PRODUCT = -1;
 const TILED_PRODUCT = 3;
 
-/** Runs a shader. An output is a new tensor of some shape, or a given one. */
+export type NamedShader = Shader & { readonly name: string };
+
+/** Runs a shader, given whole or by its name. An output is a new tensor of some shape, or a given one. */
 export type RunShader = <const Outputs extends readonly (Shape | tf.Tensor)[]>(
-  name: keyof typeof SHADERS,
+  shader: keyof typeof SHADERS | NamedShader,
   inputs: readonly tf.TensorInfo[],
   outputs: Outputs,
   uniforms: { readonly items: number } & Readonly<Record<string, number>>,
@@ -32,8 +34,9 @@ export function shaderRunner(backend: GpuBackend): RunShader {
       compute: { module, entryPoint: 'main' },
     });
   };
-  return (name, inputs, outputs, uniforms) => {
-    const shader: Shader = SHADERS[name];
+  return (given, inputs, outputs, uniforms) => {
+    const name = typeof given === 'string' ? given : given.name;
+    const shader: Shader = typeof given === 'string' ? SHADERS[given] : given;
     const pipeline = pipelines.get(name) ?? compile(shader);
     pipelines.set(name, pipeline);
     const made = outputs.map((output) =>

@@ -14,6 +14,8 @@ export interface Shader {
   readonly integers?: readonly string[];
   readonly floats?: readonly string[];
   readonly byRow?: true;
+  /** What the body calls. */
+  readonly functions?: string;
   readonly body: string;
 }
 
@@ -214,6 +216,7 @@ export function sourceOf({
   integers = [],
   floats = [],
   byRow,
+  functions = '',
   body,
 }: Shader): string {
   const buffers = [...outputs, ...inputs].map((name, binding) => {
@@ -235,6 +238,7 @@ export function sourceOf({
     ${reduction('total', 'a + b')}
     ${reduction('largest', 'max(a, b)')}
     fn sigmoid(value: f32) -> f32 { return 1.0 / (1.0 + exp(min(-value, 80.0))); }
+    ${functions}
     @compute @workgroup_size(${WORKGROUP_SIZE})
     fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) block: vec3<u32>,
             @builtin(num_workgroups) blocks: vec3<u32>) {

@@ -78,6 +78,7 @@ export async function startWebGpu(): Promise<Device> {
     backend: BACKEND,
     isGpu,
     operations: gpuOperations(backend, run),
+    runShader: run,
     hardware: isGpu ? name : `${name}, which is no GPU`,
     counts: backend.commands.counts,
     // WebGPU does not tell.
