@@ -80,6 +80,7 @@ export const episodeAttempts: AttemptFormat<SignalEvent, Piece[]> = {
       backend: episode.backend,
       replicates: episode.replicates,
       share_beyond: episode.share_beyond,
+      district: episode.district,
     } satisfies Partial<DecisionRow>);
     const ids = steps.map((_, index) => rowId(key, index));
     const rows = steps.map(([decision = [], result = []], index) => [

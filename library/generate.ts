@@ -44,6 +44,9 @@ export const generateOptions = {
   replicates: LABELLING.replicates.default(1),
   sample: LABELLING.sample.default(1),
   focus: LABELLING.focus.default('stakes'),
+  districts: toggle().describe(
+    'cut each episode into districts of a few signals, and label those: far quicker in a city',
+  ),
   shareBeyond: LABELLING.shareBeyond.optional(),
   snapshots: LABELLING.snapshots.optional(),
   ...scenarioOptions,

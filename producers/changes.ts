@@ -9,7 +9,8 @@ interface Known {
   readonly scenario: string;
   readonly scenario_hash: string;
   readonly sumo_version: string;
-  readonly manifest: ScenarioManifest;
+  /** A district's own says nothing of its city's files. */
+  readonly manifest: ScenarioManifest | null;
 }
 
 /** By name, each file's hash and each option's value. */
@@ -36,15 +37,15 @@ export async function changesSince(
   worlds: readonly World[],
 ): Promise<string[]> {
   if (version.version < 0) return [];
-  const sql =
-    'SELECT DISTINCT scenario, scenario_hash, sumo_version, manifest FROM episodes ORDER BY ALL';
+  const sql = `SELECT DISTINCT scenario, coalesce(city.scenario_hash, scenario_hash) AS scenario_hash,
+    sumo_version, CASE WHEN city IS NULL THEN manifest END AS manifest FROM episodes ORDER BY ALL`;
   const known = (await query(version, sql)).rows as unknown as Known[];
   const notes = worlds.flatMap(({ scenario: { name }, hash, manifest }) => {
     const earlier = known.filter(({ scenario }) => scenario === name);
     if (earlier.some(({ scenario_hash }) => scenario_hash === hash)) return [];
     return earlier.slice(0, 1).map(({ manifest: old }) => {
-      const changes = changesBetween(old, manifest).join('; ');
-      return `${version.name} has rows of another ${name}, and will hold both: ${changes}.`;
+      const changes = old ? `: ${changesBetween(old, manifest).join('; ')}` : '';
+      return `${version.name} has rows of another ${name}, and will hold both${changes}.`;
     });
   });
   const current = worlds[0]?.toolchain.sumoVersion;

@@ -49,6 +49,7 @@ export interface GenerationRequest extends LabelRequest {
   readonly rules?: RulesName;
   readonly policyId: string;
   readonly exploration: number;
+  readonly districts?: boolean;
 }
 
 export interface EpisodeJob {
@@ -57,6 +58,8 @@ export interface EpisodeJob {
   readonly settings: EpisodeSettings;
   /** Those of an earlier run of the same traffic, to be taken again without asking the policy. */
   readonly actions?: readonly Action[];
+  /** Set where the episode is run without labels, and its districts are labelled in its place. */
+  readonly byDistricts?: boolean | undefined;
 }
 
 export function episodeId(settings: EpisodeSettings): string {
@@ -71,6 +74,10 @@ export function plansOf({ signals }: World): SignalPlan[] {
 
 export function plansHashOf(world: World): string {
   return world.isCustomised ? contentId(plansOf(world)) : DEFAULT_SETTINGS.plans_hash;
+}
+
+export function generatorsFor({ lanes }: World): number {
+  return clamp(lanes, DEFAULT_SETTINGS.generators, MAX_GENERATORS);
 }
 
 function recordedSeconds({ scenario, window, demand }: World, request: GenerationRequest): number {
@@ -123,7 +130,7 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
       plans_hash: plansHashOf(world),
       sumo_version: world.toolchain.sumoVersion,
       seed: seedFrom(FIRST_TRAINING_SEED, draw),
-      generators: clamp(world.lanes, DEFAULT_SETTINGS.generators, MAX_GENERATORS),
+      generators: generatorsFor(world),
       warmup: request.warmup,
       duration,
       rules: request.rules ?? 'cycle',
@@ -132,7 +139,7 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
       exploration: request.exploration,
       horizons: [],
     };
-    return labelledAs(world, base, request);
+    return { ...labelledAs(world, base, request), byDistricts: request.districts };
   });
 }
 

@@ -25,3 +25,13 @@ export async function readEpisodes(
   }
   return episodes;
 }
+
+/** The ids of the episodes of whole cities of which a version has every district. */
+export async function finishedCities(version: DatasetVersion): Promise<Set<string>> {
+  const sql = `SELECT city.episode AS id FROM episodes
+    GROUP BY ALL HAVING count(DISTINCT district) >= max(city.districts)`;
+  const ids = new Set<string>();
+  if (version.version >= 0)
+    for await (const { id } of streamRows(version, sql)) ids.add(id as string);
+  return ids;
+}

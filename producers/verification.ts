@@ -144,6 +144,7 @@ async function compare(stored: Row, check: RowCheck): Promise<Verdict> {
     backend,
     replicates,
     share_beyond,
+    district: settings.district,
     ...replayed.decision,
     // Its name is the hash of its gzipped form, which another release of zlib would write otherwise.
     state_file: snapshot ? (state?.equals(snapshot) ? stored.state_file : 'another state') : null,

@@ -128,6 +128,8 @@ export const DEFAULT_SETTINGS = {
   plans_hash: '',
   generators: 64,
   focus: 'stakes',
+  district: null,
+  city: null,
 } as const;
 
 /** Everything that determines an episode's rows. Its hash is the episode's id. */
@@ -161,6 +163,13 @@ export const episodeSettings = z.object({
   plans_hash: z.string().default(DEFAULT_SETTINGS.plans_hash),
   /** The random generators that SUMO shares out among the lanes. */
   generators: z.int().default(DEFAULT_SETTINGS.generators),
+  /** Its name, if the scenario is a district. Its traffic then runs as it was cut, and is not varied. */
+  district: z.string().nullable().default(DEFAULT_SETTINGS.district),
+  /** Of a district: the city, the id of the episode of it that was cut, and into how many districts. */
+  city: z
+    .object({ scenario_hash: z.string(), episode: z.string(), districts: z.int() })
+    .nullable()
+    .default(DEFAULT_SETTINGS.city),
 });
 export type EpisodeSettings = z.infer<typeof episodeSettings>;
 
@@ -233,6 +242,7 @@ export const decisionRow = z.object({
   /** Of an imported row: its import, and its entry's `metadata` as JSON text. */
   import_id: z.string().nullable(),
   metadata: z.string().nullable(),
+  ...episode.pick({ district: true }).shape,
 });
 export type DecisionRow = z.infer<typeof decisionRow>;
 

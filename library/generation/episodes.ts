@@ -1,4 +1,4 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { mergeWith, sumBy, uniq } from 'es-toolkit';
 import { finishedKeys } from '../../consumers/materializer.ts';
 import type { Feed } from '../../consumers/projection.ts';
 import { sendBlobs } from '../../producers/job-blobs.ts';
@@ -8,6 +8,7 @@ import { catchUp, reportRejections } from '../materialization/catch-up.ts';
 import { type GenerateJob, runOnWorkers } from '../workers/jobs.ts';
 import type { Workspace } from '../workspace.ts';
 import { distributeEpisodes } from './distribution.ts';
+import { episodeBatches } from './districts.ts';
 import { type AddedEpisodes, type EpisodePlan, episodesLost, unfinishedEpisodes } from './plan.ts';
 
 interface EpisodeOptions {
@@ -35,7 +36,12 @@ export async function addEpisodes(
 ): Promise<AddedEpisodes> {
   const before = await plan.feed.dataset.at();
   const run = options.distribute ? distributeEpisodes : runEpisodesHere;
-  const added = await run(workspace, plan, options);
+  let added: AddedEpisodes = { version: before, counts: {} };
+  for await (const episodes of episodeBatches(workspace, plan, options.workers)) {
+    const { version, counts } = await run(workspace, { ...plan, episodes }, options);
+    const add = (earlier = 0, more = 0): number => earlier + more;
+    added = { version, counts: mergeWith(added.counts, counts, add) };
+  }
   reportRejections(before, added.version, workspace.report);
   return added;
 }

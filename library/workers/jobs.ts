@@ -22,6 +22,11 @@ export interface GenerateJob {
   readonly continuation?: string | undefined;
 }
 
+/** Runs an episode of a whole city, and plans those of its districts. */
+export interface CutJob extends Omit<GenerateJob, 'kind' | 'dataset'> {
+  readonly kind: 'cut';
+}
+
 export interface EvaluateJob extends Trial {
   readonly kind: 'evaluate';
   /** The path of the `sumo-gui` to show it in. */
@@ -47,7 +52,7 @@ export interface QueueJob {
   readonly text: string;
 }
 
-export type Job = GenerateJob | EvaluateJob | TeamJob | VerifyJob | QueueJob;
+export type Job = GenerateJob | CutJob | EvaluateJob | TeamJob | VerifyJob | QueueJob;
 
 /** What a worker process is sent. All jobs of one process have the same settings. */
 export interface JobMessage {
@@ -57,6 +62,7 @@ export interface JobMessage {
 
 interface Results {
   readonly generate: Produced;
+  readonly cut: EpisodeJob[];
   readonly evaluate: undefined;
   readonly team: FinishedTeamCard['results'];
   readonly verify: Verdict;

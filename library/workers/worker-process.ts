@@ -1,8 +1,10 @@
 /** The entry of a worker process. What it writes to stderr reaches the caller as notices. */
 import { gunzipSync } from 'node:zlib';
+import { districtEpisodes } from '../../producers/district-jobs.ts';
 import { evaluationEventOf } from '../../producers/evaluation-events.ts';
 import { fetchBlob } from '../../producers/job-blobs.ts';
 import { readJob } from '../../producers/job-reader.ts';
+import type { EpisodeJob } from '../../producers/signal-jobs.ts';
 import { type Produced, produceEpisode } from '../../producers/signal-producer.ts';
 import { type FetchFile, StoredWorlds } from '../../producers/stored-world.ts';
 import { type Verdict, verifyRow } from '../../producers/verification.ts';
@@ -15,12 +17,14 @@ import { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
 import { BenchmarkObserver } from '../../src/marl/benchmark-observer.ts';
 import type { Policy } from '../../src/signals/control/policy.ts';
 import { RULES } from '../../src/signals/control/rule-sets.ts';
+import { districtsOf } from '../../src/signals/episode/districts.ts';
 import { evaluate } from '../../src/signals/episode/evaluation.ts';
 import { withBackend } from '../../src/sumo/simulator/toolchain.ts';
 import { Policies } from '../policies.ts';
 import { Reporter } from '../reporter.ts';
 import type { Workspace } from '../workspace.ts';
 import type {
+  CutJob,
   EvaluateJob,
   GenerateJob,
   Job,
@@ -59,6 +63,8 @@ class Worker {
     switch (job.kind) {
       case 'generate':
         return this.generate(job, onProgress);
+      case 'cut':
+        return this.cut(job, onProgress);
       case 'queued':
         return this.generateQueued(job, onProgress);
       case 'evaluate':
@@ -80,8 +86,17 @@ class Worker {
     });
   }
 
+  private async cut(job: CutJob, onProgress: OnProgress): Promise<EpisodeJob[]> {
+    const { world, settings } = job.episode;
+    const policy = await this.policyFor(job, 'policy');
+    return districtEpisodes(job.episode, await districtsOf(world, settings, policy, onProgress));
+  }
+
   /** An episode's id holds its policy's id, so the model must still be the one that was planned with. */
-  private async policyFor(job: GenerateJob, role: 'policy' | 'continuation'): Promise<Policy> {
+  private async policyFor(
+    job: GenerateJob | CutJob,
+    role: 'policy' | 'continuation',
+  ): Promise<Policy> {
     const name = job[role];
     const { [role]: id, rules } = job.episode.settings;
     if (name === undefined) return this.policies.withId(id, rules, this.readBlob);

@@ -10,6 +10,7 @@ import type { Policy } from '../control/policy.ts';
 import { RULES } from '../control/rule-sets.ts';
 import { toMs } from '../control/rules.ts';
 import { sampler } from '../control/sampling.ts';
+import type { RunSettings } from '../../sumo/scenario/stage.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import { decisionOf } from './labelling.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
@@ -52,29 +53,33 @@ export class RecordedActions {
   }
 }
 
+type EpisodeRun = Pick<EpisodeSettings, 'seed' | 'rules' | 'generators' | 'warmup' | 'duration'> &
+  Partial<Pick<EpisodeSettings, 'generator_version' | 'district'>>;
+
+export function runSettingsOf(world: World, settings: EpisodeRun): RunSettings {
+  const { seed, generators, warmup, duration, district } = settings;
+  // Every trip that is loaded makes each fork dearer. Any horizon must find the same traffic.
+  const tripsUntil = world.window.begin + warmup + duration + MAX_HORIZON;
+  return {
+    seed,
+    generatorVersion: settings.generator_version,
+    generators,
+    tripsUntil,
+    ...(!district && { varyWithin: world.demand }),
+  };
+}
+
 /** Lends `use` the run that an episode's settings describe, at its begin. It reads what `policies` need. */
 export function withEpisode<T>(
   world: World,
-  settings: Pick<EpisodeSettings, 'seed' | 'rules' | 'generators' | 'warmup' | 'duration'> &
-    Partial<Pick<EpisodeSettings, 'generator_version'>>,
+  settings: EpisodeRun,
   use: (run: Run) => Promise<T>,
   policies: readonly Policy[] = [],
 ): Promise<T> {
   for (const policy of policies) policy.checkFit?.(world.signals, world.scenario.name);
-  const { seed, rules, generators, warmup, duration } = settings;
-  // Every trip that is loaded makes each fork dearer. Any horizon must find the same traffic.
-  const tripsUntil = world.window.begin + warmup + duration + MAX_HORIZON;
-  return withSimulation(
-    world,
-    {
-      seed,
-      generatorVersion: settings.generator_version,
-      generators,
-      tripsUntil,
-      varyWithin: world.demand,
-    },
-    (simulation) =>
-      use(Run.start(simulation, world.signals, seed, RULES[rules], sensingFor(...policies))),
+  const { seed, rules } = settings;
+  return withSimulation(world, runSettingsOf(world, settings), (simulation) =>
+    use(Run.start(simulation, world.signals, seed, RULES[rules], sensingFor(...policies))),
   );
 }
 

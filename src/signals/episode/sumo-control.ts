@@ -26,3 +26,15 @@ export function actuatedProgram({ id, greens }: SignalPlan): XmlElement {
     ]),
   };
 }
+
+/** A plan's greens and clearances at their programmed lengths. */
+export function staticProgram({ id, greens }: SignalPlan): XmlElement {
+  return {
+    name: 'tlLogic',
+    attributes: { id, programID: '0', type: 'static' },
+    children: greens.flatMap(({ state, duration, clearance }) => [
+      phaseOf({ state, duration }),
+      ...clearance.map(phaseOf),
+    ]),
+  };
+}

@@ -23,6 +23,8 @@ export interface RunSettings {
   readonly tripsUntil?: number | undefined;
   /** Where SUMO writes its trip output, if anywhere. */
   readonly tripFile?: string;
+  /** Where SUMO writes each traveller's route, and when it left each road, if anywhere. */
+  readonly routeFile?: string;
   /** Where SUMO records every signal's lights at every step, if anywhere. */
   readonly lightsFile?: string;
   /** `<tlLogic>` elements to load last, so that they are the programs that run. */
@@ -66,6 +68,10 @@ const FIXED_OPTIONS = [
   '--precision',
   '4',
 ];
+
+const ROUTE_OPTIONS = ['exit-times', 'last-route', 'write-unfinished', 'speedfactor'].map(
+  (name) => `--vehroute-output.${name}`,
+);
 
 /** The content of each file's copy. */
 function contentsFor({ files }: Scenario, run: RunSettings): (string | Uint8Array)[] {
@@ -134,6 +140,9 @@ export async function stageScenario(scenario: Scenario, run: RunSettings): Promi
       String(run.seed),
       ...(run.generators === undefined ? [] : ['--thread-rngs', String(run.generators)]),
       ...(run.tripFile === undefined ? [] : ['--tripinfo-output', run.tripFile, ...tripOptions]),
+      ...(run.routeFile === undefined
+        ? []
+        : ['--vehroute-output', run.routeFile, ...ROUTE_OPTIONS]),
     ],
     refusal: (printed) =>
       sumoRefusal(

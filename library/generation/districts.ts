@@ -1,0 +1,44 @@
+import type { EpisodeJob } from '../../producers/signal-jobs.ts';
+import { finishedCities } from '../../producers/stored-episode.ts';
+import { GreenforkError } from '../../src/base/errors.ts';
+import { type CutJob, runOnWorkers } from '../workers/jobs.ts';
+import type { Workspace } from '../workspace.ts';
+import type { EpisodePlan } from './plan.ts';
+
+/** Districts are held in memory until they are labelled, so only so many runs of a city are cut ahead. */
+const CITIES_AT_A_TIME = 16;
+
+/**
+ * A plan's episodes, a batch at a time, with districts in place of the cities that are to be cut.
+ * There is always a batch, though it may be empty.
+ */
+export async function* episodeBatches(
+  workspace: Workspace,
+  { feed, episodes, names }: EpisodePlan,
+  workers: number,
+): AsyncGenerator<EpisodeJob[]> {
+  const cities = episodes.filter(({ byDistricts }) => byDistricts);
+  const done = cities.length > 0 ? await finishedCities(await feed.dataset.at()) : new Set();
+  const left = cities.filter(({ id }) => !done.has(id));
+  if (left.length < cities.length)
+    workspace.report.notify(
+      `The districts of ${cities.length - left.length} of ${cities.length} episodes are already done.`,
+    );
+
+  let whole = episodes.filter(({ byDistricts }) => !byDistricts);
+  do {
+    const jobs = left
+      .splice(0, Math.max(CITIES_AT_A_TIME, workers))
+      .map((episode): CutJob => ({ kind: 'cut', episode, ...names }));
+    const cuts = await runOnWorkers(workspace, 'cut districts', jobs, workers);
+    const empty = jobs.find((_, index) => cuts[index]?.length === 0);
+    if (empty) {
+      const message = `No vehicle came to a signal of ${empty.episode.world.scenario.name}, so it has no districts. Give a longer --duration, or check its routes.`;
+      throw new GreenforkError('no-traffic', message);
+    }
+    // The largest go first, so that no worker is left alone with one at the end.
+    const districts = cuts.flat().sort((a, b) => b.world.lanes - a.world.lanes);
+    yield [...whole, ...districts];
+    whole = [];
+  } while (left.length > 0);
+}

@@ -1,0 +1,68 @@
+import { range } from 'es-toolkit';
+import { at } from '../../../base/collections.ts';
+import { parseTime, type XmlElement } from '../../scenario/xml.ts';
+import type { CityNetwork, Road } from './city-network.ts';
+
+/** A vehicle's trip or a person's walk, as it went in a run of the whole city. */
+export interface Journey {
+  /** The `<vehicle>` or `<person>` of SUMO's route output. */
+  readonly traveller: XmlElement;
+  readonly isWalk: boolean;
+  readonly roads: readonly Road[];
+  /**
+   * In seconds: when it set out, and then when it left each road. `Infinity` where the run ended
+   * first. So it was on `roads[i]`, or in the junction before it, from `times[i]` to `times[i + 1]`.
+   */
+  readonly times: readonly number[];
+}
+
+/** A time on a stretch of road, in seconds. */
+export interface Stay {
+  readonly from: number;
+  readonly until: number;
+}
+
+/** SUMO writes -1 for what has not happened. */
+export function timeOrNever(text: string | undefined): number {
+  const time = parseTime(text) ?? -1;
+  return time < 0 ? Infinity : time;
+}
+
+function journeyOf(network: CityNetwork, traveller: XmlElement, way: XmlElement): Journey[] {
+  const isWalk = way.name === 'walk';
+  const { edges = '', exitTimes = '', started } = way.attributes;
+  const start = timeOrNever(isWalk ? started : traveller.attributes.depart);
+  const exits = exitTimes.split(' ').filter(Boolean).map(timeOrNever);
+  // One that set out from the middle of its route has no times for the roads before.
+  const ids = edges.split(' ').slice(-exits.length);
+  const roads = ids.flatMap((id) => network.roads.get(id) ?? []);
+  const isWhole = roads.length > 0 && roads.length === exits.length;
+  return isWhole && start < Infinity
+    ? [{ traveller, isWalk, roads, times: [start, ...exits] }]
+    : [];
+}
+
+/** Reads SUMO's route output, with exit times. */
+export function journeysIn(output: XmlElement, network: CityNetwork): Journey[] {
+  return output.children.flatMap((traveller) =>
+    traveller.children
+      .filter(({ name }) => name === (traveller.name === 'vehicle' ? 'route' : 'walk'))
+      .flatMap((way) => journeyOf(network, traveller, way)),
+  );
+}
+
+/** How many of a journey's roads it got to. */
+export function roadsReached({ roads, times }: Journey): number {
+  return range(roads.length).findLastIndex((index) => at(times, index) < Infinity) + 1;
+}
+
+/** The times at which a stay begins that makes `count` or more at once. */
+export function crowdedTimes(stays: readonly Stay[], count: number): number[] {
+  const starts = Float64Array.from(stays, ({ from }) => from).sort();
+  const ends = Float64Array.from(stays, ({ until }) => until).sort();
+  let ended = 0;
+  return [...starts].filter((time, earlier) => {
+    while ((ends[ended] ?? Infinity) <= time) ended++;
+    return earlier + 1 - ended >= count;
+  });
+}
