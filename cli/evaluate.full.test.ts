@@ -7,7 +7,7 @@ import { configuration, scenarioWith, temporaryFolder } from '../testing/fixture
 
 const cwd = temporaryFolder();
 
-describe.runIf(findProgram('Xvfb') && findProgram('sumo-gui'))('sumo-gui', () => {
+describe.runIf(findProgram('Xvfb'))('sumo-gui', () => {
   test('shows the very run that is measured', async () => {
     const screen = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp'], {
       stdio: ['ignore', 'pipe', 'ignore'],

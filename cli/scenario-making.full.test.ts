@@ -23,7 +23,7 @@ test('a fetched scenario works by its name', async (context) => {
   const { status, stdout, stderr } = await launch(['scenario', 'fetch', ...RESCO.keys()], {
     env,
   }).done;
-  if (/no pip|not found|could not download/.test(stderr)) context.skip(stderr);
+  if (/could not be fetched/.test(stderr)) context.skip(stderr);
   expect(status, stderr).toBe(0);
   expect(stdout).toMatch(/cologne1 is in.*\n.*TAPAS Cologne.*\nLicence: CC BY-NC-SA 3.0/);
   expect(await statusOf('cologne1')).toBe('fetched');
@@ -35,7 +35,7 @@ test('a fetched scenario works by its name', async (context) => {
   // With the helper that is already built, and with no pip.
   const other = temporaryFolder();
   symlinkSync(cachePath('helper'), join(other, 'helper'));
-  symlinkSync(cachePath('sumo-wheel'), join(other, 'sumo-wheel'));
+  symlinkSync(cachePath('sumo'), join(other, 'sumo'));
   const offline = { env: { GREENFORK_CACHE: other, PIP_NO_INDEX: '1' } };
   const evaluate = ['evaluate', 'cologne1', '--policy', 'fixed', '--seeds', '101'];
   expect(await refusal(evaluate, offline)).toContain('greenfork scenario fetch cologne1');

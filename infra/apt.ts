@@ -13,15 +13,16 @@ export function lastLine(text: string): string {
   return text.trim().split('\n').at(-1) ?? '';
 }
 
+/** Resolves to whether anything was installed. */
 export async function installWithApt(
   needs: readonly AptPackage[],
   notify: (message: string) => void,
-): Promise<void> {
-  const command = await aptCommand();
-  if (command === undefined) return;
+): Promise<boolean> {
+  const command = needs.length > 0 ? await aptCommand() : undefined;
+  if (command === undefined) return false;
   const [program, ...args] = command;
-  const packages = needs.map((need) => APT[need]);
-  notify(`Installing ${packages.join(' and ')} with apt-get (once; it can take a few minutes)`);
+  const packages = needs.flatMap((need) => APT[need].split(' '));
+  notify(`Installing ${packages.join(', ')} with apt-get (once; it can take a few minutes)`);
   await runProgram(program, [...args, 'update']);
   const result = await runProgram(program, [
     ...args,
@@ -31,4 +32,5 @@ export async function installWithApt(
     ...packages,
   ]);
   if (!result.ok) notify(`apt-get failed: ${lastLine(result.stderr)}`);
+  return result.ok;
 }

@@ -1,8 +1,14 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../src/base/errors.ts';
 import { brokerCommand } from '../src/base/paths.ts';
-import { findSumo } from '../src/sumo/simulator/installation.ts';
-import { findCompiler, helperPath } from '../src/sumo/simulator/toolchain.ts';
+import { findCompiler } from '../src/base/programs.ts';
+import {
+  chosenSumo,
+  DEFAULT_RELEASE,
+  findSumo,
+  type SumoInstallation,
+} from '../src/sumo/simulator/installation.ts';
+import { helperPath } from '../src/sumo/simulator/toolchain.ts';
 import { jarsFolder, usableJava } from './kafka/installation.ts';
 import { installAdvice, type Need } from './packages.ts';
 
@@ -45,9 +51,16 @@ async function libraryCheck(
   }
 }
 
+async function described({ version, program }: SumoInstallation): Promise<string> {
+  const found = `${version} at ${program}`;
+  if (await chosenSumo()) return `${found}, from SUMO_HOME`;
+  return version === DEFAULT_RELEASE ? found : `${found}, until ${DEFAULT_RELEASE} is installed`;
+}
+
 /** Looks at each part that Greenfork depends on, and changes nothing. */
 export async function examine(): Promise<Check[]> {
-  const sumo = await findSumo();
+  let install = `run \`greenfork doctor --fix\`, which installs ${DEFAULT_RELEASE} with pip`;
+  const sumo = await findSumo().catch((error: unknown) => void (install = messageOf(error)));
   const helper = sumo?.libsumo && (await helperPath(sumo.version, sumo.libsumo));
   const builtHelper = helper && existsSync(helper) ? helper : undefined;
   const get = (need: Need): string =>
@@ -62,11 +75,17 @@ export async function examine(): Promise<Check[]> {
     check('Node.js', node, `install Node.js ${MIN_NODE} or later`, 'a supported runtime'),
     check(
       'SUMO',
-      sumo && `${sumo.version} at ${sumo.program}`,
-      get('sumo'),
+      sumo && (await described(sumo)),
+      install,
       'simulations, for generate and evaluate',
     ),
-    check('libsumo', sumo?.libsumo?.library, get('sumo'), exact, false),
+    check(
+      'libsumo',
+      sumo?.libsumo?.library,
+      `SUMO's own wheel has it; \`greenfork doctor --fix\` installs that unless SUMO_HOME is set`,
+      exact,
+      false,
+    ),
     check('C++ compiler', findCompiler(), get('compiler'), builtHelper ? rebuilt : exact, false),
     check(
       'helper',

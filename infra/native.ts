@@ -4,14 +4,14 @@ import { dirname, join, resolve } from 'node:path';
 import { GreenforkError } from '../src/base/errors.ts';
 import { draftIn, ensureFolder } from '../src/base/files.ts';
 import { cachePath } from '../src/base/paths.ts';
-import { findProgram, type ProgramResult, runProgram } from '../src/base/programs.ts';
+import { findCompiler, findProgram, type ProgramResult, runProgram } from '../src/base/programs.ts';
 import {
   builtBindingPath,
   findBinding,
   NATIVE_PACKAGE,
   nativePackageFolder,
 } from '../src/learning/nn/devices/native-binding.ts';
-import { findCompiler, type Notify } from '../src/sumo/simulator/toolchain.ts';
+import type { Notify } from '../src/sumo/simulator/toolchain.ts';
 import { installAdvice } from './packages.ts';
 
 /** A version that the binding is tested against. */

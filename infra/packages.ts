@@ -1,11 +1,14 @@
 import { findProgram } from '../src/base/programs.ts';
 
-export type Need = 'compiler' | 'sumo' | 'java' | 'maven' | 'browser';
+export type Need = 'compiler' | 'pip' | 'libraries' | 'java' | 'maven' | 'browser';
 
 export const APT = {
   tool: 'apt-get',
   command: 'sudo apt-get update && sudo apt-get install -y',
   compiler: 'g++',
+  pip: 'python3-pip',
+  // Those that SUMO's wheel is linked to, and does not bring.
+  libraries: 'libgl1 libx11-6 libxext6 libxrender1 libatomic1 libexpat1',
   sumo: 'sumo',
   java: 'default-jre-headless',
   maven: 'maven',
@@ -20,14 +23,14 @@ export const APT = {
 
 export type AptPackage = Exclude<keyof typeof APT, 'tool' | 'command'>;
 
-/** Outside Debian and its relatives SUMO comes as a wheel, which needs pip and these libraries. */
 const INSTALLERS = [
   APT,
   {
     tool: 'dnf',
     command: 'sudo dnf install -y',
     compiler: 'gcc-c++',
-    sumo: 'python3-pip mesa-libGL libX11 libXext libXrender',
+    pip: 'python3-pip',
+    libraries: 'mesa-libGL libX11 libXext libXrender libatomic expat',
     java: 'java-21-openjdk-headless',
     maven: 'maven',
     browser: 'chromium',
@@ -36,7 +39,8 @@ const INSTALLERS = [
     tool: 'zypper',
     command: 'sudo zypper install -y',
     compiler: 'gcc-c++',
-    sumo: 'python3-pip Mesa-libGL1 libX11-6 libXext6 libXrender1',
+    pip: 'python3-pip',
+    libraries: 'Mesa-libGL1 libX11-6 libXext6 libXrender1 libatomic1 libexpat1',
     java: 'java-21-openjdk-headless',
     maven: 'maven',
     browser: 'chromium',
@@ -45,7 +49,8 @@ const INSTALLERS = [
     tool: 'pacman',
     command: 'sudo pacman -S --needed',
     compiler: 'gcc',
-    sumo: 'python-pip libglvnd libx11 libxext libxrender',
+    pip: 'python-pip',
+    libraries: 'libglvnd libx11 libxext libxrender expat',
     java: 'jre-openjdk-headless',
     maven: 'maven',
     browser: 'chromium',
@@ -65,6 +70,6 @@ export function installAdvice(needs: readonly Need[]): string {
   if (installer === undefined)
     return isForKafka
       ? 'install Java 17 or later, and Maven'
-      : 'install g++, and SUMO with libsumo; then set SUMO_HOME';
+      : 'install g++, and Python 3 with pip';
   return `${installer.command} ${needs.map((need) => installer[need]).join(' ')}`;
 }

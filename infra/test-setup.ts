@@ -24,7 +24,7 @@ async function installPrograms(): Promise<void> {
   if (!(await hasVulkanLoader())) missing.push('vulkan');
   if (findProgram('Xvfb') === undefined) missing.push('display');
   if (findProgram('openssl') === undefined) missing.push('openssl');
-  if (missing.length > 0) await installWithApt(missing, notify);
+  await installWithApt(missing, notify);
   await installKafka(notify);
 }
 

@@ -97,7 +97,7 @@ export const evaluate = storeVerb(
     // A wrong policy is refused before the scenarios, which can be slow to load.
     for (const name of policies) await workspace.policies.control(name, rules);
     const worlds = await loadScenarios(scenarios, { ...options, rules }, workspace.report);
-    const gui = options.gui ? findGui(at(worlds, 0).toolchain.sumo) : undefined;
+    const gui = options.gui ? await findGui(at(worlds, 0).toolchain.sumo) : undefined;
     const trials = worlds.flatMap((world) =>
       policies.flatMap((policy) => seeds.map((seed) => ({ world, policy, rules, seed, resample }))),
     );

@@ -51,14 +51,18 @@ export const verify = storeVerb(
       throw new GreenforkError('empty-dataset', message);
     }
 
-    const { toolchain, episodeOf } = await openEpisodes(opened, workspace.report, rows);
-    const jobs = rows.map((row, index): VerifyJob => ({
-      kind: 'verify',
-      toolchain,
-      row,
-      episode: episodeOf(row),
-      withEpisode: row.episode_id !== rows[index - 1]?.episode_id,
-    }));
+    const { episodeOf, toolchainFor } = await openEpisodes(opened, workspace.report, rows);
+    const jobs: VerifyJob[] = [];
+    for (const [index, row] of rows.entries()) {
+      const episode = episodeOf(row);
+      jobs.push({
+        kind: 'verify',
+        toolchain: await toolchainFor(episode),
+        row,
+        episode,
+        withEpisode: row.episode_id !== rows[index - 1]?.episode_id,
+      });
+    }
     const results = await runOnWorkers(workspace, 'verify', jobs, options.workers);
     const mismatches = results
       .map(({ differences }, index) => ({ id: at(rows, index).id as string, differences }))

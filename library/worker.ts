@@ -1,6 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { range } from 'es-toolkit';
+import { readJob } from '../producers/job-reader.ts';
 import { EpisodeSlot } from '../producers/job-worker.ts';
+import { EpisodeToolchains } from '../producers/stored-world.ts';
 import { takeJobs } from '../src/log/kafka/job-taker.ts';
 import { prepareToolchain } from '../src/sumo/simulator/toolchain.ts';
 import { deviceOption, workersOption } from './options/shared.ts';
@@ -15,9 +17,11 @@ export const worker = storeVerb(
     const { notify, signal } = workspace.report;
     const log = workspace.kafkaFor('greenfork worker');
     await log.jobs.ensure();
-    const toolchain = await prepareToolchain(notify);
-    const orderFor = (text: string): JobMessage =>
-      jobMessage(workspace, { kind: 'queued', toolchain, text });
+    // Most jobs are for this SUMO, and a worker that has none should not take any.
+    await prepareToolchain(workspace.report);
+    const toolchains = new EpisodeToolchains(workspace.report);
+    const orderFor = async (text: string): Promise<JobMessage> =>
+      jobMessage(workspace, { kind: 'queued', ...(await readJob(text, toolchains)) });
     notify(`Taking jobs from ${options.log}, ${options.workers} at a time.`);
 
     workspace.report.runUntilCancelled();

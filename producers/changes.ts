@@ -54,7 +54,7 @@ export async function changesSince(
   );
   if (others.size > 0)
     notes.push(
-      `${version.name} has rows from SUMO ${[...others].join(' and ')}, and this is SUMO ${String(current)}. Only one of them can replay each row.`,
+      `${version.name} has rows from SUMO ${[...others].join(' and ')}, and this is SUMO ${String(current)}. Releases simulate differently, and it will hold both.`,
     );
   return notes;
 }

@@ -12,7 +12,7 @@ export interface SlotOptions {
   readonly log: EventLog;
   /** A module that calls `serveJobs`, and what to send it for the text of a job. */
   readonly entry: string;
-  readonly orderFor: (job: string) => object;
+  readonly orderFor: (job: string) => Promise<object>;
   readonly notify: (message: string) => void;
 }
 
@@ -27,10 +27,9 @@ export class EpisodeSlot implements JobHandler {
   async run(record: LogRecord, tries: number): Promise<string | undefined> {
     const job = await this.liveJob(record);
     if (job === undefined || this.isClosed) return undefined;
-    const order = this.options.orderFor(record.value.toString());
     this.report(job, `started (try ${tries} of ${MAX_TRIES})`);
     try {
-      await this.processFor(job).run(order, () => undefined);
+      await this.runInChild(job, await this.options.orderFor(record.value.toString()));
     } catch (error) {
       void this.child?.process.end();
       this.report(job, `failed: ${messageOf(error)}`);
@@ -58,6 +57,11 @@ export class EpisodeSlot implements JobHandler {
   async close(): Promise<void> {
     this.isClosed = true;
     await this.child?.process.end();
+  }
+
+  /** The slot may have been closed while a SUMO was being installed for the job. */
+  private async runInChild(job: JobHeader, order: object): Promise<void> {
+    if (!this.isClosed) await this.processFor(job).run(order, () => undefined);
   }
 
   private processFor({ publication }: JobHeader): WorkerProcess {

@@ -1,12 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterAll, type TestContext } from 'vitest';
 import { packagePath } from '../src/base/paths.ts';
 import { loadWorlds, type ScenarioOptions } from '../src/signals/episode/world.ts';
+import { findSumo, sumoEnvironment } from '../src/sumo/simulator/installation.ts';
 import { BACKENDS, prepareToolchain } from '../src/sumo/simulator/toolchain.ts';
 
+const sumo = (await findSumo())!;
 const root = mkdtempSync(join(tmpdir(), 'greenfork-test-'));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
@@ -28,7 +30,11 @@ export function realScenario(name: string, context: TestContext) {
 export async function worldOf(scenario: string, options?: ScenarioOptions) {
   const backend = BACKENDS.find((name) => name === process.env.GREENFORK_TEST_BACKEND) ?? 'fork';
   return (
-    await loadWorlds(await prepareToolchain(() => undefined, backend), [scenario], options)
+    await loadWorlds(
+      await prepareToolchain({ notify: () => undefined }, backend),
+      [scenario],
+      options,
+    )
   )[0]!;
 }
 
@@ -93,15 +99,25 @@ export function junctionProgram(phases: readonly string[], attributes = 'type="s
   return `<tlLogic id="centre" programID="odd" ${attributes}>${elements.join('')}</tlLogic>`;
 }
 
+/** A program of the SUMO that is under test. The one on the path may be of another release. */
+export function sumoProgram(name: string) {
+  return join(dirname(sumo.program), name);
+}
+
 /** The network that SUMO's `netconvert` builds from nodes and edges. */
 export function builtNetwork(nodes: string, edges: string, ...options: string[]) {
   const folder = temporaryFolder();
   writeFileSync(join(folder, 'n.xml'), `<nodes>${nodes}</nodes>`);
   writeFileSync(join(folder, 'e.xml'), `<edges>${edges}</edges>`);
   const files = ['-n', 'n.xml', '-e', 'e.xml', '-o', 'net.xml', '--xml-validation', 'never'];
-  execFileSync('netconvert', [...files, '--offset.disable-normalization', ...options], {
-    cwd: folder,
-    stdio: 'pipe',
-  });
+  execFileSync(
+    sumoProgram('netconvert'),
+    [...files, '--offset.disable-normalization', ...options],
+    {
+      cwd: folder,
+      env: sumoEnvironment(sumo.program),
+      stdio: 'pipe',
+    },
+  );
   return readFileSync(join(folder, 'net.xml'), 'utf8');
 }

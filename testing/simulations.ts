@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { temporaryFolder } from './fixtures.ts';
 import { locateConfigurations } from '../src/sumo/scenario/locate.ts';
 import { readScenario } from '../src/sumo/scenario/scenario.ts';
+import type { RunSettings } from '../src/sumo/scenario/stage.ts';
 import { withSimulation } from '../src/sumo/simulator/simulation.ts';
 import type { Simulation } from '../src/sumo/simulator/simulator.ts';
-import type { RunSettings } from '../src/sumo/scenario/stage.ts';
 import { type Backend, prepareToolchain, withBackend } from '../src/sumo/simulator/toolchain.ts';
 import { readTrips } from '../src/sumo/simulator/trips.ts';
+import { temporaryFolder } from './fixtures.ts';
 
-export const toolchain = await prepareToolchain(() => undefined, 'fork');
+export const toolchain = await prepareToolchain({ notify: () => undefined }, 'fork');
 
 export async function simulate<T>(
   backend: Backend,

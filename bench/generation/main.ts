@@ -7,8 +7,8 @@ import { median } from 'es-toolkit';
 import { formatTable } from '../../cli/text/table.ts';
 import { at } from '../../src/base/collections.ts';
 import { messageOf } from '../../src/base/errors.ts';
-import { scratchFolder } from '../../src/base/scratch.ts';
 import { percent } from '../../src/base/format.ts';
+import { scratchFolder } from '../../src/base/scratch.ts';
 import { loadWorlds } from '../../src/signals/episode/world.ts';
 import { locateAll } from '../../src/sumo/scenario/locate.ts';
 import { prepareToolchain } from '../../src/sumo/simulator/toolchain.ts';
@@ -52,7 +52,7 @@ const peakOf = ({ megabytes }: Generation): number => Math.round(Math.max(...meg
 const stepShareOf = ({ stepSeconds, seconds }: Generation): string =>
   percent(stepSeconds / seconds);
 
-const toolchain = await prepareToolchain(console.error, 'fork');
+const toolchain = await prepareToolchain({ notify: console.error }, 'fork');
 
 async function durationFor(scenario: string): Promise<number> {
   const { signals } = at(await loadWorlds(toolchain, [scenario]), 0);

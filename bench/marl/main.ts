@@ -10,8 +10,8 @@ import { packagePath } from '../../src/base/paths.ts';
 import { seededRandom } from '../../src/base/random.ts';
 import { scratchFolder } from '../../src/base/scratch.ts';
 import { loadWorlds } from '../../src/signals/episode/world.ts';
-import { prepareToolchain } from '../../src/sumo/simulator/toolchain.ts';
 import { formatXml, parseXml } from '../../src/sumo/scenario/xml.ts';
+import { prepareToolchain } from '../../src/sumo/simulator/toolchain.ts';
 import { GREENFORK, measure } from '../generation/measure.ts';
 import type { Play } from './ours.ts';
 
@@ -19,7 +19,7 @@ const TARGET_RATIO = 3;
 const TARGET_MEGABYTES = 2000;
 const STEPS = 719;
 
-const toolchain = await prepareToolchain(console.error, 'fork');
+const toolchain = await prepareToolchain({ notify: console.error }, 'fork');
 const { scenario, signals } = at(await loadWorlds(toolchain, ['grid']), 0);
 const folder = scratchFolder();
 const [networkPath, routesPath, playPath] = ['net.xml', 'routes.xml', 'play.json'].map((name) =>

@@ -71,7 +71,7 @@ async function main(): Promise<void> {
   if (unknown !== undefined)
     throw new Error(`There is no part ${unknown}. Give some of ${Object.keys(PARTS).join(',')}.`);
 
-  const { sumoVersion } = await prepareToolchain(notify, 'fork');
+  const { sumoVersion } = await prepareToolchain({ notify }, 'fork');
   const laboratory = new Laboratory(folder, values.work);
   const sections: string[] = [];
   const missed: string[] = [];

@@ -23,7 +23,7 @@ function storeFlags(options: StoreValues): Partial<StoreValues> {
 /** Calls three verbs as a program would, and shows the command that stands for each. */
 const demo = verb('demo', demoOptions, async (options, report) => {
   const { scenario, episodes, warmup, steps, seed, seeds, workers } = options;
-  const toolchain = await setUp(report.notify);
+  const toolchain = await setUp(report);
   const plan = await planDemo(options, toolchain.backend, report);
   const { dataset, duration, horizons, model, rules, backend } = plan;
   const store = storeFlags(options);

@@ -8,7 +8,7 @@ const doctor = verb(
   'doctor',
   { fix: toggle().describe('first install what is missing, where that is possible') },
   async ({ fix }, report) => {
-    if (fix) await setUp(report.notify);
+    if (fix) await setUp(report);
     const checks = await examine();
     return { ok: checks.every(({ present, required }) => present || !required), checks };
   },

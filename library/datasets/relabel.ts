@@ -40,7 +40,7 @@ export const relabelDataset = storeVerb(
     if (options.dataset === source.name)
       refuse(`${source.name} would have each decision twice. Give --dataset a new name.`);
     const feed = await workspace.userFeed(options.dataset);
-    const { toolchain, episodes } = await openEpisodes(source, report);
+    const { episodes, toolchainFor } = await openEpisodes(source, report);
     if (episodes.length === 0) {
       const message = `${from} has no episodes to replay. Only rows from \`greenfork generate\` can be relabelled.`;
       throw new GreenforkError('empty-dataset', message);
@@ -54,6 +54,7 @@ export const relabelDataset = storeVerb(
     for (const episode of episodes) {
       report.signal.throwIfAborted();
       const { rules, actions } = episode;
+      const toolchain = await toolchainFor(episode);
       const continuation =
         options.continuation === undefined
           ? await policies.withId(episode.continuation, rules, store.readBlob)

@@ -44,8 +44,9 @@ async function stateOf(
   const { policies, report, store } = workspace;
   if (typeof row.state_file === 'string')
     return gunzipSync(await store.readBlob(row.state_file, 'the state file'));
-  const { toolchain, episodeOf } = await openEpisodes(version, report, [row]);
+  const { episodeOf, toolchainFor } = await openEpisodes(version, report, [row]);
   const episode = episodeOf(row);
+  const toolchain = await toolchainFor(episode);
   const world = await new StoredWorlds().load(toolchain, episode, store.readBlob);
   const continuation = await policies.withId(episode.continuation, episode.rules, store.readBlob);
   const recording = { world, settings: episode, actions: episode.actions, continuation };

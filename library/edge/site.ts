@@ -32,7 +32,12 @@ export async function siteFor(
   const check = async (drawn: Site): Promise<void> => {
     await roomFor(drawn, Math.min(options.parallelEpisodes, mostSideBySide(drawn)), options.device);
   };
-  const watcher = { notify: report.notify, onProgress: report.stage('calibrate'), check };
+  const watcher = {
+    notify: report.notify,
+    signal: report.signal,
+    onProgress: report.stage('calibrate'),
+    check,
+  };
   return openSite(parameters, { scenario, warmup, scale }, watcher);
 }
 

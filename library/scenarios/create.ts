@@ -11,6 +11,7 @@ import {
   createRandom,
   layoutOf,
 } from '../../src/sumo/making/random/create.ts';
+import { obtainSumo } from '../../src/sumo/simulator/releases.ts';
 import {
   choice,
   givenAmong,
@@ -76,7 +77,7 @@ type Values = ValuesOf<typeof createOptions>;
 export type RandomScenario = CreatedAtRandom;
 export type OsmScenario = CreatedFromOsm & { readonly credit: string };
 
-function atRandom(options: Values, report: Reporter): Promise<RandomScenario[]> {
+async function atRandom(options: Values, report: Reporter): Promise<RandomScenario[]> {
   const { out, size, layout, duration = 3600 } = options;
   if (options.trafficCounts)
     refuse('--traffic-counts needs --osm, for the roads that were counted.');
@@ -84,6 +85,7 @@ function atRandom(options: Values, report: Reporter): Promise<RandomScenario[]> 
     refuse(
       `That --size makes a ${layoutOf(size)}, not a ${layout}. Give 1 for a junction, a number such as 5 for a corridor, or 3x4 for a grid.`,
     );
+  await obtainSumo(report);
   return createRandom(out, { ...options, duration }, report.stage('create'));
 }
 
@@ -96,6 +98,7 @@ async function fromOsm(osm: string, options: Values, report: Reporter): Promise<
   if (forRandom) refuse(`--${forRandom} is for random networks. Leave it out, or --osm.`);
   if (counts && options.load)
     refuse('--traffic-counts and --load both set the demand. Leave one out.');
+  await obtainSumo(report);
   const created = await createFromOsm(out, { ...options, osm, counts }, report.stage('create'));
   return [{ ...created, credit: OSM_CREDIT }];
 }

@@ -65,7 +65,7 @@ export const inspectScenarios = verb(
   { scenarios: names(), ...scenarioOptions },
   async (options, report): Promise<Inspection[]> => {
     const paths = await locateAll(options.scenarios, { orNetwork: true });
-    const surveys = await surveyAll(await prepareToolchain(report.notify), paths, options.scale);
+    const surveys = await surveyAll(await prepareToolchain(report), paths, options.scale);
     return withChoice(surveys, options).map(inspectionOf);
   },
 );

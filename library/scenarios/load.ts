@@ -14,7 +14,7 @@ export async function loadScenarios(
   options: LoadOptions,
   report: Reporter,
 ): Promise<World[]> {
-  const toolchain = await prepareToolchain(report.notify, options.backend);
+  const toolchain = await prepareToolchain(report, options.backend);
   const worlds = await loadWorlds(toolchain, scenarios, options);
   report.signal.throwIfAborted();
   return worlds;

@@ -1,4 +1,5 @@
 import type { Trial } from '../../producers/evaluation-events.ts';
+import type { RunnableJob } from '../../producers/job-reader.ts';
 import type { EpisodeJob } from '../../producers/signal-jobs.ts';
 import type { Produced } from '../../producers/signal-producer.ts';
 import type { Verdict } from '../../producers/verification.ts';
@@ -45,11 +46,9 @@ export interface VerifyJob {
   readonly withEpisode: boolean;
 }
 
-/** A job from Kafka's queue, as it was published. */
-export interface QueueJob {
+/** A job from Kafka's queue. */
+export interface QueueJob extends RunnableJob {
   readonly kind: 'queued';
-  readonly toolchain: Toolchain;
-  readonly text: string;
 }
 
 export type Job = GenerateJob | CutJob | EvaluateJob | TeamJob | VerifyJob | QueueJob;

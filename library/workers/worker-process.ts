@@ -3,7 +3,6 @@ import { gunzipSync } from 'node:zlib';
 import { districtEpisodes } from '../../producers/district-jobs.ts';
 import { evaluationEventOf } from '../../producers/evaluation-events.ts';
 import { fetchBlob } from '../../producers/job-blobs.ts';
-import { readJob } from '../../producers/job-reader.ts';
 import type { EpisodeJob } from '../../producers/signal-jobs.ts';
 import { type Produced, produceEpisode } from '../../producers/signal-producer.ts';
 import { type FetchFile, StoredWorlds } from '../../producers/stored-world.ts';
@@ -107,11 +106,10 @@ class Worker {
   }
 
   private async generateQueued(
-    { text, toolchain }: QueueJob,
+    { published: job, toolchain }: QueueJob,
     onProgress: OnProgress,
   ): Promise<Produced> {
     const { log, policies } = this;
-    const job = readJob(text, toolchain);
     const { settings } = job;
     const fetch: FetchFile = (hash) => fetchBlob(log, job, hash);
     const world = await this.worlds.load(withBackend(toolchain, settings.backend), job, fetch);

@@ -23,7 +23,7 @@ import { runTrials } from '../evaluation/trials.ts';
 import { loadScenarios } from '../scenarios/load.ts';
 import type { Workspace } from '../workspace.ts';
 import type { SearchValues } from './options.ts';
-import type { ScoredWorkflow, Records } from './records.ts';
+import type { Records, ScoredWorkflow } from './records.ts';
 import type { Finalist, SearchTask } from './search-task.ts';
 
 /** Of a dataset's own scenarios, those with the most rows. */
@@ -56,7 +56,7 @@ async function worldsOf(
     version,
     rows.slice(0, MOST_WORLDS).map(({ id }) => id as string),
   );
-  const toolchain = await prepareToolchain(report.notify);
+  const toolchain = await prepareToolchain(report);
   const stored = new StoredWorlds();
   const worlds: World[] = [];
   for (const episode of episodes.values())

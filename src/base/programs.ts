@@ -24,6 +24,11 @@ export function findProgram(name: string): string | undefined {
   return folders.map((folder) => join(folder, name)).find(isExecutable);
 }
 
+export function findCompiler(): string | undefined {
+  const names = process.env.CXX ? [process.env.CXX] : ['c++', 'g++', 'clang++'];
+  return names.map(findProgram).find(Boolean);
+}
+
 export interface ProgramResult {
   readonly ok: boolean;
   readonly stdout: string;
@@ -32,7 +37,7 @@ export interface ProgramResult {
 
 export interface ProgramOptions {
   readonly cwd?: string;
-  readonly env?: Record<string, string>;
+  readonly env?: NodeJS.ProcessEnv;
   /** Kills the program. Once that has ended, the run rejects with the signal's reason. */
   readonly signal?: AbortSignal | undefined;
 }

@@ -2,8 +2,8 @@ import { getHeapStatistics } from 'node:v8';
 import { at } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
-import { hostMemory } from '../base/programs.ts';
 import type { OnProgress } from '../base/process-pool.ts';
+import { hostMemory } from '../base/programs.ts';
 import { surveyAll } from '../signals/episode/survey.ts';
 import { locateAll, onlyScenario } from '../sumo/scenario/locate.ts';
 import { manifestOf, scenarioHash } from '../sumo/scenario/scenario.ts';
@@ -13,7 +13,7 @@ import { calibrate } from './calibration.ts';
 import type { CalibratedSite } from './engine.ts';
 import { batchBytes, checkFit, siteBytes } from './memory.ts';
 import { type Mobility, replay, road } from './mobility.ts';
-import { type Parameters, DEFAULT_WARMUP } from './parameters.ts';
+import { DEFAULT_WARMUP, type Parameters } from './parameters.ts';
 import { type Site, siteOf } from './site.ts';
 
 /** Without a scenario, the vehicles drive on a synthetic road. */
@@ -27,6 +27,7 @@ export interface Traffic {
 
 export interface Watcher {
   readonly notify?: (message: string) => void;
+  readonly signal?: AbortSignal;
   readonly onProgress?: OnProgress;
   /** May refuse the site, before the long calibration. */
   readonly check?: (site: Site) => Promise<void>;
@@ -35,7 +36,7 @@ export interface Watcher {
 async function mobilityOf(
   parameters: Parameters,
   { scenario: name, warmup, scale }: Traffic,
-  { notify = () => undefined }: Watcher,
+  { notify = () => undefined, signal }: Watcher,
 ): Promise<Mobility> {
   if (name === undefined) {
     if (warmup === undefined && scale === undefined) return road(parameters);
@@ -44,7 +45,7 @@ async function mobilityOf(
     throw new GreenforkError('bad-option', message);
   }
   const path = onlyScenario(name, await locateAll([name]));
-  const toolchain = await prepareToolchain(notify);
+  const toolchain = await prepareToolchain({ notify, signal });
   const { scenario, window } = at(await surveyAll(toolchain, [path], scale), 0);
   const origin = { mobility: scenario.name, warmup: warmup ?? DEFAULT_WARMUP, scale: scale ?? 1 };
   const begin = window.begin + origin.warmup;

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { GreenforkError } from '../../base/errors.ts';
 import { isExecutable, runProgram } from '../../base/programs.ts';
 import { removeFolder, scratchFolder } from '../../base/scratch.ts';
-import { dataEnvironment, findSumo } from '../simulator/installation.ts';
+import { findSumo, sumoEnvironment } from '../simulator/installation.ts';
 
 export interface ToolRun {
   readonly tool: 'netconvert' | 'duarouter' | 'sumo';
@@ -64,7 +64,7 @@ export async function findTools(): Promise<Tools> {
       }
       const { ok, stderr } = await runProgram(program, [...args, ...options], {
         cwd,
-        env: dataEnvironment(sumo.program),
+        env: sumoEnvironment(program),
         signal: stop.signal,
       });
       if (!ok) throw refusal?.(stderr) ?? new Error(`${tool} failed: ${stderr.trim()}`);

@@ -6,7 +6,7 @@ import { GreenforkError } from '../../base/errors.ts';
 import { replaceFile, unlessMissing } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
 import { cachePath } from '../../base/paths.ts';
-import { findProgram, runProgram } from '../../base/programs.ts';
+import { pip } from '../../base/pip.ts';
 import { withScratch } from '../../base/scratch.ts';
 
 export const WHEEL = {
@@ -26,34 +26,12 @@ async function readPinned(path: string): Promise<Buffer | undefined> {
 }
 
 async function download(cwd: string): Promise<string> {
-  const fail = (fault: string, hint: string): GreenforkError =>
-    new GreenforkError('setup', `${fault}\n${hint}, or ${ELSEWHERE}.`);
-  const python = findProgram('python3');
-  if (python === undefined) throw fail('python3 was not found.', 'Install Python 3 with pip');
-  // Unlike a source package, a wheel is downloaded without running any of its code.
-  const options = [
-    '--no-deps',
-    '--only-binary',
-    ':all:',
-    '--no-input',
-    '--retries',
-    '1',
-    '--dest',
-    cwd,
-  ];
-  const { ok, stderr } = await runProgram(
-    python,
-    ['-m', 'pip', 'download', ...options, WHEEL.requirement],
-    { cwd },
-  );
-  if (ok) return join(cwd, WHEEL.file);
-  if (stderr.includes('No module named pip'))
-    throw fail(`${python} has no pip.`, 'Install pip (python3-pip)');
-  const said = stderr.split('\n').findLast((line) => line.trim() && !line.startsWith('[notice]'));
-  throw fail(
-    `pip could not download ${WHEEL.requirement}: ${said ?? ''}`,
-    "Check the network and pip's index settings",
-  );
+  const args = ['download', '--no-deps', '--dest', cwd, WHEEL.requirement];
+  await pip(WHEEL.requirement, args, { cwd }).catch((error: unknown) => {
+    if (!(error instanceof GreenforkError)) throw error;
+    throw new GreenforkError('setup', `${error.message}\nOr ${ELSEWHERE}.`);
+  });
+  return join(cwd, WHEEL.file);
 }
 
 /** The verified wheel: the user's own copy, the cached one, or else a download. */

@@ -43,7 +43,7 @@ export interface Stage {
   readonly sumoOptions: readonly string[];
   readonly isMetered: boolean;
   /** The error for what SUMO printed, with the user's paths in place of the copies'. */
-  refusal(printed: string): GreenforkError;
+  refusal(printed: string, hint?: string): GreenforkError;
   remove(): void;
 }
 
@@ -144,11 +144,11 @@ export async function stageScenario(scenario: Scenario, run: RunSettings): Promi
         ? []
         : ['--vehroute-output', run.routeFile, ...ROUTE_OPTIONS]),
     ],
-    refusal: (printed) =>
+    refusal: (printed, hint = 'Correct the scenario, so that `sumo -c` runs it.') =>
       sumoRefusal(
         scenario.name,
         printed.replace(/input-\d+\.xml/g, (n) => copies.find((c) => c.name === n)?.file.path ?? n),
-        'Correct the scenario, so that `sumo -c` runs it.',
+        hint,
       ),
     remove: () => removeFolder(folder),
   };

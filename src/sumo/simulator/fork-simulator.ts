@@ -1,7 +1,7 @@
 import type { Stretch, StretchReadings } from '../../../schemas/teams.ts';
 import { GreenforkError } from '../../base/errors.ts';
-import { HelperProcess, type Reply } from './helper-process.ts';
 import type { Stage } from '../scenario/stage.ts';
+import { HelperProcess, type Reply } from './helper-process.ts';
 import {
   type Advance,
   BranchFailure,
@@ -12,6 +12,7 @@ import {
   type Simulator,
   type Wait,
 } from './simulator.ts';
+import type { Toolchain } from './toolchain.ts';
 import { LOADING_TIMEOUT_FACTOR } from './watchdog.ts';
 
 interface Connection {
@@ -63,7 +64,7 @@ class ForkSimulator implements Simulator {
   async reseed(future: number): Promise<void> {
     if (!this.connection.canReseed) {
       const message =
-        "This build of SUMO keeps its random generators to itself, so it has no other futures to draw. Leave out --replicates, or set SUMO_HOME to SUMO's own wheel.";
+        "This build of SUMO keeps its random generators to itself, so it has no other futures to draw. Leave out --replicates, or unset SUMO_HOME to use SUMO's own wheel.";
       throw new GreenforkError('setup', message);
     }
     this.connection.helper.send(this.address, ['reseed', future]);
@@ -95,8 +96,8 @@ class ForkSimulator implements Simulator {
 }
 
 /** Starts SUMO inside the forking helper. The simulation owns the stage from here on. */
-export async function startSimulation(helperProgram: string, stage: Stage): Promise<Simulation> {
-  const helper = new HelperProcess(helperProgram, stage);
+export async function startSimulation(toolchain: Toolchain, stage: Stage): Promise<Simulation> {
+  const helper = new HelperProcess(toolchain, stage);
   const explain = async ({ error, gone }: Reply): Promise<GreenforkError> => {
     const printed = await helper.stop();
     if (error === undefined && !/^Error:/m.test(printed)) {

@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import type { Duplex } from 'node:stream';
 import { createInterface } from 'node:readline';
+import type { Duplex } from 'node:stream';
+import type { Stage } from '../scenario/stage.ts';
 import { sumoEnvironment } from './installation.ts';
 import { APPROACH_RANGE, HALTING_SPEED } from './simulator.ts';
-import type { Stage } from '../scenario/stage.ts';
+import { helperOf, type Toolchain } from './toolchain.ts';
 import { Watchdog } from './watchdog.ts';
 
 const KEPT_STDERR_CHARACTERS = 8000;
@@ -34,13 +35,17 @@ export class HelperProcess {
   /** Whether a branch has the channel. */
   isBranched = false;
 
-  constructor(program: string, { sumoOptions, folder, isMetered }: Stage) {
+  constructor(toolchain: Toolchain, { sumoOptions, folder, isMetered }: Stage) {
     const range = isMetered ? APPROACH_RANGE : 0;
-    this.child = spawn(program, [String(range), String(HALTING_SPEED), ...sumoOptions], {
-      cwd: folder,
-      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
-      env: sumoEnvironment(),
-    });
+    this.child = spawn(
+      helperOf(toolchain),
+      [String(range), String(HALTING_SPEED), ...sumoOptions],
+      {
+        cwd: folder,
+        stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+        env: sumoEnvironment(toolchain.sumo),
+      },
+    );
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + text).slice(-KEPT_STDERR_CHARACTERS);
     });

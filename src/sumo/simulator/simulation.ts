@@ -1,8 +1,9 @@
-import { startSimulation } from './fork-simulator.ts';
 import type { Scenario } from '../scenario/scenario.ts';
+import { type RunSettings, type Stage, stageScenario } from '../scenario/stage.ts';
+import { startSimulation } from './fork-simulator.ts';
+import { newerNetworkHint } from './newer-network.ts';
 import type { Simulation } from './simulator.ts';
-import { type RunSettings, stageScenario } from '../scenario/stage.ts';
-import { helperOf, type Toolchain } from './toolchain.ts';
+import type { Toolchain } from './toolchain.ts';
 import { startTraciSimulation } from './traci/simulation.ts';
 
 interface Runnable {
@@ -15,10 +16,15 @@ export async function openSimulation(
   { toolchain, scenario }: Runnable,
   settings: RunSettings,
 ): Promise<Simulation> {
-  const stage = await stageScenario(scenario, settings);
+  const staged = await stageScenario(scenario, settings);
+  const stage: Stage = {
+    ...staged,
+    refusal: (printed) =>
+      staged.refusal(printed, newerNetworkHint(toolchain.sumoVersion, scenario)),
+  };
   try {
     return await (toolchain.backend === 'fork' && settings.gui === undefined
-      ? startSimulation(helperOf(toolchain), stage)
+      ? startSimulation(toolchain, stage)
       : startTraciSimulation(toolchain.sumo, stage, settings.gui));
   } catch (error) {
     stage.remove();

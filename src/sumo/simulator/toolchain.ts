@@ -5,8 +5,9 @@ import { GreenforkError } from '../../base/errors.ts';
 import { draftIn, namesIn } from '../../base/files.ts';
 import { contentId } from '../../base/hash.ts';
 import { cachePath, packagePath } from '../../base/paths.ts';
-import { findProgram, runProgram } from '../../base/programs.ts';
-import { findSumo, type Libsumo, type SumoInstallation } from './installation.ts';
+import { findCompiler, runProgram } from '../../base/programs.ts';
+import type { Libsumo, SumoInstallation } from './installation.ts';
+import { type Caller, obtainSumo } from './releases.ts';
 
 export const BACKENDS = ['fork', 'traci'] as const;
 export type Backend = (typeof BACKENDS)[number];
@@ -30,11 +31,6 @@ const SOURCES = packagePath('src', 'sumo', 'simulator', 'helper');
 const OLD_ABI_SYMBOL = '_ZN7libsumo7Vehicle8getSpeedERKSs';
 
 const LOADER_FAULT = /while loading shared|symbol lookup error|version .* not found|^dyld/m;
-
-export function findCompiler(): string | undefined {
-  const names = process.env.CXX ? [process.env.CXX] : ['c++', 'g++', 'clang++'];
-  return names.map(findProgram).find(Boolean);
-}
 
 /** libsumo promises no stable ABI, so each library and each change of source gets its own build. */
 export async function helperPath(version: string, libsumo: Libsumo): Promise<string> {
@@ -98,12 +94,14 @@ async function buildHelper(sumo: SumoInstallation, notify: Notify): Promise<stri
 }
 
 /**
- * Finds SUMO, and builds the helper on first use. Where that cannot be done and no `backend` was
- * asked for, it says so and takes TraCI.
+ * Builds the helper on first use. Where that cannot be done and no `backend` was asked for, it says
+ * so and takes TraCI.
  */
-export async function prepareToolchain(notify: Notify, backend?: Backend): Promise<Toolchain> {
-  const sumo = await findSumo();
-  if (sumo === undefined) throw missing('SUMO was not found.');
+export async function toolchainOf(
+  sumo: SumoInstallation,
+  notify: Notify,
+  backend?: Backend,
+): Promise<Toolchain> {
   const traci = { backend: 'traci', sumo: sumo.program, sumoVersion: sumo.version } as const;
   if (backend === 'traci') return traci;
   try {
@@ -113,6 +111,11 @@ export async function prepareToolchain(notify: Notify, backend?: Backend): Promi
     notify(`${APPROXIMATE_LABELS} Exact ones need the helper: ${error.message}`);
     return traci;
   }
+}
+
+/** The toolchain for new work. On first use it installs SUMO. */
+export async function prepareToolchain(caller: Caller, backend?: Backend): Promise<Toolchain> {
+  return toolchainOf(await obtainSumo(caller), caller.notify, backend);
 }
 
 export function helperOf({ helper }: Toolchain): string {

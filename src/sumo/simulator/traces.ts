@@ -6,6 +6,7 @@ import type { Span } from '../scenario/demand.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { stageScenario } from '../scenario/stage.ts';
 import { parseTime } from '../scenario/xml.ts';
+import { sumoEnvironment } from './installation.ts';
 
 /** Where one vehicle was, in metres, at whole seconds from the begin of a span. */
 export interface Trace {
@@ -49,7 +50,10 @@ export async function traceVehicles(
       'device.fcd.begin': begin,
       'device.fcd.period': 1,
     }).map(([name, value]) => `--${name}=${value}`);
-    const ran = await runProgram(sumo, [...stage.sumoOptions, ...tracing], { cwd: stage.folder });
+    const ran = await runProgram(sumo, [...stage.sumoOptions, ...tracing], {
+      cwd: stage.folder,
+      env: sumoEnvironment(sumo),
+    });
     if (!ran.ok) throw stage.refusal(ran.stderr);
     return await readTraces(join(stage.folder, OUTPUT), begin);
   } finally {

@@ -118,7 +118,7 @@ export class Server {
     const [told, version] = await this.connection.send([traci.option(NAME_OPTION), traci.version]);
     if (told !== name) throw new ProtocolError(`port ${port} belongs to another SUMO`);
     if (version.api >= OLDEST_API && version.api <= NEWEST_API) return;
-    const message = `${version.name} speaks TraCI ${version.api}, and Greenfork ${OLDEST_API} to ${NEWEST_API}. Set SUMO_HOME to a SUMO from 1.15 to 1.29, or use --backend fork.`;
+    const message = `${version.name} speaks TraCI ${version.api}, and Greenfork ${OLDEST_API} to ${NEWEST_API}. Unset SUMO_HOME, or use --backend fork.`;
     throw new GreenforkError('setup', message);
   }
 

@@ -36,7 +36,7 @@ export class TetheredProcess {
       stdio: ['pipe', 'ignore', 'pipe'],
       // SUMO would end its run on the terminal's Ctrl-C. The driver decides what happens.
       detached: true,
-      env: sumoEnvironment(),
+      env: sumoEnvironment(program),
     });
     this.shell.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.printed = (this.printed + text).slice(-KEPT_STDERR_CHARACTERS);
