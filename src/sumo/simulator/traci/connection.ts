@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { connect, type Socket } from 'node:net';
+import { connect } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { systemCode } from '../../../base/errors.ts';
 import {
   type Command,
@@ -16,7 +17,7 @@ export class Connection {
   private waiting: { resolve(message: Buffer): void; reject(error: Error): void } | undefined;
   private failure: Error | undefined;
 
-  private constructor(private readonly socket: Socket) {
+  constructor(private readonly socket: Duplex) {
     const splitter = new MessageSplitter();
     socket.on('data', (chunk: Buffer) => {
       try {

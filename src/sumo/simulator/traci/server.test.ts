@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterEach, expect, onTestFinished, test } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { until } from '../../../../testing/cli.ts';
 import { temporaryFolder, worldOf } from '../../../../testing/fixtures.ts';
 import { descendantsOf, processes, simulatorsOf } from '../../../../testing/processes.ts';
@@ -13,8 +13,11 @@ import { withSimulation } from '../simulation.ts';
 import { withBackend } from '../toolchain.ts';
 import { encodeMessage, int, text, TYPE } from './codec.ts';
 import * as traci from './commands.ts';
+import { Connection } from './connection.ts';
+import { noListening } from './no-listening.ts';
 import { LOOPBACK, PortPool } from './ports.ts';
 import { Server } from './server.ts';
+import { TetheredProcess } from './tethered-process.ts';
 
 const world = await worldOf('junction');
 const launch = {
@@ -31,6 +34,48 @@ const launch = {
 };
 
 afterEach(() => expect(descendantsOf(process.pid)).toEqual([]));
+
+/** The states of the TCP sockets that a process holds, from the kernel's tables. `0A` is listening. */
+function tcpStatesOf(pid: number) {
+  const held = readdirSync(`/proc/${pid}/fd`).map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`));
+  return readFileSync(`/proc/${pid}/net/tcp`, 'utf8')
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/))
+    .filter((columns) => held.includes(`socket:[${columns[9]}]`))
+    .map((columns) => columns[3]);
+}
+
+describe.runIf(process.platform === 'linux')('other hosts', () => {
+  test('find no port while SUMO waits for its first command', async () => {
+    const options = [...launch.options, '--remote-port=1', '--verbose', '--log', 'waiting.log'];
+    const sumo = new TetheredProcess(launch.program, options, launch.folder, await noListening());
+    onTestFinished(async () => void (await sumo.kill()));
+    const log = join(launch.folder, 'waiting.log');
+    await until(
+      () => existsSync(log) && readFileSync(log, 'utf8').includes('Starting server'),
+      'SUMO is a server',
+    );
+    expect(tcpStatesOf(simulatorsOf(process.pid)[0]!)).toEqual([]);
+    expect(await new Connection(sumo.channel).send([traci.signalIds])).toEqual([['centre']]);
+    await sumo.kill();
+  });
+
+  test.for([
+    ['', false],
+    ['0', false],
+    ['1', true],
+  ] as const)('with GREENFORK_OPEN_PORT="%s", could reach SUMO: %s', async ([value, usesTcp]) => {
+    vi.stubEnv('GREENFORK_OPEN_PORT', value);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const server = await Server.start(launch);
+    try {
+      expect(await server.send([traci.signalIds])).toEqual([['centre']]);
+      expect(tcpStatesOf(simulatorsOf(process.pid)[0]!).length > 0).toBe(usesTcp);
+    } finally {
+      await server.stop();
+    }
+  });
+});
 
 /** A server that has taken a port, and all that it is sent. */
 async function stranger(answer: (socket: Socket) => void) {
@@ -74,7 +119,7 @@ const STRANGERS: Record<string, (socket: Socket) => void> = {
 
 test.for(Object.keys(STRANGERS))('a port is given up when its owner %s', async (kind) => {
   const { port, heard } = await stranger(STRANGERS[kind]!);
-  const server = await Server.start(launch, poolOf(port, port));
+  const server = await Server.startOnPort(launch, poolOf(port, port));
   try {
     expect(await server.send([traci.signalIds])).toEqual([['centre']]);
   } finally {
@@ -88,7 +133,7 @@ test('the tries for a port are bounded', async () => {
   const { port } = await stranger(() => undefined);
   let tries = 0;
   const ports = new PortPool(async () => (tries++, port));
-  await expect(Server.start(launch, ports)).rejects.toMatchObject({
+  await expect(Server.startOnPort(launch, ports)).rejects.toMatchObject({
     blamesInput: false,
     printed: expect.stringMatching(/Address already in use/),
   });

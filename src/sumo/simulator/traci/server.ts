@@ -5,6 +5,7 @@ import { LOADING_TIMEOUT_FACTOR, Watchdog } from '../watchdog.ts';
 import { type Command, ProtocolError, type Results } from './codec.ts';
 import * as traci from './commands.ts';
 import { Connection } from './connection.ts';
+import { noListening } from './no-listening.ts';
 import { PortPool } from './ports.ts';
 import { TetheredProcess } from './tethered-process.ts';
 
@@ -17,6 +18,11 @@ const CONNECT_INTERVAL_MS = 5;
 const NAME_OPTION = 'save-state.prefix';
 
 const sharedPorts = new PortPool();
+
+interface Version {
+  readonly api: number;
+  readonly name: string;
+}
 
 export interface Launch {
   readonly program: string;
@@ -49,25 +55,40 @@ export class Server {
   private connection: Connection | undefined;
   private stall: string | undefined;
 
-  private constructor({ program, options, folder, mayPause }: Launch) {
+  private constructor(
+    { program, options, folder, mayPause }: Launch,
+    launcher?: readonly string[],
+  ) {
     this.watchdog = new Watchdog((seconds) => {
       if (mayPause) return;
       this.stall = `no answer for ${seconds} s`;
       void this.process.kill();
     });
-    this.process = new TetheredProcess(program, options, folder);
+    this.process = new TetheredProcess(program, options, folder, launcher);
+  }
+
+  /** SUMO opens no port, unless the user has allowed that. */
+  static async start(launch: Launch): Promise<Server> {
+    if (process.env.GREENFORK_OPEN_PORT === '1') return Server.startOnPort(launch);
+    // The option makes SUMO a server. Its number is never used.
+    const options = [...launch.options, '--remote-port=1'];
+    const server = new Server({ ...launch, options }, await noListening());
+    server.connection = new Connection(server.process.channel);
+    const [version] = await server.send([traci.version], LOADING_TIMEOUT_FACTOR);
+    return server.checked(version);
   }
 
   /** Starts again on another port if something else got to the port, or to SUMO, first. */
-  static async start(launch: Launch, ports = sharedPorts): Promise<Server> {
+  static async startOnPort(launch: Launch, ports = sharedPorts): Promise<Server> {
     for (let starts = 1; ; starts++) {
       try {
         return await ports.lend(async (port) => {
           const name = randomUUID();
           const options = [...launch.options, `--remote-port=${port}`, `--${NAME_OPTION}=${name}`];
           const server = new Server({ ...launch, options });
-          await server.guard(server.connect(port, name), LOADING_TIMEOUT_FACTOR);
-          return server;
+          return server.checked(
+            await server.guard(server.connect(port, name), LOADING_TIMEOUT_FACTOR),
+          );
         });
       } catch (error) {
         const mayPass = error instanceof ServerFailure && !error.blamesInput && !error.hasHung;
@@ -107,7 +128,7 @@ export class Server {
   }
 
   /** Until the peer has told this process's name, it is asked nothing that changes anything. */
-  private async connect(port: number, name: string): Promise<void> {
+  private async connect(port: number, name: string): Promise<Version> {
     while (this.connection === undefined) {
       await sleep(CONNECT_INTERVAL_MS);
       if (this.hasEnded) throw new Error('it took no connection');
@@ -117,7 +138,12 @@ export class Server {
     void this.process.ended.then(() => this.connection?.close());
     const [told, version] = await this.connection.send([traci.option(NAME_OPTION), traci.version]);
     if (told !== name) throw new ProtocolError(`port ${port} belongs to another SUMO`);
-    if (version.api >= OLDEST_API && version.api <= NEWEST_API) return;
+    return version;
+  }
+
+  private async checked(version: Version): Promise<Server> {
+    if (version.api >= OLDEST_API && version.api <= NEWEST_API) return this;
+    await this.stop();
     const message = `${version.name} speaks TraCI ${version.api}, and Greenfork ${OLDEST_API} to ${NEWEST_API}. Unset SUMO_HOME, or use --backend fork.`;
     throw new GreenforkError('setup', message);
   }
@@ -127,7 +153,6 @@ export class Server {
       return await this.watchdog.watch(wait, timeoutFactor);
     } catch (error) {
       const ending = await this.stop();
-      if (error instanceof GreenforkError) throw error;
       const reason = error instanceof ProtocolError || ending === '' ? messageOf(error) : ending;
       throw new ServerFailure(this.stall ?? reason, this.process.printed, this.stall !== undefined);
     }
