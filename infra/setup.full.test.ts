@@ -1,5 +1,4 @@
-import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname } from 'node:path';
 import { ESLint } from 'eslint';
 import tseslint from 'typescript-eslint';
 import { expect, test } from 'vitest';
@@ -51,7 +50,7 @@ test.for([
   ['a compiler that fails', { 'c++': 'exit 1' }, /could not build.*set CXX/],
 ] as const)('with %s, TraCI is used unless fork is asked for', async ([, scripts, reason]) => {
   const machine = bareMachine(scripts);
-  symlinkSync(sumo, join(machine.env.PATH, 'sumo'));
+  machine.env.SUMO_HOME = dirname(dirname(sumo));
   expect(await noticesOf(generate(), machine)).toEqual([expect.stringMatching(reason)]);
   expect(await refusal(generate('--backend', 'fork'), machine)).toMatch(reason);
 });

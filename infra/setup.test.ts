@@ -24,10 +24,16 @@ test.runIf(process.platform === 'linux')(
       python3: 'echo "No module named pip" >&2; exit 1',
     });
     expect(await refusal(['demo'], machine)).toMatch(
-      /pip failed: No module named pip[^]*sudo dnf install -y gcc-c\+\+ python3-pip/,
+      /has no pip[^]*sudo dnf install -y gcc-c\+\+ python3-pip/,
     );
     expect(await refusal(['evaluate', 'junction', '--policy', 'fixed'], machine)).toMatch(
-      /SUMO was not found.*doctor --fix/,
+      /has no pip[^]*No other SUMO was found.*doctor --fix/,
     );
   },
 );
+
+test('doctor names a SUMO_HOME that does not work', async () => {
+  const { status, stdout } = await launch(['doctor'], { env: { SUMO_HOME: '/nowhere' } }).done;
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/missing SUMO +SUMO_HOME is \/nowhere, but there is no program/);
+});

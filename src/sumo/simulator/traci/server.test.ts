@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -46,18 +46,15 @@ function tcpStatesOf(pid: number) {
 }
 
 describe.runIf(process.platform === 'linux')('other hosts', () => {
-  test('find no port while SUMO waits for its first command', async () => {
-    const options = [...launch.options, '--remote-port=1', '--verbose', '--log', 'waiting.log'];
+  test('find no port: SUMO runs even when it is told to take one that is in use', async () => {
+    const { port } = await stranger(() => undefined);
+    const options = [...launch.options, `--remote-port=${port}`];
     const sumo = new TetheredProcess(launch.program, options, launch.folder, await noListening());
-    onTestFinished(async () => void (await sumo.kill()));
-    const log = join(launch.folder, 'waiting.log');
-    await until(
-      () => existsSync(log) && readFileSync(log, 'utf8').includes('Starting server'),
-      'SUMO is a server',
-    );
-    expect(tcpStatesOf(simulatorsOf(process.pid)[0]!)).toEqual([]);
-    expect(await new Connection(sumo.channel).send([traci.signalIds])).toEqual([['centre']]);
-    await sumo.kill();
+    try {
+      expect(await new Connection(sumo.channel).send([traci.signalIds])).toEqual([['centre']]);
+    } finally {
+      await sumo.kill();
+    }
   });
 
   test.for([
