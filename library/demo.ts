@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { sumBy } from 'es-toolkit';
 import * as z from 'zod';
+import { isLarge } from '../producers/district-jobs.ts';
 import type { RulesName } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
 import { contentId } from '../src/base/hash.ts';
@@ -18,15 +19,24 @@ import { loadScenarios } from './scenarios/load.ts';
 const SIGNAL_SECONDS = 1200;
 const SHORTEST_EPISODE = 30;
 
+const EPISODES = 16;
+
+/** A city takes long to fill and to cut, so its rows are sampled from a few long episodes. */
+const CITY = { episodes: 4, seconds: 900 };
+
 /** The longest spans a whole cycle, and so counts what a road that was cut off pays until its next green. */
 const HORIZONS = [5, 10, 20, 30, 60, 120];
 
 export const demoOptions = {
   scenario: z.string().default('junction'),
-  episodes: integer(1, 100_000).default(16).describe('episodes to generate'),
+  episodes: integer(1, 100_000)
+    .optional()
+    .describe(`episodes to generate (default: ${EPISODES}, or ${CITY.episodes} of a city)`),
   duration: positive(86400, '<seconds>')
     .optional()
-    .describe(`time to record in each (default: ${SIGNAL_SECONDS} ÷ signals)`),
+    .describe(
+      `time to record in each (default: ${SIGNAL_SECONDS} ÷ signals, or ${CITY.seconds} of a city)`,
+    ),
   warmup: generateOptions.warmup,
   steps: integer(1, 1e8).default(1200).describe('GRPO steps'),
   seed: generateOptions.seed.describe('the seed for the episodes and the training'),
@@ -35,19 +45,39 @@ export const demoOptions = {
   workers: workersOption,
 };
 
+type DemoValues = ValuesOf<typeof demoOptions>;
+
 /** The options of the demo's three steps, less the defaults. */
 export interface DemoPlan {
   readonly dataset: string;
+  readonly episodes: number;
   readonly duration: number;
+  readonly districts: true | undefined;
+  readonly sample: number | undefined;
   readonly horizons: readonly number[];
   readonly model: string;
   readonly rules: RulesName | undefined;
   readonly backend: Backend | undefined;
 }
 
-function defaultDuration(worlds: readonly World[]): number {
+function sizeOf(
+  worlds: readonly World[],
+  given: Pick<DemoValues, 'episodes' | 'duration'>,
+): Pick<DemoPlan, 'episodes' | 'duration' | 'districts' | 'sample'> {
   const signals = sumBy(worlds, (world) => world.signals.length);
-  return Math.max(SHORTEST_EPISODE, Math.round(SIGNAL_SECONDS / signals));
+  if (!worlds.some(isLarge)) {
+    const usual = Math.max(SHORTEST_EPISODE, Math.round(SIGNAL_SECONDS / signals));
+    const { episodes = EPISODES, duration = usual } = given;
+    return { episodes, duration, districts: undefined, sample: undefined };
+  }
+  const { episodes = CITY.episodes, duration = CITY.seconds } = given;
+  const share = (EPISODES * SIGNAL_SECONDS) / (CITY.episodes * duration * signals);
+  return {
+    episodes,
+    duration,
+    districts: true,
+    sample: share < 1 ? Number(share.toPrecision(2)) : undefined,
+  };
 }
 
 /** Other settings get another name, so a demo never mixes with an earlier one, and a repeat resumes. */
@@ -61,7 +91,7 @@ function nameFor(label: string, settings: unknown): string {
 
 /** Sizes and names the demo's work by the scenario. */
 export async function planDemo(
-  options: ValuesOf<typeof demoOptions> & StoreValues,
+  options: DemoValues & StoreValues,
   available: Backend,
   report: Reporter,
 ): Promise<DemoPlan> {
@@ -70,7 +100,9 @@ export async function planDemo(
     { backend: available, rules: options.rules },
     report,
   );
-  const { episodes, warmup, steps, seed, duration = defaultDuration(worlds) } = options;
+  const { warmup, steps, seed } = options;
+  const size = sizeOf(worlds, options);
+  const { episodes, duration } = size;
   const rules = options.rules === 'cycle' ? undefined : options.rules;
   const backend = available === 'fork' ? undefined : available;
   const contents = worlds.map(({ hash, toolchain }) => [hash, toolchain.sumoVersion]);
@@ -78,5 +110,5 @@ export async function planDemo(
   const label = worlds.length === 1 ? at(worlds, 0).scenario.name : 'demo';
   const dataset = nameFor(label, [contents, episodes, duration, warmup, seed, ...flags]);
   const model = join(options.store, 'models', `${dataset}-${steps}`);
-  return { dataset, duration, horizons: HORIZONS, model, rules, backend };
+  return { ...size, dataset, horizons: HORIZONS, model, rules, backend };
 }

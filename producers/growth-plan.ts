@@ -34,6 +34,9 @@ const WARMUP_SECONDS = 120;
 /** Enough to keep a few workers busy, and to hold some seeds out of training. */
 const MIN_EPISODES = 6;
 
+/** A run of a city is dear, and its districts keep any number of workers busy. */
+const MIN_CITY_EPISODES = 3;
+
 export interface RoundRequest extends Pick<LabelRequest, 'horizons' | 'shareBeyond'> {
   readonly rules: RulesName;
   readonly rows: number;
@@ -43,6 +46,8 @@ export interface RoundRequest extends Pick<LabelRequest, 'horizons' | 'shareBeyo
   readonly exploration: number;
   readonly policyId: string;
   readonly continuationId: string;
+  /** The worlds to label by districts. */
+  readonly cities: readonly World[];
 }
 
 /** Episodes that give about `rows` rows, shared evenly among the worlds, in traffic that is the round's own. */
@@ -62,9 +67,9 @@ export function planRound(
     const seconds =
       request.rules === 'free' ? paceOf(at(signals, 0).plan).interval : CYCLE_SECONDS_A_DECISION;
     const decisions = (duration * signals.length) / seconds;
-    const episodes = Math.ceil(
-      Math.max(MIN_EPISODES / worlds.length, rows / (MAX_SAMPLE * decisions)),
-    );
+    const districts = request.cities.includes(world);
+    const fewest = districts ? MIN_CITY_EPISODES : MIN_EPISODES;
+    const episodes = Math.ceil(Math.max(fewest / worlds.length, rows / (MAX_SAMPLE * decisions)));
     const sample = Number((rows / episodes / decisions).toPrecision(2));
     return range(episodes).flatMap((episode) => {
       const seed = Math.floor(
@@ -79,6 +84,7 @@ export function planRound(
         duration,
         sample,
         focus: 'doubt',
+        districts,
       });
     });
   });

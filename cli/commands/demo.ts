@@ -22,10 +22,10 @@ function storeFlags(options: StoreValues): Partial<StoreValues> {
 
 /** Calls three verbs as a program would, and shows the command that stands for each. */
 const demo = verb('demo', demoOptions, async (options, report) => {
-  const { scenario, episodes, warmup, steps, seed, seeds, workers } = options;
+  const { scenario, warmup, steps, seed, seeds, workers } = options;
   const toolchain = await setUp(report);
   const plan = await planDemo(options, toolchain.backend, report);
-  const { dataset, duration, horizons, model, rules, backend } = plan;
+  const { dataset, episodes, duration, districts, sample, horizons, model, rules, backend } = plan;
   const store = storeFlags(options);
   const announce = (title: string, line: string): void => report.notify(`\n${title}\n$ ${line}`);
 
@@ -34,6 +34,8 @@ const demo = verb('demo', demoOptions, async (options, report) => {
     episodes,
     duration,
     warmup,
+    districts,
+    sample,
     horizons,
     seed,
     workers,

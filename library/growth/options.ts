@@ -12,6 +12,7 @@ import {
   positive,
   SEED,
   text,
+  toggle,
   type ValuesOf,
 } from '../options/kinds.ts';
 import {
@@ -57,6 +58,8 @@ export const growOptions = {
     .describe(
       `${optionInfo(LABELLING.horizons).help} (default: ${String(GROWTH_HORIZONS.cycle)}; ${String(GROWTH_HORIZONS.free)} under free rules)`,
     ),
+  districts: toggle().describe('label by districts, even on a small network'),
+  wholeNetwork: toggle().describe('label the whole network at once, even a large one'),
   shareBeyond: LABELLING.shareBeyond.optional(),
   reward: REWARD.optional().describe(`${REWARD_HELP} (default: delay and queue at every horizon)`),
   rewardSql: rewardSqlOption,

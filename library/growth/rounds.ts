@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pick } from 'es-toolkit';
 import * as z from 'zod';
 import { planRound } from '../../producers/growth-plan.ts';
-import { readEpisodes } from '../../producers/stored-episode.ts';
+import { finishedCities, readEpisodes } from '../../producers/stored-episode.ts';
 import { greedy } from '../../src/signals/control/greedy.ts';
 import { summariesOf } from '../../src/signals/episode/comparison.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
@@ -15,7 +15,7 @@ import { languageOptions } from '../options/language.ts';
 import type { NamedPolicy } from '../policies.ts';
 import { trainController } from '../training/signal-model.ts';
 import { bestOf, type Growth, overallDelay, type PolicyScore, type Round } from './record.ts';
-import type { GrowthContext } from './settings.ts';
+import { citiesOf, type GrowthContext } from './settings.ts';
 
 /** Runs a policy on the validation seeds. */
 export async function validatePolicy(
@@ -69,14 +69,16 @@ async function growRows(
   const { workspace, worlds, settings } = context;
   const episodes = planRound(worlds, round, {
     ...settings,
+    cities: citiesOf(context),
     policyId: driver.policy.id,
     continuationId: continuation.policy.id,
   });
   const tagged = await versionOfRound(context, round);
   if (tagged) {
     const ids = episodes.map(({ id }) => id);
-    const present = await readEpisodes(tagged, ids);
-    return ids.every((id) => present.has(id))
+    const whole = await readEpisodes(tagged, ids);
+    const cut = await finishedCities(tagged);
+    return episodes.every(({ id, byDistricts }) => (byDistricts ? cut : whole).has(id))
       ? { round, version: tagged }
       : growRows(context, round + 1, driver, continuation);
   }

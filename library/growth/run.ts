@@ -19,15 +19,17 @@ import {
   writeGrowth,
 } from './record.ts';
 import { nextRound, validatePolicy, versionOfRound } from './rounds.ts';
-import type { GrowthContext } from './settings.ts';
+import { citiesOf, type GrowthContext } from './settings.ts';
 
-async function settingsIdOf({ workspace, settings, worlds }: GrowthContext): Promise<string> {
+async function settingsIdOf(context: GrowthContext): Promise<string> {
+  const { workspace, settings, worlds } = context;
   const start = await workspace.policies.named(settings.from, settings.rules);
   const scenarios = worlds.map((world) => [
     world.hash,
     plansHashOf(world),
     world.toolchain.sumoVersion,
     world.toolchain.backend,
+    citiesOf(context).includes(world),
   ]);
   const determining = pick(settings, [
     'dataset',

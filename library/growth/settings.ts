@@ -1,3 +1,4 @@
+import { isLarge } from '../../producers/district-jobs.ts';
 import { GROWTH_HORIZONS, growthReward } from '../../producers/growth-plan.ts';
 import { QUEUE_HORIZON } from '../../schemas/signals.ts';
 import { refuse } from '../../src/base/errors.ts';
@@ -52,7 +53,17 @@ async function modelOf({ from, rules, view }: GrowValues): Promise<'mlp' | Signa
   return features !== undefined && seen === viewFor(rules, view).name ? model : 'mlp';
 }
 
+/** The worlds that are labelled by districts. */
+export function citiesOf({ worlds, settings }: GrowthContext): World[] {
+  const { districts, wholeNetwork, shareBeyond = 0 } = settings;
+  return wholeNetwork
+    ? []
+    : worlds.filter((world) => districts || (isLarge(world) && shareBeyond === 0));
+}
+
 export async function growthSettings(options: GrowValues): Promise<GrowthSettings> {
+  if (options.districts && options.wholeNetwork)
+    refuse('--districts and --whole-network contradict each other. Leave one out.');
   const { horizons = [...GROWTH_HORIZONS[options.rules]] } = options;
   return {
     ...options,

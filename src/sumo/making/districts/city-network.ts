@@ -1,4 +1,6 @@
 import { group } from 'd3-array';
+import { uniq } from 'es-toolkit';
+import { at } from '../../../base/collections.ts';
 import { parseScenarioFile, type ScenarioFile } from '../../scenario/scenario-file.ts';
 import type { XmlElement } from '../../scenario/xml.ts';
 
@@ -91,10 +93,19 @@ export function readCityNetwork(file: ScenarioFile): CityNetwork {
   return { root: { ...root, children: general }, roads, roadsAt, partsOf, signalAt };
 }
 
-/** The indices of the lanes of `road` that lead on to `next`. */
-export function lanesTowards({ partsOf }: CityNetwork, road: Road, next: Road): number[] {
-  const lanes = (partsOf.get(road.to) ?? [])
-    .filter(({ attributes }) => attributes.from === road.id && attributes.to === next.id)
-    .map(({ attributes }) => Number(attributes.fromLane));
-  return [...new Set(lanes)];
+/**
+ * The indices of the lanes of a way's first road from which it can be driven with the fewest changes
+ * of lane. Drivers make for those early, so a queue may fill one lane of a wide road.
+ */
+export function lanesFor({ partsOf }: CityNetwork, way: readonly Road[]): number[] {
+  let onward: number[] = [];
+  for (let index = way.length - 2; index >= 0; index--) {
+    const road = at(way, index);
+    const links = (partsOf.get(road.to) ?? [])
+      .map(({ attributes }) => attributes)
+      .filter(({ from, to }) => from === road.id && to === at(way, index + 1).id);
+    const direct = links.filter(({ toLane }) => onward.includes(Number(toLane)));
+    onward = uniq((direct.length > 0 ? direct : links).map(({ fromLane }) => Number(fromLane)));
+  }
+  return onward.sort((a, b) => a - b);
 }

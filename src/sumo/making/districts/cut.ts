@@ -61,8 +61,8 @@ export function cutDistricts(city: Scenario, { routes, span, programs }: CityRun
   const districtOf = ({ signals, junctions, approaches }: Extent): District => {
     const roads = roadsAround(network, junctions);
     const visitors = new Set([...roads].flatMap((road) => usersOf.get(road) ?? []));
-    const visits = visitsTo(visitors, junctions, roads);
-    const gates = gatesFor(network, visits.flatMap(departureOf));
+    const visits = visitsTo(network, visitors, junctions, roads);
+    const gates = gatesFor(visits.flatMap(departureOf));
     const additions = [
       ...signals.flatMap((id) => programs.get(id) ?? []),
       ...gates.flatMap(stubOf),

@@ -1,21 +1,19 @@
 /**
  * A road out of a district would never fill, since vehicles vanish at its end. So where it did fill
- * in the city, each turn at its end gets a gate: a short stub of road whose speed limit is 0 for as
- * long as that turn stood still in the city. The queue before it is real, and counts as delay.
+ * in the city, each exit from it gets a gate: a short stub of road whose speed limit is 0 for as
+ * long as that exit stood still in the city. The queue before it is real, and counts as delay.
  */
 import { group } from 'd3-array';
+import { takeWhile } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
 import { element, withAttributes, type XmlElement } from '../../scenario/xml.ts';
-import {
-  type CityNetwork,
-  lanesOf,
-  lanesTowards,
-  type Road,
-  VEHICLE_SPACE,
-} from './city-network.ts';
+import { type CityNetwork, lanesFor, lanesOf, type Road, VEHICLE_SPACE } from './city-network.ts';
 import { crowdedTimes, type Stay } from './journeys.ts';
 
-/** A turn fills its road once its vehicles cover this share of its lanes. */
+/** Drivers choose their lanes for the roads that begin within this many metres. */
+const LOOK_AHEAD = 600;
+
+/** An exit is full once its vehicles cover this share of its lanes. */
 const FULL_SHARE = 0.6;
 
 /**
@@ -32,23 +30,32 @@ const SHORTEST_CLOSURE = 3;
 const STUB_LENGTH = 20;
 export const STUB_ARRIVAL = 2;
 
-/** A vehicle's time on a road out of a district, and the road that it wanted next. */
-export interface Departure extends Stay {
-  readonly road: Road;
-  readonly next: Road;
-}
-
-export interface Gate {
-  /** Of its stub. */
+/** A way out of a district: the lanes of a road that lead to one next road, and on along a route. */
+export interface Exit {
+  /** Also that of its gate's stub. */
   readonly id: string;
   readonly road: Road;
-  /** The indices of the road's lanes that lead to it. */
+  /** Indices. */
   readonly lanes: readonly number[];
+}
+
+/** A vehicle's time on a road out of a district. */
+export interface Departure extends Stay {
+  readonly exit: Exit;
+}
+
+export interface Gate extends Exit {
   readonly closures: readonly Stay[];
 }
 
-export function gateId(road: Road, next: Road): string {
-  return `${road.id}~${next.id}`;
+/** The exit that a vehicle takes, given its route from the district's last road on. */
+export function exitFor(network: CityNetwork, route: readonly Road[]): Exit | undefined {
+  let metres = 0;
+  const ahead = takeWhile(route.slice(1), ({ length }) => (metres += length) - length < LOOK_AHEAD);
+  const road = at(route, 0);
+  const lanes = lanesFor(network, [road, ...ahead]);
+  if (lanes.length === 0) return undefined;
+  return { id: `${road.id}~${at(ahead, 0).id}~${lanes.join('+')}`, road, lanes };
 }
 
 /** The times at which a vehicle could have reached the road's end, and none left. */
@@ -67,24 +74,24 @@ function standstills(stays: readonly Stay[], road: Road): Stay[] {
   return closures.reverse();
 }
 
-/** A gate for every turn of each road that filled. */
-export function gatesFor(network: CityNetwork, departures: readonly Departure[]): Gate[] {
+/** A gate for every exit of each road that filled. */
+export function gatesFor(departures: readonly Departure[]): Gate[] {
   const byRoad = group(
     departures,
-    ({ road }) => road,
-    ({ next }) => next,
+    ({ exit }) => exit.road,
+    ({ exit }) => exit.id,
   );
-  return [...byRoad].flatMap(([road, turns]) => {
-    const gates = [...turns].map(([next, stays]): Gate => {
-      const lanes = lanesTowards(network, road, next);
-      const full = crowdedTimes(stays, (FULL_SHARE * road.length * lanes.length) / VEHICLE_SPACE);
+  return [...byRoad].flatMap(([road, exits]) => {
+    const gates = [...exits.values()].map((stays): Gate => {
+      const { exit } = at(stays, 0);
+      const room = (road.length * exit.lanes.length) / VEHICLE_SPACE;
+      const full = crowdedTimes(stays, FULL_SHARE * room);
       const closures = standstills(stays, road).filter(({ from, until }) =>
         full.some((time) => from - BUILD_UP_SECONDS <= time && time <= until + BUILD_UP_SECONDS),
       );
-      return { id: gateId(road, next), road, lanes, closures };
+      return { ...exit, closures };
     });
-    const usable = gates.filter(({ lanes }) => lanes.length > 0);
-    return usable.some(({ closures }) => closures.length > 0) ? usable : [];
+    return gates.some(({ closures }) => closures.length > 0) ? gates : [];
   });
 }
 

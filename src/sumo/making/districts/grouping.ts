@@ -1,11 +1,14 @@
 import { sumBy } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
-import { APPROACH_RANGE, NEIGHBOUR_RANGE } from '../../simulator/simulator.ts';
+import { APPROACH_RANGE } from '../../simulator/simulator.ts';
 import { type CityNetwork, type Road, VEHICLE_SPACE } from './city-network.ts';
 import { crowdedTimes, type Journey, roadsReached, type Stay } from './journeys.ts';
 
 /** Junctions up to this many metres after a signal are kept, since a queue at one reaches back to it. */
 const EXIT_RANGE = 100;
+
+/** In metres. What a signal does takes longer than a horizon to be felt further away than this. */
+const LONGEST_CORRIDOR = 800;
 
 /** A queue that covers this share of the way between two signals is taken to reach the first. */
 const REACHING_SHARE = 0.5;
@@ -88,7 +91,7 @@ function surveyTraffic(
         catchment.approaches++;
       }
       const between = previous ? roads.slice(previous.index + 1, index + 1) : [];
-      if (previous && sumBy(between, ({ length }) => length) <= NEIGHBOUR_RANGE) {
+      if (previous && sumBy(between, ({ length }) => length) <= LONGEST_CORRIDOR) {
         const key = JSON.stringify([previous.signal, signal]);
         const corridor: Corridor = corridors.get(key) ?? {
           signals: [previous.signal, signal],

@@ -1,8 +1,8 @@
 import { pick } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
 import { element, withAttributes, type XmlElement } from '../../scenario/xml.ts';
-import type { Road } from './city-network.ts';
-import { type Departure, gateId, STUB_ARRIVAL } from './gates.ts';
+import type { CityNetwork, Road } from './city-network.ts';
+import { type Departure, type Exit, exitFor, STUB_ARRIVAL } from './gates.ts';
 import { type Journey, roadsReached, timeOrNever } from './journeys.ts';
 
 /** About how long a vehicle takes through the junction before a district, in seconds. */
@@ -30,6 +30,8 @@ export interface Visit {
   readonly journey: Journey;
   readonly first: number;
   readonly last: number;
+  /** Of a vehicle whose route goes on beyond the district. */
+  readonly exit: Exit | undefined;
 }
 
 /** The junction at which one road leads to the next. People also walk against a road's direction. */
@@ -41,6 +43,7 @@ function junctionBetween({ isWalk, roads }: Journey, index: number): string {
 
 /** Every visit that `journeys` pay to the district with these junctions and roads. */
 export function visitsTo(
+  network: CityNetwork,
   journeys: Iterable<Journey>,
   junctions: ReadonlySet<string>,
   roads: ReadonlySet<Road>,
@@ -54,8 +57,9 @@ export function visitsTo(
       if (!roads.has(at(journey.roads, first))) continue;
       let last = first;
       while (goesOn(last)) last++;
+      const exit = journey.isWalk ? undefined : exitFor(network, journey.roads.slice(last));
       // A walk along one sidewalk is in nobody's way.
-      if (last > first || !journey.isWalk) visits.push({ journey, first, last });
+      if (last > first || !journey.isWalk) visits.push({ journey, first, last, exit });
       first = last;
     }
   }
@@ -75,13 +79,12 @@ function stopsBetween({ traveller }: Journey, from: number, until: number): XmlE
 }
 
 /** How a vehicle left the district, if it did. One that made a stop on the way out says nothing of queues. */
-export function departureOf({ journey, last }: Visit): Departure[] {
-  const next = journey.roads[last + 1];
+export function departureOf({ journey, last, exit }: Visit): Departure[] {
   const from = at(journey.times, last);
   const until = at(journey.times, last + 1);
-  if (journey.isWalk || !next || from === Infinity) return [];
+  if (!exit || from === Infinity) return [];
   if (stopsBetween(journey, from, until).length > 0) return [];
-  return [{ road: at(journey.roads, last), next, from, until }];
+  return [{ exit, from, until }];
 }
 
 /** A stop lasts as long as it did in the city, whatever timetable or passenger it waited for there. */
@@ -92,19 +95,18 @@ function stopAsMade({ attributes }: XmlElement): XmlElement {
 }
 
 function vehicleOf(visit: Visit, id: string, gates: ReadonlySet<string>): XmlElement {
-  const { journey, first, last } = visit;
+  const { journey, first, last, exit } = visit;
   const { attributes } = journey.traveller;
-  const next = journey.roads[last + 1];
-  const gate = next && gateId(at(journey.roads, last), next);
-  const stub = gate !== undefined && gates.has(gate) ? [gate] : [];
+  const stub = exit && gates.has(exit.id) ? [exit.id] : [];
   const edges = [...journey.roads.slice(first, last + 1).map((road) => road.id), ...stub];
   const start =
     first === 0
       ? pick(attributes, ['departLane', 'departPos', 'departSpeed'])
       : { departLane: 'best', departPos: 0, departSpeed: 'max' };
-  const end = next
-    ? { arrivalPos: stub.length > 0 ? STUB_ARRIVAL : undefined }
-    : pick(attributes, ['arrivalLane', 'arrivalPos', 'arrivalSpeed']);
+  const end =
+    last + 1 < journey.roads.length
+      ? { arrivalPos: stub.length > 0 ? STUB_ARRIVAL : undefined }
+      : pick(attributes, ['arrivalLane', 'arrivalPos', 'arrivalSpeed']);
   const stops = stopsBetween(journey, at(journey.times, first), at(journey.times, last + 1));
   return element(
     'vehicle',
