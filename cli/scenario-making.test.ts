@@ -48,6 +48,7 @@ test('an extract with counts prints the fit and the credit, and runs under any n
     ['scenario', 'create', 'Köln, 100%', ...files, '--duration', '600'],
     { cwd },
   ).done;
+  expect(stdout).toMatch(/Places: +1 \(edges 10\)\nTime: +00:00 to 00:10\nTotal: +67 vehicles/);
   expect(stdout).toMatch(
     /Simulated: 1 of 1 counts have a GEH below 5[^]*OpenStreetMap contributors/,
   );

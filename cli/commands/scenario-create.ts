@@ -6,7 +6,7 @@ import {
 import { at } from '../../src/base/collections.ts';
 import { shellWord } from '../../src/base/format.ts';
 import { command } from '../command.ts';
-import { fitReport } from '../text/count-fit.ts';
+import { fitReport, summaryReport } from '../text/count-fit.ts';
 import { formatTable } from '../text/table.ts';
 
 function randomText(created: readonly RandomScenario[]): string[] {
@@ -17,9 +17,12 @@ function randomText(created: readonly RandomScenario[]): string[] {
   return [formatTable(columns, rows)];
 }
 
-function osmText({ signals, vehicles, counts, credit }: OsmScenario, out: string): string[] {
+function osmText(scenario: OsmScenario, out: string): string[] {
+  const { signals, vehicles, counts, countSummary, credit } = scenario;
   const table = formatTable(['path', 'signals', 'vehicles'], [[out, signals, vehicles]]);
-  return counts.length > 0 ? [table, fitReport(counts), credit] : [table, credit];
+  return countSummary
+    ? [table, summaryReport(countSummary), fitReport(counts), credit]
+    : [table, credit];
 }
 
 export default command({

@@ -1,8 +1,30 @@
-import type { CountFit } from '../../library/scenarios/create.ts';
+import type { CountFit, CountSummary } from '../../library/scenarios/create.ts';
 import { at, mean } from '../../src/base/collections.ts';
+import { DAY } from '../../src/sumo/making/osm/counts/cells.ts';
+import { clockName } from '../../src/sumo/making/osm/counts/times.ts';
 import { formatTable } from './table.ts';
 
 const GOOD_GEH = 5;
+const MAX_LISTED = 12;
+
+function listed(items: readonly string[]): string {
+  const more = items.length > MAX_LISTED ? `, and ${items.length - MAX_LISTED} more` : '';
+  return items.slice(0, MAX_LISTED).join(', ') + more;
+}
+
+/** What was understood of a file of traffic counts. */
+export function summaryReport(summary: CountSummary): string {
+  const { places, begin, end, total, days, unusedColumns, notes } = summary;
+  const edges = listed(places.map((place) => place.join(' to ')));
+  return [
+    `Places:    ${places.length} (edges ${edges})`,
+    `Time:      ${clockName(begin)} to ${clockName(end)}${end > DAY ? ' the next day' : ''}`,
+    ...(days.length > 0 ? [`Days:      ${listed(days)}`] : []),
+    `Total:     ${Math.round(total)} vehicles counted`,
+    ...(unusedColumns.length > 0 ? [`Not used:  ${unusedColumns.join(', ')}`] : []),
+    ...notes.map((note) => `Note:      ${note}`),
+  ].join('\n');
+}
 
 /** How well a scenario's demand meets the traffic counts that it was fitted to. */
 export function fitReport(fits: readonly CountFit[]): string {

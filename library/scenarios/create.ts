@@ -27,6 +27,7 @@ import type { Reporter } from '../reporter.ts';
 import { verb } from '../verb.ts';
 
 export type { CountFit } from '../../src/sumo/making/osm/create.ts';
+export type { CountSummary } from '../../src/sumo/making/osm/counts/read.ts';
 
 const MAX_SIGNALS = 1024;
 

@@ -105,6 +105,11 @@ async function* rowsOf(
   }
 }
 
+/** What stands above the header. */
+export function csvHeading(text: Buffer, kind: CsvKind): string {
+  return text.toString('utf8', 0, findHeader(text, kind).line.start);
+}
+
 /** The header, and then every row that is not empty, of a file as a spreadsheet may save it. */
 export async function* csvRows(text: Buffer, kind: CsvKind): AsyncGenerator<Row> {
   const header = findHeader(text, kind);

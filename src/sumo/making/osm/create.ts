@@ -6,8 +6,8 @@ import type { Span } from '../../scenario/demand.ts';
 import { type Created, createFolder, scenarioName, writeScenario } from '../folder.ts';
 import { findTools } from '../tools.ts';
 import { CARS_ONLY, routeFile } from '../traffic.ts';
-import type { Place } from './count-places.ts';
-import { readCounts } from './counts.ts';
+import type { Place } from './counts/places.ts';
+import { type CountSummary, readCounts } from './counts/read.ts';
 import { fitDemand, randomDemand, simulateCounts } from './demand.ts';
 import { geh } from './fit.ts';
 import { badExtract, importExtract, noRoads } from './import.ts';
@@ -43,6 +43,8 @@ export interface CountFit extends Span {
 export interface CreatedFromOsm extends Created {
   readonly seed: number;
   readonly counts: readonly CountFit[];
+  /** What was understood of the file of counts, if there is one. */
+  readonly countSummary: CountSummary | null;
 }
 
 /** Makes a scenario from an OpenStreetMap extract, in the new folder `out`. */
@@ -63,14 +65,13 @@ export async function createFromOsm(
       const message = `${osm} has no junction with traffic signals on its largest connected set of roads. Export an area in which one has a node tagged highway=traffic_signals.`;
       throw new GreenforkError('no-signals', message);
     }
-    const counts =
-      recipe.counts === undefined ? [] : await readCounts(recipe.counts, network, recipe.duration);
+    const { counts, summary } =
+      recipe.counts === undefined
+        ? { counts: [], summary: null }
+        : await readCounts(recipe.counts, network, recipe.duration);
 
     report(0.2, `finding routes on ${network.edges.size} edges`);
-    const places = new Map(
-      counts.flatMap((count) => count.places).map((place) => [String(place), place]),
-    );
-    const routes = await sampleRoutes(tools, xml, network, [...places.values()], random);
+    const routes = await sampleRoutes(tools, xml, network, summary?.places ?? [], random);
     const flows = levelRoutes(routes, network, load);
     if (sum(flows) === 0)
       throw badExtract(osm, 'has no route through a signal', 'Export a wider area.');
@@ -115,6 +116,7 @@ export async function createFromOsm(
       vehicles: trips.length,
       seed,
       counts: fits,
+      countSummary: summary,
     };
   });
 }

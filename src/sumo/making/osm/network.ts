@@ -17,7 +17,8 @@ export interface Edge {
   /** From its start to its end, in degrees clockwise from north. */
   readonly heading: number;
   readonly previous: Set<Edge>;
-  readonly next: Set<Edge>;
+  /** With the `dir` of the connection to each, such as `l` for left. */
+  readonly next: Map<Edge, string>;
 }
 
 /** A lane at the end of an edge. */
@@ -67,7 +68,7 @@ function edgeOf({ attributes, children }: XmlElement): Edge {
     to,
     lanes: lanes.length,
     previous: new Set(),
-    next: new Set(),
+    next: new Map(),
     highway: /highway\.([a-z]+)/.exec(type)?.[1] ?? '',
     ways: (origins?.attributes.value ?? id).split(' ').map((way) => /\d+/.exec(way)?.[0] ?? ''),
     length: Number(length),
@@ -109,7 +110,7 @@ export function parseNetwork(xml: string): RoadNetwork {
   for (const { turn } of links) widths.set(turn, (widths.get(turn) ?? 0) + 1);
   const stopLines = new Map<string, StopLine>();
   for (const { link, from, to, turn } of links) {
-    from.next.add(to);
+    from.next.set(to, link.attributes.dir ?? '');
     to.previous.add(from);
     const program = programs.get(link.attributes.tl);
     const lane = `${from.id} ${link.attributes.fromLane ?? ''}`;
