@@ -95,6 +95,7 @@ export function splitUnit(text: string): Unit & { isCount: boolean; rest: string
   let per: number | undefined;
   const period = /\b(?:(\d{1,3}) )?([a-z]+)\b/g;
   const words = wordsOf(text)
+    .replace(/motor (?=cycle|bike)/, 'motor')
     .replace(period, (match: string, times: string | undefined, word: string) => {
       const seconds = secondsIn(word);
       if (seconds === undefined) return match;
@@ -126,12 +127,14 @@ export function parseUnit(texts: readonly string[]): Unit {
 }
 
 const COMPASS = 'n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw'.split(' ');
+const IN_ENGLISH: Record<string, string> = { nord: 'n', ost: 'e', est: 'e', sud: 's', ouest: 'w' };
 
 /** Degrees clockwise from north. `from north` heads south, and so does a plain `N` if `isOrigin`. */
 export function headingOf(cell: string, isOrigin = false): number | undefined {
   const words = wordsOf(cell).replace(/^(from )?(north|south|east|west|[nsew]) to /, 'to ');
   const point = words
     .replace(/\b(from|to|towards?|heading|the|approach|arm|leg|per)\b/g, '')
+    .replace(/nord|ost|sud|ouest|\best/g, (word) => IN_ENGLISH[word] ?? word)
     .replace(/orth|outh|ast|est|bound|wards?|bd?$| /g, '');
   const degrees = Number(/^(\d+(\.\d+)?) ?(°|deg(rees)?)?$/i.exec(cell.replace(',', '.'))?.[1]);
   const heading = COMPASS.includes(point) ? 22.5 * COMPASS.indexOf(point) : degrees;
@@ -178,7 +181,9 @@ export function movementOf(cell: string): { direction: string; turn: Turn } | un
 const NOT_MOTOR =
   /^(non motor\w*|(pedal |push )?(bi)?(cycl(e|ist)|bike)s?|pcl|e (bike|scooter)s?|ped(estrian)?s?|foot|walk(ing)?|cycling|trams?|rad|fahrrad|fussganger|velos?)$/;
 const MOTOR =
-  /\b(cars?|passenger|autos?|taxis?|vans?|[lmho]g?vs?|[lh][cd]vs?|psvs?|(mini)?bus(s?es)?|coach(es)?|trucks?|lorry|lorries|lights?|mediums?|heavy|heavies|rigids?|artic(s|ulated)?|trailers?|motor ?(cycle|bike)s?|mcl?|mopeds?|[pl]kw|krad|others?)\b|^(class )?\d\d?$/;
+  /^(cars?|passenger|autos?|taxis?|vans?|[lmho]g?vs?|[lh][cd]vs?|psvs?|(mini)?bus(s?es)?|coach(es)?|trucks?|lorry|lorries|lights?|mediums?|heavy|heavies|rigids?|artic(s|ulated)?|trailers?|motor(cycle|bike)?s?|mcl?|mopeds?|[pl]kw|krad|others?|\d\d?)$/;
+const WITHIN_CLASS =
+  /^(and|or|per|more|class|veh(icles?)?|goods|duty|commercial|private|single|unit|axles?|two|wheeled|cycles?)$/;
 
 /** Only motor vehicles are simulated. A total may or may not include the others. */
 export function classOf(cell: string): 'motor' | 'other' | 'total' | undefined {
@@ -186,6 +191,6 @@ export function classOf(cell: string): 'motor' | 'other' | 'total' | undefined {
   if (NOT_MOTOR.test(words)) return 'other';
   if (/^((all|total|sum|motor|veh(icles?)?|classes|traffic|kfz)( |$))*$/.test(words))
     return 'total';
-  // `All HGVs` is the sum of some other classes, and nothing tells of which.
-  return MOTOR.test(words) && !isTotal(cell) ? 'motor' : undefined;
+  const kinds = words.split(' ').filter((word) => !WITHIN_CLASS.test(word));
+  return kinds.length > 0 && kinds.every((word) => MOTOR.test(word)) ? 'motor' : undefined;
 }

@@ -48,7 +48,7 @@ export const NEEDED = 'It needs the columns count, and edge or way.';
 
 /** A title without spaces, and without a remark or a unit of time at its end. */
 function nameOf(title: string): string {
-  return wordsOf(title.replace(/[([].*[)\]]/, ''))
+  return wordsOf(title.replace(/[([](?!.*from).*[)\]]/i, ''))
     .replace(/(?<=.) (in )?(s|secs?|seconds|mins?|minutes|h|hours|deg|degrees|local|utc)$/, '')
     .replaceAll(' ', '');
 }
@@ -69,7 +69,7 @@ const isDate = (cell: string): boolean => splitTimes(cell).dates.length > 0;
 const isLength = (cell: string): boolean => /^(PT)?\d+[ -]?(m|mins?|minutes?|hours?)$/i.test(cell);
 const isRate = (cell: string): boolean => {
   const { per, isPcu, rest } = splitUnit(cell);
-  return (per !== undefined || isPcu) && rest === '' && /\/|per|^\p{L}{3,}/iu.test(cell);
+  return (per !== undefined || isPcu) && rest === '' && /\/|per|veh|vp[hd]|pc[ue]|adt/i.test(cell);
 };
 const hasEnd = (fields: Fields): boolean =>
   fields.has('end') ||
@@ -98,7 +98,7 @@ const RULES: readonly (readonly [Field, RegExp, Test?])[] = [
   ['direction', /^(bearing|azimuth|towards?)$/],
   [
     'approach',
-    /^(from|approach|arm|leg|origin|entry|comingfrom)(arm|leg|dir|direction)?$/,
+    /^(from|approach|arm|leg|origin|entry|comingfrom)(arm|leg|dir|direction)?$|^dir(ection)?(coming)?from$/,
     any(isCompass),
   ],
   [
@@ -120,11 +120,7 @@ const RULES: readonly (readonly [Field, RegExp, Test?])[] = [
   [
     'begin',
     PERIOD,
-    any(
-      (cell) =>
-        (holdsClock(cell) && !isLength(cell) && !/^00?:|^0?1:00$|^\d+ ?h/.test(cell)) ||
-        /\d ?[-–] ?\d/.test(cell),
-    ),
+    any((cell) => (holdsClock(cell) && !/^\d+ ?h$/.test(cell)) || /^0\d{3}$/.test(cell)),
   ],
   ['begin', /^date$/, any((cell) => holdsClock(cell) && !/[ T]00?:00/.test(cell))],
   ['duration', /^(count)?(duration|dauer|minutes|mins|seconds|hours)$|^(interval|period)length$/],
@@ -133,10 +129,13 @@ const RULES: readonly (readonly [Field, RegExp, Test?])[] = [
     PERIOD,
     (column, fields) => !hasEnd(fields) && any((cell) => /^(PT)?\d/.test(cell))(column, fields),
   ],
-  ['date', /^(count|survey|start|begin|from)?(date|datum)$/],
-  ['date', /^day$/, any(isDate)],
+  [
+    'date',
+    /^(count|survey|start|begin|from)?(date|datum|day)$/,
+    any((cell) => isDate(cell) || /^\d{5,8}$/.test(cell)),
+  ],
   ['endDate', /^(end|to)date$/],
-  ['day', /^(day|weekday|dayofweek|tag)$/, any(Boolean)],
+  ['day', /^(date|datum|day|weekday|dayofweek|tag)$/, any(Boolean)],
   ['to', /^(turn(ing|s)?)?(in)?to(edge|(osm)?way)?(id)?$/],
   [
     'to',
@@ -148,42 +147,53 @@ const RULES: readonly (readonly [Field, RegExp, Test?])[] = [
   ['class', /^(veh(icle)?|v)(class|type|category)$/],
   ['class', /^(class(ification)?|category|type|mode|vehicle)$/, any(isClass)],
   ['unit', /^(count|flow|volume)?(units?|uom|einheit)$/],
+  ['unit', /^per$/],
   ['unit', /./, all(isRate)],
-  ['halfOfDay', /./, any((cell) => /^p\.?m\.?( peak)?$/i.test(cell))],
+  [
+    'halfOfDay',
+    /period|peak|ampm|amperpm|time|session/,
+    any((cell) => /^p\.?m\.?( peak)?$/i.test(cell)),
+  ],
 ];
 
 /** Never looked into, so that any column can be set aside by its title. */
 const REMARKS =
-  /^(notes?|remarks?|comments?|description)\b|^((street|road|site) ?)?name$|^(street|road)$/;
+  /^(notes?|remarks?|comments?|description|(last )?(updated|modified)|created)\b|^((street|road|site) ?)?name$|^(street|road)$/;
 /** Words in the titles of numbers that describe a count, and do not scale it. */
 const DESCRIBES =
-  /\b((object|site|link|int|[fgu])?id|(no|nr|number)$|ref|code|index|row|unnamed|site|station|sensor|detector|counter|point|node|junction|intersection|location|road|route|zone|ward|district|zip|postcode|lat(itude)?|lon(gitude)?|lng|x|y|easting|northing|speed|maxspeed|mph|kph|limit|lanes|length|width|occupancy|temp(erature)?|weather|rain|year|month|week|version|phf)\b|^$|\b(hgv|heavy|trucks?)\b.*\b(percent|pct|share)\b|\b(percent|pct|share)\b.*\b(hgv|heavy|trucks?)\b/;
+  /\b((object|site|link|int|[fgu])?id|(no|nr|number)$|ref|code|index|row|unnamed|site|station|sensor|detector|counter|point|node|junction|intersection|location|road|route|zone|ward|district|zip|postcode|lat(itude)?|lon(gitude)?|lng|x|y|easting|northing|speed|maxspeed|mph|kph|limit|lanes|oneway|length|width|occupancy|temp(erature)?|weather|rain|year|month|week|version|phf)\b|^$|\b(hgv|heavy|trucks?)\b.*\b(percent|pct|share)\b|\b(percent|pct|share)\b.*\b(hgv|heavy|trucks?)\b/;
 
+/** Words in the titles of columns that may scale the counts, whatever they hold. */
 const SCALES =
-  /\b(factor|scale|weight(ing)?|multiplier|growth|days|hours|minutes|min$|count length)\b/;
+  /\b(factor|per|units?|basis|scale|weight(ing)?|multiplier|growth|days|hours|minutes|min$|count length)\b/;
 
-function isDescriptive(title: string): boolean {
-  return DESCRIBES.test(wordsOf(title)) && !SCALES.test(wordsOf(title));
-}
-
-/** What the cells of an unknown column look like, if that could change the meaning of the counts. */
+/** What an unknown column seems to hold, if that could change the meaning of the counts. */
 function suspicionOf(column: Column, fields: Fields): string | undefined {
+  const title = wordsOf(column.title);
   const holds = (test: (cell: string) => unknown): boolean => all(test)(column, fields);
+  const says = (words: RegExp): boolean => column.values.some((cell) => words.test(cell));
   const lacks = (...wanted: Field[]): boolean => !wanted.some((field) => fields.has(field));
-  const isOpenEnded = !hasEnd(fields) && lacks('duration');
+  const isDescriptive = DESCRIBES.test(title);
+  // An `interval` that no rule took only numbers the rows.
+  const isHarmless =
+    PERIOD.test(nameOf(title)) || (isDescriptive && !SCALES.test(title.replace('km per h', '')));
   if (holds((cell) => /^[-+]?[\d.,\s]+%?$/.test(cell) && !isDate(cell)))
-    return isDescriptive(column.title) ? undefined : 'numbers';
-  if (isOpenEnded && (holds(holdsClock) || holds(isLength))) return 'times';
-  if (lacks('direction', 'approach') && holds(isCompass)) return 'directions';
-  if (lacks('direction', 'approach', 'edge') && holds((cell) => /^(in|out)(bound)?$/i.test(cell)))
-    return 'directions';
+    return isHarmless ? undefined : 'numbers';
+  if (
+    (SCALES.test(title) && !isDescriptive) ||
+    says(/^(cumulative|running total|(hourly|daily)( rate| flow)?)$/i)
+  )
+    return 'a scale';
+  if (!hasEnd(fields) && lacks('duration') && (holds(holdsClock) || holds(isLength)))
+    return 'times';
+  if (lacks('halfOfDay') && says(/^am$/i) && says(/^pm$/i)) return 'times';
+  const isDirection =
+    holds(isCompass) || says(/^(in|out)(bound)?$/i) || /\bdir(ection)?\b/.test(title);
+  if (lacks('direction', 'approach') && isDirection) return 'directions';
   if (lacks('to', 'turn') && holds(movementOf)) return 'turns';
-  if (lacks('class') && holds(isClass) && !holds((cell) => /^(light|heavy)$/i.test(cell)))
-    return 'vehicle classes';
-  const isFlag = holds((cell) =>
-    /^(yes|no|y|n|true|false|ok|(in)?valid|faulty?|error)$/i.test(cell),
-  );
-  return isFlag && column.values.length > 1 ? 'flags' : undefined;
+  if (lacks('class') && holds(isClass) && !isDescriptive) return 'vehicle classes';
+  const isFlag = column.values.length > 1 && says(/^(no|false)$/i) && says(/^(yes|true)$/i);
+  return (isFlag && !isDescriptive) || says(/^(invalid|faulty?|error|bad)$/i) ? 'flags' : undefined;
 }
 
 function asCounts(column: Column): CountColumn | undefined {
@@ -195,8 +205,7 @@ function asCounts(column: Column): CountColumn | undefined {
   const isTime = /(?<!per |\d )\b(days|hours|min(ute)?s?|sec(ond)?s?)\b|^.$/.test(wordsOf(title));
   if (rest === '') return isCount && !isTime ? { ...column, says: {}, unit: title } : undefined;
   // One letter may mean anything, and a name such as `Bus route` holds no counts.
-  if (rest.length < 2 || [DESCRIBES, SCALES, /percent|pct|share/].some((words) => words.test(rest)))
-    return;
+  if (rest.length < 2 || DESCRIBES.test(rest)) return;
   const unit = wordsOf(title)
     .split(' ')
     .filter((word) => !rest.split(' ').includes(word))
@@ -263,9 +272,8 @@ export function interpretColumns(columns: readonly Column[]): Columns {
   }
   const isAmong = (others: readonly Column[], { index }: Column): boolean =>
     others.some((other) => other.index === index);
-  for (const column of open.filter((one) => !isAmong(candidates, one))) {
-    // Rules leave a column such as `interval` alone where others say the same.
-    const suspicion = PERIOD.test(nameOf(column.title)) ? undefined : suspicionOf(column, fields);
+  for (const column of open.filter((one) => filled.includes(one) && !isAmong(candidates, one))) {
+    const suspicion = suspicionOf(column, fields);
     if (suspicion)
       throw new InputError(
         `the column "${column.title}" holds ${suspicion}, which could change what the counts mean. Give it a known title (such as direction, turn, class, begin, end, duration or unit), or the title "note" to leave it out.`,

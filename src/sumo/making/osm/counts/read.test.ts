@@ -47,6 +47,7 @@ test.each([
   ['edge,count\n', /counts no vehicles/],
   ['edge,count,factor\n10,5,1.2', /row 1: the column "factor" holds numbers.*"note"/],
   ['edge,count,no. of days\n10,5,7', /the column "no. of days" holds numbers/],
+  ['edge,count,scale\n10,5,x10', /the column "scale" holds a scale/],
   ['way,count,side\n10,5,E', /the column "side" holds directions/],
   ['edge,count,seen\n10,5,7:00', /the column "seen" holds times/],
   ['edge,count,goes\n10,5,left', /the column "goes" holds turns/],
@@ -93,9 +94,11 @@ test.each([
   'Flows in vehicles per hour|edge,time (15 min),count|10,0700-0715,360',
   'edge,interval,begin,end,count|10,1,7.00,7.15,90',
   'edge,end,duration (s),count|10,7:15,900,90',
+  'way,direction (from),begin,end,count,per|10,W,="0700",="0715",360,h',
+  'way;Richtung;Datum;von;bis;Anzahl;Straße|10;Ost;3. Juni;7:00;7:15;90;Bus Lane',
   'edge,07:00-07:15,Total|10,90,90',
   'edge,time,count,AADT,PCU|10,7:00-7:15,90,4000,99',
-  'edge,time,cars,HGV,bicycles|10,7:00-7:15,80,10,7',
+  'edge,time,cars,HGV,Motor cycles,bicycles,observer|10,7:00-7:15,80,6,4,7,PM',
   'edge,time,Cars,Buses,Cycles,Total|10,7:00-7:15,80,10,7,97',
   'edge,time,count,heavy vehicles,HGV %|10,7:00-7:15,90,9,10',
   'edge,time,class,count|10,7:00-7:15,car,80|10,7:00-7:15,van,10|10,7:00-7:15,all,90',
@@ -110,6 +113,9 @@ test.each([
 });
 
 test.each([
+  ['way,turn,count|10,L,5|10,S,6', '10>21 00:00-01:00 5, 10>11 00:00-01:00 6'],
+  ['way,bearing,count|10,88,5|20,2,6', '10 00:00-01:00 5, 20 00:00-01:00 6'],
+  ['edge,period,count|10,7h00,5|10,7h30,6', '10 07:00-07:30 5, 10 07:30-08:00 6'],
   ['edge,AADT|10,4800', '10 00:00-01:00 200'],
   ['edge,begin,end,count|10,0,900,5|10,900,1800,6', '10 00:00-00:15 5, 10 00:15-00:30 6'],
   ['edge,time,count|10,4:00-4:30 PM,5', '10 16:00-16:30 5'],

@@ -14,7 +14,7 @@ import {
   parseUnit,
   splitCount,
 } from './cells.ts';
-import { type Field, interpretColumns } from './columns.ts';
+import { type Column, type Field, interpretColumns } from './columns.ts';
 import { holdsClock } from './times.ts';
 
 export interface Entry {
@@ -47,6 +47,25 @@ export function inRow<T>(row: string, work: () => T): T {
   }
 }
 
+/** Spreadsheets are made to keep a leading zero by `="0700"`. */
+function cellAt({ cells }: Row, index: number): string {
+  return (cells[index] ?? '')
+    .normalize('NFKC')
+    .trim()
+    .replace(/^="(.*)"$/, '$1');
+}
+
+/** Spells out the cells that only the rest of their column makes clear. */
+function spellerOf(field: Field, { values }: Column): (cell: string) => string {
+  // Beside L and R, S is straight on and not south.
+  if ((field === 'turn' || field === 'to') && values.some(movementOf))
+    return (cell) => cell.replace(/^s$/i, 'through');
+  // Beside 90, 2 is a bearing and not a code.
+  if (field === 'direction' && values.some((cell) => Number(cell) > 16))
+    return (cell) => cell.replace(/^\d$/, '$&°');
+  return (cell) => cell;
+}
+
 /** A heading or a footnote: words in one cell, which say nothing of the rows around them. */
 function isRemark({ cells }: Row): boolean {
   const [text = '', ...others] = cells.filter(Boolean);
@@ -60,7 +79,7 @@ function isRemark({ cells }: Row): boolean {
 export function tableOf(heading: string, all: readonly Row[], notes: Set<string>): Table {
   const header = at(all, 0);
   const body = all.slice(1);
-  const cellAt = ({ cells }: Row, index: number): string => cells[index]?.trim() ?? '';
+
   const rows = body.filter((row) => !isEqual(row.cells, header.cells) && !isRemark(row));
   const { fields, counts, unused } = inRow(header.place, () =>
     interpretColumns(
@@ -76,7 +95,9 @@ export function tableOf(heading: string, all: readonly Row[], notes: Set<string>
   const remarks = body.filter(isRemark).flatMap(({ cells }) => cells);
   const fileUnit = HOURLY.exec([heading, ...remarks].join('\n'))?.[0] ?? '';
   if (fileUnit) notes.add(`The unit ${fileUnit} was taken from a heading or a footnote.`);
-  const columns = Object.fromEntries(fields);
+  const columns = Object.fromEntries(
+    [...fields].map(([field, column]) => [field, { ...column, spell: spellerOf(field, column) }]),
+  );
   const numbers = counts.flatMap(({ values }) => values.map((cell) => splitCount(cell).number));
   const mark = decimalMarkOf(numbers);
   const doubtful = numbers.find(hasDoubtfulMark);
@@ -84,7 +105,9 @@ export function tableOf(heading: string, all: readonly Row[], notes: Set<string>
   let lastDate: string | undefined;
 
   const entriesOf = (row: Row): Entry[] => {
-    const cells: Entry['cells'] = mapValues(columns, ({ index }) => cellAt(row, index));
+    const cells: Entry['cells'] = mapValues(columns, ({ index, spell }) =>
+      spell(cellAt(row, index)),
+    );
     const { edge, way, date, day, begin, end, unit = '' } = cells;
     const labels = edge || way ? [edge, way, date, day, begin, end] : row.cells;
     if (labels.some((cell = '') => isTotal(cell) && !/^all day/i.test(cell))) return [];

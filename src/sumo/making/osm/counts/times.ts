@@ -77,6 +77,7 @@ function notationsOf(texts: readonly string[]): Notation[] {
       values.map(NOTATIONS[name]).every(isRound),
     );
   }
+  if (texts.some((text) => /^0\d{5}$/.test(text))) return [];
   if (values.map(fromDigits).some(isNaN)) return ['seconds'];
   if (texts.some((text) => /^0\d{3}$/.test(text))) return ['hours and minutes'];
   // 0 to 15 may well be minutes.
