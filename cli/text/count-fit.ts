@@ -1,7 +1,6 @@
 import type { CountFit, CountSummary } from '../../library/scenarios/create.ts';
 import { at, mean } from '../../src/base/collections.ts';
-import { DAY } from '../../src/sumo/making/osm/counts/cells.ts';
-import { clockName } from '../../src/sumo/making/osm/counts/times.ts';
+import { clockName } from '../../src/base/format.ts';
 import { formatTable } from './table.ts';
 
 const GOOD_GEH = 5;
@@ -18,7 +17,7 @@ export function summaryReport(summary: CountSummary): string {
   const edges = listed(places.map((place) => place.join(' to ')));
   return [
     `Places:    ${places.length} (edges ${edges})`,
-    `Time:      ${clockName(begin)} to ${clockName(end)}${end > DAY ? ' the next day' : ''}`,
+    `Time:      ${clockName(begin)} to ${clockName(end)}${end > 86_400 ? ' the next day' : ''}`,
     ...(days.length > 0 ? [`Days:      ${listed(days)}`] : []),
     `Total:     ${Math.round(total)} vehicles counted`,
     ...(unusedColumns.length > 0 ? [`Not used:  ${unusedColumns.join(', ')}`] : []),

@@ -12,6 +12,12 @@ export function gigabytes(bytes: number): string {
   return `${(bytes / 2 ** 30).toFixed(bytes < 2 ** 30 ? 2 : 1)} GB`;
 }
 
+/** Seconds from midnight, as a time of day. */
+export function clockName(seconds: number): string {
+  const name = new Date(seconds * 1000).toISOString().slice(11, seconds % 60 ? 19 : 16);
+  return seconds === 86_400 ? '24:00' : name;
+}
+
 /** Quotes a word for a POSIX shell, where needed, so that a printed command can be pasted. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { clockName } from '../../../../base/format.ts';
 import {
   classOf,
   decimalMarkOf,
@@ -8,7 +9,7 @@ import {
   parseUnit,
 } from './cells.ts';
 import { dateName, dateReader } from './dates.ts';
-import { clockName, parseLength, splitTimes, timeReader } from './times.ts';
+import { parseLength, splitTimes, timeReader } from './times.ts';
 
 test.each([
   [

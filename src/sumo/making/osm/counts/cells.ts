@@ -10,7 +10,9 @@ export function wordsOf(text: string): string {
   const spaced = deburr(text)
     .replace(/(?<=[a-z])(?=[A-Z][a-z])/g, ' ')
     .replaceAll('/', ' per ')
-    .replaceAll('%', ' percent ');
+    .replaceAll('%', ' percent ')
+    // Apart, these would be motor vehicles and bicycles.
+    .replace(/motor[ _-](?=cycle|bike)/i, 'motor');
   return (spaced.toLowerCase().match(/\p{L}+|\d+/gu) ?? []).join(' ');
 }
 
@@ -95,7 +97,6 @@ export function splitUnit(text: string): Unit & { isCount: boolean; rest: string
   let per: number | undefined;
   const period = /\b(?:(\d{1,3}) )?([a-z]+)\b/g;
   const words = wordsOf(text)
-    .replace(/motor (?=cycle|bike)/, 'motor')
     .replace(period, (match: string, times: string | undefined, word: string) => {
       const seconds = secondsIn(word);
       if (seconds === undefined) return match;

@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
 import { fileWith, town } from '../../../../../testing/osm.ts';
+import { clockName } from '../../../../base/format.ts';
 import { findTools } from '../../tools.ts';
 import { importExtract } from '../import.ts';
 import { parseNetwork, type RoadNetwork } from '../network.ts';
 import { readCounts } from './read.ts';
-import { clockName } from './times.ts';
 
 let network: RoadNetwork;
 beforeAll(async () => {

@@ -1,12 +1,13 @@
 // When each entry of a file was counted, on one clock for the whole file.
 import { groupBy, mapValues, maxBy, uniq } from 'es-toolkit';
 import { at } from '../../../../base/collections.ts';
+import { clockName } from '../../../../base/format.ts';
 import { InputError } from '../../../../base/text-file.ts';
 import type { Span } from '../../../scenario/demand.ts';
 import { DAY, HOUR, splitUnit } from './cells.ts';
 import { dateName, dateReader } from './dates.ts';
 import { type Entry, inRow, type Table } from './table.ts';
-import { clockName, NOON, parseLength, splitTimes, timeReader } from './times.ts';
+import { NOON, parseLength, splitTimes, timeReader } from './times.ts';
 
 export interface TimedEntry extends Entry, Span {
   /** Its date, or another name for its day. Empty if the file has none. */

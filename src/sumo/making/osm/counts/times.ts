@@ -47,11 +47,6 @@ export function holdsClock(cell: string): boolean {
   return isRange || clocks.some((text) => clockOf(text) !== undefined);
 }
 
-export function clockName(seconds: number): string {
-  const name = new Date(seconds * 1000).toISOString().slice(11, seconds % 60 ? 19 : 16);
-  return seconds === DAY ? '24:00' : name;
-}
-
 const fromDigits = (hhmm: number): number =>
   hhmm % 100 < 60 && hhmm <= 2400 ? HOUR * Math.floor(hhmm / 100) + 60 * (hhmm % 100) : NaN;
 
