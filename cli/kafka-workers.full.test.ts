@@ -54,6 +54,18 @@ describe.runIf(hasKafka)('workers', () => {
     await runJson(['evaluate', scenarioWith(), '--policy', 'out', '--seeds', '1'], { cwd });
   });
 
+  test('label districts as a local run does, and a finished round is not cut again', async () => {
+    const flags = [...growth(scenarioWith()), '--rounds', '1', '--districts'];
+    const local = await localRun(flags);
+    const { cwd, on, worker } = setting();
+    worker();
+    await runJson([...flags, '--distribute', ...on], { cwd });
+    expect(await contents(cwd)).toEqual(local.contents);
+    expect(local.contents.decisions[0].district).toBe('centre');
+    const again = await runJson([...flags, '--out', 'again'], { cwd: local.cwd });
+    expect(again.rounds).toMatchObject([{ tag: 'round-1', rows: local.contents.decisions.length }]);
+  });
+
   test('with disks of their own give the rows and blobs of a local run, also for a model', async () => {
     const local = await localRun(generation(4));
     const { cwd, log, on, publish, worker } = setting();
