@@ -42,6 +42,7 @@ export interface Stage {
   readonly folder: string;
   readonly sumoOptions: readonly string[];
   readonly isMetered: boolean;
+  readonly generatorVersion: RunSettings['generatorVersion'];
   /** The error for what SUMO printed, with the user's paths in place of the copies'. */
   refusal(printed: string, hint?: string): GreenforkError;
   remove(): void;
@@ -129,6 +130,7 @@ export async function stageScenario(scenario: Scenario, run: RunSettings): Promi
   return {
     folder,
     isMetered: run.unmetered !== true,
+    generatorVersion: run.generatorVersion,
     sumoOptions: [
       ...[...lists].flatMap(([option, names]) => [`--${option}`, names.join(',')]),
       ...scenario.options.filter(({ value }) => value).map((o) => `--${o.name}=${o.value}`),

@@ -35,17 +35,14 @@ export class HelperProcess {
   /** Whether a branch has the channel. */
   isBranched = false;
 
-  constructor(toolchain: Toolchain, { sumoOptions, folder, isMetered }: Stage) {
+  constructor(toolchain: Toolchain, { sumoOptions, folder, isMetered, generatorVersion }: Stage) {
     const range = isMetered ? APPROACH_RANGE : 0;
-    this.child = spawn(
-      helperOf(toolchain),
-      [String(range), String(HALTING_SPEED), ...sumoOptions],
-      {
-        cwd: folder,
-        stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
-        env: sumoEnvironment(toolchain.sumo),
-      },
-    );
+    const meterSettings = [range, HALTING_SPEED, generatorVersion ?? 0].map(String);
+    this.child = spawn(helperOf(toolchain), [...meterSettings, ...sumoOptions], {
+      cwd: folder,
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+      env: sumoEnvironment(toolchain.sumo),
+    });
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + text).slice(-KEPT_STDERR_CHARACTERS);
     });

@@ -1,7 +1,10 @@
 import type { Stretch, StretchReadings } from '../../../schemas/teams.ts';
 import { GreenforkError } from '../../base/errors.ts';
 
-/** A vehicle belongs to a signal when that is the next on its route, within this many metres. */
+/**
+ * A vehicle belongs to a signal when that has the next stop line on its route, within this many
+ * metres. It belongs to none while it parks or makes a planned stop.
+ */
 export const APPROACH_RANGE = 200;
 
 /** Below this many metres a second a vehicle is halted, as in SUMO's own outputs. */
@@ -21,7 +24,7 @@ export interface Motion {
 export interface ApproachingVehicle extends Motion {
   readonly lane: string;
   readonly halted: boolean;
-  /** How long it has been halted near this signal so far. */
+  /** How long it has been halted near this stop line so far. */
   readonly waitedMs: number;
   /** The link that it takes next, at a neighbouring signal: the vehicles near it, and its light. */
   readonly onward?: { readonly vehicles: number; readonly isGreen: boolean };
@@ -57,6 +60,7 @@ export interface SignalTotals {
   readonly queue: number;
   readonly timeLost: number;
   readonly waiting: number;
+  /** Crossings of its stop lines. A vehicle that is teleported or removed makes none. */
   readonly passed: number;
 }
 

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "json.h"
+
 constexpr int CHANNEL_FD = 3;
 
 class Channel {
@@ -21,13 +23,16 @@ class Channel {
     }
   }
 
-  void send(std::string line) {
+  // Leaves the writer empty.
+  void send(json::Writer& reply) {
+    std::string& line = reply.written;
     line += '\n';
     for (size_t sent = 0; sent < line.size();) {
       const ssize_t count = write(CHANNEL_FD, line.data() + sent, line.size() - sent);
       if (count < 0 && errno != EINTR) _exit(0);
       if (count > 0) sent += count;
     }
+    line.clear();
   }
 
   // What a parent had read before it forked, its child has used.

@@ -12,7 +12,7 @@
 namespace sensors {
 
 // Fields come in pairs: a lane, and the metres along it at which its stretch starts.
-inline std::string stretches(const std::vector<std::string>& fields, double haltingSpeed) {
+inline void stretches(json::Writer& out, const std::vector<std::string>& fields, double haltingSpeed) {
   std::vector<double> vehicles, halted, wait;
   for (size_t field = 0; field + 1 < fields.size(); field += 2) {
     const double start = std::stod(fields[field + 1]);
@@ -28,20 +28,24 @@ inline std::string stretches(const std::vector<std::string>& fields, double halt
     halted.push_back(standing);
     wait.push_back(present > 0 ? libsumo::Vehicle::getWaitingTime(ids.back()) : 0);
   }
-  const auto number = [](double value) { return json::number(value); };
-  return "{\"vehicles\":" + json::list(vehicles, number) + ",\"halted\":" + json::list(halted, number) +
-         ",\"wait\":" + json::list(wait, number) + "}";
+  const auto writeList = [&](const char* start, const std::vector<double>& values) {
+    out.add(start);
+    for (const double value : values) out.item(value);
+  };
+  writeList("{\"vehicles\":[", vehicles);
+  writeList("],\"halted\":[", halted);
+  writeList("],\"wait\":[", wait);
+  out.add("]}");
 }
 
-inline std::string fleet() {
+inline void fleet(json::Writer& out) {
   const auto ids = libsumo::Vehicle::getIDList();
   double speed = 0, wait = 0;
   for (const std::string& id : ids) {
     speed += libsumo::Vehicle::getSpeed(id);
     wait += libsumo::Vehicle::getWaitingTime(id);
   }
-  return "{\"vehicles\":" + std::to_string(ids.size()) + ",\"speed\":" + json::number(speed) +
-         ",\"wait\":" + json::number(wait) + "}";
+  out.add("{\"vehicles\":", int(ids.size()), ",\"speed\":", speed, ",\"wait\":", wait, "}");
 }
 
 }  // namespace sensors

@@ -1,5 +1,5 @@
-// For the benchmark: adds the nanoseconds that SUMO's own steps take, in every process, to the
-// 64-bit counter in the file that GREENFORK_STEP_CLOCK names.
+// For the benchmark: adds the nanoseconds of processor time that SUMO's own steps take, in every
+// process, to the 64-bit counter in the file that GREENFORK_STEP_CLOCK names.
 #pragma once
 
 #include <fcntl.h>
@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <cstdlib>
+#include <ctime>
 
 class StepClock {
  public:
@@ -25,11 +25,18 @@ class StepClock {
   template <typename Step>
   void time(Step step) {
     if (total == nullptr) return step();
-    const auto start = std::chrono::steady_clock::now();
+    const int64_t start = used();
     step();
-    *total += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+    *total += used() - start;
   }
 
  private:
   std::atomic<int64_t>* total = nullptr;
+
+  // Unlike the wall clock, this leaves out the threads of Node that take the core in mid-step.
+  static int64_t used() {
+    timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return int64_t(time.tv_sec) * 1'000'000'000 + time.tv_nsec;
+  }
 };

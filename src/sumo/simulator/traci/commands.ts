@@ -19,6 +19,10 @@ export interface VehicleSample {
   /** Seconds since it departed. Undefined in the middle of a teleport. */
   readonly timeLost: number | undefined;
   readonly speed: number;
+  /** Metres since it departed. */
+  readonly odometer: number;
+  /** Whether it parks, or makes another planned stop. */
+  readonly isAtStop: boolean;
   /** The signals on its route, and the metres to their stop lines. */
   readonly ahead: readonly { signal: string; link: number; distance: number; light: string }[];
 }
@@ -29,7 +33,8 @@ export interface StepEvents {
   readonly arrived: readonly string[];
   /** Vehicles that are waiting to enter. */
   readonly pending: number;
-  readonly teleports: number;
+  /** Vehicles whose teleport has begun. */
+  readonly teleported: readonly string[];
   readonly expected: number;
 }
 
@@ -91,25 +96,34 @@ function next(reply: Reader): Reader {
   return reply;
 }
 
-/** Time loss, speed and the signals ahead. */
-const VEHICLE_VARIABLES = [0x8c, 0x40, 0x70];
+/** Time loss, speed, odometer, stop state and the signals ahead. */
+const VEHICLE_VARIABLES = [0x8c, 0x40, 0x84, 0xb5, 0x70];
 
 function readVehicle(reply: Reader): VehicleSample {
   const id = reply.text();
   reply.byte();
   const timeLost = aDouble(next(reply));
   const speed = aDouble(next(reply));
+  const odometer = aDouble(next(reply));
+  const isAtStop = anInt(next(reply)) !== 0;
   const ahead = records(next(reply), () => ({
     signal: aText(reply),
     link: anInt(reply),
     distance: aDouble(reply),
     light: String.fromCharCode(reply.typed(TYPE.byte).byte()),
   }));
-  return { id, timeLost: timeLost === INVALID ? undefined : timeLost, speed, ahead };
+  return {
+    id,
+    timeLost: timeLost === INVALID ? undefined : timeLost,
+    speed,
+    odometer,
+    isAtStop,
+    ahead,
+  };
 }
 
 /** In the order of `StepEvents`. */
-const EVENT_VARIABLES = [0x66, 0x74, 0x7a, 0x94, 0x75, 0x7d];
+const EVENT_VARIABLES = [0x66, 0x74, 0x7a, 0x94, 0x76, 0x7d];
 
 function readEvents(reply: Reader): StepEvents {
   reply.text();
@@ -119,7 +133,7 @@ function readEvents(reply: Reader): StepEvents {
     departed: texts(next(reply)),
     arrived: texts(next(reply)),
     pending: texts(next(reply)).length,
-    teleports: anInt(next(reply)),
+    teleported: texts(next(reply)),
     expected: anInt(next(reply)),
   };
 }

@@ -9,28 +9,40 @@ import {
 } from '../simulator.ts';
 import type { StepReport, VehicleSample } from './commands.ts';
 
-/** A signal on a vehicle's route. */
-export interface Stop {
+/** Far above the rounding of an odometer, in metres. */
+const TOLERANCE = 1e-6;
+
+/** The most that a vehicle is taken to have gained in its last step, in metres a second squared. */
+const ACCELERATION = 5;
+
+/** Where a vehicle's route meets a signal. */
+export interface StopLine {
   readonly signal: number;
   readonly link: number;
   readonly distance: number;
   readonly isGreen: boolean;
 }
 
-export interface TrackedVehicle {
+interface TrackedVehicle {
   readonly id: string;
   /** The id's UTF-8 bytes, one to a character, which sorts as C++ sorts the id. */
   readonly key: string;
   timeLost: number;
+  odometer: number;
   speed: number;
-  /** Near its next signal. */
+  /** Near its next stop line. */
   haltedSteps: number;
-  /** The signal that it is near and heading for, and the neighbour of that which it comes to then. */
-  next: Stop | undefined;
-  second: Stop | undefined;
+  /** Within range of its next stop line, and not at a stop of its own. */
+  isNear: boolean;
+  /** The next two. */
+  ahead: readonly (StopLine | undefined)[];
 }
 
-type NearVehicle = TrackedVehicle & { readonly next: Stop };
+interface NearVehicle extends Pick<TrackedVehicle, 'id' | 'speed' | 'haltedSteps'> {
+  readonly next: StopLine;
+  /** That of the neighbouring signal which it comes to then. */
+  readonly second: StopLine | undefined;
+}
 
 type Totals = { -readonly [Name in keyof SignalTotals]: number };
 
@@ -41,8 +53,12 @@ export function rounded(value: number, digits: number): number {
   return (2 * Math.round((value * 10 ** digits) / 2)) / 10 ** digits;
 }
 
-function countWait(waits: Map<string, number>, { haltedSteps }: TrackedVehicle, stop: Stop): void {
-  const key = String([stop.signal, stop.link, haltedSteps]);
+function countWait(
+  waits: Map<string, number>,
+  { haltedSteps }: TrackedVehicle,
+  line: StopLine,
+): void {
+  const key = String([line.signal, line.link, haltedSteps]);
   waits.set(key, (waits.get(key) ?? 0) + 1);
 }
 
@@ -62,6 +78,7 @@ export class Meter {
   constructor(
     private readonly signalIndex: ReadonlyMap<string, number>,
     private readonly stepMs: number,
+    private readonly isGenerator2: boolean,
     public timeMs: number,
     private expected: number,
   ) {
@@ -76,47 +93,58 @@ export class Meter {
     const { timeLost, teleports, signals, vehicles } = this;
     const totals = structuredClone({ timeLost, teleports, signals, vehicles });
     return Object.assign(
-      new Meter(this.signalIndex, this.stepMs, this.timeMs, this.expected),
+      new Meter(this.signalIndex, this.stepMs, this.isGenerator2, this.timeMs, this.expected),
       totals,
     );
   }
 
-  /** Counts on from the time that the vehicles of a loaded state have lost, which may be rounded. */
+  /** Counts on from the time lost and the odometers of a loaded state, which may be rounded. */
   adopt(samples: readonly VehicleSample[]): void {
     this.track(samples.map(({ id }) => id));
-    for (const { id, timeLost } of samples) {
+    for (const { id, timeLost, odometer, isAtStop } of samples) {
       const vehicle = this.vehicles.get(id);
       if (vehicle && timeLost !== undefined) vehicle.timeLost = timeLost;
+      if (vehicle && !isAtStop) vehicle.odometer = odometer;
     }
   }
 
   recordStep(report: StepReport): void {
-    const { timeMs, departed, arrived, pending, teleports, expected, vehicles } = report;
+    const { timeMs, departed, arrived, pending, teleported, expected, vehicles } = report;
     for (const signal of this.signals) signal.queue = 0;
     this.track(departed);
-    for (const id of arrived) {
-      // On a very short last road, a vehicle passes the signal and arrives within one step.
+    for (const id of teleported) {
       const vehicle = this.vehicles.get(id);
-      if (vehicle?.next) this.recordPassing(vehicle, vehicle.next);
-      this.vehicles.delete(id);
+      if (vehicle && !this.isGenerator2) this.leaveRoad(vehicle);
     }
+    for (const id of arrived) this.recordArrival(id);
     const samples = new Map(vehicles.map((sample) => [sample.id, sample]));
     for (const vehicle of this.vehicles.values())
       this.recordVehicle(vehicle, samples.get(vehicle.id));
     this.timeLost += (this.stepMs / 1000) * pending;
-    this.teleports += teleports;
+    this.teleports += teleported.length;
     this.timeMs = timeMs;
     this.expected = expected;
   }
 
   /** The vehicles that are near any signal. */
   near(): NearVehicle[] {
-    return [...this.vehicles.values()].filter((each): each is NearVehicle => !!each.next);
+    return [...this.vehicles.values()].flatMap(({ id, speed, haltedSteps, isNear, ahead }) => {
+      const [next, second] = ahead;
+      if (!isNear || !next) return [];
+      const isNeighbour =
+        second &&
+        second.signal !== next.signal &&
+        second.distance - next.distance <= NEIGHBOUR_RANGE;
+      return [{ id, speed, haltedSteps, next, second: isNeighbour ? second : undefined }];
+    });
   }
 
   waits(): Wait[] {
     const all = new Map(this.endedWaits);
-    for (const vehicle of this.near()) countWait(all, vehicle, vehicle.next);
+    for (const vehicle of this.vehicles.values()) {
+      const [next] = vehicle.ahead;
+      if (next && (vehicle.isNear || vehicle.haltedSteps > 0)) countWait(all, vehicle, next);
+    }
     return [...all]
       .map(([key, vehicles]) => {
         const [signal = 0, link = 0, steps = 0] = key.split(',').map(Number);
@@ -145,10 +173,11 @@ export class Meter {
           id,
           key,
           timeLost: 0,
+          odometer: 0,
           speed: 0,
           haltedSteps: 0,
-          next: undefined,
-          second: undefined,
+          isNear: false,
+          ahead: [],
         };
       });
     if (added.length === 0) return;
@@ -157,43 +186,92 @@ export class Meter {
   }
 
   private recordVehicle(vehicle: TrackedVehicle, sample: VehicleSample | undefined): void {
-    const before = vehicle.next;
-    vehicle.next = vehicle.second = undefined;
     if (sample?.timeLost === undefined) {
-      vehicle.haltedSteps = 0;
+      this.leaveRoad(vehicle);
       return;
     }
     const lost = sample.timeLost - vehicle.timeLost;
     vehicle.timeLost = sample.timeLost;
     this.timeLost += lost;
 
-    const [next, second] = sample.ahead.slice(0, 2).map(({ signal: id, link, distance, light }) => {
-      const signal = this.signalIndex.get(id);
-      const isGreen = 'Ggs'.includes(light);
-      return signal === undefined ? undefined : { signal, link, distance, isGreen };
-    });
-    if (before && next?.signal !== before.signal) this.recordPassing(vehicle, before);
-    if (next === undefined || next.distance > APPROACH_RANGE) return;
+    const isHalted = sample.speed < HALTING_SPEED;
+    if (isHalted && sample.isAtStop && !this.isGenerator2) {
+      // It waits for no signal. Its wait goes on from where it was when it drives on.
+      vehicle.isNear = false;
+      return;
+    }
+    this.follow(vehicle, sample);
+    const [next] = vehicle.ahead;
+    if (!vehicle.isNear || !next) return;
 
-    vehicle.next = next;
-    if (
-      second &&
-      second.signal !== next.signal &&
-      second.distance - next.distance <= NEIGHBOUR_RANGE
-    )
-      vehicle.second = second;
-    vehicle.speed = sample.speed;
     const signal = at(this.signals, next.signal);
     signal.timeLost += lost;
-    if (vehicle.speed >= HALTING_SPEED) return;
+    if (!isHalted) return;
     signal.queue++;
     signal.waiting += this.stepMs / 1000;
     vehicle.haltedSteps++;
   }
 
-  private recordPassing(vehicle: TrackedVehicle, stop: Stop): void {
-    at(this.signals, stop.signal).passed++;
-    countWait(this.endedWaits, vehicle, stop);
+  /** Brings the stop lines ahead of a vehicle up to date, and counts those that it has crossed. */
+  private follow(vehicle: TrackedVehicle, sample: VehicleSample): void {
+    const ahead = sample.ahead.slice(0, 2).map(({ signal: id, link, distance, light }) => {
+      const signal = this.signalIndex.get(id);
+      const isGreen = 'Ggs'.includes(light);
+      return signal === undefined ? undefined : { signal, link, distance, isGreen };
+    });
+    const [before] = vehicle.ahead;
+    const [next] = ahead;
+    const hasOtherSignal = next?.signal !== before?.signal;
+    // An odometer also counts a jump, which a speed does not.
+    const reach = (Math.max(vehicle.speed, sample.speed) * this.stepMs) / 1000;
+    if (!this.isGenerator2)
+      this.cross(vehicle, Math.min(sample.odometer - vehicle.odometer, reach));
+    else if (vehicle.isNear && before && hasOtherSignal) this.recordPassing(vehicle, before);
+    if (hasOtherSignal) this.giveUpWait(vehicle);
+    vehicle.ahead = ahead;
+    vehicle.isNear = next !== undefined && next.distance <= APPROACH_RANGE;
+    vehicle.odometer = sample.odometer;
+    vehicle.speed = sample.speed;
+  }
+
+  /** Counts the stop lines within `metres` of where the vehicle was a step ago. */
+  private cross(vehicle: TrackedVehicle, metres: number): void {
+    for (const line of vehicle.ahead)
+      if (line && metres > line.distance + TOLERANCE) this.recordPassing(vehicle, line);
+  }
+
+  private recordPassing(vehicle: TrackedVehicle, line: StopLine): void {
+    at(this.signals, line.signal).passed++;
+    this.endWait(vehicle, line);
+  }
+
+  private endWait(vehicle: TrackedVehicle, line: StopLine): void {
+    countWait(this.endedWaits, vehicle, line);
     vehicle.haltedSteps = 0;
+  }
+
+  /** A wait counts even if the vehicle never passes. */
+  private giveUpWait(vehicle: TrackedVehicle): void {
+    const [next] = vehicle.ahead;
+    if (next && vehicle.haltedSteps > 0) this.endWait(vehicle, next);
+  }
+
+  private leaveRoad(vehicle: TrackedVehicle): void {
+    this.giveUpWait(vehicle);
+    vehicle.ahead = [];
+    vehicle.isNear = false;
+  }
+
+  private recordArrival(id: string): void {
+    const vehicle = this.vehicles.get(id);
+    if (vehicle === undefined) return;
+    const [next] = vehicle.ahead;
+    const seconds = this.stepMs / 1000;
+    // On a very short last road, a vehicle passes the signal and arrives within one step.
+    if (vehicle.isNear && next && this.isGenerator2) this.recordPassing(vehicle, next);
+    else if (vehicle.isNear)
+      this.cross(vehicle, (vehicle.speed + ACCELERATION * seconds) * seconds);
+    this.giveUpWait(vehicle);
+    this.vehicles.delete(id);
   }
 }

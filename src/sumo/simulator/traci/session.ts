@@ -14,7 +14,7 @@ import {
 import { LOADING_TIMEOUT_FACTOR } from '../watchdog.ts';
 import type { Command } from './codec.ts';
 import * as traci from './commands.ts';
-import { Meter, rounded, type Stop } from './meter.ts';
+import { Meter, rounded, type StopLine } from './meter.ts';
 import type { Server } from './server.ts';
 import { loadableState } from '../state-file.ts';
 
@@ -50,7 +50,7 @@ export class Session {
     private readonly lights: Map<number, string>,
   ) {}
 
-  static async begin(server: Server): Promise<Session> {
+  static async begin(server: Server, generatorVersion: number | undefined): Promise<Session> {
     const [ids, stepMs, present, { timeMs, expected }] = await server.send([
       traci.signalIds,
       traci.stepLengthMs,
@@ -60,7 +60,13 @@ export class Session {
     const programs = await server.send(ids.map(traci.programOf));
     const signals = ids.map((id, index) => ({ id, program: at(programs, index) }));
     const links = await linksOf(server, ids);
-    const meter = new Meter(new Map(ids.map((id, index) => [id, index])), stepMs, timeMs, expected);
+    const meter = new Meter(
+      new Map(ids.map((id, index) => [id, index])),
+      stepMs,
+      generatorVersion === 2,
+      timeMs,
+      expected,
+    );
     meter.adopt(await server.send(present.map(traci.watchVehicle)));
     return new Session(server, { signals, stepMs, links }, meter, new Map());
   }
@@ -110,9 +116,9 @@ export class Session {
 
   private async approaches(signals: readonly number[]): Promise<Approach[]> {
     const all = signals.length > 0 ? this.meter.near() : [];
-    const countAt = ({ signal, link }: Stop): number =>
+    const countAt = ({ signal, link }: StopLine): number =>
       all.filter(({ next }) => next.signal === signal && next.link === link).length;
-    const motion = ({ link, distance }: Stop, speed: number): Motion => ({
+    const motion = ({ link, distance }: StopLine, speed: number): Motion => ({
       link,
       distance: rounded(distance, 2),
       speed: rounded(speed, 1),

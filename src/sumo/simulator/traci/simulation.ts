@@ -86,7 +86,7 @@ export async function startTraciSimulation(
     const server = (started = await inMain(Server.start(shown || launch)));
     const [seed] = await inMain(server.send([traci.option('seed')]));
     const host = (branches = new BranchHost(launch, seed));
-    const main = await inMain(Session.begin(server));
+    const main = await inMain(Session.begin(server, stage.generatorVersion));
     let saved: Promise<string> | undefined;
     const state = (): Promise<string> => (saved ??= inMain(main.state(folder)));
     return {
