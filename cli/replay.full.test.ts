@@ -6,6 +6,7 @@ import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import { materialize } from '../consumers/materializer.ts';
 import type { SignalEvent } from '../schemas/signals.ts';
+import { packagePath } from '../src/base/paths.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import { findSumo } from '../src/sumo/simulator/installation.ts';
 import { launch, refusal, runJson } from '../testing/cli.ts';
@@ -191,6 +192,30 @@ describe('a stored dataset', async () => {
     const { state } = (await worldOf('junction')).signals[0]!.plan.greens[phase]!;
     expect(written('shown.xml').match(/(?<= state=")\w+/g)).toEqual([state, state, state]);
   });
+});
+
+test('rows of 0.1.0 and SUMO 1.15 are replayed by that release, beside rows of this one', async () => {
+  const store = temporaryFolder();
+  cpSync(packagePath('testing', 'releases', '0.1.0', 'greenfork-store'), store, {
+    recursive: true,
+  });
+  const { run } = inStore(store);
+  const { rows } = await run('generate', 'junction', '--dataset', 'signals', ...SHORT);
+  expect(await run('verify', 'signals', '--sample', '100')).toMatchObject({
+    checked: rows,
+    mismatched: 0,
+  });
+
+  await run('dataset', 'relabel', 'signals', '--dataset', 'longer', '--horizons', '25');
+  const releases = 'SELECT DISTINCT sumo_version FROM episodes';
+  const named = new Set(['1.15.0', (await findSumo())!.version]);
+  const relabelled = await run('sql', releases, '--dataset', 'longer');
+  expect(new Set(relabelled.map(({ sumo_version }) => sumo_version))).toEqual(named);
+
+  const [{ id }] = await run('sql', 'SELECT id FROM decisions', '--dataset', 'signals@first');
+  const out = join(temporaryFolder(), 'state.xml');
+  await run('dataset', 'snapshot', 'signals', id, '--out', out);
+  expect(readFileSync(out, 'utf8')).toMatch(/<snapshot [^>]*version="1\.15\.0"/);
 });
 
 test('free rules, replicates, sampling and chosen signals verify together', async () => {

@@ -63,6 +63,16 @@ test('--backend traci says once that labels are approximate, and evaluates as fo
   expect(JSON.parse(stdout)).toEqual(await runJson([...evaluate, '--backend', 'fork']));
 });
 
+test('where its port cannot be closed, TraCI is refused unless the user opens it', async () => {
+  const machine = bareMachine({ perl: 'echo no filters here >&2; exit 1' });
+  machine.env.SUMO_HOME = dirname(dirname(sumo));
+  expect(await refusal(generate(), machine)).toMatch(
+    /other hosts.*no filters here.*doctor --fix.*GREENFORK_OPEN_PORT=1/,
+  );
+  const open = { env: { ...machine.env, GREENFORK_OPEN_PORT: '1' } };
+  expect(await noticesOf(generate(), open)).toHaveLength(1);
+});
+
 test('the linter refuses an import against the direction, also a dynamic one', async () => {
   const faults = async (filePath: string, code: string) =>
     (

@@ -20,7 +20,7 @@ async function newestRelease(): Promise<string> {
   return /\((\d[^)]*)\)/.exec(listing)?.[1] ?? '';
 }
 
-/** With `files`, it runs only those, and only with the fork back end. */
+/** With `files`, it runs only those, once. */
 async function main([wanted = '', ...files]: string[]): Promise<void> {
   const version = wanted === 'latest' ? await newestRelease() : wanted;
   if (!isRelease(version))

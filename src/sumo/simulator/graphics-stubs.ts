@@ -5,12 +5,13 @@ import { dirname, join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { systemCode } from '../../base/errors.ts';
 import { draftIn } from '../../base/files.ts';
+import { contentId } from '../../base/hash.ts';
 import { findCompiler, runProgram } from '../../base/programs.ts';
 import { withScratch } from '../../base/scratch.ts';
 
 const GRAPHICS = ['libGL.so.1', 'libX11.so.6', 'libXext.so.6', 'libXrender.so.1'];
 const WITHOUT_WINDOW = ['bin/sumo', 'bin/netconvert', 'bin/duarouter', 'lib64/libsumocpp.so'];
-const STUBS = 'graphics-stubs.so';
+const STUBS = 'graphics-stubs-';
 
 /** The loader looks here first, for every program of a wheel. */
 function librariesOf(wheel: string): string {
@@ -41,10 +42,11 @@ export async function addGraphicsStubs(wheel: string): Promise<void> {
     return runProgram(compiler, ['-shared', '-fPIC', 'stubs.cpp', '-o', draft], { cwd });
   });
   if (!ok) return;
-  await rename(draft, join(folder, STUBS));
+  // A process that does the same at the same time may see fewer symbols missing.
+  const stubs = `${STUBS}${contentId(symbols)}.so`;
+  await rename(draft, join(folder, stubs));
   for (const name of missing) {
-    await symlink(STUBS, join(folder, name)).catch((error: unknown) => {
-      // Another process is doing the same.
+    await symlink(stubs, join(folder, name)).catch((error: unknown) => {
       if (systemCode(error) !== 'EEXIST') throw error;
     });
   }
@@ -55,7 +57,8 @@ export async function stubbedLibraries(program: string): Promise<string[]> {
   const folder = librariesOf(dirname(dirname(dirname(program))));
   const stubbed: string[] = [];
   for (const name of GRAPHICS) {
-    if ((await readlink(join(folder, name)).catch(() => undefined)) !== STUBS) continue;
+    const target = await readlink(join(folder, name)).catch(() => '');
+    if (!target.startsWith(STUBS)) continue;
     // The loader complains of a library that it cannot preload.
     const { stderr } = await runProgram('/bin/sh', ['-c', ':'], { env: { LD_PRELOAD: name } });
     if (stderr === '') await rm(join(folder, name), { force: true });
