@@ -13,6 +13,7 @@ import {
   givenAmong,
   list,
   names,
+  number,
   SEED,
   several,
   text,
@@ -34,10 +35,19 @@ import { storeVerb } from './workspace.ts';
 
 export { type EvaluatedRun, type Summary, summariesOf } from '../src/signals/episode/comparison.ts';
 
+/** In seconds. SUMO counts milliseconds, in 64 bits. */
+const LATEST_TIME = 1e12;
+
 const simulationOptions = {
   seeds: list(SEED)
     .default([101, 102, 103])
     .describe("SUMO's seeds; a range such as 101-110 is all of them"),
+  begin: number(0, LATEST_TIME, '<seconds>')
+    .optional()
+    .describe("the time to start at (default: the scenario's)"),
+  end: number(0, LATEST_TIME, '<seconds>')
+    .optional()
+    .describe("the time to stop at, unless nobody is left or due before (default: the scenario's)"),
   resample: toggle().describe('shift and resample the departures by the seed'),
   summary: toggle().describe(
     'with --json, give each policy with its means and intervals in place of the runs',

@@ -1,6 +1,6 @@
 import { uniqBy } from 'es-toolkit';
 import { changesSince } from '../producers/changes.ts';
-import { planEpisodes } from '../producers/signal-jobs.ts';
+import { planEpisodes, USUAL_WARMUP } from '../producers/signal-jobs.ts';
 import { summarise, type VersionSummary } from './datasets/summary.ts';
 import { addEpisodes, openForEpisodes } from './generation/episodes.ts';
 import type { EpisodeCounts } from './generation/plan.ts';
@@ -31,8 +31,10 @@ export const generateOptions = {
     .optional()
     .describe("time to record after the warm-up (default: to the scenario's end)"),
   warmup: number(0, WEEK, '<seconds>')
-    .default(300)
-    .describe("time to run first, from the scenario's begin"),
+    .optional()
+    .describe(
+      `time to run first, from the scenario's begin (default: ${USUAL_WARMUP}, or what suits traffic that is over by then or starts later)`,
+    ),
   policy: text('<policy>').default('greedy').describe(`what drives the signals: ${POLICY_HELP}`),
   continuation: text('<policy>')
     .optional()

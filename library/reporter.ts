@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { clamp } from 'es-toolkit';
+import type { Warning } from '../src/sumo/scenario/warnings.ts';
 
 /** What a call tells its caller while it runs. */
 export type ProgressEvent =
@@ -12,7 +13,12 @@ export type ProgressEvent =
       /** Its latest figures, in words. */
       readonly detail?: string;
     }
-  | { readonly type: 'notice'; readonly message: string };
+  | {
+      readonly type: 'notice';
+      readonly message: string;
+      /** Of a warning about a scenario. A call gives one notice on each. */
+      readonly subject?: string;
+    };
 
 export interface CallOptions {
   /** If it throws, the call is cancelled and rejects with that error. */
@@ -29,6 +35,7 @@ export class Reporter {
   private readonly cancellation = new AbortController();
   readonly signal: AbortSignal = this.cancellation.signal;
   private endsByCancel = false;
+  private readonly subjects = new Set<string>();
 
   constructor(private readonly caller: CallOptions = {}) {
     // Each worker process and each followed dataset listens.
@@ -38,6 +45,16 @@ export class Reporter {
   }
 
   readonly notify = (message: string): void => this.emit({ type: 'notice', message });
+
+  /** Passes on those of a scenario's warnings whose kind this call has not yet told of. */
+  warn(scenario: string, warnings: readonly Warning[]): void {
+    for (const { kind, message } of warnings)
+      this.emit({
+        type: 'notice',
+        message: `${scenario}: ${message}`,
+        subject: `${scenario}: ${kind}`,
+      });
+  }
 
   progress(stage: string, share: number, detail?: string): void {
     this.emit({ type: 'progress', stage, share: clamp(share, 0, 1), ...(detail && { detail }) });
@@ -75,6 +92,10 @@ export class Reporter {
   private readonly followCaller = (): void => this.cancellation.abort(this.caller.signal?.reason);
 
   private emit(event: ProgressEvent): void {
+    if (event.type === 'notice' && event.subject !== undefined) {
+      if (this.subjects.has(event.subject)) return;
+      this.subjects.add(event.subject);
+    }
     try {
       this.caller.onProgress?.(event);
     } catch (error) {

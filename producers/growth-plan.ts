@@ -2,9 +2,9 @@ import { range } from 'es-toolkit';
 import type { RulesName } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
 import { seededRandom } from '../src/base/random.ts';
-import { withDemand, type World } from '../src/signals/episode/world.ts';
 import { paceOf } from '../src/signals/control/free-rules.ts';
-import { type EpisodeJob, type LabelRequest, planEpisodes } from './signal-jobs.ts';
+import { withDemand, type World } from '../src/signals/episode/world.ts';
+import { type EpisodeJob, type LabelRequest, planEpisodes, warmupWithin } from './signal-jobs.ts';
 
 /** In seconds. A cycle takes longer to come back to a road than a free choice does. */
 export const GROWTH_HORIZONS: Readonly<Record<RulesName, readonly number[]>> = {
@@ -59,10 +59,8 @@ export function planRound(
   const { demands } = request;
   const rows = request.rows / worlds.length;
   return worlds.flatMap((world, place) => {
-    const { window, demand, signals } = world;
-    // The warm-up takes in any quiet time before the first departure.
-    const warmup =
-      demand.begin - window.begin + Math.min(WARMUP_SECONDS, (demand.end - demand.begin) / 10);
+    const { window, signals } = world;
+    const warmup = warmupWithin(world, WARMUP_SECONDS);
     const duration = Math.min(MAX_EPISODE_SECONDS, window.end - window.begin - warmup);
     const seconds =
       request.rules === 'free' ? paceOf(at(signals, 0).plan).interval : CYCLE_SECONDS_A_DECISION;

@@ -1,17 +1,18 @@
 import { clamp, range } from 'es-toolkit';
 import {
   type Action,
+  DEFAULT_SETTINGS,
   type EpisodeSettings,
   QUEUE_HORIZON,
   type RulesName,
   type SignalPlan,
-  DEFAULT_SETTINGS,
 } from '../schemas/signals.ts';
+import { at } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
 import { seededRandom, seedFrom } from '../src/base/random.ts';
-import type { World } from '../src/signals/episode/world.ts';
 import { VIEWS } from '../src/signals/control/prompt.ts';
+import type { World } from '../src/signals/episode/world.ts';
 
 /** Rises with each change that gives the same settings other rows. */
 export const GENERATOR_VERSION = 3;
@@ -43,7 +44,8 @@ export interface LabelRequest {
 export interface GenerationRequest extends LabelRequest {
   readonly episodes: number;
   readonly seed: number;
-  readonly warmup: number;
+  /** Without it, `defaultWarmup`. */
+  readonly warmup?: number | undefined;
   /** Without it, an episode runs to the scenario's end. */
   readonly duration?: number | undefined;
   readonly rules?: RulesName;
@@ -80,15 +82,33 @@ export function generatorsFor({ lanes }: World): number {
   return clamp(lanes, DEFAULT_SETTINGS.generators, MAX_GENERATORS);
 }
 
-function recordedSeconds({ scenario, window, demand }: World, request: GenerationRequest): number {
-  const from = window.begin + request.warmup;
-  const until = Math.min(window.end, from + (request.duration ?? Infinity));
+/** In seconds, for the roads to fill. */
+export const USUAL_WARMUP = 300;
+
+/** A warm-up that takes in any quiet time before the first departure, and leaves most of the traffic. */
+export function warmupWithin({ window, traffic }: World, longest: number): number {
+  const first = at(traffic, 0);
+  return first.begin - window.begin + Math.min(longest, (first.end - first.begin) / 10);
+}
+
+/** The usual one, wherever vehicles depart both before its end and after. */
+function defaultWarmup(world: World): number {
+  const from = world.window.begin + USUAL_WARMUP;
+  const fits = world.traffic.some(({ begin, end }) => begin <= from && from < end);
+  return fits ? USUAL_WARMUP : warmupWithin(world, USUAL_WARMUP);
+}
+
+function recordedSeconds(world: World, warmup: number, duration = Infinity): number {
+  const { scenario, window, traffic } = world;
+  const from = window.begin + warmup;
+  const until = Math.min(window.end, from + duration);
   if (from >= window.end) {
-    const message = `${scenario.name} has no traffic to record: it lasts ${window.end - window.begin} s, and the warm-up takes ${request.warmup} s. Shorten --warmup, or set a later end in the .sumocfg.`;
+    const message = `${scenario.name} has no traffic to record: it lasts ${window.end - window.begin} s, and the warm-up takes ${warmup} s. Shorten --warmup, or set a later end in the .sumocfg.`;
     throw new GreenforkError('no-traffic', message);
   }
-  if (demand.end < from || demand.begin >= until) {
-    const message = `${scenario.name} has no traffic in the time window from ${from} s to ${until} s: its vehicles depart from ${demand.begin} s to ${demand.end} s. Change --warmup or --duration, or the begin in the .sumocfg.`;
+  if (!traffic.some(({ begin, end }) => end >= from && begin < until)) {
+    const times = traffic.slice(0, 5).map(({ begin, end }) => `from ${begin} s to ${end} s`);
+    const message = `${scenario.name} has no traffic in the time window from ${from} s to ${until} s: its vehicles depart ${times.join(', ')}. Change --warmup or --duration, or the begin in the .sumocfg.`;
     throw new GreenforkError('no-traffic', message);
   }
   return until - from;
@@ -120,7 +140,8 @@ export function labelledAs(
 
 /** The episodes of a request. Asking for more episodes with the same seed extends the list. */
 export function planEpisodes(world: World, request: GenerationRequest): EpisodeJob[] {
-  const duration = recordedSeconds(world, request);
+  const { warmup = defaultWarmup(world) } = request;
+  const duration = recordedSeconds(world, warmup, request.duration);
   return range(request.episodes).map((episode) => {
     const draw = seededRandom('episode', request.seed, episode)();
     const base = {
@@ -131,7 +152,7 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
       sumo_version: world.toolchain.sumoVersion,
       seed: seedFrom(FIRST_TRAINING_SEED, draw),
       generators: generatorsFor(world),
-      warmup: request.warmup,
+      warmup,
       duration,
       rules: request.rules ?? 'cycle',
       policy: request.policyId,

@@ -1,15 +1,15 @@
 import { gzipSync } from 'node:zlib';
 import { GreenforkError } from '../src/base/errors.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
+import { sendBlob } from '../src/log/blobs.ts';
+import type { EventLog } from '../src/log/event-log.ts';
+import type { Policy } from '../src/signals/control/policy.ts';
 import { MAX_SIMULATION_TRIES } from '../src/signals/episode/branching.ts';
 import { exploring, labelEpisode, type LabelSink } from '../src/signals/episode/labelling.ts';
 import { RecordedActions, withEpisode } from '../src/signals/episode/replay.ts';
 import type { Run } from '../src/signals/episode/run.ts';
 import { sharingOf } from '../src/signals/episode/sharing.ts';
 import { hasSnapshot, snapshotOf } from '../src/signals/episode/snapshot.ts';
-import { sendBlob } from '../src/log/blobs.ts';
-import type { EventLog } from '../src/log/event-log.ts';
-import type { Policy } from '../src/signals/control/policy.ts';
 import { SimulationFailure } from '../src/sumo/simulator/simulator.ts';
 import { EpisodeEvents } from './episode-events.ts';
 import { type EpisodeJob, plansOf } from './signal-jobs.ts';
@@ -43,7 +43,8 @@ async function attempt(
   const sinkFor = (run: Run): LabelSink => ({
     async decision(index, decision) {
       decisions += 1;
-      const state = hasSnapshot(settings, index) && gzipSync(await snapshotOf(world, run));
+      const state =
+        hasSnapshot(settings, index) && gzipSync(await snapshotOf(world, settings, run));
       const state_file = state ? await sendBlob(log, topic, state) : null;
       const content = { index, decision: { ...decision, state_file } };
       await events.send(`decision/${index}`, { type: 'decision-point', ...content });

@@ -4,16 +4,17 @@ import {
   type Action,
   type Decision,
   type DecisionRow,
+  DEFAULT_SETTINGS,
   type EpisodeRow,
   type EpisodeSettings,
   episodeSettings,
   indexOfRow,
   type Outcome,
   QUEUE_HORIZON,
-  DEFAULT_SETTINGS,
 } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
 import { type Row, withoutNulls } from '../src/base/json.ts';
+import type { Policy } from '../src/signals/control/policy.ts';
 import {
   atRow,
   Divergence,
@@ -24,7 +25,6 @@ import {
 import { resultOf } from '../src/signals/episode/result.ts';
 import { hasSnapshot, snapshotOf } from '../src/signals/episode/snapshot.ts';
 import type { World } from '../src/signals/episode/world.ts';
-import type { Policy } from '../src/signals/control/policy.ts';
 import { episodeId, plansHashOf } from './signal-jobs.ts';
 
 export interface Difference {
@@ -130,7 +130,7 @@ async function compare(stored: Row, check: RowCheck): Promise<Verdict> {
   const recording = { world, settings, actions: episode.actions, continuation };
   const replayed = await replayFutures(recording, index, exact ? replicates : 1);
   const snapshot = hasSnapshot(settings, index)
-    ? await atRow(recording, index, (run) => snapshotOf(world, run))
+    ? await atRow(recording, index, (run) => snapshotOf(world, episode, run))
     : undefined;
   const expected = {
     id: rowId(episode.id, index),

@@ -50,7 +50,7 @@ async function stateOf(
   const world = await new StoredWorlds().load(toolchain, episode, store.readBlob);
   const continuation = await policies.withId(episode.continuation, episode.rules, store.readBlob);
   const recording = { world, settings: episode, actions: episode.actions, continuation };
-  return atRow(recording, indexOfRow(row.id as string), (run) => snapshotOf(world, run));
+  return atRow(recording, indexOfRow(row.id as string), (run) => snapshotOf(world, episode, run));
 }
 
 /** Writes a SUMO state file of the moment of a row's decision. */

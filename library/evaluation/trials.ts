@@ -5,6 +5,7 @@ import {
   evaluation,
   EVALUATIONS_DATASET,
 } from '../../schemas/evaluations.ts';
+import { at } from '../../src/base/collections.ts';
 import type { EvaluatedRun } from '../../src/signals/episode/comparison.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { streamRows } from '../../src/store/query.ts';
@@ -43,9 +44,11 @@ export async function runTrials(
     runs,
     rerun: gui !== undefined,
     read: storedEvaluations,
-    run(missing) {
+    async run(missing) {
       const jobs = missing.map((trial): EvaluateJob => ({ kind: 'evaluate', ...trial, gui }));
-      return runOnWorkers(workspace, 'evaluate', jobs, gui ? 1 : workers);
+      const warnings = await runOnWorkers(workspace, 'evaluate', jobs, gui ? 1 : workers);
+      for (const [index, { world }] of jobs.entries())
+        workspace.report.warn(world.scenario.name, at(warnings, index));
     },
   });
   return runs.map(({ id, world, policy, seed }) => {

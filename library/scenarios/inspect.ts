@@ -65,7 +65,8 @@ export const inspectScenarios = verb(
   { scenarios: names(), ...scenarioOptions },
   async (options, report): Promise<Inspection[]> => {
     const paths = await locateAll(options.scenarios, { orNetwork: true });
-    const surveys = await surveyAll(await prepareToolchain(report), paths, options.scale);
+    const surveys = await surveyAll(await prepareToolchain(report), paths, options);
+    for (const { scenario, warnings } of surveys) report.warn(scenario.name, warnings);
     return withChoice(surveys, options).map(inspectionOf);
   },
 );

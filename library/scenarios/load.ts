@@ -16,6 +16,7 @@ export async function loadScenarios(
 ): Promise<World[]> {
   const toolchain = await prepareToolchain(report, options.backend);
   const worlds = await loadWorlds(toolchain, scenarios, options);
+  for (const { scenario, warnings } of worlds) report.warn(scenario.name, warnings);
   report.signal.throwIfAborted();
   return worlds;
 }

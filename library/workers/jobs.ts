@@ -8,6 +8,7 @@ import type { Row } from '../../src/base/json.ts';
 import { packagePath } from '../../src/base/paths.ts';
 import { runJobs } from '../../src/base/process-pool.ts';
 import type { FinishedTeamCard } from '../../src/marl/run-folder.ts';
+import type { Warning } from '../../src/sumo/scenario/warnings.ts';
 import type { Toolchain } from '../../src/sumo/simulator/toolchain.ts';
 import type { TeamTraining } from '../marl/team-job.ts';
 import type { StoreValues } from '../options/store.ts';
@@ -62,7 +63,7 @@ export interface JobMessage {
 interface Results {
   readonly generate: Produced;
   readonly cut: EpisodeJob[];
-  readonly evaluate: undefined;
+  readonly evaluate: Warning[];
   readonly team: FinishedTeamCard['results'];
   readonly verify: Verdict;
   readonly queued: Produced;

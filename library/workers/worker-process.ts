@@ -18,6 +18,7 @@ import type { Policy } from '../../src/signals/control/policy.ts';
 import { RULES } from '../../src/signals/control/rule-sets.ts';
 import { districtsOf } from '../../src/signals/episode/districts.ts';
 import { evaluate } from '../../src/signals/episode/evaluation.ts';
+import type { Warning } from '../../src/sumo/scenario/warnings.ts';
 import { withBackend } from '../../src/sumo/simulator/toolchain.ts';
 import { Policies } from '../policies.ts';
 import { Reporter } from '../reporter.ts';
@@ -125,12 +126,15 @@ class Worker {
     );
   }
 
-  private async evaluate(job: EvaluateJob, onProgress: OnProgress): Promise<void> {
+  private async evaluate(job: EvaluateJob, onProgress: OnProgress): Promise<Warning[]> {
     const control = await this.policies.control(job.policy, job.rules);
     const observer = job.team && new BenchmarkObserver(job.team, job.world.window);
-    const conditions = { ...job, rules: RULES[job.rules], observer };
+    const warnings: Warning[] = [];
+    const onWarning = (warning: Warning): void => void warnings.push(warning);
+    const conditions = { ...job, rules: RULES[job.rules], observer, onWarning };
     const result = await evaluate(job.world, control, job.seed, onProgress, conditions);
     await appendEvents(this.ownLog, EVALUATIONS_DATASET, [evaluationEventOf(job, control, result)]);
+    return warnings;
   }
 
   private async verify({ toolchain, episode, row, withEpisode }: VerifyJob): Promise<Verdict> {

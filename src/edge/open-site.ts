@@ -46,7 +46,7 @@ async function mobilityOf(
   }
   const path = onlyScenario(name, await locateAll([name]));
   const toolchain = await prepareToolchain({ notify, signal });
-  const { scenario, window } = at(await surveyAll(toolchain, [path], scale), 0);
+  const { scenario, window } = at(await surveyAll(toolchain, [path], { scale }), 0);
   const origin = { mobility: scenario.name, warmup: warmup ?? DEFAULT_WARMUP, scale: scale ?? 1 };
   const begin = window.begin + origin.warmup;
   const span = { begin, end: begin + parameters.slots };

@@ -113,13 +113,16 @@ export function planOf(
   phases: readonly ProgramPhase[],
   links?: readonly Link[],
 ): ExplainedPlan | undefined {
-  const cycle = cycleOf(phases);
   const used = links && new Set(links.map(({ index }) => index));
-  const states = cycle.map((index) =>
-    at(phases, index).state.replace(/./g, (letter, link: number) =>
-      (used?.has(link) ?? true) ? letter : 'r',
-    ),
-  );
+  // A yellow that ends no green, such as a warning light, clears nothing.
+  const counts = (link: number): boolean =>
+    (used?.has(link) ?? true) && phases.some(({ state }) => /[^ryYu]/.test(state.charAt(link)));
+  const telling = phases.map((phase) => ({
+    ...phase,
+    state: phase.state.replace(/./g, (letter, link: number) => (counts(link) ? letter : 'r')),
+  }));
+  const cycle = cycleOf(telling);
+  const states = cycle.map((index) => at(telling, index).state);
   const stateAt = (turn: number): string => at(states, (turn + cycle.length) % cycle.length);
   const isGreen = cycle.map((index, turn) =>
     isGreenPhase(

@@ -5,12 +5,14 @@ import { at } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
 import { removeFolder, scratchFolder } from '../../base/scratch.ts';
-import { cycleRules } from '../control/cycle-rules.ts';
-import { type Rules, toMs } from '../control/rules.ts';
-import { actionOf, type Policy } from '../control/policy.ts';
-import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { RunSettings } from '../../sumo/scenario/stage.ts';
+import { readWarnings, type Warning } from '../../sumo/scenario/warnings.ts';
+import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import { busTypesOf, readTrips, type Trip } from '../../sumo/simulator/trips.ts';
+import { cycleRules } from '../control/cycle-rules.ts';
+import { actionOf, type Policy } from '../control/policy.ts';
+import { type Rules, toMs } from '../control/rules.ts';
+import { playToEnd } from './ending.ts';
 import { measureTrips, measureWaits } from './measures.ts';
 import { type Decide, Run, sensingFor } from './run.ts';
 import { actuatedProgram, type SumoControl } from './sumo-control.ts';
@@ -28,6 +30,7 @@ export interface EvaluationOptions extends Pick<RunSettings, 'gui'> {
   /** Shift and resample the departures by the seed, as for a training episode. */
   readonly resample?: boolean;
   readonly observer?: RunObserver | undefined;
+  readonly onWarning?: (warning: Warning) => void;
 }
 
 /** Runs the scenario from its begin, in closed loop, and as it is written unless it is resampled. */
@@ -36,7 +39,7 @@ export async function evaluate(
   control: Policy | SumoControl,
   seed: number,
   onProgress: OnProgress,
-  { rules = cycleRules, resample = false, gui, observer }: EvaluationOptions = {},
+  { rules = cycleRules, resample = false, gui, observer, onWarning }: EvaluationOptions = {},
 ): Promise<Evaluation> {
   const { begin, end } = world.window;
   const policy = typeof control === 'string' ? undefined : control;
@@ -52,9 +55,11 @@ export async function evaluate(
   };
   const folder = scratchFolder();
   const tripFile = join(folder, 'trips.xml');
+  const warningsFile = join(folder, 'warnings.txt');
   const settings: RunSettings = {
     seed,
     tripFile,
+    warningsFile,
     gui,
     ...(resample && { varyWithin: world.demand }),
     ...(control === 'actuated' && {
@@ -70,19 +75,26 @@ export async function evaluate(
         rules,
         sensingFor(policy),
       );
-      while (run.reading.timeMs < toMs(end)) {
-        await run.play(
-          Math.min(toMs(end), observer ? run.reading.timeMs + 1000 : Infinity),
-          decide,
-          () => {
-            onProgress(Math.min(1, (run.reading.timeMs / 1000 - begin) / (end - begin)));
-          },
-        );
-        await observer?.sample(run);
+      const reportProgress = (): void => {
+        onProgress(Math.min(1, (run.reading.timeMs / 1000 - begin) / (end - begin)));
+      };
+      const playUntil = (untilMs: number): Promise<void> =>
+        run.play(untilMs, decide, reportProgress);
+      // An observer's measures are means over the whole window.
+      if (observer) {
+        while (run.reading.timeMs < toMs(end)) {
+          await playUntil(Math.min(toMs(end), run.reading.timeMs + 1000));
+          await observer.sample(run);
+        }
+      } else {
+        const warning = await playToEnd(world, run, playUntil);
+        if (warning) onWarning?.(warning);
       }
       return { waits: await simulation.finish(), reading: run.reading };
     });
-    const output = await readTrips(tripFile);
+    for (const warning of await readWarnings(warningsFile)) onWarning?.(warning);
+    const stopped = reading.timeMs / 1000;
+    const output = await readTrips(tripFile, stopped);
     if (output.trips.length === 0) {
       const message = `${world.scenario.name} had no traffic with seed ${seed}: SUMO had no vehicle to insert. Check its rates and its scale.`;
       throw new GreenforkError('no-traffic', message);
@@ -90,7 +102,8 @@ export async function evaluate(
     const waiting = sum(world.signals.map(({ index }) => at(reading.signals, index).waiting));
     return {
       ...measureTrips(output, busTypesOf(world.scenario)),
-      queue: waiting / world.signals.length / (end - begin),
+      // Over the whole window, so that a policy does not lose by clearing the roads early.
+      queue: waiting / world.signals.length / (Math.max(end, stopped) - begin),
       approaches: measureWaits(world.signals, waits),
       decisions,
       answers,

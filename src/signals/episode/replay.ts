@@ -6,12 +6,12 @@ import {
   type Outcome,
 } from '../../../schemas/signals.ts';
 import { GreenforkError } from '../../base/errors.ts';
+import type { RunSettings } from '../../sumo/scenario/stage.ts';
+import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { Policy } from '../control/policy.ts';
 import { RULES } from '../control/rule-sets.ts';
 import { toMs } from '../control/rules.ts';
 import { sampler } from '../control/sampling.ts';
-import type { RunSettings } from '../../sumo/scenario/stage.ts';
-import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import { decisionOf } from './labelling.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
 import { type DecisionPoint, following, Run, sensingFor } from './run.ts';
@@ -56,17 +56,18 @@ export class RecordedActions {
 type EpisodeRun = Pick<EpisodeSettings, 'seed' | 'rules' | 'generators' | 'warmup' | 'duration'> &
   Partial<Pick<EpisodeSettings, 'generator_version' | 'district'>>;
 
+/** How SUMO is run for an episode. */
 export function runSettingsOf(world: World, settings: EpisodeRun): RunSettings {
-  const { seed, generators, warmup, duration, district } = settings;
-  // Every trip that is loaded makes each fork dearer. Any horizon must find the same traffic.
-  const tripsUntil = world.window.begin + warmup + duration + MAX_HORIZON;
-  return {
-    seed,
-    generatorVersion: settings.generator_version,
-    generators,
-    tripsUntil,
-    ...(!district && { varyWithin: world.demand }),
-  };
+  const { seed, generators, warmup, duration, generator_version: generatorVersion } = settings;
+  const begin = world.window.begin + warmup;
+  const recorded = { begin, end: begin + duration };
+  // Any horizon must find the same traffic.
+  const reach = recorded.end + MAX_HORIZON;
+  const demand =
+    generatorVersion === 2
+      ? { varyWithin: world.writtenDemand, tripsUntil: reach }
+      : { varyWithin: world.demand, tripsUntil: Math.min(reach, world.window.end), recorded };
+  return { seed, generatorVersion, generators, ...(!settings.district && demand) };
 }
 
 /** Lends `use` the run that an episode's settings describe, at its begin. It reads what `policies` need. */

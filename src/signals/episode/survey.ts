@@ -1,13 +1,23 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { group } from 'd3-array';
-import { type ExplainedPlan, planOf, startingAt } from '../control/plan.ts';
-import { hull, readContents, type ScenarioContents } from '../../sumo/scenario/contents.ts';
-import type { Span } from '../../sumo/scenario/demand.ts';
+import { refuse } from '../../base/errors.ts';
+import { withScratch } from '../../base/scratch.ts';
+import { readContents, type ScenarioContents } from '../../sumo/scenario/contents.ts';
 import { readDescribed } from '../../sumo/scenario/described/read.ts';
 import type { SignalLayout } from '../../sumo/scenario/layout.ts';
-import { readScenario, type Scenario, scaled } from '../../sumo/scenario/scenario.ts';
+import {
+  optionOf,
+  readScenario,
+  scaled,
+  type Scenario,
+  withOptions,
+} from '../../sumo/scenario/scenario.ts';
+import type { Timeline } from '../../sumo/scenario/timeline.ts';
+import { readWarnings } from '../../sumo/scenario/warnings.ts';
+import { parseTime } from '../../sumo/scenario/xml.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { Toolchain } from '../../sumo/simulator/toolchain.ts';
+import { type ExplainedPlan, planOf, startingAt } from '../control/plan.ts';
 
 /** Why a signal is left to SUMO, and what would change that. */
 export const SKIP_REASONS = {
@@ -31,12 +41,10 @@ export interface SurveyedSignal extends Pick<SignalLayout, 'links' | 'position'>
 }
 
 /** What there is in a scenario that SUMO has accepted, even if that is nothing to control. */
-export interface Survey extends Pick<ScenarioContents, 'window' | 'counts' | 'lanes'> {
+export interface Survey extends Timeline, Pick<ScenarioContents, 'counts' | 'lanes' | 'warnings'> {
   readonly scenario: Scenario;
   /** In seconds. */
   readonly step: number;
-  /** From the first departure within the window to the last, if there is one. */
-  readonly demand: Span | undefined;
   readonly signals: readonly SurveyedSignal[];
 }
 
@@ -73,20 +81,26 @@ function readSignal(
 /** Has SUMO check a scenario, and reads its signals and its demand. */
 export async function surveyOf(toolchain: Toolchain, scenario: Scenario): Promise<Survey> {
   // SUMO goes first: where it refuses a file, its description is the one that users know.
-  const { signals, stepMs, firstReading } = await withSimulation(
-    { toolchain, scenario },
-    { seed: 0 },
-    (simulation) => simulation,
-  );
+  const { signals, stepMs, firstReading, warnings } = await withScratch(async (folder) => {
+    const warningsFile = join(folder, 'warnings.txt');
+    return withSimulation(
+      { toolchain, scenario },
+      { seed: 0, warningsFile },
+      async (simulation) => {
+        await simulation.finish();
+        return { ...simulation, warnings: await readWarnings(warningsFile) };
+      },
+    );
+  });
   const contents = readContents(scenario, firstReading.timeMs / 1000);
-  const { window, counts, lanes, departures } = contents;
+  const { timeline, counts, lanes } = contents;
   return {
+    ...timeline,
     scenario,
-    window,
     counts,
     lanes,
+    warnings: [...contents.warnings, ...warnings],
     step: stepMs / 1000,
-    demand: departures.length === 0 ? undefined : hull(departures),
     signals: signals.map(({ id, program }, index) => ({
       id,
       index,
@@ -96,17 +110,37 @@ export async function surveyOf(toolchain: Toolchain, scenario: Scenario): Promis
   };
 }
 
-/** Surveys configuration files, each once, with `scale` times their demand. */
+/** What the user changes in a scenario. */
+export interface Adjustments {
+  /** Multiplies the demand. */
+  readonly scale?: number | undefined;
+  /** In seconds, in place of the scenario's own. */
+  readonly begin?: number | undefined;
+  readonly end?: number | undefined;
+}
+
+function checkTimes(scenario: Scenario): void {
+  const begin = parseTime(optionOf(scenario, 'begin')) ?? 0;
+  const end = parseTime(optionOf(scenario, 'end')) ?? -1;
+  if (end >= 0 && end <= begin)
+    refuse(
+      `${scenario.name} would begin at ${begin} s and end at ${end} s. Give an --end after the --begin; both are times of the scenario's clock.`,
+    );
+}
+
+/** Surveys configuration files, each once. */
 export async function surveyAll(
   toolchain: Toolchain,
   configurations: readonly string[],
-  scale = 1,
+  { scale = 1, begin, end }: Adjustments = {},
 ): Promise<Survey[]> {
   const loaded = new Map<string, Survey>();
   for (const configuration of configurations) {
     const read = /\.json$/i.test(configuration) ? readDescribed : readScenario;
     const scenario = scaled(await read(toolchain.sumo, configuration), scale);
-    loaded.set(resolve(configuration), await surveyOf(toolchain, scenario));
+    const adjusted = withOptions(scenario, { begin, end });
+    if ((begin ?? end) !== undefined) checkTimes(adjusted);
+    loaded.set(resolve(configuration), await surveyOf(toolchain, adjusted));
   }
   // Some tools give every configuration the same name, so the folders have to tell them apart.
   const named = [...loaded].map(([path, survey]) => ({

@@ -3,15 +3,24 @@ import type { ScenarioManifest, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { contentId } from '../../base/hash.ts';
-import { barePlan } from '../control/plan.ts';
-import type { Controllable } from '../control/policy.ts';
 import type { Span } from '../../sumo/scenario/demand.ts';
 import type { SignalLayout } from '../../sumo/scenario/layout.ts';
 import { locateAll } from '../../sumo/scenario/locate.ts';
 import { manifestOf, scaled, type Scenario, scenarioHash } from '../../sumo/scenario/scenario.ts';
+import type { Timeline } from '../../sumo/scenario/timeline.ts';
+import type { Warning } from '../../sumo/scenario/warnings.ts';
 import type { Toolchain } from '../../sumo/simulator/toolchain.ts';
+import { barePlan } from '../control/plan.ts';
+import type { Controllable } from '../control/policy.ts';
 import { type SignalChoice, withChoice } from './signal-choice.ts';
-import { SKIP_REASONS, type Survey, surveyAll, type SurveyedSignal, surveyOf } from './survey.ts';
+import {
+  type Adjustments,
+  SKIP_REASONS,
+  type Survey,
+  surveyAll,
+  type SurveyedSignal,
+  surveyOf,
+} from './survey.ts';
 
 export interface ControlledSignal extends Controllable {
   /** The simulator's index for it. */
@@ -20,24 +29,20 @@ export interface ControlledSignal extends Controllable {
 }
 
 /** A scenario that SUMO has accepted, with all that is needed to run it. It is plain data. */
-export interface World {
+export interface World extends Omit<Timeline, 'isEndless'> {
   readonly toolchain: Toolchain;
   readonly scenario: Scenario;
   readonly manifest: ScenarioManifest;
   readonly hash: string;
-  readonly window: Span;
   readonly lanes: number;
-  /** From the first departure within the window to the last. */
   readonly demand: Span;
+  readonly warnings: readonly Warning[];
   readonly signals: readonly ControlledSignal[];
   /** Whether its plans differ from those that the scenario alone gives. */
   readonly isCustomised: boolean;
 }
 
-export interface ScenarioOptions extends SignalChoice {
-  /** Multiplies the demand. */
-  readonly scale?: number | undefined;
-}
+export type ScenarioOptions = SignalChoice & Adjustments;
 
 function controlled(
   { index, position, links }: SurveyedSignal,
@@ -87,7 +92,7 @@ export function obstacleTo(survey: Survey): GreenforkError | undefined {
 
 /** `survey` is the scenario as it is written, whatever chose the `signals`. */
 function assemble(toolchain: Toolchain, survey: Survey, signals: ControlledSignal[]): World {
-  const { scenario, window, demand } = survey;
+  const { scenario, window, demand, writtenDemand, traffic, ending, warnings } = survey;
   if (!demand) throw noTraffic(survey);
   const manifest = manifestOf(scenario);
   const hash = scenarioHash(manifest);
@@ -100,6 +105,10 @@ function assemble(toolchain: Toolchain, survey: Survey, signals: ControlledSigna
     window,
     lanes: survey.lanes,
     demand,
+    writtenDemand,
+    traffic,
+    ending,
+    warnings,
     signals,
     isCustomised,
   };
@@ -148,6 +157,6 @@ export async function loadWorlds(
   names: readonly string[],
   options: ScenarioOptions = {},
 ): Promise<World[]> {
-  const surveys = await surveyAll(toolchain, await locateAll(names), options.scale);
+  const surveys = await surveyAll(toolchain, await locateAll(names), options);
   return worldsOf(toolchain, surveys, options);
 }

@@ -1,37 +1,24 @@
-import { departures, type Span } from './demand.ts';
+import { departures } from './demand.ts';
 import { concernsSignals, lanesNamedBy, layoutsIn, type SignalLayout } from './layout.ts';
 import { type Program, programOf } from './programs.ts';
+import { loadsRoutesUpFront, optionOf, type Scenario } from './scenario.ts';
 import { parseScenarioFile } from './scenario-file.ts';
-import type { Scenario } from './scenario.ts';
-import { type Keep, parseTime, type XmlElement } from './xml.ts';
-
-/** How long a flow without an end runs, in a scenario that names none. In seconds. */
-const OPEN_ENDED_LENGTH = 3600;
-
-/** Time for the last trips to arrive, in a scenario that names no end. */
-const RUN_OUT = 600;
+import { lastPlannedStop, type Timeline, timelineOf } from './timeline.ts';
+import { endlessWarning, orderWarnings, type Warning } from './warnings.ts';
+import { descendantsOf, type Keep, parseTime, type XmlElement } from './xml.ts';
 
 /** What Greenfork needs to know of a scenario's files. */
 export interface ScenarioContents {
-  readonly window: Span;
-  /** One span for each trip, flow or rider that sends vehicles within the window. */
-  readonly departures: readonly Span[];
+  readonly timeline: Timeline;
   /** How many the files define, within the window or not. `persons` counts a flow of them as one. */
   readonly counts: Readonly<Record<'trips' | 'flows' | 'persons', number>>;
   /** Those within junctions included. */
   readonly lanes: number;
   readonly programs: readonly Program[];
+  readonly warnings: readonly Warning[];
   layoutOf(signalId: string): SignalLayout;
   /** The phase that a program is in at the begin, if the scenario loads a state. */
   loadedPhaseOf(program: Program): number | undefined;
-}
-
-/** The smallest span that holds all of `spans`. */
-export function hull(spans: readonly Span[]): Span {
-  return spans.reduce(
-    (all, span) => ({ begin: Math.min(all.begin, span.begin), end: Math.max(all.end, span.end) }),
-    { begin: Infinity, end: -Infinity },
-  );
 }
 
 function countOf(elements: readonly XmlElement[], ...names: string[]): number {
@@ -42,46 +29,48 @@ function countOf(elements: readonly XmlElement[], ...names: string[]): number {
 }
 
 /** `begin` is SUMO's own, in seconds, since a loaded state may set it. */
-export function readContents({ options, files }: Scenario, begin: number): ScenarioContents {
-  const elementsOf = (wanted: readonly string[], keep?: Keep): XmlElement[] =>
-    files
-      .filter(({ option }) => wanted.includes(option))
-      .flatMap((file) => parseScenarioFile(file, keep).children);
+export function readContents(scenario: Scenario, begin: number): ScenarioContents {
+  const filesOf = (wanted: string, keep?: Keep): { path: string; root: XmlElement }[] =>
+    scenario.files
+      .filter(({ option }) => option === wanted)
+      .map((file) => ({ path: file.path, root: parseScenarioFile(file, keep) }));
+  const rootsOf = (wanted: string, keep?: Keep): XmlElement[] =>
+    filesOf(wanted, keep).map(({ root }) => root);
   let lanes = 0;
-  const network = elementsOf(['net-file'], (element) => {
+  const network = rootsOf('net-file', (element) => {
     lanes += lanesNamedBy(element);
     return concernsSignals(element);
-  });
-  const inputs = elementsOf(['route-files', 'additional-files']);
-  const state = elementsOf(['load-state'], ['tlLogic', 'vehicle']);
+  }).flatMap(({ children }) => children);
+  const routeFiles = filesOf('route-files');
+  const routes = routeFiles.map(({ root }) => root);
+  const additional = rootsOf('additional-files');
+  const inputs = [...routes, ...additional];
+  const state = rootsOf('load-state', ['tlLogic', 'vehicle']).flatMap(({ children }) => children);
   const all = inputs.flatMap((element) => departures(element, { begin, end: Infinity }));
   if (countOf(state, 'vehicle') > 0) all.push({ begin, end: begin });
-  const statedEnd = parseTime(options.find(({ name }) => name === 'end')?.value) ?? -1;
-  const impliedEnd = all.reduce(
-    (latest, span) =>
-      Math.max(
-        latest,
-        Number.isFinite(span.end)
-          ? span.end + RUN_OUT
-          : Math.max(begin, span.begin) + OPEN_ENDED_LENGTH,
-      ),
-    begin + RUN_OUT,
-  );
-  const end = statedEnd < 0 ? impliedEnd : statedEnd;
   const isLogic = ({ name }: XmlElement): boolean => name === 'tlLogic';
   const loaded = state.filter(isLogic).map(({ attributes }) => attributes);
+  const timeline = timelineOf(all, {
+    begin,
+    end: parseTime(optionOf(scenario, 'end')) ?? -1,
+    departOffset: parseTime(optionOf(scenario, 'random-depart-offset')) ?? 0,
+    lastStop: lastPlannedStop(inputs, begin),
+  });
   return {
-    window: { begin, end },
-    departures: all
-      .filter((span) => span.end >= begin && span.begin < end)
-      .map((span) => ({ begin: Math.max(span.begin, begin), end: Math.min(span.end, end) })),
+    timeline,
+    warnings: [
+      ...(loadsRoutesUpFront(scenario) ? [] : routeFiles.flatMap(orderWarnings)),
+      ...(timeline.isEndless ? [endlessWarning(timeline.window.end)] : []),
+    ],
     counts: {
       trips: countOf(inputs, 'trip', 'vehicle'),
       flows: countOf(inputs, 'flow'),
       persons: countOf(inputs, 'person', 'personFlow'),
     },
     lanes,
-    programs: [...network, ...inputs]
+    // The last of a name counts. SUMO reads those of route files only if it reads them up front.
+    programs: [...routes, ...network, ...additional]
+      .flatMap(descendantsOf)
       .filter(isLogic)
       .map(programOf)
       // One without phases only sets the offset of an earlier one.

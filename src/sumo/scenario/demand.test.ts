@@ -1,8 +1,9 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { mean } from '../../base/collections.ts';
-import { departures, varyDemand, withoutTripsAfter } from './demand.ts';
-import { formatXml, parseXml } from './xml.ts';
+import { departures, type Span, withoutTripsAfter } from './demand.ts';
+import { variedFiles } from './variation.ts';
+import { formatXml, parseXml, type XmlElement } from './xml.ts';
 
 const SPAN = { begin: 1000, end: 2000 };
 const trips = range(1001).map(
@@ -16,7 +17,11 @@ const routes = parseXml(
     ${trips.slice(500).join('')}
   </routes>`),
 );
-const varied = (seed: number) => varyDemand(routes, SPAN, seed, 0).children;
+const variedWithin = (root: XmlElement, varyWithin: Span, seed: number) => {
+  const file = { option: 'route-files', path: 'a.rou.xml', bytes: Buffer.of() };
+  return variedFiles([{ file, root }], { seed, varyWithin }).files[0]!.root!;
+};
+const varied = (seed: number) => variedWithin(routes, SPAN, seed).children;
 const tripsOf = (seed: number) =>
   varied(seed)
     .filter(({ name }) => name === 'trip')
@@ -55,7 +60,7 @@ test('platoons stay together, and meet those of other roads at other times', () 
     Buffer.from(`<routes>${[...platoon('a'), ...platoon('b')].join('')}</routes>`),
   );
   const gaps = range(10).map((seed) => {
-    const all = varyDemand(two, { begin: 0, end: 1e6 }, seed, 0).children.map(
+    const all = variedWithin(two, { begin: 0, end: 1e6 }, seed).children.map(
       (trip) => trip.attributes,
     );
     const [a, b] = ['a', 'b'].map((road) =>

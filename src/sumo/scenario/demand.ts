@@ -22,7 +22,15 @@ const TURNOVER = 0.05;
 /** An evenly spaced flow runs at up to this share above or below its rate. */
 const RATE_SPREAD = 0.15;
 
-const isTrip = ({ name }: XmlElement): boolean => name === 'trip' || name === 'vehicle';
+export const isTrip = ({ name }: XmlElement): boolean => name === 'trip' || name === 'vehicle';
+
+/** A type or a route, or a distribution of either. */
+export const isDefinition = ({ name }: XmlElement): boolean => /^(vType|route)/.test(name);
+
+/** The time by which SUMO reads an element of a route file, if it has one. In seconds. */
+export function startOf({ attributes }: XmlElement): number | undefined {
+  return parseTime(attributes.depart ?? attributes.begin);
+}
 
 /** Seconds that a flow needs for its `number` of vehicles, on average. `NaN` if it does not say. */
 function timeToEmpty({
@@ -45,6 +53,14 @@ function needsVehicle({ name, attributes }: XmlElement): boolean {
   if (name === 'ride' || name === 'transport') return true;
   const { modes = '', vTypes } = attributes;
   return name === 'personTrip' && (vTypes !== undefined || /car|bicycle|taxi/.test(modes));
+}
+
+/** The smallest span that holds all of `spans`. */
+export function hull(spans: readonly Span[]): Span {
+  return spans.reduce(
+    (all, span) => ({ begin: Math.min(all.begin, span.begin), end: Math.max(all.end, span.end) }),
+    { begin: Infinity, end: -Infinity },
+  );
 }
 
 /** When each trip, flow or rider below `element` sends vehicles. A flow without an end has `Infinity`. */
@@ -91,9 +107,19 @@ function originOf(
   return from ?? edges?.trim().split(/\s/, 1)[0] ?? fromJunction ?? fromTaz ?? route;
 }
 
-function resampleTrip(trip: XmlElement, shift: number, span: Span, random: Random): XmlElement[] {
-  const depart = parseTime(trip.attributes.depart);
-  if (depart === undefined || depart < span.begin || depart > span.end) return [trip];
+export function holds({ begin, end }: Span, time: number): boolean {
+  return begin <= time && time <= end;
+}
+
+function resampleTrip(
+  trip: XmlElement,
+  shift: number,
+  spans: readonly Span[],
+  random: Random,
+): XmlElement[] {
+  const depart = startOf(trip) ?? NaN;
+  const span = spans.find((one) => holds(one, depart));
+  if (!span) return [trip];
   const length = span.end - span.begin;
   const drawn = random();
   return range(Number(drawn >= TURNOVER) + Number(drawn >= 1 - TURNOVER)).map((copy) => {
@@ -119,50 +145,81 @@ function rescaleFlow(flow: XmlElement, random: Random): XmlElement {
   return withAttributes(flow, { [name]: scaled.toFixed(name === 'number' ? 0 : 3) });
 }
 
+/** How a scenario's demand is varied. All of its files share one. */
+export interface Variation {
+  readonly seed: number;
+  /** A trip is rotated within the one that holds it. Any other stays as it is. */
+  readonly spans: readonly Span[];
+  /** The seconds by which they are rotated. */
+  readonly shift: number;
+  readonly taxiTypes?: readonly string[];
+  /** The ids of further vehicles that stay as they are. */
+  readonly pinned?: ReadonlySet<string | undefined>;
+}
+
+export function staysAsWritten(
+  element: XmlElement,
+  { taxiTypes, pinned }: Pick<Variation, 'taxiTypes' | 'pinned'>,
+): boolean {
+  const { id, type = '' } = element.attributes;
+  return [
+    isScheduled(element),
+    isTaxi(element),
+    taxiTypes?.includes(type),
+    pinned?.has(id),
+  ].includes(true);
+}
+
+/** For each trip of a file, the seconds by which its road moves against the others. */
+export function roadShiftsIn(routes: XmlElement, seed: number): (trip: XmlElement) => number {
+  const named = routes.children.filter(({ name }) => name === 'route').map((r) => r.attributes);
+  const edgesOf = new Map(named.map(({ id, edges = '' }) => [id, edges]));
+  return (trip) =>
+    between(-ROAD_SHIFT, ROAD_SHIFT, seededRandom('road shift', seed, originOf(trip, edgesOf)));
+}
+
 /**
- * New traffic with the statistics of the old. The trips within `span` are rotated in time, so that
- * short episodes cover all of it, then moved road by road, and resampled. A fleet of taxis stays.
+ * The elements of some route files, as those of one. SUMO drops what is out of order, and needs types
+ * and routes before their first use.
+ */
+export function sortedByStart(files: readonly (readonly XmlElement[])[]): XmlElement[] {
+  const timed = files.flatMap((elements) => {
+    let latest = -1;
+    return elements.map((element) => {
+      const { depart } = element.attributes;
+      const time = startOf(element);
+      latest = time ?? latest;
+      const awaitsRider = isTrip(element) && /triggered$/i.test(depart ?? '');
+      const untimed = depart === undefined || awaitsRider ? -1 : latest;
+      return { element, time: isDefinition(element) ? -2 : (time ?? untimed) };
+    });
+  });
+  return timed.sort((a, b) => a.time - b.time).map(({ element }) => element);
+}
+
+/**
+ * New traffic with the statistics of the old. The trips are rotated in time, so that short episodes
+ * cover all of them, then moved road by road, and resampled. A fleet of taxis stays.
  * An additional file `keepsOrder`: SUMO takes its vehicles in any, and the rest of it only in that.
  */
 export function varyDemand(
   routes: XmlElement,
-  span: Span,
-  seed: number,
+  variation: Variation,
   file: number,
-  {
-    taxiTypes = [],
-    keepsOrder = false,
-  }: { taxiTypes?: readonly string[]; keepsOrder?: boolean } = {},
+  { keepsOrder = false } = {},
 ): XmlElement {
-  const shift = seededRandom('demand shift', seed)() * (span.end - span.begin);
+  const { seed, spans, shift } = variation;
   const random = seededRandom('demand', seed, file);
-  const named = routes.children.filter(({ name }) => name === 'route').map((r) => r.attributes);
-  const edgesOf = new Map(named.map(({ id, edges = '' }) => [id, edges]));
-  const shiftOf = (trip: XmlElement): number =>
-    shift +
-    between(-ROAD_SHIFT, ROAD_SHIFT, seededRandom('road shift', seed, originOf(trip, edgesOf)));
+  const roadShiftOf = roadShiftsIn(routes, seed);
   const vary = (element: XmlElement): XmlElement[] => {
-    const isFleet = isTaxi(element) || taxiTypes.includes(element.attributes.type ?? '');
-    if (isScheduled(element) || isFleet) return [element];
-    if (isTrip(element)) return resampleTrip(element, shiftOf(element), span, random);
+    if (staysAsWritten(element, variation)) return [element];
+    if (isTrip(element)) return resampleTrip(element, shift + roadShiftOf(element), spans, random);
     if (element.name === 'flow') return [rescaleFlow(element, random)];
     if (element.name !== 'interval') return [element];
     return [{ ...element, children: element.children.flatMap(vary) }];
   };
   const varied = routes.children.flatMap(vary);
-  if (keepsOrder) return { ...routes, children: varied };
-  // SUMO drops what is out of order, and needs types and routes before their first use.
-  let latest = -1;
-  const timed = varied.map((element) => {
-    const { depart, begin } = element.attributes;
-    const time = parseTime(depart ?? begin);
-    latest = time ?? latest;
-    const isDefinition = /^(vType|route)/.test(element.name);
-    const awaitsRider = isTrip(element) && /triggered$/i.test(depart ?? '');
-    const untimed = depart === undefined || awaitsRider ? -1 : latest;
-    return { element, time: isDefinition ? -2 : (time ?? untimed) };
-  });
-  return { ...routes, children: timed.sort((a, b) => a.time - b.time).map((t) => t.element) };
+  return { ...routes, children: keepsOrder ? varied : sortedByStart([varied]) };
 }
 
 /** Routes without the plain trips that depart after `time`. */

@@ -9,7 +9,7 @@ import { runProgram } from '../../base/programs.ts';
 import { withIncludes } from './includes.ts';
 import { bundledHint, NETWORK_NAME } from './locate.ts';
 import type { ScenarioFile } from './scenario-file.ts';
-import { MAX_XML_BYTES, parseXml } from './xml.ts';
+import { MAX_XML_BYTES, parseTime, parseXml } from './xml.ts';
 
 /** A scenario held in memory, so that nothing later depends on the user's folder or touches it. */
 export interface Scenario {
@@ -35,7 +35,7 @@ const IGNORED_SECTIONS = ['output', 'report', 'gui_only', 'traci_server', 'rando
 
 /** Options elsewhere that serve outputs, start threads, or make waiting vehicles disappear. */
 const IGNORED_OPTIONS =
-  /(\.file|output|threads)$|^device\.ssm\.|^time-to-teleport|^(route-steps|max-depart-delay|phemlight-path)$/;
+  /(\.file|output|threads)$|^device\.ssm\.|^time-to-teleport|^(max-depart-delay|phemlight-path)$/;
 
 /** An error that quotes SUMO, without the warnings that it printed on the way. */
 export function sumoRefusal(what: string, printed: string, hint: string): GreenforkError {
@@ -132,16 +132,35 @@ export async function readScenario(sumo: string, configuration: string): Promise
   };
 }
 
-export function scaleOf({ options }: Scenario): number {
-  return Number(options.find(({ name }) => name === 'scale')?.value ?? 1);
+export function optionOf({ options }: Pick<Scenario, 'options'>, name: string): string | undefined {
+  return options.find((option) => option.name === name)?.value;
+}
+
+/** A scenario with other values for some options. One that is `undefined` stays as it is. */
+export function withOptions(
+  scenario: Scenario,
+  values: Readonly<Record<string, string | number | undefined>>,
+): Scenario {
+  const added = Object.entries(values)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => ({ name, value: String(value) }));
+  const others = scenario.options.filter(({ name }) => values[name] === undefined);
+  return { ...scenario, options: [...others, ...added] };
+}
+
+export function scaleOf(scenario: Scenario): number {
+  return Number(optionOf(scenario, 'scale') ?? 1);
 }
 
 /** A scenario with `factor` times the demand, on top of its own `scale`. */
 export function scaled(scenario: Scenario, factor: number): Scenario {
   if (factor === 1) return scenario;
-  const value = String(Number((scaleOf(scenario) * factor).toPrecision(12)));
-  const others = scenario.options.filter(({ name }) => name !== 'scale');
-  return { ...scenario, options: [...others, { name: 'scale', value }] };
+  return withOptions(scenario, { scale: Number((scaleOf(scenario) * factor).toPrecision(12)) });
+}
+
+/** Whether SUMO reads the route files whole at the begin. It otherwise reads on as the run goes. */
+export function loadsRoutesUpFront(scenario: Scenario): boolean {
+  return (parseTime(optionOf(scenario, 'route-steps')) ?? Infinity) <= 0;
 }
 
 export function manifestOf({ options, files }: Scenario): ScenarioManifest {

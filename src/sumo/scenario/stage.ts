@@ -1,30 +1,21 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { at } from '../../base/collections.ts';
 import type { GreenforkError } from '../../base/errors.ts';
 import { removeFolder, scratchFolder } from '../../base/scratch.ts';
 import { confined, parseToConfine } from './confinement.ts';
-import { type Span, taxiTypesIn, varyDemand, withoutTripsAfter } from './demand.ts';
-import { type Scenario, sumoRefusal } from './scenario.ts';
-import { formatXml, type XmlElement } from './xml.ts';
+import { loadsRoutesUpFront, type Scenario, sumoRefusal, withOptions } from './scenario.ts';
+import { type DemandSettings, type ParsedFile, variedFiles } from './variation.ts';
+import { formatXml, withAttributes, without, type XmlElement } from './xml.ts';
 
-export interface RunSettings {
-  readonly seed: number;
-  /** Of a stored episode, which must run as it did when it was made. Without it, the newest. */
-  readonly generatorVersion?: number | undefined;
+export interface RunSettings extends DemandSettings {
   /** How many random generators the lanes share. Without it, SUMO's default. */
   readonly generators?: number | undefined;
-  /** Shift and resample the departures within this span. Without it, the demand is as written. */
-  readonly varyWithin?: Span;
-  /**
-   * Trips after this time, in seconds, are left out. Loading a vehicle draws random numbers, so
-   * another time gives another run.
-   */
-  readonly tripsUntil?: number | undefined;
   /** Where SUMO writes its trip output, if anywhere. */
   readonly tripFile?: string;
   /** Where SUMO writes each traveller's route, and when it left each road, if anywhere. */
   readonly routeFile?: string;
+  /** Where SUMO writes its warnings, if anywhere. It is complete once the run has finished. */
+  readonly warningsFile?: string;
   /** Where SUMO records every signal's lights at every step, if anywhere. */
   readonly lightsFile?: string;
   /** `<tlLogic>` elements to load last, so that they are the programs that run. */
@@ -43,15 +34,14 @@ export interface Stage {
   readonly sumoOptions: readonly string[];
   readonly isMetered: boolean;
   readonly generatorVersion: RunSettings['generatorVersion'];
+  /** The names of the route files that SUMO reads as the run goes. A saved state lacks their rest. */
+  readonly streamedRoutes: readonly string[];
   /** The error for what SUMO printed, with the user's paths in place of the copies'. */
   refusal(printed: string, hint?: string): GreenforkError;
   remove(): void;
 }
 
 const FIXED_OPTIONS = [
-  // A branch cannot read on in a file that it shares with its parent.
-  '--route-steps',
-  '0',
   // Validation downloads schemas where SUMO_HOME is not set.
   '--xml-validation',
   'never',
@@ -74,32 +64,54 @@ const ROUTE_OPTIONS = ['exit-times', 'last-route', 'write-unfinished', 'speedfac
   (name) => `--vehroute-output.${name}`,
 );
 
-/** The content of each file's copy. */
-function contentsFor({ files }: Scenario, run: RunSettings): (string | Uint8Array)[] {
-  const roots = files.map(parseToConfine);
-  const taxiTypes = roots.flatMap((root) => (root ? taxiTypesIn(root) : []));
-  const { varyWithin, seed, tripsUntil } = run;
-  return files.map(({ option, bytes }, index) => {
-    const root = roots[index];
-    if (!root) return bytes;
-    const isAdditional = option === 'additional-files';
-    const varied =
-      varyWithin && (isAdditional || option === 'route-files')
-        ? varyDemand(root, varyWithin, seed, index, { taxiTypes, keepsOrder: isAdditional })
-        : root;
-    const isCut = option === 'route-files' && tripsUntil !== undefined;
-    return formatXml(confined(isCut ? withoutTripsAfter(varied, tripsUntil) : varied));
+/** A scenario may ask for the trips of some vehicles only, and the measures are of all. */
+function withEveryTrip(element: XmlElement): XmlElement {
+  const isShare = /^(has\.tripinfo\.device|device\.tripinfo\.probability)$/.test(
+    element.attributes.key ?? '',
+  );
+  if (isShare) return withAttributes(element, { value: '1' });
+  return { ...element, children: element.children.map(withEveryTrip) };
+}
+
+/** The signals whose programs a run replaces. */
+function replacedIn({ programs = [] }: RunSettings): (string | undefined)[] {
+  return programs.map(({ attributes }) => attributes.id);
+}
+
+function prepare(scenario: Scenario, run: RunSettings): Scenario {
+  const parsed = scenario.files.map((file): ParsedFile => ({ file, root: parseToConfine(file) }));
+  const { files, options } = variedFiles(parsed, run);
+  const replaced = replacedIn(run);
+  // A WAUT would switch back to the scenario's own programs.
+  const isSwitch = ({ name, attributes }: XmlElement): boolean =>
+    name === 'wautJunction' && replaced.includes(attributes.junctionID);
+  const copies = files.map(({ file, root }) => {
+    if (!root) return file;
+    const kept = confined(without(root, isSwitch));
+    return { ...file, bytes: Buffer.from(formatXml(run.tripFile ? withEveryTrip(kept) : kept)) };
   });
+  const hasShare = scenario.options.some(({ name }) => name.startsWith('device.tripinfo.'));
+  return withOptions(
+    { ...scenario, files: copies },
+    {
+      ...options,
+      'route-steps': run.generatorVersion === 2 ? 0 : undefined,
+      'device.tripinfo.probability': run.tripFile && hasShare ? 1 : undefined,
+    },
+  );
 }
 
 /** Replays stage one episode many times over. */
-let latest: { scenario: Scenario; key: string; contents: (string | Uint8Array)[] } | undefined;
+let latest: { scenario: Scenario; key: string; prepared: Scenario } | undefined;
 
-function cachedContentsFor(scenario: Scenario, run: RunSettings): (string | Uint8Array)[] {
-  const key = JSON.stringify([run.seed, run.varyWithin, run.tripsUntil]);
+/** The scenario that SUMO gets for a run. */
+export function preparedFor(scenario: Scenario, run: RunSettings): Scenario {
+  const { seed, generatorVersion, varyWithin, recorded, tripsUntil, tripFile } = run;
+  const demand = [seed, generatorVersion, varyWithin, recorded, tripsUntil];
+  const key = JSON.stringify([demand, replacedIn(run), tripFile === undefined]);
   if (latest?.scenario !== scenario || latest.key !== key)
-    latest = { scenario, key, contents: contentsFor(scenario, run) };
-  return latest.contents;
+    latest = { scenario, key, prepared: prepare(scenario, run) };
+  return latest.prepared;
 }
 
 function lightsRecorder(dest: string): string {
@@ -107,8 +119,8 @@ function lightsRecorder(dest: string): string {
   return formatXml({ name: 'additional', attributes: {}, children: [event] });
 }
 
-export async function stageScenario(scenario: Scenario, run: RunSettings): Promise<Stage> {
-  const contents = cachedContentsFor(scenario, run);
+export async function stageScenario(written: Scenario, run: RunSettings): Promise<Stage> {
+  const scenario = preparedFor(written, run);
   const folder = scratchFolder();
   const lists = new Map<string, string[]>();
   const add = async (option: string, name: string, content: string | Uint8Array): Promise<void> => {
@@ -116,9 +128,7 @@ export async function stageScenario(scenario: Scenario, run: RunSettings): Promi
     lists.set(option, [...(lists.get(option) ?? []), name]);
   };
   const copies = scenario.files.map((file, index) => ({ file, name: `input-${index}.xml` }));
-  for (const [index, { file, name }] of copies.entries()) {
-    await add(file.option, name, at(contents, index));
-  }
+  for (const { file, name } of copies) await add(file.option, name, file.bytes);
   if (run.programs) {
     const programs = { name: 'additional', attributes: {}, children: [...run.programs] };
     await add('additional-files', 'programs.xml', formatXml(programs));
@@ -131,6 +141,7 @@ export async function stageScenario(scenario: Scenario, run: RunSettings): Promi
     folder,
     isMetered: run.unmetered !== true,
     generatorVersion: run.generatorVersion,
+    streamedRoutes: loadsRoutesUpFront(scenario) ? [] : (lists.get('route-files') ?? []),
     sumoOptions: [
       ...[...lists].flatMap(([option, names]) => [`--${option}`, names.join(',')]),
       ...scenario.options.filter(({ value }) => value).map((o) => `--${o.name}=${o.value}`),
@@ -145,6 +156,7 @@ export async function stageScenario(scenario: Scenario, run: RunSettings): Promi
       ...(run.routeFile === undefined
         ? []
         : ['--vehroute-output', run.routeFile, ...ROUTE_OPTIONS]),
+      ...(run.warningsFile === undefined ? [] : ['--error-log', run.warningsFile]),
     ],
     refusal: (printed, hint = 'Correct the scenario, so that `sumo -c` runs it.') =>
       sumoRefusal(

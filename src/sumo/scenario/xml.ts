@@ -52,6 +52,20 @@ export function parseXml(bytes: Uint8Array, keep: Keep = () => true): XmlElement
   return root;
 }
 
+/** An element and all below it, in the file's order. SUMO reads most elements at any depth. */
+export function descendantsOf(element: XmlElement): XmlElement[] {
+  return [element, ...element.children.flatMap(descendantsOf)];
+}
+
+/** An element without those below it that are unwanted, at any depth. */
+export function without(
+  element: XmlElement,
+  isUnwanted: (child: XmlElement) => boolean,
+): XmlElement {
+  const kept = element.children.filter((child) => !isUnwanted(child));
+  return { ...element, children: kept.map((child) => without(child, isUnwanted)) };
+}
+
 export function withAttributes(element: XmlElement, changes: XmlElement['attributes']): XmlElement {
   return { ...element, attributes: { ...element.attributes, ...changes } };
 }

@@ -29,7 +29,7 @@ function advance(simulator: Simulator, seconds: number, lights?: string) {
 
 const withRoutes = (routes: string) => scenarioWith({ 'a.rou.xml': `<routes>${routes}</routes>` });
 
-/** 26 vehicles from the west, by every kind of regular demand. The taxi waits for its passenger. */
+/** 26 vehicles from the west, by every kind of regular demand. One car waits for its driver. */
 const MIXED_DEMAND = `
   <vType id="van" length="7"/><route id="r" edges="from_west to_east"/>
   <flow id="period" route="r" begin="0" end="100" period="10" departLane="best"/>
@@ -37,8 +37,8 @@ const MIXED_DEMAND = `
   <person id="walker" depart="5"><walk edges="to_north"/></person>
   <trip id="early" from="from_west" to="to_east" depart="12"/>
   <flow id="later" type="van" route="r" begin="50" end="100" period="10" departLane="best"/>
-  <vehicle id="taxi" route="r" depart="triggered" departPos="20"/>
-  <person id="rider" depart="60" departPos="20"><ride from="from_west" to="to_east" lines="taxi"/></person>`;
+  <vehicle id="own" route="r" depart="triggered" departPos="20"/>
+  <person id="rider" depart="60" departPos="20"><ride from="from_west" to="to_east" lines="own"/></person>`;
 
 afterEach(() => {
   vi.unstubAllEnvs();

@@ -1,6 +1,14 @@
 import { DEFAULT_SETTINGS } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
+import { isDefinition, startOf } from '../scenario/demand.ts';
 import type { Program } from '../scenario/programs.ts';
-import { formatXml, parseXml, withAttributes } from '../scenario/xml.ts';
+import {
+  formatXml,
+  parseTime,
+  parseXml,
+  withAttributes,
+  type XmlElement,
+} from '../scenario/xml.ts';
 
 /** Repairs what SUMO writes into a state file and then cannot read. A second pass changes nothing. */
 export function loadableState(state: string): string {
@@ -53,4 +61,41 @@ export function withDefaultGenerators(state: string): string {
   return state.replace(/^ *<rngLane index="(\d+)"[^>]*>\r?\n/gm, (line, index: string) =>
     Number(index) < DEFAULT_SETTINGS.generators ? line : '',
   );
+}
+
+/** By default SUMO reads a route file up to this many seconds ahead, and one departure further. */
+const READ_AHEAD = 200;
+
+/**
+ * Cuts a route file down to what SUMO had yet to read when it saved a state. With the whole file,
+ * a flow or a waiting car that is over would start again. All types and routes stay.
+ */
+export function unreadAfter(state: string): (routes: XmlElement) => XmlElement {
+  const saved = parseXml(Buffer.from(state), ['vehicle', 'flowState', 'transportables']);
+  const now = parseTime(saved.attributes.time) ?? 0;
+  const members = saved.children.flatMap((one) =>
+    one.name === 'transportables' ? one.children : one,
+  );
+  const ids = new Set(members.map(({ attributes }) => attributes.id));
+  const isSaved = ({ attributes: { id = '' } }: XmlElement): boolean =>
+    ids.has(id) || ids.has(`${id}.0`);
+  return (routes) => {
+    const starts = routes.children.map((child) => startOf(child) ?? NaN);
+    // What precedes these was read too, though `scale` may have left it out.
+    const read = routes.children.findLastIndex(
+      (child, index) => at(starts, index) <= now + READ_AHEAD && isSaved(child),
+    );
+    const next = starts.findIndex((start, index) => start >= now && index > read);
+    const isUnread = (child: XmlElement, index: number): boolean =>
+      next >= 0 && index >= next && !isSaved(child);
+    const children = routes.children.filter(
+      (child, index) => isDefinition(child) || isUnread(child, index),
+    );
+    return { ...routes, children };
+  };
+}
+
+/** Newer releases skip all departures up to the last that they had read, and so some that they had not. */
+export function withoutReadingTime(state: string): string {
+  return state.replace(/ loaderTime="[^"]*"/, '');
 }

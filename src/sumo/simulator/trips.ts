@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { sum } from 'es-toolkit';
-import { parseScenarioFile } from '../scenario/scenario-file.ts';
 import type { Scenario } from '../scenario/scenario.ts';
+import { parseScenarioFile } from '../scenario/scenario-file.ts';
 import { parseXml, type XmlElement } from '../scenario/xml.ts';
 
 /** One vehicle of SUMO's trip output. Times are in seconds, and so far for an unfinished trip. */
@@ -17,7 +17,7 @@ export interface Trip {
 
 export interface TripOutput {
   readonly trips: readonly Trip[];
-  /** For each person who has set out on foot, the seconds lost while walking. */
+  /** For each person who has set out on foot, the seconds lost while walking, so far. */
   readonly walkLosses: readonly number[];
 }
 
@@ -34,17 +34,31 @@ function tripOf({ attributes }: XmlElement): Trip {
   };
 }
 
+/**
+ * SUMO gives a walk that is not over no `timeLoss`, so its time standing counts. Older releases do
+ * not tell that either, and all its time counts, lest a crossing that is never served look best.
+ */
+function lossOf({ attributes: { arrival, timeLoss, waitingTime, duration } }: XmlElement): number {
+  return Number(Number(arrival) >= 0 ? timeLoss : (waitingTime ?? duration));
+}
+
 function walkLossOf({ children }: XmlElement): number[] {
   const walks = children.filter(
     ({ name, attributes }) => name === 'walk' && Number(attributes.depart) >= 0,
   );
-  return walks.length > 0 ? [sum(walks.map(({ attributes }) => Number(attributes.timeLoss)))] : [];
+  return walks.length > 0 ? [sum(walks.map(lossOf))] : [];
 }
 
-export async function readTrips(path: string): Promise<TripOutput> {
+/** Reads the output of a run that has stopped at `end` seconds. */
+export async function readTrips(path: string, end = Infinity): Promise<TripOutput> {
   const { children } = parseXml(await readFile(path), ['tripinfo', 'personinfo']);
+  // A car that waits for its driver is not due. SUMO lists it as if it had been since before time 0.
+  const isDue = ({ entered, departDelay }: Trip): boolean => entered || departDelay <= end;
   return {
-    trips: children.filter(({ name }) => name === 'tripinfo').map(tripOf),
+    trips: children
+      .filter(({ name }) => name === 'tripinfo')
+      .map(tripOf)
+      .filter(isDue),
     walkLosses: children.filter(({ name }) => name === 'personinfo').flatMap(walkLossOf),
   };
 }

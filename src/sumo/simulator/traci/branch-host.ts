@@ -1,10 +1,12 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { at } from '../../../base/collections.ts';
 import { seededRandom } from '../../../base/random.ts';
+import { formatXml, parseXml, type XmlElement } from '../../scenario/xml.ts';
+import { unreadAfter, withoutGenerators, withoutReadingTime } from '../state-file.ts';
 import * as traci from './commands.ts';
 import { type Launch, Server, ServerFailure } from './server.ts';
 import type { Session } from './session.ts';
-import { withoutGenerators } from '../state-file.ts';
 
 /** SUMO leaks some memory with every load. */
 const BRANCHES_PER_PROCESS = 100;
@@ -13,6 +15,8 @@ const BRANCHES_PER_PROCESS = 100;
 const UNSAFE_TO_RESTART = 'device.rerouting.period';
 
 const BRANCH_STATE = 'branch-state.xml';
+
+const unreadName = (routeFile: string): string => `unread-${routeFile}`;
 
 /** `options` with another value for one of them, or without it. */
 function withOption(options: readonly string[], name: string, value?: string): string[] {
@@ -32,7 +36,11 @@ function withoutOutputs(options: readonly string[]): string[] {
     .filter((name) => name !== 'lights.xml');
   const silent = withOption(options, 'additional-files', additional?.join(',') || undefined);
   // The option stays, so that vehicles have the devices that the state gives them.
-  return withOption(silent, 'tripinfo-output', valueOf('tripinfo-output') && 'NUL');
+  return withOption(
+    withOption(silent, 'error-log'),
+    'tripinfo-output',
+    valueOf('tripinfo-output') && 'NUL',
+  );
 }
 
 /**
@@ -46,14 +54,17 @@ export class BranchHost {
   private branches = 0;
   private mayReuse = true;
   private isClosed = false;
+  private routes: XmlElement[] | undefined;
+  private latestState = '';
 
   constructor(
     private readonly main: Launch,
     private readonly seed: string,
+    private readonly streamedRoutes: readonly string[],
   ) {
-    // The state has all the demand, since routes are read up front.
+    const routes = streamedRoutes.map(unreadName).join(',') || undefined;
     this.options = withoutOutputs(
-      withOption(withOption(main.options, 'route-files'), 'load-state'),
+      withOption(withOption(main.options, 'route-files', routes), 'load-state'),
     );
   }
 
@@ -65,7 +76,8 @@ export class BranchHost {
       options = withOption(options, 'seed', String(Math.floor(draw * 2 ** 30)));
     }
     const text = future === undefined ? state : withoutGenerators(state);
-    await writeFile(join(this.main.folder, BRANCH_STATE), text);
+    await writeFile(join(this.main.folder, BRANCH_STATE), withoutReadingTime(text));
+    await this.writeUnread(state);
     this.mayReuse &&= ![state, ...options].some((part) => part.includes(UNSAFE_TO_RESTART));
     return this.loadInto(parent, options);
   }
@@ -73,6 +85,19 @@ export class BranchHost {
   async close(): Promise<void> {
     this.isClosed = true;
     await (await this.server?.catch(() => undefined))?.stop();
+  }
+
+  /** All branches of a decision have the same state. */
+  private async writeUnread(state: string): Promise<void> {
+    if (state === this.latestState) return;
+    const pathOf = (name: string): string => join(this.main.folder, name);
+    this.routes ??= await Promise.all(
+      this.streamedRoutes.map(async (name) => parseXml(await readFile(pathOf(name)))),
+    );
+    const unreadOf = unreadAfter(state);
+    for (const [index, name] of this.streamedRoutes.entries())
+      await writeFile(pathOf(unreadName(name)), formatXml(unreadOf(at(this.routes, index))));
+    this.latestState = state;
   }
 
   private async loadInto(parent: Session, options: readonly string[]): Promise<Session> {

@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { GreenforkError } from '../../../base/errors.ts';
+import type { Stage } from '../../scenario/stage.ts';
 import { GUI_OPTIONS } from '../gui.ts';
 import { BranchFailure, type Simulation, SimulationFailure, type Simulator } from '../simulator.ts';
-import type { Stage } from '../../scenario/stage.ts';
 import { BranchHost } from './branch-host.ts';
 import * as traci from './commands.ts';
 import { readFleet, readStretches } from './sensors.ts';
@@ -85,7 +85,7 @@ export async function startTraciSimulation(
   try {
     const server = (started = await inMain(Server.start(shown || launch)));
     const [seed] = await inMain(server.send([traci.option('seed')]));
-    const host = (branches = new BranchHost(launch, seed));
+    const host = (branches = new BranchHost(launch, seed, stage.streamedRoutes));
     const main = await inMain(Session.begin(server, stage.generatorVersion));
     let saved: Promise<string> | undefined;
     const state = (): Promise<string> => (saved ??= inMain(main.state(folder)));

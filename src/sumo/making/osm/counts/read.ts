@@ -1,11 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { groupBy, memoize, sumBy, uniq, uniqBy } from 'es-toolkit';
 import { at } from '../../../../base/collections.ts';
-import { type CsvKind, csvHeading, csvRows, type Row } from '../../../../base/csv-rows.ts';
+import { csvHeading, type CsvKind, csvRows, type Row } from '../../../../base/csv-rows.ts';
 import { GreenforkError } from '../../../../base/errors.ts';
 import { InputError, readTextFile } from '../../../../base/text-file.ts';
-import { hull } from '../../../scenario/contents.ts';
-import type { Span } from '../../../scenario/demand.ts';
+import { hull, type Span } from '../../../scenario/demand.ts';
 import { SATURATION_FLOW } from '../../traffic.ts';
 import type { RoadNetwork } from '../network.ts';
 import { HOUR, movementOf } from './cells.ts';
