@@ -1,4 +1,5 @@
 import { GreenforkError, messageOf } from '../../../base/errors.ts';
+import { StagingBuffers } from './webgpu-staging.ts';
 
 /** Fewer submissions cost the host less, but the GPU waits for the first. */
 const DISPATCHES_A_SUBMISSION = 128;
@@ -8,6 +9,9 @@ const MAX_CACHED = 30_000;
 
 /** Free buffers are given back once they hold this much more than was ever in use at a time. */
 const SPARE_BYTES = 2 ** 28;
+
+/** Dawn stages smaller writes in a ring of its own, and makes a buffer for each that is much larger. */
+const LARGE_WRITE_BYTES = 2 ** 20;
 
 /** A buffer with a number, by which caches know it. */
 export interface Slot {
@@ -46,6 +50,14 @@ export class GpuQueue {
   private readonly constants = new Map<string, Slot>();
   private readonly bindGroups = new Map<string, GPUBindGroup>();
   private readonly bytes = { held: 0, used: 0, peak: 0 };
+  private readonly forReading = new StagingBuffers((size) =>
+    this.device.createBuffer({ size, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ }),
+  );
+  /** These are kept mapped. */
+  private readonly forWriting = new StagingBuffers((size) => {
+    const usage = GPUBufferUsage.COPY_SRC | GPUBufferUsage.MAP_WRITE;
+    return this.device.createBuffer({ size, usage, mappedAtCreation: true });
+  });
   private open: { encoder: GPUCommandEncoder; pass: GPUComputePassEncoder } | undefined;
   private unsubmitted = 0;
   private fault: string | undefined;
@@ -126,24 +138,26 @@ export class GpuQueue {
   async read({ buffer }: Slot, size: number): Promise<ArrayBuffer> {
     this.submit();
     this.counts.reads++;
-    const { device } = this;
-    const copy = device.createBuffer({
-      size,
-      usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
-    });
-    const encoder = device.createCommandEncoder();
-    encoder.copyBufferToBuffer(buffer, 0, copy, 0, size);
-    device.queue.submit([encoder.finish()]);
-    try {
-      await copy
-        .mapAsync(GPUMapMode.READ)
-        .catch((error: unknown) => (this.fault ??= messageOf(error)));
-      if (this.fault === undefined) return copy.getMappedRange().slice(0);
-      const message = `The GPU failed: ${this.fault.split('\n')[0] ?? ''}. If it ran out of memory, lower --micro-batch-size, or choose another --device.`;
-      throw new GreenforkError('system', message);
-    } finally {
+    const copy = this.forReading.take(size);
+    this.copy(buffer, copy, size);
+    await copy
+      .mapAsync(GPUMapMode.READ)
+      .catch((error: unknown) => (this.fault ??= messageOf(error)));
+    if (this.fault !== undefined) {
       copy.destroy();
+      const message = `The GPU failed: ${this.fault.split('\n')[0] ?? ''}. If it ran out of memory, lower --micro-batch-size or --parallel-episodes, or choose another --device.`;
+      throw new GreenforkError('system', message);
     }
+    const bytes = copy.getMappedRange().slice(0, size);
+    copy.unmap();
+    this.forReading.giveBack(copy);
+    return bytes;
+  }
+
+  private copy(from: GPUBuffer, to: GPUBuffer, size: number): void {
+    const encoder = this.device.createCommandEncoder();
+    encoder.copyBufferToBuffer(from, 0, to, 0, size);
+    this.device.queue.submit([encoder.finish()]);
   }
 
   private submit(): void {
@@ -161,7 +175,19 @@ export class GpuQueue {
 
   private write({ buffer }: Slot, values: Float32Array | Int32Array): void {
     this.counts.uploads++;
-    this.device.queue.writeBuffer(buffer, 0, values.buffer, values.byteOffset, values.byteLength);
+    const { byteOffset, byteLength } = values;
+    if (byteLength < LARGE_WRITE_BYTES)
+      return this.device.queue.writeBuffer(buffer, 0, values.buffer, byteOffset, byteLength);
+    const copy = this.forWriting.take(byteLength);
+    new Uint8Array(copy.getMappedRange()).set(
+      new Uint8Array(values.buffer, byteOffset, byteLength),
+    );
+    copy.unmap();
+    this.copy(copy, buffer, byteLength);
+    copy.mapAsync(GPUMapMode.WRITE).then(
+      () => this.forWriting.giveBack(copy),
+      (error: unknown) => (this.fault ??= messageOf(error)),
+    );
   }
 
   private dropFree(): void {
