@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { calibrate } from '../src/edge/calibration.ts';
 import { noTasks } from '../src/edge/demand.ts';
 import type { Actions, Outcome } from '../src/edge/engine.ts';
@@ -7,6 +8,8 @@ import { siteOf } from '../src/edge/site.ts';
 import { actionFor, LINKS } from '../src/edge/sizes.ts';
 
 export const siteWith = (parameters: object = {}) => openSite(parametersOf(parameters));
+
+export const near = (values: number[]) => values.map((value) => expect.closeTo(value, 3));
 
 /** Every number of an outcome, by name. */
 export const numbersIn = ({ queues, ...measures }: Outcome) => ({ ...queues, ...measures });

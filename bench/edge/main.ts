@@ -1,14 +1,13 @@
 // A step of the edge environment on each device, beside the plain loops.
 // Usage: npm run bench:edge -- [--devices wasm,native] [--factors 1,10] [--batches 1,16,256,4096]
 import { parseArgs } from 'node:util';
+import { meanBy } from 'es-toolkit';
 import { formatTable } from '../../cli/text/table.ts';
 import { packagePath } from '../../src/base/paths.ts';
 import { runProgram } from '../../src/base/programs.ts';
-import type { Timing } from './step.ts';
+import { withGpuSamples } from './gpu.ts';
+import type { Span, Times, Timing } from './step.ts';
 
-/** Milliseconds at the default size: for a step of one environment, and for each of a large batch. */
-const TARGET_ALONE = 5;
-const TARGET_EACH = 0.5;
 const LARGE_BATCH = 256;
 
 const { values } = parseArgs({
@@ -19,71 +18,113 @@ const { values } = parseArgs({
   },
 });
 
-async function timingOf(...what: string[]): Promise<Timing> {
-  const { ok, stdout, stderr } = await runProgram(process.execPath, [
-    packagePath('dist', 'bench', 'edge', 'step.js'),
-    ...what,
-  ]);
-  if (!ok) throw new Error(`${what.join(' ')} failed: ${stderr}`);
-  return JSON.parse(stdout) as Timing;
+interface Run extends Timing {
+  readonly engine: string;
+  readonly factor: number;
+  readonly batch: number;
+  /** Where nvidia-smi tells them, and else NaN. */
+  readonly utilisation: number;
+  readonly shaderUtilisation: number;
+  readonly gpuMegabytes: number;
 }
 
-const lines: string[][] = [];
-const alone: number[] = [];
-const each: number[] = [];
-for (const factor of values.factors.split(','))
-  for (const batch of values.batches.split(',')) {
-    let reference = { step: NaN, ahead: NaN };
-    for (const engine of ['loops', ...values.devices.split(',')]) {
-      const timing = await timingOf(engine, factor, batch);
-      console.error(
-        `${factor} × the size, a batch of ${batch}, ${engine}: ${JSON.stringify(timing)}`,
-      );
-      if ('refused' in timing) {
-        lines.push([factor, batch, engine, ...Array<string>(6).fill('-')]);
-        continue;
-      }
-      const { step, ahead, megabytes } = timing;
-      const size = Number(batch);
-      if (engine === 'loops') reference = timing;
-      else if (factor === '1' && size === 1) alone.push(step);
-      else if (factor === '1' && size >= LARGE_BATCH) each.push(step / size);
-      const times = [step.toFixed(2), (step / size).toFixed(3), (ahead / size).toFixed(3)];
-      lines.push([
-        factor,
-        batch,
-        engine,
-        ...times,
-        megabytes.toFixed(0),
-        (reference.step / step).toFixed(2),
-        ((reference.step + reference.ahead) / (step + ahead)).toFixed(2),
-      ]);
-    }
-  }
-console.log(
-  formatTable(
-    [
-      'size',
-      'batch',
-      'engine',
-      'ms a step',
-      'ms an environment',
-      'ms ahead, each',
-      'MB',
-      'speed ÷ loops',
-      'with ahead',
-    ],
-    lines,
-  ),
-);
-if (lines.every((line) => line[2] === 'loops' || line.includes('-'))) process.exitCode = 1;
-for (const [what, times, target] of [
-  ['One environment', alone, TARGET_ALONE],
-  ['Each of a large batch', each, TARGET_EACH],
-] as const) {
-  if (times.length === 0) continue;
-  console.log(
-    `${what}, on the fastest device: ${Math.min(...times).toFixed(3)} ms (target ${target})`,
-  );
-  if (Math.min(...times) > target) process.exitCode = 1;
+async function runOf(engine: string, factor: number, batch: number): Promise<Run | undefined> {
+  const args = [packagePath('dist', 'bench', 'edge', 'step.js'), engine, `${factor}`, `${batch}`];
+  const running = runProgram(process.execPath, args);
+  const [{ ok, stdout, stderr }, samples] =
+    engine === 'webgpu' ? await withGpuSamples(running) : [await running, []];
+  const what = `${factor} × the size, a batch of ${batch}, ${engine}`;
+  if (!ok) throw new Error(`${what} failed: ${stderr}`);
+  console.error(`${what}: ${stdout}`);
+  const timing = JSON.parse(stdout) as Timing | { refused: string };
+  if ('refused' in timing) return undefined;
+  const utilisationIn = ([from, until]: Span): number =>
+    meanBy(
+      samples.filter(({ time }) => time >= from && time <= until),
+      ({ utilisation }) => utilisation,
+    );
+  return {
+    ...timing,
+    engine,
+    factor,
+    batch,
+    utilisation: utilisationIn(timing.span),
+    shaderUtilisation: timing.shaders ? utilisationIn(timing.shaders.span) : NaN,
+    gpuMegabytes: samples.length > 0 ? Math.max(...samples.map(({ megabytes }) => megabytes)) : NaN,
+  };
 }
+
+const runs: Run[] = [];
+for (const factor of values.factors.split(',').map(Number))
+  for (const batch of values.batches.split(',').map(Number))
+    for (const engine of ['loops', ...values.devices.split(',')]) {
+      const run = await runOf(engine, factor, batch);
+      if (run) runs.push(run);
+    }
+
+/** How many times as fast as the loops, in some parts of a step. */
+function speedUp(run: Run, ...parts: (keyof Times)[]): number {
+  const timeOf = (own?: Run): number => parts.reduce((all, part) => all + (own?.[part] ?? NaN), 0);
+  const loops = runs.find(
+    ({ engine, factor, batch }) =>
+      engine === 'loops' && factor === run.factor && batch === run.batch,
+  );
+  return timeOf(loops) / timeOf(run);
+}
+
+const shown = (value: number, digits = 0): string => (isNaN(value) ? '-' : value.toFixed(digits));
+const COLUMNS: Record<string, (run: Run) => string> = {
+  size: ({ factor }) => shown(factor),
+  batch: ({ batch }) => shown(batch),
+  engine: ({ engine }) => engine,
+  'ms a step': ({ step }) => shown(step, 2),
+  'µs each': ({ step, batch }) => shown((1000 * step) / batch, 1),
+  'µs ahead': ({ ahead, batch }) => shown((1000 * ahead) / batch, 1),
+  'µs to check': ({ check, batch }) => shown((1000 * check) / batch, 1),
+  'speed ÷ loops': (run) => shown(speedUp(run, 'step'), 2),
+  'with ahead': (run) => shown(speedUp(run, 'step', 'ahead'), 2),
+  'with check': (run) => shown(speedUp(run, 'step', 'ahead', 'check'), 2),
+  MB: ({ megabytes }) => shown(megabytes),
+  'GPU MB': ({ gpuMegabytes }) => shown(gpuMegabytes),
+  'GPU %': ({ utilisation }) => shown(utilisation),
+  'µs in shaders alone': ({ shaders, batch }) => shown((1000 * (shaders?.step ?? NaN)) / batch, 2),
+  'their GPU %': ({ shaderUtilisation }) => shown(shaderUtilisation),
+};
+const lines = runs.map((run) => Object.values(COLUMNS).map((of) => of(run)));
+console.log(formatTable(Object.keys(COLUMNS), lines));
+
+/** Of some figures the best must keep to a target. */
+function judge(what: string, figures: number[], side: 'under' | 'over', target: number): void {
+  if (figures.length === 0) return;
+  const best = side === 'under' ? Math.min(...figures) : Math.max(...figures);
+  console.log(`${what}: ${best.toPrecision(3)} (target: ${side} ${target})`);
+  if (!(side === 'under' ? best < target : best > target)) process.exitCode = 1;
+}
+
+const onDevices = runs.filter(({ engine }) => engine !== 'loops');
+if (onDevices.length === 0) process.exitCode = 1;
+const usual = onDevices.filter(({ factor }) => factor === 1);
+const alone = usual.filter(({ batch }) => batch === 1).map(({ step }) => step);
+const large = usual.filter(({ batch }) => batch >= LARGE_BATCH);
+judge('One environment, in ms', alone, 'under', 5);
+judge(
+  'Each of a large batch, in ms',
+  large.map(({ step, batch }) => step / batch),
+  'under',
+  0.5,
+);
+const onGpu = large.filter(({ gpuMegabytes }) => gpuMegabytes > 0);
+judge(
+  "The GPU's speed ÷ the loops'",
+  onGpu.map((run) => speedUp(run, 'step', 'ahead')),
+  'over',
+  20,
+);
+judge(
+  'Its utilisation, in %',
+  onGpu.map(({ utilisation }) => utilisation),
+  'over',
+  70,
+);
+const gigabytes = onDevices.map(({ gpuMegabytes }) => gpuMegabytes / 1024).filter(Boolean);
+if (gigabytes.length > 0) judge('Its most memory, in GB', [Math.max(...gigabytes)], 'under', 8);

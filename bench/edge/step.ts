@@ -1,20 +1,33 @@
 // Times one engine at one size and batch, in a process of its own. Usage: step.js ENGINE FACTOR BATCH
-import { median, range } from 'es-toolkit';
+import { meanBy, range } from 'es-toolkit';
 import { GreenforkError } from '../../src/base/errors.ts';
 import { seededRandom } from '../../src/base/random.ts';
+import { actionChecker } from '../../src/edge/actions.ts';
 import { randomActions } from '../../src/edge/calibration.ts';
 import { emptyQueues, type EngineChoice } from '../../src/edge/engine.ts';
 import { openEngine } from '../../src/edge/engines.ts';
 import { openSite } from '../../src/edge/open-site.ts';
 import { parametersOf } from '../../src/edge/parameters.ts';
-import { drawSlot } from '../../src/edge/slots.ts';
+import type { ShaderTiming } from './shaders.ts';
 
-/** Times are milliseconds for the whole batch. `ahead` is what drawing and staging a slot takes. */
-export type Timing =
-  Readonly<Record<'step' | 'ahead' | 'megabytes', number>> | { readonly refused: string };
+/**
+ * Milliseconds for the whole batch. `step` goes from actions to an outcome and observations, all in the
+ * host's memory. `ahead` draws and stages a slot, and `check` is the library's check of the actions.
+ * A GPU only queues its drawing, so `step` waits for that too.
+ */
+export type Times = Readonly<Record<'step' | 'ahead' | 'check', number>>;
 
-/** Steps are timed until both are reached. The first half of them only warms up. */
-const LEAST_STEPS = 4;
+/** By the clock, when the steps that count began and ended. */
+export type Span = readonly [from: number, until: number];
+
+export interface Timing extends Times {
+  readonly span: Span;
+  readonly megabytes: number;
+  readonly shaders?: ShaderTiming;
+}
+
+/** Steps go on until both are reached, once to warm up and once to be timed. */
+const LEAST_STEPS = 2;
 const LEAST_MS = 1500;
 
 async function timed(choice: EngineChoice, factor: number, batch: number): Promise<Timing> {
@@ -26,26 +39,53 @@ async function timed(choice: EngineChoice, factor: number, batch: number): Promi
     roadMetres: factor * usual.roadMetres,
   });
   const engine = await openEngine(site, batch, choice);
-  const actions = randomActions(site.sizes, batch, seededRandom('bench'));
-  const steps: number[] = [];
-  const aheads: number[] = [];
-  const startedAt: number = performance.now();
+  const seeds = range(batch);
+  const rows = seeds.map((seed) => randomActions(site.sizes, 1, seededRandom('bench', seed)));
+  const given = {
+    offloading: rows.map(({ offloading }) => offloading),
+    allocation: rows.map(({ allocation }) => allocation),
+  };
+  const check = actionChecker(site.sizes, batch, false);
   let queues = emptyQueues(site.sizes, batch);
-  while (steps.length < LEAST_STEPS || performance.now() - startedAt < LEAST_MS) {
-    const before = performance.now();
-    const staged = await engine.stage(drawSlot(site, range(batch), steps.length % usual.slots));
-    const ready = performance.now();
-    await staged.observe(queues);
-    ({ queues } = await staged.step(queues, actions));
-    steps.push(performance.now() - ready);
-    aheads.push(ready - before);
-    await staged.dispose();
+  let slot = 0;
+
+  async function someSteps(): Promise<Times[]> {
+    const all: Times[] = [];
+    const end = performance.now() + LEAST_MS;
+    while (all.length < LEAST_STEPS || performance.now() < end) {
+      const started = performance.now();
+      const actions = check(given);
+      const checked = performance.now();
+      const staged = await engine.draw(seeds, slot++ % usual.slots);
+      const ready = performance.now();
+      await staged.observe(queues);
+      ({ queues } = await staged.step(queues, actions));
+      await staged.dispose();
+      all.push({
+        check: checked - started,
+        ahead: ready - checked,
+        step: performance.now() - ready,
+      });
+    }
+    return all;
   }
-  const warm = (times: number[]): number => median(times.slice(times.length / 2));
+
+  await someSteps();
+  const from = Date.now();
+  const times = await someSteps();
+  const span = [from, Date.now()] as const;
+  await engine.dispose();
   return {
-    step: warm(steps),
-    ahead: warm(aheads),
+    step: meanBy(times, ({ step }) => step),
+    ahead: meanBy(times, ({ ahead }) => ahead),
+    check: meanBy(times, ({ check }) => check),
     megabytes: process.resourceUsage().maxRSS / 1024,
+    span,
+    ...(choice === 'webgpu' && {
+      shaders: await (
+        await import('./shaders.ts')
+      ).timeShaders(site, seeds, check(given), LEAST_MS),
+    }),
   };
 }
 

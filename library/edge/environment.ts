@@ -1,7 +1,7 @@
 import { Mutex, range } from 'es-toolkit';
 import * as z from 'zod';
 import { refuse } from '../../src/base/errors.ts';
-import { checkedActions } from '../../src/edge/actions.ts';
+import { actionChecker } from '../../src/edge/actions.ts';
 import { emptyQueues, ENGINE_CHOICES, type Queues } from '../../src/edge/engine.ts';
 import { Episodes } from '../../src/edge/episodes.ts';
 import { openSite } from '../../src/edge/open-site.ts';
@@ -21,6 +21,7 @@ const seedsSchema = z.array(z.int().min(0)).min(1);
 
 interface Running {
   readonly episodes: Episodes;
+  readonly check: ReturnType<typeof actionChecker>;
   readonly slot: number;
   readonly queues: Queues;
 }
@@ -79,19 +80,22 @@ export async function openEdgeEnvironment(given: EdgeOptions = {}): Promise<Edge
           refuse('Give a list of one or more seeds, each a whole number from 0.');
         const episodes = await Episodes.open(site, seeds, device);
         await close();
+        const check = actionChecker(site.sizes, seeds.length, signedActions);
         return stateOf(
-          (running = { episodes, slot: 0, queues: emptyQueues(site.sizes, seeds.length) }),
+          (running = { episodes, check, slot: 0, queues: emptyQueues(site.sizes, seeds.length) }),
         );
       }),
     step: (actions) =>
       inOrder(async () => {
         if (!running || running.slot === site.parameters.slots)
           refuse('No episode is under way. Call reset.');
-        const { episodes, slot, queues } = running;
-        const checked = checkedActions(actions, site.sizes, episodes.seeds.length, signedActions);
+        const { episodes, check, slot, queues } = running;
+        const checked = check(actions);
         const outcome = await (await episodes.slot(slot)).step(queues, checked);
         return {
-          ...(await stateOf((running = { episodes, slot: slot + 1, queues: outcome.queues }))),
+          ...(await stateOf(
+            (running = { episodes, check, slot: slot + 1, queues: outcome.queues }),
+          )),
           rewards: [...outcome.reward],
           costs: [...outcome.cost],
           rawCosts: [...outcome.rawCost],

@@ -1,5 +1,4 @@
 /** Checks the actions that a caller gives, and lays them out for an engine. */
-import { clamp } from 'es-toolkit';
 import { refuse } from '../base/errors.ts';
 import type { Actions } from './engine.ts';
 import type { Sizes } from './sizes.ts';
@@ -13,22 +12,37 @@ function lengthOf(list: unknown): number | undefined {
     : undefined;
 }
 
-/** Each agent's values may be padded to the length of the other's. With `isSigned` they run from −1, not from 0. */
-export function checkedActions(
-  given: unknown,
+/** Clips a row into `values`, and gives the index of the first entry that is no finite number, or −1. */
+function copyRow(row: ArrayLike<unknown>, values: Float32Array, isSigned: boolean): number {
+  for (let index = 0; index < values.length; index++) {
+    const value = row[index];
+    if (typeof value !== 'number' || !Number.isFinite(value)) return index;
+    const unit = isSigned ? (value + 1) / 2 : value;
+    values[index] = unit < SMALLEST ? 0 : unit > 1 ? 1 : unit;
+  }
+  return -1;
+}
+
+/**
+ * Each agent's values may be padded to the length of the other's. With `isSigned` they run from −1, not from 0.
+ * Every check writes to the same arrays, because fresh ones for a large batch cost as much as its step on a GPU.
+ */
+export function actionChecker(
   sizes: Sizes,
   batch: number,
   isSigned: boolean,
-): Actions {
+): (given: unknown) => Actions {
   const padded = Math.max(sizes.offloading, sizes.allocation);
-  const laidOut = (agent: keyof Actions): Float32Array => {
-    const rows = (given as Partial<Actions<unknown>> | null | undefined)?.[agent];
+  const actions = {
+    offloading: new Float32Array(batch * sizes.offloading),
+    allocation: new Float32Array(batch * sizes.allocation),
+  };
+  const layOut = (agent: keyof Actions, rows: unknown): void => {
     const width = sizes[agent];
     if (!Array.isArray(rows) || rows.length !== batch)
       refuse(
         `${agent} must be a list with an entry for each of the ${batch} episodes, and each entry ${width} numbers.`,
       );
-    const values = new Float32Array(batch * width);
     for (const [episode, row] of (rows as ArrayLike<unknown>[]).entries()) {
       const length = lengthOf(row);
       if (length !== width && length !== padded) {
@@ -37,17 +51,18 @@ export function checkedActions(
           `${agent}[${episode}] must have ${width} numbers${orPadded}, and ${length === undefined ? 'is no list' : `has ${length}`}.`,
         );
       }
-      for (let index = 0; index < width; index++) {
-        const value = row[index];
-        if (typeof value !== 'number' || !Number.isFinite(value))
-          refuse(
-            `${agent}[${episode}][${index}] must be a finite number, and is ${typeof value === 'number' ? value : `of type ${typeof value}`}.`,
-          );
-        const unit = clamp(isSigned ? (value + 1) / 2 : value, 0, 1);
-        values[episode * width + index] = unit < SMALLEST ? 0 : unit;
-      }
+      const own = actions[agent].subarray(episode * width, (episode + 1) * width);
+      const fault = copyRow(row, own, isSigned);
+      if (fault < 0) continue;
+      const value = row[fault];
+      refuse(
+        `${agent}[${episode}][${fault}] must be a finite number, and is ${typeof value === 'number' ? value : `of type ${typeof value}`}.`,
+      );
     }
-    return values;
   };
-  return { offloading: laidOut('offloading'), allocation: laidOut('allocation') };
+  return (given) => {
+    for (const agent of ['offloading', 'allocation'] as const)
+      layOut(agent, (given as Partial<Actions<unknown>> | null | undefined)?.[agent]);
+    return actions;
+  };
 }

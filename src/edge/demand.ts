@@ -59,6 +59,17 @@ export function poisson(rate: number, random: Random): number {
   return count;
 }
 
+/** `poisson` counts how many of these its draw is above. */
+export function poissonBounds(rate: number, most: number): number[] {
+  let probability = Math.exp(-rate);
+  let bound = 0;
+  return range(most).map((count) => {
+    bound += probability;
+    probability *= rate / (count + 1);
+    return bound;
+  });
+}
+
 /** Fills one environment's places, from `first` on, with one slot's tasks. A client's surplus is discarded. */
 export function drawTasks(
   sources: readonly (readonly Source[])[],

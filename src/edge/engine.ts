@@ -29,6 +29,11 @@ export interface Queues<Values = Numbers> {
 }
 
 export const REAL_QUEUES = ['radio', 'wire', 'computing'] as const;
+export const QUEUES = [...REAL_QUEUES, 'resource', 'delay'] as const;
+
+export function ownersOf(queue: keyof Queues, { computers, clients }: Sizes): number {
+  return queue === 'delay' ? clients : computers;
+}
 
 export function emptyQueues({ computers, clients }: Sizes, batch: number): Queues {
   const blank = (each = computers): Float64Array => new Float64Array(batch * each);
@@ -70,6 +75,8 @@ export interface StagedSlot {
 export interface Engine {
   readonly name: string;
   stage(slot: Slot): Promise<StagedSlot>;
+  /** Stages what `drawSlot` gives. */
+  draw(seeds: readonly number[], slot: number): Promise<StagedSlot>;
   dispose(): Promise<void>;
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { siteWith } from '../../testing/edge.ts';
 import { collect } from '../../testing/fixtures.ts';
-import { played, SITES, testEngineOn } from '../../testing/contracts/edge-engines.ts';
+import { testBatchesOn, testEngineOn } from '../../testing/contracts/edge-engines.ts';
 import { emptyQueues } from './engine.ts';
 import { Episodes } from './episodes.ts';
 import { labelled } from './labelling.ts';
@@ -11,21 +11,7 @@ import { actionFor } from './sizes.ts';
 
 describe('wasm', () => testEngineOn('wasm'));
 
-test.each(['loops', 'wasm'] as const)(
-  '%s: a batch equals its environments one by one, in any chunks',
-  async (engine) => {
-    const site = await SITES['a small, crowded site']!;
-    const seeds = [5, 6, 7];
-    const alone: Awaited<ReturnType<typeof played>>[] = [];
-    for (const seed of seeds) alone.push(await played(site, [seed], engine, 1));
-    expect(alone[0]).not.toEqual(alone[1]);
-    for (const [slot, all] of (await played(site, seeds, engine)).entries())
-      for (const [measure, values] of Object.entries(all))
-        expect([...values]).toEqual(
-          alone.flatMap((own) => [...own[slot]![measure as keyof typeof all]]),
-        );
-  },
-);
+describe.each(['loops', 'wasm'] as const)('%s', testBatchesOn);
 
 test('every label equals an unbranched run that takes the same actions, and a prospect tells admission and cost', async () => {
   const site = await siteWith({ vehicles: 12, edges: 2, slots: 6 });

@@ -1,12 +1,12 @@
 import { hostMemory } from '../base/programs.ts';
 import type { Device } from '../learning/nn/devices/current.ts';
 import type { CalibratedSite, Engine, EngineChoice } from './engine.ts';
-import { batchBytes, checkFit } from './memory.ts';
+import { batchBytes, checkFit, kindOf, largestTensorBytes } from './memory.ts';
 import { loopEngine } from './reference/loops.ts';
 import type { Site } from './site.ts';
 
-/** Indices are int32, and the largest table has an entry for each option of each task. */
-const MOST_SEATS = 2 ** 31 - 1;
+/** Indices are int32. */
+const LARGEST_TENSOR_BYTES = (2 ** 31 - 1) * Float32Array.BYTES_PER_ELEMENT;
 
 /** On a CPU the loops win at every size, so `auto` never takes tensors there. It does not guess for a GPU. */
 async function deviceFor(choice: EngineChoice): Promise<Device | undefined> {
@@ -21,14 +21,15 @@ export async function roomFor(
   choice: EngineChoice,
 ): Promise<Device | undefined> {
   const device = await deviceFor(choice);
-  const what = `A batch of ${batch} with ${parameters.vehicles} vehicles on ${device?.name ?? 'loops'}`;
+  const name = device?.name ?? 'loops';
+  const what = `A batch of ${batch} with ${parameters.vehicles} vehicles on ${name}`;
   const hint = 'Take fewer parallel episodes, vehicles or edges, or another device.';
-  const needed = batchBytes(sizes, batch, device !== undefined);
-  checkFit(what, needed, device?.memory ?? hostMemory(), hint);
+  const room = Math.min(device?.memory ?? Infinity, hostMemory());
+  checkFit(what, batchBytes(sizes, batch, kindOf(name)), room, hint);
   if (!device) return undefined;
-  const seats = batch * Math.max(sizes.offloading * sizes.options, sizes.computers * sizes.clients);
-  const largest = Math.min(device.largestTensor, MOST_SEATS * Float32Array.BYTES_PER_ELEMENT);
-  checkFit(`${what} has a tensor that`, seats * Float32Array.BYTES_PER_ELEMENT, largest, hint);
+  const largest = Math.min(device.largestTensor, LARGEST_TENSOR_BYTES);
+  const needed = largestTensorBytes(sizes, batch, kindOf(name));
+  checkFit(`${what} has a tensor that`, needed, largest, hint);
   return device;
 }
 

@@ -1,7 +1,6 @@
 import type { CalibratedSite, Engine, EngineChoice, StagedSlot } from './engine.ts';
 import { openEngine } from './engines.ts';
-import { slotsInChunk } from './memory.ts';
-import { drawSlot } from './slots.ts';
+import { kindOf, slotsInChunk } from './memory.ts';
 
 /** The episodes of some seeds, as one batch on one engine. Their slots are drawn and staged a chunk at a time. */
 export class Episodes {
@@ -11,7 +10,7 @@ export class Episodes {
     readonly site: CalibratedSite,
     readonly seeds: readonly number[],
     readonly engine: Engine,
-    private readonly chunk = slotsInChunk(site.sizes, seeds.length, engine.name !== 'loops'),
+    private readonly chunk = slotsInChunk(site.sizes, seeds.length, kindOf(engine.name)),
   ) {}
 
   static async open(
@@ -29,9 +28,8 @@ export class Episodes {
     const { site, seeds, engine } = this;
     const end = Math.min(index + this.chunk, site.parameters.slots + 1);
     for (let next = index + 1; next < end; next++)
-      if (!this.held.has(next))
-        this.held.set(next, await engine.stage(drawSlot(site, seeds, next)));
-    const staged = await engine.stage(drawSlot(site, seeds, index));
+      if (!this.held.has(next)) this.held.set(next, await engine.draw(seeds, next));
+    const staged = await engine.draw(seeds, index);
     this.held.set(index, staged);
     return staged;
   }

@@ -14,6 +14,9 @@ const OBJECT = 80;
 /** Slots are drawn ahead until they hold this much. */
 const CHUNK_BYTES = 2 ** 27;
 
+/** Plain operations take as many environments at a time as can work in this. */
+const PIECE_BYTES = 2 ** 26;
+
 export function checkFit(what: string, needed: number, available: number, hint: string): void {
   if (needed <= available) return;
   const message = `${what} needs about ${gigabytes(needed)}, and there is room for ${gigabytes(available)}. ${hint}`;
@@ -31,28 +34,64 @@ export function siteBytes({ vehicles, serverChance, edges, slots }: Parameters):
   );
 }
 
-/** One slot that has been drawn, and staged if there are tensors. */
+/** Each engine holds a batch in its own way. */
+type EngineKind = 'loops' | 'plain' | 'fused';
+
+export function kindOf(engine: string): EngineKind {
+  if (engine === 'loops') return 'loops';
+  return engine === 'webgpu' ? 'fused' : 'plain';
+}
+
+/** One slot that has been drawn and staged. */
 function slotBytes(
   { offloading, clients, options }: Sizes,
   batch: number,
-  hasTensors: boolean,
+  kind: EngineKind,
 ): number {
-  const drawn = batch * (4 * offloading * FLOAT + clients * LINKS * DOUBLE);
-  const staged = batch * (7 * offloading + 4 * clients * LINKS) + 14 * clients * options;
-  return drawn + (hasTensors ? staged * FLOAT : 0);
+  const links = clients * LINKS;
+  const drawn = batch * (4 * offloading * FLOAT + links * DOUBLE);
+  const staged = {
+    loops: 0,
+    plain: batch * (7 * offloading + 3 * links) + 14 * clients * options,
+    fused: batch * (4 * offloading + links),
+  };
+  return drawn + staged[kind] * FLOAT;
 }
 
-export function slotsInChunk(sizes: Sizes, batch: number, hasTensors: boolean): number {
-  return Math.max(1, Math.floor(CHUNK_BYTES / slotBytes(sizes, batch, hasTensors)));
+export function slotsInChunk(sizes: Sizes, batch: number, kind: EngineKind): number {
+  return Math.max(1, Math.floor(CHUNK_BYTES / slotBytes(sizes, batch, kind)));
 }
 
-/** A chunk, the actions and observations, and every tensor of a step, for they live until it ends. */
-export function batchBytes(sizes: Sizes, batch: number, hasTensors: boolean): number {
-  const { offloading, allocation, observation, options, clients, computers } = sizes;
-  const chunk = CHUNK_BYTES + 2 * slotBytes(sizes, batch, hasTensors);
-  const onHost = 2 * (offloading + allocation) * FLOAT + 2 * (observation + 5 * computers) * DOUBLE;
+/** For one environment, every tensor of a step in plain operations. */
+function workingBytes({ offloading, allocation, options, clients, computers }: Sizes): number {
   const seats = offloading * options + (computers - clients) * clients;
-  const working =
-    2 * seats + 70 * offloading + 5 * allocation + 25 * clients * LINKS + 50 * computers;
-  return chunk + batch * (onHost + (hasTensors ? working * FLOAT : 0));
+  return (
+    FLOAT * (2 * seats + 70 * offloading + 5 * allocation + 10 * clients * LINKS + 50 * computers)
+  );
+}
+
+export function environmentsInPiece(sizes: Sizes): number {
+  return Math.max(1, Math.floor(PIECE_BYTES / workingBytes(sizes)));
+}
+
+/** What an environment's actions, observation and queues take on a device. */
+function exchangedBytes({ offloading, allocation, observation, computers }: Sizes): number {
+  return FLOAT * (offloading + allocation + observation + 5 * computers);
+}
+
+/** A chunk, the actions and observations, and what a step works in. */
+export function batchBytes(sizes: Sizes, batch: number, kind: EngineKind): number {
+  const { offloading, allocation, observation, computers } = sizes;
+  const chunk = CHUNK_BYTES + 2 * slotBytes(sizes, batch, kind);
+  const onHost = 2 * (offloading + allocation) * FLOAT + 2 * (observation + 5 * computers) * DOUBLE;
+  const onDevice = kind === 'loops' ? 0 : 2 * exchangedBytes(sizes);
+  const working = kind === 'plain' ? Math.max(PIECE_BYTES, workingBytes(sizes)) : 0;
+  return chunk + batch * (onHost + onDevice) + working;
+}
+
+export function largestTensorBytes(sizes: Sizes, batch: number, kind: EngineKind): number {
+  const { offloading, allocation, observation, options, clients, computers } = sizes;
+  const each = Math.max(allocation, observation, 6 * computers, 4 * offloading + clients * LINKS);
+  const seats = kind === 'plain' ? Math.max(offloading * options, computers * clients) : 0;
+  return FLOAT * Math.max(batch * each, seats);
 }

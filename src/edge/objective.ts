@@ -1,6 +1,9 @@
 /** The constants of the cost, the drift, the reward and the observation, which both engines share. */
+import { range } from 'es-toolkit';
 import { MEGABITS_IN_MEGABYTE } from './demand.ts';
+import { REAL_QUEUES } from './engine.ts';
 import type { Parameters } from './parameters.ts';
+import { COMPONENTS, type Sizes } from './sizes.ts';
 
 export const REWARD_WEIGHTS = { admitted: 0.5, cost: 0.35, drift: 0.15 };
 
@@ -25,4 +28,23 @@ export function taskMaxima({ taskMegabytes, cyclesPerBit }: Parameters): {
 } {
   const megabits = MEGABITS_IN_MEGABYTE * taskMegabytes[1];
   return { megabits, megacycles: megabits * cyclesPerBit[1] };
+}
+
+/** Where each observed value after the tasks stands, among the real queues and then the components. */
+export function observedOrder(sizes: Sizes): number[] {
+  const { clients, firstEdge, cloud, computers } = sizes;
+  const queues = (start: number, end: number, ...names: (typeof REAL_QUEUES)[number][]): number[] =>
+    range(end - start).flatMap((offset) =>
+      names.map((name) => REAL_QUEUES.indexOf(name) * computers + start + offset),
+    );
+  const components = (first: number): number[] =>
+    range(COMPONENTS).map((index) => REAL_QUEUES.length * computers + first + index);
+  return [
+    ...queues(0, clients, 'computing'),
+    ...components(0),
+    ...queues(clients, firstEdge, 'radio', 'computing'),
+    ...components(COMPONENTS),
+    ...queues(firstEdge, cloud, 'radio', 'wire', 'computing'),
+    ...queues(cloud, computers, 'wire', 'computing'),
+  ];
 }

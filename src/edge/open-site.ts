@@ -70,7 +70,7 @@ export async function openSite(
   const room = Math.min(hostMemory(), getHeapStatistics().heap_size_limit);
   checkFit(what, siteBytes(parameters), room, 'Lower one of them.');
   const site = siteOf(parameters, await mobilityOf(parameters, traffic, watcher));
-  checkFit(what, batchBytes(site.sizes, 1, false), room, 'Lower one of them, or arrivalRate.');
+  checkFit(what, batchBytes(site.sizes, 1, 'loops'), room, 'Lower one of them, or arrivalRate.');
   await watcher.check?.(site);
   return calibrate(site, watcher.onProgress);
 }

@@ -15,14 +15,18 @@ export interface Slot {
 }
 
 /** Each environment and slot has its own stream, so neither batches nor chunks change an episode. */
+export function streamKeyOf(site: Site, seed: number | string, slot: number): (number | string)[] {
+  return ['edge slot', site.parameters.site, seed, slot];
+}
+
 export function drawSlot(site: Site, seeds: readonly (number | string)[], slot: number): Slot {
-  const { sizes, sources, parameters } = site;
+  const { sizes, sources } = site;
   const geometry = at(site.geometries, slot);
   const { pathGains } = geometry;
   const tasks = noTasks(seeds.length * sizes.offloading);
   const gains = new Float64Array(seeds.length * pathGains.length);
   for (const [environment, seed] of seeds.entries()) {
-    const random = seededRandom('edge slot', parameters.site, seed, slot);
+    const random = seededRandom(...streamKeyOf(site, seed, slot));
     drawTasks(sources, sizes, random, tasks, environment * sizes.offloading);
     // The square of a Rayleigh draw of scale 1 is exponential, with a mean of 2.
     for (let link = 0, place = environment * pathGains.length; link < pathGains.length; link++)

@@ -10,7 +10,7 @@ import {
 } from '../engine.ts';
 import { taskMaxima } from '../objective.ts';
 import { COMPONENTS } from '../sizes.ts';
-import type { Slot } from '../slots.ts';
+import { drawSlot, type Slot } from '../slots.ts';
 import { advance } from './queues.ts';
 import { measuresOf, scaled } from './reward.ts';
 
@@ -85,15 +85,17 @@ function observe(
 
 export function loopEngine(site: CalibratedSite): Engine {
   const dispose = (): Promise<void> => Promise.resolve();
+  const stage: Engine['stage'] = (slot) =>
+    Promise.resolve({
+      slot,
+      step: (queues, actions) => Promise.resolve(step(site, slot, queues, actions)),
+      observe: (queues) => Promise.resolve(observe(site, slot, queues)),
+      dispose,
+    });
   return {
     name: 'loops',
-    stage: (slot) =>
-      Promise.resolve({
-        slot,
-        step: (queues, actions) => Promise.resolve(step(site, slot, queues, actions)),
-        observe: (queues) => Promise.resolve(observe(site, slot, queues)),
-        dispose,
-      }),
+    stage,
+    draw: (seeds, slot) => stage(drawSlot(site, seeds, slot)),
     dispose,
   };
 }

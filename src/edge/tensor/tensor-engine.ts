@@ -1,37 +1,33 @@
 import * as tf from '@tensorflow/tfjs';
+import { once } from 'es-toolkit';
 import { type Device, onDevice } from '../../learning/nn/devices/current.ts';
-import type { CalibratedSite, Engine, Numbers } from '../engine.ts';
-import { weightsOf } from '../weights.ts';
-import { constantsOf } from './constants.ts';
-import { stage } from './staging.ts';
-import { observe, step } from './step.ts';
-
-type With<Group, Value> = { readonly [Name in keyof Group]: Value };
-
-function uploaded<Group extends With<Group, Numbers>>(group: Group): With<Group, tf.Tensor> {
-  const entries = Object.entries<Numbers>(group).map(([name, values]) => [
-    name,
-    tf.tensor1d(values instanceof Float32Array ? values : new Float32Array(values)),
-  ]);
-  return Object.fromEntries(entries) as With<Group, tf.Tensor>;
-}
-
-/** Reads all at once, so that a GPU is waited for once, and disposes of them. */
-async function downloaded<Group extends With<Group, tf.Tensor>>(
-  group: Group,
-): Promise<With<Group, Float32Array>> {
-  const entries = Object.entries<tf.Tensor>(group);
-  try {
-    const read = entries.map(async ([name, tensor]) => [name, await tensor.data()]);
-    return Object.fromEntries(await Promise.all(read)) as With<Group, Float32Array>;
-  } finally {
-    for (const [, tensor] of entries) tensor.dispose();
-  }
-}
+import {
+  type CalibratedSite,
+  type Engine,
+  MEASURES,
+  type Outcome,
+  ownersOf,
+  QUEUES,
+  type Queues,
+  type StagedSlot,
+} from '../engine.ts';
+import type { Sizes } from '../sizes.ts';
+import { drawSlot, type Slot } from '../slots.ts';
+import { fusedKernels } from './fused/kernels.ts';
+import { joined, type SlotKernels } from './kernels.ts';
+import { plainKernels } from './plain/kernels.ts';
 
 /** `tf.tidy`, for a result whose type does not say that it holds tensors. */
 function tidy<Result>(work: () => Result): Result {
   return tf.tidy(work as () => tf.TensorContainer) as Result;
+}
+
+function outcomeIn(state: Float32Array, sizes: Sizes, batch: number): Outcome {
+  let end = 0;
+  const next = (each: number): Float32Array => state.subarray(end, (end += batch * each));
+  const queues = Object.fromEntries(QUEUES.map((name) => [name, next(ownersOf(name, sizes))]));
+  const measures = Object.fromEntries(MEASURES.map((name) => [name, next(1)]));
+  return { queues, ...measures } as unknown as Outcome;
 }
 
 export async function tensorEngine(
@@ -39,32 +35,60 @@ export async function tensorEngine(
   batch: number,
   device: Device,
 ): Promise<Engine> {
-  const disposer = (tensors: object) => (): Promise<void> =>
-    onDevice(device, () => tf.dispose(tensors as tf.TensorContainer));
-  const weights = weightsOf(site);
-  const constants = await onDevice(device, () => tidy(() => constantsOf(site, weights, batch)));
+  const { runShader } = device;
+  const kernels = await onDevice(device, () =>
+    tidy(() => (runShader ? fusedKernels(site, batch, runShader) : plainKernels(site, batch))),
+  );
+
+  /** The last step's state stays on the device, since the next call mostly goes on from it. */
+  let last: { readonly queues: Queues; readonly state: tf.Tensor } | undefined;
+  const stateOf = (queues: Queues): tf.Tensor =>
+    queues === last?.queues ? last.state : tf.tensor1d(joined(QUEUES.map((name) => queues[name])));
+
+  async function staged(slotOf: () => Slot, make: () => SlotKernels): Promise<StagedSlot> {
+    const own = await onDevice(device, () => tidy(make));
+    return {
+      get slot() {
+        return slotOf();
+      },
+      step: (before, { offloading, allocation }) =>
+        onDevice(device, async () => {
+          const state = tidy(() =>
+            own.step(stateOf(before), {
+              offloading: tf.tensor1d(offloading),
+              allocation: tf.tensor1d(allocation),
+            }),
+          );
+          const values = await state.data<'float32'>().catch((error: unknown) => {
+            state.dispose();
+            throw error;
+          });
+          const outcome = outcomeIn(values, site.sizes, batch);
+          last?.state.dispose();
+          last = { queues: outcome.queues, state };
+          return outcome;
+        }),
+      observe: (queues) =>
+        onDevice(device, () => {
+          const seen = tidy(() => own.observe(stateOf(queues)));
+          return seen.data<'float32'>().finally(() => seen.dispose());
+        }),
+      dispose: () => onDevice(device, () => tf.dispose(own.tensors)),
+    };
+  }
+
   return {
     name: device.name,
-    async stage(slot) {
-      const staged = await onDevice(device, () => tidy(() => stage(site, weights, slot)));
-      const setting = { site, batch, constants, staged };
-      return {
-        slot,
-        step: (before, actions) =>
-          onDevice(device, async () => {
-            const outcome = tidy(() => step(setting, uploaded(before), uploaded(actions)));
-            const { queues: after, ...measures } = outcome;
-            const [queues, read] = await Promise.all([downloaded(after), downloaded(measures)]);
-            return { queues, ...read };
-          }),
-        observe: (queues) =>
-          onDevice(device, async () => {
-            const seen = tidy(() => ({ values: observe(setting, uploaded(queues)) }));
-            return (await downloaded(seen)).values;
-          }),
-        dispose: disposer(staged),
-      };
+    stage: (slot) =>
+      staged(
+        () => slot,
+        () => kernels.stage(slot),
+      ),
+    draw(seeds, index) {
+      // Where the device draws, the host does too only if a policy looks at the tasks.
+      const slotOf = once(() => drawSlot(site, seeds, index));
+      return staged(slotOf, () => kernels.draw?.(seeds, index) ?? kernels.stage(slotOf()));
     },
-    dispose: disposer(constants),
+    dispose: () => onDevice(device, () => tf.dispose([kernels.tensors, last?.state])),
   };
 }

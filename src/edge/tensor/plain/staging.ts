@@ -2,14 +2,14 @@
 import * as tf from '@tensorflow/tfjs';
 import { group } from 'd3-array';
 import { range } from 'es-toolkit';
-import { at } from '../../base/collections.ts';
-import type { CalibratedSite } from '../engine.ts';
-import { destinationOf, type Geometry, linkOf, NOWHERE, receiverOf } from '../geometry.ts';
-import { MEGA_IN_GIGA, taskMaxima } from '../objective.ts';
-import { wireBetween } from '../site.ts';
-import { LINKS, UPLINK } from '../sizes.ts';
-import type { Slot } from '../slots.ts';
-import { haulCost, type Weights } from '../weights.ts';
+import { at } from '../../../base/collections.ts';
+import type { CalibratedSite } from '../../engine.ts';
+import { destinationOf, type Geometry, linkOf, NOWHERE, receiverOf } from '../../geometry.ts';
+import { MEGA_IN_GIGA, taskMaxima } from '../../objective.ts';
+import { wireBetween } from '../../site.ts';
+import { LINKS, UPLINK } from '../../sizes.ts';
+import type { Slot } from '../../slots.ts';
+import { haulCost, type Weights } from '../../weights.ts';
 import { floats, indices, isPositive } from './indexing.ts';
 
 /** What follows from one client's choice of one option. Flags are 0 or 1. */
@@ -18,15 +18,14 @@ interface Route {
   readonly ownSeat: number;
   readonly clientSeat: number;
   readonly destination: number;
-  readonly receiver: number;
   readonly link: number;
   readonly isReachable: number;
   readonly isLocal: number;
   readonly isUpload: number;
-  readonly isForwarded: number;
   readonly places: number;
   readonly firstShare: number;
   readonly ghz: number;
+  /** Above 0 only if the task is forwarded. */
   readonly wireMegabits: number;
   /** What each megabit adds to the cost, over all edge nodes in range. */
   readonly haulCost: number;
@@ -36,17 +35,14 @@ const INDEX_COLUMNS: readonly (keyof Route)[] = [
   'ownSeat',
   'clientSeat',
   'destination',
-  'receiver',
   'link',
   'firstShare',
 ];
 
 /** By column, [client, option]. */
-function routesOf(
-  site: CalibratedSite,
-  weights: Weights,
-  geometry: Geometry,
-): Record<keyof Route, tf.Tensor> {
+export type Routes = Record<keyof Route, tf.Tensor>;
+
+export function routesOf(site: CalibratedSite, weights: Weights, geometry: Geometry): Routes {
   const { clients, options, firstEdge, tasksPerClient } = site.sizes;
   const routes = range(clients * options).map((index): Route => {
     const client = Math.floor(index / options);
@@ -61,12 +57,10 @@ function routesOf(
       ownSeat: link === NOWHERE ? 0 : option * tasksPerClient,
       clientSeat: Math.max(0, destination - clients) * clients,
       destination,
-      receiver: Math.max(0, receiver),
       link: Math.max(0, link),
       isReachable: Number(receiver !== NOWHERE),
       isLocal: Number(link === NOWHERE),
       isUpload: Number(link === UPLINK),
-      isForwarded: Number(isForwarded),
       places,
       firstShare,
       ghz,
@@ -78,43 +72,66 @@ function routesOf(
     const make = INDEX_COLUMNS.includes(name) ? indices : floats;
     return [name, make(routes.length, (index) => at(routes, index)[name])];
   });
-  return Object.fromEntries(columns) as Record<keyof Route, tf.Tensor>;
+  return Object.fromEntries(columns) as Routes;
 }
 
-/** A row for each receiver, with its links from the weakest to the strongest. Links to nobody share a last row. */
+/** A row for each edge node, with its uplinks from the weakest to the strongest. Clients without one share a last row. */
 function seatsByGain({ batch, gains, geometry }: Slot): {
   table: [number, number];
   seats: tf.Tensor;
 } {
-  const { receivers } = geometry;
-  const present = range(receivers.length).filter((link) => receivers[link] !== NOWHERE);
-  const rows = [...group(present, (link) => receivers[link]).values()];
+  const clients = geometry.edgesInRange.length;
+  const receiverFor = (client: number): number => receiverOf(geometry, client, UPLINK);
+  const covered = range(clients).filter((client) => receiverFor(client) !== NOWHERE);
+  const rows = [...group(covered, receiverFor).values()];
   const width = rows.reduce((most, { length }) => Math.max(most, length), 1);
-  const seats = new Int32Array(gains.length).fill(batch * rows.length * width);
-  for (let environment = 0, start = 0; environment < batch; environment++) {
-    const first = environment * receivers.length;
+  const seats = new Int32Array(batch * clients).fill(batch * rows.length * width);
+  const own = new Float64Array(width);
+  for (let first = 0, start = 0; first < seats.length; first += clients)
     for (const row of rows) {
-      for (const link of row) {
+      const { length } = row;
+      for (let one = 0; one < length; one++)
+        own[one] = gains[(first + (row[one] ?? 0)) * LINKS + UPLINK] ?? 0;
+      for (let one = 0; one < length; one++) {
         let seat = start;
-        for (const other of row)
-          seat += Number((gains[first + other] ?? 0) < (gains[first + link] ?? 0));
-        seats[first + link] = seat;
+        for (let other = 0; other < length; other++)
+          seat += Number((own[other] ?? 0) < (own[one] ?? 0));
+        seats[first + (row[one] ?? 0)] = seat;
       }
       start += width;
     }
-  }
   return {
     table: [batch * rows.length + 1, width],
     seats: tf.tensor2d(seats, [seats.length, 1], 'int32'),
   };
 }
 
+function receiversOf({ sizes }: CalibratedSite, { batch, geometry }: Slot): tf.Tensor {
+  const own = geometry.receivers.map((receiver) => Math.max(0, receiver));
+  const all = new Int32Array(batch * own.length);
+  for (let environment = 0, place = 0; environment < batch; environment++)
+    for (let link = 0; link < own.length; link++)
+      all[place++] = environment * sizes.computers + (own[link] ?? 0);
+  return tf.tensor2d(all, [all.length, 1], 'int32');
+}
+
+function seenTasks({ parameters }: CalibratedSite, { batch, tasks }: Slot): tf.Tensor {
+  const most = taskMaxima(parameters);
+  const values = new Float32Array(2 * tasks.megabits.length);
+  for (let task = 0; task < tasks.megabits.length; task++) {
+    const megabits = tasks.megabits[task] ?? 0;
+    values[2 * task] = megabits / most.megabits;
+    values[2 * task + 1] = (megabits * (tasks.intensity[task] ?? 0)) / most.megacycles;
+  }
+  return tf.tensor2d(values, [batch, values.length / batch]);
+}
+
 export type Staged = ReturnType<typeof stage>;
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- A type would only repeat the names.
-export function stage(site: CalibratedSite, weights: Weights, slot: Slot) {
+export function stage(site: CalibratedSite, slot: Slot) {
   const { batch, tasks, geometry } = slot;
-  const { tasksPerClient, computers, clients } = site.sizes;
+  const { tasksPerClient } = site.sizes;
   const megabits = tf.tensor1d(tasks.megabits);
   const isValid = isPositive(megabits);
   const masked = (values: Float32Array): tf.Tensor => tf.mul(tf.tensor1d(values), isValid);
@@ -125,11 +142,7 @@ export function stage(site: CalibratedSite, weights: Weights, slot: Slot) {
     tf.sum(tf.reshape(values, [-1, tasksPerClient]), 1);
   const counts = tf.maximum(ofClient(isValid), 1);
   const meanOf = (values: tf.Tensor): tf.Tensor => tf.div(ofClient(values), counts);
-  const most = taskMaxima(site.parameters);
-  const seen = [tf.div(megabits, most.megabits), tf.div(megacycles, most.megacycles)];
-  const links = clients * LINKS;
   return {
-    routes: routesOf(site, weights, geometry),
     /** By task. Padding is 0 in each. */
     tasks: {
       isValid,
@@ -144,14 +157,11 @@ export function stage(site: CalibratedSite, weights: Weights, slot: Slot) {
     delayOut: tf.mul(meanOf(rate), meanOf(masked(tasks.meanMegabits))),
     /** By link. */
     gains: tf.tensor1d(new Float32Array(slot.gains)),
+    receivers: receiversOf(site, slot),
+    /** By client. */
     byGain: seatsByGain(slot),
-    receivers: indices(
-      batch * links,
-      (link) =>
-        computers * Math.floor(link / links) + Math.max(0, geometry.receivers[link % links] ?? 0),
-    ),
     /** [environment, value] */
-    seenTasks: tf.reshape(tf.transpose(tf.stack(seen)), [batch, -1]),
+    seenTasks: seenTasks(site, slot),
     components: tf.tile(tf.tensor2d(geometry.components, [1, geometry.components.length]), [
       batch,
       1,

@@ -1,10 +1,11 @@
 /** The tensors that a site and a batch size fix. */
 import * as tf from '@tensorflow/tfjs';
 import { range } from 'es-toolkit';
-import { at } from '../../base/collections.ts';
-import { type CalibratedSite, REAL_QUEUES } from '../engine.ts';
-import { COMPONENTS, LINKS, UPLINK } from '../sizes.ts';
-import type { Weights } from '../weights.ts';
+import { at } from '../../../base/collections.ts';
+import { type CalibratedSite, REAL_QUEUES } from '../../engine.ts';
+import { observedOrder } from '../../objective.ts';
+import { COMPONENTS, LINKS, UPLINK } from '../../sizes.ts';
+import type { Weights } from '../../weights.ts';
 import { floats, indices } from './indexing.ts';
 
 /** x ÷ largest, or 1 where the largest is 0, is x · `factor` + `isZero`. Both hold the owner's weight. */
@@ -16,25 +17,6 @@ function scaleOf(largest: ArrayLike<number>, weightOf: (owner: number) => number
   const of = (value: (most: number) => number): tf.Tensor =>
     floats(largest.length, (owner) => weightOf(owner) * value(at(largest, owner)));
   return { factor: of((most) => most && 1 / most), isZero: of((most) => Number(most === 0)) };
-}
-
-/** Where each observed value after the tasks stands, among the real queues and then the components. */
-function observedOrder({ sizes }: CalibratedSite): number[] {
-  const { clients, firstEdge, cloud, computers } = sizes;
-  const queues = (start: number, end: number, ...names: (typeof REAL_QUEUES)[number][]): number[] =>
-    range(end - start).flatMap((offset) =>
-      names.map((name) => REAL_QUEUES.indexOf(name) * computers + start + offset),
-    );
-  const components = (first: number): number[] =>
-    range(COMPONENTS).map((index) => REAL_QUEUES.length * computers + first + index);
-  return [
-    ...queues(0, clients, 'computing'),
-    ...components(0),
-    ...queues(clients, firstEdge, 'radio', 'computing'),
-    ...components(COMPONENTS),
-    ...queues(firstEdge, cloud, 'radio', 'wire', 'computing'),
-    ...queues(cloud, computers, 'wire', 'computing'),
-  ];
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- A type would only repeat the names.
@@ -61,6 +43,7 @@ export function constantsOf(site: CalibratedSite, weights: Weights, batch: numbe
     delay: scaleOf(largest.delay, (client) => at(weights.drift.delay, client)),
     computing: scaleOf(largest.computing, (computer) => at(weights.drift.computing, computer)),
   });
+  const order = observedOrder(sizes);
   const links = batch * clients * LINKS;
   return {
     /** By task, where its client or its environment begins in some table. */
@@ -68,6 +51,7 @@ export function constantsOf(site: CalibratedSite, weights: Weights, batch: numbe
       route: byTask(0, (client) => client * options),
       computer: byTask(sizes.computers, () => 0),
       link: byTask(clients * LINKS, (client) => client * LINKS),
+      client: byTask(clients, (client) => client),
       share: byTask(allocation, () => 0),
       /** In [environment, client, option, place] and in [environment, computer beyond the clients, client]. */
       ownSeat: byTask(
@@ -86,11 +70,15 @@ export function constantsOf(site: CalibratedSite, weights: Weights, batch: numbe
       links,
       (link) => 2 * Math.floor(link / LINKS) + Number(link % LINKS === UPLINK),
     ),
-    /** MHz ÷ ln 2 */
-    bandOfLink: floats(
-      links,
-      (link) =>
-        (link % LINKS === UPLINK ? parameters.v2iMegahertz : parameters.v2vMegahertz) / Math.LN2,
+    /** By client. */
+    uplink: indices(batch * clients, (client) => client * LINKS + UPLINK),
+    /** By computer: MHz ÷ ln 2. */
+    band: floats(
+      batch * sizes.computers,
+      (index) =>
+        (index % sizes.computers < sizes.firstEdge
+          ? parameters.v2vMegahertz
+          : parameters.v2iMegahertz) / Math.LN2,
     ),
     ghz: floats(batch * sizes.computers, (index) => at(computers, index % sizes.computers).ghz),
     cost: {
@@ -104,6 +92,10 @@ export function constantsOf(site: CalibratedSite, weights: Weights, batch: numbe
       REAL_QUEUES.flatMap((name) => [...extremes.backlog[name]]),
       () => 1,
     ),
-    observedOrder: tf.tensor1d(observedOrder(site), 'int32'),
+    observedOrder: inEach(
+      order.length,
+      REAL_QUEUES.length * sizes.computers + 2 * COMPONENTS,
+      (place) => at(order, place),
+    ),
   };
 }

@@ -1,14 +1,14 @@
 /**
  * A step of a whole batch, with no loop over environments, vehicles or tasks. Vectors are flat, and go by
- * environment and then by task, link, client or computer. `../reference/` says the same in loops.
+ * environment and then by task, link, client or computer. `../../reference/` says the same in loops.
  */
 import * as tf from '@tensorflow/tfjs';
-import type { Actions, CalibratedSite, Outcome, Queues } from '../engine.ts';
-import { FLOOR, RAW_COST_UNIT, REWARD_WEIGHTS } from '../objective.ts';
-import { noiseWatts } from '../site.ts';
+import type { Actions, CalibratedSite, Outcome, Queues } from '../../engine.ts';
+import { FLOOR, RAW_COST_UNIT, REWARD_WEIGHTS } from '../../objective.ts';
+import { noiseWatts } from '../../site.ts';
 import type { Constants, Scale } from './constants.ts';
 import { asIndices, isPositive, pick, sumBefore, sumInto } from './indexing.ts';
-import type { Staged } from './staging.ts';
+import type { Routes, Staged } from './staging.ts';
 
 type Tensor = tf.Tensor;
 
@@ -16,30 +16,35 @@ export interface Setting {
   readonly site: CalibratedSite;
   readonly batch: number;
   readonly constants: Constants;
+  readonly routes: Routes;
   readonly staged: Staged;
 }
 
 /** By task. */
 interface Assignment extends Readonly<
-  Record<'destination' | 'asks' | 'isAdmitted' | 'isFirst' | 'place', Tensor>
+  Record<'destination' | 'asks' | 'isLocal' | 'isAdmitted' | 'isFirst' | 'place', Tensor>
 > {
   /** A column of the route that each task has chosen. */
-  readonly chosen: (column: keyof Staged['routes']) => Tensor;
+  readonly chosen: (column: keyof Routes) => Tensor;
 }
 
 /** Keeps an all-zero group at zero, and is too small to change any other. */
 const TINY = 1e-37;
 
 /** A task's place is the count of those before it at its destination: its client's own, and earlier clients'. */
-function assign({ site, batch, constants, staged }: Setting, offloading: Tensor): Assignment {
+function assign(
+  { site, batch, constants, routes, staged }: Setting,
+  offloading: Tensor,
+): Assignment {
   const { options, clients, computers, tasksPerClient } = site.sizes;
   const { firsts } = constants;
   const option = tf.minimum(tf.floor(tf.mul(offloading, options)), options - 1);
   const route = tf.add(firsts.route, asIndices(option));
-  const chosen: Assignment['chosen'] = (column) => pick(staged.routes[column], route);
+  const chosen: Assignment['chosen'] = (column) => pick(routes[column], route);
 
   const asks = tf.mul(staged.tasks.isValid, chosen('isReachable'));
-  const asksAnother = tf.mul(asks, tf.sub(1, chosen('isLocal')));
+  const isLocal = chosen('isLocal');
+  const asksAnother = tf.relu(tf.sub(asks, isLocal));
   const ownSeats = tf.add(firsts.ownSeat, chosen('ownSeat'));
   const own = sumBefore([batch * clients * options, tasksPerClient], ownSeats, asks);
   const clientSeats = tf.add(firsts.clientSeat, chosen('clientSeat'));
@@ -50,18 +55,18 @@ function assign({ site, batch, constants, staged }: Setting, offloading: Tensor)
     chosen,
     destination: tf.add(firsts.computer, chosen('destination')),
     asks,
+    isLocal,
     isAdmitted,
     isFirst: tf.relu(tf.sub(1, own)),
     place: tf.mul(place, isAdmitted),
   };
 }
 
-/** NOMA, by link: only weaker senders interfere, and they sit further left in the receiver's row. */
-function ratesOf({ site, constants, staged }: Setting, isSending: Tensor, power: Tensor): Tensor {
-  const received = tf.mul(tf.mul(staged.gains, pick(power, constants.powerOfLink)), isSending);
+/** NOMA, by client: only weaker senders interfere, and they sit further left in the receiver's row. */
+function uplinkRates({ site, staged }: Setting, received: Tensor): Tensor {
   const interference = sumBefore(staged.byGain.table, staged.byGain.seats, received);
   const sinr = tf.div(received, tf.add(interference, noiseWatts(site.parameters)));
-  return tf.mul(constants.bandOfLink, tf.log1p(sinr));
+  return tf.mul(tf.log1p(sinr), site.parameters.v2iMegahertz / Math.LN2);
 }
 
 /** Q ← max(Q + in − out, 0) */
@@ -86,7 +91,7 @@ export function step(
   const byEnvironment = (values: Tensor): Tensor => tf.reshape(values, [batch, -1]);
   const total = (values: Tensor): Tensor => tf.sum(byEnvironment(values), 1);
 
-  const { chosen, destination, asks, isAdmitted, isFirst, place } = assign(
+  const { chosen, destination, asks, isLocal, isAdmitted, isFirst, place } = assign(
     setting,
     actions.offloading,
   );
@@ -98,16 +103,22 @@ export function step(
   const power = tf.mul(pick(shares, constants.powerShare), constants.watts);
 
   // An upload loads the radio even if its task is then refused.
-  const isKept = tf.mul(isAdmitted, chosen('isLocal'));
+  const isKept = tf.mul(isAdmitted, isLocal);
   const isSent = tf.maximum(tf.sub(isAdmitted, isKept), tf.mul(asks, chosen('isUpload')));
   const link = tf.add(firsts.link, chosen('link'));
-  const rates = ratesOf(setting, isPositive(sumInto(staged.gains.size, link, isSent)), power);
-  const receiver = tf.add(firsts.computer, chosen('receiver'));
-  const radioIn = sumInto(computers, receiver, tf.mul(isSent, tasks.load));
-  const radioOut = sumInto(computers, staged.receivers, rates);
-  const isForwarded = tf.mul(isAdmitted, chosen('isForwarded'));
-  const wireIn = atDestinations(tf.mul(tf.mul(isForwarded, isFirst), pick(rates, link)));
-  const wireOut = atDestinations(tf.mul(isForwarded, chosen('wireMegabits')));
+  const loads = sumInto(staged.gains.size, link, tf.mul(isSent, tasks.load));
+  const isSending = isPositive(loads);
+  const received = tf.mul(tf.mul(staged.gains, pick(power, constants.powerOfLink)), isSending);
+  const radioIn = sumInto(computers, staged.receivers, loads);
+  // Under NOMA the senders' rates add up to that of one sender with all their power.
+  const snr = tf.div(sumInto(computers, staged.receivers, received), noiseWatts(site.parameters));
+  const radioOut = tf.mul(constants.band, tf.log1p(snr));
+  const rates = uplinkRates(setting, pick(received, constants.uplink));
+  const forwarded = tf.mul(isAdmitted, chosen('wireMegabits'));
+  const wireIn = atDestinations(
+    tf.mul(tf.mul(isPositive(forwarded), isFirst), pick(rates, firsts.client)),
+  );
+  const wireOut = atDestinations(forwarded);
   const arrived = tf.add(
     atDestinations(tf.mul(isKept, tasks.load)),
     tf.add(tf.minimum(radioIn, radioOut), tf.minimum(wireIn, wireOut)),
@@ -172,5 +183,11 @@ export function observe(
 ): Tensor {
   const real = [radio, wire, computing].map((queue) => tf.reshape(queue, [batch, -1]));
   const rest = tf.concat([scaled(tf.concat(real, 1), constants.backlog), staged.components], 1);
-  return tf.concat([staged.seenTasks, tf.gather(rest, constants.observedOrder, 1)], 1);
+  return tf.concat(
+    [
+      staged.seenTasks,
+      tf.reshape(pick(tf.reshape(rest, [-1]), constants.observedOrder), [batch, -1]),
+    ],
+    1,
+  );
 }
