@@ -63,7 +63,7 @@ test('the rules and safeguards decide as they did under this version of the gene
   ]);
   expect([GENERATOR_VERSION, contentId(choices)]).toMatchInlineSnapshot(`
     [
-      2,
+      3,
       "0ea4377bf709fea13b80248a",
     ]
   `);

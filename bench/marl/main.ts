@@ -80,14 +80,18 @@ const ours = [process.execPath, packagePath('dist', 'bench', 'marl', 'ours.js'),
 const env = await peerEnvironment();
 const own = await speedOf('Greenfork, one core', [...ours, '1']);
 const usual = await speedOf('sumo-rl as it comes, one core', peer, 1, env);
-const linked = await speedOf('sumo-rl with libsumo, one core', peer, 1, {
-  ...env,
-  LIBSUMO_AS_TRACI: '1',
-});
+// Without libsumo for Python, `traci` would run in its place, and say nothing.
+if (existsSync(join(folder, 'libsumo'))) {
+  const linked = await speedOf('sumo-rl with libsumo, one core', peer, 1, {
+    ...env,
+    LIBSUMO_AS_TRACI: '1',
+  });
+  console.log(`÷ sumo-rl with libsumo: ${(own / linked).toFixed(2)}`);
+} else {
+  console.log("This SUMO has no libsumo for Python. Debian's has: set SUMO_HOME=/usr.");
+}
 await speedOf('Greenfork, two episodes on two cores', [...ours, '2'], 2);
-console.log(
-  `÷ sumo-rl as it comes: ${(own / usual).toFixed(2)} (target ${TARGET_RATIO}); ÷ with libsumo: ${(own / linked).toFixed(2)}`,
-);
+console.log(`÷ sumo-rl as it comes: ${(own / usual).toFixed(2)} (target ${TARGET_RATIO})`);
 
 // NeurComm and MA2C have the most weights. The shell makes the command itself a process below the measured one.
 let most = 0;

@@ -8,12 +8,15 @@ import { evaluate } from './evaluation.ts';
 
 const quiet = () => undefined;
 
-test.for([
-  ['cologne1', 56, 61],
-  ['ingolstadt1', 38, 42],
-] as const)(
+/** Bounds of the delay. From 1.27 on vehicles enter at speed, so they lose less time. */
+const KNOWN_DELAYS: Record<string, Record<string, number[]>> = {
+  '1.15.0': { cologne1: [56, 61], ingolstadt1: [38, 42] },
+  '1.29.0': { cologne1: [40, 45], ingolstadt1: [28, 32] },
+};
+
+test.for(['cologne1', 'ingolstadt1'])(
   "the fixed plan on %s agrees with plain SUMO's trip output",
-  async ([name, low, high], context) => {
+  async (name, context) => {
     const folder = realScenario(name, context);
     const world = await worldOf(folder);
     const trips = join(temporaryFolder(), 'trips.xml');
@@ -42,7 +45,8 @@ test.for([
     expect(result.delay).toBeCloseTo(mean(column('timeLoss')) + mean(column('departDelay')), 2);
     expect(result.waitingTime).toBeCloseTo(mean(column('waitingTime')), 2);
     expect(result.throughput).toBe(column('arrival').filter((time) => time >= 0).length);
-    if (world.toolchain.sumoVersion === '1.15.0') {
+    const [low, high] = KNOWN_DELAYS[world.toolchain.sumoVersion]?.[name] ?? [];
+    if (low && high) {
       expect(result.delay).toBeGreaterThan(low);
       expect(result.delay).toBeLessThan(high);
     }

@@ -37,7 +37,9 @@ export async function helperPath(version: string, libsumo: Libsumo): Promise<str
   const names = await namesIn(SOURCES);
   const sources = await Promise.all(names.map((name) => readFile(join(SOURCES, name), 'utf8')));
   const { size, mtimeMs } = await stat(libsumo.library);
-  return cachePath('helper', `sumo-${version}-${contentId([sources, libsumo, size, mtimeMs])}`);
+  // Archives and container images keep only whole seconds.
+  const changedAt = Math.floor(mtimeMs / 1000);
+  return cachePath('helper', `sumo-${version}-${contentId([sources, libsumo, size, changedAt])}`);
 }
 
 function missing(what: string): GreenforkError {
