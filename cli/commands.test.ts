@@ -168,7 +168,7 @@ describe('bad input names its cause', () => {
   const cases: [string[], RegExp][] = [
     [['generate', 'nowhere', '--dataset', 'x'], /Could not access configuration/],
     [
-      ['generate', lateTraffic, '--dataset', 'x', '--duration', '100'],
+      ['generate', lateTraffic, '--dataset', 'x', '--warmup', '300', '--duration', '100'],
       /no traffic in the time window from 300 s to 400 s/,
     ],
     [[...generate, '--warmup', '4000'], /lasts 3600 s, and the warm-up takes 4000 s/],

@@ -2,7 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runJson } from '../testing/cli.ts';
-import { configuration, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+import {
+  configuration,
+  junctionProgram,
+  scenarioAdding,
+  scenarioWith,
+  temporaryFolder,
+} from '../testing/fixtures.ts';
 import { processes } from '../testing/processes.ts';
 import {
   datasetStats,
@@ -163,4 +169,23 @@ test.for([
   const error = await call().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(GreenforkError);
   expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
+});
+
+test('a call passes on each kind of warning once, whatever its runs and workers', async () => {
+  const program = junctionProgram(['Grr 20', 'yrr 3', 'rrG 20', 'rry 3']);
+  const scenario = scenarioAdding(program, '<collision.mingap-factor value="1.5"/>');
+  const notices: string[] = [];
+  await evaluate({
+    scenarios: [scenario],
+    policy: ['fixed'],
+    seeds: [1, 2, 3],
+    end: 200,
+    workers: 2,
+    store: temporaryFolder(),
+    onProgress: (event) => event.type === 'notice' && notices.push(event.message),
+  });
+  expect(notices).toEqual([
+    expect.stringMatching(/^a: A link never gets green[^]*tl-index 6/),
+    expect.stringMatching(/^a: There were collisions[^]*collision with vehicle/),
+  ]);
 });

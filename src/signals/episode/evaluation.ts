@@ -61,7 +61,7 @@ export async function evaluate(
     tripFile,
     warningsFile,
     gui,
-    ...(resample && { varyWithin: world.demand }),
+    ...(resample && { varyWithin: world.demand, tripsUntil: world.ending.end }),
     ...(control === 'actuated' && {
       programs: world.signals.map(({ plan }) => actuatedProgram(plan)),
     }),

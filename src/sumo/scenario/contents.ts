@@ -3,7 +3,7 @@ import { concernsSignals, lanesNamedBy, layoutsIn, type SignalLayout } from './l
 import { type Program, programOf } from './programs.ts';
 import { loadsRoutesUpFront, optionOf, type Scenario } from './scenario.ts';
 import { parseScenarioFile } from './scenario-file.ts';
-import { lastPlannedStop, type Timeline, timelineOf } from './timeline.ts';
+import { lastPlanIn, type Timeline, timelineOf } from './timeline.ts';
 import { endlessWarning, orderWarnings, type Warning } from './warnings.ts';
 import { descendantsOf, type Keep, parseTime, type XmlElement } from './xml.ts';
 
@@ -54,7 +54,7 @@ export function readContents(scenario: Scenario, begin: number): ScenarioContent
     begin,
     end: parseTime(optionOf(scenario, 'end')) ?? -1,
     departOffset: parseTime(optionOf(scenario, 'random-depart-offset')) ?? 0,
-    lastStop: lastPlannedStop(inputs, begin),
+    lastPlan: lastPlanIn(inputs, begin),
   });
   return {
     timeline,

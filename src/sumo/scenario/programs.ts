@@ -16,9 +16,9 @@ export interface Program {
   }[];
 }
 
-/** Reads a `<tlLogic>`. */
+/** Reads a `<tlLogic>`, with SUMO's defaults. */
 export function programOf(logic: XmlElement): Program {
-  const { id = '', programID = '', type = 'static' } = logic.attributes;
+  const { id = '', programID = '<unknown>', type = 'static' } = logic.attributes;
   const written = logic.children.filter(({ name }) => name === 'phase').map((p) => p.attributes);
   const phases = (type === 'NEMA' ? stagesOfRings(logic) : written).map((phase) => {
     const [next, ...others] = (phase.next?.match(/-?\d+/g) ?? []).map(Number);

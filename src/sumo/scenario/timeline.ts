@@ -36,21 +36,24 @@ interface Stated {
   readonly end: number;
   /** The most that SUMO puts a departure off by at random. */
   readonly departOffset: number;
-  readonly lastStop: number;
+  readonly lastPlan: number;
 }
 
-/** When the last planned stop of a vehicle or a person is over, without the time to get there. */
-export function lastPlannedStop(roots: readonly XmlElement[], begin: number): number {
+/** When the last person sets out and the last planned stop is over, without the time to get there. */
+export function lastPlanIn(roots: readonly XmlElement[], begin: number): number {
   const timeOf = (stop: XmlElement, name: string): number => parseTime(stop.attributes[name]) ?? 0;
-  return roots.flatMap(descendantsOf).reduce((latest, owner) => {
+  const plansOf = (owner: XmlElement): number[] => {
     const stops = owner.children.filter(({ name }) => name === 'stop');
+    if (stops.length === 0 && !/^(person|container)/.test(owner.name)) return [];
     const start = parseTime(owner.attributes.end) ?? startOf(owner) ?? begin;
     const byDuration = start + sum(stops.map((stop) => timeOf(stop, 'duration')));
-    const ends = [byDuration, ...stops.map((stop) => timeOf(stop, 'until'))];
-    return stops.length === 0
-      ? latest
-      : Math.max(latest, ...ends.filter((time) => time <= begin + LONGEST));
-  }, begin);
+    return [byDuration, ...stops.map((stop) => timeOf(stop, 'until'))];
+  };
+  return roots
+    .flatMap(descendantsOf)
+    .flatMap(plansOf)
+    .filter((time) => time <= begin + LONGEST)
+    .reduce((latest, time) => Math.max(latest, time), begin);
 }
 
 function impliedEnd(departures: readonly Span[], begin: number): number {
@@ -96,7 +99,7 @@ export function timelineOf(departures: readonly Span[], stated: Stated): Timelin
   const window = { begin, end: hasEnd && limit <= implied + HOUR ? limit : implied };
   const spans = within(due, window);
   const trips = spans.filter((span) => span.begin === span.end);
-  const lastPlanned = Math.max(implied, stated.lastStop + RUN_OUT) + stated.departOffset;
+  const overAt = Math.max(implied, stated.lastPlan + RUN_OUT) + stated.departOffset;
   const isEndless = due.some(({ end }) => end === Infinity);
   const fixedEnd = hasEnd ? limit : implied;
   const writtenEnd = stated.end < 0 ? impliedEnd(departures, begin) : stated.end;
@@ -109,6 +112,6 @@ export function timelineOf(departures: readonly Span[], stated: Stated): Timelin
     ending:
       hasEnd || isEndless
         ? { begin: fixedEnd, end: fixedEnd }
-        : { begin: lastPlanned, end: lastPlanned + DAY },
+        : { begin: overAt, end: overAt + DAY },
   };
 }
