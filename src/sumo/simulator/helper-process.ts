@@ -41,7 +41,8 @@ export class HelperProcess {
     this.child = spawn(helperOf(toolchain), [...meterSettings, ...sumoOptions], {
       cwd: folder,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
-      env: sumoEnvironment(toolchain.sumo),
+      // Huge pages for what helper/allocator.h leaves to malloc, such as the lanes' random generators.
+      env: { GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1', ...sumoEnvironment(toolchain.sumo) },
     });
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + text).slice(-KEPT_STDERR_CHARACTERS);

@@ -30,6 +30,13 @@ const SOURCES = packagePath('src', 'sumo', 'simulator', 'helper');
 /** `Vehicle::getSpeed` as named under GCC's old string ABI, which SUMO's older wheels use. */
 const OLD_ABI_SYMBOL = '_ZN7libsumo7Vehicle8getSpeedERKSs';
 
+/**
+ * The GDAL of the default release's wheel, with which sumo-gui reads background pictures. It brings
+ * in 60 more libraries, and every fork would have to map and unmap them all. A helper that bears its
+ * name stands in for it, so that the loader leaves it out.
+ */
+const UNUSED_LIBRARY = 'libgdal-bed6323b.so.26.0.4';
+
 const LOADER_FAULT = /while loading shared|symbol lookup error|version .* not found|^dyld/m;
 
 /** libsumo promises no stable ABI, so each library and each change of source gets its own build. */
@@ -69,7 +76,11 @@ async function compile(
     // The loader finds the libraries that a wheel bundles, but the linker does not. Only the old
     // kind of search path also holds for a library's own libraries.
     ...(process.platform === 'linux'
-      ? ['-Wl,--allow-shlib-undefined,--disable-new-dtags,-z,now', '-ldl']
+      ? [
+          '-Wl,--allow-shlib-undefined,--disable-new-dtags,-z,now',
+          `-Wl,-soname,${UNUSED_LIBRARY}`,
+          '-ldl',
+        ]
       : []),
   ]);
   // Without arguments the helper exits at once, unless the loader has something to say.

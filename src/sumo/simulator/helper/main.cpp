@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "allocator.h"
 #include "approaches.h"
 #include "branch.h"
 #include "channel.h"
