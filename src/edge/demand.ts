@@ -43,10 +43,11 @@ export function drawSources(parameters: Parameters, clients: number, random: Ran
   return range(clients).map(() => {
     const chosen = new Set<number>();
     while (chosen.size < typesPerClient) chosen.add(Math.floor(random() * taskTypes));
-    return [...chosen].map((type) => ({
-      ...at(types, type),
-      rate: between(...arrivalRate, random),
-    }));
+    return [...chosen].map((type) => {
+      // A spread would give each source a shape of its own, and make drawing several times as slow.
+      const { megabits, intensity } = at(types, type);
+      return { megabits, intensity, rate: between(...arrivalRate, random) };
+    });
   });
 }
 
