@@ -1,6 +1,6 @@
 /** The model in TensorFlow.js's own operations. */
 import * as tf from '@tensorflow/tfjs';
-import { mapValues, memoize, range } from 'es-toolkit';
+import { mapValues, memoize, range, sum, zipObject } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
 import {
   type CalibratedSite,
@@ -43,15 +43,18 @@ export function plainKernels(site: CalibratedSite, batch: number): Kernels {
     return { first, batch: size, constants: constantsFor(size) };
   });
 
-  /** Of values by environment that begin at `start`. */
-  const sliced = (values: tf.Tensor, piece: Piece, each: number, start = 0): tf.Tensor =>
-    tf.slice(values, start + piece.first * each, piece.batch * each);
-  const queuesIn = (state: tf.Tensor, piece: Piece): Queues<tf.Tensor> => {
-    const entries = QUEUES.map((name, index) => [
-      name,
-      sliced(state, piece, ownersOf(name, sizes), index * batch * sizes.computers),
-    ]);
-    return Object.fromEntries(entries) as Queues<tf.Tensor>;
+  // These split once, because on wasm each slice would copy the whole tensor.
+  const lengthsOf = (each: number): number[] => pieces.map((piece) => piece.batch * each);
+  const queuesByPiece = (state: tf.Tensor): Queues<tf.Tensor>[] => {
+    const lengths = QUEUES.flatMap((name) => lengthsOf(ownersOf(name, sizes)));
+    const measures = state.size - sum(lengths);
+    const parts = tf.split(state, measures > 0 ? [...lengths, measures] : lengths);
+    return pieces.map((_, piece) =>
+      zipObject(
+        [...QUEUES],
+        QUEUES.map((_, queue) => at(parts, queue * pieces.length + piece)),
+      ),
+    );
   };
 
   return {
@@ -67,12 +70,15 @@ export function plainKernels(site: CalibratedSite, batch: number): Kernels {
       }));
       return {
         tensors: [routes, staged],
-        step(state, { offloading, allocation }) {
-          const outcomes = settings.map((setting) =>
+        step(state, actions) {
+          const before = queuesByPiece(state);
+          const offloading = tf.split(actions.offloading, lengthsOf(sizes.offloading));
+          const allocation = tf.split(actions.allocation, lengthsOf(sizes.allocation));
+          const outcomes = settings.map((setting, piece) =>
             tf.tidy(() => {
-              const { queues, ...measures } = step(setting, queuesIn(state, setting), {
-                offloading: sliced(offloading, setting, sizes.offloading),
-                allocation: sliced(allocation, setting, sizes.allocation),
+              const { queues, ...measures } = step(setting, at(before, piece), {
+                offloading: at(offloading, piece),
+                allocation: at(allocation, piece),
               });
               return { ...queues, ...measures };
             }),
@@ -83,7 +89,9 @@ export function plainKernels(site: CalibratedSite, batch: number): Kernels {
         },
         observe: (state) =>
           tf.concat(
-            settings.map((setting) => tf.tidy(() => observe(setting, queuesIn(state, setting)))),
+            queuesByPiece(state).map((queues, piece) =>
+              tf.tidy(() => observe(at(settings, piece), queues)),
+            ),
           ),
       };
     },
