@@ -7,6 +7,7 @@ import { greedy } from '../src/signals/control/greedy.ts';
 import { withEpisode } from '../src/signals/episode/replay.ts';
 import { following } from '../src/signals/episode/run.ts';
 import { snapshotOf } from '../src/signals/episode/snapshot.ts';
+import { checkDemand } from '../src/signals/episode/world.ts';
 import { sumoEnvironment } from '../src/sumo/simulator/installation.ts';
 import { BACKENDS, withBackend } from '../src/sumo/simulator/toolchain.ts';
 import { configuration, scenarioAdding, scenarioWith, worldOf } from '../testing/fixtures.ts';
@@ -120,8 +121,14 @@ describe('varied demand is sound', () => {
       ),
   };
   test.for(Object.keys(cases))('%s', async (name) => {
-    for (const episode of await plan(cases[name]!(), { episodes: 3, warmup: 0 }))
-      expect(await passedIn(episode)).toBeGreaterThan(15);
+    const episodes = await plan(cases[name]!(), { episodes: 3, warmup: 0 });
+    await checkDemand(episodes[0]!.world);
+    for (const episode of episodes) expect(await passedIn(episode)).toBeGreaterThan(15);
+  });
+
+  test('or a bad trip is named before any episode', async () => {
+    const folder = scenarioWith(routesOf(steady, tripsAt([500, 510], 'from="no" to="no"')));
+    await expect(checkDemand(await worldOf(folder))).rejects.toThrow(/edge 'no'/);
   });
 });
 

@@ -13,6 +13,7 @@ import {
   QUEUE_HORIZON,
 } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
+import { contentId } from '../src/base/hash.ts';
 import { type Row, withoutNulls } from '../src/base/json.ts';
 import type { Policy } from '../src/signals/control/policy.ts';
 import {
@@ -25,7 +26,7 @@ import {
 import { resultOf } from '../src/signals/episode/result.ts';
 import { hasSnapshot, snapshotOf } from '../src/signals/episode/snapshot.ts';
 import type { World } from '../src/signals/episode/world.ts';
-import { episodeId, plansHashOf } from './signal-jobs.ts';
+import { episodeId, plansHashOf, plansOf } from './signal-jobs.ts';
 
 export interface Difference {
   /** Such as `outcomes[3].delay`, counting from 1 as SQL does. */
@@ -103,7 +104,12 @@ async function episodeDifferences(
   recording: Recording,
 ): Promise<Difference[]> {
   const { world, settings } = recording;
-  const id = episodeId({ ...settings, scenario_hash: world.hash, plans_hash: plansHashOf(world) });
+  // Generator 2 read some programs differently, so only its episode can say if its plans were the user's.
+  const plans_hash =
+    settings.generator_version === 2
+      ? settings.plans_hash && contentId(plansOf(world))
+      : plansHashOf(world);
+  const id = episodeId({ ...settings, scenario_hash: world.hash, plans_hash });
   const decisions = (await replayEpisode(recording)).length;
   return differencesOf(episode, { id, decisions }, 'episodes');
 }

@@ -1,4 +1,9 @@
-import { loadWorlds, type ScenarioOptions, type World } from '../../src/signals/episode/world.ts';
+import {
+  checkDemand,
+  loadWorlds,
+  type ScenarioOptions,
+  type World,
+} from '../../src/signals/episode/world.ts';
 import {
   APPROXIMATE_LABELS,
   type Backend,
@@ -28,6 +33,7 @@ export async function loadScenariosToLabel(
   report: Reporter,
 ): Promise<World[]> {
   const worlds = await loadScenarios(scenarios, options, report);
+  for (const world of worlds) await checkDemand(world);
   if (options.backend === 'traci')
     report.notify(`${APPROXIMATE_LABELS} --backend fork gives exact ones.`);
   return worlds;

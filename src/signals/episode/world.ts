@@ -6,9 +6,16 @@ import { contentId } from '../../base/hash.ts';
 import type { Span } from '../../sumo/scenario/demand.ts';
 import type { SignalLayout } from '../../sumo/scenario/layout.ts';
 import { locateAll } from '../../sumo/scenario/locate.ts';
-import { manifestOf, scaled, type Scenario, scenarioHash } from '../../sumo/scenario/scenario.ts';
+import {
+  manifestOf,
+  scaled,
+  type Scenario,
+  scenarioHash,
+  withOptions,
+} from '../../sumo/scenario/scenario.ts';
 import type { Timeline } from '../../sumo/scenario/timeline.ts';
 import type { Warning } from '../../sumo/scenario/warnings.ts';
+import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { Toolchain } from '../../sumo/simulator/toolchain.ts';
 import { barePlan } from '../control/plan.ts';
 import type { Controllable } from '../control/policy.ts';
@@ -149,6 +156,13 @@ export function withDemand(world: World, factor: number): World {
   const scenario = scaled(world.scenario, factor);
   const manifest = manifestOf(scenario);
   return { ...world, scenario, manifest, hash: scenarioHash(manifest) };
+}
+
+/** Has SUMO read at once all that an episode may meet, so that a bad trip is found before any labelling. */
+export async function checkDemand(world: World): Promise<void> {
+  const scenario = withOptions(world.scenario, { 'route-steps': 0 });
+  const settings = { seed: 0, varyWithin: world.demand, tripsUntil: world.window.end };
+  await withSimulation({ ...world, scenario }, settings, () => undefined);
 }
 
 /** Loads and checks every scenario that the arguments name, before any work starts. */
