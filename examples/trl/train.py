@@ -1,10 +1,19 @@
 """Tunes a model on a Greenfork dataset with TRL: SFT for the format, then GRPO. Each stage trains a
-LoRA adapter and merges it, so OUT/merged is a whole model. A stopped run resumes."""
+LoRA adapter and merges it, so OUT/merged is a whole model. A stopped run resumes.
+
+It uses one GPU. For more, start it with `torchrun --nproc-per-node N`."""
 
 import argparse
 import json
+import os
 import random
 from pathlib import Path
+
+PROCESSES = int(os.environ.get("WORLD_SIZE", 1))
+IS_MAIN = int(os.environ.get("RANK", 0)) == 0
+if "LOCAL_RANK" not in os.environ:
+    # One process that sees several GPUs gets DataParallel, which TRL refuses. CUDA reads this only once.
+    os.environ["CUDA_VISIBLE_DEVICES"] = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
 
 import torch
 from peft import LoraConfig
@@ -23,13 +32,15 @@ parser.add_argument("--rules", choices=["cycle", "free"], default="cycle", help=
 parser.add_argument("--reward", choices=TRAFFIC_REWARDS, default="delay", help="the traffic reward")
 parser.add_argument("--sft-steps", type=int, default=30, help="SFT steps")
 parser.add_argument("--steps", type=int, default=1000, help="GRPO steps")
-parser.add_argument("--batch-size", type=int, default=16, help="prompts in a step")
+parser.add_argument("--batch-size", type=int, default=16, help="prompts in a step, on all GPUs together")
 parser.add_argument("--group-size", type=int, default=4, help="answers to each")
 parser.add_argument("--learning-rate", type=float, default=1e-4, help="of GRPO; SFT has five times it")
 parser.add_argument("--lora-rank", type=int, default=16, help="of both adapters")
 parser.add_argument("--validation-rows", type=int, default=512, help="the most held-out rows to judge")
 parser.add_argument("--seed", type=int, default=0, help="for weights, batches and sampling")
 options = parser.parse_args()
+if options.batch_size % PROCESSES != 0:
+    parser.error(f"--batch-size must be a multiple of the {PROCESSES} processes")
 
 MAX_ANSWER_TOKENS = 12
 NO_THINKING = {"enable_thinking": False}
@@ -52,7 +63,8 @@ def run_stage(trainer_class, config_class, name, model, rows, extras=None, **set
     set_seed(options.seed)
     config = config_class(
         output_dir=folder, seed=options.seed, bf16=bf16, use_cpu=not on_gpu, gradient_checkpointing=on_gpu,
-        warmup_steps=10, logging_steps=1, save_steps=50, save_total_limit=1, report_to="tensorboard", **settings,
+        warmup_steps=10, logging_steps=1, save_steps=50, save_total_limit=1, report_to="tensorboard",
+        per_device_train_batch_size=options.batch_size // PROCESSES, ddp_find_unused_parameters=False, **settings,
     )
     lora = LoraConfig(r=options.lora_rank, lora_alpha=2 * options.lora_rank, target_modules="all-linear")
     trainer = trainer_class(
@@ -86,7 +98,8 @@ def judge(model, rows):
 
 training, held_out = load_rows(options.store, options.dataset, options.rules)
 held_out = held_out.take(min(options.validation_rows, len(held_out)))
-claim_folder()
+if IS_MAIN:
+    claim_folder()
 tokenizer = AutoTokenizer.from_pretrained(options.model, padding_side="left")
 tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
 model = AutoModelForCausalLM.from_pretrained(options.model, dtype=torch.bfloat16 if bf16 else torch.float32)
@@ -96,8 +109,7 @@ model.generation_config = GenerationConfig(eos_token_id=tokenizer.eos_token_id, 
 sft_rows = training.take(min(options.sft_steps * options.batch_size, len(training))).map(with_random_answer)
 model = run_stage(
     SFTTrainer, SFTConfig, "sft", model, sft_rows,
-    max_steps=options.sft_steps, per_device_train_batch_size=options.batch_size, learning_rate=5 * options.learning_rate,
-    max_length=None,
+    max_steps=options.sft_steps, learning_rate=5 * options.learning_rate, max_length=None,
 )
 results = {"sft": judge(model, held_out)}
 
@@ -105,11 +117,14 @@ results = {"sft": judge(model, held_out)}
 model = run_stage(
     GRPOTrainer, GRPOConfig, "grpo", model, training, {"reward_funcs": [format_reward, TRAFFIC_REWARDS[options.reward]]},
     max_steps=options.steps, learning_rate=options.learning_rate, num_generations=options.group_size,
-    per_device_train_batch_size=options.batch_size, gradient_accumulation_steps=options.group_size,
+    gradient_accumulation_steps=options.group_size,
     max_completion_length=MAX_ANSWER_TOKENS, chat_template_kwargs=NO_THINKING, scale_rewards="none", beta=0.1,
 )
 results["grpo"] = judge(model, held_out)
 
-model.save_pretrained(options.out / "merged")
-tokenizer.save_pretrained(options.out / "merged")
-print(json.dumps(results))
+if IS_MAIN:
+    model.save_pretrained(options.out / "merged")
+    tokenizer.save_pretrained(options.out / "merged")
+    print(json.dumps(results))
+if torch.distributed.is_initialized():
+    torch.distributed.destroy_process_group()
