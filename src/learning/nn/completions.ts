@@ -4,7 +4,7 @@ import { at } from '../../base/collections.ts';
 import { isSmall } from './architecture.ts';
 import { operations } from './devices/current.ts';
 import { withoutGradient } from './gradients.ts';
-import { type Context, type Llama, readCompletions, readPrompts } from './llama.ts';
+import { type Context, type Llama, readCompletions, readPrompts, withPrompts } from './llama.ts';
 import { NotFinite } from './files/model-files.ts';
 import type { Tokens } from './tokenizer.ts';
 import { indicesOf } from './weights.ts';
@@ -58,11 +58,11 @@ async function distributionsOf(logits: tf.Tensor): Promise<Float32Array[]> {
 }
 
 /**
- * Prompts that a model has read. That one pass serves every completion of a group, both to write it
- * and to score it. It holds tensors, so make it inside `scoped` or a loss.
+ * Prompts for a model. They are read in the same pass as their completions, and once for all of a
+ * group. It holds tensors, so make it inside `scoped` or a loss.
  */
 export class PromptBatch {
-  private readonly context: Context;
+  private context: Context;
 
   /** `start` is what the model has read of every prompt already. */
   constructor(
@@ -71,10 +71,18 @@ export class PromptBatch {
     start?: Context,
   ) {
     const shared = start ? [] : sharedStartOf(prompts);
-    if (shared.length > 0) start = readPrompts(model, [shared]);
+    if (shared.length > 0) start = readPrompts(model, withPrompts([shared]));
     // A prompt's last token is held back: it is the input that predicts a completion's first.
     const rests = prompts.map((prompt) => prompt.slice(start?.layout.promptLength, -1));
-    this.context = readPrompts(model, rests, start);
+    this.context = withPrompts(rests, start);
+    // A pass over prompts alone skips most of the last layer, which is much of a small model.
+    if (isSmall(model.architecture)) this.readAhead();
+  }
+
+  /** Reads the prompts now, so that writing completions and scoring them share that pass. */
+  readAhead(): this {
+    this.context = readPrompts(this.model, this.context);
+    return this;
   }
 
   /** Writes completions token by token, with no constraint on what they say. */

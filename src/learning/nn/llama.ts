@@ -24,6 +24,8 @@ type LayerCache = [keys: tf.Tensor, values: tf.Tensor];
 export interface Context {
   readonly layout: Layout;
   readonly layers: LayerCache[];
+  /** By row, the tokens at the end of the layout that the layers have yet to see. */
+  readonly unread?: readonly Tokens[];
 }
 
 function project(
@@ -109,16 +111,24 @@ function decode(
   });
 }
 
-/** Reads each prompt once, for all the completions that will share it. `start` precedes them all. */
-export function readPrompts(model: Llama, prompts: readonly Tokens[], start?: Context): Context {
+/** Lays prompts out after `start`, which precedes them all. The next pass reads them. */
+export function withPrompts(prompts: readonly Tokens[], start?: Context): Context {
   const shared = start?.layout.promptLength ?? 0;
   const longest = Math.max(...prompts.map(({ length }) => length));
   const padding = prompts.map(({ length }) => longest - length);
-  const layout = { shared, padding, promptLength: shared + longest, group: 1, steps: 0 };
-  const padded = prompts.map((prompt, row) => [...range(at(padding, row)).fill(0), ...prompt]);
-  const { hidden, layers } = decode(model, padded, { layout, layers: start?.layers ?? [] }, false);
+  return {
+    layout: { shared, padding, promptLength: shared + longest, group: 1, steps: 0 },
+    layers: start?.layers ?? [],
+    unread: prompts.map((prompt, row) => [...range(at(padding, row)).fill(0), ...prompt]),
+  };
+}
+
+/** Reads the prompts in a pass of their own, for all the later passes that will share it. */
+export function readPrompts(model: Llama, context: Context): Context {
+  if (!context.unread) return context;
+  const { hidden, layers } = decode(model, context.unread, context, false);
   hidden.dispose();
-  return { layout, layers };
+  return { layout: context.layout, layers };
 }
 
 /**
@@ -134,11 +144,15 @@ export function readCompletions(
 ): { logits: tf.Tensor; states: tf.Tensor; context: Context } {
   const { weights, architecture } = model;
   const { steps, group } = context.layout;
-  const layout = { ...context.layout, steps: steps + at(tokens, 0).length / group };
+  const count = at(tokens, 0).length;
+  const layout = { ...context.layout, steps: steps + count / group };
+  const rows = tokens.map((own, row) => [...(context.unread?.[row] ?? []), ...own]);
+  const unread = at(rows, 0).length - count;
+  const placesInRows = places.map((place) => place + (Math.floor(place / count) + 1) * unread);
   const { layers, ...outputs } = tf.tidy(() => {
-    const { hidden, layers } = decode(model, tokens, { ...context, layout }, true);
+    const { hidden, layers } = decode(model, rows, { ...context, layout }, true);
     const gain = weightOf(weights, 'model.norm.weight');
-    const wanted = tf.gather(hidden, indicesOf(places));
+    const wanted = tf.gather(hidden, indicesOf(placesInRows));
     const output = weightOf(weights, architecture.tiesEmbeddings ? EMBEDDING : OUTPUT);
     const states = operations().rmsNorm(wanted, gain, architecture.epsilon);
     return { logits: operations().project(states, { weight: output }), states, layers };

@@ -12,10 +12,13 @@ import { fingerprintOf } from './files/checkpoint.ts';
 import { DESCRIPTION_FILES, has, hashOf, type ModelFiles } from './files/model-files.ts';
 import { scoped } from './gradients.ts';
 import { maxAnswerTokens, loadWeights } from './language-model.ts';
-import { type Context, type Llama, readPrompts } from './llama.ts';
+import { type Context, type Llama, readPrompts, withPrompts } from './llama.ts';
 import { memoryNeed, ONE_QUESTION } from './memory.ts';
 import { type Chooser, likeliest } from './sampling.ts';
 import type { ChatMessage, ChatTokenizer, Tokens } from './tokenizer.ts';
+
+/** What a GPU's driver takes for each process, besides its tensors. */
+const GPU_PROCESS_BYTES = 2 ** 29;
 
 export interface Request {
   readonly messages: readonly ChatMessage[];
@@ -70,8 +73,10 @@ export class TextGenerator {
   /** Of the memory that all processes on its device share. */
   get memoryShare(): number {
     const { weights, working } = memoryNeed(this.stored.checkpoint.architecture, ONE_QUESTION);
-    // Each process has a wasm heap of its own.
-    return (weights + working) / (this.device.name === 'wasm' ? hostMemory() : this.device.memory);
+    const { isGpu, memory } = this.device;
+    // Where a GPU's memory is not known, it may be the host's. Each process has a wasm heap of its own.
+    if (!isGpu || memory === Infinity) return (weights + working) / hostMemory();
+    return (weights + working + GPU_PROCESS_BYTES) / memory;
   }
 
   /** For an adapter: an id of all the files of the model under it. */
@@ -159,7 +164,7 @@ export class TextGenerator {
         this.tokenizer.encodePrompt([first, { role: 'user', content }]),
       );
       const tokens = sharedStartOf(probes);
-      const context = tokens.length > 0 ? readPrompts(model, [tokens]) : undefined;
+      const context = tokens.length > 0 ? readPrompts(model, withPrompts([tokens])) : undefined;
       tf.dispose(this.opening?.context?.layers);
       this.opening = { system: first.content, tokens, context };
     }

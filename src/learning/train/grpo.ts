@@ -60,7 +60,7 @@ async function answer(
     settings.gradient === 'exact'
       ? // Every well-formed answer. A short group repeats its own, so that each prompt counts alike.
         drafts.map((own) => range(most).map((index) => at(own, index % own.length)))
-      : await batch.generate({
+      : await batch.readAhead().generate({
           groupSize: settings.groupSize,
           maxTokens: maxAnswerTokens(drafts),
           drafts,
