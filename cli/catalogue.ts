@@ -35,7 +35,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   serve: "answer over HTTP, on /decide and on OpenAI's chat route",
   'model export': 'write a language model as a Hugging Face folder, or as a PEFT adapter',
   'device list': 'try each device, and say which `auto` takes',
-  'device setup': 'make the native device work, with libtensorflow',
+  'device setup': 'make the GPU work, if there is one, and the native device',
   'marl train': "train a scenario's signals as a team of agents, and evaluate it",
   'marl compare':
     'train multi-agent algorithms with equal budgets, and compare them with other controllers',

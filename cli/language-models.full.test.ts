@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openModel } from '../library/index.ts';
 import { sha256 } from '../src/base/hash.ts';
-import { groupEnds, launch, refusal, until } from '../testing/cli.ts';
+import { bareMachine, groupEnds, launch, refusal, until } from '../testing/cli.ts';
 import { configuration, scenarioWith } from '../testing/fixtures.ts';
+import { folderWith, randomModelFiles } from '../testing/models.ts';
 import { base, cwd, json, prompts, tuning, words } from '../testing/tuned-models.ts';
 
 test('train says where it runs, and writes an adapter beside its card', () => {
@@ -81,5 +82,22 @@ describe('bad input names its cause', () => {
     expect(
       await refusal(['predict', 'tiny', prompts[0]!, '--device', 'webgpu'], { cwd, env }),
     ).toMatch(/The device webgpu does not work here/);
+  });
+
+  test('an NVIDIA GPU that Vulkan does not reach is named, with the cure', async () => {
+    const machine = bareMachine({ 'nvidia-smi': 'echo "Tesla T4, 15000"' });
+    const env = { ...machine.env, VK_ICD_FILENAMES: join(cwd, 'none.json') };
+    const cause =
+      /the Tesla T4 is reached through Vulkan, which (lacks lib.*device setup|finds no driver.*VK_DRIVER_FILES)/;
+    const large = folderWith(randomModelFiles());
+    const [asked, auto, doctor] = await Promise.all([
+      refusal(['predict', 'tiny', prompts[0]!, '--device', 'webgpu'], { cwd, env }),
+      launch(['predict', large, prompts[0]!], { cwd, env }).done,
+      launch(['doctor'], { cwd, env }).done,
+    ]);
+    expect(asked).toMatch(cause);
+    expect(auto.stderr).toMatch(/runs on wasm \(one CPU core, not the GPU: /);
+    expect(auto.stderr).toMatch(cause);
+    expect(doctor.stdout).toMatch(new RegExp(`missing GPU +${cause.source}`));
   });
 });

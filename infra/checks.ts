@@ -57,6 +57,15 @@ async function described({ version, program }: SumoInstallation): Promise<string
   return version === DEFAULT_RELEASE ? found : `${found}, until ${DEFAULT_RELEASE} is installed`;
 }
 
+/** None on a machine without a GPU. */
+export async function gpuChecks(): Promise<Check[]> {
+  const { findGpu } = await import('../src/learning/nn/devices/choice.ts');
+  const { device, fault } = await findGpu();
+  if (!device && fault === undefined) return [];
+  const found = device && `${device.hardware}, by WebGPU`;
+  return [check('GPU', found, fault ?? '', 'much faster language models', false)];
+}
+
 /** Looks at each part that Greenfork depends on, and changes nothing. */
 export async function examine(): Promise<Check[]> {
   let install = `run \`greenfork doctor --fix\`, which installs ${DEFAULT_RELEASE} with pip`;
@@ -101,6 +110,8 @@ export async function examine(): Promise<Check[]> {
       await (await import('../src/learning/nn/devices/choice.ts')).startDevice('wasm');
       return `${(await import('@tensorflow/tfjs')).version_core} on wasm`;
     }),
+    // If TensorFlow.js does not load, the check above says so.
+    ...(await gpuChecks().catch(() => [])),
     check(
       'Java',
       java && `${java.version} at ${java.program}`,

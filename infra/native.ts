@@ -72,7 +72,6 @@ function buildingAgainst(library: string): InstallMethod {
   };
 }
 
-/** A build for CPUs alone. */
 const fromConda: InstallMethod = async (packageFolder, notify) => {
   const conda = CONDA_PROGRAMS.map(findProgram).find(Boolean);
   if (conda === undefined) return `none of ${CONDA_PROGRAMS.join(', ')} is installed`;
@@ -94,7 +93,7 @@ const fromConda: InstallMethod = async (packageFolder, notify) => {
     : `${conda} failed (${reasonIn(made)})`;
 };
 
-/** This is the build that uses CUDA. */
+/** It downloads an older libtensorflow from Google. */
 const byPackageInstaller: InstallMethod = async (packageFolder, notify) => {
   notify(`Running the installer of ${NATIVE_PACKAGE}`);
   const result = await runProgram('npm', ['run', 'install'], { cwd: packageFolder });
@@ -114,11 +113,10 @@ export async function setUpNative(
     const message = `${NATIVE_PACKAGE} is not installed, as npm drops it where its download fails. Run \`npm install --ignore-scripts\`, and then this again.`;
     throw new GreenforkError('setup', message);
   }
-  const defaults = findProgram('nvidia-smi')
-    ? [byPackageInstaller, fromConda]
-    : [fromConda, byPackageInstaller];
+  const methods =
+    library === undefined ? [fromConda, byPackageInstaller] : [buildingAgainst(resolve(library))];
   const faults: string[] = [];
-  for (const method of library === undefined ? defaults : [buildingAgainst(resolve(library))]) {
+  for (const method of methods) {
     const fault = (await method(packageFolder, notify)) ?? (await check());
     if (fault === undefined) return;
     faults.push(fault);

@@ -1,6 +1,7 @@
 import { findProgram } from '../src/base/programs.ts';
+import type { VulkanLibrary } from '../src/learning/nn/devices/nvidia.ts';
 
-export type Need = 'compiler' | 'pip' | 'libraries' | 'java' | 'maven' | 'browser';
+export type Need = 'compiler' | 'pip' | 'libraries' | 'java' | 'maven' | 'browser' | VulkanLibrary;
 
 export const APT = {
   tool: 'apt-get',
@@ -13,12 +14,14 @@ export const APT = {
   java: 'default-jre-headless',
   maven: 'maven',
   browser: 'chromium',
+  vulkan: 'libvulkan1',
+  egl: 'libegl1',
+  xext: 'libxext6',
   // Only Debian and its relatives ship it apart from Python.
   venv: 'python3-venv',
   // Only tests use these.
   display: 'xvfb',
   openssl: 'openssl',
-  vulkan: 'libvulkan1',
 };
 
 export type AptPackage = Exclude<keyof typeof APT, 'tool' | 'command'>;
@@ -34,6 +37,9 @@ const INSTALLERS = [
     java: 'java-21-openjdk-headless',
     maven: 'maven',
     browser: 'chromium',
+    vulkan: 'vulkan-loader',
+    egl: 'libglvnd-egl',
+    xext: 'libXext',
   },
   {
     tool: 'zypper',
@@ -44,6 +50,9 @@ const INSTALLERS = [
     java: 'java-21-openjdk-headless',
     maven: 'maven',
     browser: 'chromium',
+    vulkan: 'libvulkan1',
+    egl: 'libglvnd',
+    xext: 'libXext6',
   },
   {
     tool: 'pacman',
@@ -54,6 +63,9 @@ const INSTALLERS = [
     java: 'jre-openjdk-headless',
     maven: 'maven',
     browser: 'chromium',
+    vulkan: 'vulkan-icd-loader',
+    egl: 'libglvnd',
+    xext: 'libxext',
   },
 ];
 
@@ -67,6 +79,8 @@ export function installAdvice(needs: readonly Need[]): string {
   if (process.platform === 'darwin')
     return isForKafka ? 'brew install openjdk maven' : 'xcode-select --install';
   const installer = INSTALLERS.find(({ tool }) => findProgram(tool));
+  if (installer === undefined && needs.some((need) => ['vulkan', 'egl', 'xext'].includes(need)))
+    return "install Vulkan's loader, libEGL and libXext";
   if (installer === undefined)
     return isForKafka
       ? 'install Java 17 or later, and Maven'

@@ -1,7 +1,8 @@
 // Installs what `npm run test:full` needs besides SUMO and the native device, each part once.
 // The tests of a part that cannot be installed are skipped, which in CI fails the run.
 import { messageOf } from '../src/base/errors.ts';
-import { findProgram, runProgram } from '../src/base/programs.ts';
+import { findProgram } from '../src/base/programs.ts';
+import { missingVulkanLibraries } from '../src/learning/nn/devices/nvidia.ts';
 import { installWithApt } from './apt.ts';
 import { installKafka } from './kafka/installation.ts';
 import type { AptPackage } from './packages.ts';
@@ -13,15 +14,11 @@ function report(error: unknown): void {
   notify(`Some tests will be skipped: ${messageOf(error)}`);
 }
 
-/** WebGPU needs it to reach a driver. Chromium brings a driver for the CPU: see vitest.config.ts. */
-async function hasVulkanLoader(): Promise<boolean> {
-  return (await runProgram('/sbin/ldconfig', ['--print-cache'])).stdout.includes('libvulkan.so.1');
-}
-
 async function installPrograms(): Promise<void> {
   const missing: AptPackage[] = [];
   if (findProgram('chromium') === undefined) missing.push('browser');
-  if (!(await hasVulkanLoader())) missing.push('vulkan');
+  // Chromium brings a Vulkan driver for the CPU: see vitest.config.ts.
+  if ((await missingVulkanLibraries()).includes('vulkan')) missing.push('vulkan');
   if (findProgram('Xvfb') === undefined) missing.push('display');
   if (findProgram('openssl') === undefined) missing.push('openssl');
   await installWithApt(missing, notify);

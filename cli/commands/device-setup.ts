@@ -1,3 +1,5 @@
+import { gpuChecks } from '../../infra/checks.ts';
+import { setUpGpu } from '../../infra/gpu.ts';
 import { setUpNative } from '../../infra/native.ts';
 import { text } from '../../library/options/kinds.ts';
 import { verb } from '../../library/verb.ts';
@@ -20,6 +22,9 @@ const setUpDevice = verb(
       .describe("build against the TensorFlow C library in this folder's include and lib"),
   },
   async ({ libtensorflow }, report) => {
+    await setUpGpu(report.notify);
+    for (const { present, detail } of await gpuChecks())
+      report.notify(present ? `The GPU works: ${detail}.` : `The GPU cannot be used: ${detail}.`);
     if (libtensorflow !== undefined || (await nativeFault()) !== undefined)
       await setUpNative(libtensorflow, report.notify, nativeFault);
     return { works: true };
@@ -29,5 +34,5 @@ const setUpDevice = verb(
 export default command({
   verb: setUpDevice,
   example: 'device setup',
-  text: () => 'The native device works. `greenfork device list` tells what it computes on.',
+  text: () => 'The native device works, on the CPU. `greenfork device list` tries each device.',
 });

@@ -1,4 +1,5 @@
 import { examine } from '../../infra/checks.ts';
+import { setUpGpu } from '../../infra/gpu.ts';
 import { setUp } from '../../infra/setup.ts';
 import { toggle } from '../../library/options/kinds.ts';
 import { verb } from '../../library/verb.ts';
@@ -8,7 +9,10 @@ const doctor = verb(
   'doctor',
   { fix: toggle().describe('first install what is missing, where that is possible') },
   async ({ fix }, report) => {
-    if (fix) await setUp(report);
+    if (fix) {
+      await setUp(report);
+      await setUpGpu(report.notify);
+    }
     const checks = await examine();
     return { ok: checks.every(({ present, required }) => present || !required), checks };
   },

@@ -17,6 +17,14 @@ export async function scoped<T>(work: () => T | Promise<T>): Promise<T> {
   }
 }
 
+/** `tf.clone` outside a tape, without the cost of running a kernel. A step makes thousands. */
+function alias(tensor: tf.Tensor): tf.Tensor {
+  const engine = tf.engine();
+  const { backend } = engine.state.tensorInfo.get(tensor.dataId) ?? engine;
+  backend.incRef(tensor.dataId);
+  return engine.makeTensorFromTensorInfo(tensor, backend);
+}
+
 async function atDepth<T>(depth: number, work: () => T | Promise<T>): Promise<T> {
   const { state } = tf.engine();
   const before = state.gradientDepth;
@@ -52,14 +60,14 @@ function backwards(tape: TapeNode[], loss: tf.Tensor, weights: readonly tf.Tenso
           const part = wanted.has(id) && byInput[name]?.();
           if (!part) return [];
           const earlier = sums.get(id);
-          const total = earlier ? tf.add(earlier, part) : tf.clone(part);
+          const total = earlier ? tf.add(earlier, part) : alias(part);
           earlier?.dispose();
           sums.set(id, total);
           return total;
         });
       });
     }
-    tf.dispose([incoming, saved]);
+    for (const tensor of [...incoming, ...(saved ?? [])]) tensor?.dispose();
   }
   return weights.map((weight) => sums.get(weight.id) ?? tf.zerosLike(weight));
 }
@@ -95,7 +103,7 @@ export function fused<Name extends string, const Saved extends readonly tf.Tenso
     return tf.tidy(() => {
       const [value, needed] = forward();
       if (!isRecording) return value;
-      const saved = needed.map((tensor) => tf.keep(tf.clone(tensor)));
+      const saved = needed.map((tensor) => tf.keep(alias(tensor)));
       state.activeTape.push({
         id: state.nextTapeNodeId++,
         kernelName: 'fused',

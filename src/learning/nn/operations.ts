@@ -60,6 +60,8 @@ export interface Operations {
   divergence(reference: tf.Tensor, policy: tf.Tensor): tf.Tensor;
   /** Of all elements. */
   mean(x: tf.Tensor): tf.Tensor;
+  /** Of all elements. It has no gradient. */
+  sumOfSquares(x: tf.Tensor): tf.Tensor;
   /** [1, …] → [batch, …] */
   repeated(x: tf.Tensor, batch: number): tf.Tensor;
   adam(state: AdamState, step: AdamStep): AdamState;
@@ -163,6 +165,7 @@ export const PLAIN: Operations = {
   divergence: (reference, policy) =>
     tf.sum(tf.mul(tf.exp(reference), tf.sub(reference, policy)), -1),
   mean: (x) => tf.mean(x),
+  sumOfSquares: (x) => tf.sum(tf.square(x)),
   repeated: (x, batch) =>
     tf.reshape(tf.add(tf.reshape(x, [1, -1]), tf.zeros([batch, 1])), x.shape.with(0, batch)),
   adam,

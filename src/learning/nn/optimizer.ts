@@ -100,7 +100,7 @@ export class Adam {
       const { gradient, ...mean } = await this.accumulate(parts);
       const [loss, squares] = await Promise.all([
         numberIn(mean.loss),
-        numberIn(tf.sum(tf.square(gradient))),
+        numberIn(operations().sumOfSquares(gradient)),
       ]);
       const gradientNorm = Math.sqrt(squares);
       if (!Number.isFinite(loss + gradientNorm))

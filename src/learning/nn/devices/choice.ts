@@ -2,11 +2,13 @@ import * as tf from '@tensorflow/tfjs';
 import { GreenforkError, messageOf } from '../../../base/errors.ts';
 import { namesIn } from '../../../base/files.ts';
 import { gigabytes } from '../../../base/format.ts';
+import { findProgram } from '../../../base/programs.ts';
 import type { MemoryNeed } from '../memory.ts';
 import { numberIn } from '../weights.ts';
 import { type Device, withEngine } from './current.ts';
 import type { DeviceChoice, DeviceName } from '../../settings.ts';
 import { startNative } from './native.ts';
+import { nvidiaGpu, whyOutOfReach } from './nvidia.ts';
 import { startWasm } from './wasm.ts';
 import { startWebGpu } from './webgpu.ts';
 
@@ -16,17 +18,19 @@ const STARTERS: Record<DeviceName, () => Promise<Device>> = {
   webgpu: startWebGpu,
 };
 
-/** The fastest first. WebGPU without a GPU only checks results, and is slower than any. */
-const BY_SPEED: readonly { name: DeviceName; needsGpu: boolean }[] = [
-  { name: 'native', needsGpu: true },
-  { name: 'webgpu', needsGpu: true },
-  { name: 'native', needsGpu: false },
-  { name: 'wasm', needsGpu: false },
-];
+class DeviceFault extends GreenforkError {
+  constructor(
+    name: DeviceName,
+    readonly reason: string,
+  ) {
+    const advice = 'See docs/guides/install.md, or choose another --device.';
+    super('setup', `The device ${name} does not work here: ${reason}. ${advice}`);
+  }
+}
 
 const started = new Map<DeviceName, Promise<Device>>();
 
-/** A library can load and still fail at its first operation, as CUDA does on a GPU that it does not know. */
+/** A library can load and still fail at its first operation, as a driver does on a shader that it cannot compile. */
 async function prove(): Promise<void> {
   const total = tf.tidy(() => tf.sum(tf.matMul(tf.fill([2, 3], 2), tf.fill([3, 4], 0.5))));
   const found = await numberIn(total).finally(() => total.dispose());
@@ -43,9 +47,7 @@ export function startDevice(name: DeviceName): Promise<Device> {
       await prove();
       return device;
     } catch (error) {
-      const reason = messageOf(error).split('\n')[0] ?? '';
-      const message = `The device ${name} does not work here: ${reason}. See docs/guides/install.md, or choose another --device.`;
-      throw new GreenforkError('setup', message);
+      throw new DeviceFault(name, messageOf(error).split('\n')[0] ?? '');
     }
   };
   const device = started.get(name) ?? withEngine(start);
@@ -79,12 +81,40 @@ function shortfallOf(device: Device, { label, need }: Requirements): string | un
     : undefined;
 }
 
-/** Linux has a file for each GPU. */
-export async function mayHaveGpu(): Promise<boolean> {
-  if (process.platform !== 'linux') return true;
+/** Linux has a file for each GPU, though NVIDIA's driver may make its own only at first use. */
+async function mayHaveGpu(): Promise<boolean> {
+  if (process.platform !== 'linux' || findProgram('nvidia-smi')) return true;
   return [...(await namesIn('/dev')), ...(await namesIn('/dev/dri'))].some((name) =>
     /^(nvidia\d|dxg$|renderD)/.test(name),
   );
+}
+
+/** WebGPU on a real GPU, or else, if there is an NVIDIA GPU, why it cannot be used. */
+export async function findGpu(): Promise<{ device?: Device; fault?: string }> {
+  // Where it cannot find one, looking for a GPU takes time and prints warnings.
+  if (!(await mayHaveGpu())) return {};
+  let fault: string | undefined;
+  try {
+    const device = await startDevice('webgpu');
+    if (device.isGpu) return { device };
+  } catch (error) {
+    if (!(error instanceof DeviceFault)) throw error;
+    fault = error.reason;
+  }
+  const nvidia = await nvidiaGpu();
+  return nvidia ? { fault: fault ?? (await whyOutOfReach(nvidia)) } : {};
+}
+
+/** The devices that work, the fastest first. WebGPU without a GPU only checks results, and is slower than any. */
+async function* bySpeed(requirements: Requirements): AsyncGenerator<Device> {
+  const { device: gpu, fault } = await findGpu();
+  if (gpu) yield gpu;
+  const reason = gpu ? shortfallOf(gpu, requirements)?.slice(0, -1) : fault;
+  for (const name of ['native', 'wasm'] as const) {
+    const device = await startDevice(name).catch(() => undefined);
+    if (device)
+      yield reason ? { ...device, hardware: `${device.hardware}, not the GPU: ${reason}` } : device;
+  }
 }
 
 /** The device that is named, or for `auto` the fastest that works and has room. */
@@ -94,15 +124,10 @@ export async function chooseDevice(
 ): Promise<Device> {
   const candidates =
     choice === 'auto' && !requirements.isSmall
-      ? BY_SPEED
-      : [{ name: choice === 'auto' ? 'wasm' : choice, needsGpu: false }];
+      ? bySpeed(requirements)
+      : [await startDevice(choice === 'auto' ? 'wasm' : choice)];
   let shortfall: string | undefined;
-  for (const { name, needsGpu } of candidates) {
-    // Where it cannot find one, looking for a GPU takes time and prints warnings.
-    if (needsGpu && !(await mayHaveGpu())) continue;
-    const starting = startDevice(name);
-    const device = await (candidates.length > 1 ? starting.catch(() => undefined) : starting);
-    if (device === undefined || (needsGpu && !device.isGpu)) continue;
+  for await (const device of candidates) {
     const lack = shortfallOf(device, requirements);
     if (lack === undefined) return device;
     shortfall ??= lack;

@@ -2,55 +2,69 @@ import * as tf from '@tensorflow/tfjs';
 import { fused } from '../gradients.ts';
 import { type Operations, PLAIN, type ProjectionWeights } from '../operations.ts';
 
-/** A device's most direct way to each of these. They need no gradients. */
-export interface Arithmetic {
-  readonly product: (
-    a: tf.Tensor,
-    b: tf.Tensor,
-    transposeA?: boolean,
-    transposeB?: boolean,
-  ) => tf.Tensor;
-  readonly add: (a: tf.Tensor, b: tf.Tensor) => tf.Tensor;
-  readonly scale: (x: tf.Tensor, factor: number) => tf.Tensor;
+export interface ProductOptions<Matrix = tf.Tensor> {
+  readonly transposeA?: boolean;
+  readonly transposeB?: boolean;
+  /** A second pair, transposed as the first is, whose product is added. */
+  readonly plus?: readonly [Matrix, Matrix];
+  /** What the result is multiplied by. */
+  readonly scale?: number;
+}
+
+/** A device's most direct way to a matrix product. It needs no gradient. */
+export type Product = (a: tf.Tensor, b: tf.Tensor, options?: ProductOptions) => tf.Tensor;
+
+function linear(product: Product, input: tf.Tensor, matrix: tf.Tensor): tf.Tensor {
+  return fused(
+    { x: input, weight: matrix },
+    () => [product(input, matrix, { transposeB: true }), [input, matrix]],
+    (dy, [x, weight]) => ({
+      x: () => product(dy, weight),
+      weight: () => product(dy, x, { transposeA: true }),
+    }),
+  );
 }
 
 /** One step of the tape in place of five, which keeps only the input and the adapter's narrow middle. */
-function project(
-  { product, add, scale }: Arithmetic,
+function adapted(
+  product: Product,
   input: tf.Tensor,
-  weights: ProjectionWeights,
+  matrix: tf.Tensor,
+  lora: NonNullable<ProjectionWeights['lora']>,
 ): tf.Tensor {
-  const { bias, lora } = weights;
-  if (!lora) return PLAIN.project(input, weights);
-  const inputs = { x: input, weight: weights.weight, down: lora.down, up: lora.up };
-  const adapted = fused(
+  const { scale } = lora;
+  const inputs = { x: input, weight: matrix, down: lora.down, up: lora.up };
+  return fused(
     inputs,
     () => {
       const { x, weight, down, up } = inputs;
-      const middle = scale(product(x, down, false, true), lora.scale);
-      return [
-        add(product(x, weight, false, true), product(middle, up, false, true)),
-        [x, weight, down, up, middle],
-      ];
+      const middle = product(x, down, { transposeB: true, scale });
+      const y = product(x, weight, { transposeB: true, plus: [middle, up] });
+      return [y, [x, weight, down, up, middle]];
     },
     (dy, [x, weight, down, up, middle]) => {
-      const byMiddle = scale(product(dy, up), lora.scale);
+      const byMiddle = product(dy, up, { scale });
       return {
-        x: () => add(product(dy, weight), product(byMiddle, down)),
-        weight: () => product(dy, x, true),
-        down: () => product(byMiddle, x, true),
-        up: () => product(dy, middle, true),
+        x: () => product(dy, weight, { plus: [byMiddle, down] }),
+        weight: () => product(dy, x, { transposeA: true }),
+        down: () => product(byMiddle, x, { transposeA: true }),
+        up: () => product(dy, middle, { transposeA: true }),
       };
     },
   );
-  return bias ? tf.add(adapted, bias) : adapted;
+}
+
+function project(product: Product, x: tf.Tensor, weights: ProjectionWeights): tf.Tensor {
+  const { weight, bias, lora } = weights;
+  const y = lora ? adapted(product, x, weight, lora) : linear(product, x, weight);
+  return bias ? tf.add(y, bias) : y;
 }
 
 /** What the fast devices share. Unlike the plain operations, these fill no tensor on the host. */
-export function leanOperations(arithmetic: Arithmetic): Operations {
+export function leanOperations(product: Product): Operations {
   return {
     ...PLAIN,
-    project: (x, weights) => project(arithmetic, x, weights),
+    project: (x, weights) => project(product, x, weights),
     mean: (x) =>
       fused(
         { x },

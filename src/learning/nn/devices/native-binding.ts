@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { namesIn } from '../../../base/files.ts';
 import { cachePath } from '../../../base/paths.ts';
 
-export const NATIVE_PACKAGE = '@tensorflow/tfjs-node-gpu';
+export const NATIVE_PACKAGE = '@tensorflow/tfjs-node';
 const BINDING = 'tfjs_binding.node';
 
 /** Where the package is, if npm installed it. */

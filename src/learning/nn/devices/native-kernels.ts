@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { at } from '../../../base/collections.ts';
 import { useKernels } from './kernels.ts';
-import type { Arithmetic } from './lean-operations.ts';
 
 /** A cache that reaches this starts again. Shapes that never repeat would otherwise fill the memory. */
 const MAX_CONSTANTS = 4096;
@@ -17,7 +16,6 @@ interface Attribute {
 
 /** What is used of the back end of the pinned 4.22, which has its own types only where it is installed. */
 export interface NativeBackend extends tf.KernelBackend {
-  readonly isUsingGpuDevice: boolean;
   readonly binding: Record<'TF_ATTR_TYPE' | 'TF_ATTR_BOOL', number>;
   getDTypeInteger(dtype: tf.DataType): number;
   executeSingleOutput(name: string, attributes: Attribute[], inputs: tf.TensorInfo[]): tf.Tensor;
@@ -61,7 +59,9 @@ export function operationRunner(backend: NativeBackend): RunOperation {
   };
 }
 
-export function productBy(run: RunOperation): Arithmetic['product'] {
+export function productBy(
+  run: RunOperation,
+): (a: tf.Tensor, b: tf.Tensor, transposeA?: boolean, transposeB?: boolean) => tf.Tensor {
   return (a, b, transposeA = false, transposeB = false) =>
     a.shape.length === 2 &&
     b.shape.length === 2 &&

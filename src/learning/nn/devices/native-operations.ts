@@ -8,7 +8,7 @@ import {
   type Pass,
   regrouped,
 } from '../operations.ts';
-import { leanOperations } from './lean-operations.ts';
+import { leanOperations, type Product } from './lean-operations.ts';
 import { productBy, type RunOperation } from './native-kernels.ts';
 
 type Binary = (a: tf.Tensor, b: tf.Tensor | number) => tf.Tensor;
@@ -26,6 +26,15 @@ function toolkitOf(run: RunOperation): Toolkit {
     sub: (a, b) => run('Sub', [a, b]),
     mul: (a, b) => run('Mul', [a, b]),
     rowSum: (x) => run('Sum', [x, [-1]], { keep_dims: true }),
+  };
+}
+
+function nativeProduct({ run, add, mul }: Toolkit): Product {
+  const product = productBy(run);
+  return (a, b, { transposeA, transposeB, plus, scale } = {}) => {
+    const first = product(a, b, transposeA, transposeB);
+    const total = plus ? add(first, product(...plus, transposeA, transposeB)) : first;
+    return scale === undefined ? total : mul(total, scale);
   };
 }
 
@@ -102,7 +111,7 @@ export function nativeOperations(run: RunOperation): Operations {
   const { add, sub, mul, rowSum } = toolkit;
   const rowMean = (x: tf.Tensor): tf.Tensor => run('Mean', [x, [-1]], { keep_dims: true });
   return {
-    ...leanOperations({ product: productBy(run), add, scale: mul }),
+    ...leanOperations(nativeProduct(toolkit)),
     attention: (pass) => attention(toolkit, pass),
     rmsNorm: (x, gain, epsilon) =>
       fused(

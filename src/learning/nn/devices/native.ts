@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import * as tf from '@tensorflow/tfjs';
-import { hostMemory, runProgram } from '../../../base/programs.ts';
+import { hostMemory } from '../../../base/programs.ts';
 import type { Device } from './current.ts';
 import { findBinding, NATIVE_PACKAGE, nativePackageFolder } from './native-binding.ts';
 import { mendNativeKernels, type NativeBackend, operationRunner } from './native-kernels.ts';
@@ -15,8 +15,6 @@ const ENVIRONMENT = {
   TF_CPP_MIN_LOG_LEVEL: '2',
   // oneDNN's matrix products pick their instructions by the processor.
   TF_ENABLE_ONEDNN_OPTS: '1',
-  // Several workers can then share a GPU.
-  TF_FORCE_GPU_ALLOW_GROWTH: 'true',
   // libtensorflow's own zstd takes over parts of the one that Mesa's cache uses, and WebGPU crashes.
   MESA_SHADER_CACHE_DISABLE: 'true',
 };
@@ -30,18 +28,10 @@ function restoreUtilities(require: Require): void {
   util.isArray ??= Array.isArray;
 }
 
-async function gpuOf(): Promise<Pick<Device, 'hardware' | 'memory'>> {
-  const query = ['--query-gpu=memory.total,name', '--format=csv,noheader,nounits'];
-  const [, megabytes = Infinity, name = 'a GPU'] =
-    /^(\d+), *(.+)/.exec((await runProgram('nvidia-smi', query)).stdout) ?? [];
-  return { hardware: `${name}, by CUDA`, memory: Number(megabytes) * 2 ** 20 };
-}
-
-function cpuOf(): Pick<Device, 'hardware' | 'memory'> {
-  return { hardware: `${availableParallelism()} CPU cores`, memory: hostMemory() };
-}
-
-/** The package's own entry would look for a binding inside the package alone. */
+/**
+ * TensorFlow's C library, on the CPU: the package's build for GPUs needs CUDA 11, which current GPUs
+ * and drivers have left behind. Its own entry would look for a binding inside the package alone.
+ */
 export async function startNative(): Promise<Device> {
   if (nativePackageFolder() === undefined)
     throw new Error(`${NATIVE_PACKAGE} is not installed; run \`npm install --ignore-scripts\``);
@@ -61,13 +51,13 @@ export async function startNative(): Promise<Device> {
   mendNativeKernels(BACKEND, run);
   tf.registerBackend(BACKEND, () => backend);
   await tf.setBackend(BACKEND);
-  const isGpu = backend.isUsingGpuDevice;
   return {
     name: 'native',
     backend: BACKEND,
-    isGpu,
+    isGpu: false,
     operations: nativeOperations(run),
-    ...(isGpu ? await gpuOf() : cpuOf()),
+    hardware: `${availableParallelism()} CPU cores`,
+    memory: hostMemory(),
     // The most that a typed array holds.
     largestTensor: 2 ** 32,
   };

@@ -36,6 +36,8 @@ export interface GpuBackend extends StockBackend {
   readonly commands: GpuQueue;
   /** A tensor's buffer, which it gets now if it has none. */
   slotOf(tensor: Pick<tf.TensorInfo, 'dataId'>): Slot;
+  /** A tensor of floats, for a shader to fill. */
+  makeTensor(shape: readonly number[]): tf.Tensor;
   /** A tensor whose content is uploaded once for each `key`. */
   constantTensor(key: string, shape: readonly number[], content: () => Float32Array): tf.Tensor;
 }
@@ -94,11 +96,15 @@ export function gpuBackend(
         : commands.upload(words));
     }
 
+    makeTensor(shape: readonly number[]): tf.Tensor {
+      return tf.engine().makeTensorFromTensorInfo(this.makeTensorInfo(shape, 'float32'));
+    }
+
     constantTensor(key: string, shape: readonly number[], content: () => Float32Array): tf.Tensor {
-      const info = this.makeTensorInfo(shape, 'float32');
+      const tensor = this.makeTensor(shape);
       const resource = commands.constant(key, content);
-      Object.assign(this.tensorMap.get(info.dataId), { resource, isConstant: true });
-      return tf.engine().makeTensorFromTensorInfo(info);
+      Object.assign(this.tensorMap.get(tensor.dataId), { resource, isConstant: true });
+      return tensor;
     }
 
     uploadToGPU(dataId: object): void {

@@ -1,18 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
-import { at } from '../../../base/collections.ts';
 import type { Shape } from '../files/safetensors.ts';
 import { useKernels } from './kernels.ts';
 import { type GpuBackend, packUniforms } from './webgpu-backend.ts';
+import type { GpuProduct } from './webgpu-product.ts';
 import { type Shader, SHADERS, sourceOf, WORKGROUP_SIZE } from './webgpu-shaders.ts';
 
 /** The least that WebGPU promises. A workgroup takes further items in turn. */
 const MAX_WORKGROUPS = 65_535;
-
-/** From this inner size the stock product may split its sum and add the parts in any order. */
-const SPLIT_SUM_FROM = 2000;
-const PRODUCT_FLAG = 'WEBGPU_MATMUL_PROGRAM_TYPE';
-const ANY_PRODUCT = -1;
-const TILED_PRODUCT = 3;
 
 export type NamedShader = Shader & { readonly name: string };
 
@@ -26,23 +20,12 @@ export type RunShader = <const Outputs extends readonly (Shape | tf.Tensor)[]>(
 
 export function shaderRunner(backend: GpuBackend): RunShader {
   const { commands } = backend;
-  const pipelines = new Map<string, GPUComputePipeline>();
-  const compile = (shader: Shader): GPUComputePipeline => {
-    const module = commands.device.createShaderModule({ code: sourceOf(shader) });
-    return commands.device.createComputePipeline({
-      layout: 'auto',
-      compute: { module, entryPoint: 'main' },
-    });
-  };
   return (given, inputs, outputs, uniforms) => {
     const name = typeof given === 'string' ? given : given.name;
     const shader: Shader = typeof given === 'string' ? SHADERS[given] : given;
-    const pipeline = pipelines.get(name) ?? compile(shader);
-    pipelines.set(name, pipeline);
+    const pipeline = commands.pipeline(name, () => sourceOf(shader));
     const made = outputs.map((output) =>
-      'dataId' in output
-        ? output
-        : tf.engine().makeTensorFromTensorInfo(backend.makeTensorInfo(output, 'float32')),
+      'dataId' in output ? output : backend.makeTensor(output),
     );
     const fields = (names: readonly string[], type: string): { type: string; data: number[] }[] =>
       names.map((field) => ({ type, data: [uniforms[field] ?? NaN] }));
@@ -59,16 +42,19 @@ export function shaderRunner(backend: GpuBackend): RunShader {
   };
 }
 
-/** Replaces the two stock kernels whose results differ from run to run. */
-export function mendGpuKernels(backendName: string, run: RunShader): void {
-  const product = tf.getKernel(tf.BatchMatMul, backendName).kernelFunc;
+/** Replaces the stock kernels whose results differ from run to run, and one that a step calls hundreds of times. */
+export function mendGpuKernels(backendName: string, run: RunShader, product: GpuProduct): void {
+  const stockAdd = tf.getKernel(tf.Add, backendName).kernelFunc;
   const kernels: Record<string, tf.KernelFunc> = {
-    [tf.BatchMatMul](call) {
-      const { shape } = (call.inputs as Record<'a', tf.TensorInfo>).a;
-      const { transposeA } = call.attrs as unknown as tf.BatchMatMulAttrs;
-      const inner = at(shape, shape.length - (transposeA ? 2 : 1));
-      tf.env().set(PRODUCT_FLAG, inner >= SPLIT_SUM_FROM ? TILED_PRODUCT : ANY_PRODUCT);
-      return product(call);
+    [tf.BatchMatMul]({ inputs, attrs }) {
+      const { a, b } = inputs as Record<'a' | 'b', tf.TensorInfo>;
+      return product(a, b, attrs as unknown as tf.BatchMatMulAttrs);
+    },
+    [tf.Add](call) {
+      const { a, b } = call.inputs as Record<'a' | 'b', tf.TensorInfo>;
+      const items = tf.util.sizeFromShape(a.shape);
+      const isPlain = a.dtype === 'float32' && items > 0 && tf.util.arraysEqual(a.shape, b.shape);
+      return isPlain ? run('add', [a, b], [a.shape], { items })[0] : stockAdd(call);
     },
     [tf.UnsortedSegmentSum]({ inputs, attrs }) {
       const { x, segmentIds } = inputs as Record<'x' | 'segmentIds', tf.TensorInfo>;

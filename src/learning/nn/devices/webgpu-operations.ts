@@ -3,11 +3,15 @@ import { at } from '../../../base/collections.ts';
 import type { Shape } from '../files/safetensors.ts';
 import { fused } from '../gradients.ts';
 import { lengthOf } from '../layout.ts';
-import { type Attention, type Operations, type Pass, regrouped } from '../operations.ts';
+import type { Attention, Operations, Pass } from '../operations.ts';
 import { indicesOf } from '../weights.ts';
 import { leanOperations } from './lean-operations.ts';
 import type { GpuBackend } from './webgpu-backend.ts';
 import type { RunShader } from './webgpu-kernels.ts';
+import type { GpuProduct, Matrices } from './webgpu-product.ts';
+
+/** How many values a workgroup adds up. The stock sum leaves a whole tensor to one. */
+const SUMMED_AT_ONCE = 4096;
 
 /** [position, pair, cos and sin], made on the host, since a GPU's sine is poor at large angles. */
 function anglesFor(frequencies: readonly number[], positions: number): Float32Array {
@@ -23,6 +27,7 @@ function anglesFor(frequencies: readonly number[], positions: number): Float32Ar
 function attention(
   backend: GpuBackend,
   run: RunShader,
+  product: GpuProduct,
   { layout, count, frequencies }: Pass,
 ): Attention {
   const { shared: sharedTokens, promptLength, group } = layout;
@@ -60,53 +65,55 @@ function attention(
       // Turning back undoes it, and a rotation's inverse is its transpose.
       (dy, tables) => ({ x: () => move(dy, x.shape, -turn, tables) }),
     );
-  const merge = (x: tf.Tensor): tf.Tensor =>
-    fused(
-      { x },
-      () => [
-        move(x, [batch * count, x.size / (batch * count)], 0, [padding, angles]),
-        [padding, angles],
-      ],
-      (dy, tables) => ({ x: () => move(dy, x.shape, 0, tables) }),
-    );
-  const softmax = (scores: tf.Tensor, heads: number): tf.Tensor => {
-    const items = scores.size / length;
-    const scale = size ** -0.5;
+  const scale = size ** -0.5;
+  const attend = (queries: tf.Tensor, keys: tf.Tensor, values: tf.Tensor): tf.Tensor => {
+    const { shape } = queries;
+    const heads = at(shape, 1);
+    const keyHeads = at(keys.shape, 1);
+    const items = batch * heads * count;
+    // The heads that share a key head are stacked, so that no key or value is repeated.
+    const stacked = ({ dataId }: tf.Tensor): Matrices => ({
+      dataId,
+      shape: [batch, keyHeads, (heads / keyHeads) * count, size],
+    });
     return fused(
-      { scores },
+      { queries, keys, values },
       () => {
-        const [shares] = run('maskedSoftmax', [scores, padding], [scores.shape], {
-          items,
-          heads,
-          ...place,
-          scale,
-        });
-        return [shares, [shares]];
+        const scores = product(stacked(queries), keys, { transposeB: true });
+        const uniforms = { items, heads, ...place, scale };
+        const [shares] = run('maskedSoftmax', [scores, padding], [scores.shape], uniforms);
+        const flat = [batch * count, heads * size];
+        const attended = move(product(shares, values), flat, 0, [padding, angles]);
+        return [attended, [queries, keys, values, shares, padding, angles]];
       },
-      (dy, [shares]) => ({
-        scores: () =>
-          run('softmaxByScores', [dy, shares], [dy.shape], { items, n: length, scale })[0],
-      }),
+      (flat, [savedQueries, savedKeys, savedValues, shares, ...tables]) => {
+        const dy = stacked(move(flat, shape, 0, tables));
+        const byShares = product(dy, savedValues, { transposeB: true });
+        const uniforms = { items, n: length, scale };
+        const [byScores] = run('softmaxByScores', [byShares, shares], [shares.shape], uniforms);
+        return {
+          queries: () => product(byScores, savedKeys, { shape }),
+          keys: () => product(byScores, stacked(savedQueries), { transposeA: true }),
+          values: () => product(shares, dy, { transposeA: true }),
+        };
+      },
     );
   };
-  return {
-    byHead: (x) => split(x, 0),
-    rotated: (x) => split(x, 1),
-    attend(queries, keys, values) {
-      const scores = tf.matMul(regrouped(queries, at(keys.shape, 1)), keys, false, true);
-      return merge(tf.matMul(softmax(scores, at(queries.shape, 1)), values));
-    },
-  };
+  return { byHead: (x) => split(x, 0), rotated: (x) => split(x, 1), attend };
 }
 
 function rowsOf({ shape }: tf.Tensor): { items: number; n: number } {
   return { items: at(shape, 0), n: at(shape, 1) };
 }
 
-export function gpuOperations(backend: GpuBackend, run: RunShader): Operations {
+export function gpuOperations(
+  backend: GpuBackend,
+  run: RunShader,
+  product: GpuProduct,
+): Operations {
   return {
-    ...leanOperations({ product: tf.matMul, add: tf.add, scale: tf.mul }),
-    attention: (pass) => attention(backend, run, pass),
+    ...leanOperations(product),
+    attention: (pass) => attention(backend, run, product, pass),
     rmsNorm(x, gain, epsilon) {
       const { items, n } = rowsOf(x);
       return fused(
@@ -152,6 +159,11 @@ export function gpuOperations(backend: GpuBackend, run: RunShader): Operations {
             run('divergenceByPolicy', [dy, ...saved], [policy.shape], { items: policy.size, n })[0],
         }),
       );
+    },
+    sumOfSquares(x) {
+      const items = Math.ceil(x.size / SUMMED_AT_ONCE);
+      const uniforms = { items, n: SUMMED_AT_ONCE, size: x.size };
+      return tf.sum(run('squaresByPart', [x], [[items]], uniforms)[0]);
     },
     adam(state, { beta1, beta2, epsilon, gradient, clip, learningRate, count, decayRate, anchor }) {
       const { shape, size } = gradient;

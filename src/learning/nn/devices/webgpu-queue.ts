@@ -39,6 +39,11 @@ function sizeClassOf(bytes: number): number {
   return Math.max(1, Math.ceil(bytes / step)) * step;
 }
 
+/** How many bytes of tensors are sure to fit, though their buffers are rounded up. */
+export function usableMemory(bytes: number): number {
+  return (bytes * 8) / 9;
+}
+
 /**
  * Commands for a GPU. A step that repeats the last one's shapes gets the same buffers in the same
  * order, and so finds its bind groups already made.
@@ -48,6 +53,7 @@ export class GpuQueue {
   /** By size, with the lowest number last. */
   private readonly free = new Map<number, Slot[]>();
   private readonly constants = new Map<string, Slot>();
+  private readonly pipelines = new Map<string, GPUComputePipeline>();
   private readonly bindGroups = new Map<string, GPUBindGroup>();
   private readonly bytes = { held: 0, used: 0, peak: 0 };
   private readonly forReading = new StagingBuffers((size) =>
@@ -61,16 +67,23 @@ export class GpuQueue {
   private open: { encoder: GPUCommandEncoder; pass: GPUComputePassEncoder } | undefined;
   private unsubmitted = 0;
   private fault: string | undefined;
+  /** In bytes. */
+  readonly largestBuffer: number;
 
   constructor(readonly device: GPUDevice) {
+    const { maxBufferSize, maxStorageBufferBindingSize } = device.limits;
+    this.largestBuffer = Math.min(maxBufferSize, maxStorageBufferBindingSize);
     // WebGPU reports no failure where it happens, and carries on with zeros.
-    device.onuncapturederror = ({ error }) => void (this.fault ??= error.message);
+    device.onuncapturederror = (event) => {
+      // Dawn would print this, and each of the thousands that follow from it, on standard output.
+      event.preventDefault();
+      this.fault ??= event.error.message;
+    };
     void device.lost.then(({ message }) => (this.fault ??= message));
   }
 
   acquire(bytes: number): Slot {
-    const { maxBufferSize, maxStorageBufferBindingSize } = this.device.limits;
-    const largest = Math.min(maxBufferSize, maxStorageBufferBindingSize);
+    const largest = this.largestBuffer;
     const size = Math.max(bytes, Math.min(sizeClassOf(bytes), largest - (largest % 4)));
     this.bytes.peak = Math.max(this.bytes.peak, (this.bytes.used += size));
     const slot = this.free.get(size)?.pop();
@@ -111,6 +124,17 @@ export class GpuQueue {
     });
   }
 
+  /** Compiles WGSL, whose entry point is `main`, once for each `key`. */
+  pipeline(key: string, source: () => string): GPUComputePipeline {
+    return cached(this.pipelines, key, () => {
+      const module = this.device.createShaderModule({ code: source() });
+      return this.device.createComputePipeline({
+        layout: 'auto',
+        compute: { module, entryPoint: 'main' },
+      });
+    });
+  }
+
   /** `key` stands for the pipeline. */
   dispatch(
     key: string,
@@ -145,7 +169,7 @@ export class GpuQueue {
       .catch((error: unknown) => (this.fault ??= messageOf(error)));
     if (this.fault !== undefined) {
       copy.destroy();
-      const message = `The GPU failed: ${this.fault.split('\n')[0] ?? ''}. If it ran out of memory, lower --micro-batch-size or --parallel-episodes, or choose another --device.`;
+      const message = `The GPU failed: ${this.fault.split(/\.?\n/)[0] ?? ''}. If it ran out of memory, lower --micro-batch-size or --parallel-episodes, or choose another --device.`;
       throw new GreenforkError('system', message);
     }
     const bytes = copy.getMappedRange().slice(0, size);

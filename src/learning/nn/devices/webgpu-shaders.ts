@@ -181,6 +181,23 @@ export const SHADERS = {
         sums[u32(segments[row]) * u.items + i] += x[row * u.items + i];
       }`,
   },
+  add: {
+    inputs: ['a', 'b'],
+    outputs: ['y'],
+    body: `y[i] = a[i] + b[i];`,
+  },
+  squaresByPart: {
+    inputs: ['x'],
+    outputs: ['sums'],
+    integers: ['n', 'size'],
+    byRow: true,
+    body: `let start = i * u.n;
+      let count = min(u.n, u.size - start);
+      var own = 0.0;
+      each (j < count) { own += x[start + j] * x[start + j]; }
+      let all = total(lane, own);
+      if (lane == 0u) { sums[i] = all; }`,
+  },
   adam: {
     inputs: ['weights', 'means', 'squares', 'gradient', 'anchor'],
     outputs: ['newWeights', 'newMeans', 'newSquares'],

@@ -2,10 +2,12 @@ import * as tf from '@tensorflow/tfjs';
 import { packagePath } from '../../../base/paths.ts';
 import { runProgram } from '../../../base/programs.ts';
 import type { Device } from './current.ts';
+import { nvidiaGpu, whyOutOfReach } from './nvidia.ts';
 import { gpuBackend, type StockConstructor } from './webgpu-backend.ts';
 import { mendGpuKernels, shaderRunner } from './webgpu-kernels.ts';
 import { gpuOperations } from './webgpu-operations.ts';
-import { GpuQueue } from './webgpu-queue.ts';
+import { gpuProduct } from './webgpu-product.ts';
+import { GpuQueue, usableMemory } from './webgpu-queue.ts';
 
 const BACKEND = 'webgpu';
 const SOFTWARE = /llvmpipe|lavapipe|swiftshader|software|null|basic.render/i;
@@ -18,6 +20,9 @@ const RAISED_LIMITS = [
   'maxComputeWorkgroupSizeX',
   'maxComputeInvocationsPerWorkgroup',
 ] as const;
+
+/** Every shader writes its shared memory before it reads it. Zeroing it slows compiling and running. */
+const NO_ZEROING = 'enable-dawn-features=disable_workgroup_init';
 
 interface Dawn {
   readonly globals: object;
@@ -46,10 +51,17 @@ async function hasAdapter(options: readonly string[]): Promise<boolean> {
 
 export async function startWebGpu(): Promise<Device> {
   const { create, globals } = await optionalPackage<Dawn>('webgpu');
-  const options = process.env.GREENFORK_WEBGPU?.split(' ').filter(Boolean) ?? [];
+  const options = [NO_ZEROING, ...(process.env.GREENFORK_WEBGPU?.split(' ').filter(Boolean) ?? [])];
   const gpu = (await hasAdapter(options)) ? create(options) : undefined;
   const adapter = await gpu?.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter) throw new Error('it finds no GPU with a Vulkan, Metal or Direct3D driver');
+  // Asked before this process takes any of its memory.
+  const nvidia = await nvidiaGpu();
+  if (!adapter)
+    throw new Error(
+      nvidia
+        ? await whyOutOfReach(nvidia)
+        : 'it finds no GPU with a Vulkan, Metal or Direct3D driver',
+    );
   const limits = adapter.limits as unknown as Record<string, number>;
   const device = await adapter.requestDevice({
     requiredLimits: Object.fromEntries(RAISED_LIMITS.map((name) => [name, limits[name] ?? 0])),
@@ -68,21 +80,23 @@ export async function startWebGpu(): Promise<Device> {
   };
   const backend = gpuBackend(WebGPUBackend, new GpuQueue(device), info);
   const run = shaderRunner(backend);
-  mendGpuKernels(BACKEND, run);
+  const product = gpuProduct(backend);
+  mendGpuKernels(BACKEND, run, product);
   tf.registerBackend(BACKEND, () => backend, -1);
   await tf.setBackend(BACKEND);
   const isGpu = !SOFTWARE.test([info.description, info.device, info.architecture].join());
-  const name = info.device || info.description || info.vendor;
+  const card = info.vendor === 'nvidia' ? nvidia : undefined;
+  const name = card?.name ?? (info.device || info.description || info.vendor);
   return {
     name: 'webgpu',
     backend: BACKEND,
     isGpu,
-    operations: gpuOperations(backend, run),
+    operations: gpuOperations(backend, run, product),
     runShader: run,
     hardware: isGpu ? name : `${name}, which is no GPU`,
     counts: backend.commands.counts,
-    // WebGPU does not tell.
-    memory: Infinity,
-    largestTensor: Math.min(device.limits.maxBufferSize, device.limits.maxStorageBufferBindingSize),
+    // WebGPU does not tell, and only NVIDIA's driver is asked.
+    memory: card ? usableMemory(card.freeMemory) : Infinity,
+    largestTensor: backend.commands.largestBuffer,
   };
 }
