@@ -1,5 +1,7 @@
 // Training steps beside PyTorch's, on the same checkpoints and tokens.
 // Usage: npm run bench:training -- [--device NAME] [--parts lora,full,small] [--rounds N]
+//   [--python PROGRAM]  one with PyTorch and peft, in place of the one that is installed for this
+//   [--model FOLDER]    a checkpoint for LoRA, in place of SmolLM2-135M
 import { parseArgs } from 'node:util';
 import { range } from 'es-toolkit';
 import * as z from 'zod';
@@ -15,7 +17,8 @@ import type { Timing, Workload } from './step.ts';
 const SMOLLM2 = 'HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac';
 const LORA_RATIO = 1.5;
 const LORA_MEGABYTES = 4000;
-const GPU_RATIO = 5;
+const GPU_LORA_RATIO = 3;
+const GPU_FULL_RATIO = 5;
 
 /** Past this, the two sides are not doing the same work. */
 const LOSS_TOLERANCE = 1e-3;
@@ -25,13 +28,19 @@ const { values } = parseArgs({
     device: { type: 'string', default: 'native' },
     parts: { type: 'string', default: 'lora,full,small' },
     rounds: { type: 'string', default: '3' },
+    python: { type: 'string' },
+    model: { type: 'string', default: SMOLLM2 },
   },
 });
 const device = z.enum(DEVICE_NAMES).parse(values.device);
 const rounds = z.coerce.number().int().min(1).parse(values.rounds);
 
+/** A GPU's steps are short, and both sides take several to reach their speed. */
+const GPU_STEPS = device === 'webgpu' ? { warmups: 10, steps: 21 } : {};
+
 const OURS = [process.execPath, packagePath('dist', 'bench', 'training', 'step.js')];
-const PEER = [await pythonWith('models'), packagePath('bench', 'training', 'peer.py')];
+const python = values.python ?? (await pythonWith('models'));
+const PEER = [python, packagePath('bench', 'training', 'peer.py')];
 
 async function printedBy(command: readonly string[], ...args: string[]): Promise<unknown> {
   const { ok, stdout, stderr } = await runProgram(at(command, 0), [...command.slice(1), ...args]);
@@ -47,6 +56,10 @@ function medianOf(timings: readonly Timing[]): Timing {
 
 function wordsFor({ seconds, megabytes, hardware }: Timing): string {
   return `${(1000 * seconds).toFixed(0)} ms and ${megabytes.toFixed(0)} MB on ${hardware}`;
+}
+
+function bfloat16Words(ours: Timing, seconds: number): string {
+  return `PyTorch   ${(1000 * seconds).toFixed(0)} ms in bfloat16: ratio ${(ours.seconds / seconds).toFixed(2)}`;
 }
 
 /** `meets` gives undefined where the hardware has no target. */
@@ -75,6 +88,7 @@ async function compare(
     `${verdict.padEnd(7)}${name}: ratio ${ratio.toFixed(2)}; first losses ${gap.toExponential(0)} apart`,
     `Greenfork ${wordsFor(ours)}`,
     `PyTorch   ${wordsFor(peer)}`,
+    ...(peer.bfloat16Seconds ? [bfloat16Words(ours, peer.bfloat16Seconds)] : []),
     ...(ours.counts ? [`A step's counts: ${JSON.stringify(ours.counts)}`] : []),
   ];
   console.log(lines.join(`\n${' '.repeat(9)}`));
@@ -95,21 +109,22 @@ async function randomLlama(layers: number, width: number, vocabulary: number): P
 
 const PARTS = {
   async lora(): Promise<void> {
-    const folder = (await findModel(SMOLLM2, {}))?.files.label ?? '';
-    for (const rows of [1, 4])
-      await compare(
-        `LoRA on SmolLM2-135M, ${rows} × 128 tokens`,
-        { folder, rank: 16, rows, tokens: 128, targets: 8, warmups: 2, steps: 7 },
-        (ratio, { megabytes }) =>
-          device === 'native' ? ratio <= LORA_RATIO && megabytes < LORA_MEGABYTES : undefined,
-      );
+    const folder = (await findModel(values.model, {}))?.files.label ?? values.model;
+    const work = { folder, rank: 16, tokens: 128, targets: 8, warmups: 2, steps: 7, ...GPU_STEPS };
+    const meets = (ratio: number, { isGpu, megabytes }: Timing): boolean | undefined => {
+      if (isGpu) return ratio <= GPU_LORA_RATIO;
+      return device === 'native' ? ratio <= LORA_RATIO && megabytes < LORA_MEGABYTES : undefined;
+    };
+    const [name] = values.model.split('@');
+    for (const rows of device === 'webgpu' ? [1, 4, 16] : [1, 4])
+      await compare(`LoRA on ${name ?? ''}, ${rows} × 128 tokens`, { ...work, rows }, meets);
   },
   async full(): Promise<void> {
     const folder = await randomLlama(12, 512, 512);
     await compare(
       '12 layers of width 512, 16 × 128 tokens',
-      { folder, rank: 0, rows: 16, tokens: 128, targets: 8, warmups: 3, steps: 3 },
-      (ratio, { isGpu }) => (isGpu ? ratio <= GPU_RATIO : undefined),
+      { folder, rank: 0, rows: 16, tokens: 128, targets: 8, warmups: 3, steps: 3, ...GPU_STEPS },
+      (ratio, { isGpu }) => (isGpu ? ratio <= GPU_FULL_RATIO : undefined),
     );
   },
   async small(): Promise<void> {

@@ -10,9 +10,9 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForCausalLM, LlamaConfig
 
 
-def time_steps(folder, rank, rows, tokens, targets, warmups, steps, **_):
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32).to(device)
+def time_steps(dtype, folder, rank, rows, tokens, targets, warmups, steps, device):
+    device = "cuda" if device == "webgpu" and torch.cuda.is_available() else "cpu"
+    model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype).to(device)
     vocabulary = model.config.vocab_size
     if rank > 0:
         model = get_peft_model(model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear"))
@@ -26,7 +26,7 @@ def time_steps(folder, rank, rows, tokens, targets, warmups, steps, **_):
         batch = batch.to(device)
         # Logits only where there is a loss, as ours are.
         logits = model(batch[:, :-1], logits_to_keep=targets, use_cache=False).logits
-        loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1), batch[:, -targets:].flatten())
+        loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), batch[:, -targets:].flatten())
         loss.backward()
         torch.nn.utils.clip_grad_norm_(learned, 1)
         optimizer.step()
@@ -47,4 +47,8 @@ if sys.argv[1] == "make":
     AutoModelForCausalLM.from_config(LlamaConfig(**json.loads(sys.argv[3]))).save_pretrained(sys.argv[2])
     print("{}")
 else:
-    print(json.dumps(time_steps(**json.loads(sys.argv[1]))))
+    workload = json.loads(sys.argv[1])
+    timing = time_steps(torch.float32, **workload)
+    if timing["isGpu"]:
+        timing["bfloat16Seconds"] = time_steps(torch.bfloat16, **workload)["seconds"]
+    print(json.dumps(timing))

@@ -31,6 +31,8 @@ export interface Timing {
   readonly isGpu: boolean;
   /** The median. */
   readonly seconds: number;
+  /** The same in bfloat16, which PyTorch gives on a GPU. */
+  readonly bfloat16Seconds?: number;
   readonly firstLoss: number;
   /** The most that the process held. */
   readonly megabytes: number;
