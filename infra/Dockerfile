@@ -1,18 +1,21 @@
 # Build from the repository's root: docker build -f infra/Dockerfile -t greenfork .
 FROM node:22-bookworm-slim AS base
-# With the last three, WebGPU reaches the NVIDIA driver that `docker run --gpus all` brings.
+# SUMO's wheel is linked to the first line of libraries. With the second, WebGPU reaches the NVIDIA
+# driver that `docker run --gpus all` brings.
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends sumo libvulkan1 libegl1 libxext6 \
+  && apt-get install -y --no-install-recommends \
+    libgl1 libx11-6 libxext6 libxrender1 libatomic1 libexpat1 \
+    libvulkan1 libegl1 \
   && rm -rf /var/lib/apt/lists/*
 ENV GREENFORK_CACHE=/var/cache/greenfork
 # The driver's Vulkan part comes with `graphics`.
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics
 
-# Set-up installs a compiler and builds the SUMO helper and the native device. Only those go into the image.
+# Set-up installs pip and a compiler, fetches SUMO, and builds its helper and the native device.
+# Those three lie in the cache, and the tools stay behind.
 FROM base AS build
 WORKDIR /opt/greenfork
 COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
-COPY --from=mambaorg/micromamba:2 /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY . .
 RUN npm run setup && npm run setup:native && npm prune --omit=dev --ignore-scripts
 
