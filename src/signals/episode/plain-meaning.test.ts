@@ -245,10 +245,15 @@ describe('the end of a run', () => {
 
 test('what a scenario warns of is known before any run', async () => {
   const program = junctionProgram(['Grr 9', 'yrr 3', 'rrG 9', 'rry 3']);
-  const routes = routesOf(trip('a', 500), trip('b', 400), trip('c', 450));
+  const routes = routesOf(
+    trip('bus', 550, `${WEST} line="1"`),
+    trip('a', 500),
+    trip('b', 400),
+    trip('c', 450),
+  );
   const { warnings } = await worldOf(scenarioAdding(program, '', routes));
   expect(warnings.map(({ message }) => message)).toEqual([
-    expect.stringMatching(/a\.rou\.xml should be sorted .* the 2 that are out of order, from 'b'/),
+    expect.stringMatching(/should be sorted .* a\.rou\.xml has 2 out of order, from 'b'/),
     expect.stringMatching(/never gets green[^]*'centre', program 'odd' for tl-index 6/),
   ]);
   expect((await worldOf(scenarioWith())).warnings).toEqual([]);

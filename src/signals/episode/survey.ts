@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { group } from 'd3-array';
+import { uniqBy } from 'es-toolkit';
 import { refuse } from '../../base/errors.ts';
 import { withScratch } from '../../base/scratch.ts';
 import { readContents, type ScenarioContents } from '../../sumo/scenario/contents.ts';
@@ -99,7 +100,7 @@ export async function surveyOf(toolchain: Toolchain, scenario: Scenario): Promis
     scenario,
     counts,
     lanes,
-    warnings: [...contents.warnings, ...warnings],
+    warnings: uniqBy([...contents.warnings, ...warnings], ({ kind }) => kind),
     step: stepMs / 1000,
     signals: signals.map(({ id, program }, index) => ({
       id,

@@ -59,7 +59,7 @@ export function readContents(scenario: Scenario, begin: number): ScenarioContent
   return {
     timeline,
     warnings: [
-      ...(loadsRoutesUpFront(scenario) ? [] : routeFiles.flatMap(orderWarnings)),
+      ...(loadsRoutesUpFront(scenario) ? [] : orderWarnings(routeFiles)),
       ...(timeline.isEndless ? [endlessWarning(timeline.window.end)] : []),
     ],
     counts: {

@@ -13,11 +13,14 @@ export interface Warning {
 
 const MOST_QUOTED = 3;
 
+const UNSORTED = 'Some departures are out of order, and are left out';
+
 /**
  * SUMO's warnings that matter, by what they mean for a result. The rest are of detectors, outputs,
- * hard braking and the like. Departures out of order are found in the files, before any run.
+ * hard braking and the like.
  */
 const MEANINGS: readonly (readonly [RegExp, string])[] = [
+  [/should be sorted by departure/, UNSORTED],
   [/^Missing green phase/, 'A link never gets green, so whoever needs it waits for ever'],
   [/^Missing yellow phase/, 'A green ends without yellow, so vehicles brake hard or run the red'],
   [/^Unsafe green phase/, 'Two links have protected green into one lane, so vehicles may collide'],
@@ -55,21 +58,29 @@ export async function readWarnings(path: string): Promise<Warning[]> {
   });
 }
 
-/** SUMO leaves out whatever a route file lists after something that departs later. */
-export function orderWarnings({ path, root }: { path: string; root: XmlElement }): Warning[] {
+/** What a route file lists after something that departs later. Public transport may come early. */
+function outOfOrder(routes: XmlElement): XmlElement[] {
   let latest = -Infinity;
-  const late = root.children.filter((element) => {
-    const start = /^(trip|vehicle|person|container|(\w+F|f)low)$/.test(element.name)
-      ? startOf(element)
-      : undefined;
-    if (start === undefined) return false;
-    latest = Math.max(latest, start);
-    return start < latest;
+  return routes.children.filter((element) => {
+    const start = startOf(element);
+    if (start === undefined || element.name === 'interval') return false;
+    if (start < latest) return true;
+    if (element.attributes.line === undefined) latest = start;
+    return false;
   });
-  const [first] = late;
-  if (!first) return [];
-  const message = `${basename(path)} should be sorted by departure time. SUMO ignores the ${late.length} that are out of order, from '${first.attributes.id ?? ''}' on, and so does \`evaluate\`; training episodes sort them in. Sort the file with SUMO's sort_routes.py.`;
-  return [{ kind: `unsorted ${path}`, message }];
+}
+
+/** SUMO tells of these only when it gets to them, and not at all in an episode, whose trips are sorted. */
+export function orderWarnings(files: readonly { path: string; root: XmlElement }[]): Warning[] {
+  const faults = files.flatMap(({ path, root }) => {
+    const late = outOfOrder(root);
+    const first = late[0]?.attributes.id;
+    return first === undefined
+      ? []
+      : [`${basename(path)} has ${late.length} out of order, from '${first}' on.`];
+  });
+  const message = `Route files should be sorted by departure time, and ${faults.join(' ')} SUMO ignores those, and so does \`evaluate\`; training episodes sort them in. Sort them with SUMO's sort_routes.py.`;
+  return faults.length === 0 ? [] : [{ kind: UNSORTED, message }];
 }
 
 export function endlessWarning(end: number): Warning {

@@ -87,7 +87,7 @@ export function unreadAfter(state: string): (routes: XmlElement) => XmlElement {
     );
     const next = starts.findIndex((start, index) => start >= now && index > read);
     const isUnread = (child: XmlElement, index: number): boolean =>
-      next >= 0 && index >= next && !isSaved(child);
+      next >= 0 && index >= next && !(at(starts, index) < now) && !isSaved(child);
     const children = routes.children.filter(
       (child, index) => isDefinition(child) || isUnread(child, index),
     );
