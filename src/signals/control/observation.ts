@@ -51,83 +51,90 @@ function fromNearest<Item extends Motion>(items: readonly Item[]): Item[] {
   return items.toSorted((a, b) => a.distance - b.distance);
 }
 
-function motionOf(items: readonly Motion[]): Omit<UpstreamObservation, 'held'> {
-  return {
-    link: items.map(({ link }) => link),
-    distance: items.map(({ distance }) => distance),
-    speed: items.map(({ speed }) => speed),
-  };
-}
-
 /** Numbers lanes in the order in which it is asked about them. */
 function laneNumbering(): (lane: string) => number {
   const numbers = new Map<string, number>();
   return (lane) => numbers.get(lane) ?? numbers.set(lane, numbers.size).size - 1;
 }
 
-function bandOf(distance: number): 'near' | 'mid' | 'far' {
-  if (distance <= NEAR_METRES) return 'near';
-  return distance <= MID_METRES ? 'mid' : 'far';
+/** The counts that a vehicle is one of. */
+function bandOf(links: LinkObservation, { distance, halted }: Vehicle): number[] {
+  if (distance <= NEAR_METRES) return halted ? links.halted_near : links.moving_near;
+  if (distance <= MID_METRES) return halted ? links.halted_mid : links.moving_mid;
+  return halted ? links.halted_far : links.moving_far;
+}
+
+function add(totals: number[], link: number, amount: number): void {
+  totals[link] = at(totals, link) + amount;
+}
+
+/** Adds vehicles, from the nearest, to the counts of their links. */
+function countVehicles(links: LinkObservation, vehicles: readonly Vehicle[], lights: string): void {
+  const counts = links.lane.map(() => 0);
+  const firstRedInLane = new Map<string, number>();
+  for (const vehicle of vehicles) {
+    const { link, lane, distance, onward } = vehicle;
+    add(counts, link, 1);
+    add(bandOf(links, vehicle), link, 1);
+    const firstRed = firstRedInLane.get(lane);
+    if (!hasGreen(lights, link)) firstRedInLane.set(lane, firstRed ?? distance);
+    else if (firstRed !== undefined && distance > firstRed) add(links.blocked, link, 1);
+    if (onward === undefined) continue;
+    add(links.downstream_vehicles, link, onward.vehicles);
+    add(links.downstream_red, link, Number(!onward.isGreen));
+  }
+  // These two are means, in hundredths.
+  for (const totals of [links.downstream_vehicles, links.downstream_red])
+    totals.forEach((total, link) => {
+      if (total > 0) totals[link] = Math.round((100 * total) / at(counts, link)) / 100;
+    });
 }
 
 export function observe(controller: Controller, traffic: Traffic, nowMs: number): Observation {
-  const { rules, plan, green, lights } = controller;
-  const zeros = (): number[] => controller.lastGreenMs.map(() => 0);
+  const { rules, plan, green, lights, lastGreenMs } = controller;
+  const zeros = lastGreenMs.map(() => 0);
+  const byLink = (values: readonly number[]): number[] => zeros.map((_, link) => values[link] ?? 0);
   const numberOf = laneNumbering();
-  const vehicles = fromNearest(traffic.vehicles);
-  const onwardMean = (measure: (onward: Required<Vehicle>['onward']) => number): number[] => {
-    const totals = zeros();
-    const counts = zeros();
-    for (const { link, onward } of vehicles) {
-      totals[link] = at(totals, link) + (onward ? measure(onward) : 0);
-      counts[link] = at(counts, link) + 1;
-    }
-    return totals.map((total, link) => total && Math.round((100 * total) / at(counts, link)) / 100);
-  };
   const links: LinkObservation = {
-    halted_near: zeros(),
-    halted_mid: zeros(),
-    halted_far: zeros(),
-    moving_near: zeros(),
-    moving_mid: zeros(),
-    moving_far: zeros(),
-    blocked: zeros(),
-    downstream_occupancy: zeros().map((_, link) => traffic.exitOccupancy[link] ?? 0),
-    seconds_since_green: controller.lastGreenMs.map((lastMs, link) =>
+    halted_near: zeros.slice(),
+    halted_mid: zeros.slice(),
+    halted_far: zeros.slice(),
+    moving_near: zeros.slice(),
+    moving_mid: zeros.slice(),
+    moving_far: zeros.slice(),
+    blocked: zeros.slice(),
+    downstream_occupancy: byLink(traffic.exitOccupancy),
+    seconds_since_green: lastGreenMs.map((lastMs, link) =>
       hasGreen(lights, link) ? 0 : (nowMs - lastMs) / 1000,
     ),
-    lane: zeros().map((_, link) => numberOf(traffic.entryLanes[link] ?? '')),
-    downstream_vehicles: onwardMean((onward) => onward.vehicles),
-    downstream_red: onwardMean(({ isGreen }) => Number(!isGreen)),
-    inside: zeros().map((_, link) => traffic.inside[link] ?? 0),
-    inside_halted: zeros().map((_, link) => traffic.insideHalted[link] ?? 0),
+    lane: zeros.map((_, link) => numberOf(traffic.entryLanes[link] ?? '')),
+    downstream_vehicles: zeros.slice(),
+    downstream_red: zeros.slice(),
+    inside: byLink(traffic.inside),
+    inside_halted: byLink(traffic.insideHalted),
   };
-  const firstRedInLane = new Map<string, number>();
-  for (const { link, lane, distance } of traffic.vehicles) {
-    if (hasGreen(lights, link)) continue;
-    firstRedInLane.set(lane, Math.min(distance, firstRedInLane.get(lane) ?? Infinity));
-  }
-  for (const { link, lane, distance, halted } of traffic.vehicles) {
-    const counts = links[`${halted ? 'halted' : 'moving'}_${bandOf(distance)}`];
-    counts[link] = at(counts, link) + 1;
-    if (hasGreen(lights, link) && distance > (firstRedInLane.get(lane) ?? Infinity)) {
-      links.blocked[link] = at(links.blocked, link) + 1;
-    }
-  }
-  const elapsed = (nowMs - controller.sinceMs) / 1000;
+  const vehicles = fromNearest(traffic.vehicles);
+  countVehicles(links, vehicles, lights);
   const upstream = fromNearest(traffic.upstream);
   return {
     rules,
     plan,
     phase: green,
-    elapsed,
+    elapsed: (nowMs - controller.sinceMs) / 1000,
     links,
     vehicles: {
-      ...motionOf(vehicles),
+      link: vehicles.map(({ link }) => link),
+      distance: vehicles.map(({ distance }) => distance),
+      speed: vehicles.map(({ speed }) => speed),
       lane: vehicles.map(({ lane }) => numberOf(lane)),
       waited: vehicles.map(({ waitedMs }) => waitedMs / 1000),
     },
-    upstream: { ...motionOf(upstream), held: upstream.map(({ isHeld }) => isHeld) },
+    upstream: {
+      link: upstream.map(({ link }) => link),
+      distance: upstream.map(({ distance }) => distance),
+      speed: upstream.map(({ speed }) => speed),
+      held: upstream.map(({ isHeld }) => isHeld),
+    },
   };
 }
 

@@ -1,5 +1,4 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import type { Stage } from '../scenario/stage.ts';
 import { sumoEnvironment } from './installation.ts';
@@ -18,6 +17,14 @@ export interface Reply {
   readonly gone?: string;
 }
 
+function replyIn(line: string): Reply | undefined {
+  try {
+    return line === '' ? undefined : (JSON.parse(line) as Reply);
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * The C++ helper and the channel to it. A request is a line of tab-separated fields, the first of
  * which addresses the main run (`@0`) or a branch. A reply is a line of JSON. Both sides skip
@@ -27,7 +34,12 @@ export class HelperProcess {
   private readonly child: ChildProcess;
   private readonly channel: Duplex;
   private readonly exited: Promise<string>;
-  private readonly lines: AsyncIterator<string, unknown>;
+  /** Replies that have come and were not yet asked for, and the start of the next one. */
+  private readonly replies: Reply[] = [];
+  private partial = '';
+  private onReply: ((reply: Reply) => void) | undefined;
+  /** The answer to everything, once the helper is gone. */
+  private lastReply: Reply | undefined;
   private readonly watchdog = new Watchdog((seconds) => this.endHungProcess(seconds));
   private stderr = '';
   /** Why a process is being killed, which says more than how it ended. */
@@ -52,10 +64,9 @@ export class HelperProcess {
       this.child.on('close', (status, signal) => resolve(signal ?? `status ${String(status)}`));
     });
     this.channel = this.child.stdio[3] as Duplex;
-    const reader = createInterface({ input: this.channel });
-    this.lines = reader[Symbol.asyncIterator]();
-    // A channel that is destroyed never ends, and the reader would wait for ever.
-    this.channel.on('close', () => reader.close());
+    // readline and its iterator cost more than most replies do.
+    this.channel.setEncoding('utf8').on('data', (text: string) => this.readLines(text));
+    void this.exited.then((gone) => this.deliver((this.lastReply = { gone })));
     // A broken channel means a dead helper, which `receive` reports.
     this.channel.on('error', () => undefined);
   }
@@ -81,17 +92,27 @@ export class HelperProcess {
     this.stall = `no answer for ${seconds} s`;
   }
 
-  private async nextReply(): Promise<Reply> {
-    for (;;) {
-      const line = await this.lines.next().catch(() => ({ done: true, value: '' }) as const);
-      if (line.done) return { gone: await this.exited };
-      if (line.value === '') continue;
-      try {
-        return JSON.parse(line.value) as Reply;
-      } catch {
-        continue;
-      }
+  private readLines(text: string): void {
+    const lines = (this.partial + text).split('\n');
+    this.partial = lines.pop() ?? '';
+    for (const line of lines) {
+      const reply = replyIn(line);
+      if (reply) this.deliver(reply);
     }
+  }
+
+  private deliver(reply: Reply): void {
+    if (this.onReply) this.onReply(reply);
+    else this.replies.push(reply);
+    this.onReply = undefined;
+  }
+
+  private nextReply(): Promise<Reply> {
+    return new Promise((resolve) => {
+      const ready = this.replies.shift() ?? this.lastReply;
+      if (ready) resolve(ready);
+      else this.onReply = resolve;
+    });
   }
 
   /** Kills the helper if it still runs, and returns the end of what SUMO printed. */
