@@ -30,6 +30,15 @@ export class OutcomeRecorder {
     return horizon === undefined ? Infinity : this.start.timeMs + toMs(horizon);
   }
 
+  /** The time of the first horizon to record after `timeMs`, or `Infinity`. */
+  dueAfter(timeMs: number): number {
+    if (this.isDone) return Infinity;
+    const horizon = this.horizons.find((seconds) => this.start.timeMs + toMs(seconds) > timeMs);
+    return horizon === undefined
+      ? Infinity
+      : Math.max(this.dueMs, this.start.timeMs + toMs(horizon));
+  }
+
   get isDone(): boolean {
     return this.dueMs === Infinity;
   }

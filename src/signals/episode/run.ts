@@ -1,9 +1,10 @@
 import type { Action } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
 import { cycleRules } from '../control/cycle-rules.ts';
 import { observe } from '../control/observation.ts';
 import { actionOf, type Policy, type Situation, type Tracker } from '../control/policy.ts';
 import { type Controller, type Rules, settle, toMs } from '../control/rules.ts';
-import type { Reading, Simulation, Simulator } from '../../sumo/simulator/simulator.ts';
+import type { Advance, Reading, Simulation, Simulator } from '../../sumo/simulator/simulator.ts';
 import type { OutcomeRecorder } from './outcome-recorder.ts';
 import type { ControlledSignal } from './world.ts';
 
@@ -31,6 +32,14 @@ export interface Sensing {
 export function sensingFor(...policies: readonly (Policy | undefined)[]): Sensing {
   const trackers = [...new Set(policies)].flatMap((policy) => policy?.tracker ?? []);
   return { trackers, approaches: true };
+}
+
+/** An advance to the next time at which a signal or a recorder needs attention. */
+interface Leg extends Advance {
+  /** The time of the step at which it stops. */
+  readonly stopMs: number;
+  /** Whether some signal may have a choice there. */
+  readonly hasChoice: boolean;
 }
 
 /**
@@ -113,14 +122,18 @@ export class Run {
   /** Plays up to `untilMs`. A decision that is due at that very moment is left open. */
   async play(untilMs: number, decide: Decide, onAdvance?: () => void): Promise<void> {
     while (this.latest.timeMs < untilMs) {
-      await this.step(untilMs, decide);
+      await this.decideAll(decide);
+      await this.advance(untilMs);
       onAdvance?.();
     }
   }
 
   /** Plays until every recorder is done. */
   async playOut(decide: Decide): Promise<void> {
-    while (this.recorders.length > 0) await this.step(Infinity, decide);
+    while (this.recorders.length > 0) {
+      await this.decideAll(decide);
+      await this.advanceToChoice();
+    }
   }
 
   /**
@@ -141,28 +154,67 @@ export class Run {
 
   /** Simulates until a signal or a recorder needs attention, or until `limitMs`. */
   async advance(limitMs: number): Promise<void> {
+    const leg = this.legFrom(this.latest.timeMs, limitMs);
+    await this.arrive(leg, [await this.simulator.advance(leg)]);
+  }
+
+  /**
+   * Simulates until a signal has a choice, or the recorders are done. The clearances and horizons on
+   * the way are known, so they are asked for together.
+   */
+  private async advanceToChoice(): Promise<void> {
+    const { timeMs } = this.latest;
+    let last = this.legFrom(timeMs, Infinity);
+    const legs = [last];
+    while (!last.hasChoice && last.stopMs < timeMs + MAX_ADVANCE_MS) {
+      const { stopMs } = last;
+      if (this.recorders.every((recorder) => recorder.dueAfter(stopMs) === Infinity)) break;
+      this.makeForcedMoves(stopMs);
+      last = this.legFrom(stopMs, Infinity);
+      legs.push(last);
+    }
+    await this.arrive(last, await this.simulator.advanceThrough(legs));
+  }
+
+  /** From here on, the lights that the leg sets count as shown. */
+  private legFrom(nowMs: number, limitMs: number): Leg {
+    const { stepMs } = this.simulator;
     const lights = new Map<number, string>();
-    let untilMs = Math.min(limitMs, this.latest.timeMs + MAX_ADVANCE_MS);
-    for (const { dueMs } of this.recorders) untilMs = Math.min(untilMs, dueMs);
+    let untilMs = Math.min(limitMs, nowMs + MAX_ADVANCE_MS);
+    for (const recorder of this.recorders) untilMs = Math.min(untilMs, recorder.dueAfter(nowMs));
     for (const [signal, controller] of this.controllers) {
       untilMs = Math.min(untilMs, controller.dueMs);
-      if (this.shown.get(signal) !== controller.lights) lights.set(signal, controller.lights);
+      if (this.shown.get(signal) === controller.lights) continue;
+      lights.set(signal, controller.lights);
       this.shown.set(signal, controller.lights);
     }
     // A step may overshoot `untilMs`, and make more signals due than were foreseen.
-    const latestStopMs = untilMs + this.simulator.stepMs - 1;
-    const due = [...this.controllers].filter(([, { dueMs }]) => dueMs <= latestStopMs);
-    const deciding = due
-      .filter(([, controller]) => controller.rules.hasChoice(controller, controller.dueMs))
-      .map(([signal]) => signal);
-    const observed = this.sensing.approaches ? deciding : [];
-    this.latest = await this.simulator.advance({ untilMs, lights, observe: observed });
-    if (deciding.length > 0)
-      for (const tracker of this.sensing.trackers) await this.update(tracker);
-    for (const [signal, controller] of due)
-      this.controllers.set(signal, settle(controller, this.latest.timeMs));
-    for (const recorder of this.recorders) recorder.record(this.latest);
+    const deciding: number[] = [];
+    for (const [signal, controller] of this.controllers) {
+      const { dueMs, rules } = controller;
+      if (dueMs < untilMs + stepMs && rules.hasChoice(controller, dueMs)) deciding.push(signal);
+    }
+    return {
+      untilMs,
+      lights,
+      observe: this.sensing.approaches ? deciding : [],
+      stopMs: nowMs + Math.max(0, Math.ceil((untilMs - nowMs) / stepMs)) * stepMs,
+      hasChoice: deciding.length > 0,
+    };
+  }
+
+  /** Takes in the readings of some legs, of which `last` is the last. */
+  private async arrive(last: Leg, readings: readonly Reading[]): Promise<void> {
+    this.latest = at(readings, readings.length - 1);
+    if (last.hasChoice) for (const tracker of this.sensing.trackers) await this.update(tracker);
+    this.makeForcedMoves(this.latest.timeMs);
+    for (const reading of readings) for (const recorder of this.recorders) recorder.record(reading);
     this.recorders = this.recorders.filter(({ isDone }) => !isDone);
+  }
+
+  private makeForcedMoves(nowMs: number): void {
+    for (const [signal, controller] of this.controllers)
+      if (controller.dueMs <= nowMs) this.controllers.set(signal, settle(controller, nowMs));
   }
 
   private async update(tracker: Tracker): Promise<void> {
@@ -189,8 +241,7 @@ export class Run {
     }, then);
   }
 
-  private async step(limitMs: number, decide: Decide): Promise<void> {
+  private async decideAll(decide: Decide): Promise<void> {
     for (const point of this.openDecisions()) this.act(point, await decide(point));
-    await this.advance(limitMs);
   }
 }

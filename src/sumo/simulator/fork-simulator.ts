@@ -23,6 +23,11 @@ interface Connection {
   branchesMade: number;
 }
 
+function advanceFields({ untilMs, lights, observe }: Advance): (string | number)[] {
+  const settings = [...lights].map(([signal, state]) => `${signal}=${state}`);
+  return ['advance', untilMs, ...settings, ...observe];
+}
+
 /** The main run (address 0) or a branch of it. */
 class ForkSimulator implements Simulator {
   private hasEnded = false;
@@ -33,10 +38,16 @@ class ForkSimulator implements Simulator {
     readonly stepMs: number,
   ) {}
 
-  async advance({ untilMs, lights, observe }: Advance): Promise<Reading> {
-    const settings = [...lights].map(([signal, state]) => `${signal}=${state}`);
-    this.connection.helper.send(this.address, ['advance', untilMs, ...settings, ...observe]);
+  async advance(request: Advance): Promise<Reading> {
+    this.connection.helper.send(this.address, advanceFields(request));
     return (await this.nextReply()) as Reading;
+  }
+
+  async advanceThrough(requests: readonly Advance[]): Promise<Reading[]> {
+    this.connection.helper.send(this.address, ...requests.map(advanceFields));
+    const readings: Reading[] = [];
+    while (readings.length < requests.length) readings.push((await this.nextReply()) as Reading);
+    return readings;
   }
 
   async readStretches(stretches: readonly Stretch[]): Promise<StretchReadings> {
@@ -124,6 +135,7 @@ export async function startSimulation(toolchain: Toolchain, stage: Stage): Promi
     firstReading,
     stepMs,
     advance: (request) => main.advance(request),
+    advanceThrough: (requests) => main.advanceThrough(requests),
     readStretches: (stretches) => main.readStretches(stretches),
     readFleet: () => main.readFleet(),
     branch: (explore) => main.branch(explore),

@@ -71,8 +71,8 @@ export class HelperProcess {
     this.channel.on('error', () => undefined);
   }
 
-  send(address: number, fields: readonly (string | number)[]): void {
-    this.channel.write(`@${address}\t${fields.join('\t')}\n`);
+  send(address: number, ...requests: (readonly (string | number)[])[]): void {
+    this.channel.write(requests.map((fields) => `@${address}\t${fields.join('\t')}\n`).join(''));
   }
 
   /** The next reply. A process that takes too long over it is killed, and the reply says so. */

@@ -85,6 +85,22 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
     await simulate(backend, check, folder);
   });
 
+  test('advances that are asked for together give what they give one by one', async () => {
+    const requests = [MAIN_ROAD, ALL_RED, MAIN_ROAD].map((state, nth) => ({
+      untilMs: (nth + 1) * 30_000,
+      lights: new Map([[0, state]]),
+      observe: [0],
+    }));
+    await simulate(backend, async (simulation) => {
+      const together = await simulation.branch((copy) => copy.advanceThrough(requests));
+      expect(together.map(({ timeMs }) => timeMs)).toEqual([30_000, 60_000, 90_000]);
+      await simulation.branch(async (copy) => {
+        for (const [nth, request] of requests.entries())
+          expect(await copy.advance(request)).toEqual(together[nth]);
+      });
+    });
+  });
+
   test('branches change neither the main run, its outputs, nor each other', async () => {
     const play = async (isBranching: boolean) => {
       const tripFile = join(temporaryFolder(), 'trips.xml');
@@ -205,6 +221,14 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
     const folder = withRoutes('<trip id="lost" from="to_east" to="from_west" depart="20"/>');
     const check = async (simulation: Simulation) => {
       await expect(simulation.branch((copy) => advance(copy, 30))).rejects.toThrow(BranchFailure);
+      const legs = [5_000, 30_000, 40_000].map((untilMs) => ({
+        untilMs,
+        lights: new Map(),
+        observe: [],
+      }));
+      await expect(simulation.branch((copy) => copy.advanceThrough(legs))).rejects.toThrow(
+        BranchFailure,
+      );
       await expect(advance(simulation, 30)).rejects.toThrow(/SUMO cannot run[^]*'lost'/);
     };
     await simulate(backend, check, folder);

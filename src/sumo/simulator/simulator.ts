@@ -100,6 +100,8 @@ export interface Fleet {
 export interface Simulator {
   readonly stepMs: number;
   advance(request: Advance): Promise<Reading>;
+  /** Several advances, one after another. The helper answers them all in one round trip. */
+  advanceThrough(requests: readonly Advance[]): Promise<Reading[]>;
   readStretches(stretches: readonly Stretch[]): Promise<StretchReadings>;
   readFleet(): Promise<Fleet>;
   /**

@@ -16,7 +16,9 @@
 #include <climits>
 #include <cstdlib>
 #include <cstring>
+#include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "channel.h"
 
@@ -52,29 +54,39 @@ inline void reopen(int fd) {
   close(own);
 }
 
+// The parent lists them: in each new process the system would have to build the folder afresh.
+inline std::vector<int> openFiles() {
+  std::vector<int> files;
+  DIR* folder = opendir("/dev/fd");
+  if (folder == nullptr) throw std::runtime_error("/dev/fd cannot be read");
+  while (const dirent* entry = readdir(folder)) {
+    const int fd = atoi(entry->d_name);
+    if (entry->d_name[0] != '.' && fd != CHANNEL_FD && fd != dirfd(folder)) files.push_back(fd);
+  }
+  closedir(folder);
+  return files;
+}
+
 // A child shares its parent's open files and their positions. It would take the routes that it reads
 // away from its parent, and write into its outputs.
-inline void detachFromFiles() {
+inline void detachFrom(const std::vector<int>& files) {
   const int null = open("/dev/null", O_RDWR);
-  DIR* descriptors = opendir("/dev/fd");
-  if (null < 0 || descriptors == nullptr) _exit(1);
-  while (const dirent* entry = readdir(descriptors)) {
-    const int fd = atoi(entry->d_name);
-    if (fd == CHANNEL_FD || fd == dirfd(descriptors)) continue;
+  if (null < 0) _exit(1);
+  for (const int fd : files) {
     if (isInput(fd)) reopen(fd);
-    else if (fcntl(fd, F_GETFD) >= 0) dup2(null, fd);
+    else dup2(null, fd);
   }
-  closedir(descriptors);
   close(null);
 }
 
 // Returns true in the child. Returns false in the parent once the child has ended, with `failure`
 // left empty if it ended as it was asked to.
 inline bool enterBranch(std::string& failure) {
+  const std::vector<int> files = openFiles();
   const pid_t child = fork();
   if (child == 0) {
     dieWithParent();
-    detachFromFiles();
+    detachFrom(files);
     return true;
   }
   if (child < 0) {

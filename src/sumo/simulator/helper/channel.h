@@ -14,6 +14,8 @@ constexpr int CHANNEL_FD = 3;
 
 class Channel {
  public:
+  json::Writer replies;
+
   // The tab-separated fields of the next line that starts with `address`. Other lines were meant
   // for a branch that died before reading them. Exits when the driver is gone.
   std::vector<std::string> receive(const std::string& address) {
@@ -23,16 +25,17 @@ class Channel {
     }
   }
 
-  // Leaves the writer empty.
-  void send(json::Writer& reply) {
-    std::string& line = reply.written;
-    line += '\n';
-    for (size_t sent = 0; sent < line.size();) {
-      const ssize_t count = write(CHANNEL_FD, line.data() + sent, line.size() - sent);
+  // Ends the reply that has been written to `replies`. It is sent when no request is left to read.
+  void endReply() { replies.add("\n"); }
+
+  void flush() {
+    std::string& unsent = replies.written;
+    for (size_t sent = 0; sent < unsent.size();) {
+      const ssize_t count = write(CHANNEL_FD, unsent.data() + sent, unsent.size() - sent);
       if (count < 0 && errno != EINTR) _exit(0);
       if (count > 0) sent += count;
     }
-    line.clear();
+    unsent.clear();
   }
 
   // What a parent had read before it forked, its child has used.
@@ -44,6 +47,7 @@ class Channel {
   std::string nextLine() {
     size_t end;
     while ((end = unread.find('\n')) == std::string::npos) {
+      flush();
       char chunk[4096];
       const ssize_t count = read(CHANNEL_FD, chunk, sizeof chunk);
       if (count == 0 || (count < 0 && errno != EINTR)) _exit(0);

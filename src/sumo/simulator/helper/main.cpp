@@ -96,9 +96,9 @@ class Session {
 
 [[noreturn]] static void serve(Channel& channel, Session& session) {
   string address = "@0";
-  json::Writer reply;
+  json::Writer& reply = channel.replies;
   session.describe(reply);
-  channel.send(reply);
+  channel.endReply();
   for (;;) {
     const vector<string> fields = channel.receive(address);
     const string& command = fields[1];
@@ -109,6 +109,7 @@ class Session {
     } else if (command == "fleet") {
       sensors::fleet(reply);
     } else if (command == "fork") {
+      channel.flush();
       string failure;
       if (enterBranch(failure)) {
         address = "@" + fields.at(2);
@@ -126,13 +127,14 @@ class Session {
     } else if (command == "close") {
       session.writeWaits(reply);
       Simulation::close();
-      channel.send(reply);
+      channel.endReply();
+      channel.flush();
       _exit(0);
     } else {
       // No destructors: in a branch they would only spend time, and flush the parent's buffers.
       _exit(command == "leave" ? 0 : 2);
     }
-    channel.send(reply);
+    channel.endReply();
   }
 }
 
@@ -148,9 +150,8 @@ int main(int argc, char** argv) {
     Session session({std::stod(argv[1]), std::stod(argv[2]), std::stoi(argv[3]) == 2});
     serve(channel, session);
   } catch (const std::exception& error) {
-    json::Writer reply;
-    reply.add("{\"error\":", json::Text{error.what()}, "}");
-    channel.send(reply);
+    channel.replies.add("\n{\"error\":", json::Text{error.what()}, "}\n");
+    channel.flush();
     _exit(1);
   }
 }

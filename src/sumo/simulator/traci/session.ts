@@ -101,6 +101,12 @@ export class Session {
     return { ...this.meter.totals(), approaches: await this.approaches(observe) };
   }
 
+  async advanceThrough(requests: readonly Advance[]): Promise<Reading[]> {
+    const readings: Reading[] = [];
+    for (const request of requests) readings.push(await this.advance(request));
+    return readings;
+  }
+
   /** The text of a state file. `folder` is the one that SUMO runs in. */
   async state(folder: string): Promise<string> {
     await this.server.send([traci.saveState(SAVED_STATE)], LOADING_TIMEOUT_FACTOR);

@@ -40,6 +40,7 @@ function branchOf(main: Session, state: string, host: BranchHost, folder: string
   return {
     stepMs: main.network.stepMs,
     advance: (request) => use((copy) => copy.advance(request)),
+    advanceThrough: (requests) => use((copy) => copy.advanceThrough(requests)),
     readStretches: (stretches) => use((copy) => readStretches(copy.server, stretches)),
     readFleet: () => use((copy) => readFleet(copy.server)),
     branch: () => unsupported('branch from a branch'),
@@ -96,6 +97,10 @@ export async function startTraciSimulation(
       advance(request) {
         saved = undefined;
         return inMain(main.advance(request));
+      },
+      advanceThrough(requests) {
+        saved = undefined;
+        return inMain(main.advanceThrough(requests));
       },
       readStretches: (stretches) => inMain(readStretches(server, stretches)),
       readFleet: () => inMain(readFleet(server)),
