@@ -1,5 +1,6 @@
 // The speed and memory of `greenfork generate`, and the error of its approximate labels.
 // Usage: npm run bench -- [SCENARIO...] [--parts peer,workers,sizes,memory,traci]
+// The part `peer` takes about two minutes for each scenario, nearly all of it in the peer.
 import { cpus } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -34,7 +35,14 @@ const MANY_SIGNALS = 100;
 
 const SHARE_BEYOND = ['--share-beyond', '600'];
 const LONG_EPISODE_ROWS = 20_000;
-const TARGETS = { oneSignal: 6, manySignals: 3, secondWorker: 1.7, megabytes: 2000, growth: 1.1 };
+const TARGETS = {
+  oneSignal: 10,
+  manySignals: 3,
+  stepShare: 0.75,
+  secondWorker: 1.7,
+  megabytes: 2000,
+  growth: 1.1,
+};
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
@@ -89,7 +97,11 @@ async function againstPeer(scenarios: readonly string[]): Promise<void> {
     const ratio = ours.rowsPerSecond / peer;
     report(
       ratio >= target,
-      `${nameOf(scenario)}: ${speedOf(ours)} rows/s, Python TraCI ${peer.toFixed(2)}, ratio ${ratio.toFixed(1)} (target ${target}); ${stepShareOf(ours)} in SUMO's steps`,
+      `${nameOf(scenario)}: ${speedOf(ours)} rows/s, Python TraCI ${peer.toFixed(2)}, ratio ${ratio.toFixed(1)} (target ${target})`,
+    );
+    report(
+      ours.stepSeconds / ours.seconds >= TARGETS.stepShare,
+      `${nameOf(scenario)}: ${stepShareOf(ours)} of ${ours.seconds.toFixed(1)} s in SUMO's steps (target ${percent(TARGETS.stepShare)})`,
     );
   }
 }

@@ -15,7 +15,7 @@ export interface Measured {
   readonly printed: unknown;
   /** The whole run time, start-up included. */
   readonly seconds: number;
-  /** The part of it that SUMO's own steps took, in the helper. */
+  /** The processor time of SUMO's own steps in the helper, with the page faults that they meet. */
   readonly stepSeconds: number;
   /** Once a second, the resident megabytes of all the processes below the program. */
   readonly megabytes: readonly number[];
