@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit';
+import { range, sumBy } from 'es-toolkit';
 import type { RulesName } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
 import { seededRandom } from '../src/base/random.ts';
@@ -28,18 +28,22 @@ const CYCLE_SECONDS_A_DECISION = 7;
  * at most this share of their decisions are picked.
  */
 const MAX_SAMPLE = 0.4;
-const MAX_EPISODE_SECONDS = 3600;
-const WARMUP_SECONDS = 120;
 
-/** Enough to keep a few workers busy, and to hold some seeds out of training. */
-const MIN_EPISODES = 6;
+/**
+ * Times are in seconds, and are the most that is taken. There are enough episodes to keep a few workers
+ * busy, and to hold some seeds out of training. A city takes longer to fill, and a run of it is dear.
+ */
+const EPISODES = {
+  whole: { warmup: 120, duration: 3600, fewest: 6 },
+  byDistricts: { warmup: 300, duration: 1800, fewest: 4 },
+};
 
-/** A run of a city is dear, and its districts keep any number of workers busy. */
-const MIN_CITY_EPISODES = 3;
+/** The rows of a round, unless they are given. Next to running a city, its rows are cheap. */
+export const ROUND_ROWS = { least: 2000, ofCitySignal: 120 };
 
 export interface RoundRequest extends Pick<LabelRequest, 'horizons' | 'shareBeyond'> {
   readonly rules: RulesName;
-  readonly rows: number;
+  readonly rows?: number | undefined;
   readonly seed: number;
   /** Multiples of the demand, which the episodes take in turn. */
   readonly demands: readonly number[];
@@ -57,17 +61,21 @@ export function planRound(
   request: RoundRequest,
 ): EpisodeJob[] {
   const { demands } = request;
-  const rows = request.rows / worlds.length;
+  const citySignals = sumBy(request.cities, ({ signals }) => signals.length);
+  const usualRows = Math.max(ROUND_ROWS.least, ROUND_ROWS.ofCitySignal * citySignals);
+  const rows = (request.rows ?? usualRows) / worlds.length;
   return worlds.flatMap((world, place) => {
     const { window, signals } = world;
-    const warmup = warmupWithin(world, WARMUP_SECONDS);
-    const duration = Math.min(MAX_EPISODE_SECONDS, window.end - window.begin - warmup);
+    const districts = request.cities.includes(world);
+    const size = districts ? EPISODES.byDistricts : EPISODES.whole;
+    const warmup = warmupWithin(world, size.warmup);
+    const duration = Math.min(size.duration, window.end - window.begin - warmup);
     const seconds =
       request.rules === 'free' ? paceOf(at(signals, 0).plan).interval : CYCLE_SECONDS_A_DECISION;
     const decisions = (duration * signals.length) / seconds;
-    const districts = request.cities.includes(world);
-    const fewest = districts ? MIN_CITY_EPISODES : MIN_EPISODES;
-    const episodes = Math.ceil(Math.max(fewest / worlds.length, rows / (MAX_SAMPLE * decisions)));
+    const episodes = Math.ceil(
+      Math.max(size.fewest / worlds.length, rows / (MAX_SAMPLE * decisions)),
+    );
     const sample = Number((rows / episodes / decisions).toPrecision(2));
     return range(episodes).flatMap((episode) => {
       const seed = Math.floor(

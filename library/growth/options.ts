@@ -1,5 +1,5 @@
 import { range } from 'es-toolkit';
-import { GROWTH_HORIZONS } from '../../producers/growth-plan.ts';
+import { GROWTH_HORIZONS, ROUND_ROWS } from '../../producers/growth-plan.ts';
 import { VALIDATION_SEEDS } from '../../schemas/evaluations.ts';
 import { OBSERVABILITIES } from '../../src/signals/control/observability.ts';
 import {
@@ -38,7 +38,11 @@ export const growOptions = {
   rounds: integer(1, 1000)
     .default(3)
     .describe('rounds in all; raise it to go on with a finished run'),
-  rows: integer(20, 10_000_000).default(2000).describe('about how many rows a round adds'),
+  rows: integer(20, 10_000_000)
+    .optional()
+    .describe(
+      `about how many rows a round adds (default: ${ROUND_ROWS.least}, or by districts ${ROUND_ROWS.ofCitySignal} a signal if that is more)`,
+    ),
   from: text('<policy>')
     .default('pretrained')
     .describe(`what drives until a round beats it: ${POLICY_HELP}`),

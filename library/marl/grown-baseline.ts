@@ -33,6 +33,8 @@ export async function growBaseline(
     rows,
     seed,
     demands: [1],
+    // Its simulated seconds are set beside the learners', which are seconds of the whole network.
+    wholeNetwork: true,
     validationSeeds: [VALIDATION_SEEDS[0]],
     workers,
   });
