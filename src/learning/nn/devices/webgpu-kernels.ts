@@ -48,7 +48,7 @@ export function mendGpuKernels(backendName: string, run: RunShader, product: Gpu
   const kernels: Record<string, tf.KernelFunc> = {
     [tf.BatchMatMul]({ inputs, attrs }) {
       const { a, b } = inputs as Record<'a' | 'b', tf.TensorInfo>;
-      return product(a, b, attrs as unknown as tf.BatchMatMulAttrs);
+      return product(a, b, attrs);
     },
     [tf.Add](call) {
       const { a, b } = call.inputs as Record<'a' | 'b', tf.TensorInfo>;

@@ -200,8 +200,10 @@ export class GpuQueue {
   private write({ buffer }: Slot, values: Float32Array | Int32Array): void {
     this.counts.uploads++;
     const { byteOffset, byteLength } = values;
-    if (byteLength < LARGE_WRITE_BYTES)
-      return this.device.queue.writeBuffer(buffer, 0, values.buffer, byteOffset, byteLength);
+    if (byteLength < LARGE_WRITE_BYTES) {
+      this.device.queue.writeBuffer(buffer, 0, values.buffer, byteOffset, byteLength);
+      return;
+    }
     const copy = this.forWriting.take(byteLength);
     new Uint8Array(copy.getMappedRange()).set(
       new Uint8Array(values.buffer, byteOffset, byteLength),
