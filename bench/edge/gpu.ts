@@ -9,7 +9,10 @@ const QUERY = [
   '--format=csv,noheader,nounits',
 ];
 
-export interface GpuSample {
+/** By the clock, when the steps that count began and ended. */
+export type Span = readonly [from: number, until: number];
+
+interface GpuSample {
   /** By the clock. */
   readonly time: number;
   /** The percentage of the last moments in which a kernel ran. */

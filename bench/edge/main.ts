@@ -5,8 +5,8 @@ import { meanBy } from 'es-toolkit';
 import { formatTable } from '../../cli/text/table.ts';
 import { packagePath } from '../../src/base/paths.ts';
 import { runProgram } from '../../src/base/programs.ts';
-import { withGpuSamples } from './gpu.ts';
-import type { Span, Times, Timing } from './step.ts';
+import { type Span, withGpuSamples } from './gpu.ts';
+import type { Times, Timing } from './step.ts';
 
 const LARGE_BATCH = 256;
 

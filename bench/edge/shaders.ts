@@ -4,7 +4,7 @@ import { type Actions, type CalibratedSite, emptyQueues, QUEUES } from '../../sr
 import { fusedKernels } from '../../src/edge/tensor/fused/kernels.ts';
 import { joined } from '../../src/edge/tensor/kernels.ts';
 import { startDevice } from '../../src/learning/nn/devices/choice.ts';
-import type { Span } from './step.ts';
+import type { Span } from './gpu.ts';
 
 /** The host waits for the GPU after so many slots. */
 const SLOTS_A_READ = 10;

@@ -8,6 +8,7 @@ import { emptyQueues, type EngineChoice } from '../../src/edge/engine.ts';
 import { openEngine } from '../../src/edge/engines.ts';
 import { openSite } from '../../src/edge/open-site.ts';
 import { parametersOf } from '../../src/edge/parameters.ts';
+import type { Span } from './gpu.ts';
 import type { ShaderTiming } from './shaders.ts';
 
 /**
@@ -16,9 +17,6 @@ import type { ShaderTiming } from './shaders.ts';
  * A GPU only queues its drawing, so `step` waits for that too.
  */
 export type Times = Readonly<Record<'step' | 'ahead' | 'check', number>>;
-
-/** By the clock, when the steps that count began and ended. */
-export type Span = readonly [from: number, until: number];
 
 export interface Timing extends Times {
   readonly span: Span;

@@ -58,7 +58,7 @@ export function plainKernels(site: CalibratedSite, batch: number): Kernels {
   };
 
   return {
-    tensors: pieces as unknown as tf.TensorContainer,
+    tensors: pieces,
     stage(slot) {
       const routes = routesOf(site, weights, slot.geometry);
       const staged = pieces.map((piece) => tf.tidy(() => stage(site, partOf(slot, piece))));
