@@ -14,11 +14,14 @@ function lengthOf(list: unknown): number | undefined {
 
 /** Clips a row into `values`, and gives the index of the first entry that is no finite number, or −1. */
 function copyRow(row: ArrayLike<unknown>, values: Float32Array, isSigned: boolean): number {
-  for (let index = 0; index < values.length; index++) {
+  const { length } = values;
+  for (let index = 0; index < length; index++) {
     const value = row[index];
-    if (typeof value !== 'number' || !Number.isFinite(value)) return index;
+    if (typeof value !== 'number') return index;
     const unit = isSigned ? (value + 1) / 2 : value;
-    values[index] = unit < SMALLEST ? 0 : unit > 1 ? 1 : unit;
+    if (unit >= SMALLEST && unit <= 1) values[index] = unit;
+    else if (Number.isFinite(unit)) values[index] = unit > 1 ? 1 : 0;
+    else return index;
   }
   return -1;
 }
