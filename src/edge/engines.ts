@@ -8,7 +8,7 @@ import type { Site } from './site.ts';
 /** Indices are int32. */
 const LARGEST_TENSOR_BYTES = (2 ** 31 - 1) * Float32Array.BYTES_PER_ELEMENT;
 
-/** On a CPU the loops win at every size, so `auto` never takes tensors there. It does not guess for a GPU. */
+/** On a CPU tensors at best draw level with the loops, so `auto` never takes them there. It does not guess for a GPU. */
 async function deviceFor(choice: EngineChoice): Promise<Device | undefined> {
   if (choice === 'auto' || choice === 'loops') return undefined;
   return (await import('../learning/nn/devices/choice.ts')).startDevice(choice);
