@@ -1,8 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { freePort } from '../infra/kafka/broker.ts';
 import { sha256 } from '../src/base/hash.ts';
+import { obtainVersion } from '../src/sumo/simulator/releases.ts';
 import { refusal, runJson } from '../testing/cli.ts';
 import { processes } from '../testing/processes.ts';
 import { collect, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
@@ -64,6 +65,16 @@ describe.runIf(hasKafka)('workers', () => {
     expect(local.contents.decisions[0].district).toBe('centre');
     const again = await runJson([...flags, '--out', 'again'], { cwd: local.cwd });
     expect(again.rounds).toMatchObject([{ tag: 'round-1', rows: local.contents.decisions.length }]);
+  });
+
+  test('run a job with the release of SUMO that it names, and not with their own', async () => {
+    const { program } = await obtainVersion('1.15.0', { notify: () => undefined });
+    const env = { SUMO_HOME: dirname(dirname(program)) };
+    const { cwd, on, worker } = setting();
+    worker();
+    await runJson([...generation(1, 20), ...on, '--distribute'], { cwd, env });
+    expect((await contents(cwd)).episodes).toMatchObject([{ sumo_version: '1.15.0' }]);
+    expect(await runJson(['verify', 'd'], { cwd })).toMatchObject({ mismatched: 0 });
   });
 
   test('with disks of their own give the rows and blobs of a local run, also for a model', async () => {

@@ -23,7 +23,14 @@ export async function growBaseline(
   out: string,
   { workers, seed, grownRows: rows, overwrite }: CompareValues,
 ): Promise<{ folder: string; simulatedSeconds: number }> {
-  const dataset = `grown-${contentId([world.hash, world.signals, seed, rows]).slice(0, 8)}`;
+  const settingsId = contentId([
+    world.hash,
+    world.toolchain.sumoVersion,
+    world.signals,
+    seed,
+    rows,
+  ]);
+  const dataset = `grown-${settingsId.slice(0, 8)}`;
   const options = z.object(growOptions).parse({
     scenarios: [world.scenario.name],
     dataset,
