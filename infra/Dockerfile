@@ -1,18 +1,19 @@
 # Build from the repository's root: docker build -f infra/Dockerfile -t greenfork .
 FROM node:22-bookworm-slim AS base
 # SUMO's wheel is linked to the first line of libraries. With the second, WebGPU reaches the NVIDIA
-# driver that `docker run --gpus all` brings.
+# driver that `docker run --gpus all` brings. With the third, a worker can install the release of
+# SUMO that a job names, and build its helper.
 RUN apt-get update \
   && apt-get install -y --no-install-recommends \
     libgl1 libx11-6 libxext6 libxrender1 libatomic1 libexpat1 \
     libvulkan1 libegl1 \
+    python3-pip g++ \
   && rm -rf /var/lib/apt/lists/*
 ENV GREENFORK_CACHE=/var/cache/greenfork
 # The driver's Vulkan part comes with `graphics`.
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics
 
-# Set-up installs pip and a compiler, fetches SUMO, and builds its helper and the native device.
-# Those three lie in the cache, and the tools stay behind.
+# Set-up fetches SUMO, and builds its helper and the native device. All three lie in the cache.
 FROM base AS build
 WORKDIR /opt/greenfork
 COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
