@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { at, mean } from '../../src/base/collections.ts';
 import { CARD_FILES, readCardFile, writeCardFile } from '../../src/base/run-folder.ts';
+import { deviationOf } from '../../src/base/statistics.ts';
 
 export const PLOT_FILE = 'growth.svg';
 export const GROWTH_FORMAT = 1;
@@ -14,6 +15,8 @@ const policyScore = z.object({
   /** In seconds: the mean over the seeds, and over several scenarios the geometric mean of those. */
   delay: z.number(),
   scenarios: z.array(z.object({ scenario: z.string(), delay: z.number(), worst: z.number() })),
+  /** The delay on each seed, where a scenario is a city. */
+  bySeed: z.array(z.number()).optional(),
 });
 export type PolicyScore = z.infer<typeof policyScore>;
 
@@ -39,14 +42,24 @@ const growth = z.object({
 });
 export type Growth = z.infer<typeof growth>;
 
-export function overallDelay(scenarios: PolicyScore['scenarios']): number {
+export function overallDelay(scenarios: readonly { delay: number }[]): number {
   if (scenarios.length === 1) return at(scenarios, 0).delay;
   return Math.exp(mean(scenarios.map(({ delay }) => Math.log(Math.max(delay, 0.01)))));
 }
 
+/**
+ * A lock on one seed moves a city's mean delay by more than a round gains. So there a gain counts only
+ * beyond its standard error, or the luckiest round would take over.
+ */
+function beats(entry: PolicyScore, best: PolicyScore): boolean {
+  const gains = entry.bySeed?.map((delay, seed) => (best.bySeed?.[seed] ?? NaN) - delay) ?? [];
+  const noise = gains.length > 1 ? deviationOf(gains) / Math.sqrt(gains.length) : 0;
+  return entry.delay < best.delay - noise;
+}
+
 /** A later one has to be better to take an earlier one's place. */
 export function bestOf<Entry extends PolicyScore>(entries: readonly Entry[]): Entry {
-  return entries.reduce((best, entry) => (entry.delay < best.delay ? entry : best));
+  return entries.reduce((best, entry) => (beats(entry, best) ? entry : best));
 }
 
 /** A round against the best policy before it. */
@@ -55,8 +68,10 @@ export function comparedWithBest(
   round: Round,
 ): string {
   const best = bestOf([start, ...rounds.slice(0, rounds.indexOf(round))]);
-  if (round.delay < best.delay) return 'best so far';
+  if (beats(round, best)) return 'best so far';
   const name = 'round' in best ? `round ${String(best.round)}` : best.policy;
+  if (round.delay < best.delay)
+    return `${(best.delay - round.delay).toFixed(2)} s better than ${name}, which may be luck`;
   return round.delay === best.delay
     ? `same as ${name}`
     : `${(round.delay - best.delay).toFixed(2)} s worse than ${name}`;

@@ -18,19 +18,23 @@ import { bestOf, type Growth, overallDelay, type PolicyScore, type Round } from 
 import { citiesOf, type GrowthContext } from './settings.ts';
 
 /** Runs a policy on the validation seeds. */
-export async function validatePolicy(
-  { workspace, worlds, settings }: GrowthContext,
-  policy: string,
-): Promise<PolicyScore> {
+export async function validatePolicy(context: GrowthContext, policy: string): Promise<PolicyScore> {
+  const { workspace, worlds, settings } = context;
   const { rules, validationSeeds: seeds, workers } = settings;
   const trials = worlds.flatMap((world) =>
     seeds.map((seed) => ({ world, policy, rules, seed, resample: false })),
   );
-  const scenarios = summariesOf(await runTrials(workspace, trials, { workers })).map(
-    ({ scenario, delay, worst }) => ({ scenario, delay: delay.mean, worst: worst.delay }),
-  );
+  const runs = await runTrials(workspace, trials, { workers });
+  const scenarios = summariesOf(runs).map(({ scenario, delay, worst }) => ({
+    scenario,
+    delay: delay.mean,
+    worst: worst.delay,
+  }));
   const { id } = await workspace.policies.named(policy, rules);
-  return { policy, id, delay: overallDelay(scenarios), scenarios };
+  const score = { policy, id, delay: overallDelay(scenarios), scenarios };
+  if (citiesOf(context).length === 0) return score;
+  const bySeed = seeds.map((seed) => overallDelay(runs.filter((run) => run.seed === seed)));
+  return { ...score, bySeed };
 }
 
 /**
