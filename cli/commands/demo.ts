@@ -58,7 +58,10 @@ const demo = verb('demo', demoOptions, async (options, report) => {
   const { validation } = await train({ datasets: pinned, ...training, ...report.nested });
 
   const sftModel = join(model, 'sft');
-  const policy = [model, sftModel, 'fixed', 'greedy', 'random'];
+  // After SFT alone a model answers at random. That locks a city, and a locked city is slow to run.
+  const policy = districts
+    ? [model, 'fixed', 'greedy']
+    : [model, sftModel, 'fixed', 'greedy', 'random'];
   const evaluation = { policy, seeds, workers, rules, backend, ...store };
   announce(
     '3/3  Run it in closed loop, beside the baselines',
