@@ -62,7 +62,7 @@ async function meter({ routes, additional = '', settings }: Case) {
 }
 
 const car = (edges: string, attributes = '', children = '') =>
-  `<vehicle id="${edges.replaceAll(' ', '-')}" depart="0" ${attributes}><route edges="${edges}"/>${children}</vehicle>`;
+  `<vehicle id="${edges.replaceAll(' ', '-')}" depart="0" departSpeed="5" ${attributes}><route edges="${edges}"/>${children}</vehicle>`;
 
 const loop = car('far in inner up back inner out');
 const parker = car(
@@ -90,7 +90,7 @@ test.for(Object.entries({ parks: parker, 'makes a planned stop': bus }))(
   async ([, routes]) => {
     const { red, passed, waiting, roads } = await meter({ routes });
     expect(red).toMatchObject({ queue: 0, passed: 0, seen: 0 });
-    expect(waiting).toBeLessThanOrEqual(1);
+    expect(waiting).toBe(0);
     expect(passed).toBe(2);
     expect(roads).toEqual(['in', 'inner']);
   },
