@@ -27,11 +27,14 @@ export const grow = storeVerb(
   async (options, workspace): Promise<GrowResult> => {
     const { dataset, out, rewardSql } = options;
     const { report } = workspace;
-    const settings = await growthSettings(options);
+    const given = await growthSettings(options);
     const feed = await openForEpisodes(workspace, options);
     if (rewardSql !== undefined)
       await checkedExpression(await feed.dataset.at(), '--reward-sql', rewardSql, gainsSql);
-    await workspace.policies.named(options.from, options.rules);
+    const first = await workspace.policies.named(options.from, options.rules);
+    // A model that was trained for one network's signals fits none of its districts.
+    const settings =
+      first.checkFit && !options.districts ? { ...given, wholeNetwork: true } : given;
     const worlds = await loadScenariosToLabel(options.scenarios, options, report);
 
     const context = { workspace, worlds, settings };

@@ -1,8 +1,15 @@
-import { sumBy } from 'es-toolkit';
-import { type EpisodeJob, labelledAs } from '../../producers/signal-jobs.ts';
+import { pick, sumBy } from 'es-toolkit';
+import {
+  type EpisodeJob,
+  episodeId,
+  labelledAs,
+  type LabelRequest,
+} from '../../producers/signal-jobs.ts';
 import { StoredWorlds } from '../../producers/stored-world.ts';
-import { episodeSettings } from '../../schemas/signals.ts';
+import { type EpisodeSettings, episodeSettings } from '../../schemas/signals.ts';
 import { GreenforkError, refuse } from '../../src/base/errors.ts';
+import { contentId } from '../../src/base/hash.ts';
+import type { World } from '../../src/signals/episode/world.ts';
 import type { Policy } from '../../src/signals/control/policy.ts';
 import { labelOf } from '../../src/store/union.ts';
 import { addEpisodes } from '../generation/episodes.ts';
@@ -15,6 +22,24 @@ import { summarise, type VersionSummary } from './summary.ts';
 
 export interface RelabelResult extends VersionSummary, EpisodeCounts {
   readonly from: VersionSummary;
+}
+
+/** A district with other labels is no longer part of the episode that it was cut from. */
+function relabelled(world: World, settings: EpisodeSettings, request: LabelRequest): EpisodeJob {
+  const job = labelledAs(world, settings, request);
+  const { city } = settings;
+  if (city === null || job.id === episodeId(settings)) return job;
+  const labels = pick(request, [
+    'continuationId',
+    'horizons',
+    'replicates',
+    'sample',
+    'focus',
+    'shareBeyond',
+    'snapshots',
+  ]);
+  const episode = contentId([city.episode, labels]);
+  return labelledAs(world, { ...settings, city: { ...city, episode } }, request);
 }
 
 /** Replays a version's episodes into another dataset. What no option changes stays as it was. */
@@ -62,7 +87,7 @@ export const relabelDataset = storeVerb(
       used.add(continuation).add(await policies.withId(episode.policy, rules, store.readBlob));
       const world = await worlds.load(toolchain, episode, store.readBlob);
       const request = { ...options, continuationId: continuation.id };
-      const job = labelledAs(world, episodeSettings.parse(episode), request);
+      const job = relabelled(world, episodeSettings.parse(episode), request);
       jobs.set(job.id, { ...job, actions });
     }
     const plan = {

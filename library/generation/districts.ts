@@ -1,6 +1,6 @@
 import type { EpisodeJob } from '../../producers/signal-jobs.ts';
 import { finishedCities } from '../../producers/stored-episode.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
+import { GreenforkError, refuse } from '../../src/base/errors.ts';
 import { type CutJob, runOnWorkers } from '../workers/jobs.ts';
 import type { Workspace } from '../workspace.ts';
 import type { EpisodePlan } from './plan.ts';
@@ -14,10 +14,14 @@ const CITIES_AT_A_TIME = 16;
  */
 export async function* episodeBatches(
   workspace: Workspace,
-  { feed, episodes, names }: EpisodePlan,
+  { feed, episodes, names, policies }: EpisodePlan,
   workers: number,
 ): AsyncGenerator<EpisodeJob[]> {
   const cities = episodes.filter(({ byDistricts }) => byDistricts);
+  if (cities.length > 0 && policies.some((policy) => policy.checkFit !== undefined))
+    refuse(
+      'A multi-agent model needs all of its signals, so it cannot drive a district. Leave out --districts.',
+    );
   const done = cities.length > 0 ? await finishedCities(await feed.dataset.at()) : new Set();
   const left = cities.filter(({ id }) => !done.has(id));
   if (left.length < cities.length)

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readEpisodes } from '../../producers/stored-episode.ts';
 import { StoredWorlds } from '../../producers/stored-world.ts';
 import { mean } from '../../src/base/collections.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
+import { GreenforkError, refuse } from '../../src/base/errors.ts';
 import { UNDER_RULES } from '../../src/signals/control/labels.ts';
 import type { World } from '../../src/signals/episode/world.ts';
 import { conditionOf, rulesIn } from '../../src/signals/models/row-choice.ts';
@@ -46,8 +46,12 @@ async function worldsOf(
     version,
     `SELECT min(id) AS id FROM episodes
      JOIN (SELECT episode_id AS id, count(*) AS size FROM decisions WHERE ${UNDER_RULES.cycle} AND ${where} GROUP BY ALL) USING (id)
-     GROUP BY scenario_hash, plans_hash ORDER BY sum(size) DESC, 1`,
+     WHERE district IS NULL GROUP BY scenario_hash, plans_hash ORDER BY sum(size) DESC, 1`,
   );
+  if (rows.length === 0)
+    refuse(
+      `${version.name} holds no whole scenario for the leaders to run on. Name one with --scenario.`,
+    );
   if (rows.length > MOST_WORLDS)
     report.notify(
       `The leaders will run on the ${MOST_WORLDS} of ${rows.length} scenarios with the most rows. --scenario names others.`,

@@ -64,7 +64,7 @@ export interface Policy {
   /** Set if it needs more of the network, or of its past, than an observation holds. */
   readonly tracker?: Tracker;
   /** Throws, before anything is simulated, if it cannot run these signals. */
-  checkFit?(signals: readonly Controllable[], scenario: string): void;
+  readonly checkFit?: ((signals: readonly Controllable[], scenario: string) => void) | undefined;
   /** How unsure it is of its choice, from 0 to 1, if it can tell. */
   uncertainty?(observation: Observation): number;
   decide(situation: Situation): Choice | Promise<Choice>;

@@ -125,7 +125,8 @@ describe('a street that is blocked after its last signal', () => {
 test('buses keep their stops, people their walks, and scaled traffic is not scaled again', async () => {
   const routes = `<routes><vType id="coach" vClass="bus"/>
     <trip id="bus" type="coach" line="7" depart="0" from="west-A" to="bend-east">
-      <stop lane="west-A_1" endPos="100" duration="20"/><stop busStop="market" until="300"/></trip>
+      <stop lane="west-A_1" endPos="100" duration="20"/>
+      <stop lane="far-C_1" startPos="10" endPos="30" speed="5"/><stop busStop="market" until="300"/></trip>
     <person id="walker" depart="0"><walk edges="C-sC nC-C" departPos="0"/></person>
     ${FLOWS}</routes>`;
   const folder = scenarioWith({
@@ -142,6 +143,12 @@ test('buses keep their stops, people their walks, and scaled traffic is not scal
     (v) => v.attributes.type === 'coach',
   )!;
   const stops = bus.children.filter(({ name }) => name === 'stop').map((stop) => stop.attributes);
+  expect(stops.shift()).toEqual({
+    lane: 'far-C_1',
+    startPos: '10.0000',
+    endPos: '30.0000',
+    speed: '5.0000',
+  });
   expect(stops).toEqual([{ busStop: 'market', duration: expect.any(String) }]);
   expect(Number(bus.attributes.depart) + Number(stops[0]!.duration)).toBeGreaterThan(270);
   expect(Number(bus.attributes.depart) + Number(stops[0]!.duration)).toBeLessThan(300);

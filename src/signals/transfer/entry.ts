@@ -42,6 +42,7 @@ export const METADATA_COLUMNS = {
   policy: 'policy',
   continuation: 'continuation',
   exact: 'exact',
+  district: 'district',
 } as const satisfies Record<string, keyof DecisionRow>;
 
 const SIMULATED_METADATA = Object.entries(METADATA_COLUMNS)

@@ -45,7 +45,7 @@ function workflowPolicy(workflow: Workflow, consulted?: Policy): Policy {
     branches: consulted?.branches,
     id: WORKFLOW_ID_PREFIX + sha256(index),
     blobs: () => [index, ...(consulted?.blobs?.() ?? [])],
-    checkFit: (signals, scenario) => consulted?.checkFit?.(signals, scenario),
+    checkFit: consulted?.checkFit,
     close: consulted?.close,
     async decide(situation) {
       const { observation } = situation;

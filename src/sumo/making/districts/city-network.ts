@@ -93,17 +93,31 @@ export function readCityNetwork(file: ScenarioFile): CityNetwork {
   return { root: { ...root, children: general }, roads, roadsAt, partsOf, signalAt };
 }
 
+function isOpenTo(vehicleClass: string, road: Road, index: string | undefined): boolean {
+  const { allow = 'all', disallow = '' } = at(lanesOf(road.element), Number(index)).attributes;
+  const names = (list: string): boolean =>
+    list.split(' ').some((name) => name === 'all' || name === vehicleClass);
+  return vehicleClass === 'ignoring' || (names(allow) && !names(disallow));
+}
+
 /**
  * The indices of the lanes of a way's first road from which it can be driven with the fewest changes
  * of lane. Drivers make for those early, so a queue may fill one lane of a wide road.
  */
-export function lanesFor({ partsOf }: CityNetwork, way: readonly Road[]): number[] {
+export function lanesFor(
+  { partsOf }: CityNetwork,
+  way: readonly Road[],
+  vehicleClass: string,
+): number[] {
   let onward: number[] = [];
   for (let index = way.length - 2; index >= 0; index--) {
     const road = at(way, index);
+    const next = at(way, index + 1);
     const links = (partsOf.get(road.to) ?? [])
       .map(({ attributes }) => attributes)
-      .filter(({ from, to }) => from === road.id && to === at(way, index + 1).id);
+      .filter(({ from, to }) => from === road.id && to === next.id)
+      .filter(({ fromLane }) => isOpenTo(vehicleClass, road, fromLane))
+      .filter(({ toLane }) => isOpenTo(vehicleClass, next, toLane));
     const direct = links.filter(({ toLane }) => onward.includes(Number(toLane)));
     onward = uniq((direct.length > 0 ? direct : links).map(({ fromLane }) => Number(fromLane)));
   }

@@ -9,7 +9,7 @@ import { fittingsOn, readFittings } from './fittings.ts';
 import { gatesFor, signOf, stubOf } from './gates.ts';
 import { type Extent, groupSignals } from './grouping.ts';
 import { type Journey, journeysIn } from './journeys.ts';
-import { departureOf, travellersOf, visitsTo } from './visits.ts';
+import { departureOf, startOf, travellersOf, visitsTo } from './visits.ts';
 
 /** A run of a whole city. */
 export interface CityRun {
@@ -49,8 +49,7 @@ export function cutDistricts(city: Scenario, { routes, span, programs }: CityRun
   const networkFiles = city.files.filter(({ option }) => option === 'net-file');
   const network = readCityNetwork(at(networkFiles, 0));
   const fittings = readFittings(city);
-  const types = new Set(fittings.types.map(({ attributes }) => attributes.id ?? ''));
-  const journeys = journeysIn(routes, network);
+  const journeys = journeysIn(routes, network, fittings.classes);
   const usersOf = journeysByRoad(journeys);
   const options = [
     ...fittings.options,
@@ -58,10 +57,13 @@ export function cutDistricts(city: Scenario, { routes, span, programs }: CityRun
     { name: 'end', value: String(span.end) },
   ];
 
-  const districtOf = ({ signals, junctions, approaches }: Extent): District => {
+  const districtOf = ({ signals, junctions, approaches }: Extent): District[] => {
     const roads = roadsAround(network, junctions);
     const visitors = new Set([...roads].flatMap((road) => usersOf.get(road) ?? []));
     const visits = visitsTo(network, visitors, junctions, roads);
+    const starts = visits.filter(({ journey }) => !journey.isWalk).map(startOf);
+    if (!starts.some((time) => span.begin <= time && time < span.end)) return [];
+
     const gates = gatesFor(visits.flatMap(departureOf));
     const additions = [
       ...signals.flatMap((id) => programs.get(id) ?? []),
@@ -72,7 +74,7 @@ export function cutDistricts(city: Scenario, { routes, span, programs }: CityRun
       ...fittingsOn(fittings, new Set([...roads].map(({ id }) => id))),
       ...gates.filter(({ closures }) => closures.length > 0).map(signOf),
     ];
-    const travellers = travellersOf(visits, new Set(gates.map(({ id }) => id)), types);
+    const travellers = travellersOf(visits, new Set(gates.map(({ id }) => id)));
     const files = [
       fileOf(
         'net-file',
@@ -83,9 +85,9 @@ export function cutDistricts(city: Scenario, { routes, span, programs }: CityRun
       fileOf('additional-files', 'district.add.xml', xmlFile('additional', additional)),
     ];
     const name = at(signals, 0) + (signals.length > 1 ? `+${signals.length - 1}` : '');
-    return { name, signals, approaches, scenario: { name: city.name, options, files } };
+    return [{ name, signals, approaches, scenario: { name: city.name, options, files } }];
   };
   return groupSignals(network, journeys, [...programs.keys()], span.end)
     .filter(({ approaches }) => approaches > 0)
-    .map(districtOf);
+    .flatMap(districtOf);
 }

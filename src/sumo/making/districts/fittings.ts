@@ -2,6 +2,7 @@ import { parseScenarioFile } from '../../scenario/scenario-file.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { withAttributes, type XmlElement } from '../../scenario/xml.ts';
 import { edgeOfLane } from './city-network.ts';
+import type { Classes } from './journeys.ts';
 
 const STOPPING_PLACE = /^(busStop|trainStop|containerStop|chargingStation|parkingArea)$/;
 
@@ -9,9 +10,16 @@ const STOPPING_PLACE = /^(busStop|trainStop|containerStop|chargingStation|parkin
 const SETTLED_OPTIONS =
   /^(begin|end|scale|random-depart-offset|max-num-vehicles|junction-taz)|^(load-state|weights?|astar)[.-]|device\./;
 
+const BUILT_IN_CLASSES: Classes = new Map([
+  ['DEFAULT_BIKETYPE', 'bicycle'],
+  ['DEFAULT_TAXITYPE', 'taxi'],
+  ['DEFAULT_RAILTYPE', 'rail'],
+]);
+
 /** What a district needs of a city's route files and additional files. */
 export interface Fittings {
   readonly types: readonly XmlElement[];
+  readonly classes: Classes;
   /** Stopping places and speed signs. */
   readonly onLanes: readonly XmlElement[];
   readonly options: Scenario['options'];
@@ -36,8 +44,13 @@ export function readFittings({ files, options }: Scenario): Fittings {
   const all = files
     .filter(({ option }) => option === 'route-files' || option === 'additional-files')
     .flatMap((file) => fittingsIn(parseScenarioFile(file, (child) => !isTraffic(child))));
+  const types = all.filter(({ name }) => name === 'vType').map(settledType);
+  const classes = types.map(
+    ({ attributes: { id = '', vClass = 'passenger' } }) => [id, vClass] as const,
+  );
   return {
-    types: all.filter(({ name }) => name === 'vType').map(settledType),
+    types,
+    classes: new Map([...BUILT_IN_CLASSES, ...classes]),
     onLanes: all.filter(({ name }) => name !== 'vType'),
     options: options.filter(({ name }) => !SETTLED_OPTIONS.test(name)),
   };

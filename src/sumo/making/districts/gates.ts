@@ -49,11 +49,15 @@ export interface Gate extends Exit {
 }
 
 /** The exit that a vehicle takes, given its route from the district's last road on. */
-export function exitFor(network: CityNetwork, route: readonly Road[]): Exit | undefined {
+export function exitFor(
+  network: CityNetwork,
+  route: readonly Road[],
+  vehicleClass: string,
+): Exit | undefined {
   let metres = 0;
   const ahead = takeWhile(route.slice(1), ({ length }) => (metres += length) - length < LOOK_AHEAD);
   const road = at(route, 0);
-  const lanes = lanesFor(network, [road, ...ahead]);
+  const lanes = lanesFor(network, [road, ...ahead], vehicleClass);
   if (lanes.length === 0) return undefined;
   return { id: `${road.id}~${at(ahead, 0).id}~${lanes.join('+')}`, road, lanes };
 }

@@ -8,6 +8,9 @@ export interface Journey {
   /** The `<vehicle>` or `<person>` of SUMO's route output. */
   readonly traveller: XmlElement;
   readonly isWalk: boolean;
+  /** Its `vType`, unless that is the default, and SUMO's class of that. */
+  readonly type: string | undefined;
+  readonly vehicleClass: string;
   readonly roads: readonly Road[];
   /**
    * In seconds: when it set out, and then when it left each road. `Infinity` where the run ended
@@ -28,26 +31,40 @@ export function timeOrNever(text: string | undefined): number {
   return time < 0 ? Infinity : time;
 }
 
-function journeyOf(network: CityNetwork, traveller: XmlElement, way: XmlElement): Journey[] {
+/** By id, the class of each vehicle type. */
+export type Classes = ReadonlyMap<string, string>;
+
+function journeyOf(
+  network: CityNetwork,
+  classes: Classes,
+  traveller: XmlElement,
+  way: XmlElement,
+): Journey[] {
   const isWalk = way.name === 'walk';
+  const { id = '', depart, arrival } = traveller.attributes;
   const { edges = '', exitTimes = '', started } = way.attributes;
-  const start = timeOrNever(isWalk ? started : traveller.attributes.depart);
+  const start = timeOrNever(isWalk ? started : depart);
   const exits = exitTimes.split(' ').filter(Boolean).map(timeOrNever);
   // One that set out from the middle of its route has no times for the roads before.
   const ids = edges.split(' ').slice(-exits.length);
-  const roads = ids.flatMap((id) => network.roads.get(id) ?? []);
-  const isWhole = roads.length > 0 && roads.length === exits.length;
-  return isWhole && start < Infinity
-    ? [{ traveller, isWalk, roads, times: [start, ...exits] }]
-    : [];
+  const planned = ids.flatMap((edge) => network.roads.get(edge) ?? []);
+  // One that has arrived may have ended, or been taken out, before the end of its route.
+  const taken = arrival === undefined ? exits : exits.filter((time) => time < Infinity);
+  if (start === Infinity || taken.length === 0 || planned.length !== exits.length) return [];
+
+  // A vehicle that has changed a value of its type has a copy of it, named TYPE@VEHICLE.
+  const type = traveller.attributes.type?.replace(`@${id}`, '');
+  const vehicleClass = classes.get(type ?? '') ?? 'passenger';
+  const roads = planned.slice(0, taken.length);
+  return [{ traveller, isWalk, type, vehicleClass, roads, times: [start, ...taken] }];
 }
 
 /** Reads SUMO's route output, with exit times. */
-export function journeysIn(output: XmlElement, network: CityNetwork): Journey[] {
+export function journeysIn(output: XmlElement, network: CityNetwork, classes: Classes): Journey[] {
   return output.children.flatMap((traveller) =>
     traveller.children
       .filter(({ name }) => name === (traveller.name === 'vehicle' ? 'route' : 'walk'))
-      .flatMap((way) => journeyOf(network, traveller, way)),
+      .flatMap((way) => journeyOf(network, classes, traveller, way)),
   );
 }
 

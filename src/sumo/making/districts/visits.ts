@@ -17,6 +17,7 @@ const STOP_PLACE = [
   'startPos',
   'endPos',
   'friendlyPos',
+  'speed',
   'parking',
   'busStop',
   'trainStop',
@@ -51,13 +52,20 @@ export function visitsTo(
   const visits: Visit[] = [];
   for (const journey of journeys) {
     const reached = roadsReached(journey);
-    const goesOn = (index: number): boolean =>
-      index + 1 < journey.roads.length && junctions.has(junctionBetween(journey, index));
+    const goesOn = (index: number): boolean => {
+      const next = journey.roads[index + 1];
+      if (!next) return false;
+      const junction = junctionBetween(journey, index);
+      // A vehicle may jump to a road that is somewhere else.
+      return junctions.has(junction) && (journey.isWalk || next.from === junction);
+    };
     for (let first = 0; first < reached; first++) {
       if (!roads.has(at(journey.roads, first))) continue;
       let last = first;
       while (goesOn(last)) last++;
-      const exit = journey.isWalk ? undefined : exitFor(network, journey.roads.slice(last));
+      const exit = journey.isWalk
+        ? undefined
+        : exitFor(network, journey.roads.slice(last), journey.vehicleClass);
       // A walk along one sidewalk is in nobody's way.
       if (last > first || !journey.isWalk) visits.push({ journey, first, last, exit });
       first = last;
@@ -66,7 +74,7 @@ export function visitsTo(
   return visits.sort((one, other) => startOf(one) - startOf(other));
 }
 
-function startOf({ journey, first }: Visit): number {
+export function startOf({ journey, first }: Visit): number {
   return at(journey.times, first) + (first > 0 && !journey.isWalk ? JUNCTION_SECONDS : 0);
 }
 
@@ -90,7 +98,8 @@ export function departureOf({ journey, last, exit }: Visit): Departure[] {
 /** A stop lasts as long as it did in the city, whatever timetable or passenger it waited for there. */
 function stopAsMade({ attributes }: XmlElement): XmlElement {
   const seconds = timeOrNever(attributes.ended) - timeOrNever(attributes.started);
-  const duration = Math.min(seconds, ENDLESS_STOP);
+  // One with a speed is a waypoint, where the vehicle only slows down.
+  const duration = attributes.speed === undefined ? Math.min(seconds, ENDLESS_STOP) : undefined;
   return element('stop', { ...pick(attributes, STOP_PLACE), duration });
 }
 
@@ -133,19 +142,11 @@ function personOf(visit: Visit, id: string): XmlElement {
 }
 
 /** The vehicles and persons of a district's route file. `gates` are ids. */
-export function travellersOf(
-  visits: readonly Visit[],
-  gates: ReadonlySet<string>,
-  types: ReadonlySet<string>,
-): XmlElement[] {
+export function travellersOf(visits: readonly Visit[], gates: ReadonlySet<string>): XmlElement[] {
   return visits.map((visit, index) => {
-    const { id = '', type = '' } = visit.journey.traveller.attributes;
+    const { traveller, isWalk, type } = visit.journey;
     // A traveller may come more than once.
-    const ownId = `${id}~${index}`;
-    const made = visit.journey.isWalk ? personOf(visit, ownId) : vehicleOf(visit, ownId, gates);
-    // A vehicle that has changed a value of its type has a copy of it, named TYPE@VEHICLE.
-    const original = type.replace(`@${id}`, '');
-    const isKnown = types.has(original) || original.startsWith('DEFAULT_');
-    return withAttributes(made, { type: isKnown ? original : undefined });
+    const id = `${traveller.attributes.id ?? ''}~${index}`;
+    return withAttributes(isWalk ? personOf(visit, id) : vehicleOf(visit, id, gates), { type });
   });
 }

@@ -5,6 +5,7 @@
 #include <libsumo/TrafficLight.h>
 #include <libsumo/Vehicle.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,16 +27,14 @@ class Approaches {
   // Writes the items of a list.
   void write(json::Writer& out, const std::vector<int>& signals) {
     if (signals.empty()) return;
-    for (auto& own : links) {
-      for (Link& link : own) link.vehicles = 0;
-    }
+    vehiclesNear.clear();
     std::vector<bool> isObserved(links.size());
     for (const int signal : signals) isObserved.at(signal) = true;
     std::vector<Seen> seen;
     for (const TrackedVehicle& vehicle : meter.vehicles) {
       if (!vehicle.isNear) continue;
       const auto& [next, second] = vehicle.ahead;
-      links[next.signal].at(next.link).vehicles++;
+      vehiclesNear[{next.signal, next.link}]++;
       // The metre to spare is for rounding. The exact distance decides.
       const bool mayBeUpstream = second.signal >= 0 && isObserved[second.signal] &&
                                  vehicle.distanceTo(second) <= meter.settings.range + 1;
@@ -58,7 +57,6 @@ class Approaches {
   struct Link {
     std::string exit;
     std::vector<std::string> inside;  // its lanes within the junction
-    int vehicles = 0;                 // near it, at the latest reading
   };
 
   struct Seen {
@@ -69,6 +67,8 @@ class Approaches {
   const Meter& meter;
   const long long stepMs;
   std::vector<std::vector<Link>> links;  // by signal
+  // By signal and link, at the latest reading. The trains at a level crossing have the link -1.
+  std::map<std::pair<int, int>, int> vehiclesNear;
 
   // A turn that has a place to wait within the junction goes on from there in a second lane.
   static std::vector<std::string> lanesWithin(const std::string& first) {
@@ -89,14 +89,14 @@ class Approaches {
              ",\"speed\":", json::Fixed{vehicle.speed, 1});
   }
 
-  void writeApproaching(json::Writer& out, const Seen& seen) const {
+  void writeApproaching(json::Writer& out, const Seen& seen) {
     const auto& [next, second] = seen.ahead;
     startVehicle(out, seen.vehicle, next);
     out.add(",\"lane\":", json::Text{seen.vehicle.lane},
             ",\"halted\":", seen.vehicle.speed < meter.settings.haltingSpeed,
             ",\"waitedMs\":", seen.vehicle.haltedSteps * stepMs);
     if (leadsToNeighbour(seen.ahead)) {
-      out.add(",\"onward\":{\"vehicles\":", links[second.signal].at(second.link).vehicles,
+      out.add(",\"onward\":{\"vehicles\":", vehiclesNear[{second.signal, second.link}],
               ",\"isGreen\":", second.isGreen, "}");
     }
     out.add("}");
