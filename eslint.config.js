@@ -22,7 +22,7 @@ const mayImport = {
   'src/sumo/simulator': sumo,
   'src/sumo/making': sumo,
   'src/signals/control': [],
-  'src/signals/episode': episodes,
+  'src/signals/episode': [...episodes, 'src/sumo/making/districts'],
   'src/signals/models': models,
   'src/signals/transfer': ['src/log', ...models],
   'src/marl': [...episodes, ...learning],

@@ -10,7 +10,7 @@ import { eventually } from './kafka.ts';
 /** A machine of its own: an empty folder, and a cache with only what set-up installs. */
 export function machine() {
   const cache = temporaryFolder();
-  for (const name of ['helper', 'sumo-wheel']) symlinkSync(cachePath(name), join(cache, name));
+  for (const name of ['helper', 'sumo']) symlinkSync(cachePath(name), join(cache, name));
   return { cwd: temporaryFolder(), env: { GREENFORK_CACHE: cache } };
 }
 
