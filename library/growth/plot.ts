@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { bestOf, type Growth, type Round } from './record.ts';
+import { bestRound, type Growth, type Round } from './record.ts';
 
 /** The browser's types are not loaded, and this is all that is needed of them. */
 interface Picture {
@@ -12,7 +12,7 @@ interface Picture {
 export function growthPlot({ dataset, start, rounds }: Growth): string {
   const model = '#1b7f4b';
   const baseline = '#777';
-  const best = bestOf(rounds);
+  const best = bestRound({ start, rounds });
   const delays = [start, ...rounds].map(({ delay }) => delay);
   // A round that jams would flatten all the others on a linear axis.
   const isWide = Math.max(...delays) > 3 * Math.min(...delays);

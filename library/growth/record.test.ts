@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { mean } from '../../src/base/collections.ts';
-import { bestOf, comparedWithBest, type Round } from './record.ts';
+import { bestOf, bestRound, comparedWithBest, type Round } from './record.ts';
 
 const scored = (policy: string, bySeed: number[]) =>
   ({ policy, id: policy, delay: mean(bySeed), scenarios: [], bySeed }) as unknown as Round;
@@ -13,4 +13,10 @@ test('in a city, a round takes over by a steady gain, and not by one lucky seed'
   expect(bestOf([start, lucky]).policy).toBe('start');
   expect(bestOf([start, lucky, steady]).policy).toBe('steady');
   expect(comparedWithBest({ start, rounds: [lucky] }, lucky)).toMatch(/7.50 s better.*luck/);
+});
+
+test('where no round takes over, the best of them has the least delay', () => {
+  const start = scored('start', [150, 150, 150, 150]);
+  const rounds = [scored('first', [200, 260, 205, 198]), scored('second', [210, 200, 215, 208])];
+  expect(bestRound({ start, rounds }).policy).toBe('second');
 });

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { sortBy } from 'es-toolkit';
 import * as z from 'zod';
 import { at, mean } from '../../src/base/collections.ts';
 import { CARD_FILES, readCardFile, writeCardFile } from '../../src/base/run-folder.ts';
@@ -60,6 +61,12 @@ function beats(entry: PolicyScore, best: PolicyScore): boolean {
 /** A later one has to be better to take an earlier one's place. */
 export function bestOf<Entry extends PolicyScore>(entries: readonly Entry[]): Entry {
   return entries.reduce((best, entry) => (beats(entry, best) ? entry : best));
+}
+
+/** The round that took over last. If none has, the one that came nearest. */
+export function bestRound({ start, rounds }: Pick<Growth, 'start' | 'rounds'>): Round {
+  const best = bestOf([start, ...rounds]);
+  return rounds.find((round) => round === best) ?? at(sortBy(rounds, ['delay']), 0);
 }
 
 /** A round against the best policy before it. */

@@ -10,6 +10,7 @@ import { bytesOf, filesInFolder, SCORER_FILES } from '../../src/learning/nn/file
 import { readCard, readFinishedCard, writeModel } from '../../src/learning/train/model-folder.ts';
 import {
   bestOf,
+  bestRound,
   comparedWithBest,
   type Growth,
   GROWTH_FORMAT,
@@ -89,7 +90,8 @@ export function bestModel(
   { settings: { model, out } }: GrowthContext,
   { start, rounds }: Growth,
 ): PolicyScore & { folder: string } {
-  const best = bestOf(typeof model === 'string' ? rounds : [start, ...rounds]);
+  const best =
+    typeof model === 'string' ? bestRound({ start, rounds }) : bestOf([start, ...rounds]);
   const isStart = best === start && typeof model !== 'string';
   return { ...best, folder: isStart ? model.name : join(out, best.policy) };
 }
