@@ -2,6 +2,7 @@ import { group } from 'd3-array';
 import { sum } from 'es-toolkit';
 import type { ApproachWaits, Evaluation } from '../../../schemas/evaluations.ts';
 import { at, mean } from '../../base/collections.ts';
+import { edgeOfLane } from '../../sumo/scenario/roads.ts';
 import type { Wait } from '../../sumo/simulator/simulator.ts';
 import type { Trip, TripOutput } from '../../sumo/simulator/trips.ts';
 import type { ControlledSignal } from './world.ts';
@@ -48,7 +49,7 @@ export function measureWaits(
 ): ApproachWaits[] {
   const bySignal = group(waits, ({ signal }) => signal);
   return signals.flatMap(({ index, plan, entryLanes }) => {
-    const edgeOf = ({ link }: Wait): string => (entryLanes[link] ?? '').replace(/_\d+$/, '');
+    const edgeOf = ({ link }: Wait): string => edgeOfLane(entryLanes[link] ?? '');
     return [...group(bySignal.get(index) ?? [], edgeOf)].map(([approach, own]) => ({
       signal: plan.id,
       approach,

@@ -36,6 +36,11 @@ export interface Roads {
   readonly bySignal: ReadonlyMap<string | undefined, readonly Connection[]>;
 }
 
+/** SUMO names a lane `EDGE_INDEX`. */
+export function edgeOfLane(lane: string): string {
+  return lane.replace(/_\d+$/, '');
+}
+
 function shapeOf(text = ''): Point[] {
   return text
     .split(' ')

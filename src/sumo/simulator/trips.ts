@@ -21,10 +21,14 @@ export interface TripOutput {
   readonly walkLosses: readonly number[];
 }
 
+/** A vehicle that has changed a value of its type has a copy of it, named TYPE@VEHICLE. */
+export function originalType(type: string | undefined, vehicle = ''): string | undefined {
+  return type?.replace(`@${vehicle}`, '');
+}
+
 function tripOf({ attributes }: XmlElement): Trip {
   return {
-    // A vehicle that has changed a value of its type has a copy of it, named TYPE@VEHICLE.
-    type: attributes.vType?.replace(`@${attributes.id ?? ''}`, '') ?? '',
+    type: originalType(attributes.vType, attributes.id) ?? '',
     entered: Number(attributes.depart) >= 0,
     arrived: Number(attributes.arrival) >= 0 && !attributes.vaporized,
     departDelay: Number(attributes.departDelay),

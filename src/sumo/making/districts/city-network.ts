@@ -1,6 +1,7 @@
 import { group } from 'd3-array';
 import { uniq } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
+import { edgeOfLane } from '../../scenario/roads.ts';
 import { parseScenarioFile, type ScenarioFile } from '../../scenario/scenario-file.ts';
 import type { XmlElement } from '../../scenario/xml.ts';
 
@@ -54,10 +55,6 @@ function roadOf(element: XmlElement): Road {
 /** SUMO names an internal edge `:JUNCTION_N`, and its lanes and their waiting places `:JUNCTION_N_M`. */
 function junctionOfInternal(edge: string): string {
   return edge.slice(1, edge.lastIndexOf('_'));
-}
-
-export function edgeOfLane(lane: string): string {
-  return lane.slice(0, lane.lastIndexOf('_'));
 }
 
 export function readCityNetwork(file: ScenarioFile): CityNetwork {

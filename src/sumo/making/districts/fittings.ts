@@ -1,7 +1,7 @@
+import { edgeOfLane } from '../../scenario/roads.ts';
 import { parseScenarioFile } from '../../scenario/scenario-file.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { withAttributes, type XmlElement } from '../../scenario/xml.ts';
-import { edgeOfLane } from './city-network.ts';
+import { descendantsOf, withAttributes, type XmlElement } from '../../scenario/xml.ts';
 import type { Classes } from './journeys.ts';
 
 const STOPPING_PLACE = /^(busStop|trainStop|containerStop|chargingStation|parkingArea)$/;
@@ -29,10 +29,6 @@ function isFitting({ name }: XmlElement): boolean {
   return name === 'vType' || name === 'variableSpeedSign' || STOPPING_PLACE.test(name);
 }
 
-function fittingsIn(element: XmlElement): XmlElement[] {
-  return isFitting(element) ? [element] : element.children.flatMap(fittingsIn);
-}
-
 /** Without what would multiply a type's vehicles again, or send them elsewhere. */
 function settledType(type: XmlElement): XmlElement {
   const children = type.children.filter(({ attributes }) => !attributes.key?.includes('device'));
@@ -43,7 +39,8 @@ export function readFittings({ files, options }: Scenario): Fittings {
   const isTraffic = ({ name }: XmlElement): boolean => /^(vehicle|trip|flow|person)/.test(name);
   const all = files
     .filter(({ option }) => option === 'route-files' || option === 'additional-files')
-    .flatMap((file) => fittingsIn(parseScenarioFile(file, (child) => !isTraffic(child))));
+    .flatMap((file) => descendantsOf(parseScenarioFile(file, (child) => !isTraffic(child))))
+    .filter(isFitting);
   const types = all.filter(({ name }) => name === 'vType').map(settledType);
   const classes = types.map(
     ({ attributes: { id = '', vClass = 'passenger' } }) => [id, vClass] as const,

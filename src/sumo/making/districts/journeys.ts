@@ -1,6 +1,7 @@
 import { range } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
 import { parseTime, type XmlElement } from '../../scenario/xml.ts';
+import { originalType } from '../../simulator/trips.ts';
 import type { CityNetwork, Road } from './city-network.ts';
 
 /** A vehicle's trip or a person's walk, as it went in a run of the whole city. */
@@ -41,7 +42,7 @@ function journeyOf(
   way: XmlElement,
 ): Journey[] {
   const isWalk = way.name === 'walk';
-  const { id = '', depart, arrival } = traveller.attributes;
+  const { id, depart, arrival } = traveller.attributes;
   const { edges = '', exitTimes = '', started } = way.attributes;
   const start = timeOrNever(isWalk ? started : depart);
   const exits = exitTimes.split(' ').filter(Boolean).map(timeOrNever);
@@ -52,8 +53,7 @@ function journeyOf(
   const taken = arrival === undefined ? exits : exits.filter((time) => time < Infinity);
   if (start === Infinity || taken.length === 0 || planned.length !== exits.length) return [];
 
-  // A vehicle that has changed a value of its type has a copy of it, named TYPE@VEHICLE.
-  const type = traveller.attributes.type?.replace(`@${id}`, '');
+  const type = originalType(traveller.attributes.type, id);
   const vehicleClass = classes.get(type ?? '') ?? 'passenger';
   const roads = planned.slice(0, taken.length);
   return [{ traveller, isWalk, type, vehicleClass, roads, times: [start, ...taken] }];
