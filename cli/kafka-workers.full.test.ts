@@ -5,7 +5,7 @@ import { freePort } from '../infra/kafka/broker.ts';
 import { sha256 } from '../src/base/hash.ts';
 import { obtainVersion } from '../src/sumo/simulator/releases.ts';
 import { refusal, runJson } from '../testing/cli.ts';
-import { processes } from '../testing/processes.ts';
+import { processes, simulatorsOf } from '../testing/processes.ts';
 import { collect, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
 import { contents, generation, growth, localRun, machine, service } from '../testing/kafka-cli.ts';
 import { deleteTopic, eventually, freshAddress, hasKafka, kafkaLog } from '../testing/kafka.ts';
@@ -133,8 +133,12 @@ describe.runIf(hasKafka)('workers', () => {
     /** Freezes the job, so that it cannot finish, and returns its process. */
     const freeze = async (running: ReturnType<typeof worker>, pattern: RegExp) => {
       await running.says(pattern);
-      const childOf = () => processes().find(({ parent }) => parent === running.pid);
-      const { pid } = await eventually(childOf, 'the job has a process');
+      // A worker's other children only ask SUMO and the compiler for their versions.
+      const jobOf = () =>
+        processes().find(
+          ({ pid, parent }) => parent === running.pid && simulatorsOf(pid).length > 0,
+        );
+      const { pid } = await eventually(jobOf, 'the job simulates');
       process.kill(pid, 'SIGSTOP');
       return pid;
     };
