@@ -3,10 +3,7 @@ import { join } from 'node:path';
 import { at, withDefaults } from '../../base/collections.ts';
 import { refuse } from '../../base/errors.ts';
 import type { Fetching } from '../../learning/nn/files/stored-model.ts';
-import { IMPORTED } from '../control/imported-prompt.ts';
 import { viewFor } from '../control/prompt.ts';
-import type { Observability } from '../control/observability.ts';
-import { timedView } from '../control/timed-view.ts';
 import type { Prompting } from '../control/view.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { unionOf } from '../../store/union.ts';
@@ -23,21 +20,17 @@ import type { TrainingObserver } from '../../learning/train/stage.ts';
 import type { Objective } from '../../learning/train/task.ts';
 import { train } from '../../learning/train/trainer.ts';
 import type { TrainingJob } from '../../learning/train/training-run.ts';
-import { type TrainingRowsRequest, surveyRows } from './row-survey.ts';
+import { surveyRows } from './row-survey.ts';
 import { scorerOf } from './scorer-policy.ts';
 import { scoringTask } from './scoring-task.ts';
 import { type SignalModel, taskOfCard, viewToDrive } from './signal-model.ts';
-import { signalTask } from './signal-task.ts';
 import { observationReader } from './stored-observation.ts';
+import { refuseTimedView, requestedTask, type TaskRequest } from './task-request.ts';
 
 export interface TrainingRequest
-  extends
-    Omit<TrainingRowsRequest, 'needsObservations'>,
-    Omit<TrainingSettings, keyof ModelDefaults>,
-    LoraRequest {
+  extends TaskRequest, Omit<TrainingSettings, keyof ModelDefaults>, LoraRequest {
   /** A kind of model, a trained `mlp` to go on from, or a language model in a folder or on the Hub. */
   readonly model: 'tiny' | 'mlp' | SignalModel | { readonly language: string };
-  readonly view: Observability | 'timed';
   readonly template?: string | undefined;
   readonly out: string;
   readonly overwrite: boolean;
@@ -85,10 +78,6 @@ function jobOf(
   };
 }
 
-function refuseTimedView(): never {
-  refuse('--view timed is a prompt for a language model under cycle rules. Pass --view full.');
-}
-
 /** Without `start`, the weights start at random. */
 async function trainMlp(
   versions: readonly DatasetVersion[],
@@ -122,26 +111,10 @@ async function trainLanguageModel(
   request: TrainingRequest & Hyperparameters,
   host: TrainingHost,
 ): Promise<FinishedCard> {
-  const needsObservations = request.view !== 'full';
-  const { trainingRows, notes, hasForeignPrompts } = await surveyRows(versions, {
-    ...request,
-    needsObservations,
-  });
-  const { rules } = trainingRows;
-  if (request.view === 'timed' && rules !== timedView.rules) refuseTimedView();
-  const view = request.view === 'timed' ? timedView : viewFor(rules, request.view);
-  const observe = needsObservations && (await observationReader(unionOf(versions), rules));
-  const prompting = !observe && hasForeignPrompts ? IMPORTED : view;
+  const { prompting, notes, taskWith } = await requestedTask(versions, request);
   const { template, sftSteps } =
     start === undefined ? request : await continuedSettings(start, prompting, request);
-  if (hasForeignPrompts && template !== undefined)
-    refuse(
-      `A template needs ${view.name} states, and some imported prompts are not. Leave those out with --where "view <> '${IMPORTED.name}'".`,
-    );
-  const task = signalTask(
-    trainingRows,
-    observe ? { view, observe, template } : { view: prompting, template },
-  );
+  const task = taskWith(template);
   const pretrained =
     start === undefined ? undefined : await openPretrained(start, request, host.watch);
   const settings = withDefaults<TrainingRequest & Hyperparameters, ModelDefaults>(
