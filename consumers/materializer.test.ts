@@ -11,7 +11,8 @@ import { FileLog } from '../src/log/file-log.ts';
 import { partitionOf } from '../src/log/partitioner.ts';
 import { greedy } from '../src/signals/control/greedy.ts';
 import { type LabelledRow, labelsOf } from '../src/signals/control/labels.ts';
-import { rewardOf, TRAFFIC_REWARDS } from '../src/signals/control/rewards.ts';
+import { rewardOf } from '../src/signals/control/rewards.ts';
+import { surveyRows } from '../src/signals/models/row-survey.ts';
 import { query } from '../src/store/query.ts';
 import { Store } from '../src/store/store.ts';
 import { collect, temporaryFolder, worldOf } from '../testing/fixtures.ts';
@@ -88,6 +89,11 @@ test('a row joins a decision with its outcomes, and the views agree with the rew
   expect(await materialize(feed)).toMatchObject({ version: 0, rows: DECISIONS });
   const rows = await rowsOf(feed, 'FROM decisions ORDER BY id');
   const rewards = await rowsOf(feed, 'FROM rewards');
+  const trained = [];
+  for (const reward of ['delay', 'queue-delta']) {
+    const request = { reward, formatWeight: 0, trafficWeight: 1, needsObservations: false };
+    trained.push((await surveyRows([await feed.dataset.at()], request)).trainingRows.rewards);
+  }
   for (const event of recorded) {
     if (event.type === 'decision-point') expect(rows[event.index]).toMatchObject(event.decision);
     if (event.type !== 'dual-outcome') continue;
@@ -113,13 +119,7 @@ test('a row joins a decision with its outcomes, and the views agree with the rew
       await rowsOf(feed, `FROM outcomes WHERE id = '${row.id}' ORDER BY action, horizon`),
     ).toMatchObject(outcomes);
     for (const action of CYCLE_ACTIONS) {
-      const [delay, queue_delta] = (['delay', 'queue-delta'] as const).map((reward) => {
-        const settings = {
-          reward,
-          rewardScale: TRAFFIC_REWARDS[reward].defaultScale,
-          formatWeight: 0,
-          trafficWeight: 1,
-        };
+      const [delay, queue_delta] = trained.map((settings) => {
         return expect.closeTo(
           rewardOf({ format: 'strict', action }, labelsOf(row as LabelledRow), settings).total,
           12,

@@ -1,24 +1,33 @@
-import { CYCLE_ACTIONS, QUEUE_HORIZON } from '../schemas/signals.ts';
+import { CYCLE_ACTIONS, QUEUE_HORIZON, type RulesName } from '../schemas/signals.ts';
 import {
   COSTS_SQL,
+  HAS_DELAYS,
   HAS_LABELS,
   outcomesAtSql,
   UNDER_RULES,
 } from '../src/signals/control/labels.ts';
-import { trafficRewardSql } from '../src/signals/control/rewards.ts';
+import { QUEUE_DELTA_SCALE, scaleSql, trafficRewardSql } from '../src/signals/control/rewards.ts';
 import type { DatasetKind } from '../src/store/dataset.ts';
 
 const KEYS = 'id, episode_id, scenario, signal_id, sim_time, phase';
+
+/** The scale that `train` gives the reward `delay` on all the rows of one rule set. */
+function delayScale(rules: RulesName): string {
+  const usable = `${HAS_LABELS} AND ${HAS_DELAYS} AND ${UNDER_RULES[rules]}`;
+  return `coalesce((${scaleSql('delay', rules, usable)}), 1)`;
+}
 
 /** By decision and action. `cycle` rows go by plain columns, which are far quicker to read than lists. */
 const COSTS = [
   ...CYCLE_ACTIONS.map(
     (action) => `
       SELECT ${KEYS}, queue_current, '${action}' AS action, queue_${action} AS queue, delay_${action} AS delay,
-        (delay_extend + delay_switch) / 2 AS mean_delay, least(delay_extend, delay_switch) AS least_delay
+        (delay_extend + delay_switch) / 2 AS mean_delay, least(delay_extend, delay_switch) AS least_delay,
+        ${delayScale('cycle')} AS scale
       FROM decisions WHERE ${HAS_LABELS} AND ${UNDER_RULES.cycle}`,
   ),
-  `SELECT ${KEYS}, queue_current, unnest(costs, recursive := true), list_avg(delays), list_min(delays)
+  `SELECT ${KEYS}, queue_current, unnest(costs, recursive := true), list_avg(delays), list_min(delays),
+     ${delayScale('free')}
    FROM (
      SELECT ${KEYS}, queue_current, ${COSTS_SQL.free} AS costs, list_transform(costs, lambda c: c.delay) AS delays
      FROM decisions WHERE ${HAS_LABELS} AND ${UNDER_RULES.free}
@@ -51,8 +60,8 @@ export const signalViews: DatasetKind['views'] = {
     SELECT ${KEYS}, future, unnest(own, recursive := true)
     FROM (SELECT ${KEYS}, unnest(range(len(futures))) AS future, unnest(futures) AS own FROM decisions)`,
   rewards: `
-    SELECT ${KEYS}, action, ${trafficRewardSql('delay')} AS delay,
-      ${trafficRewardSql('queue-delta')} AS queue_delta, cost.delay - least_delay AS regret
+    SELECT ${KEYS}, action, ${trafficRewardSql('delay', 'scale')} AS delay,
+      ${trafficRewardSql('queue-delta', `${QUEUE_DELTA_SCALE}::DOUBLE`)} AS queue_delta, cost.delay - least_delay AS regret
     FROM (${COSTS}) AS cost`,
   // A row in which a vehicle teleported keeps its outcomes, which are no labels.
   gaps: `

@@ -56,9 +56,7 @@ export const trainOptions = {
   rewardSql: rewardSqlOption,
   rewardScale: positive(1000)
     .optional()
-    .describe(
-      'reward for a unit of gain (default: 1/75 for delay, 0.1 for queue-delta, else by the rows)',
-    ),
+    .describe('reward for a unit of gain (default: 0.1 for queue-delta, else by the rows)'),
   seed: SEED.default(0).describe('the seed for weights, batches and sampling'),
   steps: integer(1, 1e8)
     .optional()

@@ -51,7 +51,7 @@ test.for([
 test('delay is centred, scaled and bounded', () => {
   expect(total('{"extend": "yes"}')).toBeCloseTo(1 + 30 / 75);
   expect(total('{"extend": "no"}')).toBeCloseTo(1 - 30 / 75);
-  expect(total('{"extend": "no"}', {}, { ...stored, delay_switch: 9000 })).toBe(0);
+  expect(total('{"extend": "no"}', {}, { ...stored, delay_switch: 9000 })).toBe(-1);
 });
 
 test('queue-delta and the weights', () => {

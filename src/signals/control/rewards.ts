@@ -1,18 +1,25 @@
 import { clamp } from 'es-toolkit';
-import type { Action } from '../../../schemas/signals.ts';
+import type { Action, RulesName } from '../../../schemas/signals.ts';
 import { at, mean } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import type { Answer } from './answer.ts';
-import { actionsIn, type Labels, type Measure } from './labels.ts';
+import { actionsIn, COSTS_SQL, type Labels, type Measure } from './labels.ts';
+import { gainsSql } from './reward-sql.ts';
 
 const FORMAT_SCORES = { strict: 1, partial: -0.5, invalid: -10 } as const;
+
+/** The default scale of `queue-delta`. Those of the other rewards go by the rows: see `scaleSql`. */
+export const QUEUE_DELTA_SCALE = 0.1;
+
+/** At its default scale an action's reward is this far from the mean of the actions, on average. */
+const MEAN_GAP = 0.5;
+const CENTRED_BOUND = 2;
 
 interface TrafficReward {
   /** What the action gained, before scaling. */
   readonly gain: (labels: Labels, action: Action) => number;
   /** The same gain in SQL, over an action's `cost` and its decision's `queue_current` and `mean_delay`. */
   readonly gainSql: string;
-  readonly defaultScale: number;
   /** The scaled gain is kept within ± this, so that a valid answer can be proved to beat −10. */
   readonly bound: number;
 }
@@ -27,18 +34,16 @@ function amountOf(labels: Labels, action: Action, measure: Measure): number {
 }
 
 export const TRAFFIC_REWARDS = {
-  /** Vehicle-seconds saved against the mean of the actions. It saturates at 75 from that mean. */
+  /** Vehicle-seconds saved against the mean of the actions. */
   delay: {
     gain: (labels, action) => mean(amounts(labels, 'delay')) - amountOf(labels, action, 'delay'),
     gainSql: 'mean_delay - cost.delay',
-    defaultScale: 1 / 75,
-    bound: 1,
+    bound: CENTRED_BOUND,
   },
   /** Vehicles by which the queue is shorter after 5 s. */
   'queue-delta': {
     gain: (labels, action) => labels.queue_current - amountOf(labels, action, 'queue'),
     gainSql: 'queue_current - cost.queue',
-    defaultScale: 0.1,
     bound: 5,
   },
 } satisfies Record<string, TrafficReward>;
@@ -59,7 +64,7 @@ const BY_SQL: Pick<TrafficReward, 'gain' | 'bound'> = {
       ) - mean(gains)
     );
   },
-  bound: 2,
+  bound: CENTRED_BOUND,
 };
 
 function definitionOf(reward: RewardSettings['reward']): typeof BY_SQL {
@@ -104,10 +109,33 @@ export function rewardOf(answer: Answer, labels: Labels, settings: RewardSetting
   return { total, parts: { format, traffic } };
 }
 
-/** A traffic reward at its default scale, in SQL. It is null where a label is. */
-export function trafficRewardSql(reward: RewardName): string {
-  const { gainSql, defaultScale, bound } = TRAFFIC_REWARDS[reward];
-  const scaled = `(${gainSql}) * '${defaultScale}'::DOUBLE`;
+/**
+ * A query for the default `scale` of a reward on the decisions that meet a condition. It is null if
+ * the actions of every row tie. It has three digits, since sums in parallel differ in their last
+ * bits from run to run, and the scale becomes part of a run's id.
+ */
+export function scaleSql(
+  reward: RewardSettings['reward'],
+  rules: RulesName,
+  where: string,
+): string {
+  if (reward === 'queue-delta') return `SELECT ${QUEUE_DELTA_SCALE}::DOUBLE AS scale`;
+  const gains =
+    reward === 'delay'
+      ? `list_transform(${COSTS_SQL[rules]}, lambda cost: -cost.delay)`
+      : gainsSql(reward.sql);
+  return `
+    SELECT if(avg(gap) > 1e-9, printf('%.2e', ${MEAN_GAP} / avg(gap))::DOUBLE, NULL) AS scale
+    FROM (
+      SELECT list_avg(list_transform(gains, lambda gain: abs(gain - list_avg(gains)))) AS gap
+      FROM (SELECT ${gains} AS gains FROM decisions WHERE ${where})
+    )`;
+}
+
+/** A traffic reward in SQL. It is null where a label is. */
+export function trafficRewardSql(reward: RewardName, scale: string): string {
+  const { gainSql, bound } = TRAFFIC_REWARDS[reward];
+  const scaled = `(${gainSql}) * ${scale}`;
   // DuckDB's `least` and `greatest` skip a null, and would give the bound.
   return `if(${scaled} IS NULL, NULL, greatest(${-bound}, least(${bound}, ${scaled})))`;
 }

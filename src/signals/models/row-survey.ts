@@ -8,7 +8,7 @@ import {
   checkRewardSettings,
   isRewardName,
   type RewardSettings,
-  TRAFFIC_REWARDS,
+  scaleSql,
 } from '../control/rewards.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { checkedExpression } from '../../store/expression.ts';
@@ -51,15 +51,16 @@ function steady(value: number): number {
   return Number(value.toPrecision(3));
 }
 
-/** At this scale an action's reward is 0.5 from the mean of the actions, on average, as `delay`'s is. */
-async function scaleFor({ source, label }: Rows, sql: string, usable: string): Promise<number> {
-  const { rows } = await query(
-    source,
-    `SELECT avg(list_avg(list_transform(gains, lambda gain: abs(gain - list_avg(gains))))) AS spread
-     FROM (SELECT ${gainsSql(sql)} AS gains FROM decisions WHERE ${usable})`,
-  );
-  const spread = Number(at(rows, 0).spread);
-  if (spread > 1e-9) return steady(0.5 / spread);
+async function scaleFor(
+  { source, label }: Rows,
+  reward: RewardSettings['reward'],
+  rules: RulesName,
+  usable: string,
+): Promise<number> {
+  const { scale } = at((await query(source, scaleSql(reward, rules, usable))).rows, 0);
+  if (scale !== null) return Number(scale);
+  // Ties in delay are no mistake of the user's, and are worth 0 at any scale.
+  if (reward === 'delay') return 1;
   throw refusal(
     `In ${label} that reward is the same for every action of a row, so it cannot teach. Base it on an action's outcome, such as its delay.`,
   );
@@ -118,10 +119,7 @@ export async function surveyRows(
       `Every row of ${label} lacks ${lacking}. A reward can only use the horizons that the table episodes lists.`,
     );
   const rewardScale =
-    request.rewardScale ??
-    (typeof reward === 'string'
-      ? TRAFFIC_REWARDS[reward].defaultScale
-      : used.rows && (await scaleFor(all, reward.sql, usable)));
+    request.rewardScale ?? (used.rows && (await scaleFor(all, reward, rules, usable)));
   const rewards = {
     reward,
     rewardScale,
