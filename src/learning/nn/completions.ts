@@ -46,6 +46,17 @@ export function sharedStartOf(prompts: readonly Tokens[]): Tokens {
   return prompts.length > 1 && length >= LEAST_SHARED_TOKENS ? first.slice(0, length) : [];
 }
 
+/** For how many steps all completions of each group have the same input: the token before. */
+function commonSteps(groups: Groups): number {
+  const isShared = (place: number): boolean =>
+    groups.every((group) =>
+      group.every((tokens) => place + 1 < tokens.length && tokens[place] === at(group, 0)[place]),
+    );
+  let shared = 0;
+  while (isShared(shared)) shared++;
+  return shared + 1;
+}
+
 async function distributionsOf(logits: tf.Tensor): Promise<Float32Array[]> {
   const rows = at(logits.shape, 0);
   const vocabulary = at(logits.shape, 1);
@@ -144,19 +155,32 @@ export class PromptBatch {
       ),
     );
     const steps = Math.max(...groups.flat().map(({ length }) => length));
+    const common = commonSteps(groups);
+    const count = common + (steps - common) * width;
     const places = groups.flatMap((group, prompt) =>
       group.flatMap((tokens) => {
         const place = at(keys, prompt).indexOf(String(tokens));
-        return tokens.map((_, step) => (prompt * steps + step) * width + place);
+        return tokens.map(
+          (_, step) =>
+            prompt * count + (step < common ? step : common + (step - common) * width + place),
+        );
       }),
     );
     const wanted = [...new Set(places)].sort((a, b) => a - b);
-    const inputs = this.inputsAt(range(steps), distinct);
+    const starts = this.inputsAt(
+      range(common),
+      distinct.map((group) => group.slice(0, 1)),
+    );
+    const inputs = this.inputsAt(range(common, steps), distinct).map((rest, prompt) => [
+      ...at(starts, prompt),
+      ...rest,
+    ]);
     const { logits, states, context } = readCompletions(
       this.model,
       this.contextFor(width),
       inputs,
       wanted,
+      common,
     );
     tf.dispose(context.layers);
     const rowOf = new Map(wanted.map((place, row) => [place, row]));

@@ -132,7 +132,8 @@ export function readPrompts(model: Llama, context: Context): Context {
 }
 
 /**
- * Feeds one or more steps of every completion, as [batch][step × group]. Returns the logits that
+ * Feeds one or more steps of every completion, as [batch][common + step × group]: the first steps
+ * may be `common` to a whole group, and then count as the end of its prompt. Returns the logits that
  * follow some of those tokens, given by their places in `tokens.flat()`, as [place, vocabulary],
  * and the states that they are made from, as [place, width].
  */
@@ -141,11 +142,16 @@ export function readCompletions(
   context: Context,
   tokens: readonly Tokens[],
   places: readonly number[],
+  common = 0,
 ): { logits: tf.Tensor; states: tf.Tensor; context: Context } {
   const { weights, architecture } = model;
-  const { steps, group } = context.layout;
+  const { promptLength, steps, group } = context.layout;
   const count = at(tokens, 0).length;
-  const layout = { ...context.layout, steps: steps + count / group };
+  const layout = {
+    ...context.layout,
+    promptLength: promptLength + common,
+    steps: steps + (count - common) / group,
+  };
   const rows = tokens.map((own, row) => [...(context.unread?.[row] ?? []), ...own]);
   const unread = at(rows, 0).length - count;
   const placesInRows = places.map((place) => place + (Math.floor(place / count) + 1) * unread);
