@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { constants } from 'node:os';
 import { Session } from 'node:inspector/promises';
 import * as tf from '@tensorflow/tfjs';
 import { mapValues, range } from 'es-toolkit';
@@ -123,6 +125,8 @@ test('native products survive signals', async (context) => {
   );
   profiler.disconnect();
   expect(new Set(sums)).toEqual(new Set([17 * 576]));
+  const mask = /SigBlk:\s*(\w+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1]!;
+  expect(BigInt(`0x${mask}`) & BigInt(1 << (constants.signals.SIGINT - 1))).toBe(0n);
 });
 
 test('auto takes wasm for a small model and native for a large one, and a lack of room is refused', async (context) => {

@@ -5,7 +5,7 @@ import { useKernels } from './kernels.ts';
 /** A cache that reaches this starts again. Shapes that never repeat would otherwise fill the memory. */
 const MAX_CONSTANTS = 4096;
 
-/** `MatMul` starts sooner than `BatchMatMulV2`, but past this it takes the unsafe kernel of onednn.ts. */
+/** `MatMul` starts sooner, but only `BatchMatMulV2` has oneDNN's best kernels for AVX-512. */
 const LONGEST_INNER_SIDE = 32;
 
 interface Attribute {

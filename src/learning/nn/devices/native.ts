@@ -3,10 +3,9 @@ import { availableParallelism } from 'node:os';
 import * as tf from '@tensorflow/tfjs';
 import { hostMemory } from '../../../base/programs.ts';
 import type { Device } from './current.ts';
-import { findBinding, NATIVE_PACKAGE, nativePackageFolder } from './native-binding.ts';
+import { findBinding, loadBinding, NATIVE_PACKAGE, nativePackageFolder } from './native-binding.ts';
 import { mendNativeKernels, type NativeBackend, operationRunner } from './native-kernels.ts';
 import { nativeOperations } from './native-operations.ts';
-import { hasSafeProducts, turnOffOneDnn } from './onednn.ts';
 
 const BACKEND = 'tensorflow';
 
@@ -37,11 +36,10 @@ export async function startNative(): Promise<Device> {
     throw new Error(`${NATIVE_PACKAGE} is not installed; run \`npm install --ignore-scripts\``);
   const path = await findBinding();
   if (path === undefined) throw new Error('it has no binding; run `greenfork device setup`');
-  if (!(await hasSafeProducts())) turnOffOneDnn();
   for (const [name, value] of Object.entries(ENVIRONMENT)) process.env[name] ??= value;
   const require = createRequire(import.meta.url);
   restoreUtilities(require);
-  const binding: unknown = require(path);
+  const binding = loadBinding(path);
   require(`${NATIVE_PACKAGE}/dist/register_all_kernels.js`);
   const { NodeJSKernelBackend } = require(`${NATIVE_PACKAGE}/dist/nodejs_kernel_backend.js`) as {
     NodeJSKernelBackend: new (binding: unknown, packageName: string) => NativeBackend;
