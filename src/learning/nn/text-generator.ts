@@ -32,7 +32,9 @@ export interface Request {
 }
 
 export interface Reply {
+  /** As it is graded: see `decodeAnswer`. */
   readonly text: string;
+  readonly verbatim: string;
   readonly promptTokens: number;
   readonly replyTokens: number;
   /** Whether the model ended it. */
@@ -121,7 +123,7 @@ export class TextGenerator {
       choose,
       ...(expected.length > 0 && { drafts }),
       ...(shouldContinue && {
-        shouldContinue: (groups) => shouldContinue(tokenizer.decodeAnswer(groups.flat(2))),
+        shouldContinue: (groups) => shouldContinue(tokenizer.decodeVerbatim(groups.flat(2))),
       }),
     };
     const groups = await onDevice(this.device, async () => {
@@ -132,9 +134,10 @@ export class TextGenerator {
     const tokens = groups.flat(2);
     return {
       text: tokenizer.decodeAnswer(tokens),
+      verbatim: tokenizer.decodeVerbatim(tokens),
       promptTokens: prompt.length,
       replyTokens: tokens.length,
-      isWhole: tokenizer.stops.includes(tokens.at(-1) ?? NaN),
+      isWhole: tokenizer.isWhole(tokens),
     };
   }
 

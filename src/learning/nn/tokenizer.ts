@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { GreenforkError, messageOf } from '../../base/errors.ts';
 import type { Architecture } from './architecture.ts';
 import { damaged, has, jsonOf, type ModelFiles, textOf } from './files/model-files.ts';
+import { thoughtOpenedBy } from './thinking.ts';
 
 /** No token is longer, so a text with more characters than this for each place cannot fit. */
 const MAX_TOKEN_CHARACTERS = 256;
@@ -45,6 +46,7 @@ export class ChatTokenizer {
   private readonly tokenizer: Tokenizer;
   private readonly template: Template;
   private readonly variables: Record<string, unknown>;
+  private openedThought: string | undefined;
 
   constructor(
     private readonly files: ModelFiles,
@@ -103,9 +105,25 @@ export class ChatTokenizer {
     return [...this.encode(text), this.endOfText];
   }
 
-  /** Special tokens other than a final stop stay visible: they spoil an answer. */
+  /**
+   * An answer as it is graded. If it was cut off, and the chat template opened a thought, it starts
+   * with that marker, so that its thinking cannot pass for an answer.
+   */
   decodeAnswer(tokens: Tokens): string {
-    const text = this.stops.includes(tokens.at(-1) ?? NaN) ? tokens.slice(0, -1) : tokens;
+    const text = this.decodeVerbatim(tokens);
+    if (this.isWhole(tokens)) return text;
+    this.openedThought ??= thoughtOpenedBy(this.render([{ role: 'user', content: '?' }]));
+    return this.openedThought + text;
+  }
+
+  /** Whether the model ended an answer itself. */
+  isWhole(tokens: Tokens): boolean {
+    return this.stops.includes(tokens.at(-1) ?? NaN);
+  }
+
+  /** Special tokens other than a final stop stay visible: they spoil an answer. */
+  decodeVerbatim(tokens: Tokens): string {
+    const text = this.isWhole(tokens) ? tokens.slice(0, -1) : tokens;
     // A model may have more outputs than its tokenizer has tokens.
     const known = text.filter((token) => this.tokenizer.id_to_token(token) !== undefined);
     const options = { skip_special_tokens: false, clean_up_tokenization_spaces: false };

@@ -1,4 +1,5 @@
 import type { Action } from '../../../schemas/signals.ts';
+import { finalAnswerOf } from '../../learning/nn/thinking.ts';
 import { phaseOf } from './free-rules.ts';
 
 export type Answer =
@@ -33,8 +34,12 @@ function wordingOf(action: Action | undefined): Wording {
   return action?.startsWith('phase-') ? PHASE : EXTEND;
 }
 
-/** Reads a model's text. One that names two actions, or none of `actions`, has not answered. */
-export function readAnswer(text: string, actions: readonly Action[]): Answer {
+/**
+ * Reads a model's reply, without its thinking. One that names two actions, or none of `actions`, has
+ * not answered.
+ */
+export function readAnswer(reply: string, actions: readonly Action[]): Answer {
+  const text = finalAnswerOf(reply);
   const wording = wordingOf(actions[0]);
   const strict = wording.strict.exec(text.trim());
   const matches = strict ? [strict] : [...text.matchAll(wording.pair)];

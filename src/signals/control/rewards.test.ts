@@ -48,6 +48,31 @@ test.for([
   expect(readAnswer(text, CYCLE_ACTIONS)).toEqual({ format, action });
 });
 
+test.for([
+  ['<think>The queue is long.</think>\n{"extend": "no"}', 'strict', 'switch'],
+  ['<think>extend: yes or\nextend: no?</think>\n\n{"extend": "yes"}', 'strict', 'extend'],
+  ['extend: yes, or extend: no?\n</think>\n{"extend": "no"}', 'strict', 'switch'],
+  ['<think>extend: no</think><think>Or not.</think>{"extend": "yes"}', 'strict', 'extend'],
+  ['<think>No <reasoning> tags.</think>{"extend": "yes"}', 'strict', 'extend'],
+  ['<think>extend: yes</think>So: {"extend": "no"}', 'partial', 'switch'],
+  ['[THINK]extend: yes[/THINK]{"extend": "no"}', 'strict', 'switch'],
+  ['<|channel>thought\nextend: yes<channel|>{"extend": "no"}', 'strict', 'switch'],
+  [
+    '<|channel|>analysis<|message|>extend: yes<|end|><|start|>assistant<|channel|>final<|message|>{"extend": "no"}',
+    'strict',
+    'switch',
+  ],
+  ['analysisMaybe extend: yes.assistantfinal{"extend": "no"}', 'strict', 'switch'],
+  ['<think>Perhaps {"extend": "yes"}', 'invalid', undefined],
+  ['<think>Not </reasoning>{"extend": "yes"}', 'invalid', undefined],
+  ['<think>Hm.</think>{"extend": "yes"}<think>Wait', 'invalid', undefined],
+  ['<think>{"extend": "yes"}</think>', 'invalid', undefined],
+  ['<think>Hm.</think>extend: yes, extend: no', 'invalid', undefined],
+  ['<|channel|>analysis<|message|>{"extend": "yes"}', 'invalid', undefined],
+] as const)('with its thinking left out, %j is %s', ([text, format, action]) => {
+  expect(readAnswer(text, CYCLE_ACTIONS)).toEqual({ format, action });
+});
+
 test('delay is centred, scaled and bounded', () => {
   expect(total('{"extend": "yes"}')).toBeCloseTo(1 + 30 / 75);
   expect(total('{"extend": "no"}')).toBeCloseTo(1 - 30 / 75);

@@ -127,7 +127,7 @@ export async function completeChat(
       return !response.destroyed;
     },
   });
-  const cut = cutAt(reply.text, stops);
+  const cut = cutAt(reply.verbatim, stops);
   const { promptTokens, replyTokens } = reply;
   const choice = {
     index: 0,
@@ -139,7 +139,7 @@ export async function completeChat(
     total_tokens: promptTokens + replyTokens,
   };
   if (!request.stream) {
-    const message = { role: 'assistant', content: cut ?? reply.text };
+    const message = { role: 'assistant', content: cut ?? reply.verbatim };
     sendJson(response, 200, {
       ...head,
       object: 'chat.completion',
@@ -148,7 +148,7 @@ export async function completeChat(
     });
     return;
   }
-  sendUpTo(cut ?? reply.text);
+  sendUpTo(cut ?? reply.verbatim);
   send({ choices: [{ ...choice, delta: {} }] });
   if (request.stream_options?.include_usage) send({ choices: [], usage });
   response.end('data: [DONE]\n\n');

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { checkpointOf, randomModelFiles } from '../../../testing/models.ts';
+import { finalAnswerOf, THOUGHT_MARKERS } from './thinking.ts';
+
+test.for(Object.entries(THOUGHT_MARKERS))('%s hides a thought', ([opening, closings]) => {
+  expect(finalAnswerOf(`${opening}left\nor right`)).toBe('');
+  for (const closing of closings) {
+    expect(finalAnswerOf(`${opening}left\nor${closing}right`)).toBe('right');
+    expect(finalAnswerOf(`left\nor${closing}right`)).toBe('right');
+  }
+});
+
+test.for([
+  ['', 'left'],
+  ['<think>\n\n</think>\n\n', 'left'],
+  ['<think>\n', ''],
+] as const)('after a prompt that ends in %j, a cut-off "left" answers %j', ([end, answer]) => {
+  const template = Buffer.from(`{{ messages[0].content }}${end}`);
+  const { tokenizer } = checkpointOf({ ...randomModelFiles(), 'chat_template.jinja': template });
+  const answerIn = (tokens: number[]) => finalAnswerOf(tokenizer.decodeAnswer(tokens));
+  const cutOff = (text: string) => tokenizer.encodeAnswer(text).slice(0, -1);
+  expect(answerIn(cutOff('left'))).toBe(answer);
+  expect(tokenizer.decodeVerbatim(cutOff('left'))).toBe('left');
+  expect(answerIn(cutOff('left</think>right'))).toBe('right');
+  // SFT teaches the answer alone, whatever the prompt ends in.
+  expect(answerIn(tokenizer.encodeAnswer('left'))).toBe('left');
+});
