@@ -28,6 +28,11 @@ test('the views have a row for each phase, and for each future', async () => {
     ['one', 'phase-1', 10, 0, 0],
     ['one', 'phase-2', 10, -1, 0],
   ]);
+  // The free rows' mean gaps are 13.33 and 5.56, so their scale is 0.5 / 9.44 = 0.0529.
+  expect(
+    await rowsOf(`SELECT episode_id, list(delay_reward ORDER BY action), list(delay_cost ORDER BY action)
+      FROM rewards WHERE episode_id = 'one' GROUP BY ALL`),
+  ).toEqual([['one', [-20 * 0.0529, 10 * 0.0529, 10 * 0.0529], [130, 100, 100]]]);
   expect(await rowsOf("FROM outcomes WHERE episode_id = 'one'")).toHaveLength(6);
   expect(
     await rowsOf(`SELECT episode_id, future, list(delay ORDER BY action)

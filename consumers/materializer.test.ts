@@ -119,14 +119,15 @@ test('a row joins a decision with its outcomes, and the views agree with the rew
       await rowsOf(feed, `FROM outcomes WHERE id = '${row.id}' ORDER BY action, horizon`),
     ).toMatchObject(outcomes);
     for (const action of CYCLE_ACTIONS) {
-      const [delay, queue_delta] = trained.map((settings) => {
+      const [delay_reward, queue_delta] = trained.map((settings) => {
         return expect.closeTo(
           rewardOf({ format: 'strict', action }, labelsOf(row as LabelledRow), settings).total,
           12,
         );
       });
       expect(rewards.find((r) => r.id === row.id && r.action === action)).toMatchObject({
-        delay,
+        delay_reward,
+        delay_cost: row[`delay_${action}`],
         queue_delta,
       });
     }

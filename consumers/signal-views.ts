@@ -59,9 +59,11 @@ export const signalViews: DatasetKind['views'] = {
   futures: `
     SELECT ${KEYS}, future, unnest(own, recursive := true)
     FROM (SELECT ${KEYS}, unnest(range(len(futures))) AS future, unnest(futures) AS own FROM decisions)`,
+  // `delay` is the reward at a fixed scale, which stays the same from version to version.
   rewards: `
-    SELECT ${KEYS}, action, ${trafficRewardSql('delay', 'scale')} AS delay,
-      ${trafficRewardSql('queue-delta', `${QUEUE_DELTA_SCALE}::DOUBLE`)} AS queue_delta, cost.delay - least_delay AS regret
+    SELECT ${KEYS}, action, ${trafficRewardSql('delay', `'${1 / 75}'::DOUBLE`, 1)} AS delay,
+      ${trafficRewardSql('queue-delta', `${QUEUE_DELTA_SCALE}::DOUBLE`)} AS queue_delta, cost.delay - least_delay AS regret,
+      ${trafficRewardSql('delay', 'scale')} AS delay_reward, cost.delay AS delay_cost
     FROM (${COSTS}) AS cost`,
   // A row in which a vehicle teleported keeps its outcomes, which are no labels.
   gaps: `

@@ -24,7 +24,7 @@ const PRODUCERS = 4;
 
 const QUERIES = {
   'group by': 'SELECT phase, action, count(*), avg(delay_extend) FROM decisions GROUP BY ALL',
-  rewards: 'SELECT action, avg(delay), avg(regret) FROM rewards GROUP BY ALL',
+  rewards: 'SELECT action, avg(delay_reward), avg(regret) FROM rewards GROUP BY ALL',
   outcomes: 'SELECT action, horizon, avg(queue) FROM outcomes GROUP BY ALL',
   'top 10':
     'SELECT id, prompt FROM decisions ORDER BY delay_extend - delay_switch DESC, id LIMIT 10',

@@ -84,7 +84,7 @@ const FLIPS_SQL = `
 
 const REWARDS_SQL = `
   SELECT reward, action, avg(value) AS mean, coalesce(stddev_samp(value), 0) AS std, min(value) AS min, max(value) AS max
-  FROM (SELECT action, unnest(['delay', 'queue-delta']) AS reward, unnest([delay, queue_delta]) AS value FROM rewards)
+  FROM (SELECT action, unnest(['delay', 'queue-delta']) AS reward, unnest([delay_reward, queue_delta]) AS value FROM rewards)
   WHERE value IS NOT NULL GROUP BY reward, action ORDER BY reward, length(action), action`;
 
 const FAULTS_SQL = `

@@ -8,8 +8,9 @@ export const MOST_GROUPS = 12;
 /** Of both rewards, at their default scales. */
 export const REWARD_BIN = 0.1;
 
-/** The columns of the view `rewards`. */
-export type Reward = 'delay' | 'queue_delta';
+/** By reward, its column in the view `rewards`. */
+const REWARD_COLUMNS = { delay: 'delay_reward', queue_delta: 'queue_delta' } as const;
+export type Reward = keyof typeof REWARD_COLUMNS;
 
 /** In SQL, the name of a row's group. */
 const GROUPS = {
@@ -31,11 +32,12 @@ const KEYS: Record<Split, string> = {
 const nameSql = (split: Split): string => `coalesce(nullif(${GROUPS[split]}, ''), '(not named)')`;
 
 export function rewardHistogramSql(reward: Reward, split: Split): string {
+  const column = REWARD_COLUMNS[reward];
   return `
     WITH counted AS (
       SELECT ${[...new Set([...KEYS[split].split(', '), 'phase', 'action'])].join(', ')},
-        round(${reward} / ${REWARD_BIN}) AS bin, count(*) AS rows
-      FROM rewards WHERE ${reward} IS NOT NULL GROUP BY ALL
+        round(${column} / ${REWARD_BIN}) AS bin, count(*) AS rows
+      FROM rewards WHERE ${column} IS NOT NULL GROUP BY ALL
     ), binned AS (
       SELECT ${nameSql(split)} AS name,
         if(action IN ('extend', 'phase-' || phase), 'extend', 'switch') AS move,

@@ -133,9 +133,12 @@ export function scaleSql(
 }
 
 /** A traffic reward in SQL. It is null where a label is. */
-export function trafficRewardSql(reward: RewardName, scale: string): string {
-  const { gainSql, bound } = TRAFFIC_REWARDS[reward];
-  const scaled = `(${gainSql}) * ${scale}`;
+export function trafficRewardSql(
+  reward: RewardName,
+  scale: string,
+  bound = TRAFFIC_REWARDS[reward].bound,
+): string {
+  const scaled = `(${TRAFFIC_REWARDS[reward].gainSql}) * ${scale}`;
   // DuckDB's `least` and `greatest` skip a null, and would give the bound.
   return `if(${scaled} IS NULL, NULL, greatest(${-bound}, least(${bound}, ${scaled})))`;
 }
