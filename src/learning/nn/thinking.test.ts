@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkpointOf, randomModelFiles } from '../../../testing/models.ts';
-import { finalAnswerOf, THOUGHT_MARKERS } from './thinking.ts';
+import { finalAnswerOf, THOUGHT_MARKERS } from '../../base/thinking.ts';
 
 test.for(Object.entries(THOUGHT_MARKERS))('%s hides a thought', ([opening, closings]) => {
   expect(finalAnswerOf(`${opening}left\nor right`)).toBe('');

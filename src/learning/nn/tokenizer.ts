@@ -2,9 +2,9 @@ import { Template } from '@huggingface/jinja';
 import { Tokenizer } from '@huggingface/tokenizers';
 import * as z from 'zod';
 import { GreenforkError, messageOf } from '../../base/errors.ts';
+import { thoughtOpenedBy } from '../../base/thinking.ts';
 import type { Architecture } from './architecture.ts';
 import { damaged, has, jsonOf, type ModelFiles, textOf } from './files/model-files.ts';
-import { thoughtOpenedBy } from './thinking.ts';
 
 /** No token is longer, so a text with more characters than this for each place cannot fit. */
 const MAX_TOKEN_CHARACTERS = 256;

@@ -1,5 +1,5 @@
 import type { Action } from '../../../schemas/signals.ts';
-import { finalAnswerOf } from '../../learning/nn/thinking.ts';
+import { finalAnswerOf } from '../../base/thinking.ts';
 import { phaseOf } from './free-rules.ts';
 
 export type Answer =
