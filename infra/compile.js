@@ -63,10 +63,11 @@ const requireLargePackages = {
   },
 };
 const DEFINE_REQUIRE = `import { createRequire as requireFrom } from 'node:module';
-const requirePackage = requireFrom(import.meta.url);`;
+const require = requireFrom(import.meta.url);
+const requirePackage = require;`;
 
 // The command and its workers. Loading hundreds of small modules would be half of a short command's time.
-const INLINED = ['d3-array', 'encoding-sniffer', 'es-toolkit', 'rxjs', 'zod'];
+const INLINED = ['d3-array', 'encoding-sniffer', 'es-toolkit', 'rxjs', 'undici', 'zod'];
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 await build({
   ...COMMON,

@@ -22,7 +22,7 @@ import {
   type ModelRuntime,
   rebuildModelPolicy,
 } from '../src/signals/models/model-policy.ts';
-import { isServerAddress } from '../src/learning/nn/server-address.ts';
+import { type Caller, isServerAddress } from '../src/learning/nn/server-address.ts';
 import {
   rebuildServerPolicy,
   SERVER_ID_PREFIX,
@@ -148,6 +148,11 @@ export class Policies {
     this.loaded.clear();
   }
 
+  private get caller(): Caller {
+    const { signal, notifyOnce } = this.report;
+    return { key: process.env.GREENFORK_API_KEY, signal, notify: notifyOnce };
+  }
+
   private once(key: string, load: () => Promise<Policy>): Promise<Policy> {
     const policy = this.loaded.get(key) ?? load();
     this.loaded.set(key, policy);
@@ -173,8 +178,8 @@ export class Policies {
       return this.team(filesInFolder(teamFolder, hint), teamFolder !== name, rules);
     }
     if (isServerAddress(name)) {
-      const key = process.env.GREENFORK_API_KEY;
-      return serverPolicy(name, rules, { key, defaultTag: () => this.defaultServerTag() });
+      const defaultTag = (): string => this.defaultServerTag();
+      return serverPolicy(name, rules, { ...this.caller, defaultTag });
     }
     return refuse(
       `There is no policy ${name}. Give ${POLICY_HELP}; a simulated evaluation also takes ${SUMO_CONTROLS.join(' and ')}.`,
@@ -194,9 +199,9 @@ export class Policies {
       return rebuildWorkflowPolicy(index, (consulted) => this.withId(consulted, rules, fetch));
     }
     if (id.startsWith(SERVER_ID_PREFIX)) {
-      const { GREENFORK_API_KEY: key, GREENFORK_SERVERS: allowed = '' } = process.env;
+      const allowed = (process.env.GREENFORK_SERVERS ?? '').split(/[\s,]+/);
       const index = await fetch(id.slice(SERVER_ID_PREFIX.length));
-      return rebuildServerPolicy(index, rules, { key, allowed: allowed.split(/[\s,]+/) });
+      return rebuildServerPolicy(index, rules, { ...this.caller, allowed });
     }
     return rebuildModelPolicy(id, rules, fetch, this.runtime);
   }

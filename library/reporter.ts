@@ -16,7 +16,7 @@ export type ProgressEvent =
   | {
       readonly type: 'notice';
       readonly message: string;
-      /** Of a warning about a scenario. A call gives one notice on each. */
+      /** Of a warning, such as one about a scenario. A call gives one notice on each. */
       readonly subject?: string;
     };
 
@@ -45,6 +45,10 @@ export class Reporter {
   }
 
   readonly notify = (message: string): void => this.emit({ type: 'notice', message });
+
+  /** For what may happen many times, or in each worker. */
+  readonly notifyOnce = (message: string): void =>
+    this.emit({ type: 'notice', message, subject: message });
 
   /** Passes on those of a scenario's warnings whose kind this call has not yet told of. */
   warn(scenario: string, warnings: readonly Warning[]): void {

@@ -90,7 +90,7 @@ export async function runOnWorkers<Kind extends Job>(
       entry: WORKER_ENTRY,
       workers: await policies.workersThatFit(Math.min(wanted, jobs.length)),
       onProgress: report.stage(stage),
-      onOutput: report.notify,
+      onOutput: report.notifyOnce,
       signal: report.signal,
     },
   );

@@ -21,7 +21,7 @@ import { evaluate } from '../../src/signals/episode/evaluation.ts';
 import type { Warning } from '../../src/sumo/scenario/warnings.ts';
 import { withBackend } from '../../src/sumo/simulator/toolchain.ts';
 import { Policies } from '../policies.ts';
-import { Reporter } from '../reporter.ts';
+import { type ProgressEvent, Reporter } from '../reporter.ts';
 import type { Workspace } from '../workspace.ts';
 import type {
   CutJob,
@@ -55,8 +55,11 @@ class Worker {
     this.ownLog = new FileLog(logFolderOf(settings.store));
     this.log =
       settings.log === 'file' ? this.ownLog : new KafkaLog(settings.log, { warn, isProven: true });
-    // The caller has loaded the same policies, and has been told all about them.
-    this.policies = new Policies(settings, new Reporter());
+    // The caller has loaded the same policies, and has been told all but the warnings from their use.
+    const onProgress = (event: ProgressEvent): void => {
+      if (event.type === 'notice' && event.subject !== undefined) warn(event.message);
+    };
+    this.policies = new Policies(settings, new Reporter({ onProgress }));
   }
 
   run(job: Job, onProgress: OnProgress): Promise<unknown> {

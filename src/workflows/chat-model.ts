@@ -6,7 +6,7 @@ import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
 import { storedName } from '../base/paths.ts';
 import { seededRandom } from '../base/random.ts';
-import { askServer, ChatTooLong } from '../learning/nn/chat-client.ts';
+import { ChatTooLong } from '../learning/nn/chat-client.ts';
 import { hashOf } from '../learning/nn/files/model-files.ts';
 import { nucleusSampler } from '../learning/nn/sampling.ts';
 import {
@@ -22,10 +22,7 @@ import type { ModelRuntime } from '../signals/models/model-policy.ts';
 /** For a server that does not count them. */
 const CHARACTERS_PER_TOKEN = 4;
 
-const fragment = z.strictObject({
-  ...serverOptions,
-  parallel: z.coerce.number().int().min(1).max(256).default(4),
-});
+const fragment = z.strictObject(serverOptions);
 
 export interface Sampling {
   readonly maxTokens: number;
@@ -56,7 +53,7 @@ export interface ChatModel {
 async function serverModel(address: string, key: string | undefined): Promise<ChatModel> {
   const { url, options } = parseServerAddress(address, fragment);
   const { tag, thinking, parallel } = options;
-  const server = serverAt(url, options, key);
+  const server = serverAt(url, options, { key });
   const model = options.model ?? (await onlyModelOf(server));
   const guess = (...texts: string[]): number =>
     Math.ceil(sum(texts.map(({ length }) => length)) / CHARACTERS_PER_TOKEN);
@@ -66,14 +63,12 @@ async function serverModel(address: string, key: string | undefined): Promise<Ch
     isPinned: tag !== undefined,
     parallel,
     async ask(messages, sampling) {
-      const reply = await askServer(
-        server,
-        { model, ...sampling, mayThink: thinking === 'default' },
-        messages,
-      ).catch((error: unknown) => {
-        if (error instanceof ChatTooLong) return undefined;
-        throw error;
-      });
+      const reply = await server
+        .ask({ model, ...sampling, mayThink: thinking === 'default' }, messages)
+        .catch((error: unknown) => {
+          if (error instanceof ChatTooLong) return undefined;
+          throw error;
+        });
       if (!reply) return undefined;
       const { text, usage, seconds } = reply;
       return {

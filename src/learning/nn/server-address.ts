@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { at } from '../../base/collections.ts';
 import { refuse } from '../../base/errors.ts';
 import { faultsOf } from '../../base/text.ts';
-import { type ChatServer, modelsOf } from './chat-client.ts';
+import { ChatClient, type ClientSettings } from './chat-client.ts';
 
 export function isServerAddress(name: string): boolean {
   return /^https?:\/\//i.test(name);
@@ -18,6 +18,8 @@ export const serverOptions = {
   thinking: thinking.default('off'),
   timeout: z.coerce.number().positive().max(3600).default(60),
   retries: z.coerce.number().int().min(0).max(10).default(3),
+  // As many as llama-server answers at once by default.
+  parallel: z.coerce.number().int().min(1).max(256).default(4),
 };
 
 export function parseServerAddress<Fragment extends z.ZodObject>(
@@ -42,16 +44,19 @@ export function parseServerAddress<Fragment extends z.ZodObject>(
   };
 }
 
+/** What a client takes from the call that uses it. */
+export type Caller = Pick<ClientSettings, 'key' | 'signal' | 'notify'>;
+
 export function serverAt(
   url: string,
-  { timeout, retries }: Readonly<Record<'timeout' | 'retries', number>>,
-  key: string | undefined,
-): ChatServer {
-  return { url, timeoutSeconds: timeout, retries, key };
+  { timeout, retries, parallel }: Readonly<Record<'timeout' | 'retries' | 'parallel', number>>,
+  { key, signal, notify }: Caller,
+): ChatClient {
+  return new ChatClient({ url, timeoutSeconds: timeout, retries, parallel, key, signal, notify });
 }
 
-export async function onlyModelOf(server: ChatServer): Promise<string> {
-  const models = await modelsOf(server);
+export async function onlyModelOf(server: ChatClient): Promise<string> {
+  const models = await server.models();
   if (models.length === 1) return at(models, 0);
   const some = models.length > 0 ? `, such as ${JSON.stringify(models.slice(0, 5))}` : '';
   return refuse(

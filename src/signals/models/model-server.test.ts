@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { range } from 'es-toolkit';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { folderWith, randomModelFiles } from '../../../testing/models.ts';
+import { ChatClient } from '../../learning/nn/chat-client.ts';
 import { openPredictor } from './predictor.ts';
 import { cycleView } from '../control/cycle-view.ts';
 import { serveModel, type ServerSettings } from './model-server.ts';
@@ -156,6 +158,19 @@ test('past its limit of requests it answers 429, until one has ended', async () 
   const [response] = await once(slow.end(STATE), 'response');
   expect(await json(response)).toHaveProperty('format');
   expect((await post(CHAT, HELLO, url)).status).toBe(200);
+});
+
+test('clients that ask for more than it takes wait for their turn', async () => {
+  const url = `${await serverOf({ maxRequests: 1 })}/v1`;
+  const messages = [{ role: 'user', content: 'Hello' }] as const;
+  const clients = range(2).map(
+    () => new ChatClient({ url, timeoutSeconds: 60, retries: 0, parallel: 2 }),
+  );
+  const replies = await Promise.all(
+    [...clients, ...clients].map((client) => client.ask({ model: 'm', maxTokens: 4 }, messages)),
+  );
+  const expected = await textOf({ messages, max_completion_tokens: 4 });
+  expect(replies.map(({ text }) => text)).toEqual(Array(4).fill(expected));
 });
 
 test('with a key, only /health is open', async () => {

@@ -16,6 +16,7 @@ import {
   sendJson,
 } from '../../base/http.ts';
 import { decodeText } from '../../base/text.ts';
+import { BUSY_CODE } from '../../learning/nn/chat-request.ts';
 import type { Predictor } from './predictor.ts';
 import { answerFor } from '../control/answer.ts';
 import { completeChat } from './chat-completions.ts';
@@ -94,7 +95,13 @@ function sendError(
   const body =
     status === 500
       ? { error: { type: 'server_error', message: "The model failed. See the server's log." } }
-      : { error: { type: 'invalid_request_error', message: messageOf(error) } };
+      : {
+          error: {
+            type: 'invalid_request_error',
+            message: messageOf(error),
+            ...(status === 429 && { code: BUSY_CODE }),
+          },
+        };
   if (response.headersSent) response.end(`data: ${JSON.stringify(body)}\n\n`);
   else sendJson(response, status, body, headers);
 }

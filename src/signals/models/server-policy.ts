@@ -3,8 +3,9 @@ import type { RulesName } from '../../../schemas/signals.ts';
 import { refuse } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
 import { parseStored } from '../../base/text.ts';
-import { askServer, type ChatServer } from '../../learning/nn/chat-client.ts';
+import type { ChatClient } from '../../learning/nn/chat-client.ts';
 import {
+  type Caller,
   onlyModelOf,
   parseServerAddress,
   serverAt,
@@ -30,7 +31,7 @@ const fragment = z.strictObject({
   ...serverOptions,
   view: z.enum([...OBSERVABILITIES, 'timed']).optional(),
   prompt: z.string().min(1).optional(),
-  tokens: z.coerce.number().int().min(1).max(32_768).default(FOREIGN_ANSWER_TOKENS),
+  tokens: z.coerce.number().int().min(1).max(32_768).optional(),
 });
 
 const DEFINITION_FORMAT = 1;
@@ -44,8 +45,7 @@ const definition = z.object({
   task: signalModelTask,
 });
 
-export interface ServerAccess {
-  readonly key: string | undefined;
+export interface ServerAccess extends Caller {
   /** Stands for the server's weights where its address has no `tag`, since a server does not tell them. */
   readonly defaultTag: () => string;
 }
@@ -70,15 +70,23 @@ async function taskFor(
 
 function policyOf(
   defined: z.infer<typeof definition>,
-  server: ChatServer,
+  server: ChatClient,
   rules: RulesName,
+  { notify }: Caller,
 ): Policy {
   const { url, model, task } = defined;
   const mayThink = defined.thinking === 'default';
   const view = viewToDrive({ name: url, task }, rules);
   const backend: ChatBackend = {
-    reply: ({ messages, maxTokens = FOREIGN_ANSWER_TOKENS }) =>
-      askServer(server, { model, maxTokens, mayThink }, messages),
+    async reply({ messages, maxTokens = FOREIGN_ANSWER_TOKENS }) {
+      const { text, endedBy } = await server.ask({ model, maxTokens, mayThink }, messages);
+      if (endedBy === 'limit')
+        notify?.(
+          `A reply of ${model} was cut off at ${maxTokens} tokens, and such replies count as invalid. Allow more with #tokens=N in its address; a model that thinks may need thousands.`,
+        );
+      // What a reply says before it is cut off may be a thought that it would have dropped.
+      return { text: endedBy === 'model' ? text : '' };
+    },
   };
   const index = Buffer.from(JSON.stringify(definition.parse(defined)));
   return {
@@ -95,18 +103,19 @@ export async function serverPolicy(
   access: ServerAccess,
 ): Promise<Policy> {
   const { url, options } = parseServerAddress(address, fragment);
-  const server = serverAt(url, options, access.key);
-  const task = { ...(await taskFor(options, rules)), maxTokens: options.tokens };
+  const server = serverAt(url, options, access);
+  const asked = await taskFor(options, rules);
+  const task = { ...asked, maxTokens: options.tokens ?? asked.maxTokens ?? FOREIGN_ANSWER_TOKENS };
   const model = options.model ?? (await onlyModelOf(server));
   const tag = options.tag ?? access.defaultTag();
-  return policyOf({ url, model, tag, thinking: options.thinking, task }, server, rules);
+  return policyOf({ url, model, tag, thinking: options.thinking, task }, server, rules, access);
 }
 
-/** Whoever wrote a log or a store chose this address, so it is asked only if its origin is `allowed`. That entry gives the time-out and retries. */
+/** Whoever wrote a log or a store chose this address, so it is asked only if its origin is `allowed`. That entry gives `timeout`, `retries` and `parallel`. */
 export function rebuildServerPolicy(
   index: Buffer,
   rules: RulesName,
-  { key, allowed }: { key: string | undefined; allowed: readonly string[] },
+  { allowed, ...caller }: Caller & { allowed: readonly string[] },
 ): Policy {
   const source = {
     what: "A server's stored description",
@@ -124,7 +133,8 @@ export function rebuildServerPolicy(
     );
   return policyOf(
     defined,
-    serverAt(defined.url, parseServerAddress(entry, fragment).options, key),
+    serverAt(defined.url, parseServerAddress(entry, fragment).options, caller),
     rules,
+    caller,
   );
 }

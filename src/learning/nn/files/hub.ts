@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { type ListFileEntry, listFiles, modelInfo } from '@huggingface/hub';
 import { sum } from 'es-toolkit';
 import { GreenforkError, messageOf, systemCode } from '../../../base/errors.ts';
+import { fetchOutside } from '../../../base/fetch.ts';
 import { draftIn, replaceFile, unlessMissing } from '../../../base/files.ts';
 import { cachePath } from '../../../base/paths.ts';
 import type { OnProgress } from '../../../base/process-pool.ts';
@@ -57,7 +58,7 @@ async function hubFetch(url: string | URL | Request, init: RequestInit = {}): Pr
     process.env.HF_TOKEN || (await unlessMissing(readFile(join(home, 'token'), 'utf8')));
   const headers = new Headers(init.headers);
   if (token) headers.set('authorization', `Bearer ${token.trim()}`);
-  return fetch(url, { signal: AbortSignal.timeout(STALL_MS), ...init, headers });
+  return fetchOutside(url, { signal: AbortSignal.timeout(STALL_MS), ...init, headers });
 }
 
 function failure({ id, revision }: HubModel, error: unknown): unknown {
