@@ -79,7 +79,7 @@ test('training takes one rule set, and says when labels are approximate', async 
 test('hf holds free rows, and the formats of entries say that they cannot', async () => {
   const free = await dataset.at(0);
   const both = await dataset.at(1);
-  const request = { out: join(cwd, 'hf'), overwrite: false, sft: true };
+  const request = { out: join(cwd, 'hf'), overwrite: false, sft: true, view: 'full' } as const;
   await exportVersion(both, { ...request, format: 'hf' }, () => undefined);
   const exported = await withDatabase(({ connection }) =>
     connection.runAndReadAll(`SELECT id, prompt[1].content, completion[1].content

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { packagePath } from '../src/base/paths.ts';
 import { surveyRows } from '../src/signals/models/row-survey.ts';
 import { signalTask } from '../src/signals/models/signal-task.ts';
 import { VIEWS } from '../src/signals/control/prompt.ts';
@@ -65,6 +66,21 @@ test("`datasets` loads the hf folder, with the trainer's split", async () => {
     })),
   );
   expect(String(bytesOf('hf/README.md'))).toMatch(/version 0 .*`sim`[^]*junction[^]*licences/);
+
+  const [, rewardFunction] = /```python\n([^]*?)```/.exec(String(bytesOf('hf/README.md')))!;
+  expect(readFileSync(packagePath('docs/guides/import-export.md'), 'utf8')).toContain(
+    rewardFunction,
+  );
+  const texts = [
+    '{"extend": "yes"}',
+    '<think>{"extend": "yes"}?</think>\n{"extend": "no"}',
+    '<think>{"extend": "no"}',
+    '{"extend": "maybe"}',
+  ];
+  const rowWith = (id: string) => rows.find((row: { id: string }) => row.id === id);
+  expect(await runPython('reward_hf.py', [join(cwd, 'hf'), rewardFunction!, ...texts])).toEqual(
+    texts.map((text) => train.map(({ id }: never) => task.reward(rowWith(id), text).total)),
+  );
 });
 
 test('an hf folder of one group has no validation split, and no completions without --sft', async () => {
@@ -76,7 +92,10 @@ test('an hf folder of one group has no validation split, and no completions with
     { role: 'user', content: 'cars 3' },
   ];
   const unknown = { delay_extend: null, delay_switch: null, horizon: null, outcomes: null };
+  const graded = { answers: ['{"extend": "yes"}', '{"extend": "no"}'], rewards: [1.2, 0.8] };
   expect(await runPython('load_hf.py', [join(cwd, 'lone')])).toEqual({
-    train: [entry('2020-01-01', { prompt, ...unknown, state_file: null, metadata: '{}' })],
+    train: [
+      entry('2020-01-01', { prompt, ...unknown, ...graded, state_file: null, metadata: '{}' }),
+    ],
   });
 });

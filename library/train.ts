@@ -1,7 +1,6 @@
 import { pick } from 'es-toolkit';
 import { RULE_NAMES, type RulesName } from '../schemas/signals.ts';
 import { refuse } from '../src/base/errors.ts';
-import { readUserText } from '../src/base/user-input.ts';
 import type { FinishedCard } from '../src/learning/train/model-folder.ts';
 import { SCORER_DEFAULTS } from '../src/learning/settings.ts';
 import { OBSERVABILITIES } from '../src/signals/control/observability.ts';
@@ -22,7 +21,7 @@ import {
   toggle,
   type ValuesOf,
 } from './options/kinds.ts';
-import { defaultsHelp, languageOptions, loraOptions } from './options/language.ts';
+import { defaultsHelp, languageOptions, loraOptions, readTemplate } from './options/language.ts';
 import {
   REWARD,
   REWARD_HELP,
@@ -95,8 +94,7 @@ export const train = storeVerb(
       rulesAmong(rows, await conditionOf(rows, options.where), options.rules),
     );
     checkOptions(options, model);
-    const template =
-      options.template && (await readUserText(options.template)).replace(/\r\n?/g, '\n');
+    const template = await readTemplate(options.template);
 
     const card = await trainController(workspace, versions, { ...options, model, template });
     const { dataset, version, others, runId, stage, results } = card;

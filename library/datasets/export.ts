@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import { refuse } from '../../src/base/errors.ts';
 import { exportVersion } from '../../src/signals/transfer/export.ts';
 import {
@@ -5,7 +6,10 @@ import {
   type ExportFormat,
   formatToWrite,
 } from '../../src/signals/transfer/formats.ts';
-import { choice, names, text, toggle } from '../options/kinds.ts';
+import { choice, flagName, givenAmong, names, text, toggle } from '../options/kinds.ts';
+import { readTemplate } from '../options/language.ts';
+import { REWARD, REWARD_HELP } from '../options/shared.ts';
+import { trainOptions } from '../train.ts';
 import { storeVerb } from '../workspace.ts';
 
 export interface ExportResult {
@@ -17,6 +21,16 @@ export interface ExportResult {
   readonly out: string;
 }
 
+/** Only `--format hf` takes these. */
+const hfOptions = {
+  sft: toggle().describe("with --format hf, add the best action's answer as the completion"),
+  ...pick(trainOptions, ['rules', 'where', 'view', 'template']),
+  reward: REWARD.optional().describe(
+    `${REWARD_HELP} (default: delay, and queue-delta for imported rows)`,
+  ),
+  ...pick(trainOptions, ['rewardSql', 'rewardScale']),
+};
+
 /** Writes a version's entries to a file, or to a Hugging Face dataset folder. */
 export const exportDataset = storeVerb(
   'exportDataset',
@@ -26,17 +40,24 @@ export const exportDataset = storeVerb(
     format: choice(...EXPORT_FORMATS)
       .optional()
       .describe("what to write (default: by --out's extension)"),
-    sft: toggle().describe("with --format hf, add the best action's answer as the completion"),
     overwrite: toggle().describe('replace that file, or an earlier export in that folder'),
+    ...hfOptions,
   },
   async (options, workspace): Promise<ExportResult> => {
     const { report } = workspace;
     const { out, format = formatToWrite(out) } = options;
-    if (options.sft && format !== 'hf')
-      refuse('--sft needs --format hf: only that has completions.');
+    const [forHf] = givenAmong(hfOptions, options);
+    if (forHf && format !== 'hf')
+      refuse(
+        `${flagName(forHf)} needs --format hf: the other formats hold the entries as they are stored.`,
+      );
+    if (options.reward !== undefined && options.rewardSql !== undefined)
+      refuse('--reward and --reward-sql both set the reward. Leave one out.');
+    const request = { ...options, format, template: await readTemplate(options.template) };
     const opened = await workspace.openDecisions(options.datasets[0]);
     const onProgress = report.stage('export');
-    const { rows, failed, free } = await exportVersion(opened, { ...options, format }, onProgress);
+    const { rows, failed, free, notes } = await exportVersion(opened, request, onProgress);
+    for (const note of notes) report.notify(note);
     if (failed > 0)
       report.notify(`Rows left out because they have a failure: ${failed} of ${opened.rows}.`);
     if (free > 0)

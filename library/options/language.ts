@@ -1,3 +1,4 @@
+import { readUserText } from '../../src/base/user-input.ts';
 import { SCHEDULES } from '../../src/learning/nn/schedule.ts';
 import {
   DEFAULTS_BY_MODEL,
@@ -13,6 +14,11 @@ export function defaultsHelp(name: keyof ModelDefaults): string {
   const tiny = DEFAULTS_BY_MODEL.tiny[name];
   const pretrained = DEFAULTS_BY_MODEL.pretrained[name];
   return `default: ${tiny}${pretrained === tiny ? '' : `; ${pretrained} with LoRA`}`;
+}
+
+/** The text of `--template`, whatever its line ends. */
+export async function readTemplate(path: string | undefined): Promise<string | undefined> {
+  return path && (await readUserText(path)).replace(/\r\n?/g, '\n');
 }
 
 /** An mlp has no use for these. */

@@ -2,14 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CYCLE_ACTIONS, PHASE_ACTIONS } from '../../../schemas/signals.ts';
 import { answerFor, readAnswer } from './answer.ts';
-import { type LabelledRow, labelsOf } from './labels.ts';
-import {
-  bestAction,
-  checkRewardSettings,
-  regretOf,
-  rewardOf,
-  type RewardSettings,
-} from './rewards.ts';
+import { labelsOf } from './labels.ts';
+import { checkRewardSettings, regretOf, rewardOf, type RewardSettings } from './rewards.ts';
 
 const stored = {
   queue_current: 10,
@@ -143,16 +137,6 @@ test('regret is the loss against the better action', () => {
   ]).toEqual([0, 60, 60, 9]);
 });
 
-test('the better action goes by delay, and by queue only where there is none', () => {
-  const slower = { ...stored, delay_extend: 600 };
-  const imported = { ...stored, delay_extend: null, delay_switch: null };
-  const betterAction = (row: LabelledRow) => bestAction(labelsOf(row), 'extend');
-  expect(betterAction(slower)).toBe('switch');
-  expect(betterAction(imported)).toBe('extend');
-  expect(betterAction({ ...imported, queue_switch: 3 })).toBe('switch');
-  expect(betterAction({ ...imported, queue_switch: 4 })).toBe('extend');
-});
-
 const THREE_PHASES = PHASE_ACTIONS.slice(0, 3);
 
 test.for([
@@ -194,10 +178,5 @@ test('among phases, delay goes against their mean and regret against the best', 
   expect(traffic({ ...DELAY, reward: 'queue-delta', rewardScale: 1 })).toEqual([4, 3, 2]);
   expect([...THREE_PHASES, undefined].map((a) => regretOf(free, a, 'delay'))).toEqual([
     30, 0, 0, 30,
-  ]);
-  expect(THREE_PHASES.map((kept) => bestAction(free, kept))).toEqual([
-    'phase-1',
-    'phase-1',
-    'phase-2',
   ]);
 });

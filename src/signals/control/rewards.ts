@@ -148,10 +148,3 @@ export function regretOf(labels: Labels, action: Action | undefined, measure: Me
   const all = amounts(labels, measure);
   return (action ? amountOf(labels, action, measure) : Math.max(...all)) - Math.min(...all);
 }
-
-/** By delay where the row has it, and else by queue. A tie goes to `preferred`, or else to the first. */
-export function bestAction(labels: Labels, preferred: Action): Action {
-  const measure = at(labels.costs, 0).delay === null ? 'queue' : 'delay';
-  const best = actionsIn(labels).filter((action) => regretOf(labels, action, measure) === 0);
-  return best.includes(preferred) ? preferred : at(best, 0);
-}

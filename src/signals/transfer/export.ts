@@ -7,6 +7,7 @@ import { publish } from './destination.ts';
 import { type Entry, ENTRY_SQL, entryOf, type FlatEntry } from './entry.ts';
 import type { ExportFormat, FileFormat } from './formats.ts';
 import { isOwnFolder } from './hf-card.ts';
+import { type HfRequest, hfTasks } from './hf-tasks.ts';
 import { rowsById } from './id-order.ts';
 import { writeHf } from './write-hf.ts';
 import { asCsv, asJson, asJsonLines, writeText } from './write-text.ts';
@@ -23,7 +24,8 @@ const WRITERS: Record<FileFormat, (path: string, entries: AsyncIterable<Entry>) 
       (await import('./write-parquet.ts')).writeParquet(path, entries),
   };
 
-export interface ExportRequest {
+/** Only the format `hf` reads what `HfRequest` holds. */
+export interface ExportRequest extends HfRequest {
   readonly format: ExportFormat;
   readonly out: string;
   readonly overwrite: boolean;
@@ -36,24 +38,32 @@ export interface Exported {
   /** Rows that are left out: those without labels, and those that an entry cannot hold. */
   readonly failed: number;
   readonly free: number;
+  /** What the user should know of the rows. */
+  readonly notes: readonly string[];
 }
 
 /** Writes the rows that have labels, in the order of their ids. */
 export async function exportVersion(
   version: DatasetVersion,
-  { format, out, overwrite, sft }: ExportRequest,
+  request: ExportRequest,
   onProgress: OnProgress,
 ): Promise<Exported> {
+  const { format, out, overwrite } = request;
   const labelled = await select({ version, columns: [], where: HAS_LABELS });
-  const where = `${HAS_LABELS} AND ${UNDER_RULES.cycle}`;
-  const chosen = format === 'hf' ? labelled : await select({ ...labelled, where });
-  if (chosen.rows === 0 && labelled.rows > 0) {
-    const message = `${version.name}@${version.version} has only rows of free rules, and an entry in ${format} can only say extend or switch. Export with --format hf, or choose columns with \`greenfork sql --format csv\`.`;
-    throw new GreenforkError('bad-option', message);
-  }
-  if (chosen.rows === 0) {
+  if (labelled.rows === 0) {
     const message = `${version.name}@${version.version} is empty: it has no rows to export. Add some with \`greenfork generate\`.`;
     throw new GreenforkError('empty-dataset', message);
+  }
+  const { tasks, notes } =
+    format === 'hf' ? await hfTasks(version, request) : { tasks: [], notes: [] };
+  const where =
+    format === 'hf'
+      ? `(${tasks.map(({ usable }) => `(${usable})`).join(' OR ')})`
+      : `${HAS_LABELS} AND ${UNDER_RULES.cycle}`;
+  const chosen = await select({ ...labelled, where });
+  if (chosen.rows === 0) {
+    const message = `${version.name}@${version.version} has only rows of free rules, and an entry in ${format} can only say extend or switch. Export with --format hf, or choose columns with \`greenfork sql --format csv\`.`;
+    throw new GreenforkError('bad-option', message);
   }
   let done = 0;
   async function* read<Row>(selection: Selection, columns: string): AsyncGenerator<Row> {
@@ -66,11 +76,14 @@ export async function exportVersion(
     for await (const flat of read<FlatEntry>(chosen, ENTRY_SQL)) yield entryOf(flat);
   }
   await (format === 'hf'
-    ? publish({ path: out, overwrite, isOwnFolder }, (draft) => writeHf(draft, chosen, read, sft))
+    ? publish({ path: out, overwrite, isOwnFolder }, (draft) =>
+        writeHf(draft, chosen, read, { ...request, tasks }),
+      )
     : publish({ path: out, overwrite }, (draft) => WRITERS[format](draft, entries())));
   return {
     rows: chosen.rows,
     failed: version.rows - labelled.rows,
-    free: labelled.rows - chosen.rows,
+    free: format === 'hf' ? 0 : labelled.rows - chosen.rows,
+    notes,
   };
 }

@@ -29,11 +29,13 @@ export interface CardFacts {
   /** The largest first. Imported rows may name none. */
   readonly scenarios: readonly { readonly scenario: string | null; readonly rows: number }[];
   readonly rules: readonly RulesName[];
+  /** How the prompts and rewards were made, for each kind of row. */
+  readonly settings: readonly object[];
   readonly sft: boolean;
 }
 
 const COMPLETION_ROW =
-  '| `completion` | The answer of the best action: by delay, or by queue where there are no delays. A tie keeps the green. |\n';
+  '| `completion` | The answer with the highest reward. A tie goes to the least delay, and then keeps the green. |\n';
 
 const ANSWERS: Record<RulesName, string> = {
   cycle:
@@ -41,11 +43,24 @@ const ANSWERS: Record<RulesName, string> = {
   free: 'Under `free` rules any green may follow. The answer is `{"phase": N}`, whose action in `outcomes` is `phase-N`. The columns that end in `_extend` and `_switch` are null.',
 };
 
+/** docs/guides/import-export.md shows it too. */
+const REWARD_FUNCTION = `def reward(completions, answers, rewards, **_):
+    texts = [turns[-1]["content"].split("</think>")[-1].strip() for turns in completions]
+    return [dict(zip(a, r)).get(text, -10.0) for text, a, r in zip(texts, answers, rewards)]`;
+
 function cell(text: string): string {
   return text.replace(/[\\`*_[\]<>|]/g, '\\$&').replace(/\s+/g, ' ');
 }
 
-export function cardText({ dataset, version, splits, scenarios, rules, sft }: CardFacts): string {
+export function cardText({
+  dataset,
+  version,
+  splits,
+  scenarios,
+  rules,
+  settings,
+  sft,
+}: CardFacts): string {
   const files = splits.map(
     ({ name }) => `      - split: ${name}\n        path: ${DATA_FOLDER}/${name}-*.parquet`,
   );
@@ -91,6 +106,22 @@ ${sft ? COMPLETION_ROW : ''}| \`queue_current\`, \`queue_extend\`, \`queue_switc
 | \`outcomes\` | Every measure, by action and horizon. Null in imported rows. |
 | \`state_file\` | The name of a simulator state, or null |
 | \`metadata\` | JSON text: where the row comes from |
+| \`answers\`, \`rewards\` | Every well-formed answer, and the reward of each: 1 for the format, plus the traffic reward |
+
+## Train with GRPO
+
+Give this function to TRL's \`GRPOTrainer\` as \`reward_funcs\`. It reads what follows a thought, and
+gives -10 to anything that is not one of \`answers\`.
+
+\`\`\`python
+${REWARD_FUNCTION}
+\`\`\`
+
+The prompts and rewards were made with these settings, a line for each kind of row:
+
+\`\`\`json
+${settings.map((each) => JSON.stringify(each)).join('\n')}
+\`\`\`
 
 ## Sources and licence
 

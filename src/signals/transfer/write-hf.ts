@@ -1,26 +1,20 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { deltaFields } from '../../../schemas/columns.ts';
-import { type DecisionRow, decisionRow } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
 import { withScratch } from '../../base/scratch.ts';
 import { GreenforkError, messageOf } from '../../base/errors.ts';
 import { sync } from '../../base/files.ts';
-import { chatFor } from '../models/chat.ts';
 import { rulesIn } from '../models/row-choice.ts';
-import { SPLIT_GROUP } from '../models/signal-objective.ts';
-import { answerFor } from '../control/answer.ts';
-import { COSTS_SQL, type LabelledRow, labelsOf, UNDER_RULES } from '../control/labels.ts';
-import { viewNamed } from '../control/prompt.ts';
-import { bestAction } from '../control/rewards.ts';
-import { RULES } from '../control/rule-sets.ts';
 import { columnTypes, literal, pathPattern, withDatabase } from '../../store/duckdb.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { query } from '../../store/query.ts';
 import type { Selection } from '../../store/selection.ts';
 import { splitForValidation } from '../../learning/train/data.ts';
-import { ENTRY_SQL, entryOf, type FlatEntry } from './entry.ts';
+import type { Task } from '../../learning/train/task.ts';
 import { CARD_FILE, type CardFacts, cardText, DATA_FOLDER, shardName } from './hf-card.ts';
+import { hfRow, hfRowOf, type StoredRow, storedRowSql } from './hf-row.ts';
 import { asJsonLines, writeText } from './write-text.ts';
 
 /** A shard passes through a temporary file of about 3 KB a row. */
@@ -28,37 +22,16 @@ const ROWS_PER_SHARD = 100_000;
 const ROWS_PER_GROUP = 8192;
 const MAX_SCENARIOS_NAMED = 1000;
 
-const messages = z.array(z.object({ role: z.string(), content: z.string() }));
-
-const sftRow = z.object({
-  id: z.string(),
-  prompt: messages,
-  completion: messages,
-  ...decisionRow.pick({ queue_current: true, queue_extend: true, queue_switch: true }).shape,
-  ...decisionRow.pick({ delay_extend: true, delay_switch: true, horizon: true }).shape,
-  ...decisionRow.pick({ outcomes: true, state_file: true, metadata: true }).shape,
-});
-
-// As JSON text, `outcomes` would cross from DuckDB faster, but the sort then runs out of memory.
-const COLUMNS = `${ENTRY_SQL}, view, delay_extend, delay_switch, horizon, outcomes,
-  coalesce(phase, 0) AS phase, if(${UNDER_RULES.free}, ${COSTS_SQL.free}, NULL) AS costs`;
-
-type StoredRow = FlatEntry & LabelledRow & Pick<DecisionRow, 'view' | 'phase'>;
-
 export type RowReader = <Row>(selection: Selection, columns: string) => AsyncGenerator<Row>;
 
-async function* nextShard(rows: AsyncIterator<StoredRow, unknown>): AsyncGenerator<object> {
+async function* nextShard(
+  rows: AsyncIterator<StoredRow, unknown>,
+  tasks: readonly Task[],
+): AsyncGenerator<object> {
   for (let count = 0; count < ROWS_PER_SHARD; count++) {
     const { done, value: row } = await rows.next();
     if (done) return;
-    const view = viewNamed(row.view, `The row ${row.id} has`);
-    const keep = RULES[view.rules].actionFor(row.phase, row.phase);
-    yield {
-      ...row,
-      prompt: chatFor(row.prompt, view),
-      completion: [{ role: 'assistant', content: answerFor(bestAction(labelsOf(row), keep)) }],
-      metadata: JSON.stringify(entryOf(row).metadata),
-    };
+    yield hfRowOf(row, at(tasks, row.task));
   }
 }
 
@@ -85,27 +58,31 @@ async function writeShard(
   await sync(path);
 }
 
-/** Writes a Hugging Face dataset folder, split as the trainer splits. */
+/** Writes a Hugging Face dataset folder, split as the trainer splits. Each row is usable in one of `tasks`. */
 export async function writeHf(
   folder: string,
   selection: Selection<DatasetVersion>,
   read: RowReader,
-  sft: boolean,
+  {
+    tasks,
+    sft,
+    where: stated,
+  }: { tasks: readonly Task[]; sft: boolean; where?: string | undefined },
 ): Promise<void> {
   const { version, where } = selection;
-  const { kept, heldOut } = await splitForValidation(selection, SPLIT_GROUP);
+  const { kept, heldOut } = await splitForValidation(selection, at(tasks, 0).group);
   const splits = [
     { name: 'train' as const, ...kept },
     ...(heldOut ? [{ name: 'validation' as const, ...heldOut }] : []),
   ];
-  const row = sft ? sftRow : sftRow.omit({ completion: true });
+  const row = sft ? hfRow : hfRow.omit({ completion: true });
   const data = join(folder, DATA_FOLDER);
   await mkdir(data, { recursive: true });
   for (const split of splits) {
-    const rows = read<StoredRow>(split, COLUMNS);
+    const rows = read<StoredRow>(split, storedRowSql(tasks));
     try {
       for (let shard = 0; shard * ROWS_PER_SHARD < split.rows; shard++) {
-        await writeShard(join(data, shardName(split.name, shard)), row, nextShard(rows));
+        await writeShard(join(data, shardName(split.name, shard)), row, nextShard(rows, tasks));
       }
     } finally {
       await rows.return(undefined);
@@ -122,7 +99,12 @@ export async function writeHf(
     version: version.version,
     splits,
     scenarios,
-    rules: await rulesIn(version),
+    rules: await rulesIn(version, where),
+    settings: tasks.map((task) => ({
+      ...task.promptSettings,
+      ...task.rewardSettings,
+      where: stated,
+    })),
     sft,
   });
   await writeFile(join(folder, CARD_FILE), card);

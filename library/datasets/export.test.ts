@@ -1,0 +1,90 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { requestedTask } from '../../src/signals/models/task-request.ts';
+import { literal, withDatabase } from '../../src/store/duckdb.ts';
+import { sample } from '../../src/store/selection.ts';
+import { prepareData } from '../../src/learning/train/data.ts';
+import { entry, fileWith, jsonLines } from '../../testing/entries.ts';
+import { feedIn } from '../../testing/episodes.ts';
+import { scenarioWith, temporaryFolder } from '../../testing/fixtures.ts';
+import { exportDataset, generate, importDataset } from '../index.ts';
+
+// The dataset has rows of both rule sets, and imported ones.
+const store = temporaryFolder();
+const scenarios = [scenarioWith()];
+for (const rules of ['cycle', 'free'] as const) {
+  const short = { episodes: 2, warmup: 100, duration: 40, horizons: [10, 20], workers: 1 };
+  await generate({ scenarios, dataset: 'd', rules, store, ...short });
+}
+const file = fileWith('theirs.jsonl', jsonLines([entry('theirs')]));
+await importDataset({ datasets: ['d'], file, store });
+const version = await feedIn(store).dataset.at();
+
+async function exported(options: object) {
+  const out = join(temporaryFolder(), 'hf');
+  await exportDataset({ datasets: ['d'], format: 'hf', sft: true, out, store, ...options });
+  const sql = `SELECT to_json(row)::VARCHAR FROM (
+    SELECT *, filename LIKE '%validation-%' AS "isHeldOut"
+    FROM read_parquet(${literal(join(out, 'data', '*.parquet'))}, filename = true)) AS row`;
+  const read = await withDatabase(({ connection }) => connection.runAndReadAll(sql));
+  const rows = read.getRows().map(([row]) => JSON.parse(row as string));
+  return { rows, card: readFileSync(join(out, 'README.md'), 'utf8') };
+}
+
+/** What training makes of the rows, in the order of an export. */
+async function trained(request: object, template?: string) {
+  const usual = { view: 'full', reward: 'delay', formatWeight: 1, trafficWeight: 1 } as const;
+  const task = (await requestedTask([version], { ...usual, ...request })).taskWith(template);
+  const { training, validation } = await prepareData({ version }, task);
+  return [await sample(training, 1000), validation].flatMap((examples, split) =>
+    examples
+      .map((example) => ({
+        id: example.id as string,
+        prompt: task.chat(example),
+        answers: task.answers(example),
+        rewards: task.answers(example).map((answer) => task.reward(example, answer).total),
+        isHeldOut: split === 1,
+      }))
+      .sort((a, b) => (a.id < b.id ? -1 : 1)),
+  );
+}
+
+test.for([
+  [{ rules: 'cycle', view: 'lanes', where: 'sim_time > 105 -- late' }, 'Go?\n---\n{{ elapsed }} s'],
+  [{ rules: 'free', view: 'queues', reward: 'delay@10,queue=2' }, undefined],
+  [{ rules: 'cycle', reward: 'queue-delta', rewardScale: 0.3 }, undefined],
+] as const)("hf with %j has training's rows, prompts and split", async ([request, template]) => {
+  const { rows, card } = await exported({
+    ...request,
+    template: template && fileWith('prompt.jinja', template),
+  });
+  expect(rows).toMatchObject(await trained(request, template));
+  for (const { completion, answers, rewards } of rows)
+    expect(rewards[answers.indexOf(completion[0].content)]).toBe(Math.max(...rewards));
+  expect(card.match(/^\{"rules":"\w+"/gm)).toEqual([`{"rules":"${request.rules}"`]);
+});
+
+test('by default hf has every row, with the reward of its kind', async () => {
+  const { rows } = await exported({});
+  const expected = [
+    ...(await trained({ rules: 'cycle' })),
+    ...(await trained({ rules: 'free' })),
+    ...(await trained({ reward: 'queue-delta', where: "id = 'theirs'" })),
+  ];
+  expect(rows).toHaveLength(version.rows);
+  for (const { id, prompt, answers, rewards } of expected)
+    expect(rows.find((row) => row.id === id)).toMatchObject({ prompt, answers, rewards });
+});
+
+test.for([
+  [{ format: 'csv', sft: false, where: 'true' }, /--where needs --format hf/],
+  [{ reward: 'delay', rewardSql: '-delay' }, /both set the reward/],
+  [{ where: 'sim_time < 0' }, /No labelled row of d@2 meets --where/],
+  [{ template: fileWith('a.jinja', '{{ state }}') }, /Pass --rules cycle or --rules free/],
+  [{ template: fileWith('a.jinja', '{{ speed }}'), rules: 'free' }, /uses "speed"/],
+] as const)('%j is refused, and writes nothing', async ([options, message]) => {
+  const out = join(temporaryFolder(), 'hf');
+  await expect(exported({ ...options, out })).rejects.toThrow(message);
+  expect(existsSync(out)).toBe(false);
+});
