@@ -4,6 +4,7 @@ LoRA adapter and merges it, so OUT/merged is a whole model. A stopped run resume
 It uses one GPU. For more, start it with `torchrun --nproc-per-node N`."""
 
 import argparse
+import functools
 import json
 import os
 import random
@@ -21,7 +22,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig, 
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
 from pinned import load_rows
-from rewards import TRAFFIC_REWARDS, answer_for, format_reward, read_answer
+from rewards import TRAFFIC_REWARDS, answer_for, decode_reply, format_reward, read_answer, thought_opened_by
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
 parser.add_argument("dataset", help="NAME@VERSION or NAME@TAG")
@@ -79,6 +80,17 @@ def with_random_answer(row):
     return {"completion": [{"role": "assistant", "content": answer_for(action)}], "chat_template_kwargs": NO_THINKING}
 
 
+def from_tokens(reward):
+    """TRL's own texts lack special tokens, and do not show that a thought was cut off."""
+
+    @functools.wraps(reward)
+    def wrapped(completions, completion_ids, **columns):
+        replies = [[{"content": decode_reply(tokenizer, ids, opened_thought)}] for ids in completion_ids]
+        return reward(replies, **columns)
+
+    return wrapped
+
+
 def judge(model, rows):
     """As `greenfork train` does: by the likeliest answers, where an invalid one counts as the worst."""
     model.eval()
@@ -88,7 +100,7 @@ def judge(model, rows):
             batch["prompt"], add_generation_prompt=True, padding=True, return_tensors="pt", **NO_THINKING
         ).to(model.device)
         tokens = model.generate(**inputs, max_new_tokens=MAX_ANSWER_TOKENS, do_sample=False, use_cache=True)
-        texts = tokenizer.batch_decode(tokens[:, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
+        texts = [decode_reply(tokenizer, ids, opened_thought) for ids in tokens[:, inputs["input_ids"].shape[1] :].tolist()]
         for text, actions, delays in zip(texts, batch["actions"], batch["delays"]):
             kind, place = read_answer(text, actions)
             strict += kind == "strict"
@@ -102,6 +114,9 @@ if IS_MAIN:
     claim_folder()
 tokenizer = AutoTokenizer.from_pretrained(options.model, padding_side="left")
 tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+opened_thought = thought_opened_by(
+    tokenizer.apply_chat_template(training[0]["prompt"], add_generation_prompt=True, tokenize=False, **NO_THINKING)
+)
 model = AutoModelForCausalLM.from_pretrained(options.model, dtype=torch.bfloat16 if bf16 else torch.float32)
 # A model's own settings may sample or penalise repeats, here and in whatever serves the result.
 model.generation_config = GenerationConfig(eos_token_id=tokenizer.eos_token_id, pad_token_id=tokenizer.pad_token_id)
@@ -113,9 +128,10 @@ model = run_stage(
 )
 results = {"sft": judge(model, held_out)}
 
+rewards = [from_tokens(format_reward), from_tokens(TRAFFIC_REWARDS[options.reward])]
 # With the first adapter merged in, the KL's reference is the SFT model.
 model = run_stage(
-    GRPOTrainer, GRPOConfig, "grpo", model, training, {"reward_funcs": [format_reward, TRAFFIC_REWARDS[options.reward]]},
+    GRPOTrainer, GRPOConfig, "grpo", model, training, {"reward_funcs": rewards},
     max_steps=options.steps, learning_rate=options.learning_rate, num_generations=options.group_size,
     gradient_accumulation_steps=options.group_size,
     max_completion_length=MAX_ANSWER_TOKENS, chat_template_kwargs=NO_THINKING, scale_rewards="none", beta=0.1,

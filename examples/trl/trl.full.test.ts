@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { RULE_NAMES } from '../../schemas/signals.ts';
 import { packagePath } from '../../src/base/paths.ts';
 import { pick, seededRandom } from '../../src/base/random.ts';
+import { THOUGHT_MARKERS } from '../../src/base/thinking.ts';
 import { surveyRows } from '../../src/signals/models/row-survey.ts';
 import { signalTask } from '../../src/signals/models/signal-task.ts';
 import { VIEWS } from '../../src/signals/control/prompt.ts';
@@ -42,6 +43,16 @@ const TEXTS = [
   '{"extend": "no"}',
   '{"phase": 0}',
   '{"phase": 1}',
+  ...Object.entries(THOUGHT_MARKERS).flatMap(([opening, closings]) =>
+    ['{"extend": "no"}', '{"phase": 1}'].flatMap((answer) => [
+      opening + answer,
+      ...closings.flatMap((closing) => [
+        `${opening}extend: yes\nphase: 0${closing}\n${answer}`,
+        `extend: yes\nphase: 0${closing}${answer}`,
+        `${closing}${answer}${opening}\n`,
+      ]),
+    ]),
+  ),
   ...Array.from({ length: 1500 }, () => PARTS.map((part) => pick(part, random)).join('')),
 ];
 
@@ -69,6 +80,18 @@ test('the example has our split, prompts and rewards', async () => {
         expect(new Set(ours.map(({ parts }) => parts.format)).size).toBe(3);
       });
     }
+});
+
+test('a reply that is cut off in a thought that the prompt opened is invalid', async () => {
+  const template = Buffer.from('{{ messages[0].content }}<think>\n');
+  const model = folderWith({ ...randomModelFiles(), 'chat_template.jinja': template });
+  const answer = '{"extend": "no"}';
+  expect(
+    await runPython('trl_replies.py', [model, answer, `?</think>${answer}`], 'models'),
+  ).toEqual([
+    { whole: 'strict', cutOff: 'invalid' },
+    { whole: 'strict', cutOff: 'strict' },
+  ]);
 });
 
 test('it trains a small model, and Greenfork reads the merged result', async () => {
