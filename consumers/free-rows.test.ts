@@ -1,3 +1,4 @@
+import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import type { DecisionResult, Outcome } from '../schemas/signals.ts';
 import { query } from '../src/store/query.ts';
@@ -41,6 +42,19 @@ test('the views have a row for each phase, and for each future', async () => {
     ['two', 0, [10, 20, 30]],
     ['two', 1, [30, 10, 30]],
   ]);
+});
+
+test.for([
+  // One in 40 may be clipped. The mean gap is 2/3 of 59.75, and is scaled to 0.5.
+  { large: 1, rewards: [0.0126, 2] },
+  // Four may not, so their gap of 2,351 is scaled to the bound.
+  { large: 4, rewards: [0.000851, 2] },
+])('with $large large gaps in 40 rows, the rewards are $rewards', async ({ large, rewards }) => {
+  const gaps = range(40).map((row) => (row < large ? 2351 : 1));
+  const results = gaps.map((gap) => resultWith([0, gap, 2 * gap]));
+  const { version } = await datasetOf(freeEpisode('a', results));
+  const sql = 'SELECT DISTINCT delay_reward FROM rewards WHERE regret = 0 ORDER BY ALL';
+  expect((await query(version, sql)).rows.flatMap(Object.values)).toEqual(rewards);
 });
 
 test("a tag's fingerprint covers a free row's labels, and a cycle row's columns as they are", async () => {

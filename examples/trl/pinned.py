@@ -43,11 +43,14 @@ def load_rows(store, reference, rules):
         WITH usable AS (
           SELECT id, prompt, queue_current, {COSTS[rules]}, md5(coalesce(seed::VARCHAR, episode_id)) AS side
           FROM decisions WHERE failure IS NULL AND import_id IS NULL AND rules = $rules),
-        -- How far an action's delay is from the mean of its row, on average. The scale makes that 0.5.
-        spread AS (SELECT avg(list_avg([abs(d - list_avg(delays)) FOR d IN delays])) AS gap FROM usable)
+        -- The scale makes the average gap 0.5, unless over 3% of the rows would then pass the bound of 2.
+        spread AS (
+          SELECT avg(list_avg(gaps)) AS mean_gap, quantile_disc(list_max(gaps), 0.97) AS large_gap
+          FROM (SELECT [abs(d - list_avg(delays)) FOR d IN delays] AS gaps FROM usable))
         SELECT * EXCLUDE (side, prompt),
           [{{role: 'system', content: $system}}, {{role: 'user', content: prompt}}] AS prompt,
-          (SELECT if(gap > 1e-9, printf('%.2e', 0.5 / gap)::DOUBLE, 1) FROM spread) AS delay_scale,
+          (SELECT if(mean_gap > 1e-9, printf('%.2e', least(0.5 / mean_gap, 2 / large_gap))::DOUBLE, 1)
+           FROM spread) AS delay_scale,
           side <= (SELECT quantile_disc(DISTINCT side, 0.1) FROM usable) AS held_out
         FROM usable ORDER BY md5('sample:' || id)""",
         params={"rules": rules, "system": SYSTEM_MESSAGES[rules]},

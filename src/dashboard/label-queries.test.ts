@@ -46,9 +46,9 @@ test('the distributions match worked numbers, in SQL and in the terminal', async
   const kept = (await ask(rewardHistogramSql('delay', 'scenario'))).rows.filter(
     ({ move }) => move === 'extend',
   );
-  // The rows' mean gaps are 10, 20, 200 and 0, so the scale is 0.5 / 57.5.
+  // The largest gap is 300, so the scale is 2 / 300.
   expect(kept.map(({ reward, share }) => [reward, share])).toEqual(
-    [-0.3, 0, 0.1, 2].map((reward) => [reward, 0.25]),
+    [-0.2, 0, 0.1, 2].map((reward) => [reward, 0.25]),
   );
   expect((await healthOf(ask)).health).toMatchObject({
     rows: 5,
@@ -57,7 +57,7 @@ test('the distributions match worked numbers, in SQL and in the terminal', async
     tie: 0.25,
   });
   expect((await launch(['dataset', 'stats', 'd', '--store', root]).done).stdout).toMatch(
-    /-0\.3 +25\.0% +#+\s[^]*30 to 100 +25\.0% +x{30}\n/,
+    /-0\.2 +25\.0% +#+\s[^]*30 to 100 +25\.0% +x{30}\n/,
   );
 });
 

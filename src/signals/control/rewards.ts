@@ -14,6 +14,8 @@ export const QUEUE_DELTA_SCALE = 0.1;
 /** At its default scale an action's reward is this far from the mean of the actions, on average. */
 const MEAN_GAP = 0.5;
 const CENTRED_BOUND = 2;
+/** The scale is lower if fewer rows than this would be within the bound, as where most nearly tie. */
+const UNCLIPPED_SHARE = 0.97;
 
 interface TrafficReward {
   /** What the action gained, before scaling. */
@@ -124,11 +126,15 @@ export function scaleSql(
     reward === 'delay'
       ? `list_transform(${COSTS_SQL[rules]}, lambda cost: -cost.delay)`
       : gainsSql(reward.sql);
+  const scale = `least(${MEAN_GAP} / mean_gap, ${CENTRED_BOUND} / large_gap)`;
   return `
-    SELECT if(avg(gap) > 1e-9, printf('%.2e', ${MEAN_GAP} / avg(gap))::DOUBLE, NULL) AS scale
+    SELECT if(mean_gap > 1e-9, printf('%.2e', ${scale})::DOUBLE, NULL) AS scale
     FROM (
-      SELECT list_avg(list_transform(gains, lambda gain: abs(gain - list_avg(gains)))) AS gap
-      FROM (SELECT ${gains} AS gains FROM decisions WHERE ${where})
+      SELECT avg(list_avg(gaps)) AS mean_gap, quantile_disc(list_max(gaps), ${UNCLIPPED_SHARE}) AS large_gap
+      FROM (
+        SELECT list_transform(gains, lambda gain: abs(gain - list_avg(gains))) AS gaps
+        FROM (SELECT ${gains} AS gains FROM decisions WHERE ${where})
+      )
     )`;
 }
 
