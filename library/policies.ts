@@ -3,7 +3,6 @@ import { clamp, sum } from 'es-toolkit';
 import type { FetchFile } from '../producers/stored-world.ts';
 import type { RulesName } from '../schemas/signals.ts';
 import { GreenforkError, refuse } from '../src/base/errors.ts';
-import { packagePath } from '../src/base/paths.ts';
 import { runKindIn } from '../src/base/run-folder.ts';
 import { percent } from '../src/base/format.ts';
 import type { DeviceChoice } from '../src/learning/settings.ts';
@@ -34,10 +33,10 @@ import {
   WORKFLOW_ID_PREFIX,
   workflowNamed,
 } from '../src/workflows/signals/policy.ts';
+import { bundledModel, PRETRAINED } from '../src/signals/models/signal-model.ts';
 import { modelRuntime } from './devices.ts';
 import type { Reporter } from './reporter.ts';
 
-const PRETRAINED = 'pretrained';
 const BUILT_IN = new Map(
   [greedy, maxPressure, rollout, random].map((policy) => [policy.id, policy]),
 );
@@ -58,7 +57,7 @@ function workflowFileOf(name: string): ReturnType<typeof workflowNamed> {
 
 /** The folder of the model that a name stands for, if it stands for one. */
 export function modelFolderOf(name: string, rules: RulesName): string | undefined {
-  if (name === PRETRAINED) return packagePath(PRETRAINED, rules);
+  if (name === PRETRAINED) return bundledModel(rules);
   const isOther = BUILT_IN.has(name) || workflowFileOf(name) || teamFolderOf(name);
   return !isOther && existsSync(name) ? name : undefined;
 }

@@ -1,9 +1,15 @@
+import { join } from 'node:path';
 import { pick } from 'es-toolkit';
 import { RULE_NAMES, type RulesName } from '../schemas/signals.ts';
 import { refuse } from '../src/base/errors.ts';
-import type { FinishedCard } from '../src/learning/train/model-folder.ts';
+import {
+  type FinishedCard,
+  readCard,
+  SFT_FOLDER,
+  TEACHER_FOLDER,
+} from '../src/learning/train/model-folder.ts';
 import { SCORER_DEFAULTS } from '../src/learning/settings.ts';
-import { OBSERVABILITIES } from '../src/signals/control/observability.ts';
+import { VIEW_CHOICES } from '../src/signals/control/prompt.ts';
 import { conditionOf, rulesAmong } from '../src/signals/models/row-choice.ts';
 import { readSignalModel } from '../src/signals/models/signal-model.ts';
 import type { TrainingRequest } from '../src/signals/models/signal-training.ts';
@@ -48,9 +54,9 @@ export const trainOptions = {
     .describe('the rows to learn from, where a dataset has both sets'),
   where: whereOption,
   weight: text('<sql>').optional().describe('how much a row counts, as SQL'),
-  view: choice(...OBSERVABILITIES, 'timed')
-    .default('full')
-    .describe(VIEW_HELP),
+  view: choice(...VIEW_CHOICES)
+    .optional()
+    .describe(`${VIEW_HELP} (default: full; brief with LoRA)`),
   reward: REWARD.default('delay').describe(REWARD_HELP),
   rewardSql: rewardSqlOption,
   rewardScale: positive(1000)
@@ -81,22 +87,36 @@ export const trainOptions = {
 export type TrainOptions = GivenOptions<typeof trainOptions>;
 
 export type TrainResult = Pick<FinishedCard, 'dataset' | 'version' | 'others' | 'stage' | 'runId'> &
-  FinishedCard['results'] & { readonly out: string };
+  FinishedCard['results'] & {
+    readonly out: string;
+    /** The stages before the last, judged on the same rows. */
+    readonly earlier: readonly EarlierStage[];
+  };
 
-/** Teaches a language model (by SFT, then GRPO) or a compact network to control signals. */
+interface EarlierStage {
+  readonly stage: 'teacher' | 'sft';
+  readonly validation: FinishedCard['results']['validation'];
+}
+
+/** Teaches a language model (by SFT on a teacher's answers, then GRPO) or a compact network to control signals. */
 export const train = storeVerb(
   'train',
   trainOptions,
   async (options, workspace): Promise<TrainResult> => {
     const versions = await openDistinct(workspace, options.datasets);
     const rows = { source: unionOf(versions), label: labelOf(versions) };
-    const model = await modelNamed(options.model, async () =>
-      rulesAmong(rows, await conditionOf(rows, options.where), options.rules),
-    );
+    const rules = await rulesAmong(rows, await conditionOf(rows, options.where), options.rules);
+    const model = await modelNamed(options.model, rules);
     checkOptions(options, model);
     const template = await readTemplate(options.template);
 
-    const card = await trainController(workspace, versions, { ...options, model, template });
+    const card = await trainController(workspace, versions, {
+      ...options,
+      model,
+      template,
+      teacher: await teacherNamed(options.teacher, rules),
+      gradient: options.gradient ?? (samplingOption(options) ? 'sampled' : undefined),
+    });
     const { dataset, version, others, runId, stage, results } = card;
     if (!results.validation.heldOut)
       workspace.report.notify(
@@ -110,9 +130,20 @@ export const train = storeVerb(
       out: options.out,
       stage,
       runId,
+      earlier: await earlierStages(options.out, card),
     };
   },
 );
+
+async function earlierStages(out: string, last: FinishedCard): Promise<EarlierStage[]> {
+  const stages: EarlierStage[] = [];
+  for (const stage of [TEACHER_FOLDER, SFT_FOLDER] as const) {
+    const card = await readCard(join(out, stage));
+    if (card?.results && card.runId !== last.runId)
+      stages.push({ stage, validation: card.results.validation });
+  }
+  return stages;
+}
 
 async function openDistinct(
   workspace: Workspace,
@@ -130,14 +161,27 @@ async function openDistinct(
   return versions;
 }
 
-async function modelNamed(
-  name: string,
-  rules: () => Promise<RulesName>,
-): Promise<TrainingRequest['model']> {
+async function modelNamed(name: string, rules: RulesName): Promise<TrainingRequest['model']> {
   if (name === 'tiny' || name === 'mlp') return name;
-  const folder = modelFolderOf(name, await rules());
+  const folder = modelFolderOf(name, rules);
   const model = folder && (await readSignalModel(folder));
   return model && model.task.features !== undefined ? model : { language: name };
+}
+
+async function teacherNamed(
+  name: string | undefined,
+  rules: RulesName,
+): Promise<TrainingRequest['teacher']> {
+  if (name === undefined || name === 'none') return name;
+  const folder =
+    modelFolderOf(name, rules) ??
+    refuse(`--teacher ${name} is no model. Give the folder of an mlp, pretrained, or none.`);
+  return readSignalModel(folder);
+}
+
+/** The first of the given options that is only for sampled answers. */
+function samplingOption(options: ValuesOf<typeof trainOptions>): string | undefined {
+  return givenAmong(pick(languageOptions, ['groupSize', 'scaleRewards']), options)[0];
 }
 
 function checkOptions(
@@ -146,7 +190,7 @@ function checkOptions(
 ): void {
   const forLanguage = givenAmong(languageOptions, options);
   const [forLora] = givenAmong(loraOptions, options);
-  const forSampling = forLanguage.find((name) => name === 'groupSize' || name === 'scaleRewards');
+  const forSampling = samplingOption(options);
   const isPretrained = typeof model === 'object' && 'language' in model;
   if (forLanguage[0] && model !== 'tiny' && !isPretrained)
     refuse(`${flagName(forLanguage[0])} is for a language model. Leave it out, or --model.`);

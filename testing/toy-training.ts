@@ -1,5 +1,5 @@
 import {
-  DEFAULTS_BY_MODEL,
+  DEFAULTS_WITHOUT_TEACHER,
   type DeviceChoice,
   type TrainingSettings,
 } from '../src/learning/settings.ts';
@@ -36,7 +36,7 @@ const task: Task = {
 
 const version = await versionWith(1000, 10);
 const SETTINGS: TrainingSettings = {
-  ...DEFAULTS_BY_MODEL.tiny,
+  ...DEFAULTS_WITHOUT_TEACHER.tiny,
   stage: 'grpo',
   seed: 0,
   batchSize: 16,

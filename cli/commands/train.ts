@@ -3,18 +3,24 @@ import { percent } from '../../src/base/format.ts';
 import { command } from '../command.ts';
 import { labelOfVersion } from '../text/versions.ts';
 
+const EARLIER = { teacher: 'Its teacher', sft: 'After SFT alone' };
+
 export default command({
   verb: train,
   takes: { datasets: '<name[@ref]...>' },
   example: 'train first@0 --out models/first',
   text(result) {
-    const { out, stage, others = [], validation, rewardParts } = result;
+    const { out, stage, others = [], validation, rewardParts, earlier } = result;
     const { accuracy, regret, regretUnit, strictFormatRate, rows, heldOut } = validation;
     const digits = regretUnit === 'vehicle-seconds' ? 1 : 2;
     const strict = stage === 'fit' ? '' : `, strict answers ${percent(strictFormatRate)}`;
     return [
       `Trained ${out} on ${[result, ...others].map(labelOfVersion).join(' + ')}.`,
       `On ${rows} ${heldOut ? 'held-out' : 'training'} rows: accuracy ${percent(accuracy)}, regret ${regret.toFixed(digits)} ${regretUnit}${strict}.`,
+      ...earlier.map(
+        (own) =>
+          `${EARLIER[own.stage]}: accuracy ${percent(own.validation.accuracy)}, regret ${own.validation.regret.toFixed(digits)}.`,
+      ),
       ...Object.entries(rewardParts).map(
         ([name, { mean, std, count }]) =>
           `Reward part ${name}: ${mean.toFixed(3)} ± ${std.toFixed(3)} over ${count} sampled answers.`,

@@ -118,7 +118,7 @@ export async function nextRound(context: GrowthContext, { start, rounds }: Growt
   const ids = { driver: driver.policy.id, continuation: continuation.policy.id };
   const soFar = [...rounds, ids];
   await trainController(workspace, [version], {
-    ...z.object(languageOptions).parse({}),
+    ...z.object(languageOptions).omit({ teacher: true }).parse({}),
     ...pick(settings, ['model', 'rules', 'seed', 'view', 'steps', 'reward', 'rewardSql']),
     out,
     overwrite: true,

@@ -1,18 +1,18 @@
 import { readUserText } from '../../src/base/user-input.ts';
 import { SCHEDULES } from '../../src/learning/nn/schedule.ts';
 import {
-  DEFAULTS_BY_MODEL,
+  DEFAULTS_WITH_TEACHER,
   GRADIENTS,
   type ModelDefaults,
   PROJECTIONS,
   REWARD_SCALINGS,
 } from '../../src/learning/settings.ts';
-import { choice, integer, number, positive, someOf, text } from './kinds.ts';
+import { choice, integer, number, positive, someOf, text, toggle } from './kinds.ts';
 
 /** For the help of a setting whose default depends on the model. */
 export function defaultsHelp(name: keyof ModelDefaults): string {
-  const tiny = DEFAULTS_BY_MODEL.tiny[name];
-  const pretrained = DEFAULTS_BY_MODEL.pretrained[name];
+  const tiny = DEFAULTS_WITH_TEACHER.tiny[name];
+  const pretrained = DEFAULTS_WITH_TEACHER.pretrained[name];
   return `default: ${tiny}${pretrained === tiny ? '' : `; ${pretrained} with LoRA`}`;
 }
 
@@ -24,10 +24,16 @@ export async function readTemplate(path: string | undefined): Promise<string | u
 /** An mlp has no use for these. */
 export const languageOptions = {
   template: text('<file>').optional().describe('a Jinja file that words the prompt'),
+  teacher: text('<model>')
+    .optional()
+    .describe(
+      "whose answers SFT teaches: an mlp's folder, pretrained, or none for random ones, which has other defaults (default: an mlp fitted to the rows)",
+    ),
+  reasoning: toggle().describe('teach a short rationale before the answer'),
   stage: choice('sft', 'grpo').default('grpo').describe('the last stage to run'),
   sftSteps: integer(0, 1e7)
     .optional()
-    .describe(`SFT steps (${defaultsHelp('sftSteps')}; 0 for a model that was trained here)`),
+    .describe(`SFT steps (${defaultsHelp('sftSteps')})`),
   sftLearningRate: positive(1)
     .optional()
     .describe(`the peak learning rate of SFT (${defaultsHelp('sftLearningRate')})`),
@@ -49,12 +55,14 @@ export const languageOptions = {
     .optional()
     .describe(`the most held-out rows to judge (${defaultsHelp('validationRows')})`),
   gradient: choice(...GRADIENTS)
-    .default('sampled')
-    .describe('learn from sampled answers, or from all by their chances'),
+    .optional()
+    .describe(
+      'learn from sampled answers, or from all by their chances (default: exact, unless another flag is for sampling)',
+    ),
   groupSize: integer(2, 32).default(4).describe('answers sampled for each prompt'),
   klWeight: number(0, 100)
-    .default(0.1)
-    .describe('the weight of the KL penalty towards the SFT model'),
+    .optional()
+    .describe(`the weight of the KL penalty towards the SFT model (${defaultsHelp('klWeight')})`),
   clip: positive(1).default(0.2).describe('how far a probability ratio counts, either side of 1'),
   iterations: integer(1, 16).default(1).describe('updates on each sampled batch'),
   scaleRewards: choice(...REWARD_SCALINGS)

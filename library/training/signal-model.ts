@@ -20,6 +20,8 @@ export async function trainController(
 ): Promise<FinishedCard> {
   const { device } = workspace.policies.runtime;
   const model = pathEnd(request.out);
+  const isLanguageModel =
+    request.model === 'tiny' || (request.model !== 'mlp' && 'language' in request.model);
   const { trainSignalModel } = await import('../../src/signals/models/signal-training.ts');
   return withTrainingHost(workspace, versions, request, (host) =>
     trainSignalModel(
@@ -28,7 +30,8 @@ export async function trainController(
       {
         ...host,
         async validated({ runId, stage }, { validation, heldOut, regretUnit }, grades) {
-          const policy = stage === 'fit' ? model : `${model} (${stage.toUpperCase()})`;
+          const title = stage === 'fit' ? 'teacher' : stage.toUpperCase();
+          const policy = isLanguageModel ? `${model} (${title})` : model;
           const choices = grades.map(({ choice, regret }, index) => {
             const { id, dataset = at(versions, 0).name } = at(validation, index);
             return { dataset, id: id as string, action: choice, regret };

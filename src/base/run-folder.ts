@@ -52,7 +52,7 @@ interface Layout {
 const STAGE: Layout = { files: [...MODEL_FILES, CHECKPOINT_FILE, CARD_FILES.model] };
 
 const KINDS: Record<RunKind, Layout & { readonly command: string }> = {
-  model: { command: 'train', folders: [['sft', STAGE]], files: STAGE.files },
+  model: { command: 'train', folders: [[/^(teacher|sft)$/, STAGE]], files: STAGE.files },
   // A grown folder is also the model folder of its best round.
   growth: {
     command: 'grow',
@@ -189,7 +189,7 @@ async function checkSources(folder: string, run: Run<unknown>): Promise<void> {
     /(model|agents)\.safetensors|config\.json/.test(basename(file)),
   );
   const places = new Set([...files, ...weights.map((file) => dirname(file))]);
-  if (run.kind === 'model') places.add(join(folder, 'sft'));
+  if (run.kind === 'model') places.add(join(folder, 'sft')).add(join(folder, 'teacher'));
   // A policy's name may end in options, as in `team#sample` or `a.workflow#policy=model`.
   const sources = (run.startsFrom ?? []).flatMap((name) =>
     name ? [name, ...name.split(/#(?:policy=)?/).filter(Boolean)] : [],

@@ -47,14 +47,15 @@ export interface TrainingSettings extends GrpoSettings, StageSettings {
 }
 
 /** The settings whose best values depend on the kind of model. */
-export type ModelDefaults = Omit<TrainingSettings, keyof GrpoSettings | 'stage' | 'seed'>;
+export type ModelDefaults = Omit<TrainingSettings, keyof GrpoSettings | 'stage' | 'seed'> &
+  Pick<GrpoSettings, 'gradient' | 'klWeight'>;
 
 export const DEFAULT_VALIDATION_ROWS = 4096;
 
-const SHARED = { ...DEFAULT_SCHEDULE, weightDecay: 0 };
+const SHARED = { ...DEFAULT_SCHEDULE, weightDecay: 0, gradient: 'sampled', klWeight: 0.1 } as const;
 
-/** By the kind of model, the settings that suit it. */
-export const DEFAULTS_BY_MODEL = {
+/** By the kind of model, what suits it where SFT teaches only the format and GRPO has to find the task. */
+export const DEFAULTS_WITHOUT_TEACHER = {
   tiny: {
     ...SHARED,
     sftSteps: 60,
@@ -78,7 +79,29 @@ export const DEFAULTS_BY_MODEL = {
   },
 } satisfies Record<string, ModelDefaults>;
 
-/** A card names these only where they are not those of `tiny`, which keeps the ids of earlier runs. */
+/** After a teacher's SFT, GRPO only has to weigh the decisions by what is at stake. */
+export const DEFAULTS_WITH_TEACHER = {
+  tiny: {
+    ...DEFAULTS_WITHOUT_TEACHER.tiny,
+    sftSteps: 1000,
+    steps: 100,
+    learningRate: 3e-4,
+    gradient: 'exact',
+    klWeight: 0.5,
+  },
+  pretrained: {
+    ...DEFAULTS_WITHOUT_TEACHER.pretrained,
+    sftSteps: 300,
+    sftLearningRate: 6e-4,
+    steps: 20,
+    learningRate: 2e-5,
+    microBatchSize: 16,
+    gradient: 'exact',
+    klWeight: 0.5,
+  },
+} satisfies Record<string, ModelDefaults>;
+
+/** A card names these only where they are not those of `tiny` without a teacher, which keeps the ids of earlier runs. */
 const OPTIONAL = [
   'sftLearningRate',
   'warmupSteps',
@@ -94,7 +117,7 @@ export function configurationAfter(
 ): Record<string, string | number> {
   const names = [
     ...(['batchSize', 'sftSteps'] as const),
-    ...OPTIONAL.filter((name) => settings[name] !== DEFAULTS_BY_MODEL.tiny[name]),
+    ...OPTIONAL.filter((name) => settings[name] !== DEFAULTS_WITHOUT_TEACHER.tiny[name]),
     ...(stage === 'sft'
       ? []
       : ([

@@ -46,6 +46,7 @@ export async function loadWeights(tensors: Checkpoint['tensors'], lora?: Lora): 
 export async function reply(
   model: LanguageModel,
   questions: readonly Question[],
+  maxTokens?: number,
 ): Promise<string[]> {
   const { tokenizer } = model;
   const prompts = questions.map((q) => q.prompt);
@@ -56,7 +57,7 @@ export async function reply(
       stops: tokenizer.stops,
       choose: likeliest,
       drafts,
-      maxTokens: maxAnswerTokens(drafts),
+      maxTokens: maxTokens ?? maxAnswerTokens(drafts),
     }),
   );
   return groups.map((group) => tokenizer.decodeAnswer(at(group, 0)));

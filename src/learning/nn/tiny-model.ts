@@ -1,5 +1,6 @@
 import { mapValues, range } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
+import { NUMBER_WORDS } from '../../base/number-words.ts';
 import { type Random, seededRandom, standardNormal } from '../../base/random.ts';
 import {
   type Architecture,
@@ -30,6 +31,12 @@ export interface TinyDesign {
 const FOR_JSON: TinyDesign = {
   isSpaced: false,
   piece: String.raw`\{?"[a-zA-Z_]+": ?"?|"?\}|[a-zA-Z]+|[0-9]+`,
+};
+
+/** A thought's words keep their spaces and stops, so that it can be read. */
+export const FOR_REASONING: TinyDesign = {
+  isSpaced: false,
+  piece: String.raw`</?think>\n?|${FOR_JSON.piece}|[.,] |\.| (?=[0-9])|(?<=[a-z0-9]) [a-z]+`,
 };
 
 const UNKNOWN = '<|unknown|>';
@@ -102,7 +109,7 @@ function tokenizerFor(
  * Puts the integers along an arc, by their logarithm, so that near counts start out alike. With
  * unrelated embeddings, a few thousand rows cannot teach that 11 is close to 12.
  */
-function smoothIntegers(embedding: Float32Array, random: Random): void {
+function smoothIntegers(embedding: Float32Array, tokens: readonly string[], random: Random): void {
   const direction = (): number[] => range(WIDTH).map(() => standardNormal(random));
   const u = direction();
   const v = direction();
@@ -110,6 +117,8 @@ function smoothIntegers(embedding: Float32Array, random: Random): void {
     const angle = (0.75 * Math.PI * Math.log1p(integer)) / Math.log1p(40);
     const row = u.map((along, i) => along * Math.cos(angle) + at(v, i) * Math.sin(angle));
     embedding.set(row, integer * WIDTH);
+    const word = tokens.findIndex((token) => token.trim() === NUMBER_WORDS[integer]);
+    if (word >= 0) embedding.set(row, word * WIDTH);
   }
 }
 
@@ -168,7 +177,7 @@ export function createTinyModel(
       { length: rows * inputs },
       () => spread * standardNormal(random),
     );
-    if (name === EMBEDDING) smoothIntegers(values, random);
+    if (name === EMBEDDING) smoothIntegers(values, tokens, random);
     return { shape, values };
   });
   if (design.lookBack !== undefined) aimHead(arrays, architecture, design.lookBack);

@@ -62,7 +62,7 @@ async function answer(
         drafts.map((own) => range(most).map((index) => at(own, index % own.length)))
       : await batch.readAhead().generate({
           groupSize: settings.groupSize,
-          maxTokens: maxAnswerTokens(drafts),
+          maxTokens: task.maxTokens ?? maxAnswerTokens(drafts),
           drafts,
           stops: tokenizer.stops,
           choose: sampler(random),

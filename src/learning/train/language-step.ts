@@ -28,7 +28,8 @@ export interface LanguageStep
 
 export function sftExampleOf(example: Example, task: Task, tokenizer: ChatTokenizer): SftExample {
   const answers = task.answers(example).map((text) => tokenizer.encodeAnswer(text));
-  const prompt = tokenizer.encodePrompt(task.chat(example), maxAnswerTokens([answers]));
+  const room = task.maxTokens ?? maxAnswerTokens([answers]);
+  const prompt = tokenizer.encodePrompt(task.chat(example), room);
   return { example, prompt, answers };
 }
 

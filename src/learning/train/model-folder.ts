@@ -15,6 +15,10 @@ import {
 export const CARD_FILE = CARD_FILES.model;
 export const MODEL_FORMAT = 1;
 
+/** Within a language model's folder, those of its earlier stages. */
+export const TEACHER_FOLDER = 'teacher';
+export const SFT_FOLDER = 'sft';
+
 const settings = z.record(z.string(), z.union([z.string(), z.number()]));
 
 const results = z.object({

@@ -3,10 +3,10 @@ import { chooseDevice, describeDevice } from '../nn/devices/choice.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
 import { DEFAULT_SCHEDULE } from '../nn/schedule.ts';
 import { createScorer, encodeScorer, type Scorer, scoring } from '../nn/scorer.ts';
-import { prepareData } from './data.ts';
+import { prepareData, type TrainingData } from './data.ts';
 import { fitStep, weightedBatches } from './fit.ts';
 import type { StageSettings } from '../settings.ts';
-import { type FinishedCard, ifFinished } from './model-folder.ts';
+import { type FinishedCard, ifFinished, type ModelCard } from './model-folder.ts';
 import { runStage, type TrainingObserver } from './stage.ts';
 import type { Example, ScoringTask, Grade } from './task.ts';
 import {
@@ -31,6 +31,7 @@ const MOST_DECAY_A_STEP = 0.02;
 
 export interface ScorerSettings extends Pick<StageSettings, 'batchSize' | 'learningRate' | 'seed'> {
   readonly steps?: number | undefined;
+  readonly validationRows?: number | undefined;
   /** A trained network to go on from, and to decay towards. Without it the weights start at random. */
   readonly start?: Scorer | undefined;
 }
@@ -44,18 +45,24 @@ function grade(scorer: Scorer, task: ScoringTask, examples: readonly Example[]):
   }));
 }
 
-/** Fits a scorer into a folder. A finished run is kept, and an unfinished one resumes. */
-export async function trainScorer(
-  job: TrainingJob<ScoringTask, ScorerSettings>,
-  observer: TrainingObserver,
-): Promise<FinishedCard> {
-  const { task, folder } = job;
-  const { batchSize, learningRate, start } = job.settings;
-  const data = await prepareData(job, task);
+type ScorerJob = TrainingJob<ScoringTask, ScorerSettings>;
+
+export interface ScorerPlan {
+  readonly job: ScorerJob;
+  readonly data: TrainingData;
+  readonly steps: number;
+  readonly weightDecay: number;
+  readonly card: ModelCard;
+}
+
+/** Names the run that a job is, without touching its folder. */
+export async function planScorer(job: ScorerJob): Promise<ScorerPlan> {
+  const { task } = job;
+  const { batchSize, learningRate, start, validationRows } = job.settings;
+  const data = await prepareData(job, task, validationRows);
   const stepsAPass = data.training.rows / batchSize;
   const steps = job.settings.steps ?? Math.max(LEAST_STEPS, Math.round(PASSES * stepsAPass));
   const weightDecay = Math.min(MOST_DECAY_A_STEP, 1 / (MEMORY_PASSES * stepsAPass)) / learningRate;
-  const settings = { ...job.settings, ...DEFAULT_SCHEDULE, steps };
   const card = cardFor(job, data, {
     stage: 'fit',
     task: { ...task.promptSettings, ...task.rewardSettings },
@@ -65,9 +72,31 @@ export async function trainScorer(
       batchSize,
       learningRate,
       weightDecay,
-      ...(start && { start: sha256(encodeScorer(start)['model.safetensors']) }),
+      ...(start && { start: scorerId(start) }),
     },
   });
+  return { job, data, steps, weightDecay, card };
+}
+
+export function scorerId(scorer: Scorer): string {
+  return sha256(encodeScorer(scorer)['model.safetensors']);
+}
+
+export async function trainScorer(
+  job: ScorerJob,
+  observer: TrainingObserver,
+): Promise<FinishedCard> {
+  return fitScorer(await planScorer(job), observer);
+}
+
+/** Fits a scorer into its folder. A finished run is kept, and an unfinished one resumes. */
+export async function fitScorer(
+  { job, data, steps, weightDecay, card }: ScorerPlan,
+  observer: TrainingObserver,
+): Promise<FinishedCard> {
+  const { task, folder } = job;
+  const { start } = job.settings;
+  const settings = { ...job.settings, ...DEFAULT_SCHEDULE, steps };
   const claim = await claimModelFolder(job, card);
   const done = ifFinished(claim.resumed);
   if (done) return done;

@@ -46,7 +46,7 @@ export interface TrainingObserver {
   /** Of a finished stage, with a grade for each validation row. */
   validated?(card: ModelCard, data: TrainingData, grades: readonly Grade[]): Promise<void>;
   /** Told once a device is chosen. */
-  runsOn?(device: string): void;
+  readonly runsOn?: ((device: string) => void) | undefined;
   /** Told just before the run takes its folder, which may replace a model. It can still throw. */
   starting?(): void;
   /** Awaited before the checkpoint that follows, so that a crash can repeat a report but not lose one. */

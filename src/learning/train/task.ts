@@ -36,6 +36,8 @@ export interface Grade {
 export interface Task extends Objective {
   /** A SQL expression that grows with the length of a row's prompt. */
   readonly length: string;
+  /** How long a reply may be, where it holds more than an answer. */
+  readonly maxTokens?: number | undefined;
   chat(example: Example): ChatMessage[];
   /** Every well-formed answer. */
   answers(example: Example): readonly string[];

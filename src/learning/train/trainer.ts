@@ -10,7 +10,7 @@ import { filesInFolder } from '../nn/files/model-files.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
 import { maxAnswerTokens, reply } from '../nn/language-model.ts';
 import { memoryNeed } from '../nn/memory.ts';
-import { createTinyModel } from '../nn/tiny-model.ts';
+import { createTinyModel, FOR_REASONING } from '../nn/tiny-model.ts';
 import { fromArrays } from '../nn/weights.ts';
 import { greatest, sample, shuffledBatches } from '../../store/selection.ts';
 import { prepareData, type TrainingData } from './data.ts';
@@ -22,11 +22,15 @@ import {
   ifFinished,
   type ModelCard,
   readCard,
+  SFT_FOLDER,
+  TEACHER_FOLDER,
   writeModel,
 } from './model-folder.ts';
 import { sftStep } from './sft.ts';
 import { runStage, type TrainingObserver } from './stage.ts';
 import type { Example, Task, Grade } from './task.ts';
+import { atRandom, columnsFor, type Demonstrate, demonstrating, type Teacher } from './teacher.ts';
+import { planTeacher } from './teacher-stage.ts';
 import {
   type LoadedModel,
   loadModel,
@@ -51,10 +55,12 @@ const MAX_VALIDATION_BATCH = 64;
 /** A large model's step takes seconds, and each is reported. */
 const SMALL_STEPS_PER_REPORT = 10;
 
-const SFT_FOLDER = 'sft';
-
-/** Without `pretrained`, the model is a small one from scratch. */
-type Job = TrainingJob<Task, TrainingSettings> & { readonly pretrained?: Pretrained | undefined };
+interface Job extends TrainingJob<Task, TrainingSettings> {
+  /** Without it, the model is a small one from scratch. */
+  readonly pretrained?: Pretrained | undefined;
+  /** Without it, SFT teaches random answers. */
+  readonly teacher?: Teacher | undefined;
+}
 
 interface TrainingContext {
   readonly job: Job;
@@ -62,6 +68,7 @@ interface TrainingContext {
   readonly trainable: TrainableModel;
   readonly loaded: LoadedModel;
   readonly observer: TrainingObserver;
+  readonly demonstrate: Demonstrate;
 }
 
 /** What the longest prompts need. Making them also refuses those past the context, before any training. */
@@ -83,11 +90,27 @@ function requirementsOf(
     rows,
     promptTokens: Math.max(...prompts.map(({ length }) => length)),
     sharedTokens: sharedStartOf(prompts).length,
-    answerTokens: maxAnswerTokens(answers) * (settings.stage === 'sft' ? 1 : groupSize),
+    answerTokens:
+      (task.maxTokens ?? maxAnswerTokens(answers)) * (settings.stage === 'sft' ? 1 : groupSize),
     trained: sum(Object.values(trainable.initial).map(({ values }) => values.length)),
   });
   const hint = `That is for ${rows} rows at once. Lower --micro-batch-size, choose another --device or a smaller model, or use examples/trl.`;
   return { label: trainable.label, isSmall: isSmall(architecture), need, hint };
+}
+
+/** Its vocabulary comes from some examples. A teacher has the same words before its fit as after. */
+function tinyModelFor(
+  { task, teacher, settings }: Job,
+  examples: readonly Example[],
+): TrainableModel {
+  const chats = examples.flatMap((example) => task.chat(example));
+  const answers = examples.flatMap((example) => task.answers(example));
+  if (task.maxTokens === undefined || !teacher)
+    return tinyTrainableModel(createTinyModel(chats, answers, settings.seed));
+  const replies = examples.flatMap(demonstrating(teacher)).map(({ text }) => text);
+  return tinyTrainableModel(
+    createTinyModel(chats, [...answers, ...replies], settings.seed, FOR_REASONING),
+  );
 }
 
 /** Grades the model's most likely answers. */
@@ -104,7 +127,9 @@ async function validate(
   try {
     for (const batch of chunk(data.validation, batchSize)) {
       const sftExamples = batch.map((example) => sftExampleOf(example, task, tokenizer));
-      const texts = await onDevice(device, () => reply(modelWith(learned), sftExamples));
+      const texts = await onDevice(device, () =>
+        reply(modelWith(learned), sftExamples, task.maxTokens),
+      );
       grades.push(...batch.map((example, index) => task.grade(example, at(texts, index))));
       if (job.pretrained) observer.validating?.(grades.length / data.validation.length);
     }
@@ -144,7 +169,9 @@ async function trainStage(
         batches: (skip) => shuffledBatches(data.training, { ...order, skip }),
         takeStep(rows) {
           const step = languageStep(rows, job.task, loaded, settings);
-          return isSft ? sftStep(step) : grpoStep(step, loaded.modelWith(reference), settings);
+          return isSft
+            ? sftStep(step, context.demonstrate)
+            : grpoStep(step, loaded.modelWith(reference), settings);
         },
         validate: job.pretrained ? undefined : (arrays) => validate(context, arrays),
       },
@@ -164,25 +191,29 @@ async function trainStage(
   }
 }
 
-/** SFT into `folder/sft`, then GRPO into `folder`. What is finished is kept, and the rest resumes. */
+/**
+ * A teacher into `folder/teacher`, SFT into `folder/sft`, then GRPO into `folder`. What is finished is
+ * kept, and the rest resumes.
+ */
 export async function train(job: Job, observer: TrainingObserver): Promise<FinishedCard> {
-  const { task, settings, folder, pretrained } = job;
-  const data = await prepareData(job, task, settings.validationRows);
+  const { task, settings, folder, pretrained, teacher } = job;
+  const columns = columnsFor(task, teacher);
+  const data = await prepareData(job, { ...task, columns }, settings.validationRows);
   const examples = await sample(data.training, SAMPLE_ROWS);
   const trainable = pretrained
     ? loraTrainableModel(pretrained, settings.seed)
-    : tinyTrainableModel(
-        createTinyModel(
-          examples.flatMap((example) => task.chat(example)),
-          examples.flatMap((example) => task.answers(example)),
-          settings.seed,
-        ),
-      );
+    : tinyModelFor(job, examples);
+  const teaching =
+    teacher && (await planTeacher({ ...job, folder: join(folder, TEACHER_FOLDER) }, teacher));
   const cardAfter = (stage: 'sft' | 'grpo'): ModelCard =>
     cardFor(job, data, {
       stage,
       task: { ...task.promptSettings, ...(stage === 'grpo' && task.rewardSettings) },
-      configuration: { ...trainable.configuration, ...configurationAfter(stage, settings) },
+      configuration: {
+        ...trainable.configuration,
+        ...(teaching && { teacher: teaching.id }),
+        ...configurationAfter(stage, settings),
+      },
     });
   const sftCard = cardAfter('sft');
   const card = cardAfter(settings.stage);
@@ -202,10 +233,11 @@ export async function train(job: Job, observer: TrainingObserver): Promise<Finis
   );
   observer.runsOn?.(describeDevice(device));
   const loaded = await loadModel(trainable, device);
-  const context = { job, data, trainable, loaded, observer };
   try {
     observer.starting?.();
     await claim.start(card);
+    const demonstrate = teaching ? await teaching.prepare(observer) : atRandom(task);
+    const context = { job, data, trainable, loaded, observer, demonstrate };
     // A run that goes on keeps its SFT stage, even with `overwrite`.
     let sft = ifFinished(await readCard(sftFolder));
     if (sft?.runId !== sftCard.runId || (job.overwrite && !claim.resumed)) {

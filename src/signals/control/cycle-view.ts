@@ -4,7 +4,7 @@ import { CYCLE_ACTIONS, MAX_GREENS } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { type Observation } from './observation.ts';
 import { hasGreen, staysGreen } from './plan.ts';
-import { count, totalCounts, type View } from './view.ts';
+import { count, cycleFacts, totalCounts, type View } from './view.ts';
 
 const SYSTEM_MESSAGE = [
   'You control a traffic signal. Decide whether to extend the current green by 5 seconds or to switch to the next, so that all vehicles lose the least time.',
@@ -71,5 +71,6 @@ export const cycleView: View<z.infer<typeof cycleState>> = {
   systemMessage: SYSTEM_MESSAGE,
   state: cycleState,
   stateOf,
+  factsIn: ({ ending, next }) => cycleFacts(sum(ending), sum(next)),
   actionsIn: () => CYCLE_ACTIONS,
 };

@@ -1,10 +1,11 @@
 import { sum } from 'es-toolkit';
 import * as z from 'zod';
 import { MAX_GREENS } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
 import { phaseAction, DEFAULT_PACE } from './free-rules.ts';
 import type { Observation } from './observation.ts';
 import { hasGreen } from './plan.ts';
-import { count, totalCounts, type View } from './view.ts';
+import { count, freeFacts, inPhaseOrder, totalCounts, type View } from './view.ts';
 
 const SYSTEM_MESSAGE = [
   `You control a traffic signal. Choose the green for the next ${DEFAULT_PACE.interval} seconds, so that all vehicles lose the least time. A change begins with ${DEFAULT_PACE.yellow} seconds of yellow.`,
@@ -20,19 +21,15 @@ const counts = z.array(count).length(3);
  * The key order is the order in the prompt. Every green has the same form and ends with its number.
  * So a model can weigh each green at that token, in one way at every junction, and copy the best.
  */
-const freeState = z
-  .strictObject({
+const freeState = inPhaseOrder(
+  z.strictObject({
     current: count,
     greens: z
       .array(z.strictObject({ yielding: counts, protected: counts, elapsed: count, phase: count }))
       .min(2)
       .max(MAX_GREENS),
-  })
-  .refine(
-    ({ greens }) => greens.every(({ phase }, index) => phase === index),
-    '"greens" must have the phases 0, 1, 2 and so on, in that order',
-  )
-  .refine(({ current, greens }) => current < greens.length, '"current" is not in "greens"');
+  }),
+);
 
 function stateOf({ plan, phase: current, elapsed, links }: Observation): z.infer<typeof freeState> {
   const total = (belongs: (link: number) => boolean): number[] => {
@@ -57,5 +54,10 @@ export const freeView: View<z.infer<typeof freeState>> = {
   systemMessage: SYSTEM_MESSAGE,
   state: freeState,
   stateOf,
+  factsIn: ({ current, greens }, best) =>
+    freeFacts(current, best, (phase) => {
+      const green = at(greens, phase);
+      return sum(green.protected) + sum(green.yielding);
+    }),
   actionsIn: ({ greens }) => greens.map(({ phase }) => phaseAction(phase)),
 };

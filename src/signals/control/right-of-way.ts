@@ -62,3 +62,30 @@ export function rightOfWayByGreen(observation: Observation): number[][] {
     ),
   );
 }
+
+export type SwitchEffect = 'staying' | 'helped' | 'slowed' | 'later' | 'next' | 'ending';
+
+function effectOf(now: number, next: number): SwitchEffect {
+  if (now === STOPPED) return next === STOPPED ? 'later' : 'next';
+  if (next === STOPPED) return 'ending';
+  if (next === now) return 'staying';
+  return next > now ? 'helped' : 'slowed';
+}
+
+/** By vehicle, what going on to the next green of the cycle does to it. */
+export function effectsOfSwitch(observation: Observation): SwitchEffect[] {
+  const { phase } = observation;
+  const rightsOfWay = rightOfWayByGreen(observation);
+  const next = at(rightsOfWay, (phase + 1) % rightsOfWay.length);
+  return at(rightsOfWay, phase).map((now, vehicle) => effectOf(now, at(next, vehicle)));
+}
+
+/** For each limit in seconds, how many of some vehicles have a passing time within it. */
+export function countsWithin(
+  times: readonly number[],
+  limits: readonly number[],
+  belongs: (vehicle: number) => boolean,
+): number[] {
+  const own = times.filter((_, vehicle) => belongs(vehicle));
+  return limits.map((limit) => own.filter((time) => time <= limit).length);
+}

@@ -29,10 +29,10 @@ const FAIR_WAIT = 30;
 const WAIT_SPAN = 20;
 
 /**
- * What to add to the score of `green` for the longest wait at red that it would end. No limit ends a
+ * By how much the longest wait at red that `green` would end is above a fair one. No limit ends a
  * green under `free` rules, and within any horizon a lone vehicle is cheaper to ignore than to serve.
  */
-function urgencyOf({ plan, links, vehicles }: Observation, green: number): number {
+export function overdueSeconds({ plan, links, vehicles }: Observation, green: number): number {
   const { state } = at(plan.greens, green);
   const longest = vehicles.link.reduce(
     (most, link, vehicle) =>
@@ -44,13 +44,15 @@ function urgencyOf({ plan, links, vehicles }: Observation, green: number): numbe
         : most,
     FAIR_WAIT,
   );
-  return (longest - FAIR_WAIT) / WAIT_SPAN;
+  return longest - FAIR_WAIT;
 }
 
 /** A network's scores for the actions, with both safeguards where the rules have none of their own. */
 export function safeguarded(observation: Observation, scores: readonly number[]): number[] {
   if (observation.rules.name !== 'free') return [...scores];
   return scores.map((score, green) =>
-    wouldStrand(observation, green) ? -Infinity : score + urgencyOf(observation, green),
+    wouldStrand(observation, green)
+      ? -Infinity
+      : score + overdueSeconds(observation, green) / WAIT_SPAN,
   );
 }

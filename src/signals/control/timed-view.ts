@@ -4,8 +4,14 @@ import { CYCLE_ACTIONS } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import type { Observation } from './observation.ts';
 import { hasGreen } from './plan.ts';
-import { rightOfWayByGreen, freeFlowTime, passingTimes, STOPPED } from './right-of-way.ts';
-import { count, type View } from './view.ts';
+import {
+  countsWithin,
+  effectsOfSwitch,
+  freeFlowTime,
+  passingTimes,
+  type SwitchEffect,
+} from './right-of-way.ts';
+import { count, cycleFacts, type View } from './view.ts';
 
 const SYSTEM_MESSAGE = [
   'You control a traffic signal. Decide whether to extend the current green by 5 seconds or to switch to the next, so that all vehicles lose the least time.',
@@ -39,25 +45,12 @@ const timedState = z
   })
   .refine(({ greens, phase }) => phase < greens, '"phase" is not below "greens"');
 
-type Effect = 'staying' | 'helped' | 'slowed' | 'later' | 'next' | 'ending';
-
-function effectOf(now: number, next: number): Effect {
-  if (now === STOPPED) return next === STOPPED ? 'later' : 'next';
-  if (next === STOPPED) return 'ending';
-  if (next === now) return 'staying';
-  return next > now ? 'helped' : 'slowed';
-}
-
 function stateOf(observation: Observation): z.infer<typeof timedState> {
   const { plan, phase, elapsed, links, upstream } = observation;
   const times = passingTimes(observation);
-  const rightsOfWay = rightOfWayByGreen(observation);
-  const next = at(rightsOfWay, (phase + 1) % rightsOfWay.length);
-  const effects = at(rightsOfWay, phase).map((now, vehicle) => effectOf(now, at(next, vehicle)));
-  const countsOf = (effect: Effect): number[] =>
-    WITHIN.map(
-      (seconds) => times.filter((time, v) => effects[v] === effect && time <= seconds).length,
-    );
+  const effects = effectsOfSwitch(observation);
+  const countsOf = (effect: SwitchEffect): number[] =>
+    countsWithin(times, WITHIN, (vehicle) => effects[vehicle] === effect);
   const { state, duration } = at(plan.greens, phase);
   const coming = upstream.link.filter(
     (link, v) =>
@@ -89,5 +82,6 @@ export const timedView: View<z.infer<typeof timedState>> = {
   systemMessage: SYSTEM_MESSAGE,
   state: timedState,
   stateOf,
+  factsIn: ({ ending, next }) => cycleFacts(Math.max(...ending), Math.max(...next)),
   actionsIn: () => CYCLE_ACTIONS,
 };

@@ -100,7 +100,7 @@ export function instructionsOf(
 export function chatting(view: Prompting, template?: string): (prompt: string) => ChatMessage[] {
   const { systemMessage, userTemplate } = instructionsOf(view, template);
   if (template === undefined || userTemplate === undefined)
-    return (prompt) => chatFor(prompt, view);
+    return (prompt) => chatFor(view.inWords?.(JSON.parse(prompt) as object) ?? prompt, view);
   if (template.length > MAX_TEMPLATE_CHARACTERS)
     throw refusal(`is over the limit of ${MAX_TEMPLATE_CHARACTERS} characters.`);
   if (/\{[{%]/.test(systemMessage))

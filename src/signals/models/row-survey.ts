@@ -70,7 +70,12 @@ async function scaleFor(
 export async function surveyRows(
   versions: readonly DatasetVersion[],
   request: TrainingRowsRequest,
-): Promise<{ trainingRows: TrainingRows; hasForeignPrompts: boolean; notes: string[] }> {
+): Promise<{
+  trainingRows: TrainingRows;
+  hasForeignPrompts: boolean;
+  hasObservations: boolean;
+  notes: string[];
+}> {
   const all = { source: unionOf(versions), label: labelOf(versions) };
   const { source, label } = all;
   const where = await conditionOf(all, request.where);
@@ -98,6 +103,7 @@ export async function surveyRows(
     {
       rows: 'count(*)',
       withDelays: `count(*) FILTER (${HAS_DELAYS})`,
+      observed: `count(*) FILTER (${HAS_OBSERVATION})`,
       horizons: 'count(DISTINCT horizon)',
       inexact: 'count(*) FILTER (NOT exact)',
       foreign: `count(*) FILTER (view = '${IMPORTED.name}')`,
@@ -155,6 +161,7 @@ export async function surveyRows(
       measure: used.withDelays === used.rows ? 'delay' : 'queue',
       weight: weight && `${weight} / '${steady(used.weight || 1)}'::DOUBLE`,
     },
+    hasObservations: used.observed === used.rows,
     hasForeignPrompts: used.foreign > 0,
     notes: notes.filter((note) => note !== false),
   };

@@ -13,9 +13,7 @@ import {
   thinking,
 } from '../../learning/nn/server-address.ts';
 import type { Policy } from '../control/policy.ts';
-import { viewFor } from '../control/prompt.ts';
-import { OBSERVABILITIES } from '../control/observability.ts';
-import { timedView } from '../control/timed-view.ts';
+import { VIEW_CHOICES, viewFor } from '../control/prompt.ts';
 import { answerGenerator, languageControl, type ChatBackend } from './language-policy.ts';
 import {
   FOREIGN_ANSWER_TOKENS,
@@ -29,7 +27,7 @@ export const SERVER_ID_PREFIX = 'server:';
 
 const fragment = z.strictObject({
   ...serverOptions,
-  view: z.enum([...OBSERVABILITIES, 'timed']).optional(),
+  view: z.enum(VIEW_CHOICES).optional(),
   prompt: z.string().min(1).optional(),
   tokens: z.coerce.number().int().min(1).max(32_768).optional(),
 });
@@ -54,12 +52,7 @@ async function taskFor(
   { view, prompt }: z.infer<typeof fragment>,
   rules: RulesName,
 ): Promise<SignalModel['task']> {
-  if (prompt === undefined) {
-    const chosen = view === 'timed' ? timedView : viewFor(rules, view ?? 'full');
-    return chosen.rules === rules
-      ? { rules, view: chosen.name }
-      : refuse('view=timed is for cycle rules. Leave it out.');
-  }
+  if (prompt === undefined) return { rules, view: viewFor(rules, view ?? 'full').name };
   if (view !== undefined)
     refuse('view= and prompt= both say how a server is asked. Leave one out.');
   const task = await taskOfCard(prompt);

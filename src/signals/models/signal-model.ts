@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import * as z from 'zod';
 import { RULE_NAMES, type RulesName } from '../../../schemas/signals.ts';
 import { GreenforkError } from '../../base/errors.ts';
+import { packagePath } from '../../base/paths.ts';
 import {
   ADAPTER_CONFIG_FILE,
   filesInFolder,
@@ -19,7 +20,9 @@ export const signalModelTask = z.object({
   view: z.string(),
   features: z.string().optional(),
   template: z.string().optional(),
-  /** Set for a model that was not taught here, which may wrap its answer in other words. */
+  /** The wording of the rationale that it writes before its answer. */
+  reasoning: z.string().optional(),
+  /** Set for a model that reasons, or that was not taught here and may wrap its answer in other words. */
   maxTokens: z.int().min(1).optional(),
 });
 
@@ -32,6 +35,13 @@ export interface SignalModel {
   readonly name: string;
   readonly task: z.infer<typeof signalModelTask>;
   readonly files: ModelFiles;
+}
+
+/** The name of the `mlp` that comes with Greenfork. */
+export const PRETRAINED = 'pretrained';
+
+export function bundledModel(rules: RulesName): string {
+  return packagePath(PRETRAINED, rules);
 }
 
 export async function taskOfCard(folder: string): Promise<SignalModel['task']> {

@@ -1,19 +1,17 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { at, withDefaults } from '../../base/collections.ts';
 import { refuse } from '../../base/errors.ts';
 import type { Fetching } from '../../learning/nn/files/stored-model.ts';
 import { viewFor } from '../control/prompt.ts';
-import type { Prompting } from '../control/view.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { unionOf } from '../../store/union.ts';
 import {
-  DEFAULTS_BY_MODEL,
+  DEFAULTS_WITH_TEACHER,
+  DEFAULTS_WITHOUT_TEACHER,
   type ModelDefaults,
   SCORER_DEFAULTS,
   type TrainingSettings,
 } from '../../learning/settings.ts';
-import { CARD_FILE, type FinishedCard, type ModelCard } from '../../learning/train/model-folder.ts';
+import type { FinishedCard, ModelCard } from '../../learning/train/model-folder.ts';
 import { type LoraRequest, openPretrained } from '../../learning/train/pretrained.ts';
 import { trainScorer } from '../../learning/train/scorer-trainer.ts';
 import type { TrainingObserver } from '../../learning/train/stage.ts';
@@ -23,15 +21,17 @@ import type { TrainingJob } from '../../learning/train/training-run.ts';
 import { surveyRows } from './row-survey.ts';
 import { scorerOf } from './scorer-policy.ts';
 import { scoringTask } from './scoring-task.ts';
-import { type SignalModel, taskOfCard, viewToDrive } from './signal-model.ts';
+import { type SignalModel, viewToDrive } from './signal-model.ts';
 import { observationReader } from './stored-observation.ts';
-import { refuseTimedView, requestedTask, type TaskRequest } from './task-request.ts';
+import { type CurriculumRequest, curriculumFor } from './curriculum.ts';
 
 export interface TrainingRequest
-  extends TaskRequest, Omit<TrainingSettings, keyof ModelDefaults>, LoraRequest {
+  extends
+    Omit<CurriculumRequest, 'sftSteps'>,
+    Omit<TrainingSettings, keyof ModelDefaults>,
+    LoraRequest {
   /** A kind of model, a trained `mlp` to go on from, or a language model in a folder or on the Hub. */
   readonly model: 'tiny' | 'mlp' | SignalModel | { readonly language: string };
-  readonly template?: string | undefined;
   readonly out: string;
   readonly overwrite: boolean;
   readonly lineage?: ModelCard['lineage'];
@@ -45,23 +45,6 @@ export type Hyperparameters = {
 export interface TrainingHost extends TrainingObserver, Pick<Fetching, 'watch'> {
   /** Awaited once the request has been found sound, with what the user should know. */
   begin(notes: readonly string[]): Promise<void>;
-}
-
-/** SFT's random answers would undo what a model has learned, so one that knows the prompt skips it. */
-async function continuedSettings(
-  start: string,
-  view: Prompting,
-  { template, sftSteps }: TrainingRequest & Hyperparameters,
-): Promise<Pick<TrainingRequest & Hyperparameters, 'template' | 'sftSteps'>> {
-  const own = existsSync(join(start, CARD_FILE)) ? await taskOfCard(start) : undefined;
-  if (own?.rules !== view.rules) return { template, sftSteps };
-  if (own.view === view.name && (template ?? own.template) === own.template)
-    return { template: own.template, sftSteps: sftSteps ?? 0 };
-  return sftSteps === undefined
-    ? refuse(
-        `${start} was trained on another prompt, of the view ${own.view}. To go on from it, pass its --view and no --template; to teach it this one, pass --sft-steps.`,
-      )
-    : { template, sftSteps };
 }
 
 function jobOf(
@@ -89,8 +72,10 @@ async function trainMlp(
     ...request,
     needsObservations: true,
   });
-  if (request.view === 'timed') refuseTimedView();
-  const view = viewFor(trainingRows.rules, request.view);
+  const { view: choice = 'full' } = request;
+  if (choice === 'timed' || choice === 'brief')
+    refuse(`--view ${choice} is a prompt for a language model. Pass --view full.`);
+  const view = viewFor(trainingRows.rules, choice);
   const observe = await observationReader(unionOf(versions), trainingRows.rules);
   const own = start && viewToDrive(start, view.rules);
   if (own && own.name !== view.name)
@@ -111,19 +96,27 @@ async function trainLanguageModel(
   request: TrainingRequest & Hyperparameters,
   host: TrainingHost,
 ): Promise<FinishedCard> {
-  const { prompting, notes, taskWith } = await requestedTask(versions, request);
-  const { template, sftSteps } =
-    start === undefined ? request : await continuedSettings(start, prompting, request);
-  const task = taskWith(template);
+  const { task, teacher, sftSteps, notes } = await curriculumFor(versions, start, request);
   const pretrained =
     start === undefined ? undefined : await openPretrained(start, request, host.watch);
+  const defaults = teacher ? DEFAULTS_WITH_TEACHER : DEFAULTS_WITHOUT_TEACHER;
   const settings = withDefaults<TrainingRequest & Hyperparameters, ModelDefaults>(
     { ...request, sftSteps },
-    pretrained ? DEFAULTS_BY_MODEL.pretrained : DEFAULTS_BY_MODEL.tiny,
+    {
+      ...defaults[pretrained ? 'pretrained' : 'tiny'],
+      // A rationale is the model's own to write, so its replies cannot be listed.
+      ...(task.maxTokens !== undefined && { gradient: 'sampled' }),
+    },
   );
-  const startsFrom = [start, pretrained?.base.name];
+  if (task.maxTokens !== undefined && settings.gradient === 'exact')
+    refuse('A model that reasons can only learn from sampled replies. Leave --gradient out.');
+  const named = typeof request.teacher === 'object' ? request.teacher.name : undefined;
+  const startsFrom = [start, pretrained?.base.name, named];
   await host.begin(notes);
-  return train({ ...jobOf(versions, request), task, pretrained, settings, startsFrom }, host);
+  return train(
+    { ...jobOf(versions, request), task, teacher, pretrained, settings, startsFrom },
+    host,
+  );
 }
 
 /** Trains a controller on the decisions of some versions. */

@@ -1,0 +1,36 @@
+import { filesInFolder } from '../nn/files/model-files.ts';
+import { decodeScorer } from '../nn/scorer.ts';
+import { SCORER_DEFAULTS } from '../settings.ts';
+import { fitScorer, planScorer, scorerId } from './scorer-trainer.ts';
+import type { TrainingObserver } from './stage.ts';
+import type { Objective } from './task.ts';
+import { type Demonstrate, demonstrating, type Teacher } from './teacher.ts';
+import type { TrainingJob } from './training-run.ts';
+
+export interface TeacherPlan {
+  /** It changes whenever the teacher's answers might. */
+  readonly id: string;
+  /** Fits the teacher, if it needs that. */
+  prepare(observer: TrainingObserver): Promise<Demonstrate>;
+}
+
+/** The teacher learns from the same rows as the model of `job`, and is judged on the same ones. */
+export async function planTeacher(
+  job: Omit<TrainingJob<Objective, { seed: number; validationRows?: number }>, 'task'>,
+  teacher: Teacher,
+): Promise<TeacherPlan> {
+  const { task, scorer: start } = teacher;
+  if (!teacher.needsFit)
+    return { id: scorerId(start), prepare: () => Promise.resolve(demonstrating(teacher)) };
+  const { seed, validationRows } = job.settings;
+  const settings = { ...SCORER_DEFAULTS, seed, validationRows, start };
+  // A network this small is quickest on wasm, whatever suits the language model.
+  const plan = await planScorer({ ...job, task, settings, device: 'auto' });
+  return {
+    id: plan.card.runId,
+    async prepare(observer) {
+      await fitScorer(plan, { ...observer, runsOn: undefined });
+      return demonstrating({ ...teacher, scorer: decodeScorer(filesInFolder(job.folder)) });
+    },
+  };
+}

@@ -1,0 +1,78 @@
+/** Chooses the prompt and the teacher of a language model, where the request leaves them open. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { refuse } from '../../base/errors.ts';
+import { CARD_FILE } from '../../learning/train/model-folder.ts';
+import type { Task } from '../../learning/train/task.ts';
+import type { Teacher } from '../../learning/train/teacher.ts';
+import type { DatasetVersion } from '../../store/dataset.ts';
+import { choiceOfView, type ViewChoice } from '../control/prompt.ts';
+import { type SignalModel, taskOfCard } from './signal-model.ts';
+import { signalTeacher } from './signal-teacher.ts';
+import { requestedTask, type TaskRequest } from './task-request.ts';
+
+export interface CurriculumRequest extends TaskRequest {
+  readonly template?: string | undefined;
+  /** An `mlp` that teaches as it is, or `none` for random answers. By default one is fitted. */
+  readonly teacher?: 'none' | SignalModel | undefined;
+  readonly sftSteps?: number | undefined;
+}
+
+interface Curriculum {
+  readonly task: Task;
+  readonly teacher: Teacher | undefined;
+  readonly sftSteps: number | undefined;
+  readonly notes: readonly string[];
+}
+
+/**
+ * A model that was trained here keeps its view. Templates and other tools' adapters are made for the
+ * stored prompts, and so is `tiny`, which `predict` can then ask about any stored row.
+ */
+function preferredView(
+  start: string | undefined,
+  own: SignalModel['task'] | undefined,
+  { template, sftSteps }: CurriculumRequest,
+): ViewChoice {
+  if (own) return choiceOfView(own.rules, own.view) ?? 'full';
+  return start !== undefined && template === undefined && sftSteps !== 0 ? 'brief' : 'full';
+}
+
+/** `start` is the pretrained model that is tuned, if one is. */
+export async function curriculumFor(
+  versions: readonly DatasetVersion[],
+  start: string | undefined,
+  request: CurriculumRequest,
+): Promise<Curriculum> {
+  const isOwn = start !== undefined && existsSync(join(start, CARD_FILE));
+  const own = isOwn ? await taskOfCard(start) : undefined;
+  const named = request.teacher === 'none' ? undefined : request.teacher;
+  const reasoning = request.reasoning === true || own?.reasoning !== undefined;
+  const { prompting, notes, observed, taskWith } = await requestedTask(
+    versions,
+    { ...request, reasoning, needsObservations: named !== undefined },
+    preferredView(start, own, request),
+  );
+  const keepsView = own?.rules === prompting.rules && own.view === prompting.name;
+  const template = request.template ?? (keepsView ? own.template : undefined);
+  const task = taskWith(template);
+
+  const wantsTeacher = request.teacher !== 'none' && request.sftSteps !== 0;
+  if (wantsTeacher && observed) {
+    const teacher = await signalTeacher(observed, named, reasoning);
+    return { task, teacher, sftSteps: request.sftSteps, notes };
+  }
+  if (reasoning && own?.reasoning === undefined)
+    refuse('--reasoning is learned from a teacher. Leave out --teacher none and --sft-steps 0.');
+
+  // Random answers would undo what a model has learned, so one that knows the prompt skips them.
+  const knowsPrompt = keepsView && template === own.template;
+  const sftSteps = request.sftSteps ?? (knowsPrompt ? 0 : undefined);
+  if (sftSteps === undefined && own?.rules === prompting.rules)
+    refuse(
+      `${String(start)} was trained on another prompt, of the view ${own.view}. To go on from it, pass no --view or --template; to teach it this one, pass --sft-steps.`,
+    );
+  const untaught = 'A teacher cannot read imported rows, so SFT teaches only the format.';
+  const isUntaught = wantsTeacher && sftSteps !== 0;
+  return { task, teacher: undefined, sftSteps, notes: isUntaught ? [...notes, untaught] : notes };
+}
