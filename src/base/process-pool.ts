@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { createInterface } from 'node:readline';
 import { range } from 'es-toolkit';
 import { type ErrorCode, GreenforkError, systemCode, withHint } from './errors.ts';
@@ -30,9 +31,11 @@ export class WorkerProcess {
   private readonly exited: Promise<void>;
   private failJob: (error: unknown) => void = () => undefined;
 
-  /** `entry` is a module that calls `serveJobs`. */
-  constructor(entry: string, onOutput: (line: string) => void) {
+  /** `entry` is a module that calls `serveJobs`. It shares the cores with `workers` in all. */
+  constructor(entry: string, onOutput: (line: string) => void, workers = 1) {
+    const threads = Math.max(1, Math.floor(availableParallelism() / workers));
     this.child = fork(entry, {
+      env: { OMP_NUM_THREADS: String(threads), ...process.env },
       serialization: 'advanced',
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       // The flags of the caller's Node, such as --inspect or --input-type, are not meant for ours.
@@ -93,9 +96,8 @@ export async function runJobs(jobs: readonly object[], options: PoolOptions): Pr
   const results: unknown[] = [];
   const waiting = jobs.entries();
   let jobsDone = 0;
-  const workers = range(Math.min(options.workers, jobs.length)).map(
-    () => new WorkerProcess(entry, onOutput),
-  );
+  const count = Math.min(options.workers, jobs.length);
+  const workers = range(count).map(() => new WorkerProcess(entry, onOutput, count));
   const drain = async (worker: WorkerProcess): Promise<void> => {
     for (const [index, job] of waiting) {
       let counted = 0;

@@ -37,6 +37,10 @@ export async function startNative(): Promise<Device> {
   const path = await findBinding();
   if (path === undefined) throw new Error('it has no binding; run `greenfork device setup`');
   for (const [name, value] of Object.entries(ENVIRONMENT)) process.env[name] ??= value;
+  // Workers are given their share of the cores by the variable that most numerical libraries read.
+  if (process.env.OMP_NUM_THREADS)
+    process.env.TF_NUM_INTRAOP_THREADS ??= process.env.OMP_NUM_THREADS;
+  const threads = Number(process.env.TF_NUM_INTRAOP_THREADS) || availableParallelism();
   const require = createRequire(import.meta.url);
   restoreUtilities(require);
   const binding = loadBinding(path);
@@ -54,7 +58,7 @@ export async function startNative(): Promise<Device> {
     backend: BACKEND,
     isGpu: false,
     operations: nativeOperations(run),
-    hardware: `${availableParallelism()} CPU cores`,
+    hardware: threads === 1 ? 'one CPU core' : `${threads} CPU cores`,
     memory: hostMemory(),
     // The most that a typed array holds.
     largestTensor: 2 ** 32,
