@@ -104,12 +104,11 @@ export class PromptBatch {
       group.map((tokens, index) => ({ prompt, index, tokens })),
     );
     return withoutGradient(async () => {
-      const speculated =
-        drafts && !isSmall(this.model.architecture) && (await this.speculate(drafts));
+      const speculated = drafts && (await this.speculate(drafts));
       let context = this.contextFor(groupSize);
       for (let step = 0; step < maxTokens && open.length > 0; step++) {
         let next = open.flatMap(({ prompt, tokens }) => {
-          const known = speculated && speculated.get(String([prompt, tokens]));
+          const known = speculated?.get(String([prompt, tokens]));
           return known ? [known] : [];
         });
         if (next.length < open.length) {

@@ -1,9 +1,14 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import * as tf from '@tensorflow/tfjs';
+import DataLoader from 'dataloader';
+import { attempt, isEqual } from 'es-toolkit';
+import { LRUCache } from 'lru-cache';
 import { at } from '../../base/collections.ts';
 import { contentId } from '../../base/hash.ts';
 import { hostMemory } from '../../base/programs.ts';
 import { type Architecture, isSmall } from './architecture.ts';
-import { type Decoding, PromptBatch, sharedStartOf } from './completions.ts';
+import { type EncodedChat, isCloseCall, passesOf } from './batching.ts';
+import { type Decoding, type Groups, PromptBatch, sharedStartOf } from './completions.ts';
 import { chooseDevice, type Requirements, describeDevice } from './devices/choice.ts';
 import { type Device, onDevice } from './devices/current.ts';
 import type { DeviceChoice } from '../settings.ts';
@@ -19,6 +24,9 @@ import type { ChatMessage, ChatTokenizer, Tokens } from './tokenizer.ts';
 
 /** What a GPU's driver takes for each process, besides its tensors. */
 const GPU_PROCESS_BYTES = 2 ** 29;
+
+/** More than the decisions of an hour of a city. Each takes a few hundred bytes. */
+const REMEMBERED_REPLIES = 50_000;
 
 export interface Request {
   readonly messages: readonly ChatMessage[];
@@ -46,11 +54,23 @@ export function inferenceRequirements(architecture: Architecture, label: string)
   return { label, isSmall: isSmall(architecture), need: memoryNeed(architecture, ONE_QUESTION) };
 }
 
-/** A language model that replies to chats, one at a time. Its weights are loaded for the first. */
+/** A language model that replies to chats. Its weights are loaded for the first. */
 export class TextGenerator {
   private model: Llama | undefined;
-  /** What the model has read of the latest system message, which most chats share. */
-  private opening: { system: string; tokens: Tokens; context: Context | undefined } | undefined;
+  /** The tokens of the latest system message, which most chats share. */
+  private opening: { system: string; tokens: Tokens } | undefined;
+  /** What the model has read of such tokens. */
+  private start: { tokens: Tokens; context: Context } | undefined;
+
+  /** Gathers the requests that are made together, and remembers their replies. */
+  private readonly likeliestReplies = new DataLoader<Request, Reply, string>(
+    (requests) => this.replyToAll(requests),
+    {
+      cacheKeyFn: ({ messages, expected, maxTokens }) =>
+        contentId({ messages, expected, maxTokens }),
+      cacheMap: new LRUCache<string, Promise<Reply>>({ max: REMEMBERED_REPLIES }),
+    },
+  );
 
   private constructor(
     private readonly stored: StoredModel,
@@ -105,48 +125,32 @@ export class TextGenerator {
     await onDevice(this.device, () => this.loaded());
   }
 
-  async reply({
-    messages,
-    expected = [],
-    choose = likeliest,
-    shouldContinue,
-    ...request
-  }: Request): Promise<Reply> {
-    const { tokenizer } = this;
-    const drafts = [expected.map((text) => tokenizer.encodeAnswer(text))];
-    const maxTokens = request.maxTokens ?? maxAnswerTokens(drafts);
-    const prompt = tokenizer.encodePrompt(messages, maxTokens);
-    const decoding: Decoding = {
-      groupSize: 1,
-      maxTokens,
-      stops: tokenizer.stops,
-      choose,
-      ...(expected.length > 0 && { drafts }),
+  /**
+   * Requests without `choose` and `shouldContinue` that are made in one turn of the event loop share
+   * their passes. Each gets the reply that it would get alone.
+   */
+  async reply(request: Request): Promise<Reply> {
+    const { choose, shouldContinue } = request;
+    if (!choose && !shouldContinue) return this.likeliestReplies.load(request);
+    const chat = this.encode(request);
+    const decoding = {
+      choose: choose ?? likeliest,
       ...(shouldContinue && {
-        shouldContinue: (groups) => shouldContinue(tokenizer.decodeVerbatim(groups.flat(2))),
+        shouldContinue: (groups: Groups) =>
+          shouldContinue(this.tokenizer.decodeVerbatim(groups.flat(2))),
       }),
     };
-    const groups = await onDevice(this.device, async () => {
-      const model = await this.loaded();
-      const start = this.startOf(model, at(messages, 0), prompt);
-      return scoped(() => new PromptBatch(model, [prompt], start).generate(decoding));
-    });
-    const tokens = groups.flat(2);
-    return {
-      text: tokenizer.decodeAnswer(tokens),
-      verbatim: tokenizer.decodeVerbatim(tokens),
-      promptTokens: prompt.length,
-      replyTokens: tokens.length,
-      isWhole: tokenizer.isWhole(tokens),
-    };
+    return at(await onDevice(this.device, () => this.write([chat], decoding)), 0);
   }
 
   /** Frees the device's memory, once the replies under way are written. */
-  close(): Promise<void> {
-    return onDevice(this.device, () => {
-      tf.dispose([this.model?.weights, this.opening?.context?.layers]);
+  async close(): Promise<void> {
+    // Requests that are being gathered get in line first.
+    await yieldToEvents();
+    await onDevice(this.device, () => {
+      tf.dispose([this.model?.weights, this.start?.context.layers]);
       this.model = undefined;
-      this.opening = undefined;
+      this.start = undefined;
     });
   }
 
@@ -159,21 +163,92 @@ export class TextGenerator {
     return (this.model ??= { architecture, weights: await loadWeights(tensors, this.stored.lora) });
   }
 
+  private encode({ messages, expected = [], ...request }: Request): EncodedChat {
+    const drafts = expected.map((text) => this.tokenizer.encodeAnswer(text));
+    const maxTokens = request.maxTokens ?? maxAnswerTokens([drafts]);
+    const prompt = this.tokenizer.encodePrompt(messages, maxTokens);
+    return { prompt, opening: this.openingOf(at(messages, 0), prompt), drafts, maxTokens };
+  }
+
   /** It depends on the system message alone, so that no reply depends on those before it. */
-  private startOf(model: Llama, first: ChatMessage, prompt: Tokens): Context | undefined {
-    if (first.role !== 'system' || isSmall(model.architecture)) return undefined;
+  private openingOf(first: ChatMessage, prompt: Tokens): Tokens {
+    if (first.role !== 'system' || isSmall(this.stored.checkpoint.architecture)) return [];
     if (this.opening?.system !== first.content) {
       const probes = ['a', '{'].map((content) =>
         this.tokenizer.encodePrompt([first, { role: 'user', content }]),
       );
-      const tokens = sharedStartOf(probes);
-      const context = tokens.length > 0 ? readPrompts(model, withPrompts([tokens])) : undefined;
-      tf.dispose(this.opening?.context?.layers);
-      this.opening = { system: first.content, tokens, context };
+      this.opening = { system: first.content, tokens: sharedStartOf(probes) };
     }
-    const { tokens, context } = this.opening;
-    return sharedStartOf([prompt, [...tokens, 0, 0]]).length === tokens.length
-      ? context
-      : undefined;
+    const { tokens } = this.opening;
+    return sharedStartOf([prompt, [...tokens, 0, 0]]).length === tokens.length ? tokens : [];
+  }
+
+  private startOf(model: Llama, tokens: Tokens): Context | undefined {
+    if (tokens.length === 0) return undefined;
+    if (!this.start || !isEqual(this.start.tokens, tokens)) {
+      const context = readPrompts(model, withPrompts([tokens]));
+      tf.dispose(this.start?.context.layers);
+      this.start = { tokens, context };
+    }
+    return this.start.context;
+  }
+
+  /** A request that is refused, such as for its length, fails alone. */
+  private async replyToAll(requests: readonly Request[]): Promise<(Reply | Error)[]> {
+    const encoded = requests.map((request) =>
+      attempt<EncodedChat, Error>(() => this.encode(request)),
+    );
+    const chats = encoded.flatMap(([, chat]) => chat ?? []);
+    const passes = passesOf(this.stored.checkpoint.architecture, chats);
+    const written = await Promise.all(
+      passes.map((pass) => onDevice(this.device, () => this.writeLikeliest(pass))),
+    );
+    const ordered = passes.flat();
+    const replies = written.flat();
+    return encoded.map(([error, chat]) => error ?? at(replies, ordered.indexOf(chat)));
+  }
+
+  /** Where a batch's rounding could have decided a token, that chat is answered again by itself. */
+  private async writeLikeliest(chats: readonly EncodedChat[]): Promise<Reply[]> {
+    // Passes that wait in line would otherwise hold up a cancel until the last.
+    await yieldToEvents();
+    const unsure = new Set<number>();
+    const replies = await this.write(chats, {
+      choose(probabilities, row) {
+        const token = likeliest(probabilities);
+        if (chats.length > 1 && isCloseCall(probabilities, token)) unsure.add(row);
+        return token;
+      },
+    });
+    for (const row of unsure) replies[row] = at(await this.writeLikeliest([at(chats, row)]), 0);
+    return replies;
+  }
+
+  /** The chats have the same opening, `maxTokens` and number of drafts. Call it on the device. */
+  private async write(
+    chats: readonly EncodedChat[],
+    decoding: Pick<Decoding, 'choose' | 'shouldContinue'>,
+  ): Promise<Reply[]> {
+    const { tokenizer } = this;
+    const { opening, drafts, maxTokens } = at(chats, 0);
+    const prompts = chats.map(({ prompt }) => prompt);
+    const model = await this.loaded();
+    const start = this.startOf(model, opening);
+    const groups = await scoped(() =>
+      new PromptBatch(model, prompts, start).generate({
+        ...decoding,
+        groupSize: 1,
+        maxTokens,
+        stops: tokenizer.stops,
+        ...(drafts.length > 0 && { drafts: chats.map((chat) => chat.drafts) }),
+      }),
+    );
+    return groups.flat().map((tokens, row) => ({
+      text: tokenizer.decodeAnswer(tokens),
+      verbatim: tokenizer.decodeVerbatim(tokens),
+      promptTokens: at(prompts, row).length,
+      replyTokens: tokens.length,
+      isWhole: tokenizer.isWhole(tokens),
+    }));
   }
 }

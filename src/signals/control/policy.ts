@@ -48,7 +48,8 @@ export interface Controllable {
 
 /**
  * Every controller is a policy. Its choice must depend on the situation alone, randomness included:
- * a policy is asked in the main run and in branches, in no promised order.
+ * a policy is asked in the main run and in branches, in no promised order, and about all the
+ * decisions of a moment at once.
  */
 export interface Policy {
   /** Changes whenever the choices might. It is part of an episode's id. */

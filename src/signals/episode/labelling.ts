@@ -23,7 +23,7 @@ export interface Labelling extends Pick<
   EpisodeSettings,
   'warmup' | 'duration' | 'horizons' | 'replicates' | 'sample' | 'focus'
 > {
-  /** Drives the main run. It is asked once for each decision, in their order. */
+  /** Drives the main run. It is asked once for each decision, in their order, but before earlier answers are in. */
   readonly drive: Decide;
   /** Runs every signal in the futures that outcomes are measured in. */
   readonly continuation: Policy;
@@ -88,19 +88,19 @@ export async function labelEpisode(run: Run, plan: Labelling, sink: LabelSink): 
   const { continuation, sharing, replicates } = plan;
   const how = { continuation, replicates, onFault: sink.fault };
   const sample = sampler(plan.sample, plan.focus === 'doubt' ? continuation : undefined);
-  const actions: Action[] = [];
+  const actions: Promise<Action>[] = [];
   const unreported: Move['recorders'][] = [];
   let decisions = 0;
   let results = 0;
 
-  const drive = async (point: DecisionPoint): Promise<Action> => {
-    const action = await plan.drive(point);
+  const drive = (point: DecisionPoint): Promise<Action> => {
+    const action = Promise.resolve(plan.drive(point));
     actions.push(action);
     return action;
   };
-  const moveAt = async (point: DecisionPoint): Promise<Move> => {
-    const taken = await drive(point);
-    const continued = await following(continuation)(point);
+  const ask = (point: DecisionPoint): Promise<[taken: Action, continued: Action]> =>
+    Promise.all([drive(point), following(continuation)(point)]);
+  const moveAt = async (point: DecisionPoint, taken: Action, continued: Action): Promise<Move> => {
     const rate = sample(point);
     if (rate === undefined) return { point, taken, continued, recorders: [] };
     const recorders = recordersFor(run, point, plan);
@@ -116,7 +116,9 @@ export async function labelEpisode(run: Run, plan: Labelling, sink: LabelSink): 
   await run.play(recordFromMs, drive);
   while (run.reading.timeMs < endMs) {
     const moves: Move[] = [];
-    for (const point of run.openDecisions()) moves.push(await moveAt(point));
+    await run.ask(ask, async (point, [taken, continued]) => {
+      moves.push(await moveAt(point, taken, continued));
+    });
     // An exact label takes the earlier signals' moves as given, so those are made one at a time.
     for (const together of sharing ? [moves] : moves.map((move) => [move])) {
       const labelled = together.filter(({ recorders }) => recorders.length > 0);
@@ -129,5 +131,5 @@ export async function labelEpisode(run: Run, plan: Labelling, sink: LabelSink): 
   }
   await run.playOut(following(continuation));
   await reportResults();
-  return actions;
+  return Promise.all(actions);
 }

@@ -60,3 +60,36 @@ test("a branch goes on from its policy's state, and leaves that of the run as it
     expect(run.stateOf(times)).toBe(before);
   });
 });
+
+test('the decisions of a moment are asked at once, and those that branch take turns', async () => {
+  const world = await worldOf('corridor');
+  await withSimulation(world, { seed: 1 }, async (simulation) => {
+    const run = Run.start(simulation, world.signals, 1);
+    while (run.openDecisions().length < 2) {
+      for (const point of run.openDecisions()) run.act(point, 'extend');
+      await run.advance(Infinity);
+    }
+    const signals = run.openDecisions().map(({ signal }) => signal);
+    const events: string[] = [];
+    await run.ask(
+      async ({ signal, tryAction }) => {
+        events.push(`asked ${signal}`);
+        await tryAction!('switch', greedy, 10);
+        events.push(`tried ${signal}`);
+      },
+      ({ signal }) => void events.push(`taken ${signal}`),
+    );
+    expect(events).toEqual([
+      ...signals.map((signal) => `asked ${signal}`),
+      ...signals.flatMap((signal) => [`tried ${signal}`, `taken ${signal}`]),
+    ]);
+    const failing = run.ask(
+      async ({ signal }) => {
+        if (signal === signals[0]) await yieldToEvents();
+        throw new Error(`signal ${signal}`);
+      },
+      () => undefined,
+    );
+    await expect(failing).rejects.toThrow(`signal ${signals[0]}`);
+  });
+});

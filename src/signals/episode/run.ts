@@ -1,3 +1,4 @@
+import { noop } from 'es-toolkit';
 import type { Action } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { cycleRules } from '../control/cycle-rules.ts';
@@ -43,8 +44,8 @@ interface Leg extends Advance {
 }
 
 /**
- * The one loop that runs controllers in a simulator. Signals that are due at the same moment decide
- * one after another, in the order of their indices, and all see the same traffic.
+ * The one loop that runs controllers in a simulator. Signals that are due at the same moment are
+ * asked at once and see the same traffic. They act in the order of their indices.
  */
 export class Run {
   /** These are fed as this run reaches their horizons, and dropped when they are done. */
@@ -111,6 +112,30 @@ export class Run {
       };
       return [point];
     });
+  }
+
+  /**
+   * Asks about all open decisions at once and in their order, so that a model can answer them as a
+   * batch. `take` gets the answers one by one in that order. An answer that tries actions out waits
+   * until those before it are taken, since the simulator plays one branch at a time.
+   */
+  async ask<Answer>(
+    answer: (point: DecisionPoint) => Answer | Promise<Answer>,
+    take: (point: DecisionPoint, answer: Answer) => void | Promise<void>,
+  ): Promise<void> {
+    const answerAfter = async (turn: Promise<void>, point: DecisionPoint): Promise<Answer> =>
+      answer({
+        ...point,
+        tryAction: (...trial) => turn.then(() => this.tryAction(point, ...trial)),
+      });
+    let taken = Promise.resolve();
+    for (const point of this.openDecisions()) {
+      const answered = answerAfter(taken, point);
+      // A failure is thrown in its turn, unless an earlier one is.
+      answered.catch(noop);
+      taken = taken.then(async () => take(point, await answered));
+    }
+    await taken;
   }
 
   act({ signal }: Pick<DecisionPoint, 'signal'>, action: Action): void {
@@ -241,7 +266,7 @@ export class Run {
     }, then);
   }
 
-  private async decideAll(decide: Decide): Promise<void> {
-    for (const point of this.openDecisions()) this.act(point, await decide(point));
+  private decideAll(decide: Decide): Promise<void> {
+    return this.ask(decide, (point, action) => this.act(point, action));
   }
 }

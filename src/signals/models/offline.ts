@@ -1,5 +1,7 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { chunk } from 'es-toolkit';
 import type { RulesName } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import type { Row } from '../../base/json.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
@@ -20,6 +22,9 @@ import {
 } from './stored-observation.ts';
 
 const BATCH_ROWS = 200;
+
+/** A model answers so many together. Progress and a cancel wait for all of them. */
+const ASKED_AT_ONCE = 25;
 
 /** `accuracy` is the share of rows where no action beats the policy's. Regret is in vehicle-seconds. */
 export interface OfflineScore {
@@ -104,16 +109,20 @@ export async function evaluateOffline(
   let done = 0;
   const grade = async (part: Selection): Promise<void> => {
     for await (const rows of shuffledPass(part, 'offline', BATCH_ROWS)) {
-      for (const row of rows) {
-        const situation = situationIn(row, observe);
+      for (const asked of chunk(rows, ASKED_AT_ONCE)) {
+        const situations = asked.map((row) => situationIn(row, observe));
         for (const { policy, total, apart, worst } of tallies) {
-          const { action } = await policy.decide(situation);
-          const regret = regretOf(labelsOf(row as LabelledRow), action, 'delay');
-          for (const tally of part === heldOut ? [total, apart] : [total])
-            tally.add(regret, action !== undefined);
-          worst.push({ id: row.id as string, action, regret });
+          const choices = await Promise.all(situations.map(async (each) => policy.decide(each)));
+          for (const [index, { action }] of choices.entries()) {
+            const row = at(asked, index);
+            const regret = regretOf(labelsOf(row as LabelledRow), action, 'delay');
+            for (const tally of part === heldOut ? [total, apart] : [total])
+              tally.add(regret, action !== undefined);
+            worst.push({ id: row.id as string, action, regret });
+          }
         }
-        onProgress(++done / all.rows);
+        done += asked.length;
+        onProgress(done / all.rows);
         // Answers may come at once, and this lets a cancel through.
         await yieldToEvents();
       }
