@@ -33,7 +33,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   evaluate: 'run policies in closed loop on scenarios, or judge them by stored rows',
   predict: 'answer a state, given as JSON, a file, or on standard input',
   serve: "answer over HTTP, on /decide and on OpenAI's chat route",
-  'model export': 'write a language model as a Hugging Face folder, or as a PEFT adapter',
+  'model export': 'write a language model as a Hugging Face folder, a PEFT adapter or a GGUF file',
   'device list': 'try each device, and say which `auto` takes',
   'device setup': 'make the GPU work, if there is one, and the native device',
   'marl train': "train a scenario's signals as a team of agents, and evaluate it",

@@ -1,10 +1,18 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { agreeing, choicesOf, heldOutSituations } from '../bench/gguf/agreement.ts';
 import { openModel } from '../library/index.ts';
+import { Workspace } from '../library/workspace.ts';
 import { sha256 } from '../src/base/hash.ts';
+import { openCheckpoint } from '../src/learning/nn/files/checkpoint.ts';
+import { filesInFolder } from '../src/learning/nn/files/model-files.ts';
+import { promptOf } from '../src/signals/control/prompt.ts';
+import { chatting } from '../src/signals/models/chat.ts';
+import { taskOfCard, viewToDrive } from '../src/signals/models/signal-model.ts';
 import { bareMachine, groupEnds, launch, refusal, until } from '../testing/cli.ts';
 import { configuration, scenarioWith } from '../testing/fixtures.ts';
+import { comparedWithLlamaCpp, inLlamaCpp } from '../testing/llama-cpp.ts';
 import { folderWith, randomModelFiles } from '../testing/models.ts';
 import { base, cwd, json, prompts, tuning, words } from '../testing/tuned-models.ts';
 
@@ -55,6 +63,47 @@ test('a served model drives as its folder does, and an outage stops the run', as
   );
 });
 
+test('tiny, exported as GGUF, reads and decides in llama.cpp as it does here', async () => {
+  const tiny = join(cwd, 'tiny');
+  const task = await taskOfCard(tiny);
+  const view = viewToDrive({ name: tiny, task }, 'cycle');
+  const workspace = new Workspace({ store: join(cwd, 'greenfork-store'), log: 'file' });
+  onTestFinished(() => workspace.close());
+  const situations = await heldOutSituations(await workspace.openDecisions('d'), 'cycle', 100);
+  const chats = situations.map(({ observation }) =>
+    chatting(view, task.template)(promptOf(observation, view)),
+  );
+  // Its tokenizer rewrites large numbers, which llama.cpp cannot do.
+  const numbers = { role: 'user', content: '7, 05, 100, 101, 999, 0.025, -2500' } as const;
+  chats.push([chats[0]![0]!, numbers]);
+  await inLlamaCpp(tiny, 'f16', async (origin, exported) => {
+    const results = await comparedWithLlamaCpp(origin, tiny, chats);
+    const { architecture, tokenizer } = openCheckpoint(filesInFolder(tiny));
+    const [large] = tokenizer.encode('2500');
+    for (const { ours, theirs, gap, compared } of results) {
+      expect(theirs.map((token) => (token < architecture.vocabulary ? token : large))).toEqual(
+        ours,
+      );
+      expect(compared).toBeGreaterThan(9);
+      expect(gap).toBeLessThan(0.03);
+    }
+    const choicesBy = async (name: string) =>
+      choicesOf(await workspace.policies.named(name, 'cycle'), situations);
+    const served = await choicesBy(`${origin}#prompt=${exported}`);
+    expect(situations.length).toBeGreaterThan(5);
+    expect(agreeing(await choicesBy(tiny), served) / situations.length).toBeGreaterThanOrEqual(
+      0.99,
+    );
+    expect(readdirSync(exported).sort()).toEqual(
+      words('Modelfile README.md greenfork.json model.gguf'),
+    );
+    expect(readFileSync(join(exported, 'Modelfile'), 'utf8')).toContain(
+      `SYSTEM """${chats[0]![0]!.content}"""`,
+    );
+    expect(await refusal(['predict', exported, '{}'])).toMatch(/holds a GGUF file. Run it with/);
+  });
+});
+
 test('training goes on from a tuned model with its template, and without SFT', async () => {
   await json(...words('train d@0 --model tuned --out further --steps 1 --batch-size 2'));
   const [before, start] = ['tuned', 'further/sft'].map((folder) => ({
@@ -68,6 +117,7 @@ describe('bad input names its cause', () => {
   test.for<[string, RegExp]>([
     ['train d --out x --lora-rank 4', /--lora-rank is for a pretrained language model/],
     ['model export tiny --out x --format adapter', /has no adapter/],
+    ['model export tiny --out x --dtype q8_0', /q8_0 is for llama.cpp.*--format gguf/],
     ['train d --out x --model tuned --view timed', /trained on another prompt, of the view full@1/],
     ['predict short.jinja {}', /short.jinja is a file, and a model is a folder/],
     [`model export tuned --out ${base} --overwrite`, /holds tuned or its base/],

@@ -5,6 +5,7 @@ import { findProgram } from '../src/base/programs.ts';
 import { missingVulkanLibraries } from '../src/learning/nn/devices/nvidia.ts';
 import { installWithApt } from './apt.ts';
 import { installKafka } from './kafka/installation.ts';
+import { installLlamaServer } from './llama-cpp.ts';
 import type { AptPackage } from './packages.ts';
 import { pythonWith } from './python.ts';
 
@@ -27,4 +28,8 @@ async function installPrograms(): Promise<void> {
 
 // The small environment comes first, as it may call apt-get, which runs only once at a time.
 await pythonWith('data').catch(report);
-await Promise.all([installPrograms().catch(report), pythonWith('models').catch(report)]);
+await Promise.all([
+  installPrograms().catch(report),
+  installLlamaServer(notify).catch(report),
+  pythonWith('models').catch(report),
+]);

@@ -6,7 +6,11 @@ export default command({
   takes: { model: '<model>' },
   example: 'model export models/first --out exported --dtype bf16',
   text({ out, format, dtype }) {
-    const what = format === 'adapter' ? 'a PEFT adapter' : `a whole model in ${DTYPES[dtype]}`;
+    const what = {
+      adapter: 'a PEFT adapter',
+      merged: `a whole model in ${DTYPES[dtype]}`,
+      gguf: `a GGUF model in ${DTYPES[dtype]} with a Modelfile`,
+    }[format];
     return `Wrote ${out}, ${what}. Its README.md says how to ask it.`;
   },
 });

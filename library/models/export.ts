@@ -1,29 +1,35 @@
 import * as z from 'zod';
 import { refuse } from '../../src/base/errors.ts';
-import { exportModel as writeExport } from '../../src/signals/transfer/model-export.ts';
+import { exportModel as writeExport, type Form } from '../../src/signals/transfer/model-export.ts';
 import { choice, text, toggle } from '../options/kinds.ts';
 import { verb } from '../verb.ts';
 
-export const DTYPES = { f16: 'F16', bf16: 'BF16', f32: 'F32' } as const;
+export const DTYPES = { f16: 'F16', bf16: 'BF16', f32: 'F32', q8_0: 'Q8_0' } as const;
 
 export interface ModelExportResult {
   readonly out: string;
-  readonly format: 'merged' | 'adapter';
+  readonly format: Form['format'];
   readonly dtype: keyof typeof DTYPES;
 }
 
-/** Writes a language model as a Hugging Face folder, or as a PEFT adapter. */
+function formOf(format: Form['format'], dtype: keyof typeof DTYPES): Form {
+  if (format === 'gguf') return { format, dtype: DTYPES[dtype] };
+  if (dtype === 'q8_0') refuse('--dtype q8_0 is for llama.cpp and Ollama. Add --format gguf.');
+  return { format, dtype: DTYPES[dtype] };
+}
+
+/** Writes a language model as a Hugging Face folder, a PEFT adapter or a GGUF file. */
 export const exportModel = verb(
   'exportModel',
   {
     model: z.string(),
     out: text('<dir>').describe('the folder to write'),
-    format: choice('merged', 'adapter')
+    format: choice('merged', 'adapter', 'gguf')
       .default('merged')
-      .describe('the whole model, or its LoRA weights alone'),
-    dtype: choice('f16', 'bf16', 'f32')
+      .describe('the whole model, its LoRA weights alone, or the whole for llama.cpp and Ollama'),
+    dtype: choice('f16', 'bf16', 'f32', 'q8_0')
       .optional()
-      .describe("the merged weights' precision (default: f16)"),
+      .describe("the merged weights' precision; q8_0 is for gguf (default: f16)"),
     overwrite: toggle().describe('replace an earlier export'),
   },
   async ({ model, out, format, overwrite, dtype: given }, report): Promise<ModelExportResult> => {
@@ -32,7 +38,7 @@ export const exportModel = verb(
     const dtype = format === 'adapter' ? 'f32' : (given ?? 'f16');
     await writeExport(
       model,
-      { out, format, overwrite, dtype: DTYPES[dtype] },
+      { out, overwrite, ...formOf(format, dtype) },
       {
         watch: (download) => download(report.stage('download')),
         track: (work) => work(report.stage('export')),

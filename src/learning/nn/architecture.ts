@@ -19,6 +19,7 @@ export const OUTPUT = 'lm_head.weight';
 
 /** A decoder of the Llama kind, which SmolLM2, Qwen2.5 and Qwen3 are too. */
 export interface Architecture {
+  readonly family: (typeof FAMILIES)[number];
   readonly vocabulary: number;
   readonly width: number;
   /** Of the feed-forward block. */
@@ -29,6 +30,8 @@ export interface Architecture {
   readonly keyValueHeads: number;
   readonly headSize: number;
   readonly epsilon: number;
+  /** What the frequencies are powers of, before they are scaled. */
+  readonly ropeBase: number;
   /** Radians a position, for each pair of a head's elements. */
   readonly frequencies: readonly number[];
   readonly biased: readonly Projection[];
@@ -136,6 +139,7 @@ export function architectureOf(files: ModelFiles): Architecture {
   const base = positions.rope_theta ?? config.rope_parameters?.rope_theta ?? config.rope_theta;
   const pairs = headSize / 2;
   return {
+    family,
     vocabulary: config.vocab_size,
     width,
     inner: config.intermediate_size,
@@ -144,6 +148,7 @@ export function architectureOf(files: ModelFiles): Architecture {
     keyValueHeads,
     headSize,
     epsilon: config.rms_norm_eps,
+    ropeBase: base,
     frequencies: range(pairs).map((pair) => scale(base ** (-pair / pairs), positions)),
     biased:
       family === 'qwen2'

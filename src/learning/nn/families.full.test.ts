@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { deviceFor, largestGap, outputsOf } from '../../../testing/devices.ts';
 import { temporaryFolder } from '../../../testing/fixtures.ts';
+import { comparedWithLlamaCpp, inLlamaCpp } from '../../../testing/llama-cpp.ts';
 import { needing, runPython } from '../../../testing/python.ts';
 import { cycleView } from '../../signals/control/cycle-view.ts';
 import type { DeviceName } from '../settings.ts';
@@ -29,12 +30,14 @@ const smolLm2 = () =>
 let theirs: ReturnType<typeof runPython> | undefined;
 
 /** Python takes long to start, so one run serves every test. */
-async function expectAsInTransformers(path: string, device: DeviceName) {
+async function fromTransformers() {
   const real = await smolLm2().catch(() => undefined);
   const args = [folder, JSON.stringify(CHATS), ...(real ? [real.files.label] : [])];
-  const expected = (
-    await needing(() => (theirs ??= runPython('make_checkpoints.py', args, 'models')))
-  )[path];
+  return needing(() => (theirs ??= runPython('make_checkpoints.py', args, 'models')));
+}
+
+async function expectAsInTransformers(path: string, device: DeviceName) {
+  const expected = (await fromTransformers())[path];
   const ours = await outputsOf(path, CHATS, device);
   expect(ours.map(({ ids, reply }) => ({ ids, reply }))).toMatchObject(
     expected.map(({ ids, reply }: (typeof ours)[0]) => ({ ids, reply })),
@@ -45,7 +48,7 @@ async function expectAsInTransformers(path: string, device: DeviceName) {
   });
 }
 
-test.for(['llama', 'llama3', 'qwen2', 'qwen3'])(
+test.for(['llama', 'llama2', 'llama3', 'qwen2', 'qwen3'])(
   'a random %s gives the tokens, logits and replies of transformers',
   async (name) => {
     await expectAsInTransformers(join(folder, name), 'wasm');
@@ -62,3 +65,29 @@ test('so does SmolLM2-135M-Instruct, from the Hub', async (context) => {
   await deviceFor('native', context);
   await expectAsInTransformers((await needing(smolLm2))!.files.label, 'native');
 });
+
+/** llama.cpp does not compose accents. */
+const COMPOSED = CHATS.map((chat) =>
+  chat.map(({ role, content }) => ({ role, content: content.normalize() })),
+);
+
+test.for([
+  ['llama', 'f16', 0.03],
+  ['llama2', 'f16', 0.03],
+  ['llama3', 'f16', 0.03],
+  ['qwen2', 'bf16', 0.06],
+  ['adapter', 'q8_0', 0.15],
+] as const)(
+  'llama.cpp gives our tokens and logits for %s in %s',
+  async ([name, dtype, rounding]) => {
+    await fromTransformers();
+    const model = join(folder, name);
+    const results = await inLlamaCpp(model, dtype, (origin) =>
+      comparedWithLlamaCpp(origin, model, COMPOSED),
+    );
+    for (const { ours, theirs, gap, compared } of results) {
+      expect([theirs, compared]).toEqual([ours, 20]);
+      expect(gap).toBeLessThan(rounding);
+    }
+  },
+);

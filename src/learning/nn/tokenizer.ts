@@ -43,9 +43,12 @@ export class ChatTokenizer {
   readonly endOfText: number;
   /** That, and whatever else ends an answer that is written. */
   readonly stops: readonly number[];
+  /** The chat template, as Jinja. */
+  readonly source: string;
+  /** What the chat template is given besides a chat. */
+  readonly variables: Readonly<Record<string, unknown>>;
   private readonly tokenizer: Tokenizer;
   private readonly template: Template;
-  private readonly variables: Record<string, unknown>;
   private openedThought: string | undefined;
 
   constructor(
@@ -66,10 +69,11 @@ export class ChatTokenizer {
       throw new GreenforkError('bad-model', message);
     }
     this.tokenizer = this.built('tokenizer.json', () => new Tokenizer(definition, config));
+    // Jinja reads every kind of line end as one kind.
+    this.source = template.replace(/\r\n?/g, '\n');
     this.template = this.built(
       templateFile || 'tokenizer_config.json',
-      // Jinja reads every kind of line end as one kind.
-      () => new Template(template.replace(/\r\n?/g, '\n')),
+      () => new Template(this.source),
     );
     const { bos_token, eos_token, pad_token, unk_token } = config;
     const endOfText = this.tokenizer.token_to_id(eos_token ?? '');
@@ -138,7 +142,7 @@ export class ChatTokenizer {
     }
   }
 
-  private render(messages: readonly ChatMessage[]): string {
+  render(messages: readonly ChatMessage[]): string {
     try {
       return this.template.render({ ...this.variables, messages, add_generation_prompt: true });
     } catch (error) {
@@ -147,7 +151,7 @@ export class ChatTokenizer {
     }
   }
 
-  private encode(text: string): number[] {
+  encode(text: string): number[] {
     const { ids } = this.tokenizer.encode(text, { add_special_tokens: false });
     const stray = ids.find((token) => !(token < this.limits.vocabulary));
     if (stray === undefined) return ids;

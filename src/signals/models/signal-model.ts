@@ -6,6 +6,7 @@ import { packagePath } from '../../base/paths.ts';
 import {
   ADAPTER_CONFIG_FILE,
   filesInFolder,
+  GGUF_FILE,
   has,
   MODEL_HINT,
   type ModelFiles,
@@ -67,6 +68,11 @@ export async function readSignalModel(
       `${folder} is a file, and a model is a folder with safetensors weights. Give that folder.`,
     );
   const files = filesInFolder(folder);
+  if (has(files, GGUF_FILE) && !has(files, 'config.json'))
+    throw new GreenforkError(
+      'bad-model',
+      `${folder} holds a GGUF file. Run it with llama.cpp or Ollama as its README.md says, or give the model that it was exported from.`,
+    );
   const isForeign =
     !has(files, CARD_FILE) && ['config.json', ADAPTER_CONFIG_FILE].some((name) => has(files, name));
   const task = isForeign

@@ -6,68 +6,82 @@ import { GreenforkError } from '../../base/errors.ts';
 import { MODEL_FILES } from '../../base/run-folder.ts';
 import { isSamePlace, namesIn, replaceFile, sync } from '../../base/files.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
+import { encodeGguf, type GgufDtype } from '../../learning/nn/files/gguf/container.ts';
+import { ggufMetadata, ggufTensors } from '../../learning/nn/files/gguf/model.ts';
+import { modelfileOf } from '../../learning/nn/files/gguf/modelfile.ts';
+import { vocabularyOf } from '../../learning/nn/files/gguf/vocabulary.ts';
 import { mergedDescription, mergedWeights } from '../../learning/nn/files/merging.ts';
-import { ADAPTER_FILES, bytesOf, has, WEIGHTS_FILE } from '../../learning/nn/files/model-files.ts';
+import {
+  ADAPTER_FILES,
+  bytesOf,
+  GGUF_FILE,
+  has,
+  WEIGHTS_FILE,
+} from '../../learning/nn/files/model-files.ts';
 import type { Dtype } from '../../learning/nn/files/precision.ts';
-import { type Fetching, openModel } from '../../learning/nn/files/stored-model.ts';
-import { instructionsOf } from '../models/chat.ts';
+import {
+  type Fetching,
+  openModel,
+  type StoredModel,
+} from '../../learning/nn/files/stored-model.ts';
 import { readSignalModel, type SignalModel } from '../models/signal-model.ts';
-import { viewNamed } from '../control/prompt.ts';
 import { CARD_FILE } from '../../learning/train/model-folder.ts';
 import { publish } from './destination.ts';
+import { describeExport, README_HEADING } from './model-readme.ts';
 
 const README = 'README.md';
-const HEADING = '# A traffic-signal controller from Greenfork';
+const MODELFILE = 'Modelfile';
 
-export interface ModelExport {
-  readonly out: string;
-  readonly overwrite: boolean;
-  /** An adapter keeps its float32. */
-  readonly format: 'adapter' | 'merged';
-  readonly dtype: Dtype;
+/** An adapter keeps its float32. */
+export type Form =
+  | { readonly format: 'adapter' | 'merged'; readonly dtype: Dtype }
+  | { readonly format: 'gguf'; readonly dtype: GgufDtype };
+
+export type ModelExport = Form & { readonly out: string; readonly overwrite: boolean };
+
+interface Contents {
+  readonly files: Readonly<Record<string, Buffer | string>>;
+  /** The file that is too large to hold. */
+  readonly large?: { name: string; bytes(onProgress: OnProgress): Iterable<Uint8Array> };
 }
 
-function fenced(text: string): string {
-  const fence = '`'.repeat(
-    Math.max(3, ...(text.match(/`+/g) ?? []).map(({ length }) => length + 1)),
-  );
-  return `${fence}text\n${text}\n${fence}`;
-}
-
-/** What someone without Greenfork needs to ask the model. */
-function readmeOf({ name, task, files }: SignalModel, { format }: ModelExport): string {
-  const head = `---\nlibrary_name: ${format === 'adapter' ? 'peft' : 'transformers'}\npipeline_tag: text-generation\n---\n\n${HEADING}`;
-  if (!has(files, CARD_FILE))
-    return `${head}\n\nIt was trained by another tool, so its prompt is not known.\n`;
-  const { systemMessage, userTemplate } = instructionsOf(
-    viewNamed(task.view, `${name} was trained with`),
-    task.template,
-  );
-  return [
-    head,
-    `It decides under \`${task.rules}\` rules. Take the likeliest token at each step, with thinking turned off. The system message is:`,
-    fenced(systemMessage),
-    ...(userTemplate === undefined
-      ? [`The user message is a \`${task.view}\` state, as JSON without spaces.`]
-      : [
-          `The user message is a \`${task.view}\` state, put through this Jinja template and trimmed:`,
-          fenced(userTemplate.trim()),
-        ]),
-    'It is a research result, and not certified signal equipment.\n',
-  ].join('\n\n');
+function contentsOf(
+  { files }: SignalModel,
+  stored: StoredModel,
+  { format, dtype }: Form,
+  systemMessage: string | undefined,
+): Contents {
+  if (format === 'adapter')
+    return { files: Object.fromEntries(ADAPTER_FILES.map((name) => [name, bytesOf(files, name)])) };
+  if (format !== 'gguf')
+    return {
+      files: mergedDescription(stored, dtype),
+      large: {
+        name: WEIGHTS_FILE,
+        bytes: (onProgress) => mergedWeights(stored, dtype, onProgress),
+      },
+    };
+  const { checkpoint } = stored;
+  const vocabulary = vocabularyOf(checkpoint);
+  const metadata = ggufMetadata(checkpoint, vocabulary, dtype);
+  const tensors = ggufTensors(stored, vocabulary, dtype);
+  return {
+    files: { [MODELFILE]: modelfileOf(checkpoint.tokenizer, vocabulary, systemMessage) },
+    large: { name: GGUF_FILE, bytes: (onProgress) => encodeGguf(metadata, tensors, onProgress) },
+  };
 }
 
 async function isExport(folder: string): Promise<boolean> {
   const names = await namesIn(folder);
-  const own = [...MODEL_FILES, CARD_FILE, README];
+  const own = [...MODEL_FILES, GGUF_FILE, MODELFILE, CARD_FILE, README];
   return (
     names.includes(README) &&
     names.every((name) => own.includes(name)) &&
-    (await readFile(join(folder, README), 'utf8')).includes(HEADING)
+    (await readFile(join(folder, README), 'utf8')).includes(README_HEADING)
   );
 }
 
-/** Writes a language model for other tools. With its card, Greenfork reads the result too. */
+/** Writes a language model for other tools. With its card, Greenfork knows how to ask the result. */
 export async function exportModel(
   folder: string,
   request: ModelExport,
@@ -78,7 +92,7 @@ export async function exportModel(
     track: (work: (onProgress: OnProgress) => Promise<void>) => Promise<void>;
   },
 ): Promise<void> {
-  const { out, overwrite, format, dtype } = request;
+  const { out, overwrite, format } = request;
   const model = await readSignalModel(folder);
   const { files } = model;
   if (model.task.features !== undefined)
@@ -98,24 +112,20 @@ export async function exportModel(
       'bad-option',
       `${folder} is a whole model, and has no adapter. Pass --format merged.`,
     );
-  const copied = [
-    ...(format === 'adapter' ? ADAPTER_FILES : []),
-    ...(has(files, CARD_FILE) ? [CARD_FILE] : []),
-  ];
+  const { readme, systemMessage } = describeExport(model, format);
+  const { files: own, large } = contentsOf(model, stored, request, systemMessage);
   const small = {
-    ...Object.fromEntries(copied.map((name) => [name, bytesOf(files, name)])),
-    ...(format === 'merged' && mergedDescription(stored, dtype)),
-    [README]: readmeOf(model, request),
+    ...own,
+    ...(has(files, CARD_FILE) && { [CARD_FILE]: bytesOf(files, CARD_FILE) }),
+    [README]: readme,
   };
   await publish({ path: out, overwrite, isOwnFolder: isExport }, async (draft) => {
     await mkdir(draft);
     for (const [name, content] of Object.entries(small))
       await replaceFile(join(draft, name), content);
-    if (format === 'adapter') return;
-    const path = join(draft, WEIGHTS_FILE);
-    await track((onProgress) =>
-      pipeline(mergedWeights(stored, dtype, onProgress), createWriteStream(path)),
-    );
+    if (!large) return;
+    const path = join(draft, large.name);
+    await track((onProgress) => pipeline(large.bytes(onProgress), createWriteStream(path)));
     await sync(path);
   });
 }

@@ -28,6 +28,24 @@ export function mergedDescription(
   };
 }
 
+/** A weight with the adapter's change. It is refused if `dtype` cannot hold it. */
+export function mergedTensor(
+  { checkpoint, lora }: StoredModel,
+  name: string,
+  dtype: Dtype,
+): Float32Array {
+  const limit = dtype === 'F16' ? LARGEST_F16 : Number.MAX_VALUE;
+  const values = mergeInto(checkpoint.tensors[name]?.read() ?? new Float32Array(), name, lora);
+  for (const value of values) {
+    if (Math.abs(value) <= limit) continue;
+    const hint = Number.isFinite(value)
+      ? `F16 holds up to ${limit}. Pass --dtype bf16.`
+      : 'Copy or train the model again.';
+    throw new GreenforkError('bad-model', `The weight ${name} has the value ${value}. ${hint}`);
+  }
+  return values;
+}
+
 /** The bytes of a merged model's weights, a tensor at a time, so that its size does not matter. */
 export function* mergedWeights(
   model: StoredModel,
@@ -35,19 +53,10 @@ export function* mergedWeights(
   onProgress: (share: number) => void,
 ): Generator<Uint8Array> {
   const shapes = mapValues(model.checkpoint.tensors, ({ shape }) => shape);
-  const tensors = Object.entries(model.checkpoint.tensors);
-  const limit = dtype === 'F16' ? LARGEST_F16 : Number.MAX_VALUE;
+  const names = Object.keys(shapes);
   yield safetensorsHeader(shapes, dtype, { format: 'pt' });
-  for (const [index, [name, tensor]] of tensors.entries()) {
-    const values = mergeInto(tensor.read(), name, model.lora);
-    for (const value of values) {
-      if (Math.abs(value) <= limit) continue;
-      const hint = Number.isFinite(value)
-        ? `F16 holds up to ${limit}. Pass --dtype bf16.`
-        : 'Copy or train the model again.';
-      throw new GreenforkError('bad-model', `The weight ${name} has the value ${value}. ${hint}`);
-    }
-    yield narrow(values, dtype);
-    onProgress((index + 1) / tensors.length);
+  for (const [index, name] of names.entries()) {
+    yield narrow(mergedTensor(model, name, dtype), dtype);
+    onProgress((index + 1) / names.length);
   }
 }

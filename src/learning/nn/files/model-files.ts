@@ -22,6 +22,7 @@ export const DESCRIPTION_FILES = [
 ] as const satisfies ModelFile[];
 
 export const WEIGHTS_FILE = 'model.safetensors';
+export const GGUF_FILE = 'model.gguf';
 export const SHARD_INDEX_FILE = 'model.safetensors.index.json';
 
 /** Those of a PEFT adapter. */

@@ -1,0 +1,48 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { temporaryFolder } from '../../../testing/fixtures.ts';
+import { folderWith, randomModelFiles } from '../../../testing/models.ts';
+import { packagePath } from '../../base/paths.ts';
+import { exportModel } from './model-export.ts';
+
+const SIZES = { vocab_size: 137, hidden_size: 16, intermediate_size: 8, num_hidden_layers: 1 };
+
+const asGguf = (model: string, out = join(temporaryFolder(), 'out'), overwrite = false) =>
+  exportModel(
+    model,
+    { format: 'gguf', dtype: 'Q8_0', out, overwrite },
+    { track: (work) => work(() => undefined) },
+  );
+
+function modelWith(config: object, tokenizer: object = {}) {
+  const files = randomModelFiles({ ...SIZES, ...config });
+  const definition = { ...JSON.parse(String(files['tokenizer.json'])), ...tokenizer };
+  return folderWith({ ...files, 'tokenizer.json': JSON.stringify(definition) });
+}
+
+test.for<[RegExp, object, object?]>([
+  [/biases in a Qwen3/, { attention_bias: true }],
+  [/a head_dim of its own in a Qwen2/, { model_type: 'qwen2' }],
+  [/Llama 3's rotary scaling/, { rope_scaling: { rope_type: 'llama3', factor: 8 } }],
+  [/does not split text like/, {}, { pre_tokenizer: { type: 'Whitespace' }, decoder: null }],
+])('a model that llama.cpp would get wrong is refused: %s', async ([cause, config, tokenizer]) => {
+  const parent = temporaryFolder();
+  const message = await asGguf(modelWith(config, tokenizer), join(parent, 'out')).catch(String);
+  expect(message).toMatch(cause);
+  expect(message).toMatch(/Pass --format merged/);
+  expect(readdirSync(parent)).toEqual([]);
+});
+
+test('an mlp is refused', async () => {
+  await expect(asGguf(packagePath('pretrained', 'cycle'))).rejects.toThrow(/is an mlp/);
+});
+
+test('a GGUF export is replaced only on request', async () => {
+  const model = modelWith({});
+  const out = temporaryFolder();
+  await asGguf(model, out);
+  await expect(asGguf(model, out)).rejects.toThrow(/--overwrite/);
+  await asGguf(model, out, true);
+  expect(readdirSync(out).sort()).toEqual(['Modelfile', 'README.md', 'model.gguf']);
+});
