@@ -2,8 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { requestedTask } from '../../src/signals/models/task-request.ts';
+import { OBSERVATION_COLUMN } from '../../src/signals/models/stored-observation.ts';
+import { idRanges } from '../../src/signals/transfer/id-order.ts';
 import { literal, withDatabase } from '../../src/store/duckdb.ts';
-import { sample } from '../../src/store/selection.ts';
+import { sample, select } from '../../src/store/selection.ts';
 import { prepareData } from '../../src/learning/train/data.ts';
 import { entry, fileWith, jsonLines } from '../../testing/entries.ts';
 import { feedIn } from '../../testing/episodes.ts';
@@ -75,6 +77,14 @@ test('by default hf has every row, with the reward of its kind', async () => {
   expect(rows).toHaveLength(version.rows);
   for (const { id, prompt, answers, rewards } of expected)
     expect(rows.find((row) => row.id === id)).toMatchObject({ prompt, answers, rewards });
+});
+
+test('rows with their observations are sorted in ranges', async () => {
+  const all = await select({ version, columns: [], where: 'true' });
+  expect(await idRanges(all, 2000)).toHaveLength(1);
+  expect((await idRanges({ ...all, columns: [OBSERVATION_COLUMN] }, 2000)).length).toBeGreaterThan(
+    1,
+  );
 });
 
 test.for([

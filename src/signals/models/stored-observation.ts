@@ -19,7 +19,7 @@ const PARTS = [
 type Stored = Pick<Decision & { episode_id: string }, (typeof PARTS)[number]>;
 
 /** As JSON text, which parses several times quicker than nested values convert. */
-export const OBSERVATION_COLUMN: Column = {
+export const OBSERVATION_COLUMN: Exclude<Column, string> = {
   name: 'observation',
   sql: `to_json({${PARTS.map((part) => `${part}: ${part}`).join(', ')}})::VARCHAR`,
 };

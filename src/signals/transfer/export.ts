@@ -60,7 +60,7 @@ export async function exportVersion(
     format === 'hf'
       ? `(${tasks.map(({ usable }) => `(${usable})`).join(' OR ')})`
       : `${HAS_LABELS} AND ${UNDER_RULES.cycle}`;
-  const chosen = await select({ ...labelled, where });
+  const chosen = await select({ version, columns: tasks.flatMap(({ columns }) => columns), where });
   if (chosen.rows === 0) {
     const message = `${version.name}@${version.version} has only rows of free rules, and an entry in ${format} can only say extend or switch. Export with --format hf, or choose columns with \`greenfork sql --format csv\`.`;
     throw new GreenforkError('bad-option', message);

@@ -1,3 +1,4 @@
+import { OBSERVATION_COLUMN } from '../models/stored-observation.ts';
 import { literal } from '../../store/duckdb.ts';
 import { query, type Row, streamRows } from '../../store/query.ts';
 import type { Selection } from '../../store/selection.ts';
@@ -7,12 +8,19 @@ const LONG_ROW_BYTES = 1024;
 const LONG_BYTES_PER_SORT = 64 * 2 ** 20;
 
 /** Conditions that divide the ids into ascending ranges, each with a bounded amount of long rows. */
-export async function idRanges({ version, where }: Selection, bytes: number): Promise<string[]> {
+export async function idRanges(
+  { version, columns, where }: Selection,
+  bytes: number,
+): Promise<string[]> {
+  // Only an import's text and an observation can be long.
+  const observation = columns.includes(OBSERVATION_COLUMN)
+    ? `strlen(${OBSERVATION_COLUMN.sql})`
+    : 'NULL';
   const { rows } = await query(
     version,
     `WITH sizes AS (
-       SELECT id, strlen(concat(prompt, state_file, metadata)) AS size
-       FROM decisions WHERE (${where}) AND import_id IS NOT NULL
+       SELECT id, if(import_id IS NULL, ${observation}, strlen(concat(prompt, state_file, metadata))) AS size
+       FROM decisions WHERE ${where}
      ), parts AS (
        SELECT id, sum(size) OVER (ORDER BY id) // ${bytes} AS part
        FROM sizes WHERE size > ${LONG_ROW_BYTES}
