@@ -54,7 +54,7 @@ async function trained(request: object, template?: string) {
 
 test.for([
   [{ rules: 'cycle', view: 'lanes', where: 'sim_time > 105 -- late' }, 'Go?\n---\n{{ elapsed }} s'],
-  [{ rules: 'free', view: 'queues', reward: 'delay@10,queue=2' }, undefined],
+  [{ rules: 'free', view: 'brief', reward: 'delay@10,queue=2' }, undefined],
   [{ rules: 'cycle', reward: 'queue-delta', rewardScale: 0.3 }, undefined],
 ] as const)("hf with %j has training's rows, prompts and split", async ([request, template]) => {
   const { rows, card } = await exported({

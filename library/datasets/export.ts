@@ -8,7 +8,7 @@ import {
 } from '../../src/signals/transfer/formats.ts';
 import { choice, flagName, givenAmong, names, text, toggle } from '../options/kinds.ts';
 import { readTemplate } from '../options/language.ts';
-import { REWARD, REWARD_HELP } from '../options/shared.ts';
+import { REWARD, REWARD_HELP, VIEW_HELP } from '../options/shared.ts';
 import { trainOptions } from '../train.ts';
 import { storeVerb } from '../workspace.ts';
 
@@ -24,7 +24,8 @@ export interface ExportResult {
 /** Only `--format hf` takes these. */
 const hfOptions = {
   sft: toggle().describe("with --format hf, add the best action's answer as the completion"),
-  ...pick(trainOptions, ['rules', 'where', 'view', 'template']),
+  ...pick(trainOptions, ['rules', 'where', 'template']),
+  view: trainOptions.view.unwrap().default('full').describe(VIEW_HELP),
   reward: REWARD.optional().describe(
     `${REWARD_HELP} (default: delay, and queue-delta for imported rows)`,
   ),

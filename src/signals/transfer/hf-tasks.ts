@@ -31,11 +31,13 @@ export async function hfTasks(
   version: DatasetVersion,
   request: HfRequest,
 ): Promise<{ tasks: Task[]; notes: string[] }> {
-  const { view, template, reward, rewardSql, rewardScale } = request;
+  const { view = 'full', reasoning, template, reward, rewardSql, rewardScale } = request;
   const rows = { source: version, label: labelOf([version]) };
   const chosen = await conditionOf(rows, request.where);
   const takesAll =
-    view === 'full' && [template, reward, rewardSql, rewardScale].every((v) => v === undefined);
+    view === 'full' &&
+    !reasoning &&
+    [template, reward, rewardSql, rewardScale].every((v) => v === undefined);
   // A template words the states and answers of one rule set.
   const only: RulesName | undefined =
     request.rules !== undefined || template !== undefined
