@@ -53,8 +53,7 @@ export function storedRowSql(tasks: readonly Task[]): string {
 
 export function hfRowOf(row: StoredRow, task: Task): HfRow {
   const { rules } = viewNamed(row.view, `The row ${row.id} has`);
-  const phase = row.phase ?? 0;
-  const keep = RULES[rules].actionFor(phase, phase);
+  const keep = RULES[rules].actionFor(row.phase, row.phase);
   const graded = task.answers(row).map((answer) => {
     const { regret, choice } = task.grade(row, answer);
     return { answer, reward: task.reward(row, answer).total, regret, keeps: choice === keep };
