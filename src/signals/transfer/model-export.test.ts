@@ -1,9 +1,10 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../testing/fixtures.ts';
 import { folderWith, randomModelFiles } from '../../../testing/models.ts';
 import { packagePath } from '../../base/paths.ts';
+import { createTinyModel, FOR_REASONING } from '../../learning/nn/tiny-model.ts';
 import { exportModel } from './model-export.ts';
 
 const SIZES = { vocab_size: 137, hidden_size: 16, intermediate_size: 8, num_hidden_layers: 1 };
@@ -32,6 +33,25 @@ test.for<[RegExp, object, object?]>([
   expect(message).toMatch(cause);
   expect(message).toMatch(/Pass --format merged/);
   expect(readdirSync(parent)).toEqual([]);
+});
+
+test('a tiny that reasons is refused only where llama.cpp would find other tokens in its prompt', async () => {
+  const card = JSON.parse(readFileSync(packagePath('pretrained/cycle/greenfork.json'), 'utf8'));
+  const tinyWith = (words: string) => {
+    const messages = [
+      { role: 'system', content: 'Go.' },
+      { role: 'user', content: `${words} 3` },
+    ] as const;
+    const task = { rules: 'cycle', view: 'full@1', template: `Go.\n---\n${words} {{ elapsed }}` };
+    return folderWith({
+      ...createTinyModel(messages, ['{"extend": "yes"}'], 0, FOR_REASONING),
+      'greenfork.json': JSON.stringify({ ...card, task }),
+    });
+  };
+  const out = temporaryFolder();
+  await asGguf(tinyWith('green for'), out);
+  expect(readFileSync(join(out, 'README.md'), 'utf8')).toContain('\ngreen for 20\n');
+  await expect(asGguf(tinyWith('green - for'))).rejects.toThrow(/spaces are tokens only in some/);
 });
 
 test('an mlp is refused', async () => {

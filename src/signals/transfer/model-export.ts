@@ -27,7 +27,7 @@ import {
 import { readSignalModel, type SignalModel } from '../models/signal-model.ts';
 import { CARD_FILE } from '../../learning/train/model-folder.ts';
 import { publish } from './destination.ts';
-import { describeExport, README_HEADING } from './model-readme.ts';
+import { describeExport, type Description, README_HEADING } from './model-readme.ts';
 
 const README = 'README.md';
 const MODELFILE = 'Modelfile';
@@ -49,7 +49,7 @@ function contentsOf(
   { files }: SignalModel,
   stored: StoredModel,
   { format, dtype }: Form,
-  systemMessage: string | undefined,
+  { systemMessage, example }: Description,
 ): Contents {
   if (format === 'adapter')
     return { files: Object.fromEntries(ADAPTER_FILES.map((name) => [name, bytesOf(files, name)])) };
@@ -62,7 +62,7 @@ function contentsOf(
       },
     };
   const { checkpoint } = stored;
-  const vocabulary = vocabularyOf(checkpoint);
+  const vocabulary = vocabularyOf(checkpoint, example);
   const metadata = ggufMetadata(checkpoint, vocabulary, dtype);
   const tensors = ggufTensors(stored, vocabulary, dtype);
   return {
@@ -112,12 +112,12 @@ export async function exportModel(
       'bad-option',
       `${folder} is a whole model, and has no adapter. Pass --format merged.`,
     );
-  const { readme, systemMessage } = describeExport(model, format);
-  const { files: own, large } = contentsOf(model, stored, request, systemMessage);
+  const description = describeExport(model, format);
+  const { files: own, large } = contentsOf(model, stored, request, description);
   const small = {
     ...own,
     ...(has(files, CARD_FILE) && { [CARD_FILE]: bytesOf(files, CARD_FILE) }),
-    [README]: readme,
+    [README]: description.readme,
   };
   await publish({ path: out, overwrite, isOwnFolder: isExport }, async (draft) => {
     await mkdir(draft);

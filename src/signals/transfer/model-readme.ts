@@ -84,11 +84,17 @@ function runningGguf(prompt: string): string[] {
   ];
 }
 
-/** The system message is not known of a model from another tool. */
+/** The prompt of a model from another tool is not known. */
+export interface Description {
+  readonly readme: string;
+  readonly systemMessage?: string;
+  readonly example?: readonly ChatMessage[] | undefined;
+}
+
 export function describeExport(
   { name, task, files }: SignalModel,
   format: ExportFormat,
-): { readme: string; systemMessage?: string } {
+): Description {
   const head = `---\nlibrary_name: ${LIBRARIES[format]}\npipeline_tag: text-generation\n---\n\n${README_HEADING}`;
   const running = (prompt: string): string[] => (format === 'gguf' ? runningGguf(prompt) : []);
   if (!has(files, CARD_FILE)) {
@@ -118,5 +124,5 @@ export function describeExport(
     ...running('prompt=.'),
     'It is a research result, and not certified signal equipment.\n',
   ];
-  return { readme: paragraphs.join('\n\n'), systemMessage };
+  return { readme: paragraphs.join('\n\n'), systemMessage, example: example?.messages };
 }

@@ -1,8 +1,9 @@
 /** A `tokenizer.json` in the terms of llama.cpp, which has a fixed set of tokenizers. */
-import { isEqual, range } from 'es-toolkit';
+import { isEqual, range, sortBy } from 'es-toolkit';
 import * as z from 'zod';
 import { at } from '../../../../base/collections.ts';
 import { GreenforkError } from '../../../../base/errors.ts';
+import type { ChatMessage } from '../../tokenizer.ts';
 import type { Checkpoint } from '../checkpoint.ts';
 import { jsonOf } from '../model-files.ts';
 import { type Metadata, uint32 } from './container.ts';
@@ -135,12 +136,30 @@ function sentencePiece(
   };
 }
 
+/** What llama.cpp makes of a text with user-defined tokens alone: it takes out the longest first. */
+function longestFirst(text: string, tokens: ReadonlyMap<string, number>): number[] {
+  let parts: (string | number)[] = [text];
+  const present = [...tokens].filter(([word]) => text.includes(word));
+  for (const [word, token] of sortBy(present, [([{ length }]) => -length]))
+    parts = parts.flatMap((part) =>
+      typeof part === 'number'
+        ? part
+        : part.split(word).flatMap((rest, index) => (index > 0 ? [token, rest] : rest)),
+    );
+  return parts.filter((part) => typeof part === 'number');
+}
+
 /**
- * For `tiny`, whose tokens are whole words and numbers. llama.cpp finds user-defined tokens in a text,
- * the longest first, and drops what is left if its characters are no tokens: as `tiny` drops
+ * For `tiny`, whose tokens are whole words and numbers. llama.cpp finds them as user-defined
+ * tokens, and drops what is left if its characters are no tokens: as `tiny` drops
  * punctuation. It cannot rewrite large numbers, so each gets a token that stands for the rewritten one.
  */
-function wholeWords({ decoder, model }: Definition, { tokenizer }: Checkpoint): Kind | undefined {
+function wholeWords(
+  { decoder, model }: Definition,
+  checkpoint: Checkpoint,
+  example: readonly ChatMessage[] | undefined,
+): Kind | undefined {
+  const { tokenizer } = checkpoint;
   if (model.merges.length > 0 || decoder.map(({ type }) => type).join() !== 'Fuse')
     return undefined;
   const numbers = range(1, ALIASED_DIGITS + 1).flatMap((digits) =>
@@ -152,6 +171,13 @@ function wholeWords({ decoder, model }: Definition, { tokenizer }: Checkpoint): 
     if (token !== undefined && second === undefined && !Object.hasOwn(model.vocab, number))
       aliases.set(number, token);
   }
+  const prompt = example ? tokenizer.render(example) : '';
+  const own = tokenizer.encode(prompt);
+  // A word that the model never saw has no token to find, and no learnt meaning either.
+  const isKnown = !own.includes(model.vocab[model.unk_token ?? ''] ?? NaN);
+  const tokens = new Map([...Object.entries(model.vocab), ...aliases]);
+  if (isKnown && !isEqual(longestFirst(prompt, tokens), own))
+    throw notForGguf(checkpoint, 'a template whose spaces are tokens only in some places');
   return {
     metadata: {
       'tokenizer.ggml.model': 'gpt2',
@@ -181,8 +207,11 @@ export function notForGguf({ files }: Checkpoint, what: string): GreenforkError 
   );
 }
 
-/** Refuses a tokenizer whose tokens llama.cpp would not give. */
-export function vocabularyOf(checkpoint: Checkpoint): Vocabulary {
+/** Refuses a tokenizer whose tokens llama.cpp would not give. `example` is a chat like those that the model reads. */
+export function vocabularyOf(
+  checkpoint: Checkpoint,
+  example: readonly ChatMessage[] | undefined,
+): Vocabulary {
   const { files, architecture, tokenizer } = checkpoint;
   const { type } = jsonOf(files, 'tokenizer.json', modelType).model;
   if (type !== 'BPE') throw notForGguf(checkpoint, `a tokenizer of the type ${type}`);
@@ -197,7 +226,7 @@ export function vocabularyOf(checkpoint: Checkpoint): Vocabulary {
   const kind =
     byteLevel(definition) ??
     sentencePiece(definition, tokens) ??
-    wholeWords(definition, checkpoint);
+    wholeWords(definition, checkpoint, example);
   if (!kind) {
     const known = "GPT-2's, SmolLM's, Qwen's, Llama 2's or Llama 3's";
     throw notForGguf(checkpoint, `a tokenizer that does not split text like ${known}`);
