@@ -3,7 +3,7 @@
 //   [--python PROGRAM]  one with PyTorch and peft, in place of the one that is installed for this
 //   [--model FOLDER]    a checkpoint for LoRA, in place of SmolLM2-135M
 import { parseArgs } from 'node:util';
-import { range } from 'es-toolkit';
+import { median, range } from 'es-toolkit';
 import * as z from 'zod';
 import { pythonWith } from '../../infra/python.ts';
 import { at } from '../../src/base/collections.ts';
@@ -15,13 +15,14 @@ import { findModel } from '../../src/learning/nn/files/stored-model.ts';
 import type { Timing, Workload } from './step.ts';
 
 const SMOLLM2 = 'HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac';
-const LORA_RATIO = 1.5;
+const LORA_RATIO = 1.25;
 const LORA_MEGABYTES = 4000;
 const GPU_LORA_RATIO = 3;
 const GPU_FULL_RATIO = 5;
 
 /** Past this, the two sides are not doing the same work. */
 const LOSS_TOLERANCE = 1e-3;
+const BFLOAT16_LOSS_TOLERANCE = 0.1;
 
 const { values } = parseArgs({
   options: {
@@ -51,7 +52,12 @@ async function printedBy(command: readonly string[], ...args: string[]): Promise
 function medianOf(timings: readonly Timing[]): Timing {
   const sorted = timings.toSorted((one, other) => one.seconds - other.seconds);
   const megabytes = Math.max(...timings.map((timing) => timing.megabytes));
-  return { ...at(sorted, sorted.length >> 1), megabytes };
+  const inBfloat16 = timings.flatMap(({ bfloat16Seconds }) => bfloat16Seconds ?? []);
+  return {
+    ...at(sorted, sorted.length >> 1),
+    megabytes,
+    ...(inBfloat16.length > 0 && { bfloat16Seconds: median(inBfloat16) }),
+  };
 }
 
 function wordsFor({ seconds, megabytes, hardware }: Timing): string {
@@ -79,9 +85,12 @@ async function compare(
   }
   const ours = medianOf(own);
   const peer = medianOf(peers);
-  const ratio = ours.seconds / peer.seconds;
+  // A CPU's target is PyTorch's fastest precision, and a GPU's its float32.
+  const cpuBfloat16Seconds = peer.isGpu ? undefined : peer.bfloat16Seconds;
+  const ratio = ours.seconds / Math.min(peer.seconds, cpuBfloat16Seconds ?? Infinity);
+  const tolerance = cpuBfloat16Seconds && work.rank > 0 ? BFLOAT16_LOSS_TOLERANCE : LOSS_TOLERANCE;
   const gap = Math.abs(ours.firstLoss - peer.firstLoss);
-  const isMet = gap < LOSS_TOLERANCE && meets(ratio, ours);
+  const isMet = gap < tolerance && meets(ratio, ours);
   if (isMet === false) process.exitCode = 1;
   const verdict = isMet === undefined ? '' : isMet ? 'ok' : 'MISSED';
   const lines = [

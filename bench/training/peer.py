@@ -4,6 +4,7 @@ import json
 import resource
 import sys
 import time
+from pathlib import Path
 
 import torch
 from peft import LoraConfig, get_peft_model
@@ -15,7 +16,9 @@ def time_steps(dtype, folder, rank, rows, tokens, targets, warmups, steps, devic
     model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype).to(device)
     vocabulary = model.config.vocab_size
     if rank > 0:
-        model = get_peft_model(model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear"))
+        config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
+        # By default peft keeps the adapter in float32, which is slower.
+        model = get_peft_model(model, config, autocast_adapter_dtype=False)
     model.train()
     learned = [weight for weight in model.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(learned, lr=1e-4, weight_decay=0.01, fused=True)
@@ -42,6 +45,11 @@ def time_steps(dtype, folder, rank, rows, tokens, targets, warmups, steps, devic
     }
 
 
+def has_bfloat16_instructions():
+    cpuinfo = Path("/proc/cpuinfo")
+    return cpuinfo.exists() and not {"avx512_bf16", "amx_bf16", "bf16"}.isdisjoint(cpuinfo.read_text().split())
+
+
 torch.manual_seed(0)
 if sys.argv[1] == "make":
     AutoModelForCausalLM.from_config(LlamaConfig(**json.loads(sys.argv[3]))).save_pretrained(sys.argv[2])
@@ -49,6 +57,6 @@ if sys.argv[1] == "make":
 else:
     workload = json.loads(sys.argv[1])
     timing = time_steps(torch.float32, **workload)
-    if timing["isGpu"]:
+    if timing["isGpu"] or has_bfloat16_instructions():
         timing["bfloat16Seconds"] = time_steps(torch.bfloat16, **workload)["seconds"]
     print(json.dumps(timing))
