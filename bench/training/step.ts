@@ -8,7 +8,7 @@ import { type DeviceName, PROJECTIONS } from '../../src/learning/settings.ts';
 import { filesInFolder } from '../../src/learning/nn/files/model-files.ts';
 import { openTensors } from '../../src/learning/nn/files/checkpoint.ts';
 import { readAll } from '../../src/learning/nn/files/safetensors.ts';
-import { loadWeights } from '../../src/learning/nn/language-model.ts';
+import { loadFrozenWeights } from '../../src/learning/nn/language-model.ts';
 import { createLora, loraScale } from '../../src/learning/nn/lora.ts';
 import { Adam } from '../../src/learning/nn/optimizer.ts';
 import { sftLoss } from '../../src/learning/train/sft.ts';
@@ -31,7 +31,7 @@ export interface Timing {
   readonly isGpu: boolean;
   /** The median. */
   readonly seconds: number;
-  /** The same in bfloat16, which PyTorch gives on a GPU. */
+  /** The same in bfloat16, which PyTorch gives where the hardware has instructions for it. */
   readonly bfloat16Seconds?: number;
   readonly firstLoss: number;
   /** The most that the process held. */
@@ -59,7 +59,7 @@ const timing = await onDevice(device, async (): Promise<Timing> => {
     rank > 0
       ? createLora(architecture, { rank, alpha: 2 * rank, targets: PROJECTIONS }, 0)
       : undefined;
-  const frozen = lora ? await loadWeights(tensors) : {};
+  const frozen = lora ? await loadFrozenWeights(tensors) : {};
   const optimizer = new Adam(lora?.arrays ?? readAll(tensors));
   const results = [];
   for (const step of range(warmups + steps)) {

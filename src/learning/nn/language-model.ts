@@ -1,7 +1,9 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import * as tf from '@tensorflow/tfjs';
+import { mapValues } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
 import { type Groups, PromptBatch } from './completions.ts';
+import { operations } from './devices/current.ts';
 import type { Checkpoint } from './files/checkpoint.ts';
 import { scoped } from './gradients.ts';
 import type { Llama } from './llama.ts';
@@ -40,6 +42,15 @@ export async function loadWeights(tensors: Checkpoint['tensors'], lora?: Lora): 
     tf.dispose(weights);
     throw error;
   }
+}
+
+/** As `loadWeights`, for training an adapter on top of them. */
+export async function loadFrozenWeights(tensors: Checkpoint['tensors']): Promise<Weights> {
+  return mapValues(await loadWeights(tensors), (weight, name) => {
+    const frozen = name.endsWith('_proj.weight') ? operations().frozen(weight) : weight;
+    if (frozen !== weight) weight.dispose();
+    return frozen;
+  });
 }
 
 /** The model's reply to each question, taking the most likely token at each step. */

@@ -49,6 +49,8 @@ export interface AdamStep extends Smoothing {
 export interface Operations {
   /** [row, in] → [row, out] */
   project(x: tf.Tensor, weights: ProjectionWeights): tf.Tensor;
+  /** A weight that training never changes, as `project` is fastest with it, even if less exact. Nothing else may read it. */
+  frozen(weight: tf.Tensor): tf.Tensor;
   /** x: [row, width] */
   rmsNorm(x: tf.Tensor, gain: tf.Tensor, epsilon: number): tf.Tensor;
   attention(pass: Pass): Attention;
@@ -157,6 +159,7 @@ function project(x: tf.Tensor, { weight, bias, lora }: ProjectionWeights): tf.Te
 
 export const PLAIN: Operations = {
   project,
+  frozen: (weight) => weight,
   rmsNorm: (x, gain, epsilon) =>
     tf.mul(tf.mul(x, tf.rsqrt(tf.add(tf.mean(tf.square(x), -1, true), epsilon))), gain),
   attention,

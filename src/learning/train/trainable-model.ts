@@ -5,7 +5,7 @@ import { type Base, decodeAdapter, encodeAdapter } from '../nn/files/adapter.ts'
 import { type Checkpoint, openCheckpoint } from '../nn/files/checkpoint.ts';
 import { filesInMemory, type ModelFiles, WEIGHTS_FILE } from '../nn/files/model-files.ts';
 import { type Arrays, encodeSafetensors, readAll } from '../nn/files/safetensors.ts';
-import { type LanguageModel, loadWeights } from '../nn/language-model.ts';
+import { type LanguageModel, loadFrozenWeights } from '../nn/language-model.ts';
 import { createLora, type Lora, loraScale, type LoraSettings } from '../nn/lora.ts';
 import type { ChatTokenizer } from '../nn/tokenizer.ts';
 import type { Weights } from '../nn/weights.ts';
@@ -86,7 +86,8 @@ export async function loadModel(
   device: Device,
 ): Promise<LoadedModel> {
   const { architecture, tokenizer, tensors } = checkpoint;
-  const frozen = loraScale === undefined ? {} : await onDevice(device, () => loadWeights(tensors));
+  const frozen =
+    loraScale === undefined ? {} : await onDevice(device, () => loadFrozenWeights(tensors));
   return {
     device,
     tokenizer,

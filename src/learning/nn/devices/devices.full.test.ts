@@ -19,6 +19,9 @@ import { DEVICE_NAMES, PROJECTIONS } from '../../settings.ts';
 import { fromArrays } from '../weights.ts';
 import { type Device, onDevice, operations } from './current.ts';
 import { chooseDevice } from './choice.ts';
+import { bfloat16On } from './native-bfloat16.ts';
+import { type NativeBackend, operationRunner } from './native-kernels.ts';
+import { nativeOperations } from './native-operations.ts';
 
 const { architecture, tensors } = checkpointOf(randomModelFiles({ attention_bias: true }));
 const base = readAll(tensors);
@@ -127,6 +130,37 @@ test('native products survive signals', async (context) => {
   expect(new Set(sums)).toEqual(new Set([17 * 576]));
   const mask = /SigBlk:\s*(\w+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1]!;
   expect(BigInt(`0x${mask}`) & BigInt(1 << (constants.signals.SIGINT - 1))).toBe(0n);
+});
+
+test('a frozen weight in bfloat16 gives nearly the projection and the gradients of float32', async (context) => {
+  await onDevice(await deviceFor('native', context), () =>
+    scoped(async () => {
+      const backend = tf.backend() as NativeBackend;
+      const { project, frozen } = nativeOperations(operationRunner(backend), bfloat16On(backend));
+      const matrix = (rows: number, columns: number) =>
+        tf.tensor2d(
+          range(rows * columns).map(() => random() - 0.5),
+          [rows, columns],
+        );
+      const x = matrix(5, 256);
+      const weight = matrix(320, 256);
+      const lora = { down: matrix(4, 256), up: matrix(320, 4), scale: 0.1 };
+      const resultsWith = async (own: tf.Tensor) => {
+        const { loss, gradients } = await differentiate(
+          () => tf.sum(tf.square(project(x, { weight: own, lora }))),
+          [x, lora.down, lora.up],
+        );
+        return [loss, ...gradients];
+      };
+      const exact = await resultsWith(weight);
+      const rounded = await resultsWith(frozen(weight));
+      exact.forEach((expected, index) => {
+        const error = tf.div(tf.norm(tf.sub(rounded[index]!, expected)), tf.norm(expected));
+        expect(error.dataSync()[0]).toBeGreaterThan(0);
+        expect(error.dataSync()[0]).toBeLessThan(0.01);
+      });
+    }),
+  );
 });
 
 test('auto takes wasm for a small model and native for a large one, and a lack of room is refused', async (context) => {

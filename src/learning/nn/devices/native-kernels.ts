@@ -8,15 +8,26 @@ const MAX_CONSTANTS = 4096;
 /** `MatMul` starts sooner, but only `BatchMatMulV2` has oneDNN's best kernels for AVX-512. */
 const LONGEST_INNER_SIDE = 32;
 
-interface Attribute {
+export interface Attribute {
   readonly name: string;
   readonly type: number;
   readonly value: number | boolean;
 }
 
+/** A tensor as the binding knows it. */
+interface Handle {
+  readonly id: number;
+  readonly shape: number[];
+  readonly dtype: number;
+}
+
 /** What is used of the back end of the pinned 4.22, which has its own types only where it is installed. */
 export interface NativeBackend extends tf.KernelBackend {
-  readonly binding: Record<'TF_ATTR_TYPE' | 'TF_ATTR_BOOL', number>;
+  readonly binding: Record<'TF_ATTR_TYPE' | 'TF_ATTR_BOOL', number> & {
+    executeOp(name: string, attributes: Attribute[], inputs: number[], outputs: number): Handle[];
+  };
+  getInputTensorIds(inputs: tf.TensorInfo[]): number[];
+  createOutputTensor(handle: Handle): tf.Tensor;
   getDTypeInteger(dtype: tf.DataType): number;
   executeSingleOutput(name: string, attributes: Attribute[], inputs: tf.TensorInfo[]): tf.Tensor;
 }

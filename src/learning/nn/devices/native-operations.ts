@@ -9,7 +9,11 @@ import {
   regrouped,
 } from '../operations.ts';
 import { leanOperations, type Product } from './lean-operations.ts';
+import type { Bfloat16 } from './native-bfloat16.ts';
 import { productBy, type RunOperation } from './native-kernels.ts';
+
+/** A product with a smaller matrix saves less in bfloat16 than its casts cost. */
+const LEAST_ROUNDED_SIZE = 2 ** 16;
 
 type Binary = (a: tf.Tensor, b: tf.Tensor | number) => tf.Tensor;
 
@@ -29,10 +33,12 @@ function toolkitOf(run: RunOperation): Toolkit {
   };
 }
 
-function nativeProduct({ run, add, mul }: Toolkit): Product {
+function nativeProduct({ run, add, mul }: Toolkit, bfloat16?: Bfloat16): Product {
   const product = productBy(run);
   return (a, b, { transposeA, transposeB, plus, scale } = {}) => {
-    const first = product(a, b, transposeA, transposeB);
+    const first = bfloat16?.isRounded(b)
+      ? bfloat16.product(a, b, transposeB ?? false)
+      : product(a, b, transposeA, transposeB);
     const total = plus ? add(first, product(...plus, transposeA, transposeB)) : first;
     return scale === undefined ? total : mul(total, scale);
   };
@@ -106,12 +112,14 @@ function attention({ run, add, sub, mul, rowSum }: Toolkit, pass: Pass): Attenti
 }
 
 /** TensorFlow has no fused kernels for these. Their gradients, written out, take a third of the operations. */
-export function nativeOperations(run: RunOperation): Operations {
+export function nativeOperations(run: RunOperation, bfloat16?: Bfloat16): Operations {
   const toolkit = toolkitOf(run);
   const { add, sub, mul, rowSum } = toolkit;
   const rowMean = (x: tf.Tensor): tf.Tensor => run('Mean', [x, [-1]], { keep_dims: true });
   return {
-    ...leanOperations(nativeProduct(toolkit)),
+    ...leanOperations(nativeProduct(toolkit, bfloat16)),
+    frozen: (weight) =>
+      bfloat16 && weight.size >= LEAST_ROUNDED_SIZE ? bfloat16.round(weight) : weight,
     attention: (pass) => attention(toolkit, pass),
     rmsNorm: (x, gain, epsilon) =>
       fused(

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import * as tf from '@tensorflow/tfjs';
 import { hostMemory } from '../../../base/programs.ts';
 import type { Device } from './current.ts';
+import { bfloat16On, isBfloat16Fast } from './native-bfloat16.ts';
 import { findBinding, loadBinding, NATIVE_PACKAGE, nativePackageFolder } from './native-binding.ts';
 import { mendNativeKernels, type NativeBackend, operationRunner } from './native-kernels.ts';
 import { nativeOperations } from './native-operations.ts';
@@ -57,7 +58,7 @@ export async function startNative(): Promise<Device> {
     name: 'native',
     backend: BACKEND,
     isGpu: false,
-    operations: nativeOperations(run),
+    operations: nativeOperations(run, (await isBfloat16Fast()) ? bfloat16On(backend) : undefined),
     hardware: threads === 1 ? 'one CPU core' : `${threads} CPU cores`,
     memory: hostMemory(),
     // The most that a typed array holds.
