@@ -42,7 +42,7 @@ function project(
   });
 }
 
-/** `hidden` is [batch × token, width]. Without `needsOutput`, it stops at the keys and values. */
+/** `hidden` is [batch × token, width]. With `places`, only those rows have an output, and the others stop at their keys and values. */
 function runLayer(
   model: Llama,
   layer: number,
@@ -50,8 +50,8 @@ function runLayer(
   {
     attention,
     past,
-    needsOutput,
-  }: { attention: Attention; past?: LayerCache | undefined; needsOutput: boolean },
+    places,
+  }: { attention: Attention; past: LayerCache | undefined; places: readonly number[] | undefined },
 ): [hidden: tf.Tensor, cache: LayerCache] {
   const { epsilon, normsHeads, headSize } = model.architecture;
   const by = (projection: Projection, x: tf.Tensor): tf.Tensor =>
@@ -76,21 +76,22 @@ function runLayer(
   const input = normed('input_layernorm', hidden);
   const keys = after(past?.[0], placed('k_norm', by('k_proj', input)));
   const values = after(past?.[1], attention.byHead(by('v_proj', input)));
-  if (!needsOutput) return [tf.clone(hidden), [keys, values]];
+  if (places?.length === 0) return [tf.clone(hidden), [keys, values]];
   const attended = attention.attend(placed('q_norm', by('q_proj', input)), keys, values);
-  const middle = tf.add(hidden, by('o_proj', attended));
+  const wanted = (x: tf.Tensor): tf.Tensor => (places ? tf.gather(x, indicesOf(places)) : x);
+  const middle = tf.add(wanted(hidden), by('o_proj', wanted(attended)));
 
   const fed = normed('post_attention_layernorm', middle);
   const gated = operations().gated(by('gate_proj', fed), by('up_proj', fed));
   return [tf.add(middle, by('down_proj', gated)), [keys, values]];
 }
 
-/** Runs the layers over the last tokens of `layout`, given as [batch][token]. */
+/** Runs the layers over the last tokens of `layout`, given as [batch][token]. `hidden` has a row for each of `places`, if there are any. */
 function decode(
   model: Llama,
   tokens: readonly Tokens[],
   { layout, layers: past }: Context,
-  needsOutput: boolean,
+  places: readonly number[],
 ): { hidden: tf.Tensor; layers: LayerCache[] } {
   const { frequencies, layers: depth } = model.architecture;
   return tf.tidy(() => {
@@ -100,7 +101,7 @@ function decode(
       const options = {
         attention,
         past: past[layer],
-        needsOutput: needsOutput || layer < depth - 1,
+        places: layer === depth - 1 ? places : undefined,
       };
       const [next, cache] = tf.tidy(() => runLayer(model, layer, hidden, options));
       hidden.dispose();
@@ -126,7 +127,7 @@ export function withPrompts(prompts: readonly Tokens[], start?: Context): Contex
 /** Reads the prompts in a pass of their own, for all the later passes that will share it. */
 export function readPrompts(model: Llama, context: Context): Context {
   if (!context.unread) return context;
-  const { hidden, layers } = decode(model, context.unread, context, false);
+  const { hidden, layers } = decode(model, context.unread, context, []);
   hidden.dispose();
   return { layout: context.layout, layers };
 }
@@ -156,11 +157,10 @@ export function readCompletions(
   const unread = at(rows, 0).length - count;
   const placesInRows = places.map((place) => place + (Math.floor(place / count) + 1) * unread);
   const { layers, ...outputs } = tf.tidy(() => {
-    const { hidden, layers } = decode(model, rows, { ...context, layout }, true);
+    const { hidden, layers } = decode(model, rows, { ...context, layout }, placesInRows);
     const gain = weightOf(weights, 'model.norm.weight');
-    const wanted = tf.gather(hidden, indicesOf(placesInRows));
     const output = weightOf(weights, architecture.tiesEmbeddings ? EMBEDDING : OUTPUT);
-    const states = operations().rmsNorm(wanted, gain, architecture.epsilon);
+    const states = operations().rmsNorm(hidden, gain, architecture.epsilon);
     return { logits: operations().project(states, { weight: output }), states, layers };
   });
   return { ...outputs, context: { layout, layers } };
