@@ -39,6 +39,7 @@ import {
 } from './options/shared.ts';
 import { modelFolderOf } from './policies.ts';
 import { trainController } from './training/signal-model.ts';
+import { teacherNamed } from './training/teachers.ts';
 import type { GivenOptions } from './verb.ts';
 import { storeVerb, type Workspace } from './workspace.ts';
 
@@ -114,7 +115,7 @@ export const train = storeVerb(
       ...options,
       model,
       template,
-      teacher: await teacherNamed(options.teacher, rules),
+      teacher: options.teacher === 'none' ? 'none' : await teacherNamed(options.teacher, rules),
       gradient: options.gradient ?? (samplingOption(options) ? 'sampled' : undefined),
     });
     const { dataset, version, others, runId, stage, results } = card;
@@ -166,17 +167,6 @@ async function modelNamed(name: string, rules: RulesName): Promise<TrainingReque
   const folder = modelFolderOf(name, rules);
   const model = folder && (await readSignalModel(folder));
   return model && model.task.features !== undefined ? model : { language: name };
-}
-
-async function teacherNamed(
-  name: string | undefined,
-  rules: RulesName,
-): Promise<TrainingRequest['teacher']> {
-  if (name === undefined || name === 'none') return name;
-  const folder =
-    modelFolderOf(name, rules) ??
-    refuse(`--teacher ${name} is no model. Give the folder of an mlp, pretrained, or none.`);
-  return readSignalModel(folder);
 }
 
 /** The first of the given options that is only for sampled answers. */

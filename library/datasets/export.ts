@@ -1,6 +1,6 @@
 import { pick } from 'es-toolkit';
 import { refuse } from '../../src/base/errors.ts';
-import { exportVersion } from '../../src/signals/transfer/export.ts';
+import { type ExportRequest, exportVersion } from '../../src/signals/transfer/export.ts';
 import {
   EXPORT_FORMATS,
   type ExportFormat,
@@ -10,6 +10,7 @@ import { choice, flagName, givenAmong, names, text, toggle } from '../options/ki
 import { readTemplate } from '../options/language.ts';
 import { REWARD, REWARD_HELP, VIEW_HELP } from '../options/shared.ts';
 import { trainOptions } from '../train.ts';
+import { prepareReasoningTeacher } from '../training/teachers.ts';
 import { storeVerb } from '../workspace.ts';
 
 export interface ExportResult {
@@ -24,6 +25,14 @@ export interface ExportResult {
 /** Only `--format hf` takes these. */
 const hfOptions = {
   sft: toggle().describe("with --format hf, add the best action's answer as the completion"),
+  reasoning: toggle().describe(
+    "with --sft, complete with a short rationale and a teacher's answer",
+  ),
+  teacher: text('<model>')
+    .optional()
+    .describe(
+      "for --reasoning, an mlp's folder or pretrained (default: an mlp fitted to the rows)",
+    ),
   ...pick(trainOptions, ['rules', 'where', 'template']),
   view: trainOptions.view.unwrap().default('full').describe(VIEW_HELP),
   reward: REWARD.optional().describe(
@@ -54,8 +63,17 @@ export const exportDataset = storeVerb(
       );
     if (options.reward !== undefined && options.rewardSql !== undefined)
       refuse('--reward and --reward-sql both set the reward. Leave one out.');
-    const request = { ...options, format, template: await readTemplate(options.template) };
+    if (options.reasoning && !options.sft) refuse('--reasoning words the completions. Add --sft.');
+    if (options.teacher !== undefined && !options.reasoning)
+      refuse('--teacher is for rationales. Add --reasoning, or leave it out.');
+    const template = await readTemplate(options.template);
     const opened = await workspace.openDecisions(options.datasets[0]);
+    const request: ExportRequest = {
+      ...options,
+      format,
+      template,
+      prepareTeacher: (rows) => prepareReasoningTeacher(opened, rows, options.teacher, report),
+    };
     const onProgress = report.stage('export');
     const { rows, failed, free, notes } = await exportVersion(opened, request, onProgress);
     for (const note of notes) report.notify(note);

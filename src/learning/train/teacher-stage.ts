@@ -16,7 +16,7 @@ export interface TeacherPlan {
 
 /** The teacher learns from the same rows as the model of `job`, and is judged on the same ones. */
 export async function planTeacher(
-  job: Omit<TrainingJob<Objective, { seed: number; validationRows?: number }>, 'task'>,
+  job: Omit<TrainingJob<Objective, { seed: number; validationRows?: number }>, 'task' | 'device'>,
   teacher: Teacher,
 ): Promise<TeacherPlan> {
   const { task, scorer: start } = teacher;

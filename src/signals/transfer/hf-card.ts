@@ -31,11 +31,14 @@ export interface CardFacts {
   readonly rules: readonly RulesName[];
   /** How the prompts and rewards were made, for each kind of row. */
   readonly settings: readonly object[];
-  readonly sft: boolean;
+  readonly completions: keyof typeof COMPLETIONS | false;
 }
 
-const COMPLETION_ROW =
-  '| `completion` | The answer with the highest reward. A tie goes to the least delay, and then keeps the green. |\n';
+const COMPLETIONS = {
+  best: 'The answer with the highest reward. A tie goes to the least delay, and then keeps the green.',
+  reasoned:
+    "A rationale between `<think>` and `</think>`, and then a small network's answer. Both come from the state alone, so the answer need not have the highest reward.",
+};
 
 const ANSWERS: Record<RulesName, string> = {
   cycle:
@@ -59,7 +62,7 @@ export function cardText({
   scenarios,
   rules,
   settings,
-  sft,
+  completions,
 }: CardFacts): string {
   const files = splits.map(
     ({ name }) => `      - split: ${name}\n        path: ${DATA_FOLDER}/${name}-*.parquet`,
@@ -101,7 +104,7 @@ Rows with one seed, or failing that one episode, are in the same split.
 | --- | --- |
 | \`id\` | Unique in the dataset |
 | \`prompt\` | Chat messages: the task, and the signal's state |
-${sft ? COMPLETION_ROW : ''}| \`queue_current\`, \`queue_extend\`, \`queue_switch\` | Halted vehicles now, and 5 s after each action |
+${completions ? `| \`completion\` | ${COMPLETIONS[completions]} |\n` : ''}| \`queue_current\`, \`queue_extend\`, \`queue_switch\` | Halted vehicles now, and 5 s after each action |
 | \`delay_extend\`, \`delay_switch\`, \`horizon\` | Vehicle-seconds lost within \`horizon\` seconds of each action. Null in imported rows. |
 | \`outcomes\` | Every measure, by action and horizon. Null in imported rows. |
 | \`state_file\` | The name of a simulator state, or null |

@@ -8,6 +8,7 @@ import { RULES } from '../control/rule-sets.ts';
 import { identifier } from '../../store/duckdb.ts';
 import type { Example, Task } from '../../learning/train/task.ts';
 import { ENTRY_SQL, entryOf, FIELDS, type FlatEntry } from './entry.ts';
+import type { HfTask } from './hf-tasks.ts';
 
 const messages = z.array(z.object({ role: z.string(), content: z.string() }));
 
@@ -51,7 +52,7 @@ export function storedRowSql(tasks: readonly Task[]): string {
   return [ENTRY_SQL, ...STORED, ...byTask].join(', ');
 }
 
-export function hfRowOf(row: StoredRow, task: Task): HfRow {
+export function hfRowOf(row: StoredRow, task: HfTask): HfRow {
   const { rules } = viewNamed(row.view, `The row ${row.id} has`);
   const keep = RULES[rules].actionFor(row.phase, row.phase);
   const graded = task.answers(row).map((answer) => {
@@ -60,10 +61,11 @@ export function hfRowOf(row: StoredRow, task: Task): HfRow {
   });
   // Rewards tie at their bound, where regret still tells the answers apart.
   const ranked = sortBy(graded, [({ reward }) => -reward, 'regret', ({ keeps }) => Number(!keeps)]);
+  const completion = task.demonstrate?.(row)[0]?.text ?? at(ranked, 0).answer;
   return {
     ...(pick(row, Object.keys(hfRow.shape)) as HfRow),
     prompt: task.chat(row),
-    completion: [{ role: 'assistant', content: at(ranked, 0).answer }],
+    completion: [{ role: 'assistant', content: completion }],
     metadata: JSON.stringify(entryOf(row).metadata),
     answers: graded.map(({ answer }) => answer),
     rewards: graded.map(({ reward }) => reward),

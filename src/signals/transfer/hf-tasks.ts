@@ -2,10 +2,12 @@ import type { RulesName } from '../../../schemas/signals.ts';
 import { IMPORTED } from '../control/imported-prompt.ts';
 import { HAS_DELAYS } from '../control/labels.ts';
 import { conditionOf, rulesAmong, rulesIn } from '../models/row-choice.ts';
+import type { ObservedRows } from '../models/signal-teacher.ts';
 import { requestedTask, type TaskRequest } from '../models/task-request.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { labelOf } from '../../store/union.ts';
 import type { Task } from '../../learning/train/task.ts';
+import { columnsFor, type Demonstrate, type Teacher } from '../../learning/train/teacher.ts';
 
 /** As for training. `template` is the text of one. */
 export interface HfRequest extends Omit<
@@ -14,6 +16,13 @@ export interface HfRequest extends Omit<
 > {
   readonly reward?: string | undefined;
   readonly template?: string | undefined;
+  /** For `reasoning`: gets a teacher ready to write the completions. */
+  prepareTeacher(rows: ObservedRows): Promise<{ teacher: Teacher; demonstrate: Demonstrate }>;
+}
+
+export interface HfTask extends Task {
+  /** Without it, a completion is the answer with the highest reward. */
+  readonly demonstrate?: Demonstrate;
 }
 
 /** All rows, divided so that each keeps the system message of its view, and the best labels that it has. */
@@ -30,7 +39,7 @@ const KINDS_OF_ROW = [
 export async function hfTasks(
   version: DatasetVersion,
   request: HfRequest,
-): Promise<{ tasks: Task[]; notes: string[] }> {
+): Promise<{ tasks: HfTask[]; notes: string[] }> {
   const { view = 'full', reasoning, template, reward, rewardSql, rewardScale } = request;
   const rows = { source: version, label: labelOf([version]) };
   const chosen = await conditionOf(rows, request.where);
@@ -44,7 +53,7 @@ export async function hfTasks(
       ? await rulesAmong(rows, chosen, request.rules)
       : undefined;
   const kinds = takesAll ? KINDS_OF_ROW : [{ condition: 'true', reward: reward ?? 'delay' }];
-  const tasks: Task[] = [];
+  const tasks: HfTask[] = [];
   const notes: string[] = [];
   for (const kind of kinds) {
     const where = `${chosen} AND ${kind.condition}`;
@@ -58,7 +67,11 @@ export async function hfTasks(
         formatWeight: 1,
         trafficWeight: 1,
       });
-      tasks.push(requested.taskWith(template));
+      const task = requested.taskWith(template);
+      if (reasoning && requested.observed) {
+        const { teacher, demonstrate } = await request.prepareTeacher(requested.observed);
+        tasks.push({ ...task, columns: columnsFor(task, teacher), demonstrate });
+      } else tasks.push(task);
       if (!takesAll) notes.push(...requested.notes);
     }
   }

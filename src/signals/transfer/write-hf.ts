@@ -12,9 +12,9 @@ import type { DatasetVersion } from '../../store/dataset.ts';
 import { query } from '../../store/query.ts';
 import type { Selection } from '../../store/selection.ts';
 import { splitForValidation } from '../../learning/train/data.ts';
-import type { Task } from '../../learning/train/task.ts';
 import { CARD_FILE, type CardFacts, cardText, DATA_FOLDER, shardName } from './hf-card.ts';
 import { hfRow, hfRowOf, type StoredRow, storedRowSql } from './hf-row.ts';
+import type { HfTask } from './hf-tasks.ts';
 import { asJsonLines, writeText } from './write-text.ts';
 
 /** A shard passes through a temporary file of about 3 KB a row. */
@@ -26,7 +26,7 @@ export type RowReader = <Row>(selection: Selection, columns: string) => AsyncGen
 
 async function* nextShard(
   rows: AsyncIterator<StoredRow, unknown>,
-  tasks: readonly Task[],
+  tasks: readonly HfTask[],
 ): AsyncGenerator<object> {
   for (let count = 0; count < ROWS_PER_SHARD; count++) {
     const { done, value: row } = await rows.next();
@@ -67,7 +67,7 @@ export async function writeHf(
     tasks,
     sft,
     where: stated,
-  }: { tasks: readonly Task[]; sft: boolean; where?: string | undefined },
+  }: { tasks: readonly HfTask[]; sft: boolean; where?: string | undefined },
 ): Promise<void> {
   const { version, where } = selection;
   const { kept, heldOut } = await splitForValidation(selection, at(tasks, 0).group);
@@ -105,7 +105,7 @@ export async function writeHf(
       ...task.rewardSettings,
       where: stated,
     })),
-    sft,
+    completions: sft && (tasks.some(({ demonstrate }) => demonstrate) ? 'reasoned' : 'best'),
   });
   await writeFile(join(folder, CARD_FILE), card);
   await sync(join(folder, CARD_FILE));
