@@ -243,7 +243,7 @@ describe('imported rows', () => {
 
   test('of our own states teach the very model that the simulated rows do', async () => {
     await json('dataset', 'import', 'copy', 'sim.json');
-    await json('train', 'sim', '--out', 's', ...QUEUES, ...QUICK);
+    await json('train', 'sim', '--out', 's', '--teacher', 'none', ...QUEUES, ...QUICK);
     await json('train', 'copy', '--out', 'c', ...QUEUES, ...QUICK);
     expect(bytesOf('c/model.safetensors').equals(bytesOf('s/model.safetensors'))).toBe(true);
     expect(cardOf('c').task.view).toBe('full@1');

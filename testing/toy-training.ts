@@ -6,6 +6,8 @@ import {
 import type { Pretrained } from '../src/learning/train/trainable-model.ts';
 import type { Report } from '../src/learning/train/stage.ts';
 import type { Example, Task } from '../src/learning/train/task.ts';
+import type { Teacher } from '../src/learning/train/teacher.ts';
+import { createScorer } from '../src/learning/nn/scorer.ts';
 import { train } from '../src/learning/train/trainer.ts';
 import { versionWith } from './tables.ts';
 
@@ -34,6 +36,23 @@ const task: Task = {
   }),
 };
 
+export const teacher: Teacher = {
+  task: {
+    ...task,
+    featureCount: 2,
+    features: ({ x }) => Float32Array.of(1, Number(x) - 8.5, 0, 0),
+    rewards: (example) => ANSWERS.map((text) => Number(isRight(example, text))),
+    grade: (example, [yes, no]) => task.grade(example, ANSWERS[yes! > no! ? 0 : 1]!),
+  },
+  scorer: createScorer([2, 8], 0),
+  needsFit: true,
+  replies: (_, scores) =>
+    ANSWERS.map((text, own) => ({
+      text,
+      probability: 1 / (1 + Math.exp(scores[1 - own]! - scores[own]!)),
+    })),
+};
+
 const version = await versionWith(1000, 10);
 const SETTINGS: TrainingSettings = {
   ...DEFAULTS_WITHOUT_TEACHER.tiny,
@@ -59,6 +78,7 @@ export async function run(
     overwrite = false,
     on = version,
     pretrained = undefined as Pretrained | undefined,
+    teacher = undefined as Teacher | undefined,
     device = 'auto' as DeviceChoice,
     onReport = () => {},
     onRecord = async () => {},
@@ -73,6 +93,7 @@ export async function run(
       folder,
       overwrite,
       pretrained,
+      teacher,
       device,
     },
     {

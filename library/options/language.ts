@@ -33,7 +33,7 @@ export const languageOptions = {
   stage: choice('sft', 'grpo').default('grpo').describe('the last stage to run'),
   sftSteps: integer(0, 1e7)
     .optional()
-    .describe(`SFT steps (${defaultsHelp('sftSteps')})`),
+    .describe(`SFT steps (${defaultsHelp('sftSteps')}; fewer on few rows)`),
   sftLearningRate: positive(1)
     .optional()
     .describe(`the peak learning rate of SFT (${defaultsHelp('sftLearningRate')})`),

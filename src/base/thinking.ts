@@ -38,3 +38,9 @@ export function finalAnswerOf(reply: string): string {
 export function thoughtOpenedBy(prompt: string): string {
   return Object.keys(THOUGHT_MARKERS).find((opening) => prompt.trimEnd().endsWith(opening)) ?? '';
 }
+
+/** A reply as it must follow a prompt that ends in the marker `opening`, or in none if that is empty. */
+export function afterOpening(opening: string, reply: string): string {
+  if (reply.startsWith(opening)) return reply.slice(opening.length);
+  return `${THOUGHT_MARKERS[opening]?.[0] ?? ''}${reply}`;
+}

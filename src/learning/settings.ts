@@ -1,4 +1,5 @@
 /** What training can be told. It loads no TensorFlow.js, so that options and help can name these. */
+import { clamp } from 'es-toolkit';
 import { DEFAULT_SCHEDULE, type Schedule } from './nn/schedule.ts';
 
 export const DEVICE_NAMES = ['wasm', 'native', 'webgpu'] as const;
@@ -100,6 +101,16 @@ export const DEFAULTS_WITH_TEACHER = {
     klWeight: 0.5,
   },
 } satisfies Record<string, ModelDefaults>;
+
+/** SFT on a teacher makes no more passes than this, so that a small dataset is quick to try. */
+const MOST_SFT_PASSES = { tiny: 15, pretrained: 3 };
+
+export function defaultsWithTeacher(kind: 'tiny' | 'pretrained', rows: number): ModelDefaults {
+  const defaults = DEFAULTS_WITH_TEACHER[kind];
+  const byRows = Math.round((MOST_SFT_PASSES[kind] * rows) / defaults.batchSize);
+  const forFormat = DEFAULTS_WITHOUT_TEACHER[kind].sftSteps;
+  return { ...defaults, sftSteps: clamp(byRows, forFormat, defaults.sftSteps) };
+}
 
 /** A card names these only where they are not those of `tiny` without a teacher, which keeps the ids of earlier runs. */
 const OPTIONAL = [

@@ -10,6 +10,8 @@ test.for(Object.entries(THOUGHT_MARKERS))('%s hides a thought', ([opening, closi
   }
 });
 
+const { tokenizer: plain } = checkpointOf(randomModelFiles());
+
 test.for([
   ['', 'left'],
   ['<think>\n\n</think>\n\n', 'left'],
@@ -18,10 +20,12 @@ test.for([
   const template = Buffer.from(`{{ messages[0].content }}${end}`);
   const { tokenizer } = checkpointOf({ ...randomModelFiles(), 'chat_template.jinja': template });
   const answerIn = (tokens: number[]) => finalAnswerOf(tokenizer.decodeAnswer(tokens));
-  const cutOff = (text: string) => tokenizer.encodeAnswer(text).slice(0, -1);
+  const cutOff = (text: string) => plain.encodeAnswer(text).slice(0, -1);
   expect(answerIn(cutOff('left'))).toBe(answer);
   expect(tokenizer.decodeVerbatim(cutOff('left'))).toBe('left');
   expect(answerIn(cutOff('left</think>right'))).toBe('right');
-  // SFT teaches the answer alone, whatever the prompt ends in.
-  expect(answerIn(tokenizer.encodeAnswer('left'))).toBe('left');
+  // A server's parser takes all for thinking until the thought is closed, so SFT teaches that too.
+  const taught = (text: string) => end + tokenizer.decodeVerbatim(tokenizer.encodeAnswer(text));
+  expect(finalAnswerOf(taught('left')).trim()).toBe('left');
+  expect(finalAnswerOf(taught('<think>right</think>left'))).toBe('left');
 });

@@ -2,7 +2,7 @@ import { Template } from '@huggingface/jinja';
 import { Tokenizer } from '@huggingface/tokenizers';
 import * as z from 'zod';
 import { GreenforkError, messageOf } from '../../base/errors.ts';
-import { thoughtOpenedBy } from '../../base/thinking.ts';
+import { afterOpening, thoughtOpenedBy } from '../../base/thinking.ts';
 import type { Architecture } from './architecture.ts';
 import { damaged, has, jsonOf, type ModelFiles, textOf } from './files/model-files.ts';
 
@@ -49,7 +49,7 @@ export class ChatTokenizer {
   readonly variables: Readonly<Record<string, unknown>>;
   private readonly tokenizer: Tokenizer;
   private readonly template: Template;
-  private openedThought: string | undefined;
+  private opening: string | undefined;
 
   constructor(
     private readonly files: ModelFiles,
@@ -105,8 +105,9 @@ export class ChatTokenizer {
     throw new GreenforkError('bad-state', message);
   }
 
+  /** Where the chat template opens a thought, the answer goes on with it or else closes it. */
   encodeAnswer(text: string): number[] {
-    return [...this.encode(text), this.endOfText];
+    return [...this.encode(afterOpening(this.openedThought, text)), this.endOfText];
   }
 
   /**
@@ -115,9 +116,7 @@ export class ChatTokenizer {
    */
   decodeAnswer(tokens: Tokens): string {
     const text = this.decodeVerbatim(tokens);
-    if (this.isWhole(tokens)) return text;
-    this.openedThought ??= thoughtOpenedBy(this.render([{ role: 'user', content: '?' }]));
-    return this.openedThought + text;
+    return this.isWhole(tokens) ? text : this.openedThought + text;
   }
 
   /** Whether the model ended an answer itself. */
@@ -132,6 +131,10 @@ export class ChatTokenizer {
     const known = text.filter((token) => this.tokenizer.id_to_token(token) !== undefined);
     const options = { skip_special_tokens: false, clean_up_tokenization_spaces: false };
     return known.length === 0 ? '' : this.tokenizer.decode(known, options);
+  }
+
+  private get openedThought(): string {
+    return (this.opening ??= thoughtOpenedBy(this.render([{ role: 'user', content: '?' }])));
   }
 
   private built<T>(file: string, build: () => T): T {

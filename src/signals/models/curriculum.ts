@@ -19,6 +19,7 @@ export interface CurriculumRequest extends TaskRequest {
 }
 
 interface Curriculum {
+  readonly rows: number;
   readonly task: Task;
   readonly teacher: Teacher | undefined;
   readonly sftSteps: number | undefined;
@@ -48,7 +49,7 @@ export async function curriculumFor(
   const own = isOwn ? await taskOfCard(start) : undefined;
   const named = request.teacher === 'none' ? undefined : request.teacher;
   const reasoning = request.reasoning === true || own?.reasoning !== undefined;
-  const { prompting, notes, observed, taskWith } = await requestedTask(
+  const { rows, prompting, notes, observed, taskWith } = await requestedTask(
     versions,
     { ...request, reasoning, needsObservations: named !== undefined },
     preferredView(start, own, request),
@@ -60,7 +61,7 @@ export async function curriculumFor(
   const wantsTeacher = request.teacher !== 'none' && request.sftSteps !== 0;
   if (wantsTeacher && observed) {
     const teacher = await signalTeacher(observed, named, reasoning);
-    return { task, teacher, sftSteps: request.sftSteps, notes };
+    return { rows, task, teacher, sftSteps: request.sftSteps, notes };
   }
   if (reasoning && own?.reasoning === undefined)
     refuse('--reasoning is learned from a teacher. Leave out --teacher none and --sft-steps 0.');
@@ -74,5 +75,11 @@ export async function curriculumFor(
     );
   const untaught = 'A teacher cannot read imported rows, so SFT teaches only the format.';
   const isUntaught = wantsTeacher && sftSteps !== 0;
-  return { task, teacher: undefined, sftSteps, notes: isUntaught ? [...notes, untaught] : notes };
+  return {
+    rows,
+    task,
+    teacher: undefined,
+    sftSteps,
+    notes: isUntaught ? [...notes, untaught] : notes,
+  };
 }

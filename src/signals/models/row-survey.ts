@@ -74,6 +74,7 @@ export async function surveyRows(
   trainingRows: TrainingRows;
   hasForeignPrompts: boolean;
   hasObservations: boolean;
+  rows: number;
   notes: string[];
 }> {
   const all = { source: unionOf(versions), label: labelOf(versions) };
@@ -161,6 +162,7 @@ export async function surveyRows(
       measure: used.withDelays === used.rows ? 'delay' : 'queue',
       weight: weight && `${weight} / '${steady(used.weight || 1)}'::DOUBLE`,
     },
+    rows: used.rows,
     hasObservations: used.observed === used.rows,
     hasForeignPrompts: used.foreign > 0,
     notes: notes.filter((note) => note !== false),

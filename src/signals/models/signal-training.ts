@@ -5,8 +5,8 @@ import { viewFor } from '../control/prompt.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { unionOf } from '../../store/union.ts';
 import {
-  DEFAULTS_WITH_TEACHER,
   DEFAULTS_WITHOUT_TEACHER,
+  defaultsWithTeacher,
   type ModelDefaults,
   SCORER_DEFAULTS,
   type TrainingSettings,
@@ -96,14 +96,14 @@ async function trainLanguageModel(
   request: TrainingRequest & Hyperparameters,
   host: TrainingHost,
 ): Promise<FinishedCard> {
-  const { task, teacher, sftSteps, notes } = await curriculumFor(versions, start, request);
+  const { rows, task, teacher, sftSteps, notes } = await curriculumFor(versions, start, request);
   const pretrained =
     start === undefined ? undefined : await openPretrained(start, request, host.watch);
-  const defaults = teacher ? DEFAULTS_WITH_TEACHER : DEFAULTS_WITHOUT_TEACHER;
+  const kind = pretrained ? 'pretrained' : 'tiny';
   const settings = withDefaults<TrainingRequest & Hyperparameters, ModelDefaults>(
     { ...request, sftSteps },
     {
-      ...defaults[pretrained ? 'pretrained' : 'tiny'],
+      ...(teacher ? defaultsWithTeacher(kind, rows) : DEFAULTS_WITHOUT_TEACHER[kind]),
       // A rationale is the model's own to write, so its replies cannot be listed.
       ...(task.maxTokens !== undefined && { gradient: 'sampled' }),
     },

@@ -18,6 +18,7 @@ export interface TaskRequest extends Omit<TrainingRowsRequest, 'needsObservation
 }
 
 interface RequestedTask {
+  readonly rows: number;
   readonly prompting: Prompting;
   /** What the user should know of the rows. */
   readonly notes: readonly string[];
@@ -38,10 +39,13 @@ export async function requestedTask(
   preferred: ViewChoice = 'full',
 ): Promise<RequestedTask> {
   const { view: named = 'full', reasoning } = request;
-  const { trainingRows, notes, hasForeignPrompts, hasObservations } = await surveyRows(versions, {
-    ...request,
-    needsObservations: [named !== 'full', reasoning, request.needsObservations].includes(true),
-  });
+  const { trainingRows, notes, hasForeignPrompts, hasObservations, rows } = await surveyRows(
+    versions,
+    {
+      ...request,
+      needsObservations: [named !== 'full', reasoning, request.needsObservations].includes(true),
+    },
+  );
   const { rules } = trainingRows;
   const choice = request.view ?? (hasObservations ? preferred : 'full');
   const view = viewFor(rules, choice);
@@ -57,5 +61,5 @@ export async function requestedTask(
     return signalTask(trainingRows, { ...source, template, reasoning });
   }
 
-  return { prompting, notes, observed: observe && { trainingRows, observe, view }, taskWith };
+  return { rows, prompting, notes, observed: observe && { trainingRows, observe, view }, taskWith };
 }
