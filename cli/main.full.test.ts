@@ -252,7 +252,7 @@ test('demo ends with the table and commands that work', async () => {
   const { status, stdout, stderr } = await launch(args, { cwd }).done;
   expect(status, stderr).toBe(0);
   expect(stdout).toMatch(
-    /fixed +[\d.]+ [^]*random[^]*greedy[^]*model after SFT.*100\.0%[^]*model after GRPO.*100\.0%/,
+    /fixed +[\d.]+ [^]*random[^]*greedy[^]*teacher[^]*model after SFT.*100\.0%[^]*model after GRPO.*100\.0%/,
   );
   const suggested = [...stdout.matchAll(/npx greenfork (.*)/g)].map(([, line]) =>
     line!.match(/'[^']*'|\S+/g)!.map((word) => word.replaceAll("'", '')),

@@ -5,6 +5,8 @@ import { isLarge } from '../producers/district-jobs.ts';
 import type { RulesName } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
 import { contentId } from '../src/base/hash.ts';
+import { DEFAULTS_WITH_TEACHER } from '../src/learning/settings.ts';
+import { PRETRAINED } from '../src/signals/models/signal-model.ts';
 import type { World } from '../src/signals/episode/world.ts';
 import type { Backend } from '../src/sumo/simulator/toolchain.ts';
 import { evaluateOptions } from './evaluate.ts';
@@ -19,13 +21,10 @@ import { loadScenarios } from './scenarios/load.ts';
 const SIGNAL_SECONDS = 1200;
 const SHORTEST_EPISODE = 30;
 
-const EPISODES = 16;
+const EPISODES = 10;
 
-/** A city takes long to fill and to cut, so its rows are sampled from a few long episodes. */
-const CITY = { episodes: 4, seconds: 900 };
-
-/** The longest spans a whole cycle, and so counts what a road that was cut off pays until its next green. */
-const HORIZONS = [5, 10, 20, 30, 60, 120];
+/** A city takes long to fill and to cut, so it has a few long episodes. Each signal has about 100 labels. */
+const CITY = { episodes: 4, seconds: 900, labelledSeconds: 600 };
 
 export const demoOptions = {
   scenario: z.string().default('junction'),
@@ -38,7 +37,7 @@ export const demoOptions = {
       `time to record in each (default: ${SIGNAL_SECONDS} ÷ signals, or ${CITY.seconds} of a city)`,
     ),
   warmup: generateOptions.warmup,
-  steps: integer(1, 1e8).default(1200).describe('GRPO steps'),
+  steps: integer(1, 1e8).default(DEFAULTS_WITH_TEACHER.tiny.steps).describe('GRPO steps'),
   seed: generateOptions.seed.describe('the seed for the episodes and the training'),
   seeds: evaluateOptions.seeds.describe("SUMO's seeds for the evaluation"),
   rules: rulesOption,
@@ -54,7 +53,7 @@ export interface DemoPlan {
   readonly duration: number;
   readonly districts: true | undefined;
   readonly sample: number | undefined;
-  readonly horizons: readonly number[];
+  readonly policy: string;
   readonly model: string;
   readonly rules: RulesName | undefined;
   readonly backend: Backend | undefined;
@@ -71,7 +70,7 @@ function sizeOf(
     return { episodes, duration, districts: undefined, sample: undefined };
   }
   const { episodes = CITY.episodes, duration = CITY.seconds } = given;
-  const share = (EPISODES * SIGNAL_SECONDS) / (CITY.episodes * duration * signals);
+  const share = CITY.labelledSeconds / (CITY.episodes * duration);
   return {
     episodes,
     duration,
@@ -108,7 +107,15 @@ export async function planDemo(
   const contents = worlds.map(({ hash, toolchain }) => [hash, toolchain.sumoVersion]);
   const flags = [...(rules ? ['--rules', rules] : []), ...(backend ? ['--backend', backend] : [])];
   const label = worlds.length === 1 ? at(worlds, 0).scenario.name : 'demo';
-  const dataset = nameFor(label, [contents, episodes, duration, warmup, seed, ...flags]);
+  const dataset = nameFor(label, [
+    contents,
+    PRETRAINED,
+    episodes,
+    duration,
+    warmup,
+    seed,
+    ...flags,
+  ]);
   const model = join(options.store, 'models', `${dataset}-${steps}`);
-  return { ...size, dataset, horizons: HORIZONS, model, rules, backend };
+  return { ...size, dataset, policy: PRETRAINED, model, rules, backend };
 }

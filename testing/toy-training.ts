@@ -45,6 +45,7 @@ export const teacher: Teacher = {
     grade: (example, [yes, no]) => task.grade(example, ANSWERS[yes! > no! ? 0 : 1]!),
   },
   scorer: createScorer([2, 8], 0),
+  answerable: 'true',
   needsFit: true,
   replies: (_, scores) =>
     ANSWERS.map((text, own) => ({

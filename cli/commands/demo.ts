@@ -10,6 +10,7 @@ import { train } from '../../library/train.ts';
 import { verb } from '../../library/verb.ts';
 import { openVersion } from '../../library/versions.ts';
 import { at } from '../../src/base/collections.ts';
+import { SFT_FOLDER, TEACHER_FOLDER } from '../../src/learning/train/model-folder.ts';
 import { command } from '../command.ts';
 import { commandLine } from '../text/command-line.ts';
 import { evaluationTable } from '../text/evaluation.ts';
@@ -25,7 +26,7 @@ const demo = verb('demo', demoOptions, async (options, report) => {
   const { scenario, warmup, steps, seed, seeds, workers } = options;
   const toolchain = await setUp(report);
   const plan = await planDemo(options, toolchain.backend, report);
-  const { dataset, episodes, duration, districts, sample, horizons, model, rules, backend } = plan;
+  const { dataset, episodes, duration, districts, sample, model, rules, backend } = plan;
   const store = storeFlags(options);
   const announce = (title: string, line: string): void => report.notify(`\n${title}\n$ ${line}`);
 
@@ -36,7 +37,7 @@ const demo = verb('demo', demoOptions, async (options, report) => {
     warmup,
     districts,
     sample,
-    horizons,
+    policy: plan.policy,
     seed,
     workers,
     rules,
@@ -57,11 +58,12 @@ const demo = verb('demo', demoOptions, async (options, report) => {
   );
   const { validation } = await train({ datasets: pinned, ...training, ...report.nested });
 
-  const sftModel = join(model, 'sft');
-  // After SFT alone a model answers at random. That locks a city, and a locked city is slow to run.
+  const sftModel = join(model, SFT_FOLDER);
+  const teacher = join(model, TEACHER_FOLDER);
+  // A run of a city takes long, and longer still once `random` has locked it.
   const policy = districts
     ? [model, 'fixed', 'greedy']
-    : [model, sftModel, 'fixed', 'greedy', 'random'];
+    : [model, sftModel, teacher, 'fixed', 'greedy', 'random'];
   const evaluation = { policy, seeds, workers, rules, backend, ...store };
   announce(
     '3/3  Run it in closed loop, beside the baselines',
@@ -70,7 +72,7 @@ const demo = verb('demo', demoOptions, async (options, report) => {
   const evaluations = await evaluate({ scenarios: scenario, ...evaluation, ...report.nested });
 
   const { version, rows } = made;
-  return { dataset, version, rows, model, sftModel, validation, evaluations };
+  return { dataset, version, rows, model, sftModel, teacher, validation, evaluations };
 });
 
 export default command({
@@ -78,11 +80,12 @@ export default command({
   takes: { scenario: '[scenario]' },
   example: 'demo path/to/city.sumocfg',
   async text(result, options) {
-    const { model, sftModel, evaluations } = result;
+    const { model, sftModel, teacher, evaluations } = result;
     const titles = new Map([
       ['fixed', 'fixed'],
       ['random', 'random'],
       ['greedy', 'greedy'],
+      [teacher, 'teacher'],
       [sftModel, 'model after SFT'],
       [model, 'model after GRPO'],
     ]);

@@ -64,13 +64,14 @@ export async function fingerprint(
 
 /**
  * Holds out about `share` of the groups, and at least one, with all of their rows. With a single
- * group there is nothing to hold out. `group` is a SQL expression.
+ * group there is nothing to hold out. `group` is a SQL expression. `isKept` is a SQL condition that
+ * also puts rows outside the selection on a side.
  */
 export async function splitByGroup(
   selection: Selection,
   group: string,
   share: number,
-): Promise<{ kept: Selection; heldOut: Selection | undefined }> {
+): Promise<{ kept: Selection; heldOut: Selection | undefined; isKept: string }> {
   const key = `md5((${group})::VARCHAR)`;
   const { rows } = await query(
     selection.version,
@@ -78,13 +79,11 @@ export async function splitByGroup(
      FROM (SELECT DISTINCT ${key} AS key ${source(selection)})`,
   );
   const { groups, last } = at(rows, 0) as { groups: number; last: string };
-  if (groups < 2) return { kept: selection, heldOut: undefined };
-  const part = (comparison: string): Promise<Selection> =>
-    select({
-      ...selection,
-      where: `(${selection.where}) AND ${key} ${comparison} ${literal(last)}`,
-    });
-  return { kept: await part('>'), heldOut: await part('<=') };
+  if (groups < 2) return { kept: selection, heldOut: undefined, isKept: 'true' };
+  const isKept = `${key} > ${literal(last)}`;
+  const part = (condition: string): Promise<Selection> =>
+    select({ ...selection, where: `(${selection.where}) AND ${condition}` });
+  return { kept: await part(isKept), heldOut: await part(`NOT (${isKept})`), isKept };
 }
 
 /** The order comes from keys and MD5 alone, so no rewrite of the files or upgrade changes it. */

@@ -17,6 +17,8 @@ const VALIDATION_SHARE = 0.1;
 export interface TrainingData {
   readonly fingerprint: string;
   readonly training: Selection;
+  /** Those, and the rows on their side of the split that only a teacher can answer. */
+  readonly demonstrated: Selection;
   /** Those of several versions name their `dataset`. */
   readonly validation: readonly Example[];
   /** False when there is a single group, so that validation has to use training rows. */
@@ -31,10 +33,12 @@ export function splitForValidation(
   return splitByGroup(usable, group, VALIDATION_SHARE);
 }
 
+/** `answerable` is a SQL condition that all usable rows meet. */
 export async function prepareData(
   { version, others = [] }: { version: DatasetVersion; others?: readonly DatasetVersion[] },
   task: Objective,
   validationRows = DEFAULT_VALIDATION_ROWS,
+  answerable = task.usable,
 ): Promise<TrainingData> {
   const versions = [version, ...others];
   const usable = await select({
@@ -46,12 +50,13 @@ export async function prepareData(
     const message = `${labelOf(versions)} is empty: it has no rows to train on. Add some with \`greenfork generate\` and a longer --duration.`;
     throw new GreenforkError('empty-dataset', message);
   }
-  const { kept, heldOut } = await splitForValidation(usable, task.group);
+  const { kept, heldOut, isKept } = await splitForValidation(usable, task.group);
   const judged = heldOut ?? kept;
   const origin = others.length > 0 ? ['dataset'] : [];
   return {
-    fingerprint: await fingerprint(usable),
+    fingerprint: await fingerprint({ ...usable, where: answerable }),
     training: kept,
+    demonstrated: await select({ ...usable, where: `(${answerable}) AND ${isKept}` }),
     validation: await sample(
       { ...judged, columns: [...judged.columns, ...origin] },
       validationRows,

@@ -15,6 +15,8 @@ export type Demonstrate = (example: Example) => readonly Reply[];
 export interface Teacher {
   readonly task: ScoringTask;
   readonly scorer: Scorer;
+  /** A SQL condition for the rows that it can answer, with labels or without. */
+  readonly answerable: string;
   /** Whether the scorer is only where a fit to the rows starts. */
   readonly needsFit: boolean;
   /** The replies that stand for some scores, which are log-odds by option. */

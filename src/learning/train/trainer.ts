@@ -153,6 +153,7 @@ async function trainStage(
     ? { ...job.settings, steps: job.settings.sftSteps, learningRate: job.settings.sftLearningRate }
     : job.settings;
   const order = { seed: `${card.stage}:${settings.seed}`, size: settings.batchSize };
+  const taught = isSft ? data.demonstrated : data.training;
   // GRPO keeps the policy near the weights that it starts from.
   const reference = isSft ? {} : await onDevice(device, () => fromArrays(initial));
   try {
@@ -160,13 +161,13 @@ async function trainStage(
       {
         name: card.stage,
         runId: card.runId,
-        rows: data.training.rows,
+        rows: taught.rows,
         device,
         initial,
         settings,
         stepsPerReport: isSmall(trainable.checkpoint.architecture) ? SMALL_STEPS_PER_REPORT : 1,
         checkpointPath: checkpointIn(folder),
-        batches: (skip) => shuffledBatches(data.training, { ...order, skip }),
+        batches: (skip) => shuffledBatches(taught, { ...order, skip }),
         takeStep(rows) {
           const step = languageStep(rows, job.task, loaded, settings);
           return isSft
@@ -198,7 +199,12 @@ async function trainStage(
 export async function train(job: Job, observer: TrainingObserver): Promise<FinishedCard> {
   const { task, settings, folder, pretrained, teacher } = job;
   const columns = columnsFor(task, teacher);
-  const data = await prepareData(job, { ...task, columns }, settings.validationRows);
+  const data = await prepareData(
+    job,
+    { ...task, columns },
+    settings.validationRows,
+    teacher?.answerable,
+  );
   const examples = await sample(data.training, SAMPLE_ROWS);
   const trainable = pretrained
     ? loraTrainableModel(pretrained, settings.seed)

@@ -37,8 +37,8 @@ test('under free rules it has a line for each phase, with what the safeguards kn
   expect(
     free.inWords!(free.stateOf(seen(cars, freeRules, { insideHalted: [1] }))).split('\n'),
   ).toEqual([
-    '0 green seventy protected one one one',
-    '1 protected one one one overdue twelve unsafe',
+    '0 green seventy protected one one one halted one',
+    '1 protected one one one halted one overdue twelve unsafe',
     '2 unsafe',
   ]);
 });

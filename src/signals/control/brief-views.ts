@@ -15,6 +15,7 @@ import {
   passingTimes,
   PROTECTED,
   rightOfWayByGreen,
+  STOPPED,
   type SwitchEffect,
   YIELDING,
 } from './right-of-way.ts';
@@ -90,8 +91,8 @@ const cycleBrief: View<z.infer<typeof cycleState>> = {
 };
 
 /** In seconds: about what passes in one interval, and in half of it. */
-const BY_INTERVAL = [5, 12, Infinity];
-const byInterval = z.array(count).length(BY_INTERVAL.length);
+const PROTECTED_WITHIN = [6, 13, Infinity];
+const YIELDING_WITHIN = [13, Infinity];
 
 const freeState = inPhaseOrder(
   z.strictObject({
@@ -101,8 +102,9 @@ const freeState = inPhaseOrder(
       .array(
         z.strictObject({
           phase: count,
-          protected: byInterval,
-          yielding: byInterval,
+          protected: z.array(count).length(PROTECTED_WITHIN.length),
+          yielding: z.array(count).length(YIELDING_WITHIN.length),
+          halted: count,
           overdue: count,
           unsafe: z.boolean(),
         }),
@@ -113,17 +115,20 @@ const freeState = inPhaseOrder(
 );
 
 function freeStateOf(observation: Observation): z.infer<typeof freeState> {
+  const { speed } = observation.vehicles;
   const times = passingTimes(observation);
   return {
     current: observation.phase,
     elapsed: Math.round(observation.elapsed),
     greens: rightOfWayByGreen(observation).map((rightsOfWay, phase) => {
-      const counts = (rightOfWay: number): number[] =>
-        countsWithin(times, BY_INTERVAL, (vehicle) => rightsOfWay[vehicle] === rightOfWay);
+      const counts = (rightOfWay: number, limits: readonly number[]): number[] =>
+        countsWithin(times, limits, (vehicle) => rightsOfWay[vehicle] === rightOfWay);
       return {
         phase,
-        protected: counts(PROTECTED),
-        yielding: counts(YIELDING),
+        protected: counts(PROTECTED, PROTECTED_WITHIN),
+        yielding: counts(YIELDING, YIELDING_WITHIN),
+        halted: rightsOfWay.filter((own, vehicle) => own !== STOPPED && speed[vehicle] === 0)
+          .length,
         overdue: Math.round(overdueSeconds(observation, phase)),
         unsafe: wouldStrand(observation, phase),
       };
@@ -137,7 +142,7 @@ const freeBrief: View<z.infer<typeof freeState>> = {
   observability: 'full',
   systemMessage: [
     'You run a traffic light. Each line is a phase, with the vehicles that it lets go.',
-    'Counts are of those within 5 and 12 seconds, and then of all. Never choose an "unsafe" phase.',
+    'Counts are of those within 6 and 13 seconds, or just 13, and then of all. Never choose an "unsafe" phase.',
     'Answer {"phase": N} with the phase to show next.',
   ].join(' '),
   state: freeState,

@@ -74,6 +74,8 @@ export async function surveyRows(
   trainingRows: TrainingRows;
   hasForeignPrompts: boolean;
   hasObservations: boolean;
+  /** A SQL condition for the usable rows and their like without labels, and how many meet it. */
+  answerable: string;
   rows: number;
   notes: string[];
 }> {
@@ -94,6 +96,8 @@ export async function surveyRows(
       : `list_bool_and(list_transform(${gainsSql(reward.sql)}, lambda gain: coalesce(abs(gain) < 1e100, false)))`;
   const weighted = weight ? `${weight} > 0 AND ${weight} <= ${MAX_WEIGHT}` : 'true';
   const usable = [labelled, simulated, rewarded, weighted].join(' AND ');
+  const unlabelled = `NOT (${HAS_LABELS}) AND ${HAS_OBSERVATION} AND ${UNDER_RULES[rules]} AND ${where} AND ${weighted}`;
+  const answerable = `((${usable}) OR (${unlabelled}))`;
   const offered = await aggregates(
     source,
     { rows: 'count(*)', simulated: `count(*) FILTER (${simulated})` },
@@ -162,7 +166,8 @@ export async function surveyRows(
       measure: used.withDelays === used.rows ? 'delay' : 'queue',
       weight: weight && `${weight} / '${steady(used.weight || 1)}'::DOUBLE`,
     },
-    rows: used.rows,
+    answerable,
+    rows: (await aggregates(source, { rows: 'count(*)' }, answerable)).rows,
     hasObservations: used.observed === used.rows,
     hasForeignPrompts: used.foreign > 0,
     notes: notes.filter((note) => note !== false),

@@ -16,6 +16,8 @@ import type { ObservationReader } from './stored-observation.ts';
 /** Rows with observations, and how a language model is shown them. */
 export interface ObservedRows {
   readonly trainingRows: TrainingRows;
+  /** A SQL condition for those rows, and for their like without labels. */
+  readonly answerable: string;
   readonly observe: ObservationReader;
   readonly view: View;
 }
@@ -32,7 +34,7 @@ function softmax(scores: readonly number[]): number[] {
  * on average over what is hidden, which has less noise than the outcomes have.
  */
 export async function signalTeacher(
-  { trainingRows, observe, view }: ObservedRows,
+  { trainingRows, answerable, observe, view }: ObservedRows,
   named: SignalModel | undefined,
   reasoning: boolean,
 ): Promise<Teacher> {
@@ -43,6 +45,7 @@ export async function signalTeacher(
   return {
     task: scoringTask(trainingRows, ownView, observe),
     scorer: scorerOf(model),
+    answerable,
     needsFit: named === undefined,
     replies(example, scores) {
       const observation = observe(example);

@@ -18,6 +18,7 @@ export interface TaskRequest extends Omit<TrainingRowsRequest, 'needsObservation
 }
 
 interface RequestedTask {
+  /** How many there are for a teacher to answer. */
   readonly rows: number;
   readonly prompting: Prompting;
   /** What the user should know of the rows. */
@@ -39,13 +40,11 @@ export async function requestedTask(
   preferred: ViewChoice = 'full',
 ): Promise<RequestedTask> {
   const { view: named = 'full', reasoning } = request;
-  const { trainingRows, notes, hasForeignPrompts, hasObservations, rows } = await surveyRows(
-    versions,
-    {
+  const { trainingRows, notes, hasForeignPrompts, hasObservations, answerable, rows } =
+    await surveyRows(versions, {
       ...request,
       needsObservations: [named !== 'full', reasoning, request.needsObservations].includes(true),
-    },
-  );
+    });
   const { rules } = trainingRows;
   const choice = request.view ?? (hasObservations ? preferred : 'full');
   const view = viewFor(rules, choice);
@@ -61,5 +60,11 @@ export async function requestedTask(
     return signalTask(trainingRows, { ...source, template, reasoning });
   }
 
-  return { rows, prompting, notes, observed: observe && { trainingRows, observe, view }, taskWith };
+  return {
+    rows,
+    prompting,
+    notes,
+    observed: observe && { trainingRows, answerable, observe, view },
+    taskWith,
+  };
 }
