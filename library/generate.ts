@@ -46,6 +46,7 @@ export const generateOptions = {
   replicates: LABELLING.replicates.default(1),
   sample: LABELLING.sample.default(1),
   focus: LABELLING.focus.default('stakes'),
+  keepUnlabelled: LABELLING.keepUnlabelled,
   districts: toggle().describe(
     'cut each episode into districts of a few signals, and label those: far quicker in a city',
   ),

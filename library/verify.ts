@@ -1,6 +1,7 @@
 import type { Difference } from '../producers/verification.ts';
 import { at } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
+import { IS_UNLABELLED } from '../src/signals/control/labels.ts';
 import { query } from '../src/store/query.ts';
 import { openEpisodes } from './generation/stored-episodes.ts';
 import { integer, names, SEED } from './options/kinds.ts';
@@ -40,7 +41,7 @@ export const verify = storeVerb(
     const opened = await workspace.openDecisions(options.datasets[0]);
     const { name: dataset, version } = opened;
     const picked = `SELECT id FROM decisions WHERE import_id IS NULL
-      ORDER BY md5(id || ' ${options.seed}') LIMIT ${options.sample}`;
+      ORDER BY ${IS_UNLABELLED}, md5(id || ' ${options.seed}') LIMIT ${options.sample}`;
     // In this order a worker seldom has to load another scenario.
     const { rows } = await query(
       opened,

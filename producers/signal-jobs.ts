@@ -37,6 +37,7 @@ export interface LabelRequest {
   readonly replicates?: number | undefined;
   readonly sample?: number | undefined;
   readonly focus?: EpisodeSettings['focus'] | undefined;
+  readonly keepUnlabelled?: boolean | undefined;
   readonly shareBeyond?: number | undefined;
   readonly snapshots?: number | undefined;
 }
@@ -122,6 +123,10 @@ export function labelledAs(
 ): EpisodeJob {
   const { backend } = world.toolchain;
   const { horizons = base.horizons, shareBeyond = base.share_beyond } = request;
+  const sample = request.sample ?? base.sample;
+  // Where all is labelled, the setting must not change the id. But a busy district may be labelled in
+  // full though its city is sampled, and it keeps the city's setting.
+  const mayBeSampled = sample < 1 || base.district !== null;
   const settings: EpisodeSettings = {
     ...base,
     view: VIEWS[base.rules].name,
@@ -130,7 +135,8 @@ export function labelledAs(
     exact: backend === 'fork' && shareBeyond === 0,
     backend,
     replicates: request.replicates ?? base.replicates,
-    sample: request.sample ?? base.sample,
+    sample,
+    keep_unlabelled: mayBeSampled && (request.keepUnlabelled === true || base.keep_unlabelled),
     focus: request.focus ?? base.focus,
     share_beyond: shareBeyond,
     snapshot_every: request.snapshots ?? base.snapshot_every,

@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { UNLABELLED } from '../schemas/signals.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
 import { sendBlob } from '../src/log/blobs.ts';
@@ -26,31 +27,32 @@ export interface Production {
 }
 
 export interface Produced {
-  /** Rows that have a `failure`. */
+  /** Rows that were to be labelled, and have a `failure`. */
   readonly failures: number;
   /** Crashes and hangs, whether or not a later try did better. */
   readonly faults: number;
 }
 
-/** Returns how many rows have a failure. */
+/** Returns how many rows failed. */
 async function attempt(
   { world, settings, actions: recorded }: EpisodeJob,
   { log, topic, policy, continuation, onProgress }: Production,
   events: EpisodeEvents,
 ): Promise<number> {
   let decisions = 0;
+  let labelled = 0;
   let failures = 0;
   const sinkFor = (run: Run): LabelSink => ({
-    async decision(index, decision) {
+    async decision(index, decision, isLabelled) {
       decisions += 1;
-      const state =
-        hasSnapshot(settings, index) && gzipSync(await snapshotOf(world, settings, run));
+      const isSaved = isLabelled && hasSnapshot(settings, labelled++);
+      const state = isSaved && gzipSync(await snapshotOf(world, settings, run));
       const state_file = state ? await sendBlob(log, topic, state) : null;
       const content = { index, decision: { ...decision, state_file } };
       await events.send(`decision/${index}`, { type: 'decision-point', ...content });
     },
     result(index, result) {
-      if (result.failure !== null) failures += 1;
+      if (result.failure !== null && result.failure !== UNLABELLED) failures += 1;
       return events.send(`outcome/${index}`, { type: 'dual-outcome', index, result });
     },
     async fault(fault) {

@@ -2,7 +2,6 @@ import { range } from 'es-toolkit';
 import { rowId } from '../schemas/columns.ts';
 import {
   type Action,
-  type Decision,
   type DecisionRow,
   DEFAULT_SETTINGS,
   type EpisodeRow,
@@ -11,6 +10,7 @@ import {
   indexOfRow,
   type Outcome,
   QUEUE_HORIZON,
+  UNLABELLED,
 } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
 import { contentId } from '../src/base/hash.ts';
@@ -21,9 +21,10 @@ import {
   Divergence,
   type Recording,
   replayAction,
+  type ReplayedRow,
   replayEpisode,
 } from '../src/signals/episode/replay.ts';
-import { resultOf } from '../src/signals/episode/result.ts';
+import { failedResult, resultOf } from '../src/signals/episode/result.ts';
 import { hasSnapshot, snapshotOf } from '../src/signals/episode/snapshot.ts';
 import type { World } from '../src/signals/episode/world.ts';
 import { episodeId, plansHashOf, plansOf } from './signal-jobs.ts';
@@ -69,13 +70,14 @@ function differencesOf(stored: unknown, replayed: unknown, value = ''): Differen
   return stored === replayed ? [] : [{ value, stored, replayed }];
 }
 
-/** Every action in every future, each from a simulation of its own. */
+/** Every action in every future, each from a simulation of its own. An unlabelled row has no future. */
 async function replayFutures(
   recording: Recording,
   index: number,
   futures: number,
-): Promise<{ decision: Decision; outcomes: Outcome[][] }> {
+): Promise<ReplayedRow & { outcomes: Outcome[][] }> {
   const first = await replayAction(recording, { index, future: 0 });
+  if (first.labelIndex === undefined) return { ...first, outcomes: [] };
   const outcomes = range(futures).map((): Outcome[] => []);
   for (const [future, found] of outcomes.entries()) {
     for (const action of first.choices) {
@@ -84,7 +86,7 @@ async function replayFutures(
       found.push(...replayed.outcomes);
     }
   }
-  return { decision: first.decision, outcomes };
+  return { ...first, outcomes };
 }
 
 function labelsOf(outcomes: readonly Outcome[], longest: number): Partial<DecisionRow> {
@@ -118,6 +120,9 @@ async function episodeDifferences(
 function resultColumns(stored: Row, futures: Outcome[][], settings: EpisodeSettings): object {
   const horizon = Math.max(...settings.horizons);
   const outcomes = stored.outcomes as unknown as Outcome[];
+  if (futures.length === 0)
+    return { horizon, ...failedResult(UNLABELLED), ...labelsOf([], horizon) };
+  if (stored.failure === UNLABELLED) return { failure: null };
   if (hasFailed(stored)) return { horizon, futures: [], ...labelsOf([], horizon) };
   const result = settings.exact ? resultOf(futures) : { outcomes };
   return { horizon, ...result, ...labelsOf(result.outcomes, horizon) };
@@ -135,9 +140,11 @@ async function compare(stored: Row, check: RowCheck): Promise<Verdict> {
   const index = indexOfRow(stored.id as string);
   const recording = { world, settings, actions: episode.actions, continuation };
   const replayed = await replayFutures(recording, index, exact ? replicates : 1);
-  const snapshot = hasSnapshot(settings, index)
-    ? await atRow(recording, index, (run) => snapshotOf(world, episode, run))
-    : undefined;
+  const { labelIndex } = replayed;
+  const snapshot =
+    labelIndex !== undefined && hasSnapshot(settings, labelIndex)
+      ? await atRow(recording, index, (run) => snapshotOf(world, episode, run))
+      : undefined;
   const expected = {
     id: rowId(episode.id, index),
     scenario: episode.scenario,
@@ -161,7 +168,7 @@ async function compare(stored: Row, check: RowCheck): Promise<Verdict> {
     ...differencesOf(stored, expected),
     ...(check.withEpisode ? await episodeDifferences(episode, recording) : []),
   ];
-  if (exact || hasFailed(stored)) return { differences };
+  if (exact || labelIndex === undefined || hasFailed(stored)) return { differences };
   const own = replicates > 1 ? (stored.futures as unknown[])[0] : stored.outcomes;
   const isApproximationExact = differencesOf(own, at(replayed.outcomes, 0)).length === 0;
   return { differences, isApproximationExact };

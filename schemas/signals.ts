@@ -130,6 +130,7 @@ export const DEFAULT_SETTINGS = {
   focus: 'stakes',
   district: null,
   city: null,
+  keep_unlabelled: false,
 } as const;
 
 /** Everything that determines an episode's rows. Its hash is the episode's id. */
@@ -151,13 +152,13 @@ export const episodeSettings = z.object({
   backend: z.enum(['fork', 'traci']).default(DEFAULT_SETTINGS.backend),
   /** The futures that each outcome is the mean of. */
   replicates: z.int().default(DEFAULT_SETTINGS.replicates),
-  /** The share of the decisions that become rows. */
+  /** The share of the decisions that are labelled. */
   sample: z.number().default(DEFAULT_SETTINGS.sample),
   /** Which of them are favoured: those with many vehicles, or also those that the continuation doubts. */
   focus: z.enum(['stakes', 'doubt']).default(DEFAULT_SETTINGS.focus),
   /** Signals more than this many metres apart share branches. 0 is for none. */
   share_beyond: z.number().default(DEFAULT_SETTINGS.share_beyond),
-  /** One row in this many has a state file. 0 is for none. */
+  /** One labelled row in this many has a state file. 0 is for none. */
   snapshot_every: z.int().default(DEFAULT_SETTINGS.snapshot_every),
   /** Of the signals' plans, where the user picked signals or set limits. */
   plans_hash: z.string().default(DEFAULT_SETTINGS.plans_hash),
@@ -170,6 +171,8 @@ export const episodeSettings = z.object({
     .object({ scenario_hash: z.string(), episode: z.string(), districts: z.int() })
     .nullable()
     .default(DEFAULT_SETTINGS.city),
+  /** Whether the decisions that `sample` passes over become rows too. */
+  keep_unlabelled: z.boolean().default(DEFAULT_SETTINGS.keep_unlabelled),
 });
 export type EpisodeSettings = z.infer<typeof episodeSettings>;
 
@@ -191,17 +194,20 @@ const decision = z.object({
   links: linkObservation,
   vehicles: vehicleObservation,
   upstream: upstreamObservation,
-  /** The chance that this decision had of becoming a row. */
+  /** The chance that this decision had of being labelled, whether or not it was. */
   sample_rate: z.number().default(1),
   /** The hash of a blob that holds SUMO's gzipped state, or an imported row's own text. */
   state_file: z.string().nullable().default(null),
 });
 export type Decision = z.infer<typeof decision>;
 
+/** The `failure` of a decision that was stored without trying its actions. It is no fault. */
+export const UNLABELLED = 'unlabelled';
+
 const result = z.object({
   /** By action, then horizon. With several futures these are means, and counts are rounded. */
   outcomes: z.array(outcome),
-  /** Why the row cannot teach: a branch failed, and it has no outcomes, or a vehicle teleported. */
+  /** Why the row has no labels: it is `UNLABELLED` or a branch failed, so it has no outcomes, or a vehicle teleported. */
   failure: z.string().nullable(),
   /** The outcomes in each future, if there are several. The first is the episode's own. */
   futures: z.array(z.array(outcome)).default([]),

@@ -20,6 +20,7 @@ export const PLAN: Plan = {
   replicates: 1,
   sample: 1,
   focus: 'stakes',
+  keep_unlabelled: false,
   generators: 64,
 };
 

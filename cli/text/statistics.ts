@@ -5,7 +5,7 @@ import { histogramsText } from './histograms.ts';
 import { formatTable } from './table.ts';
 import { labelOfVersion } from './versions.ts';
 
-function summaryText({ scenarios, imported, inexact }: Statistics): string[] {
+function summaryText({ scenarios, imported, unlabelled, inexact }: Statistics): string[] {
   const table = formatTable(
     [
       'scenario',
@@ -14,6 +14,7 @@ function summaryText({ scenarios, imported, inexact }: Statistics): string[] {
       'signals',
       'rows',
       'imported',
+      ...(unlabelled > 0 ? ['unlabelled'] : []),
       'inexact',
       'failed',
       'extend better',
@@ -29,6 +30,7 @@ function summaryText({ scenarios, imported, inexact }: Statistics): string[] {
       s.signals,
       s.rows,
       s.imported,
+      ...(unlabelled > 0 ? [s.unlabelled] : []),
       s.inexact,
       s.failures,
       ...[s.extendBetter, s.switchBetter, s.ties].map((share) =>
@@ -42,6 +44,8 @@ function summaryText({ scenarios, imported, inexact }: Statistics): string[] {
     scenarios.some(({ rules }) => rules === 'free') &&
       'Under free rules, to extend is to keep the green, and to switch is to take the best other one.',
     imported > 0 && 'Imported rows have no delays, so those figures and the shares leave them out.',
+    unlabelled > 0 &&
+      'Unlabelled rows have no outcomes, so those figures and the shares leave them out.',
     inexact > 0 && 'Inexact rows have approximate labels, and count like the others.',
   ];
   return [table, notes.filter(Boolean).join('\n')];

@@ -1,6 +1,11 @@
 import type { RulesName } from '../../schemas/signals.ts';
 import { at } from '../../src/base/collections.ts';
-import { outcomesAtSql } from '../../src/signals/control/labels.ts';
+import {
+  HAS_FAILED,
+  HAS_INEXACT_LABELS,
+  IS_UNLABELLED,
+  outcomesAtSql,
+} from '../../src/signals/control/labels.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { query } from '../../src/store/query.ts';
 
@@ -21,6 +26,8 @@ export interface Summary {
   imported: number;
   episodes: number;
   signals: number;
+  /** Decisions that were stored without outcomes. They count neither as failures nor as inexact. */
+  unlabelled: number;
   failures: number;
   inexact: number;
   /** Shares of the rows that have delays, and gaps between the actions in vehicle-seconds. */
@@ -50,8 +57,9 @@ const BY_SCENARIO = `GROUP BY ROLLUP ((scenario, rules))
 
 const SUMMARY_SQL = `
   SELECT scenario, rules, count(*) AS rows, count(import_id) AS imported, count(DISTINCT episode_id) AS episodes,
-    count(DISTINCT (scenario, signal_id)) FILTER (signal_id IS NOT NULL) AS signals, count(failure) AS failures,
-    count(*) FILTER (NOT exact) AS inexact,
+    count(DISTINCT (scenario, signal_id)) FILTER (signal_id IS NOT NULL) AS signals,
+    count(*) FILTER (${IS_UNLABELLED}) AS unlabelled, count(*) FILTER (${HAS_FAILED}) AS failures,
+    count(*) FILTER (${HAS_INEXACT_LABELS}) AS inexact,
     avg((gap > 0)::INT) AS extendBetter, avg((gap < 0)::INT) AS switchBetter, avg((gap = 0)::INT) AS ties,
     median(abs(gap)) AS medianGap, avg(regret) FILTER (gap IS NOT NULL) AS policyRegret
   FROM gaps ${BY_SCENARIO}`;

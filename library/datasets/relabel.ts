@@ -35,6 +35,7 @@ function relabelled(world: World, settings: EpisodeSettings, request: LabelReque
     'replicates',
     'sample',
     'focus',
+    ...(request.keepUnlabelled ? (['keepUnlabelled'] as const) : []),
     'shareBeyond',
     'snapshots',
   ]);
@@ -53,6 +54,7 @@ export const relabelDataset = storeVerb(
     replicates: LABELLING.replicates.optional(),
     sample: LABELLING.sample.optional(),
     focus: LABELLING.focus.optional(),
+    keepUnlabelled: LABELLING.keepUnlabelled,
     shareBeyond: LABELLING.shareBeyond.optional(),
     snapshots: LABELLING.snapshots.optional(),
     workers: workersOption,

@@ -3,7 +3,9 @@ import { finishedKeys } from '../../consumers/materializer.ts';
 import type { Feed } from '../../consumers/projection.ts';
 import { sendBlobs } from '../../producers/job-blobs.ts';
 import { type EpisodeJob, scenarioFiles } from '../../producers/signal-jobs.ts';
+import { IS_UNLABELLED } from '../../src/signals/control/labels.ts';
 import { streamRows } from '../../src/store/query.ts';
+import { select } from '../../src/store/selection.ts';
 import { catchUp, reportRejections } from '../materialization/catch-up.ts';
 import { type GenerateJob, runOnWorkers } from '../workers/jobs.ts';
 import type { Workspace } from '../workspace.ts';
@@ -43,7 +45,15 @@ export async function addEpisodes(
     added = { version, counts: mergeWith(added.counts, counts, add) };
   }
   reportRejections(before, added.version, workspace.report);
-  return added;
+  const keepsUnlabelled = plan.episodes.some(({ settings }) => settings.keep_unlabelled);
+  if (!keepsUnlabelled || options.noMaterialize) return added;
+
+  const { version, counts } = added;
+  const { rows: unlabelled } = await select({ version, columns: [], where: IS_UNLABELLED });
+  workspace.report.notify(
+    `${version.rows - unlabelled} of the ${version.rows} rows of ${version.name} are labelled. The others have no outcomes.`,
+  );
+  return { version, counts: { ...counts, unlabelled } };
 }
 
 async function runEpisodesHere(

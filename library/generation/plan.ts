@@ -20,13 +20,15 @@ export interface EpisodePlan {
 export interface EpisodeCounts {
   /** Without `distribute`: the episodes that this call ran. */
   readonly episodesRun?: number;
-  /** Their rows that have a `failure`. */
+  /** Their rows that were to be labelled, and have a `failure`. */
   readonly failures?: number;
   /** SUMO's crashes and hangs in them, whether or not a later try did better. */
   readonly faults?: number;
   /** With `distribute`: the jobs that this call published, and those that were waiting already. */
   readonly published?: number;
   readonly alreadyQueued?: number;
+  /** With `keepUnlabelled`: the unlabelled rows of the whole version. */
+  readonly unlabelled?: number;
 }
 
 export interface AddedEpisodes {

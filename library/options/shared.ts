@@ -91,13 +91,16 @@ export const LABELLING = {
   focus: choice('stakes', 'doubt').describe(
     'which those are: the busiest, or those that an mlp as the continuation is unsure of too',
   ),
+  keepUnlabelled: toggle().describe(
+    'also store the decisions that --sample passes over, without outcomes',
+  ),
   shareBeyond: number(0, 100_000, '<metres>').describe(
     'let signals this far apart share branches: quicker on large networks, but inexact',
   ),
   snapshots: kind<number, 'none' | `every:${number}`>(snapshots, {
     placeholder: '<every:n>',
     expects: 'none, or every:N with a whole number from 1',
-  }).describe('store a SUMO state file with one row in N'),
+  }).describe('store a SUMO state file with one labelled row in N'),
 };
 
 export const REWARD = kind(

@@ -1,8 +1,9 @@
 import { at } from '../base/collections.ts';
 import { percent } from '../base/format.ts';
+import { HAS_FAILED, HAS_INEXACT_LABELS, IS_UNLABELLED } from '../signals/control/labels.ts';
 import type { Data } from './page.ts';
 
-/** Above these shares of its rows, a dataset gets a warning. */
+/** Above these shares of its labelled rows, a dataset gets a warning. */
 const MOST_TIES = 0.5;
 const MOST_ONE_SIDED = 0.95;
 const MOST_FAILED = 0.05;
@@ -17,6 +18,7 @@ export interface Health {
   readonly extend_better: number | null;
   readonly tie: number | null;
   readonly switch_better: number | null;
+  readonly unlabelled: number;
   readonly inexact: number;
   readonly failed: number;
 }
@@ -29,7 +31,9 @@ function healthSql(gap: Gap): string {
   return `
     SELECT count(*) AS rows, count(gap) AS with_delays, avg(abs(${gap})) AS mean_gap,
       ${balanceSql(gap)},
-      count(*) FILTER (NOT exact) AS inexact, count(failure) AS failed
+      count(*) FILTER (${IS_UNLABELLED}) AS unlabelled,
+      count(*) FILTER (${HAS_INEXACT_LABELS}) AS inexact,
+      count(*) FILTER (${HAS_FAILED}) AS failed
     FROM gaps`;
 }
 
@@ -45,19 +49,24 @@ export async function healthOf<Result extends Pick<Data, 'rows'>>(
 
 /** Why a dataset may not teach, each with what to do about it. */
 export function warningsFor(health: Health): string[] {
-  const { rows, inexact, failed } = health;
+  const { unlabelled, inexact, failed } = health;
+  const labelled = health.rows - unlabelled;
+  const rows = unlabelled > 0 ? 'labelled rows' : 'rows';
   const tie = health.tie ?? 0;
   const extend = health.extend_better ?? 0;
   const change = health.switch_better ?? 0;
   const oneSided = extend + change > 0 ? Math.max(extend, change) / (extend + change) : 0;
   return [
+    labelled === 0 &&
+      unlabelled > 0 &&
+      'No row is labelled. Generate with a larger --sample, or a longer --duration.',
     tie > MOST_TIES &&
-      `The actions tie in ${percent(tie)} of the rows, and a tie teaches nothing. Generate with more traffic, or with longer --horizons.`,
+      `The actions tie in ${percent(tie)} of the ${rows}, and a tie teaches nothing. Generate with more traffic, or with longer --horizons.`,
     oneSided > MOST_ONE_SIDED &&
-      `To ${extend > change ? 'extend' : 'switch'} is best in ${percent(oneSided)} of the rows that are no tie, so a model will learn to do that always. Generate with another --policy, or with longer --horizons.`,
+      `To ${extend > change ? 'extend' : 'switch'} is best in ${percent(oneSided)} of the ${rows} that are no tie, so a model will learn to do that always. Generate with another --policy, or with longer --horizons.`,
     inexact > 0 &&
-      `${inexact} of ${rows} rows have inexact labels, from TraCI or from shared branches. Train with --where exact to leave them out.`,
-    failed > MOST_FAILED * rows &&
-      `${failed} of ${rows} rows have a failure, and training leaves them out. Their column \`failure\` says why.`,
+      `${inexact} of ${labelled} ${rows} have inexact labels, from TraCI or from shared branches. Train with --where exact to leave them out.`,
+    failed > MOST_FAILED * labelled &&
+      `${failed} of ${labelled} ${rows} have a failure, and training leaves them out. Their column \`failure\` says why.`,
   ].filter((warning) => warning !== false);
 }

@@ -67,9 +67,11 @@ test.for<[Partial<Health>, RegExp[]]>([
   [{ tie: 1, extend_better: 0, switch_better: 0 }, [/tie in 100.0%/]],
   [{ extend_better: 0.009, switch_better: 0.891 }, [/To switch is best in 99.0%/]],
   [{ inexact: 1, failed: 6 }, [/1 of 100 rows have inexact/, /6 of 100 rows have a failure/]],
+  [{ unlabelled: 90, failed: 1 }, [/1 of 10 labelled rows have a failure/]],
+  [{ unlabelled: 100 }, [/No row is labelled/]],
 ])('warnings for %j', ([changes, expected]) => {
   const sound = { rows: 100, with_delays: 100, extend_better: 0.6, tie: 0.1, switch_better: 0.3 };
-  expect(warningsFor({ ...sound, inexact: 0, failed: 0, ...changes })).toEqual(
+  expect(warningsFor({ ...sound, unlabelled: 0, inexact: 0, failed: 0, ...changes })).toEqual(
     expected.map((pattern) => expect.stringMatching(pattern)),
   );
 });

@@ -84,8 +84,9 @@ const HORIZON_ROWS = 20_000;
 /** Episodes' ids are hashes, so those up to `last` are a fair sample. It is null where all are needed. */
 export const SAMPLE_SQL = `
   SELECT if(max(so_far) < max(total), max(id), NULL) AS last FROM (
-    SELECT id, decisions, sum(decisions) OVER (ORDER BY id) AS so_far, sum(decisions) OVER () AS total FROM episodes
-  ) WHERE so_far - decisions < ${HORIZON_ROWS}`;
+    SELECT id, labelled, sum(labelled) OVER (ORDER BY id) AS so_far, sum(labelled) OVER () AS total
+    FROM (SELECT id, decisions * if(keep_unlabelled, "sample", 1) AS labelled FROM episodes)
+  ) WHERE so_far - labelled < ${HORIZON_ROWS}`;
 
 export function horizonsSql(lastEpisode: string | null): string {
   const sample = lastEpisode === null ? '' : ` AND episode_id <= ${literal(lastEpisode)}`;

@@ -1,4 +1,4 @@
-import type { ScenarioManifest } from '../../../schemas/signals.ts';
+import { type ScenarioManifest, UNLABELLED } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { viewNamed } from '../../signals/control/prompt.ts';
@@ -176,7 +176,12 @@ export async function decisionView(request: PageRequest): Promise<Content> {
     neighboursOf(request, version, decision),
   ]);
   const notices = 'tone' in junction ? [junction] : [];
-  if (decision.failure !== null)
+  if (decision.failure === UNLABELLED)
+    notices.push({
+      tone: 'note',
+      text: 'This decision was not labelled, so it has no best action or futures to draw.',
+    });
+  else if (decision.failure !== null)
     notices.push({ tone: 'warning', text: `This row cannot teach: ${decision.failure}` });
   const { systemMessage } = viewNamed(decision.view, `The row ${id} has`);
   const texts = [

@@ -1,4 +1,5 @@
 import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
+import { IS_UNLABELLED } from '../../signals/control/labels.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { literal } from '../../store/duckdb.ts';
 import type { Panel } from '../page.ts';
@@ -23,7 +24,8 @@ const DRIVER: List = {
 
 const DRIVER_SQL = `
   SELECT regret, action, id AS decision
-  FROM gaps ORDER BY regret DESC NULLS LAST, abs(queue_gap) DESC, id LIMIT ${LISTED}`;
+  FROM gaps WHERE NOT ${IS_UNLABELLED}
+  ORDER BY regret DESC NULLS LAST, abs(queue_gap) DESC, id LIMIT ${LISTED}`;
 
 function listsSql({ name, version }: DatasetVersion): string {
   return `

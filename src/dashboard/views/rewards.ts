@@ -61,7 +61,7 @@ export async function rewardsView(request: PageRequest): Promise<Content> {
     ask(horizonsSql(lastEpisode)),
   ]);
   const notices = warningsFor(health).map((text): Notice => ({ tone: 'warning', text }));
-  const withoutDelays = health.rows - health.with_delays - health.failed;
+  const withoutDelays = health.rows - health.with_delays - health.failed - health.unlabelled;
   if (hasDelays && withoutDelays > 0) {
     const text = `${withoutDelays} imported rows have no delays. Only the queue-delta reward counts them.`;
     notices.push({ tone: 'note', text });
@@ -80,6 +80,7 @@ export async function rewardsView(request: PageRequest): Promise<Content> {
           { column: 'rows', label: 'rows' },
           ...SIDES,
           { column: 'mean_gap', label: `mean gap, ${unit}` },
+          ...(health.unlabelled > 0 ? [{ column: 'unlabelled', label: 'unlabelled' }] : []),
           { column: 'inexact', label: 'inexact' },
           { column: 'failed', label: 'failed' },
         ],

@@ -4,6 +4,7 @@ import {
   type DecisionRow,
   QUEUE_HORIZON,
   type RulesName,
+  UNLABELLED,
 } from '../../../schemas/signals.ts';
 
 /** What actions are compared by, and its unit. */
@@ -61,6 +62,9 @@ export const UNDER_RULES: Readonly<Record<RulesName, string>> = {
   free: "rules = 'free'",
 };
 export const HAS_LABELS = 'failure IS NULL';
+export const IS_UNLABELLED = `(failure IS NOT DISTINCT FROM '${UNLABELLED}')`;
+export const HAS_FAILED = `failure <> '${UNLABELLED}'`;
+export const HAS_INEXACT_LABELS = `NOT exact AND NOT ${IS_UNLABELLED}`;
 export const HAS_DELAYS = 'import_id IS NULL';
 
 /** In SQL, those of a list of outcomes that are at a horizon. They are in the order of the actions. */

@@ -16,8 +16,8 @@ function picks(share: number, seed = 1, policy?: Policy) {
   return range(4000).flatMap((time) => {
     const vehicles = range(time % 20).map(() => car(1, 9, true));
     const observation = observe(controller, trafficOf(vehicles), time * 1000);
-    const probability = sample({ observation, time, seed });
-    return probability === undefined ? [] : [{ time, vehicles: vehicles.length, probability }];
+    const { isPicked, rate: probability } = sample({ observation, time, seed });
+    return isPicked ? [{ time, vehicles: vehicles.length, probability }] : [];
   });
 }
 

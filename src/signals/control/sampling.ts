@@ -23,21 +23,23 @@ function vehicleLoadOf({ links }: Observation): number {
 /** A policy can be sure and wrong, so this is added to its uncertainty. */
 const MIN_UNCERTAINTY = 0.05;
 
+export interface Draw {
+  readonly isPicked: boolean;
+  /** The probability that the decision had of being picked. */
+  readonly rate: number;
+}
+
 /**
  * Picks about `share` of an episode's decisions, which it must be shown in order, favouring those
- * at busy junctions, and those that `policy` is unsure of. It returns the probability that a picked
- * decision had, and nothing for the others.
+ * at busy junctions, and those that `policy` is unsure of.
  */
-export function sampler(
-  share: number,
-  policy?: Policy,
-): (situation: Situation) => number | undefined {
+export function sampler(share: number, policy?: Policy): (situation: Situation) => Draw {
   let seen = 0;
   let totalWeight = 0;
   let shortfall = 0;
   let moment: { time: number; draw: number } | undefined;
   return ({ seed, time, observation }) => {
-    if (share >= 1) return 1;
+    if (share >= 1) return { isPicked: true, rate: 1 };
     const uncertainty = policy?.uncertainty?.(observation);
     const weight =
       uncertainty === undefined
@@ -50,6 +52,6 @@ export function sampler(
     shortfall += share - probability;
     if (moment?.time !== time)
       moment = { time, draw: moment ? (moment.draw + GOLDEN) % 1 : seededRandom('sample', seed)() };
-    return moment.draw < probability ? probability : undefined;
+    return { isPicked: moment.draw < probability, rate: probability };
   };
 }

@@ -1,10 +1,11 @@
 import { range } from 'es-toolkit';
 import type { Fault } from '../../../schemas/faults.ts';
-import type {
-  Action,
-  Decision,
-  DecisionResult,
-  EpisodeSettings,
+import {
+  type Action,
+  type Decision,
+  type DecisionResult,
+  type EpisodeSettings,
+  UNLABELLED,
 } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
@@ -21,7 +22,7 @@ import type { Sharing } from './sharing.ts';
 
 export interface Labelling extends Pick<
   EpisodeSettings,
-  'warmup' | 'duration' | 'horizons' | 'replicates' | 'sample' | 'focus'
+  'warmup' | 'duration' | 'horizons' | 'replicates' | 'sample' | 'focus' | 'keep_unlabelled'
 > {
   /** Drives the main run. It is asked once for each decision, in their order, but before earlier answers are in. */
   readonly drive: Decide;
@@ -33,7 +34,7 @@ export interface Labelling extends Pick<
 /** Awaited, so a slow sink slows the simulation. Results arrive in the order of their decisions. */
 export interface LabelSink {
   /** The run rests at the decision meanwhile. */
-  decision(index: number, decision: Decision): Promise<void>;
+  decision(index: number, decision: Decision, isLabelled: boolean): Promise<void>;
   result(index: number, result: DecisionResult): Promise<void>;
   fault: (fault: Fault) => Promise<void>;
   progress: OnProgress;
@@ -73,6 +74,7 @@ function recordersFor(run: Run, point: DecisionPoint, plan: Labelling): Move['re
 }
 
 function resultFrom(recorders: Move['recorders']): DecisionResult {
+  if (recorders.length === 0) return failedResult(UNLABELLED);
   const failure = recorders.flat().find((recorder) => recorder.failure !== undefined)?.failure;
   if (failure !== undefined) return failedResult(failure);
   return resultOf(recorders.map((future) => future.flatMap(({ outcomes }) => outcomes)));
@@ -101,11 +103,12 @@ export async function labelEpisode(run: Run, plan: Labelling, sink: LabelSink): 
   const ask = (point: DecisionPoint): Promise<[taken: Action, continued: Action]> =>
     Promise.all([drive(point), following(continuation)(point)]);
   const moveAt = async (point: DecisionPoint, taken: Action, continued: Action): Promise<Move> => {
-    const rate = sample(point);
-    if (rate === undefined) return { point, taken, continued, recorders: [] };
-    const recorders = recordersFor(run, point, plan);
-    unreported.push(recorders);
-    await sink.decision(decisions++, decisionOf(run, point, taken, rate));
+    const { isPicked, rate } = sample(point);
+    const recorders = isPicked ? recordersFor(run, point, plan) : [];
+    if (isPicked || plan.keep_unlabelled) {
+      unreported.push(recorders);
+      await sink.decision(decisions++, decisionOf(run, point, taken, rate), isPicked);
+    }
     return { point, taken, continued, recorders };
   };
   const reportResults = async (): Promise<void> => {

@@ -84,11 +84,18 @@ export function withEpisode<T>(
   );
 }
 
+/** A row, as a replay comes to it. */
+export interface ReplayedRow {
+  readonly decision: Decision;
+  /** Its index among the episode's labelled rows. An unlabelled row has none. */
+  readonly labelIndex: number | undefined;
+}
+
 /** Takes the recorded actions, and rests before that of each decision that became a row. */
 async function* rowsOf(
   run: Run,
   { settings, actions, continuation }: Recording,
-): AsyncGenerator<{ point: DecisionPoint; action: Action; rate: number }> {
+): AsyncGenerator<{ point: DecisionPoint; action: Action; rate: number; isPicked: boolean }> {
   const recordFromMs = run.reading.timeMs + toMs(settings.warmup);
   const endMs = recordFromMs + toMs(settings.duration);
   const script = new RecordedActions(actions);
@@ -97,8 +104,8 @@ async function* rowsOf(
   while (run.reading.timeMs < endMs) {
     for (const point of run.openDecisions()) {
       const action = script.next(point);
-      const rate = sample(point);
-      if (rate !== undefined) yield { point, action, rate };
+      const { isPicked, rate } = sample(point);
+      if (isPicked || settings.keep_unlabelled) yield { point, action, rate, isPicked };
       run.act(point, action);
     }
     await run.advance(endMs);
@@ -119,15 +126,19 @@ export function replayEpisode(recording: Recording): Promise<Action[]> {
 export function atRow<T>(
   recording: Recording,
   index: number,
-  use: (run: Run, point: DecisionPoint, decision: Decision) => Promise<T>,
+  use: (run: Run, point: DecisionPoint, row: ReplayedRow) => Promise<T>,
 ): Promise<T> {
   return withEpisode(
     recording.world,
     recording.settings,
     async (run) => {
       let rows = 0;
-      for await (const { point, action, rate } of rowsOf(run, recording))
-        if (rows++ === index) return use(run, point, decisionOf(run, point, action, rate));
+      let labelled = 0;
+      for await (const { point, action, rate, isPicked } of rowsOf(run, recording)) {
+        const labelIndex = isPicked ? labelled++ : undefined;
+        if (rows++ === index)
+          return use(run, point, { decision: decisionOf(run, point, action, rate), labelIndex });
+      }
       throw new Divergence(`it ends after ${rows} rows`);
     },
     [recording.continuation],
@@ -138,17 +149,17 @@ export function atRow<T>(
 export function replayAction(
   recording: Recording,
   { index, action, future }: { index: number; action?: Action; future: number },
-): Promise<{ decision: Decision; choices: readonly Action[]; outcomes: Outcome[] }> {
-  return atRow(recording, index, async (run, point, decision) => {
+): Promise<ReplayedRow & { choices: readonly Action[]; outcomes: Outcome[] }> {
+  return atRow(recording, index, async (run, point, row) => {
     const { world, settings, continuation } = recording;
     const area = sharingOf(world, settings)?.areaOf(point.signal);
     const { rules, plan } = point.observation;
-    const tried = action ?? decision.action;
+    const tried = action ?? row.decision.action;
     const recorder = new OutcomeRecorder(point.signal, tried, run.reading, settings.horizons, area);
     if (future > 0) await run.simulator.reseed(future);
     run.act(point, tried);
     run.recorders = [recorder];
     await run.playOut(following(continuation));
-    return { decision, choices: rules.actions(plan), outcomes: recorder.outcomes };
+    return { ...row, choices: rules.actions(plan), outcomes: recorder.outcomes };
   });
 }

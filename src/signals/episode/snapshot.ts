@@ -22,9 +22,9 @@ import { runSettingsOf } from './replay.ts';
 import type { Run } from './run.ts';
 import type { World } from './world.ts';
 
-/** Whether the row with this index in its episode is stored with a state file. */
-export function hasSnapshot({ snapshot_every }: EpisodeSettings, index: number): boolean {
-  return snapshot_every > 0 && index % snapshot_every === 0;
+/** Whether the row with this index among its episode's labelled rows is stored with a state file. */
+export function hasSnapshot({ snapshot_every }: EpisodeSettings, labelIndex: number): boolean {
+  return snapshot_every > 0 && labelIndex % snapshot_every === 0;
 }
 
 const knownPrograms = new WeakMap<World, readonly Program[]>();

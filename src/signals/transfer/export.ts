@@ -1,6 +1,6 @@
 import { GreenforkError } from '../../base/errors.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
-import { HAS_LABELS, UNDER_RULES } from '../control/labels.ts';
+import { HAS_LABELS, IS_UNLABELLED, UNDER_RULES } from '../control/labels.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { select, type Selection } from '../../store/selection.ts';
 import { publish } from './destination.ts';
@@ -37,6 +37,7 @@ export interface Exported {
   readonly rows: number;
   /** Rows that are left out: those without labels, and those that an entry cannot hold. */
   readonly failed: number;
+  readonly unlabelled: number;
   readonly free: number;
   /** What the user should know of the rows. */
   readonly notes: readonly string[];
@@ -50,6 +51,11 @@ export async function exportVersion(
 ): Promise<Exported> {
   const { format, out, overwrite } = request;
   const labelled = await select({ version, columns: [], where: HAS_LABELS });
+  const unlabelled = await select({ version, columns: [], where: IS_UNLABELLED });
+  if (labelled.rows === 0 && unlabelled.rows > 0) {
+    const message = `${version.name}@${version.version} has no labelled rows to export. Label some with \`greenfork dataset relabel\` and a larger --sample.`;
+    throw new GreenforkError('empty-dataset', message);
+  }
   if (labelled.rows === 0) {
     const message = `${version.name}@${version.version} is empty: it has no rows to export. Add some with \`greenfork generate\`.`;
     throw new GreenforkError('empty-dataset', message);
@@ -82,7 +88,8 @@ export async function exportVersion(
     : publish({ path: out, overwrite }, (draft) => WRITERS[format](draft, entries())));
   return {
     rows: chosen.rows,
-    failed: version.rows - labelled.rows,
+    failed: version.rows - labelled.rows - unlabelled.rows,
+    unlabelled: unlabelled.rows,
     free: format === 'hf' ? 0 : labelled.rows - chosen.rows,
     notes,
   };
