@@ -37,6 +37,7 @@ const demo = verb('demo', demoOptions, async (options, report) => {
     warmup,
     districts,
     sample,
+    keepUnlabelled: sample === undefined ? undefined : true,
     policy: plan.policy,
     seed,
     workers,

@@ -84,7 +84,7 @@ export const DEFAULTS_WITHOUT_TEACHER = {
 export const DEFAULTS_WITH_TEACHER = {
   tiny: {
     ...DEFAULTS_WITHOUT_TEACHER.tiny,
-    sftSteps: 1000,
+    sftSteps: 3000,
     steps: 100,
     learningRate: 3e-4,
     gradient: 'exact',
@@ -103,7 +103,7 @@ export const DEFAULTS_WITH_TEACHER = {
 } satisfies Record<string, ModelDefaults>;
 
 /** SFT on a teacher makes no more passes than this, so that a small dataset is quick to try. */
-const MOST_SFT_PASSES = { tiny: 15, pretrained: 3 };
+const MOST_SFT_PASSES = { tiny: 8, pretrained: 3 };
 
 export function defaultsWithTeacher(kind: 'tiny' | 'pretrained', rows: number): ModelDefaults {
   const defaults = DEFAULTS_WITH_TEACHER[kind];

@@ -7,6 +7,9 @@ import type { Objective } from './task.ts';
 import { type Demonstrate, demonstrating, type Teacher } from './teacher.ts';
 import type { TrainingJob } from './training-run.ts';
 
+/** A fifth of an `mlp`'s own. The teacher stays nearer to where it starts, and controls better for it. */
+const LEARNING_RATE = 0.001;
+
 export interface TeacherPlan {
   /** It changes whenever the teacher's answers might. */
   readonly id: string;
@@ -23,7 +26,7 @@ export async function planTeacher(
   if (!teacher.needsFit)
     return { id: scorerId(start), prepare: () => Promise.resolve(demonstrating(teacher)) };
   const { seed, validationRows } = job.settings;
-  const settings = { ...SCORER_DEFAULTS, seed, validationRows, start };
+  const settings = { ...SCORER_DEFAULTS, learningRate: LEARNING_RATE, seed, validationRows, start };
   // A network this small is quickest on wasm, whatever suits the language model.
   const plan = await planScorer({ ...job, task, settings, device: 'auto' });
   return {

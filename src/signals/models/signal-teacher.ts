@@ -30,8 +30,9 @@ function softmax(scores: readonly number[]): number[] {
 }
 
 /**
- * Unless one is named, the teacher is the bundled model once it is fitted to the rows. It may see more than the prompt shows. The language model then learns its probabilities
- * on average over what is hidden, which has less noise than the outcomes have.
+ * Unless one is named, the teacher is the bundled model once it is fitted to the rows. It may see
+ * more than the prompt shows. The language model then learns its probabilities on average over what
+ * is hidden, which has less noise than the outcomes have.
  */
 export async function signalTeacher(
   { trainingRows, answerable, observe, view }: ObservedRows,
