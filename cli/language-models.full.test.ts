@@ -19,7 +19,7 @@ import { base, cwd, json, prompts, tuning, words } from '../testing/tuned-models
 test('train says where it runs, and writes an adapter beside its card', () => {
   expect(tuning.stderr).toMatch(/on wasm \(one CPU core\)/);
   expect(readdirSync(join(cwd, 'tuned')).sort()).toEqual(
-    words('adapter_config.json adapter_model.safetensors greenfork.json sft'),
+    words('adapter_config.json adapter_model.safetensors greenfork.json sft teacher'),
   );
 });
 
@@ -104,8 +104,9 @@ test('tiny, exported as GGUF, reads and decides in llama.cpp as it does here', a
   });
 });
 
-test('training goes on from a tuned model with its template, and without SFT', async () => {
-  await json(...words('train d@0 --model tuned --out further --steps 1 --batch-size 2'));
+test('training goes on from a tuned model with its template, and without random answers', async () => {
+  const further = '--model tuned --out further --teacher none --steps 1 --batch-size 2';
+  await json(...words(`train d@0 ${further}`));
   const [before, start] = ['tuned', 'further/sft'].map((folder) => ({
     template: JSON.parse(readFileSync(join(cwd, folder, 'greenfork.json'), 'utf8')).task.template,
     weights: sha256(readFileSync(join(cwd, folder, 'adapter_model.safetensors'))),
@@ -118,7 +119,10 @@ describe('bad input names its cause', () => {
     ['train d --out x --lora-rank 4', /--lora-rank is for a pretrained language model/],
     ['model export tiny --out x --format adapter', /has no adapter/],
     ['model export tiny --out x --dtype q8_0', /q8_0 is for llama.cpp.*--format gguf/],
-    ['train d --out x --model tuned --view timed', /trained on another prompt, of the view full@1/],
+    [
+      'train d --out x --model tuned --view timed --teacher none',
+      /trained on another prompt, of the view full@1/,
+    ],
     ['predict short.jinja {}', /short.jinja is a file, and a model is a folder/],
     [`model export tuned --out ${base} --overwrite`, /holds tuned or its base/],
     ['model export tiny --out tuned --overwrite', /tuned/],

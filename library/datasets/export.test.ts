@@ -98,3 +98,16 @@ test.for([
   await expect(exported({ ...options, out })).rejects.toThrow(message);
   expect(existsSync(out)).toBe(false);
 });
+
+test("a reasoned completion counts what its prompt shows, and ends in the teacher's answer", async () => {
+  const reasoned = { rules: 'cycle', reasoning: true, teacher: 'pretrained', view: 'timed' };
+  const { rows } = await exported(reasoned);
+  expect(rows.length).toBeGreaterThan(5);
+  for (const { prompt, completion, answers } of rows) {
+    const { ending, next } = JSON.parse(prompt[1].content);
+    const [thought, answer] = completion[0].content.split('</think>\n');
+    expect(thought).toContain(`end right of way for ${ending.at(-1)} and let ${next.at(-1)} go.`);
+    expect(answer).toBe(answers[thought.includes('Extending') ? 0 : 1]);
+  }
+  await expect(exported({ ...reasoned, sft: false })).rejects.toThrow(/Add --sft/);
+});

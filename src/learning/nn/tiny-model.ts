@@ -36,7 +36,7 @@ const FOR_JSON: TinyDesign = {
 /** A thought's words keep their spaces and stops, so that it can be read. */
 export const FOR_REASONING: TinyDesign = {
   isSpaced: false,
-  piece: String.raw`</?think>\n?|${FOR_JSON.piece}|[.,] |\.| (?=[0-9])|(?<=[a-z0-9]) [a-z]+`,
+  piece: String.raw`</?think>\n?|${FOR_JSON.piece}|[.,] |\.| (?=[0-9])|(?<=[a-zA-Z0-9]) [a-z]+`,
 };
 
 const UNKNOWN = '<|unknown|>';
