@@ -49,3 +49,14 @@ describe.for(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))(
     });
   },
 );
+
+test("a run of 0.1.0 is the same run under the changelog's flags", async () => {
+  const cwd = join(temporaryFolder(), 'release');
+  cpSync(join(RELEASES, '0.1.0'), cwd, { recursive: true });
+  const { runId } = JSON.parse(readFileSync(join(cwd, 'tiny', 'greenfork.json'), 'utf8'));
+  const [flags] = /--teacher none --reward-scale [\d.]+/.exec(
+    readFileSync(packagePath('CHANGELOG.md'), 'utf8'),
+  )!;
+  const command = `train signals --out tiny --sft-steps 60 --steps 2 --batch-size 8 ${flags}`;
+  expect(await runJson(command.split(' '), { cwd })).toMatchObject({ runId });
+});

@@ -55,12 +55,12 @@ async function compareVariants(
 export const languageModel: Part = {
   title: 'The language model',
   async measure(laboratory) {
-    const variants = { '`tiny`': ['exact', `${LANGUAGE} --gradient exact`] } as const;
+    const variants = { '`tiny`': ['taught', LANGUAGE] } as const;
     const all = await compareVariants(laboratory, SCENARIOS, 'cycle', variants, 'Grown `mlp`');
     const ratios = SCENARIOS.map(
       (_, place) => at(all, 2 * place + 1).delay.mean / at(all, 2 * place).delay.mean,
     );
-    const text = `\`tiny\` learns from scratch on each grown \`cycle\` dataset, by the exact gradient with \`grow\`'s reward.
+    const text = `\`tiny\` learns from a teacher on each grown \`cycle\` dataset, with \`grow\`'s reward.
 It reads the \`timed\` prompt, which tells less than the network's features do. The network
 also had \`pretrained\` to start from, and is the best of its rounds.`;
     return {
@@ -78,10 +78,10 @@ export const gradients: Part = {
   title: 'Sampled GRPO and the exact gradient',
   async measure(laboratory) {
     const all = await compareVariants(laboratory, JUNCTIONS, 'cycle', {
-      Exact: ['exact', `${LANGUAGE} --gradient exact`],
-      'Sampled, 4 answers': ['sampled', LANGUAGE],
+      Exact: ['exact', `${LANGUAGE} --teacher none --gradient exact`],
+      'Sampled, 4 answers': ['sampled', `${LANGUAGE} --teacher none`],
     });
-    const text = 'The same language model, rows, batches and number of steps.';
+    const text = 'The same language model, rows, batches and number of steps, without a teacher.';
     return { text: `${text}\n\n${comparisonTable(all, '`--gradient`')}`, missed: [] };
   },
 };
