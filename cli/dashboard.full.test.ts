@@ -42,7 +42,7 @@ beforeAll(async () => {
   await json(...GENERATE, 'first', '--episodes', '2');
   await json('dataset', 'tag', 'first', 'paper');
   await json(...GENERATE, 'first', '--episodes', '3');
-  const language = ['--sft-steps', '20', '--steps', '20', '--batch-size', '4'];
+  const language = ['--sft-steps', '20', '--steps', '20', '--batch-size', '4', '--group-size', '4'];
   await json('train', 'first@0', '--out', 'models/tiny', ...language);
   await json('train', 'first', '--model', 'mlp', '--out', `models/${MARKUP}`, '--steps', '2000');
   const policies = ['fixed', 'greedy', join(cwd, 'models', MARKUP)];
@@ -203,6 +203,7 @@ test('Training compares runs, and links each to its version', async () => {
     `models/${MARKUP} 2000`,
     'models/tiny (GRPO) 20',
     'models/tiny (SFT) 20',
+    'models/tiny (teacher) 1000',
   ]);
   const grpo = page.getByRole('row', { name: 'GRPO' });
   await grpo.getByRole('link', { name: 'Hide' }).click();

@@ -143,7 +143,7 @@ describe('a trained model', () => {
       task: { reward: 'delay' },
     });
     const steps = await sql(
-      `SELECT step FROM metrics WHERE name = 'rewards/traffic/mean' AND run_id = '${trained.runId}' ORDER BY step`,
+      `SELECT step FROM metrics WHERE name = 'reward' AND run_id = '${trained.runId}' ORDER BY step`,
       '_training',
     );
     expect(steps).toEqual([{ step: 10 }, { step: 20 }]);

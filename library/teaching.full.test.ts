@@ -44,6 +44,14 @@ test('a model learns to think before it answers, and GRPO samples such replies',
   await expect(trained({ reasoning: true, teacher: 'none' })).rejects.toThrow(/from a teacher/);
 });
 
+test('GRPO alone keeps the defaults of a taught model, which cannot learn new words', async () => {
+  const model = await trained({});
+  const alone = { model, teacher: undefined, sftSteps: 0, stage: 'grpo', steps: 1 };
+  expect(cardOf(await trained(alone)).configuration).toMatchObject({ gradient: 'exact' });
+  await expect(trained({ model, sftSteps: 0 })).rejects.toThrow(/--sft-steps 0 skips/);
+  await expect(trained({ model, reasoning: true })).rejects.toThrow(/has no tokens for the reply/);
+});
+
 test.for([
   ['cycle', 'brief@1'],
   ['free', 'phases-brief@1'],
@@ -53,6 +61,9 @@ test.for([
   const first = await trained({ datasets: rules, model: base, batchSize: 2 });
   const further = await trained({ datasets: rules, model: first, batchSize: 2 });
   expect([first, further].map((folder) => cardOf(folder).task.view)).toEqual([view, view]);
+  const model = await openModel(further);
+  await expect(model.decide('{}')).rejects.toThrow(/such as \{"(greens|current)":/);
+  await model.close();
   const [run] = await evaluate({ scenarios, policy: [further], rules, seeds: [1], end: 40, store });
   expect(run!.decisions).toBeGreaterThan(0);
 });

@@ -37,7 +37,7 @@ const demo = verb('demo', demoOptions, async (options, report) => {
     warmup,
     districts,
     sample,
-    keepUnlabelled: sample === undefined ? undefined : true,
+    keepUnlabelled: sample === undefined ? undefined : (true as const),
     policy: plan.policy,
     seed,
     workers,

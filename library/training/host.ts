@@ -14,11 +14,20 @@ import { labelOf } from '../../src/store/union.ts';
 import { Recorder } from '../recorder.ts';
 import type { Workspace } from '../workspace.ts';
 
+interface HostRequest {
+  readonly out: string;
+  readonly tensorboard?: string | undefined;
+  /** The stage `fit` is then its teacher's, which must not pass for the model. */
+  readonly isLanguageModel?: boolean;
+}
+
 function eventOf(
   { runId, stage, step, time, metrics }: Report,
   versions: readonly DatasetVersion[],
-  model: string,
+  { out, isLanguageModel }: HostRequest,
 ): TrainingEvent {
+  const isTeacher = isLanguageModel && stage === 'fit';
+  const model = isTeacher ? `${pathEnd(out)} (teacher)` : pathEnd(out);
   const version = at(versions, 0);
   const others = versions.slice(1).map((own) => labelOf([own]));
   return {
@@ -45,7 +54,7 @@ function eventOf(
 export async function withTrainingHost(
   workspace: Workspace,
   versions: readonly DatasetVersion[],
-  request: { readonly out: string; readonly tensorboard?: string | undefined },
+  request: HostRequest,
   train: (host: TrainingHost) => Promise<FinishedCard>,
 ): Promise<FinishedCard> {
   const { report } = workspace;
@@ -70,7 +79,7 @@ export async function withTrainingHost(
     },
     validating: (share) => report.progress('validate', share),
     async record(reports) {
-      await recorder.record(reports.map((one) => eventOf(one, versions, pathEnd(request.out))));
+      await recorder.record(reports.map((one) => eventOf(one, versions, request)));
       await tensorboard?.append(reports);
     },
   });

@@ -23,7 +23,7 @@ export async function trainController(
   const isLanguageModel =
     request.model === 'tiny' || (request.model !== 'mlp' && 'language' in request.model);
   const { trainSignalModel } = await import('../../src/signals/models/signal-training.ts');
-  return withTrainingHost(workspace, versions, request, (host) =>
+  return withTrainingHost(workspace, versions, { ...request, isLanguageModel }, (host) =>
     trainSignalModel(
       versions,
       { ...request, device },

@@ -31,6 +31,9 @@ export const NUMBER_WORDS: Readonly<Record<number, string>> = {
   100: 'hundred',
 };
 
+/** Its word also stands for the next few numbers, and later words go by tens. */
+export const LAST_EXACT = 20;
+
 /** The word for the nearest number that has one. */
 export function inWords(count: number): string {
   return NUMBER_WORDS[count] ?? NUMBER_WORDS[Math.round(count / 10) * 10] ?? 'hundred';

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import { chunk, sum } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
+import { refuse } from '../../base/errors.ts';
 import { isSmall } from '../nn/architecture.ts';
 import { sharedStartOf } from '../nn/completions.ts';
 import { chooseDevice, type Requirements, describeDevice } from '../nn/devices/choice.ts';
@@ -29,7 +30,14 @@ import {
 import { sftStep } from './sft.ts';
 import { runStage, type TrainingObserver } from './stage.ts';
 import type { Example, Task, Grade } from './task.ts';
-import { atRandom, columnsFor, type Demonstrate, demonstrating, type Teacher } from './teacher.ts';
+import {
+  atRandom,
+  columnsFor,
+  type Demonstrate,
+  demonstrating,
+  type Reply,
+  type Teacher,
+} from './teacher.ts';
 import { planTeacher } from './teacher-stage.ts';
 import {
   type LoadedModel,
@@ -111,6 +119,17 @@ function tinyModelFor(
   return tinyTrainableModel(
     createTinyModel(chats, [...answers, ...replies], settings.seed, FOR_REASONING),
   );
+}
+
+/** A `tiny` knows only the words that it was first trained on. */
+function checkVocabulary(trainable: TrainableModel, replies: readonly Reply[]): void {
+  const { tokenizer } = trainable.checkpoint;
+  const unspaced = (text: string): string => text.replace(/\s/g, '');
+  for (const { text } of replies)
+    if (unspaced(tokenizer.decodeVerbatim(tokenizer.encode(text))) !== unspaced(text))
+      refuse(
+        `${trainable.label} has no tokens for the reply ${JSON.stringify(text)}. Train a new model with --model tiny.`,
+      );
 }
 
 /** Grades the model's most likely answers. */
@@ -209,6 +228,7 @@ export async function train(job: Job, observer: TrainingObserver): Promise<Finis
   const trainable = pretrained
     ? loraTrainableModel(pretrained, settings.seed)
     : tinyModelFor(job, examples);
+  if (teacher) checkVocabulary(trainable, examples.flatMap(demonstrating(teacher)));
   const teaching =
     teacher && (await planTeacher({ ...job, folder: join(folder, TEACHER_FOLDER) }, teacher));
   const cardAfter = (stage: 'sft' | 'grpo'): ModelCard =>

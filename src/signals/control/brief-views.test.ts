@@ -60,11 +60,17 @@ test.for(VIEW_CHOICES)('a rationale counts only what the view %s shows', (choice
   const view = viewFor('cycle', choice);
   const reply = reasonedReply(view, view.stateOf(seen(CARS)), [0.3, 0.7]);
   // One of the two with green is moving, and a view of queues cannot see it.
-  const ending = choice === 'queues' ? 1 : 2;
+  const [ending, caveat] = choice === 'queues' ? [1, ' Only halted vehicles count.'] : [2, ''];
   expect(reply).toBe(
-    `<think>A switch would end right of way for ${ending} and let 2 go. Switching looks narrowly best.</think>\n{"extend": "no"}`,
+    `<think>A switch would end right of way for ${ending} and let 2 go.${caveat} Switching looks narrowly best.</think>\n{"extend": "no"}`,
   );
   expect(readAnswer(reply, ['extend', 'switch'])).toEqual({ format: 'strict', action: 'switch' });
+});
+
+test('a rationale is no more exact than the words of its prompt', () => {
+  const { cycle } = BRIEF_VIEWS;
+  const queue = Array.from({ length: 27 }, (_, place) => inLane(1, 7 * place, true));
+  expect(cycle.factsIn(cycle.stateOf(seen(queue)), 1)).toMatch(/for 0 and let at least 20 go/);
 });
 
 test.for(['full', 'brief'] as const)(

@@ -6,7 +6,7 @@ import { sum } from 'es-toolkit';
 import * as z from 'zod';
 import { CYCLE_ACTIONS, MAX_GREENS, type RulesName } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import { inWords } from '../../base/number-words.ts';
+import { inWords, LAST_EXACT } from '../../base/number-words.ts';
 import { phaseAction } from './free-rules.ts';
 import type { Observation } from './observation.ts';
 import {
@@ -35,6 +35,12 @@ function groupsInWords(groups: Readonly<Record<string, number | readonly number[
     const all = [counts].flat();
     return sum(all) > 0 ? [name, ...all.map(inWords)] : [];
   });
+}
+
+/** The total of some counts, as far as their words tell it. */
+function totalShown(...counts: number[]): string {
+  const total = sum(counts.map((own) => Math.min(own, LAST_EXACT)));
+  return counts.some((own) => own >= LAST_EXACT) ? `at least ${total}` : String(total);
 }
 
 const cycleState = z
@@ -86,7 +92,8 @@ const cycleBrief: View<z.infer<typeof cycleState>> = {
       `Green ${inWords(phase + 1)} of ${inWords(greens)} seconds ${inWords(elapsed)}`,
       ...groupsInWords(groups),
     ].join(' '),
-  factsIn: ({ ending, next }) => cycleFacts(Math.max(...ending), Math.max(...next)),
+  factsIn: ({ ending, next }) =>
+    cycleFacts(totalShown(Math.max(...ending)), totalShown(Math.max(...next))),
   actionsIn: () => CYCLE_ACTIONS,
 };
 
@@ -161,7 +168,7 @@ const freeBrief: View<z.infer<typeof freeState>> = {
   factsIn: ({ current, greens }, best) =>
     freeFacts(current, best, (phase) => {
       const green = at(greens, phase);
-      return Math.max(...green.protected) + Math.max(...green.yielding);
+      return totalShown(Math.max(...green.protected), Math.max(...green.yielding));
     }),
   actionsIn: ({ greens }) => greens.map(({ phase }) => phaseAction(phase)),
 };

@@ -29,5 +29,6 @@ export function reasonedReply<State extends object>(
   const action = at(view.actionsIn(state), best);
   const margin = at(probabilities, best) >= CLEARLY ? 'clearly' : 'narrowly';
   const verdict = `${nameOf(action)} looks ${margin} best.`;
-  return `<think>${view.factsIn(state, best)} ${verdict}</think>\n${answerFor(action)}`;
+  const caveat = view.observability === 'queues' ? ' Only halted vehicles count.' : '';
+  return `<think>${view.factsIn(state, best)}${caveat} ${verdict}</think>\n${answerFor(action)}`;
 }

@@ -42,7 +42,10 @@ export function inPhaseOrder<State extends { current: number; greens: { phase: n
     .refine(({ current, greens }) => current < greens.length, '"current" is not in "greens"');
 }
 
-export function cycleFacts(ending: number, next: number): string {
+/** A number of vehicles, or words for one. */
+type Vehicles = number | string;
+
+export function cycleFacts(ending: Vehicles, next: Vehicles): string {
   return `A switch would end right of way for ${ending} and let ${next} go.`;
 }
 
@@ -50,7 +53,7 @@ export function cycleFacts(ending: number, next: number): string {
 export function freeFacts(
   current: number,
   best: number,
-  served: (phase: number) => number,
+  served: (phase: number) => Vehicles,
 ): string {
   const showing = `Phase ${current} is green for ${served(current)}`;
   return best === current

@@ -1,8 +1,6 @@
 /** Chooses the prompt and the teacher of a language model, where the request leaves them open. */
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { refuse } from '../../base/errors.ts';
-import { CARD_FILE } from '../../learning/train/model-folder.ts';
+import { readCard } from '../../learning/train/model-folder.ts';
 import type { Task } from '../../learning/train/task.ts';
 import type { Teacher } from '../../learning/train/teacher.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
@@ -22,6 +20,8 @@ interface Curriculum {
   readonly rows: number;
   readonly task: Task;
   readonly teacher: Teacher | undefined;
+  /** Whether GRPO starts from what a teacher taught, in this run or an earlier one. */
+  readonly isTaught: boolean;
   readonly sftSteps: number | undefined;
   readonly notes: readonly string[];
 }
@@ -45,9 +45,11 @@ export async function curriculumFor(
   start: string | undefined,
   request: CurriculumRequest,
 ): Promise<Curriculum> {
-  const isOwn = start !== undefined && existsSync(join(start, CARD_FILE));
-  const own = isOwn ? await taskOfCard(start) : undefined;
+  const card = start === undefined ? undefined : await readCard(start);
+  const own = start !== undefined && card ? await taskOfCard(start) : undefined;
   const named = request.teacher === 'none' ? undefined : request.teacher;
+  if (named && request.sftSteps === 0)
+    refuse('--teacher is for SFT, which --sft-steps 0 skips. Leave one out.');
   const reasoning = request.reasoning === true || own?.reasoning !== undefined;
   const { rows, prompting, notes, observed, taskWith } = await requestedTask(
     versions,
@@ -61,7 +63,7 @@ export async function curriculumFor(
   const wantsTeacher = request.teacher !== 'none' && request.sftSteps !== 0;
   if (wantsTeacher && observed) {
     const teacher = await signalTeacher(observed, named, reasoning);
-    return { rows, task, teacher, sftSteps: request.sftSteps, notes };
+    return { rows, task, teacher, isTaught: true, sftSteps: request.sftSteps, notes };
   }
   if (reasoning && own?.reasoning === undefined)
     refuse('--reasoning is learned from a teacher. Leave out --teacher none and --sft-steps 0.');
@@ -79,6 +81,7 @@ export async function curriculumFor(
     rows,
     task,
     teacher: undefined,
+    isTaught: sftSteps === 0 && card?.configuration.teacher !== undefined,
     sftSteps,
     notes: isUntaught ? [...notes, untaught] : notes,
   };

@@ -3,8 +3,9 @@ import { GreenforkError } from '../../base/errors.ts';
 import { parseJson } from '../../base/text.ts';
 import { TextGenerator } from '../../learning/nn/text-generator.ts';
 import { type Answer, readAnswer } from '../control/answer.ts';
+import { exampleState } from '../control/example-state.ts';
 import { importedPrompt } from '../control/imported-prompt.ts';
-import { viewNamed } from '../control/prompt.ts';
+import { viewNamed, VIEWS } from '../control/prompt.ts';
 import type { View } from '../control/view.ts';
 import { answerGenerator } from './language-policy.ts';
 import type { ModelRuntime } from './model-policy.ts';
@@ -39,7 +40,9 @@ export interface Predictor {
 
 /** Parsing puts the keys in the order that the model was trained on. */
 function stateQuestion(text: string, view: View): Question {
-  const hint = `The model reads ${view.name} states, of ${view.rules} rules. ${HINT}`;
+  const reads = `The model reads ${view.name} states, of ${view.rules} rules`;
+  const isStored = view === VIEWS[view.rules];
+  const hint = isStored ? `${reads}. ${HINT}` : `${reads}, such as ${exampleState(view)}`;
   const state = parseJson(text, view.state, { what: 'The state', code: 'bad-state', hint });
   return { prompt: JSON.stringify(state), actions: view.actionsIn(state) };
 }

@@ -96,14 +96,15 @@ async function trainLanguageModel(
   request: TrainingRequest & Hyperparameters,
   host: TrainingHost,
 ): Promise<FinishedCard> {
-  const { rows, task, teacher, sftSteps, notes } = await curriculumFor(versions, start, request);
+  const curriculum = await curriculumFor(versions, start, request);
+  const { rows, task, teacher, isTaught, sftSteps, notes } = curriculum;
   const pretrained =
     start === undefined ? undefined : await openPretrained(start, request, host.watch);
   const kind = pretrained ? 'pretrained' : 'tiny';
   const settings = withDefaults<TrainingRequest & Hyperparameters, ModelDefaults>(
     { ...request, sftSteps },
     {
-      ...(teacher ? defaultsWithTeacher(kind, rows) : DEFAULTS_WITHOUT_TEACHER[kind]),
+      ...(isTaught ? defaultsWithTeacher(kind, rows) : DEFAULTS_WITHOUT_TEACHER[kind]),
       // A rationale is the model's own to write, so its replies cannot be listed.
       ...(task.maxTokens !== undefined && { gradient: 'sampled' }),
     },

@@ -47,9 +47,9 @@ export async function hfTasks(
     view === 'full' &&
     !reasoning &&
     [template, reward, rewardSql, rewardScale].every((v) => v === undefined);
-  // A template words the states and answers of one rule set.
+  // A template is for one rule set. So is a teacher, whose held-out rows must be the export's.
   const only: RulesName | undefined =
-    request.rules !== undefined || template !== undefined
+    request.rules !== undefined || template !== undefined || reasoning
       ? await rulesAmong(rows, chosen, request.rules)
       : undefined;
   const kinds = takesAll ? KINDS_OF_ROW : [{ condition: 'true', reward: reward ?? 'delay' }];

@@ -1,12 +1,10 @@
 /** What someone without Greenfork needs to ask an exported model. */
-import { range } from 'es-toolkit';
 import { GreenforkError } from '../../base/errors.ts';
 import { GGUF_FILE, has } from '../../learning/nn/files/model-files.ts';
 import type { ChatMessage } from '../../learning/nn/tokenizer.ts';
 import { CARD_FILE } from '../../learning/train/model-folder.ts';
-import { observe } from '../control/observation.ts';
-import { promptOf, viewNamed } from '../control/prompt.ts';
-import { RULES } from '../control/rule-sets.ts';
+import { exampleState } from '../control/example-state.ts';
+import { viewNamed } from '../control/prompt.ts';
 import type { View } from '../control/view.ts';
 import { chatting, instructionsOf } from '../models/chat.ts';
 import type { SignalModel } from '../models/signal-model.ts';
@@ -22,34 +20,6 @@ function fenced(text: string, language = 'text'): string {
     Math.max(3, ...(text.match(/`+/g) ?? []).map(({ length }) => length + 1)),
   );
   return `${fence}${language}\n${text}\n${fence}`;
-}
-
-/** A junction with a green for each of four lanes, where three vehicles wait for the second. */
-function exampleState(view: View): string {
-  const greens = ['Grrr', 'rGrr', 'rrGr', 'rrrG'].map((state) => ({
-    state,
-    duration: 30,
-    min: 5,
-    max: 50,
-    clearance: [{ state: state.replace('G', 'y'), duration: 3 }],
-  }));
-  const traffic = {
-    vehicles: [1, 8, 15].map((distance) => ({
-      link: 1,
-      lane: '1',
-      distance,
-      speed: 0,
-      halted: true,
-      waitedMs: 10_000,
-    })),
-    upstream: [],
-    inside: [],
-    insideHalted: [],
-    exitOccupancy: [],
-    entryLanes: range(greens.length).map(String),
-  };
-  const controller = RULES[view.rules].start({ id: 'example', greens }, 0);
-  return promptOf(observe(controller, traffic, 20_000), view);
 }
 
 /** Imported prompts have no example, and nor has a template that is only for other junctions. */
