@@ -59,6 +59,7 @@ test('train records its steps, and predict, serve and an exported model answer a
       '_training',
     ),
   ).toEqual([
+    { stage: 'fit', steps: 1000 },
     { stage: 'grpo', steps: 2 },
     { stage: 'sft', steps: 2 },
   ]);

@@ -44,7 +44,7 @@ export const teacher: Teacher = {
     rewards: (example) => ANSWERS.map((text) => Number(isRight(example, text))),
     grade: (example, [yes, no]) => task.grade(example, ANSWERS[yes! > no! ? 0 : 1]!),
   },
-  scorer: createScorer([2, 8], 0),
+  scorer: createScorer([2, 64, 32], 0),
   answerable: 'true',
   needsFit: true,
   replies: (_, scores) =>
