@@ -389,6 +389,7 @@ test('a report has the views of its version in one file, and needs no server', a
   expect((await rowsOf(panel(page, 'runs'))).map(({ run }) => run)).toEqual([
     'models/tiny (GRPO)',
     'models/tiny (SFT)',
+    'models/tiny (teacher)',
   ]);
   await go(page, 'Decision');
   const last = panel(page, 'mistakes').getByRole('table').getByRole('link').last();

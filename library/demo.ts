@@ -6,6 +6,7 @@ import type { RulesName } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
 import { contentId } from '../src/base/hash.ts';
 import { DEFAULTS_WITH_TEACHER } from '../src/learning/settings.ts';
+import { SFT_FOLDER, TEACHER_FOLDER } from '../src/learning/train/model-folder.ts';
 import { PRETRAINED } from '../src/signals/models/signal-model.ts';
 import type { World } from '../src/signals/episode/world.ts';
 import type { Backend } from '../src/sumo/simulator/toolchain.ts';
@@ -55,6 +56,8 @@ export interface DemoPlan {
   readonly sample: number | undefined;
   readonly policy: string;
   readonly model: string;
+  readonly sftModel: string;
+  readonly teacher: string;
   readonly rules: RulesName | undefined;
   readonly backend: Backend | undefined;
 }
@@ -117,5 +120,14 @@ export async function planDemo(
     ...flags,
   ]);
   const model = join(options.store, 'models', `${dataset}-${steps}`);
-  return { ...size, dataset, policy: PRETRAINED, model, rules, backend };
+  return {
+    ...size,
+    dataset,
+    policy: PRETRAINED,
+    model,
+    sftModel: join(model, SFT_FOLDER),
+    teacher: join(model, TEACHER_FOLDER),
+    rules,
+    backend,
+  };
 }

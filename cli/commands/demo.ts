@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { pick } from 'es-toolkit';
 import { setUp } from '../../infra/setup.ts';
 import { demoOptions, planDemo } from '../../library/demo.ts';
@@ -10,7 +9,6 @@ import { train } from '../../library/train.ts';
 import { verb } from '../../library/verb.ts';
 import { openVersion } from '../../library/versions.ts';
 import { at } from '../../src/base/collections.ts';
-import { SFT_FOLDER, TEACHER_FOLDER } from '../../src/learning/train/model-folder.ts';
 import { command } from '../command.ts';
 import { commandLine } from '../text/command-line.ts';
 import { evaluationTable } from '../text/evaluation.ts';
@@ -59,8 +57,7 @@ const demo = verb('demo', demoOptions, async (options, report) => {
   );
   const { validation } = await train({ datasets: pinned, ...training, ...report.nested });
 
-  const sftModel = join(model, SFT_FOLDER);
-  const teacher = join(model, TEACHER_FOLDER);
+  const { sftModel, teacher } = plan;
   // A run of a city takes long, and longer still once `random` has locked it.
   const policy = districts
     ? [model, 'fixed', 'greedy']

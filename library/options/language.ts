@@ -59,15 +59,17 @@ export const languageOptions = {
     .describe(
       'learn from sampled answers, or from all by their chances (default: exact, unless another flag is for sampling)',
     ),
-  groupSize: integer(2, 32).default(4).describe('answers sampled for each prompt'),
+  groupSize: integer(2, 32)
+    .optional()
+    .describe(`answers sampled for each prompt (${defaultsHelp('groupSize')})`),
   klWeight: number(0, 100)
     .optional()
     .describe(`the weight of the KL penalty towards the SFT model (${defaultsHelp('klWeight')})`),
   clip: positive(1).default(0.2).describe('how far a probability ratio counts, either side of 1'),
   iterations: integer(1, 16).default(1).describe('updates on each sampled batch'),
   scaleRewards: choice(...REWARD_SCALINGS)
-    .default('none')
-    .describe('divide advantages by this deviation'),
+    .optional()
+    .describe(`divide advantages by this deviation (${defaultsHelp('scaleRewards')})`),
   formatWeight: number(0, 100).default(1).describe('the weight of the format reward'),
   trafficWeight: number(0, 100).default(1).describe('the weight of the traffic reward'),
 };

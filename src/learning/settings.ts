@@ -48,12 +48,18 @@ export interface TrainingSettings extends GrpoSettings, StageSettings {
 }
 
 /** The settings whose best values depend on the kind of model. */
-export type ModelDefaults = Omit<TrainingSettings, keyof GrpoSettings | 'stage' | 'seed'> &
-  Pick<GrpoSettings, 'gradient' | 'klWeight'>;
+export type ModelDefaults = Omit<TrainingSettings, 'clip' | 'iterations' | 'stage' | 'seed'>;
 
 export const DEFAULT_VALIDATION_ROWS = 4096;
 
-const SHARED = { ...DEFAULT_SCHEDULE, weightDecay: 0, gradient: 'sampled', klWeight: 0.1 } as const;
+const SHARED = {
+  ...DEFAULT_SCHEDULE,
+  weightDecay: 0,
+  gradient: 'sampled',
+  groupSize: 4,
+  scaleRewards: 'none',
+  klWeight: 0.1,
+} as const;
 
 /** By the kind of model, what suits it where SFT teaches only the format and GRPO has to find the task. */
 export const DEFAULTS_WITHOUT_TEACHER = {

@@ -5,7 +5,6 @@ import type { ChatMessage } from '../../learning/nn/tokenizer.ts';
 import { CARD_FILE } from '../../learning/train/model-folder.ts';
 import { exampleState } from '../control/example-state.ts';
 import { viewNamed } from '../control/prompt.ts';
-import type { View } from '../control/view.ts';
 import { chatting, instructionsOf } from '../models/chat.ts';
 import type { SignalModel } from '../models/signal-model.ts';
 
