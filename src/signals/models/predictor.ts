@@ -39,12 +39,14 @@ export interface Predictor {
 }
 
 /** Parsing puts the keys in the order that the model was trained on. */
-function stateQuestion(text: string, view: View): Question {
+function stateQuestions(view: View): (text: string) => Question {
   const reads = `The model reads ${view.name} states, of ${view.rules} rules`;
   const isStored = view === VIEWS[view.rules];
   const hint = isStored ? `${reads}. ${HINT}` : `${reads}, such as ${exampleState(view)}`;
-  const state = parseJson(text, view.state, { what: 'The state', code: 'bad-state', hint });
-  return { prompt: JSON.stringify(state), actions: view.actionsIn(state) };
+  return (text) => {
+    const state = parseJson(text, view.state, { what: 'The state', code: 'bad-state', hint });
+    return { prompt: JSON.stringify(state), actions: view.actionsIn(state) };
+  };
 }
 
 function anyQuestion(text: string): Question {
@@ -72,14 +74,14 @@ export async function openPredictor(
   const textGenerator = await TextGenerator.open(files, device, watch);
   runsOn?.(folder, textGenerator.runsOn);
   const answerTo = answerGenerator(textGenerator, task, view);
+  const questionIn = 'stateOf' in view ? stateQuestions(view) : anyQuestion;
   return {
     textGenerator,
     rules: task.rules,
     view: view.name,
     close: () => textGenerator.close(),
     async predict(state) {
-      const { prompt, actions } =
-        'stateOf' in view ? stateQuestion(state, view) : anyQuestion(state);
+      const { prompt, actions } = questionIn(state);
       const answer = await answerTo(prompt, actions);
       const { action = null, format } = readAnswer(answer, actions);
       return { action, answer, format };
