@@ -35,11 +35,14 @@ const ROUNDING: Record<Exclude<keyof Outcome, 'action' | 'horizon'>, [number, nu
   delay: [0.001, 0.001],
   local_delay: [0.001, 0.001],
   waiting: [0.001, 0.001],
+  bus_delay: [0.001, 0.001],
+  rider_delay: [0.001, 0.001],
+  pedestrian_delay: [0.001, 0.001],
 };
 
 const means = Object.keys(ROUNDING).map((measure) => `avg(${measure}) AS mean_${measure}`);
 const areNear = Object.entries(ROUNDING).map(
-  ([measure, [below, above]]) => `${measure} - mean_${measure} BETWEEN -${below} AND ${above}`,
+  ([measure, [below, above]]) => `coalesce(${measure} - mean_${measure} BETWEEN -${below} AND ${above}, ${measure} IS NULL AND mean_${measure} IS NULL)`,
 );
 
 const IS_NOT_THE_MEAN = `

@@ -14,6 +14,7 @@ import {
   list,
   names,
   number,
+  positive,
   SEED,
   several,
   text,
@@ -23,6 +24,8 @@ import {
   backendOption,
   deviceOption,
   paceOptions,
+  peopleIn,
+  peopleOptions,
   scenarioOptions,
   WHERE_HELP,
   whereOption,
@@ -49,6 +52,14 @@ const simulationOptions = {
     .optional()
     .describe("the time to stop at, unless nobody is left or due before (default: the scenario's)"),
   resample: toggle().describe('shift and resample the departures by the seed'),
+  teleport: positive(86_400, '<seconds>')
+    .optional()
+    .describe('let SUMO move a vehicle on that has stood so long, as it does by default after 300'),
+  deadLoops: number(0, 1, '<share>').default(0).describe('the share of loops that report nothing'),
+  missedCounts: number(0, 1, '<share>')
+    .default(0)
+    .describe('the share of vehicles that a loop fails to count'),
+  ...peopleOptions,
   summary: toggle().describe(
     'with --json, give each policy with its means and intervals in place of the runs',
   ),
@@ -91,7 +102,7 @@ export const evaluate = storeVerb(
   'evaluate',
   evaluateOptions,
   async (options, workspace): Promise<EvaluateResult> => {
-    const { scenarios, offline, rules = 'cycle', seeds, resample, workers } = options;
+    const { scenarios, offline, rules = 'cycle', seeds, resample, teleport, workers } = options;
     const policies = uniq(options.policy);
     if (offline !== undefined) {
       const [forSimulation] = givenAmong(simulationOptions, options);
@@ -105,11 +116,19 @@ export const evaluate = storeVerb(
     if (options.where !== undefined) refuse('--where picks rows, and needs --offline.');
 
     // A wrong policy is refused before the scenarios, which can be slow to load.
-    for (const name of policies) await workspace.policies.control(name, rules);
+    const controls = [];
+    for (const name of policies) controls.push(await workspace.policies.control(name, rules));
+    const { deadLoops, missedCounts } = options;
+    const faults = deadLoops + missedCounts > 0 ? { deadLoops, missedCounts } : undefined;
+    if (faults && !controls.some((control) => typeof control !== 'string' && control.readsLoops))
+      refuse(
+        '--dead-loops and --missed-counts only affect a model with --view detectors. Give one, or leave them out.',
+      );
+    const conditions = { rules, resample, teleport, faults, people: peopleIn(options) };
     const worlds = await loadScenarios(scenarios, { ...options, rules }, workspace.report);
     const gui = options.gui ? await findGui(at(worlds, 0).toolchain.sumo) : undefined;
     const trials = worlds.flatMap((world) =>
-      policies.flatMap((policy) => seeds.map((seed) => ({ world, policy, rules, seed, resample }))),
+      policies.flatMap((policy) => seeds.map((seed) => ({ world, policy, seed, ...conditions }))),
     );
     const runs = await runTrials(workspace, trials, { workers, gui });
     return options.summary ? summariesOf(runs) : runs;

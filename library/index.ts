@@ -11,6 +11,7 @@ export { grow, type GrowOptions, type GrowResult } from './grow.ts';
 export { evaluate, type EvaluatedRun, type EvaluateOptions } from './evaluate.ts';
 export type { Summary as EvaluationSummary } from './evaluate.ts';
 export type { OfflineEvaluation } from './evaluation/offline.ts';
+export { type BenchmarkOptions, benchmarkResco, type BenchmarkResult } from './benchmark.ts';
 export { verify, type VerifyOptions, type VerifyResult } from './verify.ts';
 
 export { compactDataset } from './datasets/compact.ts';

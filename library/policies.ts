@@ -181,7 +181,7 @@ export class Policies {
       return serverPolicy(name, rules, { ...this.caller, defaultTag });
     }
     return refuse(
-      `There is no policy ${name}. Give ${POLICY_HELP}; a simulated evaluation also takes ${SUMO_CONTROLS.join(' and ')}.`,
+      `There is no policy ${name}. Give ${POLICY_HELP}; a simulated evaluation also takes ${SUMO_CONTROLS.join(', ')}.`,
     );
   }
 

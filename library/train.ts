@@ -29,6 +29,9 @@ import {
 } from './options/kinds.ts';
 import { defaultsHelp, languageOptions, loraOptions, readTemplate } from './options/language.ts';
 import {
+  DEFAULT_REWARD_HELP,
+  peopleIn,
+  peopleOptions,
   REWARD,
   REWARD_HELP,
   rewardSqlOption,
@@ -58,8 +61,9 @@ export const trainOptions = {
   view: choice(...VIEW_CHOICES)
     .optional()
     .describe(`${VIEW_HELP} (default: full; brief with LoRA)`),
-  reward: REWARD.default('delay').describe(REWARD_HELP),
+  reward: REWARD.optional().describe(`${REWARD_HELP} (${DEFAULT_REWARD_HELP})`),
   rewardSql: rewardSqlOption,
+  ...peopleOptions,
   rewardScale: positive(1000)
     .optional()
     .describe('reward for a unit of gain (default: 0.1 for queue-delta, else by the rows)'),
@@ -115,6 +119,7 @@ export const train = storeVerb(
       ...options,
       model,
       template,
+      people: peopleIn(options),
       teacher: options.teacher === 'none' ? 'none' : await teacherNamed(options.teacher, rules),
       gradient: options.gradient ?? (samplingOption(options) ? 'sampled' : undefined),
     });

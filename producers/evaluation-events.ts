@@ -1,8 +1,11 @@
+import { isEqual } from 'es-toolkit';
 import { EVENT_VERSION } from '../schemas/envelope.ts';
 import type { Conditions, Evaluation, EvaluationEvent } from '../schemas/evaluations.ts';
 import type { RulesName } from '../schemas/signals.ts';
 import type { Team } from '../schemas/teams.ts';
 import { contentId } from '../src/base/hash.ts';
+import { DEFAULT_PEOPLE } from '../src/signals/control/people.ts';
+import type { RunConditions } from '../src/signals/episode/evaluation.ts';
 import type { SumoControl } from '../src/signals/episode/sumo-control.ts';
 import type { World } from '../src/signals/episode/world.ts';
 import type { Policy } from '../src/signals/control/policy.ts';
@@ -10,7 +13,7 @@ import { scaleOf } from '../src/sumo/scenario/scenario.ts';
 import { GENERATOR_VERSION, plansHashOf } from './signal-jobs.ts';
 
 /** One run in closed loop. `policy` is a name. */
-export interface Trial {
+export interface Trial extends RunConditions {
   readonly world: World;
   readonly policy: string;
   readonly rules: RulesName;
@@ -21,7 +24,7 @@ export interface Trial {
 }
 
 function conditionsOf(
-  { world, rules, seed, resample, team }: Trial,
+  { world, rules, seed, resample, team, teleport, faults, people }: Trial,
   control: Policy | SumoControl,
 ): Conditions {
   const isSumo = typeof control === 'string';
@@ -36,6 +39,10 @@ function conditionsOf(
     seed,
     resampled: resample,
     ...(team && { team_hash: contentId(team) }),
+    ...(teleport !== undefined && { teleport }),
+    ...(world.maxRed !== undefined && { max_red: world.maxRed }),
+    ...(faults && { dead_loops: faults.deadLoops, missed_counts: faults.missedCounts }),
+    ...(people && !isEqual(people, DEFAULT_PEOPLE) && { people }),
   };
 }
 

@@ -16,8 +16,9 @@ export const GROWTH_HORIZONS: Readonly<Record<RulesName, readonly number[]>> = {
 const STILL_TO_WAIT = 20;
 
 /** A mix over several horizons is less noisy than any one, and the queue keeps a road from being put off. */
-export function growthReward(horizons: readonly number[]): string {
-  return horizons.map((seconds) => `delay@${seconds},queue@${seconds}=${STILL_TO_WAIT}`).join(',');
+export function growthReward(horizons: readonly number[], carOccupancy: number): string {
+  const queued = Number((STILL_TO_WAIT * carOccupancy).toFixed(3));
+  return horizons.map((seconds) => `person_delay@${seconds},queue@${seconds}=${queued}`).join(',');
 }
 
 /** Under cycle rules, about how many seconds a signal takes from one decision to the next, clearances included. */

@@ -15,10 +15,10 @@ import { VIEWS } from '../src/signals/control/prompt.ts';
 import type { World } from '../src/signals/episode/world.ts';
 
 /** Rises with each change that gives the same settings other rows. */
-export const GENERATOR_VERSION = 3;
+export const GENERATOR_VERSION = 4;
 
 /** The generators whose episodes can be run again, row for row. */
-export const REPLAYABLE_GENERATORS: readonly number[] = [2, GENERATOR_VERSION];
+export const REPLAYABLE_GENERATORS: readonly number[] = [2, 3, GENERATOR_VERSION];
 
 /** Seeds 101–999 are for tests and 1000–1099 for validation. Episodes draw from above them. */
 const FIRST_TRAINING_SEED = 1100;

@@ -27,7 +27,7 @@ import {
 import { failedResult, resultOf } from '../src/signals/episode/result.ts';
 import { hasSnapshot, snapshotOf } from '../src/signals/episode/snapshot.ts';
 import type { World } from '../src/signals/episode/world.ts';
-import { episodeId, plansHashOf, plansOf } from './signal-jobs.ts';
+import { episodeId, GENERATOR_VERSION, plansHashOf, plansOf } from './signal-jobs.ts';
 
 export interface Difference {
   /** Such as `outcomes[3].delay`, counting from 1 as SQL does. */
@@ -54,6 +54,10 @@ export interface Verdict {
 
 /** What a null stands for, as in rows that were stored before a column was added. */
 const DEFAULTS = { ...DEFAULT_SETTINGS, sample_rate: 1, futures: [], outcomes: [] };
+
+/** What the rows of generators before 4 may lack. */
+const ADDED_IN_GENERATOR_4 =
+  /(^loops|\.(pedestrians|pedestrians_waited|class|riders|bus_delay|rider_delay|pedestrian_delay))$/;
 
 /** The differences in whatever `replayed` has. A list must also have the same length. */
 function differencesOf(stored: unknown, replayed: unknown, value = ''): Difference[] {
@@ -106,9 +110,9 @@ async function episodeDifferences(
   recording: Recording,
 ): Promise<Difference[]> {
   const { world, settings } = recording;
-  // Generator 2 read some programs differently, so only its episode can say if its plans were the user's.
+  // Earlier generators made other plans of a program, so only the episode can say if they were the user's.
   const plans_hash =
-    settings.generator_version === 2
+    settings.generator_version < GENERATOR_VERSION
       ? settings.plans_hash && contentId(plansOf(world))
       : plansHashOf(world);
   const id = episodeId({ ...settings, scenario_hash: world.hash, plans_hash });
@@ -164,13 +168,15 @@ async function compare(stored: Row, check: RowCheck): Promise<Verdict> {
     metadata: null,
     ...resultColumns(stored, replayed.outcomes, settings),
   };
+  const isKnown = ({ value, stored: own }: Difference): boolean =>
+    own !== null || settings.generator_version >= 4 || !ADDED_IN_GENERATOR_4.test(value);
   const differences = [
-    ...differencesOf(stored, expected),
+    ...differencesOf(stored, expected).filter(isKnown),
     ...(check.withEpisode ? await episodeDifferences(episode, recording) : []),
   ];
   if (exact || labelIndex === undefined || hasFailed(stored)) return { differences };
   const own = replicates > 1 ? (stored.futures as unknown[])[0] : stored.outcomes;
-  const isApproximationExact = differencesOf(own, at(replayed.outcomes, 0)).length === 0;
+  const isApproximationExact = !differencesOf(own, at(replayed.outcomes, 0)).some(isKnown);
   return { differences, isApproximationExact };
 }
 

@@ -20,6 +20,44 @@ const approachWaits = z.object({
 });
 export type ApproachWaits = z.infer<typeof approachWaits>;
 
+/** From the most to the least likely to be the root of a lock. */
+export const LOCK_CAUSES = ['junction', 'ring', 'lane-swap', 'no-gap', 'full-exit'] as const;
+
+/** A place where vehicles did not move for five minutes or more. */
+const lock = z.object({
+  /** The nearest controlled signal, and the metres from it to the vehicle at the lock's head. */
+  signal: z.string(),
+  distance: z.number(),
+  lane: z.string(),
+  /** When that vehicle stopped, and for how many seconds the lock was seen to last. */
+  time: z.number(),
+  seconds: z.number(),
+  cause: z.enum(LOCK_CAUSES),
+  /** The most that were locked at once. */
+  vehicles: z.int(),
+});
+export type Lock = z.infer<typeof lock>;
+
+/** A fault of one link's lights: when it first came, the seconds that it had then, and how often it came. */
+const unsafe = z.object({
+  signal: z.string(),
+  link: z.int(),
+  kind: z.enum(['no-yellow', 'short-yellow', 'short-crossing', 'long-red']),
+  time: z.number(),
+  seconds: z.number(),
+  count: z.int(),
+});
+export type Unsafe = z.infer<typeof unsafe>;
+
+/** People in a car and in a bus, and how much a second of a bus's riders or of a pedestrian counts. */
+const peopleWeights = z.object({
+  carOccupancy: z.number(),
+  busOccupancy: z.number(),
+  riderWeight: z.number(),
+  pedestrianWeight: z.number(),
+});
+export type PeopleWeights = z.infer<typeof peopleWeights>;
+
 /** The measures of the multi-agent papers. */
 const benchmark = z.object({
   /** By objective, the sum of all agents' rewards at a decision. */
@@ -63,6 +101,13 @@ export const evaluation = z.object({
   answers: z.object({ strict: z.int(), partial: z.int(), invalid: z.int() }),
   /** Only the `marl` commands measure these. */
   benchmark: benchmark.nullish(),
+  /** Seconds a person, in vehicles and on foot. */
+  personDelay: z.number(),
+  /** The most seconds for which a link stayed red while somebody waited for it. */
+  longestRed: z.number(),
+  unsafe: z.array(unsafe),
+  locks: z.array(lock),
+  teleports: z.int(),
 });
 export type Evaluation = z.infer<typeof evaluation>;
 
@@ -80,14 +125,30 @@ const conditions = z.object({
   resampled: z.boolean(),
   /** Of the agents that `benchmark` was measured for. */
   team_hash: z.string().nullish(),
+  /** These are absent where they are as usual. */
+  teleport: z.number().nullish(),
+  max_red: z.number().nullish(),
+  dead_loops: z.number().nullish(),
+  missed_counts: z.number().nullish(),
+  people: peopleWeights.nullish(),
 });
 export type Conditions = z.infer<typeof conditions>;
 
 /** With the names that they had in the first command that ran it. */
 const run = conditions.extend({ scenario: z.string(), scale: z.number(), policy: z.string() });
 
-/** `key` is the evaluation's id. */
-export const evaluationEvent = envelope.extend({ type: z.literal('evaluation'), run, evaluation });
+/** `key` is the evaluation's id. Generators before 4 lack some measures. */
+export const evaluationEvent = envelope.extend({
+  type: z.literal('evaluation'),
+  run,
+  evaluation: evaluation.partial({
+    personDelay: true,
+    longestRed: true,
+    unsafe: true,
+    locks: true,
+    teleports: true,
+  }),
+});
 export type EvaluationEvent = z.infer<typeof evaluationEvent>;
 
 export function columnName(measure: string): string {

@@ -36,11 +36,44 @@ export type Green = z.infer<typeof green>;
 export const pace = z.object({ interval: z.number(), yellow: z.number() });
 export type Pace = z.infer<typeof pace>;
 
+/** Under `free` rules a yellow comes before each of these up to the one named: red, a stop sign, yielding. */
+const yellowRule = z.enum(['red', 'stop', 'yield']);
+export type YellowRule = z.infer<typeof yellowRule>;
+
+/** Under `free` rules: the seconds of green that a crossing needs, and then those to empty. */
+const crossingTime = z.object({ link: z.int(), walk: z.number(), clearance: z.number() });
+export type CrossingTime = z.infer<typeof crossingTime>;
+
+const guards = z.object({
+  /** The most seconds for which a link stays red while somebody waits for it. */
+  max_red: z.number(),
+  crossings: z.array(crossingTime),
+  /** Turns that yield in some greens and are protected in others, and whose queue would block the signal before. */
+  cramped: z.array(z.int()),
+});
+export type Guards = z.infer<typeof guards>;
+
+/** An induction loop, `distance` metres before the stop line of the lane that `link` starts from. */
+const loop = z.object({
+  lane: z.string(),
+  position: z.number(),
+  distance: z.number(),
+  link: z.int(),
+});
+export type Loop = z.infer<typeof loop>;
+
+/** Episodes of generators before 4 have only the first three parts. */
 export const signalPlan = z.object({
   id: z.string(),
   greens: z.array(green),
   /** Absent where it is the usual one. */
   pace: pace.nullish(),
+  yellow_before: yellowRule.nullish(),
+  /** Absent under the protocols of published benchmarks, which have none. */
+  guards: guards.nullish(),
+  /** By link, the metres of road for its queue, up to 200. */
+  storage: z.array(z.int()).nullish(),
+  loops: z.array(loop).nullish(),
 });
 export type SignalPlan = z.infer<typeof signalPlan>;
 
@@ -68,6 +101,9 @@ const linkObservation = z.object({
   /** Vehicles that have passed the stop line and are still within the junction. */
   inside: z.array(z.int()),
   inside_halted: z.array(z.int()),
+  /** People who stand at the link's crossing, and the seconds for which anyone has. */
+  pedestrians: z.array(z.int()),
+  pedestrians_waited: z.array(z.number()),
 });
 export type LinkObservation = z.infer<typeof linkObservation>;
 
@@ -83,12 +119,26 @@ const vehicleObservation = motion.extend({
   lane: z.array(z.int()),
   /** Seconds halted near this signal so far. */
   waited: z.array(z.number()),
+  /** SUMO's `vClass`. */
+  class: z.array(z.string()),
+  /** The people whom SUMO simulates in it. Null where the scenario has no riders. */
+  riders: z.array(z.int()).nullable(),
 });
 export type VehicleObservation = z.infer<typeof vehicleObservation>;
 
 /** Those within 200 m that have another signal to pass first, which has `held` them if it is red. */
 const upstreamObservation = motion.extend({ held: z.array(z.boolean()) });
 export type UpstreamObservation = z.infer<typeof upstreamObservation>;
+
+/** Each list has one entry for each of the plan's loops. Times are in seconds. */
+const loopObservation = z.object({
+  /** For how long it has been covered, and for how long it has had no gap of 4 s. */
+  presence: z.array(z.number()),
+  busy: z.array(z.number()),
+  /** How long ago it counted each vehicle of the last 90 s. */
+  counted: z.array(z.array(z.number())),
+});
+export type LoopObservation = z.infer<typeof loopObservation>;
 
 /** What an action has led to after `horizon` seconds. All but `queue` add up from the decision. */
 const outcome = z.object({
@@ -105,6 +155,12 @@ const outcome = z.object({
   /** Vehicles that passed this signal. */
   throughput: z.int(),
   teleports: z.int(),
+  /** The part of `delay` that buses lost on the road. Generators before 4 lack these three. */
+  bus_delay: z.number().nullish(),
+  /** Person-seconds lost by simulated riders. Null where the scenario has none. */
+  rider_delay: z.number().nullish(),
+  /** Person-seconds spent standing at the crossings of controlled signals. */
+  pedestrian_delay: z.number().nullish(),
 });
 export type Outcome = z.infer<typeof outcome>;
 
@@ -191,9 +247,11 @@ const decision = z.object({
   prompt: z.string(),
   action,
   queue_current: z.int(),
-  links: linkObservation,
-  vehicles: vehicleObservation,
+  /** Generators before 4 lack the people and the loops. */
+  links: linkObservation.partial({ pedestrians: true, pedestrians_waited: true }),
+  vehicles: vehicleObservation.partial({ class: true, riders: true }),
   upstream: upstreamObservation,
+  loops: loopObservation.nullish(),
   /** The chance that this decision had of being labelled, whether or not it was. */
   sample_rate: z.number().default(1),
   /** The hash of a blob that holds SUMO's gzipped state, or an imported row's own text. */

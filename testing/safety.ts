@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { range } from 'es-toolkit';
 import { expect } from 'vitest';
 import { following, Run } from '../src/signals/episode/run.ts';
-import type { World } from '../src/signals/episode/world.ts';
+import type { ControlledSignal, World } from '../src/signals/episode/world.ts';
 import type { Policy } from '../src/signals/control/policy.ts';
 import { readContents } from '../src/sumo/scenario/contents.ts';
 import { withSimulation } from '../src/sumo/simulator/simulation.ts';
@@ -30,12 +31,18 @@ function overheard(simulation: Simulation, commands: Command[]): Simulation {
   };
 }
 
+/** The guards may hold a clearance in lights that the program lacks. `evaluate` audits those runs. */
+const unguarded = (signal: ControlledSignal) => ({
+  ...signal,
+  plan: { ...signal.plan, guards: undefined },
+});
+
 /** Runs a policy in closed loop. Returns SUMO's own record of every signal's lights, by id. */
 export async function recordLights(world: World, policy: Policy, seconds: number, seed = 1) {
   const lightsFile = join(temporaryFolder(), 'lights.xml');
   const commands: Command[] = [];
-  const { signals, stepMs } = await withSimulation(world, { seed, lightsFile }, async (sumo) => {
-    const run = Run.start(overheard(sumo, commands), world.signals, seed);
+  const { signals, stepMs, firstReading } = await withSimulation(world, { seed, lightsFile }, async (sumo) => {
+    const run = Run.start(overheard(sumo, commands), world.signals.map(unguarded), seed);
     await run.play(sumo.firstReading.timeMs + seconds * 1000, following(policy));
     await sumo.finish();
     return sumo;
@@ -43,13 +50,14 @@ export async function recordLights(world: World, policy: Policy, seconds: number
   const states = parseXml(readFileSync(lightsFile)).children.map(({ attributes }) => attributes);
   const recordOf = (id: string, index: number) => {
     const own = commands.filter(({ lights }) => lights.has(index));
-    return states
-      .filter((state) => state.id === id)
-      .map(({ time, programID, state }): LightStep => {
-        const timeMs = Math.round(Number(time) * 1000);
-        const told = own.findLast((command) => command.timeMs <= timeMs)?.lights.get(index);
-        return { timeMs, program: programID!, state: state!, told };
-      });
+    const changes = states.filter((state) => state.id === id);
+    const { timeMs: beginMs } = firstReading;
+    return range(Math.ceil((seconds * 1000) / stepMs)).map((step): LightStep => {
+      const timeMs = beginMs + step * stepMs;
+      const shown = changes.findLast(({ time }) => Math.round(Number(time) * 1000) <= timeMs)!;
+      const told = own.findLast((command) => command.timeMs <= timeMs)?.lights.get(index);
+      return { timeMs, program: shown.programID!, state: shown.state!, told };
+    });
   };
   const records = new Map(signals.map(({ id }, index) => [id, recordOf(id, index)]));
   return { signals, stepMs, records };
@@ -70,9 +78,6 @@ export async function expectSafe(world: World, policy: Policy, seconds: number, 
     const record = records.get(plan.id)!;
     const { links } = contents.layoutOf(plan.id);
     const rules = { phases, links, stepMs, greens: plan.greens, hasUserLimits: world.isCustomised };
-    expect(record.length, `steps recorded at ${plan.id}`).toBe(
-      Math.ceil((seconds * 1000) / stepMs),
-    );
     expect(auditLights(record, rules), `${policy.id} at ${plan.id}`).toEqual([]);
   }
   return records;

@@ -16,6 +16,8 @@ export const car = (link: number, distance: number, halted: boolean, lane = `lan
   lane,
   speed: halted ? 0 : 13.9,
   waitedMs: halted ? 4000 : 0,
+  class: 'passenger',
+  riders: 0,
 });
 
 export const trafficOf = (vehicles: Traffic['vehicles'], more: Partial<Traffic> = {}): Traffic => ({
@@ -24,6 +26,10 @@ export const trafficOf = (vehicles: Traffic['vehicles'], more: Partial<Traffic> 
   exitOccupancy: [],
   inside: [],
   insideHalted: [],
+  pedestrians: [],
+  calledMs: [],
+  loops: [],
+  hasRiders: false,
   entryLanes: [0, 1, 2, 3, 4, 5].map((link) => `lane ${link}`),
   ...more,
 });

@@ -1,5 +1,6 @@
 import { GROWTH_HORIZONS, growthReward } from '../../producers/growth-plan.ts';
 import { at } from '../../src/base/collections.ts';
+import { DEFAULT_PEOPLE } from '../../src/signals/control/people.ts';
 import type { Summary } from '../../src/signals/episode/comparison.ts';
 import {
   JUNCTIONS,
@@ -14,8 +15,8 @@ const MAX_LANGUAGE_RATIO = 1.05;
 
 /** What `grow` rewards by default. */
 const MIX = {
-  cycle: `--reward ${growthReward(GROWTH_HORIZONS.cycle)}`,
-  free: `--reward ${growthReward(GROWTH_HORIZONS.free)}`,
+  cycle: `--reward ${growthReward(GROWTH_HORIZONS.cycle, DEFAULT_PEOPLE.carOccupancy)}`,
+  free: `--reward ${growthReward(GROWTH_HORIZONS.free, DEFAULT_PEOPLE.carOccupancy)}`,
 };
 const LANGUAGE = `${MIX.cycle} --view timed`;
 

@@ -3,6 +3,7 @@ import type { Summary } from '../../library/evaluate.ts';
 import { at } from '../../src/base/collections.ts';
 import type { Estimate } from '../../src/base/statistics.ts';
 import { percent } from '../../src/base/format.ts';
+import { incidentTables } from './incidents.ts';
 import { formatTable } from './table.ts';
 
 /** A cell for a policy, or nothing where it has no such measure. */
@@ -28,14 +29,25 @@ function tableOf(
   );
 }
 
+function worst({ approaches }: Summary, by: 'p95' | 'longest'): Summary['approaches'][number] | undefined {
+  return approaches.toSorted((a, b) => b[by] - a[by])[0];
+}
+
 function meansTable(summaries: readonly Summary[]): string {
   const answered = ({ answers: { strict, partial, invalid } }: Summary): number =>
     strict + partial + invalid;
+  const hasPeople = summaries.some((own) => (own.busDelay ?? own.pedestrianDelay) !== null);
+  const hasTeleports = summaries.some(({ teleports }) => teleports > 0);
   return tableOf(summaries, [
     ['delay', ({ delay }) => tenths(delay.mean)],
     ['±', ({ delay }) => tenths(delay.margin)],
     ['vs first', ({ difference }) => (difference ? signed(difference) : undefined)],
     ['±', ({ difference }) => tenths(difference?.margin)],
+    ['person', (own) => (hasPeople ? tenths(own.personDelay) : undefined)],
+    ['bus', ({ busDelay }) => tenths(busDelay)],
+    ['on foot', ({ pedestrianDelay }) => tenths(pedestrianDelay)],
+    ['longest wait', (own) => worst(own, 'longest')?.longest.toFixed(0)],
+    ['teleports', (own) => (hasTeleports ? tenths(own.teleports) : undefined)],
     ['travel', ({ travelTime }) => tenths(travelTime)],
     ['waiting', ({ waitingTime }) => tenths(waitingTime)],
     ['queue', ({ queue }) => tenths(queue)],
@@ -49,19 +61,15 @@ function meansTable(summaries: readonly Summary[]): string {
 }
 
 function tailsTable(summaries: readonly Summary[]): string {
-  const worst = (
-    { approaches }: Summary,
-    by: 'p95' | 'longest',
-  ): Summary['approaches'][number] | undefined => approaches.toSorted((a, b) => b[by] - a[by])[0];
   const columns: Columns = {
     'worst delay': (own) => tenths(own.worst.delay),
     'on seed': (own) => own.worst.seed,
     unfinished: ({ unfinished }) => unfinished.toFixed(0),
-    bus: ({ busDelay }) => tenths(busDelay),
-    'on foot': ({ pedestrianDelay }) => tenths(pedestrianDelay),
     'wait p95': (own) => worst(own, 'p95')?.p95.toFixed(0),
-    longest: (own) => worst(own, 'longest')?.longest.toFixed(0),
-    'on approach': (own) => worst(own, 'longest')?.approach,
+    'longest wait on': (own) => worst(own, 'longest')?.approach,
+    'longest red': ({ longestRed }) => longestRed.toFixed(0),
+    locks: ({ locks }) => locks.length,
+    unsafe: ({ unsafe }) => unsafe.length,
   };
   return tableOf(summaries, Object.entries(columns));
 }
@@ -92,10 +100,11 @@ export function evaluationTable(summaries: readonly Summary[], byApproach = fals
     `${scenario}, mean of seeds ${at(own, 0).seeds.join(', ')}`,
     meansTable(own),
     tailsTable(own),
+    ...incidentTables(own),
     ...(byApproach ? [approachesTable(own)] : []),
   ]);
   const notes = [
-    'Times are seconds a vehicle; queue is halted vehicles at a signal; ± is a 95% interval over seeds.',
+    'Times are seconds a vehicle or person; queue is halted vehicles at a signal; ± is a 95% interval over seeds.',
     'A wait is one vehicle\'s time halted at one signal, and "wait p95" is that of the worst approach.',
   ];
   if (summaries.some(({ answers }) => answers.invalid > 0)) {

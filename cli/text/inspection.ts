@@ -11,7 +11,8 @@ const seconds = (time: number): string => `${Number(time.toFixed(3))} s`;
 const between = ({ begin, end }: Pick<Inspection, 'begin' | 'end'>): string =>
   `from ${seconds(begin)} to ${seconds(end)}`;
 
-function signalText({ id, program, type, links, skipped, greens }: SignalInspection): string {
+function signalText(signal: SignalInspection): string {
+  const { id, program, type, links, skipped, greens, maxRed, loops } = signal;
   const lengths = links.flatMap(({ crossing }) => crossing ?? []);
   const crossings = ` (${lengths.length} for pedestrians, up to ${Math.max(...lengths)} m)`;
   const title = `${id}: program ${program} (${type}), ${counted(links.length, 'link')}${lengths.length > 0 ? crossings : ''}`;
@@ -28,7 +29,8 @@ function signalText({ id, program, type, links, skipped, greens }: SignalInspect
     ...green.clearance.map(({ state, duration }) => ['', 'clearance', state, seconds(duration)]),
   ]);
   const table = formatTable(['phase', 'part', 'lights', 'duration', 'min', 'max'], rows);
-  return `${title}\n${table.replace(/^/gm, '  ')}`;
+  const guards = `Nobody waits at red for more than ${seconds(maxRed ?? 0)}. It has ${counted(loops.length, 'induction loop')}.`;
+  return `${title}\n${`${table}\n${guards}`.replace(/^/gm, '  ')}`;
 }
 
 export function inspectionText(inspection: Inspection): string {

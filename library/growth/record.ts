@@ -13,7 +13,7 @@ const policyScore = z.object({
   /** What to give `--policy`, and the id that it had. A round's model is named from the run's folder. */
   policy: z.string(),
   id: z.string(),
-  /** In seconds: the mean over the seeds, and over several scenarios the geometric mean of those. */
+  /** In seconds a person: the mean over the seeds, and over several scenarios the geometric mean of those. */
   delay: z.number(),
   scenarios: z.array(z.object({ scenario: z.string(), delay: z.number(), worst: z.number() })),
   /** The delay on each seed, where a scenario is a city. */

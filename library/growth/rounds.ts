@@ -12,6 +12,7 @@ import { putTag, readTags } from '../../src/store/tags.ts';
 import { runTrials } from '../evaluation/trials.ts';
 import { addEpisodes } from '../generation/episodes.ts';
 import { languageOptions } from '../options/language.ts';
+import { peopleIn } from '../options/shared.ts';
 import type { NamedPolicy } from '../policies.ts';
 import { trainController } from '../training/signal-model.ts';
 import { bestOf, type Growth, overallDelay, type PolicyScore, type Round } from './record.ts';
@@ -22,9 +23,11 @@ export async function validatePolicy(context: GrowthContext, policy: string): Pr
   const { workspace, worlds, settings } = context;
   const { rules, validationSeeds: seeds, workers } = settings;
   const trials = worlds.flatMap((world) =>
-    seeds.map((seed) => ({ world, policy, rules, seed, resample: false })),
+    seeds.map((seed) => ({ world, policy, rules, seed, resample: false, people: peopleIn(settings) })),
   );
-  const runs = await runTrials(workspace, trials, { workers });
+  const measured = await runTrials(workspace, trials, { workers });
+  // With cars alone, that is their own delay.
+  const runs = measured.map((run) => ({ ...run, delay: run.personDelay }));
   const scenarios = summariesOf(runs).map(({ scenario, delay, worst }) => ({
     scenario,
     delay: delay.mean,
@@ -120,6 +123,7 @@ export async function nextRound(context: GrowthContext, { start, rounds }: Growt
   await trainController(workspace, [version], {
     ...z.object(languageOptions).omit({ teacher: true }).parse({}),
     ...pick(settings, ['model', 'rules', 'seed', 'view', 'steps', 'reward', 'rewardSql']),
+    people: peopleIn(settings),
     out,
     overwrite: true,
     weight: recencyWeight(

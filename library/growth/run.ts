@@ -8,6 +8,7 @@ import { contentId } from '../../src/base/hash.ts';
 import { claimFolder } from '../../src/base/run-folder.ts';
 import { bytesOf, filesInFolder, SCORER_FILES } from '../../src/learning/nn/files/model-files.ts';
 import { readCard, readFinishedCard, writeModel } from '../../src/learning/train/model-folder.ts';
+import { peopleIn } from '../options/shared.ts';
 import {
   bestOf,
   bestRound,
@@ -51,7 +52,7 @@ async function settingsIdOf(context: GrowthContext): Promise<string> {
     GENERATOR_VERSION,
     start.id,
     scenarios,
-    { ...determining, seeds: settings.validationSeeds },
+    { ...determining, ...peopleIn(settings), seeds: settings.validationSeeds },
   ]);
 }
 

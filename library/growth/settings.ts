@@ -28,10 +28,10 @@ export interface GrowthContext {
   readonly settings: GrowthSettings;
 }
 
-function rewardOf({ reward, rewardSql }: GrowValues, horizons: readonly number[]): string {
+function rewardOf({ reward, rewardSql, carOccupancy }: GrowValues, horizons: readonly number[]): string {
   if (reward !== undefined && rewardSql !== undefined)
     refuse('--reward and --reward-sql both set the reward. Leave one out.');
-  const chosen = reward ?? growthReward(horizons);
+  const chosen = reward ?? growthReward(horizons, carOccupancy);
   const expression =
     rewardSql ??
     (isRewardName(chosen) ? '' : mixSql(chosen)) ??
@@ -44,13 +44,14 @@ function rewardOf({ reward, rewardSql }: GrowValues, horizons: readonly number[]
   return chosen;
 }
 
-/** An mlp that the run starts from is also what each round trains on from, if it sees the same. */
+/** An mlp that the run starts from is also what each round trains on from, if it sees the same or all. */
 async function modelOf({ from, rules, view }: GrowValues): Promise<'mlp' | SignalModel> {
   const folder = modelFolderOf(from, rules);
   if (folder === undefined) return 'mlp';
   const model = await readSignalModel(folder);
   const { features, view: seen } = model.task;
-  return features !== undefined && seen === viewFor(rules, view).name ? model : 'mlp';
+  const fits = [viewFor(rules, view).name, viewFor(rules, 'full').name].includes(seen);
+  return features !== undefined && fits ? model : 'mlp';
 }
 
 /** The worlds that are labelled by districts. */

@@ -1,10 +1,14 @@
 /** Options that several verbs take. */
 import { availableParallelism } from 'node:os';
+import { pick } from 'es-toolkit';
 import * as z from 'zod';
+import type { PeopleWeights } from '../../schemas/evaluations.ts';
 import { MAX_HORIZON, RULE_NAMES } from '../../schemas/signals.ts';
 import { DEVICE_CHOICES } from '../../src/learning/settings.ts';
 import { DEFAULT_PACE } from '../../src/signals/control/free-rules.ts';
 import { type GreenLimit, parseGreenLimit } from '../../src/signals/control/green-limits.ts';
+import { DEFAULT_PEOPLE } from '../../src/signals/control/people.ts';
+import { DEFAULT_MAX_RED } from '../../src/signals/control/red-limit.ts';
 import { MIXED_MEASURES, mixSql } from '../../src/signals/control/reward-sql.ts';
 import { isRewardName } from '../../src/signals/control/rewards.ts';
 import { BACKENDS } from '../../src/sumo/simulator/toolchain.ts';
@@ -64,7 +68,35 @@ export const scenarioOptions = {
     .describe(
       "seconds of green, as [SIGNAL[:PHASE]=][MIN]..[MAX]: 10..60, 'J*=15..', centre:2=..30",
     ),
+  maxRed: number(10, 86_400, '<seconds>')
+    .optional()
+    .describe(
+      `the longest red for anybody who waits (default: ${DEFAULT_MAX_RED}, or the program's cycle if that is longer)`,
+    ),
+  loops: text('<file|own>')
+    .optional()
+    .describe("induction loops in place of the usual ones: an additional file's, or the scenario's own"),
 };
+
+/** How people are counted, in `personDelay` and in rewards. */
+export const peopleOptions = {
+  carOccupancy: positive(100)
+    .default(DEFAULT_PEOPLE.carOccupancy)
+    .describe('people in a vehicle that is no bus'),
+  busOccupancy: positive(1000)
+    .default(DEFAULT_PEOPLE.busOccupancy)
+    .describe('people in a bus, where the scenario simulates no riders'),
+  riderWeight: number(0, 1000)
+    .default(DEFAULT_PEOPLE.riderWeight)
+    .describe("how much a rider's second counts"),
+  pedestrianWeight: number(0, 1000)
+    .default(DEFAULT_PEOPLE.pedestrianWeight)
+    .describe("how much a pedestrian's second counts"),
+};
+
+export function peopleIn(options: PeopleWeights): PeopleWeights {
+  return pick(options, ['carOccupancy', 'busOccupancy', 'riderWeight', 'pedestrianWeight']);
+}
 
 /** For verbs that take `rules`. */
 export const paceOptions = {
@@ -74,6 +106,9 @@ export const paceOptions = {
   yellow: number(0.1, 60, '<seconds>')
     .optional()
     .describe(`under free rules, the yellow of a change (default: ${DEFAULT_PACE.yellow})`),
+  protocol: choice('resco')
+    .optional()
+    .describe("under free rules, drop the guards and let vehicles enter as in RESCO's runs"),
 };
 
 const snapshots = z
@@ -112,6 +147,7 @@ export const REWARD = kind(
 );
 export const REWARD_HELP =
   'the traffic reward: delay, queue-delta, or a mix such as delay=1,queue@30=5';
+export const DEFAULT_REWARD_HELP = 'default: delay, or person_delay where rows have buses or pedestrians';
 export const VIEW_HELP = 'what the model sees of the traffic';
 
 export const rewardSqlOption = text('<sql>')
@@ -128,6 +164,10 @@ export const trainingDeviceOption = deviceOption.describe(
 export const tensorboardOption = text('<dir>')
   .optional()
   .describe("also write the metrics there, as TensorBoard's event files");
+
+export const wheelOption = text('<file>')
+  .optional()
+  .describe('the pinned sumo-rl wheel, if you already have it');
 
 export const hostOption = text('<address>')
   .default('127.0.0.1')

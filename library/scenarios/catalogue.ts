@@ -1,6 +1,7 @@
 import { fetchScenarios as fetchIntoCache } from '../../src/sumo/making/fetch.ts';
 import { listScenarios as knownScenarios } from '../../src/sumo/making/list.ts';
-import { names, text } from '../options/kinds.ts';
+import { names } from '../options/kinds.ts';
+import { wheelOption } from '../options/shared.ts';
 import { verb } from '../verb.ts';
 
 /** The bundled scenarios, and those that are or can be fetched. */
@@ -11,7 +12,7 @@ export const fetchScenarios = verb(
   'fetchScenarios',
   {
     scenarios: names(),
-    wheel: text('<file>').optional().describe('the pinned sumo-rl wheel, if you already have it'),
+    wheel: wheelOption,
   },
   ({ scenarios, wheel }, report) => fetchIntoCache(scenarios, wheel, report.notify),
 );

@@ -1,20 +1,28 @@
+import { omit } from 'es-toolkit';
+import type { Loop } from '../../schemas/signals.ts';
 import type { ExplainedGreen } from '../../src/signals/control/plan.ts';
 import { withChoice } from '../../src/signals/episode/signal-choice.ts';
 import { type Survey, surveyAll, type SurveyedSignal } from '../../src/signals/episode/survey.ts';
 import { obstacleTo } from '../../src/signals/episode/world.ts';
 import type { Span } from '../../src/sumo/scenario/demand.ts';
+import type { SignalLink } from '../../src/sumo/scenario/layout.ts';
 import { locateAll } from '../../src/sumo/scenario/locate.ts';
 import { manifestOf, scaleOf, scenarioHash } from '../../src/sumo/scenario/scenario.ts';
 import { prepareToolchain } from '../../src/sumo/simulator/toolchain.ts';
 import { names } from '../options/kinds.ts';
 import { scenarioOptions } from '../options/shared.ts';
 import { verb } from '../verb.ts';
+import { loopSitesOf } from './load.ts';
 
 export { SKIP_REASONS } from '../../src/signals/episode/survey.ts';
 
-export interface SignalInspection extends Omit<SurveyedSignal, 'index' | 'plan' | 'skipped'> {
+export interface SignalInspection extends Pick<SurveyedSignal, 'id' | 'program' | 'type' | 'position'> {
+  readonly links: readonly SignalLink[];
   readonly skipped: NonNullable<SurveyedSignal['skipped']> | null;
-  readonly greens: readonly Omit<ExplainedGreen, 'programPhases'>[];
+  readonly greens: readonly Omit<ExplainedGreen, 'programPhases' | 'crossingMin'>[];
+  /** The most seconds of red for anybody who waits. */
+  readonly maxRed: number | null;
+  readonly loops: readonly Loop[];
 }
 
 /** What `scenario inspect --json` prints for a scenario. Times are in seconds. */
@@ -41,7 +49,7 @@ function inspectionOf(survey: Survey): Inspection {
       program,
       type,
       position,
-      links,
+      links: links.map((link) => omit(link, ['road'])),
       skipped: skipped ?? null,
       greens: (plan?.greens ?? []).map(
         ({ state, duration, min, minSource, max, maxSource, clearance }) => ({
@@ -54,6 +62,8 @@ function inspectionOf(survey: Survey): Inspection {
           clearance,
         }),
       ),
+      maxRed: plan?.guards?.max_red ?? null,
+      loops: plan?.loops ?? [],
     })),
     obstacle: obstacleTo(survey)?.message ?? null,
   };
@@ -67,6 +77,7 @@ export const inspectScenarios = verb(
     const paths = await locateAll(options.scenarios, { orNetwork: true });
     const surveys = await surveyAll(await prepareToolchain(report), paths, options);
     for (const { scenario, warnings } of surveys) report.warn(scenario.name, warnings);
-    return withChoice(surveys, options).map(inspectionOf);
+    const loopSites = await loopSitesOf(options.loops);
+    return withChoice(surveys, { ...options, loopSites }).map(inspectionOf);
   },
 );

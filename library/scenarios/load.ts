@@ -1,9 +1,14 @@
+import { readFile } from 'node:fs/promises';
+import { refuse } from '../../src/base/errors.ts';
+import { unlessMissing } from '../../src/base/files.ts';
 import {
   checkDemand,
   loadWorlds,
   type ScenarioOptions,
   type World,
 } from '../../src/signals/episode/world.ts';
+import { loopSitesIn } from '../../src/sumo/scenario/approach-roads.ts';
+import { parseScenarioFile } from '../../src/sumo/scenario/scenario-file.ts';
 import {
   APPROXIMATE_LABELS,
   type Backend,
@@ -11,7 +16,19 @@ import {
 } from '../../src/sumo/simulator/toolchain.ts';
 import type { Reporter } from '../reporter.ts';
 
-type LoadOptions = ScenarioOptions & { readonly backend?: Backend | undefined };
+interface LoadOptions extends ScenarioOptions {
+  readonly backend?: Backend | undefined;
+  readonly loops?: string | undefined;
+}
+
+/** The loops that `--loops` stands for. */
+export async function loopSitesOf(loops: string | undefined): Promise<ScenarioOptions['loopSites']> {
+  if (loops === undefined || loops === 'own') return loops;
+  const bytes = await unlessMissing(readFile(loops));
+  if (!bytes)
+    refuse(`--loops names ${loops}, and there is no such file. Give an additional file, or own.`);
+  return loopSitesIn(parseScenarioFile({ option: 'additional-files', path: loops, bytes }));
+}
 
 /** Finds SUMO, and has it check the scenarios that some paths or bundled names stand for. */
 export async function loadScenarios(
@@ -19,8 +36,14 @@ export async function loadScenarios(
   options: LoadOptions,
   report: Reporter,
 ): Promise<World[]> {
+  const isResco = options.protocol === 'resco';
+  const ownRules = [options.interval, options.yellow, options.maxRed];
+  if (isResco && (options.rules !== 'free' || ownRules.some((value) => value !== undefined)))
+    refuse('--protocol resco needs --rules free, and takes no --interval, --yellow or --max-red.');
+  const unguarded = isResco || options.unguarded;
   const toolchain = await prepareToolchain(report, options.backend);
-  const worlds = await loadWorlds(toolchain, scenarios, options);
+  const loopSites = await loopSitesOf(options.loops);
+  const worlds = await loadWorlds(toolchain, scenarios, { ...options, loopSites, unguarded });
   for (const { scenario, warnings } of worlds) report.warn(scenario.name, warnings);
   report.signal.throwIfAborted();
   return worlds;

@@ -1,6 +1,7 @@
 import { group } from 'd3-array';
 import { clamp, sum } from 'es-toolkit';
 import { at, mean } from '../base/collections.ts';
+import { hasGreen, isProtected } from '../signals/control/lights.ts';
 import type { Connection, Roads } from '../sumo/scenario/roads.ts';
 import { HALTING_SPEED } from '../sumo/simulator/simulator.ts';
 import type { Point, Scene } from './page.ts';
@@ -87,8 +88,8 @@ function approachTo(roads: Roads, lane: string, metres = 0): Point[] {
 }
 
 function lightOf({ light }: LinkState): Scene['links'][number]['light'] {
-  if (light === 'G') return 'green';
-  return light === 'g' || light === 's' ? 'yielding' : 'red';
+  if (isProtected(light, 0)) return 'green';
+  return hasGreen(light, 0) ? 'yielding' : 'red';
 }
 
 /** The picture of a decision, or nothing if the network has no such signal. */

@@ -4,13 +4,14 @@ import type { Content, Panel } from '../page.ts';
 import { marginSql, POLICY_NAME, studentSql } from '../sql-text.ts';
 import { EmptyState, plainOption, type PageRequest } from '../page-request.ts';
 
-const BASELINES = ['fixed', 'actuated', 'greedy', 'max-pressure', 'rollout', 'random'];
+const BASELINES = ['fixed', 'actuated', 'delay-based', 'greedy', 'max-pressure', 'rollout', 'random'];
 const MOST_POLICIES = 40;
 
 const IS_VALIDATION = `seed BETWEEN ${VALIDATION_SEEDS.join(' AND ')}`;
 
 /** Runs compare only if all of this is the same. */
-const SETTING = `left(md5(concat(scenario_hash, plans_hash, generator_version, sumo_version, backend, resampled, ${IS_VALIDATION})), 8)`;
+const SETTING = `left(md5(concat(scenario_hash, plans_hash, generator_version, sumo_version, backend, resampled, ${IS_VALIDATION},
+  'teleport', teleport, 'red', max_red, 'dead', dead_loops, 'missed', missed_counts, people)), 8)`;
 
 const SETTINGS_SQL = `
   WITH settings AS (
@@ -18,6 +19,9 @@ const SETTINGS_SQL = `
       bool_or(${IS_VALIDATION}) AS is_validation,
       concat_ws(', ', min(scenario), if(min(scale) <> 1, 'demand × ' || min(scale), NULL),
         if(bool_or(resampled), 'resampled', NULL), nullif(min(backend), 'fork'),
+        'teleports after ' || min(teleport) || ' s', 'reds up to ' || min(max_red) || ' s',
+        'dead loops ' || min(dead_loops), 'missed counts ' || min(missed_counts),
+        if(count(people) > 0, 'own weights of people', NULL),
         if(is_validation, 'validation seeds', NULL)) AS name
     FROM evaluations GROUP BY setting
   )
@@ -45,7 +49,9 @@ function withRuns({ value, seeds }: Setting): string {
     ), runs AS (
       SELECT if(count(DISTINCT policy_id) OVER (PARTITION BY name) > 1, name || ' #' || left(md5(policy_id), 4), name) AS policy,
         named.policy IN (${BASELINES.map(literal).join(', ')}) AS baseline,
-        seed, delay, travel_time, waiting_time, queue, throughput
+        seed, delay, travel_time, waiting_time, queue, throughput,
+        person_delay, bus_delay, pedestrian_delay, longest_red, locks, unsafe, teleports,
+        list_max(list_transform(approaches, lambda approach: approach.longest)) AS longest_wait
       FROM named
     ), ${studentSql(seeds)}`;
 }
@@ -55,7 +61,9 @@ function meansSql(setting: Setting): string {
     FROM (
       SELECT policy, bool_or(baseline) AS baseline, count(*) AS seeds, avg(delay) AS delay,
         ${marginSql('delay')} AS margin,
-        max(delay) AS worst_delay, avg(travel_time) AS travel_time, avg(waiting_time) AS waiting_time,
+        max(delay) AS worst_delay, avg(person_delay) AS person_delay, avg(bus_delay) AS bus_delay,
+        avg(pedestrian_delay) AS pedestrian_delay, max(longest_wait) AS longest_wait, max(longest_red) AS longest_red,
+        sum(len(locks))::INT AS locks, sum(len(unsafe))::INT AS unsafe, avg(teleports) AS teleports, avg(travel_time) AS travel_time, avg(waiting_time) AS waiting_time,
         avg(queue) AS queue, avg(throughput) AS arrived
       FROM runs GROUP BY policy ORDER BY baseline DESC, delay, policy LIMIT ${MOST_POLICIES}
     ) ORDER BY delay, policy`;
@@ -114,7 +122,7 @@ export async function evaluationView(request: PageRequest): Promise<Content> {
       title: 'All measures',
       isWide: true,
       ...means,
-      note: 'Times are seconds a vehicle, and the queue is halted vehicles at a signal.',
+      note: 'Times are seconds a vehicle or person, and the queue is halted vehicles at a signal. Longest times, locks and unsafe lights are of all seeds together.',
       figure: { kind: 'table' },
     },
   ];

@@ -51,6 +51,16 @@ export function createScorer(widths: number[], seed: number): Scorer {
   return { config, arrays };
 }
 
+/** The same scores, from more features. Those that are added at the end start with no weight. */
+export function widened({ config, arrays }: Scorer, features: number): Scorer {
+  const wider = { ...config, widths: config.widths.with(0, features) };
+  const { weight } = at(layersOf(config), 0);
+  const shape = [features, config.widths[1] ?? 1];
+  const values = new Float32Array(features * at(shape, 1));
+  values.set(arrays[weight]?.values ?? []);
+  return { config: wider, arrays: { ...arrays, [weight]: { shape, values } } };
+}
+
 export function encodeScorer({ config, arrays }: Scorer): ScorerFiles {
   return {
     'config.json': jsonFile(config),

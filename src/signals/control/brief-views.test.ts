@@ -56,7 +56,8 @@ test('a brief state comes back from parsing in the order of training', () => {
   fc.assert(check, { seed: 1, numRuns: 30 });
 });
 
-test.for(VIEW_CHOICES)('a rationale counts only what the view %s shows', (choice) => {
+// These cars have passed no loop.
+test.for(VIEW_CHOICES.filter((choice) => choice !== 'detectors'))('a rationale counts only what the view %s shows', (choice) => {
   const view = viewFor('cycle', choice);
   const reply = reasonedReply(view, view.stateOf(seen(CARS)), [0.3, 0.7]);
   // One of the two with green is moving, and a view of queues cannot see it.

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { CYCLE_ACTIONS } from '../../../schemas/signals.ts';
 import { cycleRules } from './cycle-rules.ts';
 import { planOf } from './plan.ts';
-import { settle } from './rules.ts';
+import { settle } from './guards.ts';
 
 const plan = planOf('s', [
   { state: 'rrr', duration: 2 },
@@ -22,7 +22,8 @@ function play(actionAt: (decision: number) => (typeof CYCLE_ACTIONS)[number], se
   const shown: [string, number][] = [];
   const decisions: number[] = [];
   for (let second = 0; second < seconds; second++) {
-    controller = settle(controller, second * 1000);
+    if (controller.dueMs <= second * 1000)
+      controller = settle(controller, undefined, { nowMs: second * 1000, stepMs: 1000 });
     if (cycleRules.hasChoice(controller, second * 1000)) {
       controller = cycleRules.apply(
         controller,
@@ -70,6 +71,7 @@ test('a phase that opens no link is a clearance, though some links stay green', 
   const { greens } = planOf(
     's',
     phases.map(([state, duration]) => ({ state, duration })),
+    [{ index: 0 }, { index: 1 }, { index: 2 }, { index: 3, crossing: 10 }],
   )!;
   expect(greens.map(({ state, clearance }) => [state, clearance.length])).toEqual([
     ['GrgG', 3],

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { CYCLE_ACTIONS } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { type Controller, inFirstGreen, type Rules, toMs, withLights } from './rules.ts';
@@ -40,4 +41,6 @@ export const cycleRules: Rules = {
     const dueMs = Math.min(nowMs + toMs(EXTENSION_SECONDS), greenEndsMs(controller));
     return { ...controller, dueMs };
   },
+  longestRound: ({ greens }) =>
+    sumBy(greens, ({ min, clearance }) => min + sumBy(clearance, ({ duration }) => duration)),
 };

@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { CYCLE_ACTIONS, MAX_GREENS } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { type Observation } from './observation.ts';
-import { hasGreen, staysGreen } from './plan.ts';
+import { hasGreen, isProtected } from './lights.ts';
+import { staysGreen } from './plan.ts';
 import { count, cycleFacts, totalCounts, type View } from './view.ts';
 
 const SYSTEM_MESSAGE = [
@@ -53,9 +54,9 @@ function stateOf({ plan, phase, elapsed, links }: Observation): z.infer<typeof c
     order: range(greens.length),
     later: range(greens.length).slice(2).map(servedAtTurn),
     next: servedAtTurn(1),
-    yielding: total((link) => turnOf[link] === 0 && current.state[link] !== 'G'),
-    staying: total((link) => current.state[link] === 'G' && staysGreen(plan, phase, link)),
-    ending: total((link) => current.state[link] === 'G' && !staysGreen(plan, phase, link)),
+    yielding: total((link) => turnOf[link] === 0 && !isProtected(current.state, link)),
+    staying: total((link) => isProtected(current.state, link) && staysGreen(plan, phase, link)),
+    ending: total((link) => isProtected(current.state, link) && !staysGreen(plan, phase, link)),
     blocked: sum(links.blocked),
     phase,
     min: Math.round(current.min),

@@ -21,11 +21,17 @@ export function exampleState(view: View): string {
       speed: 0,
       halted: true,
       waitedMs: 10_000,
+      class: 'passenger',
+      riders: 0,
     })),
     upstream: [],
     inside: [],
     insideHalted: [],
     exitOccupancy: [],
+    pedestrians: [],
+    calledMs: [],
+    loops: [],
+    hasRiders: false,
     entryLanes: range(greens.length).map(String),
   };
   const controller = RULES[view.rules].start({ id: 'example', greens }, 0);

@@ -73,7 +73,7 @@ test.for([
       String(featuresOf(narrowed(seen(cars), observability))) !==
       String(featuresOf(narrowed(seen(cars, cycleRules, more), observability))),
   );
-  expect(differs).toEqual([true, false, false]);
+  expect(differs).toEqual([true, false, false, false]);
 });
 
 test('lanes hides intended turns, and queues hides moving vehicles too, from both kinds of model', () => {

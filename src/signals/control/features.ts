@@ -1,8 +1,9 @@
 import { clamp, range, sum } from 'es-toolkit';
 import { at, indexOfMax } from '../../base/collections.ts';
+import { DEMAND_FEATURE_COUNT, demandFeatures } from './demand-features.ts';
 import { paceOf } from './free-rules.ts';
 import type { Observation } from './observation.ts';
-import { hasGreen } from './plan.ts';
+import { hasGreen, isProtected } from './lights.ts';
 import {
   rightOfWayByGreen,
   freeFlowTime,
@@ -12,7 +13,7 @@ import {
 } from './right-of-way.ts';
 
 /** A change to any feature needs a new version here, since trained weights depend on each one. */
-export const FEATURES_NAME = 'prospects@1';
+export const FEATURES_NAME = 'prospects@2';
 
 /** A vehicle is shared between the two of these that its passing time lies between. In seconds. */
 const KNOTS = [0, 3, 6, 9, 13, 19, 30];
@@ -43,7 +44,14 @@ const UPSTREAM = GROUPS * PER_GROUP;
 const DOWNSTREAM = UPSTREAM + 8;
 const INSIDE = DOWNSTREAM + 6;
 const COUNTS = INSIDE + 12;
-export const FEATURE_COUNT = COUNTS + 16;
+const DEMAND = COUNTS + 16;
+export const FEATURE_COUNT = DEMAND + DEMAND_FEATURE_COUNT;
+
+/** By version, how many it has. Each version only adds features at the end. */
+export const FEATURE_COUNTS: ReadonlyMap<string | undefined, number> = new Map([
+  ['prospects@1', DEMAND],
+  [FEATURES_NAME, FEATURE_COUNT],
+]);
 
 /** A vehicle that passes later than this has no part in the next decision or two. In seconds. */
 const NEAR_TERM_SECONDS = 13;
@@ -155,7 +163,7 @@ function timingOf({ rules, plan, phase, elapsed, links }: Observation, green: nu
     target.duration / programmed,
     current.duration / programmed,
     lanes(served) / lanes(all),
-    served.filter((link) => target.state[link] === 'G').length / all.length,
+    served.filter((link) => isProtected(target.state, link)).length / all.length,
     ...waits(served),
     ...waits(unserved),
   ];
@@ -176,6 +184,7 @@ export function featuresOf(observation: Observation): Float32Array {
     const own = features.subarray(action * FEATURE_COUNT, (action + 1) * FEATURE_COUNT);
     countVehicles(inputs, green, own);
     own.set(timingOf(observation, green), COUNTS);
+    own.set(demandFeatures(observation, inputs.times, green), DEMAND);
   });
   return features;
 }

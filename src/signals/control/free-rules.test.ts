@@ -5,9 +5,9 @@ import { trafficOf } from '../../../testing/traffic.ts';
 import { random } from './baselines.ts';
 import { freeRules, phaseAction } from './free-rules.ts';
 import { observe } from './observation.ts';
-import { hasGreen } from './plan.ts';
+import { hasGreen } from './lights.ts';
 import { actionOf } from './policy.ts';
-import { settle } from './rules.ts';
+import { settle } from './guards.ts';
 
 const greens = ['Ggrr', 'GGrr', 'rrGg'].map((state) => ({
   state,
@@ -23,7 +23,8 @@ function play(choices: number[]) {
   let controller = freeRules.start(plan, 0);
   const decisions: number[] = [];
   const lights = range(10 * (choices.length + 1)).map((second) => {
-    controller = settle(controller, second * 1000);
+    if (controller.dueMs <= second * 1000)
+      controller = settle(controller, undefined, { nowMs: second * 1000, stepMs: 1000 });
     if (freeRules.hasChoice(controller, second * 1000)) {
       const action = phaseAction(choices[decisions.push(second) - 1]!);
       controller = freeRules.apply(controller, action, second * 1000);

@@ -4,7 +4,7 @@ import { MAX_GREENS } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { phaseAction, DEFAULT_PACE } from './free-rules.ts';
 import type { Observation } from './observation.ts';
-import { hasGreen } from './plan.ts';
+import { hasGreen, isProtected } from './lights.ts';
 import { count, freeFacts, inPhaseOrder, totalCounts, type View } from './view.ts';
 
 const SYSTEM_MESSAGE = [
@@ -39,8 +39,8 @@ function stateOf({ plan, phase: current, elapsed, links }: Observation): z.infer
   return {
     current,
     greens: plan.greens.map(({ state }, phase) => ({
-      yielding: total((link) => hasGreen(state, link) && state[link] !== 'G'),
-      protected: total((link) => state[link] === 'G'),
+      yielding: total((link) => hasGreen(state, link) && !isProtected(state, link)),
+      protected: total((link) => isProtected(state, link)),
       elapsed: phase === current ? Math.round(elapsed) : 0,
       phase,
     })),

@@ -3,7 +3,7 @@ import type { Action } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { bestGreen } from './free-rules.ts';
 import type { Observation } from './observation.ts';
-import { hasGreen } from './plan.ts';
+import { hasGreen } from './lights.ts';
 import type { Policy } from './policy.ts';
 import { rightOfWayByGreen, passingTimes } from './right-of-way.ts';
 import { wouldStrand } from './safeguards.ts';

@@ -1,5 +1,5 @@
 import { GreenforkError } from '../../base/errors.ts';
-import type { ExplainedGreen, ExplainedPlan } from './plan.ts';
+import { type ExplainedGreen, type ExplainedPlan, withCrossingMin } from './plan.ts';
 
 const LONGEST_GREEN = 86_400;
 
@@ -64,10 +64,13 @@ function limited(
   }
   const minSource = userMin === undefined && min === green.min ? green.minSource : 'user';
   const maxSource = userMax === undefined && max === green.max ? green.maxSource : 'user';
-  return { ...green, min, max, minSource, maxSource };
+  return withCrossingMin({ ...green, min, max, minSource, maxSource });
 }
 
-/** A later limit overrides an earlier one, and any of them the plan's own. `ids` are those of all signals. */
+/**
+ * A later limit overrides an earlier one, and any of them the plan's own, but for a crossing's time.
+ * `ids` are those of all signals.
+ */
 export function withLimits(
   plan: ExplainedPlan,
   limits: readonly GreenLimit[],
@@ -83,5 +86,5 @@ export function withLimits(
       own.filter(({ phase = index }) => phase === index),
     ),
   );
-  return { id: plan.id, greens };
+  return { ...plan, greens };
 }

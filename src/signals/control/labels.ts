@@ -66,6 +66,8 @@ export const IS_UNLABELLED = `(failure IS NOT DISTINCT FROM '${UNLABELLED}')`;
 export const HAS_FAILED = `failure <> '${UNLABELLED}'`;
 export const HAS_INEXACT_LABELS = `NOT exact AND NOT ${IS_UNLABELLED}`;
 export const HAS_DELAYS = 'import_id IS NULL';
+export const HAS_PEOPLE =
+  'list_bool_or(list_transform(outcomes, lambda o: o.bus_delay > 0 OR o.pedestrian_delay > 0))';
 
 /** In SQL, those of a list of outcomes that are at a horizon. They are in the order of the actions. */
 export function outcomesAtSql(outcomes: string, horizon: number | 'horizon'): string {

@@ -1,11 +1,12 @@
 import { range, sum } from 'es-toolkit';
 import type { LinkObservation, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import type { Observation } from './observation.ts';
-import { hasGreen } from './plan.ts';
+import { detectedVehicles } from './detectors.ts';
+import { type Observation, withVehicles } from './observation.ts';
+import { hasGreen, isProtected } from './lights.ts';
 
-/** How much a model is told: everything, what detectors in the lanes would know, or the queues alone. */
-export const OBSERVABILITIES = ['full', 'lanes', 'queues'] as const;
+/** How much a model is told: everything, the vehicles in each lane, the queues, or what loops detect. */
+export const OBSERVABILITIES = ['full', 'lanes', 'queues', 'detectors'] as const;
 export type Observability = (typeof OBSERVABILITIES)[number];
 
 const HALTED = ['halted_near', 'halted_mid', 'halted_far'] as const;
@@ -16,7 +17,7 @@ function byLanes(plan: SignalPlan, sameLane: readonly number[][]): SignalPlan {
   const letterOf = (state: string, links: readonly number[]): string => {
     const going = links.filter((link) => hasGreen(state, link));
     if (going.length === 0) return 'r';
-    return going.length === links.length && going.some((link) => state[link] === 'G') ? 'G' : 'g';
+    return going.length === links.length && going.some((link) => isProtected(state, link)) ? 'G' : 'g';
   };
   const greens = plan.greens.map((green) => ({
     ...green,
@@ -27,11 +28,16 @@ function byLanes(plan: SignalPlan, sameLane: readonly number[][]): SignalPlan {
 
 /**
  * An observation without what its observability hides. Where intended turns are hidden, the first link of each
- * lane stands for all of its links, and nothing is known of other junctions.
+ * lane stands for all of its links. Nothing is then known of other junctions or of who is in a vehicle,
+ * and a crossing has only its push button.
  */
 export function narrowed(observation: Observation, observability: Observability): Observation {
   if (observability === 'full') return observation;
-  const { plan, links, vehicles } = observation;
+  const { plan, links, vehicles } =
+    observability === 'detectors'
+      ? withVehicles(observation, detectedVehicles(observation))
+      : observation;
+  const seesMoving = observability !== 'queues';
   const all = range(links.lane.length);
   const sameLane = links.lane.map((lane) => all.filter((link) => links.lane[link] === lane));
   const zeros = all.map(() => 0);
@@ -45,11 +51,12 @@ export function narrowed(observation: Observation, observability: Observability)
     downstream_red: zeros,
     inside: zeros,
     inside_halted: zeros,
+    pedestrians: links.pedestrians.map((waiting) => Math.min(waiting, 1)),
   };
   for (const band of HALTED) seen[band] = pooled(links[band]);
-  for (const band of MOVING) seen[band] = observability === 'lanes' ? pooled(links[band]) : zeros;
-  const kept = (values: readonly number[]): number[] =>
-    values.filter((_, vehicle) => observability === 'lanes' || vehicles.speed[vehicle] === 0);
+  for (const band of MOVING) seen[band] = seesMoving ? pooled(links[band]) : zeros;
+  const kept = <Value>(values: readonly Value[]): Value[] =>
+    values.filter((_, vehicle) => seesMoving || vehicles.speed[vehicle] === 0);
   return {
     ...observation,
     plan: byLanes(plan, sameLane),
@@ -59,7 +66,9 @@ export function narrowed(observation: Observation, observability: Observability)
       distance: kept(vehicles.distance),
       speed: kept(vehicles.speed),
       lane: kept(vehicles.lane),
-      waited: kept(vehicles.waited).map((seconds) => (observability === 'lanes' ? seconds : 0)),
+      waited: kept(vehicles.waited).map((seconds) => (seesMoving ? seconds : 0)),
+      class: kept(vehicles.class).map(() => ''),
+      riders: null,
     },
     upstream: { link: [], distance: [], speed: [], held: [] },
   };

@@ -4,7 +4,6 @@ import { cycleRules } from './cycle-rules.ts';
 import { observe, type Traffic } from './observation.ts';
 import { planOf } from './plan.ts';
 import { promptOf, VIEWS } from './prompt.ts';
-import { settle } from './rules.ts';
 
 const plan = planOf(
   's',
@@ -46,7 +45,7 @@ test('a protected link that also goes in the next green is told apart', () => {
 });
 
 test('each link knows how long it has been without green', () => {
-  const controller = settle(cycleRules.apply(cycleRules.start(plan, 0), 'switch', 5000), 8000);
+  const controller = cycleRules.force(cycleRules.apply(cycleRules.start(plan, 0), 'switch', 5000), 8000);
   const { links, phase, elapsed } = observe(controller, trafficOf([]), 13_000);
   expect([phase, elapsed, links.seconds_since_green]).toEqual([1, 5, [8, 0, 0, 13]]);
 });

@@ -1,11 +1,13 @@
 import type {
   LinkObservation,
+  LoopObservation,
   SignalPlan,
   UpstreamObservation,
   VehicleObservation,
 } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import { hasGreen } from './plan.ts';
+import type { LoopReading } from '../../sumo/simulator/simulator.ts';
+import { hasGreen } from './lights.ts';
 import type { Controller, Rules } from './rules.ts';
 
 /** Where the near and the middle band end, in metres from the stop line. */
@@ -16,12 +18,16 @@ const MID_METRES = 100;
 export interface Observation {
   readonly rules: Rules;
   readonly plan: SignalPlan;
+  /** Simulated seconds. */
+  readonly time: number;
   readonly phase: number;
   /** Seconds since this green began. */
   readonly elapsed: number;
   readonly links: LinkObservation;
   readonly vehicles: VehicleObservation;
   readonly upstream: UpstreamObservation;
+  /** Its lists are empty where the run keeps no record of loops. */
+  readonly loops: LoopObservation;
 }
 
 interface Motion {
@@ -30,10 +36,12 @@ interface Motion {
   readonly speed: number;
 }
 
-interface Vehicle extends Motion {
+export interface Vehicle extends Motion {
   readonly lane: string;
   readonly halted: boolean;
   readonly waitedMs: number;
+  readonly class: string;
+  readonly riders: number;
   readonly onward?: { readonly vehicles: number; readonly isGreen: boolean };
 }
 
@@ -44,7 +52,13 @@ export interface Traffic {
   readonly inside: readonly number[];
   readonly insideHalted: readonly number[];
   readonly exitOccupancy: readonly number[];
+  readonly pedestrians: readonly number[];
+  /** For how long somebody has been waiting, in a vehicle or on foot. */
+  readonly calledMs: readonly number[];
   readonly entryLanes: readonly string[];
+  readonly loops: readonly LoopReading[];
+  /** Whether SUMO simulates the people who ride in buses. */
+  readonly hasRiders: boolean;
 }
 
 function fromNearest<Item extends Motion>(items: readonly Item[]): Item[] {
@@ -90,19 +104,44 @@ function countVehicles(links: LinkObservation, vehicles: readonly Vehicle[], lig
     });
 }
 
+type Counts = Pick<LinkObservation, `${'halted' | 'moving'}_${'near' | 'mid' | 'far'}` | 'blocked'>;
+
+function noVehicles(links: number): Counts {
+  const zeros = (): number[] => new Array<number>(links).fill(0);
+  return {
+    halted_near: zeros(),
+    halted_mid: zeros(),
+    halted_far: zeros(),
+    moving_near: zeros(),
+    moving_mid: zeros(),
+    moving_far: zeros(),
+    blocked: zeros(),
+  };
+}
+
+function listed(
+  vehicles: readonly Vehicle[],
+  numberOf: (lane: string) => number,
+  hasRiders: boolean,
+): VehicleObservation {
+  return {
+    link: vehicles.map(({ link }) => link),
+    distance: vehicles.map(({ distance }) => distance),
+    speed: vehicles.map(({ speed }) => speed),
+    lane: vehicles.map(({ lane }) => numberOf(lane)),
+    waited: vehicles.map(({ waitedMs }) => waitedMs / 1000),
+    class: vehicles.map((vehicle) => vehicle.class),
+    riders: hasRiders ? vehicles.map(({ riders }) => riders) : null,
+  };
+}
+
 export function observe(controller: Controller, traffic: Traffic, nowMs: number): Observation {
   const { rules, plan, green, lights, lastGreenMs } = controller;
   const zeros = lastGreenMs.map(() => 0);
   const byLink = (values: readonly number[]): number[] => zeros.map((_, link) => values[link] ?? 0);
   const numberOf = laneNumbering();
   const links: LinkObservation = {
-    halted_near: zeros.slice(),
-    halted_mid: zeros.slice(),
-    halted_far: zeros.slice(),
-    moving_near: zeros.slice(),
-    moving_mid: zeros.slice(),
-    moving_far: zeros.slice(),
-    blocked: zeros.slice(),
+    ...noVehicles(zeros.length),
     downstream_occupancy: byLink(traffic.exitOccupancy),
     seconds_since_green: lastGreenMs.map((lastMs, link) =>
       hasGreen(lights, link) ? 0 : (nowMs - lastMs) / 1000,
@@ -112,6 +151,10 @@ export function observe(controller: Controller, traffic: Traffic, nowMs: number)
     downstream_red: zeros.slice(),
     inside: byLink(traffic.inside),
     inside_halted: byLink(traffic.insideHalted),
+    pedestrians: byLink(traffic.pedestrians),
+    pedestrians_waited: zeros.map((_, link) =>
+      traffic.pedestrians[link] ? at(traffic.calledMs, link) / 1000 : 0,
+    ),
   };
   const vehicles = fromNearest(traffic.vehicles);
   countVehicles(links, vehicles, lights);
@@ -119,23 +162,32 @@ export function observe(controller: Controller, traffic: Traffic, nowMs: number)
   return {
     rules,
     plan,
+    time: nowMs / 1000,
     phase: green,
     elapsed: (nowMs - controller.sinceMs) / 1000,
     links,
-    vehicles: {
-      link: vehicles.map(({ link }) => link),
-      distance: vehicles.map(({ distance }) => distance),
-      speed: vehicles.map(({ speed }) => speed),
-      lane: vehicles.map(({ lane }) => numberOf(lane)),
-      waited: vehicles.map(({ waitedMs }) => waitedMs / 1000),
-    },
+    vehicles: listed(vehicles, numberOf, traffic.hasRiders),
     upstream: {
       link: upstream.map(({ link }) => link),
       distance: upstream.map(({ distance }) => distance),
       speed: upstream.map(({ speed }) => speed),
       held: upstream.map(({ isHeld }) => isHeld),
     },
+    loops: {
+      presence: traffic.loops.map(({ presenceMs }) => presenceMs / 1000),
+      busy: traffic.loops.map(({ busyMs }) => busyMs / 1000),
+      counted: traffic.loops.map(({ countedMs }) => countedMs.map((ms) => ms / 1000)),
+    },
   };
+}
+
+/** An observation with other vehicles, whose lanes are the numbers that its links have. */
+export function withVehicles(observation: Observation, others: readonly Vehicle[]): Observation {
+  const { plan, phase } = observation;
+  const links = { ...observation.links, ...noVehicles(observation.links.lane.length) };
+  const vehicles = fromNearest(others);
+  countVehicles(links, vehicles, at(plan.greens, phase).state);
+  return { ...observation, links, vehicles: listed(vehicles, Number, false) };
 }
 
 /** A link's vehicles: halted near, mid and far, then moving near, mid and far. */

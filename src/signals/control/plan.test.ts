@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import type { Link } from './crossings.ts';
 import { parseGreenLimit, withLimits } from './green-limits.ts';
 import type { ProgramPhase } from './phase-cycle.ts';
-import { type ExplainedPlan, type Link, planOf, startingAt } from './plan.ts';
+import { type ExplainedPlan, planOf, startingAt } from './plan.ts';
 
 type Phase = [state: string, duration: number, rest?: Partial<ProgramPhase>];
 
@@ -37,6 +38,9 @@ test.for<[string, Phase[], string[] | undefined]>([
   ['a fixed green that an actuated one repeats',
     [['Gr', 7], ['Gr', 9, { minDuration: 1, maxDuration: 30 }], ['yr', 3], ...SIDE],
     ['Gr 8-37, yr 3', 'rG 5-90, ry 3']],
+  ['a link that is stopped without a yellow',
+    [['GG', 9], ['Gs', 20], ['yr', 3], ['rO', 9], ['rG', 9], ['rr', 2]],
+    ['GG 5-90, Gy 3', 'Gs 5-90, yr 3, rO 9', 'rG 5-90, ry 3, rr 2']],
   ['one green said twice', [['Gr', 20], ['Gr', 20], ['yr', 3], ['rr', 20]], undefined],
   ['a green of one second', [['Gr', 1], ['yr', 3], ...SIDE], ['Gr 5-90, yr 3', 'rG 5-90, ry 3']],
   ['a head start of one second',
@@ -76,6 +80,17 @@ test('a plan can start from the green that a phase clears', () => {
   expect(firsts).toEqual(['rG', 'Gr', 'Gr', 'rG', 'rG']);
 });
 
+// prettier-ignore
+test.for<[string, Phase[], number[]]>([
+  ['over two greens and the yellow between them', [['GrG', 30], ['yrG', 3], ['rGG', 4], ['ryr', 3]], [9, 5]],
+  ['in a program that leaves it the rest in its clearance', [['GrG', 10], ['Grr', 5], ['yrr', 3], ['rGr', 20], ['ryr', 3]], [10, 5]],
+  ['in a program that gives it too little', [['GrG', 10], ['yrr', 3], ['rGr', 20], ['ryr', 3]], [17, 5]],
+  ['in a program that also serves it briefly', [['GrG', 30], ['yrr', 3], ['rGG', 6], ['ryr', 3]], [17, 6]],
+])('a crossing of 17 s has its time %s', ([, phases, minimums]) => {
+  const plan = planFor(phases, [{ index: 0 }, { index: 1 }, { index: 2, crossing: 20.1 }])!;
+  expect(plan.greens.map(({ min }) => min)).toEqual(minimums);
+});
+
 describe('limits', () => {
   const links = [{ index: 0 }, { index: 1 }, { index: 2, crossing: 14 }];
   // prettier-ignore
@@ -91,18 +106,18 @@ describe('limits', () => {
       texts.map((text) => parseGreenLimit(text)!),
       IDS,
     ).greens.map((g) => `${g.min} ${g.minSource}, ${g.max} ${g.maxSource}`);
-  const own = ['12 crossing, 12 crossing', '5 default, 40 program', '12 crossing, 90 default'];
+  const own = ['12 crossing, 12 crossing', '5 default, 40 program', '8 crossing, 90 default'];
 
   test('a crossing gets the time to walk it, and then all its time to empty', () => {
     expect(limitsWith([])).toEqual(own);
     expect(outline(planFor(phases, links))![0]).toBe('grG 12-12, Grr 15, yrr 3');
   });
 
-  test("the user's win, the later over the earlier, and move the other bound", () => {
-    expect(limitsWith(['..30', 's:0=7..', '*:2=..8', '*:1=2.5..'])).toEqual([
-      '7 user, 30 user',
+  test("the user's win, the later over the earlier, but cut no crossing short", () => {
+    expect(limitsWith(['..30', 's:0=7..', '*:2=..6', '*:1=2.5..'])).toEqual([
+      '12 crossing, 30 user',
       '2.5 user, 30 user',
-      '8 user, 8 user',
+      '8 crossing, 8 crossing',
     ]);
     expect(limitsWith(['s:*=50..'])[1]).toBe('50 user, 50 user');
     expect(() => limitsWith(['20..', '*:1=..10'])).toThrow(/phase 1 of s a minimum of 20 s.* 10 s/);

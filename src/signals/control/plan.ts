@@ -1,6 +1,8 @@
-import { range, sum } from 'es-toolkit';
+import { isNil, omitBy, range, sum } from 'es-toolkit';
 import type { Green, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
+import { crossingMinimums, type Link } from './crossings.ts';
+import { hasGreen, withYellows } from './lights.ts';
 import { cycleOf, looksGreen, type ProgramPhase } from './phase-cycle.ts';
 
 /** Limits, in seconds, of a green whose phase states none. */
@@ -10,32 +12,19 @@ const DEFAULT_MAX_GREEN = 90;
 /** In seconds. It only decides about phases that could be read either way. */
 const LONGEST_CLEARANCE = 10;
 
-/** Metres a second, a usual design speed for pedestrian signals. */
-const WALKING_SPEED = 1.2;
-
 export type LimitSource = 'program' | 'default' | 'crossing' | 'user';
 
 export interface ExplainedGreen extends Green {
   readonly minSource: LimitSource;
   readonly maxSource: LimitSource;
+  /** The seconds below which it would cut a crossing short. No limit goes under that. */
+  readonly crossingMin: number;
   /** The indices in the program of the green and of its clearance. */
   readonly programPhases: number[];
 }
 
 export interface ExplainedPlan extends SignalPlan {
   readonly greens: ExplainedGreen[];
-}
-
-export interface Link {
-  /** Its place in a state. */
-  readonly index: number;
-  /** The length in metres, if it is a pedestrian crossing. */
-  readonly crossing?: number | undefined;
-}
-
-/** `G` is protected green. `g` (must yield) and `s` (stop, then go) are permissive. */
-export function hasGreen(state: string, link: number): boolean {
-  return state[link] === 'G' || state[link] === 'g' || state[link] === 's';
 }
 
 /** Whether a link has green in the green that follows `phase`. */
@@ -87,21 +76,26 @@ function statedLimit(
   return parts.some(stated) ? sum(parts.map((part) => stated(part) ?? part.duration)) : undefined;
 }
 
-function limitsOf(
-  parts: readonly ProgramPhase[],
-  links: readonly Link[],
-): Pick<ExplainedGreen, 'min' | 'max' | 'minSource' | 'maxSource'> {
+type Limits = Pick<ExplainedGreen, 'min' | 'max' | 'minSource' | 'maxSource'>;
+
+function limitsOf(parts: readonly ProgramPhase[]): Limits {
   const statedMin = statedLimit(parts, 'minDuration');
   const statedMax = statedLimit(parts, 'maxDuration');
-  const served = links.filter(({ index }) => hasGreen(at(parts, 0).state, index));
-  const walk = Math.ceil(Math.max(0, ...served.map((link) => link.crossing ?? 0)) / WALKING_SPEED);
-  const ownMin = statedMin ?? Math.min(DEFAULT_MIN_GREEN, statedMax ?? Infinity);
+  const min = statedMin ?? Math.min(DEFAULT_MIN_GREEN, statedMax ?? Infinity);
   const ownMax = statedMax ?? DEFAULT_MAX_GREEN;
-  const isDefault = statedMin === undefined && ownMin === DEFAULT_MIN_GREEN;
-  const minSource = walk > ownMin ? 'crossing' : isDefault ? 'default' : 'program';
-  const min = Math.max(ownMin, walk);
+  const minSource = statedMin === undefined && min === DEFAULT_MIN_GREEN ? 'default' : 'program';
   const maxSource = min > ownMax ? minSource : statedMax === undefined ? 'default' : 'program';
   return { min, max: Math.max(min, ownMax), minSource, maxSource };
+}
+
+/** A green whose limits leave its crossings their time. */
+export function withCrossingMin(green: ExplainedGreen): ExplainedGreen {
+  const { min, max, crossingMin } = green;
+  return {
+    ...green,
+    ...(min < crossingMin && { min: crossingMin, minSource: 'crossing' }),
+    ...(max < crossingMin && { max: crossingMin, maxSource: 'crossing' }),
+  };
 }
 
 /**
@@ -140,7 +134,7 @@ export function planOf(
   }
   const starts = range(cycle.length).filter((turn) => isGreen[turn] && !repeats[turn]);
   if (starts.length < 2) return undefined;
-  const greens = starts.map((start, green): ExplainedGreen => {
+  const written = starts.map((start, green) => {
     const end = starts[green + 1] ?? at(starts, 0) + cycle.length;
     const turns = range(end - start).map((offset) => (start + offset) % cycle.length);
     const programPhases = turns.map((turn) => at(cycle, turn));
@@ -149,7 +143,7 @@ export function planOf(
     return {
       state: at(parts, 0).state,
       duration: sum(parts.map(({ duration }) => duration)),
-      ...limitsOf(parts, links ?? []),
+      ...limitsOf(parts),
       clearance: all.slice(parts.length).map(({ state, duration, minDuration = 0 }) => ({
         state,
         duration: Math.max(duration, minDuration),
@@ -157,23 +151,36 @@ export function planOf(
       programPhases,
     };
   });
-  return { id, greens };
+  const isRoad = (link: number): boolean =>
+    links?.some(({ index, crossing }) => index === link && crossing === undefined) ?? true;
+  const greens = written.map((green, index) => {
+    const { state: next } = at(written, (index + 1) % written.length);
+    return { ...green, clearance: withYellows(green, next, isRoad) };
+  });
+  const minimums = crossingMinimums(greens, links ?? []);
+  return {
+    id,
+    greens: greens.map((green, index) =>
+      withCrossingMin({ ...green, crossingMin: at(minimums, index) }),
+    ),
+  };
 }
 
 /** The same cycle, from the green that a program's phase shows or clears. */
-export function startingAt({ id, greens }: ExplainedPlan, phase: number): ExplainedPlan {
+export function startingAt(plan: ExplainedPlan, phase: number): ExplainedPlan {
+  const { greens } = plan;
   const first = Math.max(
     0,
     greens.findIndex(({ programPhases }) => programPhases.includes(phase)),
   );
-  return { id, greens: [...greens.slice(first), ...greens.slice(0, first)] };
+  return { ...plan, greens: [...greens.slice(first), ...greens.slice(0, first)] };
 }
 
 /** A plan as it is run and stored. */
-export function barePlan({ id, greens, pace }: SignalPlan): SignalPlan {
+export function barePlan({ id, greens, pace, ...rest }: SignalPlan): SignalPlan {
   return {
     id,
-    ...(pace && { pace }),
+    ...omitBy({ pace, ...rest }, isNil),
     greens: greens.map(({ state, duration, min, max, clearance }) => ({
       state,
       duration,

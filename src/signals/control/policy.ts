@@ -64,6 +64,8 @@ export interface Policy {
   readonly memoryShare?: number;
   /** Set if it needs more of the network, or of its past, than an observation holds. */
   readonly tracker?: Tracker;
+  /** Set if it needs the record of the loops, which a run otherwise saves the time for. */
+  readonly readsLoops?: boolean;
   /** Throws, before anything is simulated, if it cannot run these signals. */
   readonly checkFit?: ((signals: readonly Controllable[], scenario: string) => void) | undefined;
   /** How unsure it is of its choice, from 0 to 1, if it can tell. */

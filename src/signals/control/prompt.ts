@@ -6,6 +6,7 @@ import { freeView } from './free-view.ts';
 import { IMPORTED } from './imported-prompt.ts';
 import type { Observation } from './observation.ts';
 import { narrowed, OBSERVABILITIES } from './observability.ts';
+import { withPeople } from './people-view.ts';
 import { timedView } from './timed-view.ts';
 import type { View } from './view.ts';
 
@@ -15,6 +16,7 @@ export const VIEWS: Readonly<Record<RulesName, View>> = { cycle: cycleView, free
 const CAVEATS = {
   lanes: 'Vehicles are counted by their lanes, as their turns are not known.',
   queues: 'Only halted vehicles are counted, by their lanes, as their turns are not known.',
+  detectors: 'Vehicles are estimated for each lane from induction loops, which can miss some.',
 };
 
 export const VIEW_CHOICES = [...OBSERVABILITIES, 'timed', 'brief'] as const;
@@ -36,27 +38,34 @@ function viewsUnder(rules: RulesName): Partial<Record<ViewChoice, View>> {
     full: VIEWS[rules],
     lanes: narrowView(rules, 'lanes'),
     queues: narrowView(rules, 'queues'),
+    detectors: narrowView(rules, 'detectors'),
     brief: BRIEF_VIEWS[rules],
     ...(rules === timedView.rules && { timed: timedView }),
   };
 }
 
-export function viewFor(rules: RulesName, choice: ViewChoice): View {
-  return (
+/** With `hasPeople`, the view also tells of buses and pedestrians. */
+export function viewFor(rules: RulesName, choice: ViewChoice, hasPeople = false): View {
+  const view =
     viewsUnder(rules)[choice] ??
-    refuse(`The view ${choice} is for cycle rules. Under ${rules} rules, choose brief or full.`)
-  );
+    refuse(`The view ${choice} is for cycle rules. Under ${rules} rules, choose brief or full.`);
+  return hasPeople ? withPeople(view) : view;
 }
 
-/** The choice that gives the view of a name, if one does. */
-export function choiceOfView(rules: RulesName, name: string): ViewChoice | undefined {
-  return VIEW_CHOICES.find((choice) => viewsUnder(rules)[choice]?.name === name);
+/** What `viewFor` needs to give the view of a name, if anything does. */
+export function choiceOfView(
+  rules: RulesName,
+  name: string,
+): { choice: ViewChoice; hasPeople: boolean } | undefined {
+  return VIEW_CHOICES.filter((choice) => viewsUnder(rules)[choice])
+    .flatMap((choice) => [false, true].map((hasPeople) => ({ choice, hasPeople })))
+    .find(({ choice, hasPeople }) => viewFor(rules, choice, hasPeople).name === name);
 }
 
 /** `whose` begins the refusal of a name, as in "The row X has". */
 export function viewNamed(name: unknown, whose: string): View | typeof IMPORTED {
   const views = RULE_NAMES.flatMap((rules) => Object.values(viewsUnder(rules)));
-  const view = [...views, IMPORTED].find((known) => known.name === name);
+  const view = [...views, ...views.map(withPeople), IMPORTED].find((known) => known.name === name);
   if (view) return view;
   const message = `${whose} the view ${String(name)}, which this release of Greenfork does not know. Use the release that made it.`;
   throw new GreenforkError('newer-format', message);

@@ -1,8 +1,10 @@
+import type { PeopleWeights } from '../../../schemas/evaluations.ts';
 import { MAX_HORIZON } from '../../../schemas/signals.ts';
 import { outcomesAtSql } from './labels.ts';
+import { DEFAULT_PEOPLE, personSecondsSql } from './people.ts';
 
 /** What a mix can weigh, and whether more of it is better. */
-const SIGNS = { delay: -1, local_delay: -1, queue: -1, waiting: -1, throughput: 1 } as const;
+const SIGNS = { delay: -1, person_delay: -1, bus_delay: -1, pedestrian_delay: -1, local_delay: -1, queue: -1, waiting: -1, throughput: 1 } as const;
 export const MIXED_MEASURES = Object.keys(SIGNS) as (keyof typeof SIGNS)[];
 
 const NUMBER = String.raw`(\d+(?:\.\d*)?|\.\d+)`;
@@ -10,13 +12,14 @@ const TERM = new RegExp(`^(${MIXED_MEASURES.join('|')})(?:@${NUMBER})?(?:=${NUMB
 const MAX_TERMS = 64;
 
 /** A mix such as `delay=1,queue@30=5` as an expression for `gainsSql`, or `undefined` if it is none. */
-export function mixSql(mix: string): string | undefined {
+export function mixSql(mix: string, people: PeopleWeights = DEFAULT_PEOPLE): string | undefined {
   const terms = mix.split(',').map((term) => {
     const [, name, horizon, weight = 1] =
       TERM.exec(term.replace(/\s*([@=])\s*/g, '$1').trim()) ?? [];
     const measure = MIXED_MEASURES.find((known) => known === name);
     if (measure === undefined || Number(horizon ?? 0) > MAX_HORIZON) return undefined;
-    const value = horizon === undefined ? measure : `after[${Number(horizon)}].${measure}`;
+    const outcome = horizon === undefined ? '' : `after[${Number(horizon)}].`;
+    const value = measure === 'person_delay' ? personSecondsSql(outcome, people) : outcome + measure;
     return `'${SIGNS[measure] * Number(weight)}'::DOUBLE * ${value}`;
   });
   const isFlat = terms.every((term) => term?.startsWith("'0'"));

@@ -1,6 +1,6 @@
 import { at } from '../../base/collections.ts';
 import type { Observation } from './observation.ts';
-import { hasGreen } from './plan.ts';
+import { hasGreen, isProtected } from './lights.ts';
 
 /** A plain car in town, in metres and seconds. These only have to rank actions. */
 const ACCELERATION = 2;
@@ -50,7 +50,7 @@ export function passingTimes(observation: Observation): number[] {
 }
 
 export function linkRightOfWay(lights: string, link: number): number {
-  if (lights[link] === 'G') return PROTECTED;
+  if (isProtected(lights, link)) return PROTECTED;
   return hasGreen(lights, link) ? YIELDING : STOPPED;
 }
 

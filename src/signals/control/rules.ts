@@ -1,7 +1,7 @@
 import { range } from 'es-toolkit';
 import type { Action, RulesName, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import { hasGreen } from './plan.ts';
+import { hasGreen } from './lights.ts';
 
 /** What one signal shows, and until when. Values are never changed, so a branch can share them. */
 export interface Controller {
@@ -15,6 +15,10 @@ export interface Controller {
   readonly sinceMs: number;
   /** When the lights next change or need a decision. */
   readonly dueMs: number;
+  /** When the latest change was chosen. */
+  readonly decidedMs: number;
+  /** For how long the guards have held the present clearance beyond its own time. */
+  readonly heldMs: number;
   /** By link, when it last had green before the present lights. */
   readonly lastGreenMs: readonly number[];
 }
@@ -30,6 +34,8 @@ export interface Rules {
   /** Makes the move that is forced when a controller is due and has no choice. */
   force(controller: Controller, nowMs: number): Controller;
   apply(controller: Controller, action: Action, nowMs: number): Controller;
+  /** No less than the seconds that it takes to show every green as briefly as it may. */
+  longestRound(plan: SignalPlan): number;
 }
 
 export function toMs(seconds: number): number {
@@ -44,7 +50,8 @@ export function inFirstGreen(
 ): Controller {
   const lights = at(plan.greens, 0).state;
   const lastGreenMs = range(lights.length).map(() => sinceMs);
-  return { rules, plan, green: 0, clearing: undefined, lights, sinceMs, dueMs, lastGreenMs };
+  const times = { sinceMs, dueMs, decidedMs: sinceMs, heldMs: 0, lastGreenMs };
+  return { rules, plan, green: 0, clearing: undefined, lights, ...times };
 }
 
 export function withLights(
@@ -55,12 +62,6 @@ export function withLights(
   const lastGreenMs = controller.lastGreenMs.map((ms, link) =>
     hasGreen(controller.lights, link) ? nowMs : ms,
   );
-  return { ...controller, ...change, sinceMs: nowMs, lastGreenMs };
-}
-
-/** Makes the move that the rules force at this time, if they force one. */
-export function settle(controller: Controller, nowMs: number): Controller {
-  const { rules, dueMs } = controller;
-  const isForced = dueMs <= nowMs && !rules.hasChoice(controller, nowMs);
-  return isForced ? rules.force(controller, nowMs) : controller;
+  const heldMs = change.clearing === undefined ? 0 : controller.heldMs;
+  return { ...controller, ...change, sinceMs: nowMs, heldMs, lastGreenMs };
 }

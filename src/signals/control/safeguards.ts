@@ -1,6 +1,6 @@
 import { at } from '../../base/collections.ts';
 import type { Observation } from './observation.ts';
-import { hasGreen } from './plan.ts';
+import { hasGreen, isProtected } from './lights.ts';
 
 /** Past this many seconds of green, or this share of its exit covered, waiting will not free a vehicle. */
 const MAX_HOLD_SECONDS = 90;
@@ -18,7 +18,7 @@ export function wouldStrand({ plan, phase, elapsed, links }: Observation, green:
   return links.inside_halted.some(
     (halted, link) =>
       halted > 0 &&
-      now[link] === 'G' &&
+      isProtected(now, link) &&
       !hasGreen(then, link) &&
       at(links.downstream_occupancy, link) < FULL_EXIT,
   );

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { CYCLE_ACTIONS } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import type { Observation } from './observation.ts';
-import { hasGreen } from './plan.ts';
+import { hasGreen } from './lights.ts';
 import {
   countsWithin,
   effectsOfSwitch,

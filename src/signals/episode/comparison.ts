@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
 import { sum } from 'es-toolkit';
-import type { ApproachWaits, Evaluation } from '../../../schemas/evaluations.ts';
+import type { ApproachWaits, Evaluation, Lock, Unsafe } from '../../../schemas/evaluations.ts';
 import { at, mean } from '../../base/collections.ts';
 import { type Estimate, estimateOf } from '../../base/statistics.ts';
 
@@ -10,9 +10,9 @@ export interface EvaluatedRun extends Evaluation {
   readonly seed: number;
 }
 
-const AVERAGED = ['travelTime', 'waitingTime', 'queue', 'throughput', 'unfinished'] as const;
+const AVERAGED = ['personDelay', 'travelTime', 'waitingTime', 'queue', 'throughput', 'unfinished', 'teleports'] as const;
 
-/** A policy on a scenario. Measures are means over the seeds, but for the longest waits and the answers. */
+/** A policy on a scenario. Measures are means over the seeds, but for the longest times and the answers. */
 export interface Summary extends Pick<
   EvaluatedRun,
   | 'scenario'
@@ -22,9 +22,13 @@ export interface Summary extends Pick<
   | 'pedestrianDelay'
   | 'approaches'
   | 'answers'
+  | 'longestRed'
 > {
   readonly seeds: number[];
   readonly delay: Estimate;
+  /** Those of all the seeds. */
+  readonly locks: (Lock & { readonly seed: number })[];
+  readonly unsafe: (Unsafe & { readonly seed: number })[];
   readonly worst: { readonly seed: number; readonly delay: number };
   /** Its delay less that of the scenario's first policy, seed by seed. Null for that policy. */
   readonly difference: (Estimate & { readonly from: string }) | null;
@@ -72,6 +76,9 @@ function summaryOf(runs: readonly EvaluatedRun[], first: readonly EvaluatedRun[]
     busDelay: whereAny('busDelay'),
     pedestrianDelay: whereAny('pedestrianDelay'),
     approaches: approachesOver(runs),
+    longestRed: Math.max(...runs.map((run) => run.longestRed)),
+    locks: runs.flatMap((run) => run.locks.map((lock) => ({ seed: run.seed, ...lock }))),
+    unsafe: runs.flatMap((run) => run.unsafe.map((fault) => ({ seed: run.seed, ...fault }))),
     answers: { strict: count('strict'), partial: count('partial'), invalid: count('invalid') },
   };
 }

@@ -30,11 +30,12 @@ async function recordRoutes(
   policy.checkFit?.(city.signals, city.scenario.name);
   const { seed, rules, exploration } = settings;
   const { begin } = city.window;
+  const sensing = { ...sensingFor(policy), riders: city.hasRiders };
   const folder = scratchFolder();
   const routeFile = join(folder, 'routes.xml');
   try {
     await withSimulation(city, { ...runSettingsOf(city, settings), routeFile }, async (sumo) => {
-      const run = Run.start(sumo, city.signals, seed, RULES[rules], sensingFor(policy));
+      const run = Run.start(sumo, city.signals, seed, RULES[rules], sensing);
       await run.play(toMs(end), exploring(policy, exploration), () =>
         onProgress(Math.min(1, (run.reading.timeMs / 1000 - begin) / (end - begin))),
       );
@@ -60,6 +61,7 @@ export async function districtsOf(
   const districts = cutDistricts(city.scenario, {
     routes: await recordRoutes(city, settings, policy, end, onProgress),
     span: { begin, end },
+    hasRiders: city.hasRiders,
     programs: new Map([...plans].map(([id, plan]) => [id, staticProgram(plan)])),
   });
 

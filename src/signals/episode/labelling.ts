@@ -58,6 +58,7 @@ export function decisionOf(run: Run, point: DecisionPoint, action: Action, rate:
     links: observation.links,
     vehicles: observation.vehicles,
     upstream: observation.upstream,
+    loops: observation.loops,
     sample_rate: rate,
     state_file: null,
   };
@@ -69,7 +70,7 @@ function recordersFor(run: Run, point: DecisionPoint, plan: Labelling): Move['re
   return range(plan.replicates).map(() =>
     observation.rules
       .actions(observation.plan)
-      .map((action) => new OutcomeRecorder(signal, action, run.reading, plan.horizons, area)),
+      .map((action) => new OutcomeRecorder(signal, action, run.reading, plan.horizons, area, run.sensing.riders)),
   );
 }
 

@@ -1,13 +1,14 @@
 import { group } from 'd3-array';
 import { sum } from 'es-toolkit';
-import type { ApproachWaits, Evaluation } from '../../../schemas/evaluations.ts';
+import type { ApproachWaits, Evaluation, PeopleWeights } from '../../../schemas/evaluations.ts';
 import { at, mean } from '../../base/collections.ts';
 import { edgeOfLane } from '../../sumo/scenario/roads.ts';
 import type { Wait } from '../../sumo/simulator/simulator.ts';
 import type { Trip, TripOutput } from '../../sumo/simulator/trips.ts';
+import { personSeconds } from '../control/people.ts';
 import type { ControlledSignal } from './world.ts';
 
-type TripMeasures = Omit<Evaluation, 'queue' | 'approaches' | 'decisions' | 'answers'>;
+type TripMeasures = Pick<Evaluation, 'delay' | 'travelTime' | 'waitingTime' | 'throughput' | 'vehicles' | 'unfinished' | 'neverEntered' | 'busDelay' | 'pedestrianDelay'>;
 
 const delayOf = ({ timeLoss, departDelay }: Trip): number => timeLoss + departDelay;
 
@@ -28,6 +29,27 @@ export function measureTrips(
     busDelay: buses.length > 0 ? mean(buses.map(delayOf)) : null,
     pedestrianDelay: walkLosses.length > 0 ? mean(walkLosses) : null,
   };
+}
+
+/** Weighted seconds a person. `riderLost` is that of simulated riders, where the scenario has any. */
+export function personDelayOf(
+  { trips, walkLosses, people }: TripOutput,
+  busTypes: ReadonlySet<string>,
+  riderLost: number | null,
+  weights: PeopleWeights,
+): number {
+  const { carOccupancy, busOccupancy } = weights;
+  const buses = trips.filter(({ type }) => busTypes.has(type));
+  // Exactly the vehicles' delay, which weighing and dividing would round.
+  if (buses.length + people === 0) return mean(trips.map(delayOf));
+  const lost = {
+    vehicles: sum(trips.map(delayOf)),
+    buses: sum(buses.map(delayOf)),
+    riders: riderLost,
+    pedestrians: sum(walkLosses),
+  };
+  const assumedRiders = riderLost === null ? (busOccupancy - carOccupancy) * buses.length : 0;
+  return personSeconds(lost, weights) / (carOccupancy * trips.length + assumedRiders + people);
 }
 
 /** In seconds, the shortest wait that at least this share of the vehicles did not exceed. */

@@ -2,7 +2,7 @@ import { sum } from 'es-toolkit';
 import type { Action, Outcome } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { toMs } from '../control/rules.ts';
-import type { Reading } from '../../sumo/simulator/simulator.ts';
+import type { Losses, Reading } from '../../sumo/simulator/simulator.ts';
 
 /** Thousandths are far below SUMO's own accuracy, and keep the log short. */
 export function inThousandths(value: number): number {
@@ -22,6 +22,7 @@ export class OutcomeRecorder {
     private readonly horizons: readonly number[],
     /** The signals whose approaches count as `delay`. Without it, the whole network does. */
     private readonly area?: readonly number[],
+    private readonly hasRiders = false,
   ) {}
 
   /** The time of the next horizon, or `Infinity` when there is nothing more to record. */
@@ -47,20 +48,25 @@ export class OutcomeRecorder {
     while (this.dueMs <= reading.timeMs) {
       const before = at(this.start.signals, this.signal);
       const now = at(reading.signals, this.signal);
+      const lost = (loss: keyof Losses): number =>
+        inThousandths(this.lostIn(reading, loss) - this.lostIn(this.start, loss));
       this.outcomes.push({
         action: this.action,
         horizon: at(this.horizons, this.outcomes.length),
         queue: now.queue,
-        delay: inThousandths(this.timeLostIn(reading) - this.timeLostIn(this.start)),
+        delay: lost('timeLost'),
         local_delay: inThousandths(now.timeLost - before.timeLost),
         waiting: inThousandths(now.waiting - before.waiting),
         throughput: now.passed - before.passed,
         teleports: reading.teleports - this.start.teleports,
+        bus_delay: lost('busLost'),
+        rider_delay: this.hasRiders ? lost('riderLost') : null,
+        pedestrian_delay: lost('pedestrianLost'),
       });
     }
   }
 
-  private timeLostIn({ timeLost, signals }: Reading): number {
-    return this.area ? sum(this.area.map((signal) => at(signals, signal).timeLost)) : timeLost;
+  private lostIn(reading: Reading, loss: keyof Losses): number {
+    return this.area ? sum(this.area.map((signal) => at(reading.signals, signal)[loss])) : reading[loss];
   }
 }

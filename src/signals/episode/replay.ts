@@ -16,7 +16,7 @@ import { decisionOf } from './labelling.ts';
 import { OutcomeRecorder } from './outcome-recorder.ts';
 import { type DecisionPoint, following, Run, sensingFor } from './run.ts';
 import { sharingOf } from './sharing.ts';
-import type { World } from './world.ts';
+import { equipmentOf, type World } from './world.ts';
 
 /** All that is needed to run an episode again. */
 export interface Recording {
@@ -67,7 +67,8 @@ export function runSettingsOf(world: World, settings: EpisodeRun): RunSettings {
     generatorVersion === 2
       ? { varyWithin: world.writtenDemand, tripsUntil: reach }
       : { varyWithin: world.demand, tripsUntil: Math.min(reach, world.window.end), recorded };
-  return { seed, generatorVersion, generators, ...(!settings.district && demand) };
+  const equipment = equipmentOf(world, true);
+  return { seed, generatorVersion, generators, equipment, ...(!settings.district && demand) };
 }
 
 /** Lends `use` the run that an episode's settings describe, at its begin. It reads what `policies` need. */
@@ -79,8 +80,10 @@ export function withEpisode<T>(
 ): Promise<T> {
   for (const policy of policies) policy.checkFit?.(world.signals, world.scenario.name);
   const { seed, rules } = settings;
+  // Rows hold what the loops saw, for any model that may learn from them.
+  const sensing = { ...sensingFor(...policies), loops: true, riders: world.hasRiders };
   return withSimulation(world, runSettingsOf(world, settings), (simulation) =>
-    use(Run.start(simulation, world.signals, seed, RULES[rules], sensingFor(...policies))),
+    use(Run.start(simulation, world.signals, seed, RULES[rules], sensing)),
   );
 }
 
@@ -155,7 +158,7 @@ export function replayAction(
     const area = sharingOf(world, settings)?.areaOf(point.signal);
     const { rules, plan } = point.observation;
     const tried = action ?? row.decision.action;
-    const recorder = new OutcomeRecorder(point.signal, tried, run.reading, settings.horizons, area);
+    const recorder = new OutcomeRecorder(point.signal, tried, run.reading, settings.horizons, area, world.hasRiders);
     if (future > 0) await run.simulator.reseed(future);
     run.act(point, tried);
     run.recorders = [recorder];

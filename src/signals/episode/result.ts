@@ -7,7 +7,8 @@ const TELEPORTED =
 
 function meanOf(draws: readonly Outcome[]): Outcome {
   const average = (measure: Exclude<keyof Outcome, 'action'>): number =>
-    mean(draws.map((outcome) => outcome[measure]));
+    mean(draws.map((outcome) => outcome[measure] ?? 0));
+  const { rider_delay: riderDelay } = at(draws, 0);
   return {
     ...at(draws, 0),
     queue: Math.round(average('queue')),
@@ -17,6 +18,9 @@ function meanOf(draws: readonly Outcome[]): Outcome {
     throughput: Math.round(average('throughput')),
     // Rounded up, so that a single one shows.
     teleports: Math.ceil(average('teleports')),
+    bus_delay: inThousandths(average('bus_delay')),
+    rider_delay: riderDelay === null ? null : inThousandths(average('rider_delay')),
+    pedestrian_delay: inThousandths(average('pedestrian_delay')),
   };
 }
 

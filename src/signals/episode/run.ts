@@ -2,10 +2,11 @@ import { noop } from 'es-toolkit';
 import type { Action } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { cycleRules } from '../control/cycle-rules.ts';
+import { settle, watchesJunction } from '../control/guards.ts';
 import { observe } from '../control/observation.ts';
 import { actionOf, type Policy, type Situation, type Tracker } from '../control/policy.ts';
-import { type Controller, type Rules, settle, toMs } from '../control/rules.ts';
-import type { Advance, Reading, Simulation, Simulator } from '../../sumo/simulator/simulator.ts';
+import { type Controller, type Rules, toMs } from '../control/rules.ts';
+import type { Advance, Approach, Reading, Simulation, Simulator } from '../../sumo/simulator/simulator.ts';
 import type { OutcomeRecorder } from './outcome-recorder.ts';
 import type { ControlledSignal } from './world.ts';
 
@@ -28,11 +29,14 @@ export interface Sensing {
   readonly trackers: readonly Tracker[];
   /** Without approaches there are no `openDecisions`, and whoever drives the run calls `act` by itself. */
   readonly approaches: boolean;
+  readonly loops?: boolean;
+  /** Whether SUMO simulates the people who ride in buses. */
+  readonly riders?: boolean;
 }
 
 export function sensingFor(...policies: readonly (Policy | undefined)[]): Sensing {
   const trackers = [...new Set(policies)].flatMap((policy) => policy?.tracker ?? []);
-  return { trackers, approaches: true };
+  return { trackers, approaches: true, loops: policies.some((policy) => policy?.readsLoops) };
 }
 
 /** An advance to the next time at which a signal or a recorder needs attention. */
@@ -58,7 +62,7 @@ export class Run {
     private readonly controllers: Map<number, Controller>,
     /** The lights that the simulator has been told. */
     private readonly shown: Map<number, string>,
-    private readonly sensing: Sensing,
+    readonly sensing: Sensing,
     private latest: Reading,
     private readonly trackerStates = new Map<Tracker, unknown>(),
   ) {}
@@ -96,12 +100,13 @@ export class Run {
   /** The decisions that must be answered before the run can advance. */
   openDecisions(): DecisionPoint[] {
     const { timeMs, approaches } = this.latest;
+    const hasRiders = this.sensing.riders === true;
     return approaches.flatMap((approach) => {
       const { signal } = approach;
       const controller = this.controllers.get(signal);
       if (!controller?.rules.hasChoice(controller, timeMs)) return [];
       const entryLanes = this.entryLanes.get(signal) ?? [];
-      const observation = observe(controller, { ...approach, entryLanes }, timeMs);
+      const observation = observe(controller, { ...approach, entryLanes, hasRiders }, timeMs);
       const point: DecisionPoint = {
         signal,
         observation,
@@ -163,14 +168,14 @@ export class Run {
 
   /**
    * Lends `explore` a copy of this run, open decisions included, without its recorders. Of the
-   * trackers it keeps that of `policy`, which is to drive the copy.
+   * trackers and the loops it keeps what `policy` reads, which is to drive the copy.
    */
   branch<T>(explore: (copy: Run) => Promise<T>, policy?: Policy): Promise<T> {
     const { seed, entryLanes, latest } = this;
     const controllers = new Map(this.controllers);
     const shown = new Map(this.shown);
     const trackers = this.sensing.trackers.filter((tracker) => tracker === policy?.tracker);
-    const sensing = { ...this.sensing, trackers };
+    const sensing = { ...this.sensing, trackers, loops: policy?.readsLoops === true };
     const states = new Map(trackers.map((tracker) => [tracker, this.stateOf(tracker)]));
     return this.simulator.branch((simulator) =>
       explore(new Run(simulator, seed, entryLanes, controllers, shown, sensing, latest, states)),
@@ -184,17 +189,17 @@ export class Run {
   }
 
   /**
-   * Simulates until a signal has a choice, or the recorders are done. The clearances and horizons on
-   * the way are known, so they are asked for together.
+   * Simulates until a signal depends on the traffic, or the recorders are done. The clearances and
+   * horizons on the way are known, so they are asked for together.
    */
   private async advanceToChoice(): Promise<void> {
     const { timeMs } = this.latest;
     let last = this.legFrom(timeMs, Infinity);
     const legs = [last];
-    while (!last.hasChoice && last.stopMs < timeMs + MAX_ADVANCE_MS) {
+    while (!last.hasChoice && last.observe.length === 0 && last.stopMs < timeMs + MAX_ADVANCE_MS) {
       const { stopMs } = last;
       if (this.recorders.every((recorder) => recorder.dueAfter(stopMs) === Infinity)) break;
-      this.makeForcedMoves(stopMs);
+      this.makeForcedMoves(stopMs, []);
       last = this.legFrom(stopMs, Infinity);
       legs.push(last);
     }
@@ -215,14 +220,18 @@ export class Run {
     }
     // A step may overshoot `untilMs`, and make more signals due than were foreseen.
     const deciding: number[] = [];
+    const watching: number[] = [];
     for (const [signal, controller] of this.controllers) {
       const { dueMs, rules } = controller;
-      if (dueMs < untilMs + stepMs && rules.hasChoice(controller, dueMs)) deciding.push(signal);
+      if (dueMs >= untilMs + stepMs) continue;
+      if (rules.hasChoice(controller, dueMs)) deciding.push(signal);
+      else if (watchesJunction(controller)) watching.push(signal);
     }
     return {
       untilMs,
       lights,
-      observe: this.sensing.approaches ? deciding : [],
+      observe: this.sensing.approaches ? [...deciding, ...watching] : [],
+      readsLoops: this.sensing.loops === true,
       stopMs: nowMs + Math.max(0, Math.ceil((untilMs - nowMs) / stepMs)) * stepMs,
       hasChoice: deciding.length > 0,
     };
@@ -232,14 +241,18 @@ export class Run {
   private async arrive(last: Leg, readings: readonly Reading[]): Promise<void> {
     this.latest = at(readings, readings.length - 1);
     if (last.hasChoice) for (const tracker of this.sensing.trackers) await this.update(tracker);
-    this.makeForcedMoves(this.latest.timeMs);
+    this.makeForcedMoves(this.latest.timeMs, this.latest.approaches);
     for (const reading of readings) for (const recorder of this.recorders) recorder.record(reading);
     this.recorders = this.recorders.filter(({ isDone }) => !isDone);
   }
 
-  private makeForcedMoves(nowMs: number): void {
-    for (const [signal, controller] of this.controllers)
-      if (controller.dueMs <= nowMs) this.controllers.set(signal, settle(controller, nowMs));
+  private makeForcedMoves(nowMs: number, approaches: readonly Approach[]): void {
+    const moment = { nowMs, stepMs: this.simulator.stepMs };
+    for (const [signal, controller] of this.controllers) {
+      if (controller.dueMs > nowMs) continue;
+      const traffic = approaches.find((approach) => approach.signal === signal);
+      this.controllers.set(signal, settle(controller, traffic, moment));
+    }
   }
 
   private async update(tracker: Tracker): Promise<void> {

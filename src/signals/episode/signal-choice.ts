@@ -1,8 +1,12 @@
 import type { Pace, RulesName } from '../../../schemas/signals.ts';
 import { GreenforkError, refuse } from '../../base/errors.ts';
+import type { LoopSite } from '../../sumo/scenario/equipment.ts';
 import { DEFAULT_PACE } from '../control/free-rules.ts';
 import { type GreenLimit, targetOf, withLimits } from '../control/green-limits.ts';
+import type { ExplainedPlan } from '../control/plan.ts';
+import { RULES } from '../control/rule-sets.ts';
 import { toMs } from '../control/rules.ts';
+import { loopsFor } from './fitting.ts';
 import { leavesChoice, SKIP_REASONS, type Survey, type SurveyedSignal } from './survey.ts';
 
 const MOST_LISTED = 30;
@@ -17,6 +21,43 @@ export interface SignalChoice {
   /** The pace of `free` rules, in seconds. */
   readonly interval?: number | undefined;
   readonly yellow?: number | undefined;
+  /** The most seconds of red for anybody who waits, in place of the usual limit. */
+  readonly maxRed?: number | undefined;
+  /** Induction loops in place of the usual ones: some, or those that each scenario defines. */
+  readonly loopSites?: readonly LoopSite[] | 'own' | undefined;
+  /** Runs the protocol of a published benchmark: no guards, and no yellow before yielding. */
+  readonly unguarded?: boolean | undefined;
+}
+
+function withGuards(plan: ExplainedPlan, choice: SignalChoice): ExplainedPlan {
+  const { maxRed, unguarded, rules = 'cycle' } = choice;
+  const { guards } = plan;
+  if (unguarded || !guards) return { ...plan, guards: undefined, yellow_before: 'stop' };
+  const round = RULES[rules].longestRound(plan);
+  if (maxRed !== undefined && maxRed < round)
+    refuse(
+      `--max-red is ${maxRed} s, and ${plan.id} may need ${round} s to show each of its greens once. Give at least that.`,
+    );
+  // Under the user's long greens or intervals the usual limit would only take every choice away.
+  const usual = guards.max_red < round ? 2 * round : guards.max_red;
+  return { ...plan, guards: { ...guards, max_red: maxRed ?? usual } };
+}
+
+function chosenPlan(
+  plan: ExplainedPlan,
+  { links }: SurveyedSignal,
+  survey: Survey,
+  choice: SignalChoice,
+): ExplainedPlan {
+  const sites = choice.loopSites === 'own' ? survey.loops : choice.loopSites;
+  return withGuards(sites ? { ...plan, loops: loopsFor(links, sites) } : plan, choice);
+}
+
+function checkLoops({ scenario, signals }: Survey): void {
+  if (signals.some(({ plan }) => plan?.loops?.length)) return;
+  refuse(
+    `--loops gives ${scenario.name} no induction loop within 200 m before a stop line. Name an additional file that defines some on its lanes, or leave --loops out.`,
+  );
 }
 
 /** The pace that was asked for, unless it is the default. */
@@ -84,11 +125,12 @@ export function withChoice(surveys: readonly Survey[], choice: SignalChoice): Su
       const plan = withLimits(signal.plan, greenLimits, ids);
       return {
         ...signal,
-        plan: pace ? { ...plan, pace } : plan,
+        plan: chosenPlan(pace ? { ...plan, pace } : plan, signal, survey, choice),
         skipped: rules === 'free' || leavesChoice(plan) ? undefined : 'no-choice',
       };
     }),
   }));
+  if (choice.loopSites) limited.forEach(checkLoops);
   if (!words) return limited;
 
   const all = limited.flatMap(({ signals }) => signals);

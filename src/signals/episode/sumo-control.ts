@@ -1,30 +1,81 @@
-import type { SignalPlan } from '../../../schemas/signals.ts';
-import type { XmlElement } from '../../sumo/scenario/xml.ts';
+import { clamp, range } from 'es-toolkit';
+import type { Green, SignalPlan } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
+import { element, type XmlElement } from '../../sumo/scenario/xml.ts';
+import { hasGreen } from '../control/lights.ts';
 
-/** Baselines outside the rules, which are no `Policy`: the scenario's own programs, and actuated ones. */
-export const SUMO_CONTROLS = ['fixed', 'actuated'] as const;
+/** Baselines outside the rules, which are no `Policy`: the scenario's own programs, and adaptive ones. */
+export const SUMO_CONTROLS = ['fixed', 'actuated', 'delay-based'] as const;
 export type SumoControl = (typeof SUMO_CONTROLS)[number];
+
+/**
+ * SUMO's type and settings for each, in seconds and metres. Without `jam-threshold`, a vehicle that
+ * stands on a loop holds its green to the maximum. Loops further from the stop line miss the end of a
+ * short queue. `stretch` is the most that a green may last, as a multiple of its planned length.
+ */
+const ADAPTIVE = {
+  actuated: {
+    type: 'actuated',
+    settings: { 'max-gap': 3, 'jam-threshold': 5, 'detector-gap': 0.5 },
+    stretch: Infinity,
+  },
+  'delay-based': {
+    type: 'delay_based',
+    settings: { detectorRange: 100 },
+    // It holds a green for as long as anybody on it is slow.
+    stretch: 1.5,
+  },
+};
 
 function phaseOf(values: Readonly<Record<string, string | number>>): XmlElement {
   const attributes = Object.entries(values).map(([name, value]) => [name, String(value)] as const);
   return { name: 'phase', attributes: Object.fromEntries(attributes), children: [] };
 }
 
-/** A plan's greens, limits and clearances under SUMO's gap-based control, with its default detectors. */
-export function actuatedProgram({ id, greens }: SignalPlan): XmlElement {
-  return {
-    name: 'tlLogic',
-    attributes: { id, programID: 'greenfork-actuated', type: 'actuated' },
-    children: greens.flatMap(({ state, duration, min, max, clearance }) => [
-      phaseOf({
-        state,
-        duration: Math.min(max, Math.max(min, duration)),
-        minDur: min,
-        maxDur: max,
-      }),
-      ...clearance.map(phaseOf),
-    ]),
-  };
+/** In seconds, of any link that is ever served, if the greens last so long. */
+function longestRed(greens: readonly Green[], lengths: readonly number[]): number {
+  const phases = greens.flatMap(({ state, clearance }, green) => [
+    { state, duration: at(lengths, green) },
+    ...clearance,
+  ]);
+  let longest = 0;
+  for (const link of range(at(phases, 0).state.length)) {
+    if (!phases.some(({ state }) => hasGreen(state, link))) continue;
+    let red = 0;
+    for (const { state, duration } of [...phases, ...phases]) {
+      red = hasGreen(state, link) ? 0 : red + duration;
+      longest = Math.max(longest, red);
+    }
+  }
+  return longest;
+}
+
+/** The largest multiple of the plan's own greens, up to `stretch`, that keeps to its limits. */
+function maximumGreens({ greens, guards }: SignalPlan, stretch: number): number[] {
+  const factors = [Infinity, ...range(40, 0, -1).map((tenths) => tenths / 10)];
+  const tried = factors
+    .filter((factor) => factor <= stretch)
+    .map((factor) =>
+      greens.map(({ duration, min, max }) => clamp(Math.floor(factor * duration) || 0, min, max)),
+    );
+  const fits = (lengths: number[]): boolean =>
+    longestRed(greens, lengths) <= (guards?.max_red ?? Infinity);
+  return tried.find(fits) ?? at(tried, tried.length - 1);
+}
+
+/** A plan's greens, limits and clearances under one of SUMO's adaptive controls, with its own detectors. */
+export function adaptiveProgram(plan: SignalPlan, control: keyof typeof ADAPTIVE): XmlElement {
+  const { type, settings, stretch } = ADAPTIVE[control];
+  const maximums = maximumGreens(plan, stretch);
+  const phases = plan.greens.flatMap(({ state, duration, min, clearance }, green) => {
+    const max = at(maximums, green);
+    const planned = clamp(duration, min, max);
+    return [phaseOf({ state, duration: planned, minDur: min, maxDur: max }), ...clearance.map(phaseOf)];
+  });
+  return element('tlLogic', { id: plan.id, programID: `greenfork-${control}`, type }, [
+    ...Object.entries(settings).map(([key, value]) => element('param', { key, value })),
+    ...phases,
+  ]);
 }
 
 /** A plan's greens and clearances at their programmed lengths. */

@@ -1,11 +1,15 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { group } from 'd3-array';
 import { uniqBy } from 'es-toolkit';
+import { at } from '../../base/collections.ts';
 import { refuse } from '../../base/errors.ts';
 import { withScratch } from '../../base/scratch.ts';
+import { approachRoad } from '../../sumo/scenario/approach-roads.ts';
 import { readContents, type ScenarioContents } from '../../sumo/scenario/contents.ts';
 import { readDescribed } from '../../sumo/scenario/described/read.ts';
+import { type Kerb, kerbsOf } from '../../sumo/scenario/equipment.ts';
 import type { SignalLayout } from '../../sumo/scenario/layout.ts';
+import { earlierDepartures } from '../../sumo/scenario/resco.ts';
 import {
   optionOf,
   readScenario,
@@ -18,7 +22,9 @@ import { readWarnings } from '../../sumo/scenario/warnings.ts';
 import { parseTime } from '../../sumo/scenario/xml.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { Toolchain } from '../../sumo/simulator/toolchain.ts';
+import { cycleOf, type ProgramPhase } from '../control/phase-cycle.ts';
 import { type ExplainedPlan, planOf, startingAt } from '../control/plan.ts';
+import { fitted, type RoadLink } from './fitting.ts';
 
 /** Why a signal is left to SUMO, and what would change that. */
 export const SKIP_REASONS = {
@@ -29,8 +35,12 @@ export const SKIP_REASONS = {
   'not-picked': '--signals does not name it',
 } as const;
 
-export interface SurveyedSignal extends Pick<SignalLayout, 'links' | 'position'> {
+export interface SurveyedSignal extends Pick<SignalLayout, 'position'> {
   readonly id: string;
+  readonly links: readonly RoadLink[];
+  readonly kerbs: readonly Kerb[];
+  /** The phases that its program repeats, as they are written. */
+  readonly phases: readonly ProgramPhase[];
   /** The simulator's index for it. */
   readonly index: number;
   /** The id of the program that is active at the begin, and SUMO's name for its type. */
@@ -42,7 +52,7 @@ export interface SurveyedSignal extends Pick<SignalLayout, 'links' | 'position'>
 }
 
 /** What there is in a scenario that SUMO has accepted, even if that is nothing to control. */
-export interface Survey extends Timeline, Pick<ScenarioContents, 'counts' | 'lanes' | 'warnings'> {
+export interface Survey extends Timeline, Pick<ScenarioContents, 'counts' | 'lanes' | 'warnings' | 'hasRiders' | 'roads' | 'loops'> {
   readonly scenario: Scenario;
   /** In seconds. */
   readonly step: number;
@@ -58,7 +68,13 @@ function readSignal(
   id: string,
   programId: string,
 ): Omit<SurveyedSignal, 'id' | 'index' | 'program'> {
-  const { junctionType, ...layout } = contents.layoutOf(id);
+  const { roads } = contents;
+  const { junctionType, position, links: written } = contents.layoutOf(id);
+  const links = written.map((link) => ({
+    ...link,
+    road: link.crossing === undefined ? approachRoad(roads, link.from) : undefined,
+  }));
+  const layout = { position, links, kerbs: kerbsOf(links, roads), phases: [] };
   if (junctionType?.startsWith('rail_')) {
     return { ...layout, type: junctionType, plan: undefined, skipped: 'rail' };
   }
@@ -66,14 +82,17 @@ function readSignal(
   if (!program || program.type === 'off') {
     return { ...layout, type: 'off', plan: undefined, skipped: 'off' };
   }
-  const { type, phases } = program;
-  const plan = planOf(id, phases, layout.links);
-  if (!plan) return { ...layout, type, plan, skipped: 'one-green' };
+  const { type } = program;
+  const bare = planOf(id, program.phases, links);
+  if (!bare) return { ...layout, type, plan: undefined, skipped: 'one-green' };
+  const phases = cycleOf(program.phases).map((index) => at(program.phases, index));
+  const plan = fitted(bare, links, phases);
   // With a loaded state vehicles are moving, and a jump to another green would skip a clearance.
   const loadedPhase = contents.loadedPhaseOf(program);
   return {
     ...layout,
     type,
+    phases,
     plan: loadedPhase === undefined ? plan : startingAt(plan, loadedPhase),
     skipped: leavesChoice(plan) ? undefined : 'no-choice',
   };
@@ -94,12 +113,15 @@ export async function surveyOf(toolchain: Toolchain, scenario: Scenario): Promis
     );
   });
   const contents = readContents(scenario, firstReading.timeMs / 1000);
-  const { timeline, counts, lanes } = contents;
+  const { timeline, counts, lanes, hasRiders, roads, loops } = contents;
   return {
     ...timeline,
     scenario,
     counts,
     lanes,
+    hasRiders,
+    roads,
+    loops,
     warnings: uniqBy([...contents.warnings, ...warnings], ({ kind }) => kind),
     step: stepMs / 1000,
     signals: signals.map(({ id, program }, index) => ({
@@ -118,6 +140,8 @@ export interface Adjustments {
   /** In seconds, in place of the scenario's own. */
   readonly begin?: number | undefined;
   readonly end?: number | undefined;
+  /** Lets vehicles enter as they did in that benchmark. */
+  readonly protocol?: 'resco' | undefined;
 }
 
 function checkTimes(scenario: Scenario): void {
@@ -133,13 +157,14 @@ function checkTimes(scenario: Scenario): void {
 export async function surveyAll(
   toolchain: Toolchain,
   configurations: readonly string[],
-  { scale = 1, begin, end }: Adjustments = {},
+  { scale = 1, begin, end, protocol }: Adjustments = {},
 ): Promise<Survey[]> {
   const loaded = new Map<string, Survey>();
   for (const configuration of configurations) {
     const read = /\.json$/i.test(configuration) ? readDescribed : readScenario;
     const scenario = scaled(await read(toolchain.sumo, configuration), scale);
-    const adjusted = withOptions(scenario, { begin, end });
+    const departures = protocol && earlierDepartures(toolchain.sumoVersion);
+    const adjusted = withOptions(scenario, { begin, end, ...departures });
     if ((begin ?? end) !== undefined) checkTimes(adjusted);
     loaded.set(resolve(configuration), await surveyOf(toolchain, adjusted));
   }

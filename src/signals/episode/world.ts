@@ -1,9 +1,10 @@
-import { range } from 'es-toolkit';
+import { pick, range } from 'es-toolkit';
 import type { ScenarioManifest, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { contentId } from '../../base/hash.ts';
 import type { Span } from '../../sumo/scenario/demand.ts';
+import type { Equipment, Kerb } from '../../sumo/scenario/equipment.ts';
 import type { SignalLayout } from '../../sumo/scenario/layout.ts';
 import { locateAll } from '../../sumo/scenario/locate.ts';
 import {
@@ -19,6 +20,7 @@ import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { Toolchain } from '../../sumo/simulator/toolchain.ts';
 import { barePlan } from '../control/plan.ts';
 import type { Controllable } from '../control/policy.ts';
+import type { AuditedSignal } from './audit.ts';
 import { type SignalChoice, withChoice } from './signal-choice.ts';
 import {
   type Adjustments,
@@ -29,10 +31,11 @@ import {
   surveyOf,
 } from './survey.ts';
 
-export interface ControlledSignal extends Controllable {
+export interface ControlledSignal extends Controllable, Pick<AuditedSignal, 'program' | 'links'> {
   /** The simulator's index for it. */
   readonly index: number;
   readonly position: SignalLayout['position'];
+  readonly kerbs: readonly Kerb[];
 }
 
 /** A scenario that SUMO has accepted, with all that is needed to run it. It is plain data. */
@@ -42,6 +45,10 @@ export interface World extends Omit<Timeline, 'isEndless'> {
   readonly manifest: ScenarioManifest;
   readonly hash: string;
   readonly lanes: number;
+  /** Whether SUMO simulates the people who ride in buses. */
+  readonly hasRiders: boolean;
+  /** The user's own limit on red, in seconds. */
+  readonly maxRed?: number | undefined;
   readonly demand: Span;
   readonly warnings: readonly Warning[];
   readonly signals: readonly ControlledSignal[];
@@ -52,13 +59,21 @@ export interface World extends Omit<Timeline, 'isEndless'> {
 export type ScenarioOptions = SignalChoice & Adjustments;
 
 function controlled(
-  { index, position, links }: SurveyedSignal,
+  { index, position, links, kerbs, phases }: SurveyedSignal,
   plan: SignalPlan,
 ): ControlledSignal {
   const entryLanes = range(at(plan.greens, 0).state.length).map(
     (place) => links.find((link) => link.index === place)?.from ?? '',
   );
-  return { index, plan, position, entryLanes };
+  return {
+    index,
+    plan,
+    position,
+    entryLanes,
+    kerbs,
+    program: phases.map(({ state, duration }) => ({ state, duration })),
+    links: links.map((link) => pick(link, ['index', 'crossing'])),
+  };
 }
 
 function controlledIn({ signals }: Survey): ControlledSignal[] {
@@ -103,7 +118,8 @@ function assemble(toolchain: Toolchain, survey: Survey, signals: ControlledSigna
   if (!demand) throw noTraffic(survey);
   const manifest = manifestOf(scenario);
   const hash = scenarioHash(manifest);
-  const isCustomised = contentId(signals) !== contentId(controlledIn(survey));
+  const plansId = (some: ControlledSignal[]): string => contentId(some.map(({ plan }) => plan));
+  const isCustomised = plansId(signals) !== plansId(controlledIn(survey));
   return {
     toolchain,
     scenario,
@@ -111,6 +127,7 @@ function assemble(toolchain: Toolchain, survey: Survey, signals: ControlledSigna
     hash,
     window,
     lanes: survey.lanes,
+    hasRiders: survey.hasRiders,
     demand,
     writtenDemand,
     traffic,
@@ -125,7 +142,8 @@ function worldsOf(toolchain: Toolchain, surveys: readonly Survey[], choice: Sign
   return withChoice(surveys, choice).map((chosen, index) => {
     const obstacle = obstacleTo(chosen);
     if (obstacle) throw obstacle;
-    return assemble(toolchain, at(surveys, index), controlledIn(chosen));
+    const world = assemble(toolchain, at(surveys, index), controlledIn(chosen));
+    return { ...world, maxRed: choice.maxRed };
   });
 }
 
@@ -143,12 +161,24 @@ export async function worldWithPlans(
       plans.findIndex(({ id }) => id === plan.id) === place &&
       states.length > 0 &&
       states.every(({ state }) => signal?.links.every(({ index }) => index < state.length));
-    if (signal && fits) return controlled(signal, barePlan(plan));
+    // A district may end before a loop of its city.
+    const loops = plan.loops?.filter(({ lane }) => survey.roads.lanes.has(lane));
+    if (signal && fits) return controlled(signal, barePlan({ ...plan, loops }));
     const message = `The stored plan for the signal ${plan.id} does not fit ${scenario.name}. Generate the episode again.`;
     throw new GreenforkError('corrupt', message);
   });
   signals.sort((a, b) => a.index - b.index);
   return assemble(toolchain, survey, signals);
+}
+
+/** The sensors of the controlled signals. Loops slow SUMO a little, so a run has them only if it reads them. */
+export function equipmentOf({ signals }: World, withLoops = false): Equipment {
+  return {
+    kerbs: signals.flatMap(({ index, kerbs }) => kerbs.map((kerb) => ({ ...kerb, signal: index }))),
+    loops: signals.flatMap(({ index, plan }) =>
+      (withLoops ? (plan.loops ?? []) : []).map((loop) => ({ ...loop, signal: index })),
+    ),
+  };
 }
 
 /** The same world with `factor` times its demand. */

@@ -35,7 +35,7 @@ function preferredView(
   own: SignalModel['task'] | undefined,
   { template, sftSteps }: CurriculumRequest,
 ): ViewChoice {
-  if (own) return choiceOfView(own.rules, own.view) ?? 'full';
+  if (own) return choiceOfView(own.rules, own.view)?.choice ?? 'full';
   return start !== undefined && template === undefined && sftSteps !== 0 ? 'brief' : 'full';
 }
 
@@ -51,9 +51,12 @@ export async function curriculumFor(
   if (named && request.sftSteps === 0)
     refuse('--teacher is for SFT, which --sft-steps 0 skips. Leave one out.');
   const reasoning = request.reasoning === true || own?.reasoning !== undefined;
+  // Another tool's adapter has learned the stored prompts.
+  const isForeign = request.sftSteps === 0 && !own;
+  const showsPeople = isForeign ? false : own && choiceOfView(own.rules, own.view)?.hasPeople;
   const { rows, prompting, notes, observed, taskWith } = await requestedTask(
     versions,
-    { ...request, reasoning, needsObservations: named !== undefined },
+    { ...request, reasoning, needsObservations: named !== undefined, showsPeople },
     preferredView(start, own, request),
   );
   const keepsView = own?.rules === prompting.rules && own.view === prompting.name;

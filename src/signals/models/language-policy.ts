@@ -34,6 +34,7 @@ export function answerGenerator(
 export function languageControl(answer: GenerateAnswer, view: View): Omit<Policy, 'id'> {
   return {
     isSlow: true,
+    readsLoops: view.observability === 'detectors',
     async decide({ observation }) {
       const actions = observation.rules.actions(observation.plan);
       return readAnswer(await answer(promptOf(observation, view), actions), actions);

@@ -1,7 +1,9 @@
+import type { PeopleWeights } from '../../../schemas/evaluations.ts';
 import type { RulesName } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { IMPORTED } from '../control/imported-prompt.ts';
-import { HAS_DELAYS, HAS_LABELS, UNDER_RULES } from '../control/labels.ts';
+import { HAS_DELAYS, HAS_LABELS, HAS_PEOPLE, UNDER_RULES } from '../control/labels.ts';
+import { DEFAULT_PEOPLE } from '../control/people.ts';
 import { VIEWS } from '../control/prompt.ts';
 import { gainsSql, mixSql } from '../control/reward-sql.ts';
 import {
@@ -14,9 +16,9 @@ import type { DatasetVersion } from '../../store/dataset.ts';
 import { checkedExpression } from '../../store/expression.ts';
 import { query } from '../../store/query.ts';
 import { labelOf, unionOf } from '../../store/union.ts';
-import { aggregates, conditionOf, refusal, type Rows, rulesAmong } from './row-choice.ts';
+import { aggregates, conditionOf, refusal, type Rows, rulesAmong, rulesIn } from './row-choice.ts';
 import type { TrainingRows } from './signal-objective.ts';
-import { HAS_OBSERVATION } from './stored-observation.ts';
+import { HAS_LOOPS, HAS_OBSERVATION } from './stored-observation.ts';
 
 const MAX_WEIGHT = '1e12';
 
@@ -26,24 +28,35 @@ export interface TrainingRowsRequest extends Pick<
   'formatWeight' | 'trafficWeight'
 > {
   readonly rules?: RulesName | undefined;
-  /** The name of a reward, or a mix of measures. */
-  readonly reward: string;
+  /** The name of a reward, or a mix of measures. By default, the delay of vehicles or of people. */
+  readonly reward?: string | undefined;
+  readonly people?: PeopleWeights | undefined;
   readonly rewardSql?: string | undefined;
   readonly rewardScale?: number | undefined;
   readonly where?: string | undefined;
   readonly weight?: string | undefined;
   /** Whether the model's inputs come from more than the stored prompt. */
   readonly needsObservations: boolean;
+  readonly needsLoops?: boolean;
 }
 
 async function rewardIn(
   { source }: Rows,
-  { reward, rewardSql }: TrainingRowsRequest,
+  reward: string,
+  { rewardSql, people }: TrainingRowsRequest,
 ): Promise<RewardSettings['reward']> {
   if (rewardSql === undefined && isRewardName(reward)) return reward;
-  const sql = rewardSql ?? mixSql(reward) ?? reward;
+  const sql = rewardSql ?? mixSql(reward, people) ?? reward;
   await checkedExpression(source, '--reward-sql', sql, gainsSql);
   return { sql };
+}
+
+async function withLoops({ source, label }: Rows, where: string): Promise<string> {
+  const condition = `${where} AND ${HAS_LOOPS}`;
+  if ((await rulesIn(source, condition)).length > 0) return condition;
+  throw refusal(
+    `--view detectors needs rows with loops, and ${label} has none. Add some with \`greenfork generate\`.`,
+  );
 }
 
 /** Sums in parallel differ in their last bits from run to run, and these become part of a run's id. */
@@ -74,6 +87,8 @@ export async function surveyRows(
   trainingRows: TrainingRows;
   hasForeignPrompts: boolean;
   hasObservations: boolean;
+  /** Whether some buses or pedestrians lost time. */
+  hasPeople: boolean;
   /** A SQL condition for the usable rows and their like without labels, and how many meet it. */
   answerable: string;
   rows: number;
@@ -81,14 +96,22 @@ export async function surveyRows(
 }> {
   const all = { source: unionOf(versions), label: labelOf(versions) };
   const { source, label } = all;
-  const where = await conditionOf(all, request.where);
+  const chosen = await conditionOf(all, request.where);
+  const where = request.needsLoops ? await withLoops(all, chosen) : chosen;
   const rules = await rulesAmong(all, where, request.rules);
-  const reward = await rewardIn(all, request);
+  const labelled = `${HAS_LABELS} AND ${UNDER_RULES[rules]} AND ${where}`;
+  const { withPeople } = await aggregates(
+    source,
+    { withPeople: `count(*) FILTER (${HAS_PEOPLE})` },
+    labelled,
+  );
+  const hasPeople = withPeople > 0;
+  const { reward: named = hasPeople ? 'person_delay' : 'delay', people = DEFAULT_PEOPLE } = request;
+  const reward = await rewardIn(all, named, request);
   const weight =
     request.weight &&
     (await checkedExpression(source, '--weight', request.weight, (sql) => `(${sql}\n)::DOUBLE`));
   const needsDelays = reward !== 'queue-delta' || request.needsObservations;
-  const labelled = `${HAS_LABELS} AND ${UNDER_RULES[rules]} AND ${where}`;
   const simulated = `${needsDelays ? HAS_DELAYS : 'true'} AND ${request.needsObservations ? HAS_OBSERVATION : 'true'}`;
   const rewarded =
     typeof reward === 'string'
@@ -139,6 +162,8 @@ export async function surveyRows(
   };
   checkRewardSettings(rewards);
   const notes = [
+    hasPeople && (request.reward ?? request.rewardSql) === undefined &&
+ `${label} has buses or pedestrians, so the reward is the delay of people. --reward delay counts vehicles.`,
     used.horizons > 1 &&
       `${label} mixes ${used.horizons} longest horizons, so its delay labels differ in size.`,
     offered.simulated < offered.rows &&
@@ -152,7 +177,7 @@ export async function surveyRows(
   ];
   const stated = {
     ...(request.rewardSql === undefined
-      ? { reward: request.reward }
+      ? { reward: named, ...(named.includes('person_delay') && { people: JSON.stringify(people) }) }
       : { rewardSql: request.rewardSql }),
     ...(request.where && { where: request.where }),
     ...(request.weight && { weight: request.weight }),
@@ -169,6 +194,7 @@ export async function surveyRows(
     answerable,
     rows: (await aggregates(source, { rows: 'count(*)' }, answerable)).rows,
     hasObservations: used.observed === used.rows,
+    hasPeople,
     hasForeignPrompts: used.foreign > 0,
     notes: notes.filter((note) => note !== false),
   };

@@ -2,8 +2,8 @@ import { sum } from 'es-toolkit';
 import { at, indexOfMax } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { MODEL_HINT } from '../../learning/nn/files/model-files.ts';
-import { decodeScorer, type Scorer, scoring } from '../../learning/nn/scorer.ts';
-import { FEATURE_COUNT, FEATURES_NAME, featuresOf } from '../control/features.ts';
+import { decodeScorer, type Scorer, scoring, widened } from '../../learning/nn/scorer.ts';
+import { FEATURE_COUNT, FEATURE_COUNTS, FEATURES_NAME, featuresOf } from '../control/features.ts';
 import type { Observation } from '../control/observation.ts';
 import type { Policy } from '../control/policy.ts';
 import { narrowed } from '../control/observability.ts';
@@ -13,13 +13,14 @@ import type { SignalModel } from './signal-model.ts';
 
 export function scorerOf(model: SignalModel): Scorer {
   const { name, task } = model;
-  if (task.features !== FEATURES_NAME) {
+  const count = FEATURE_COUNTS.get(task.features);
+  if (count === undefined) {
     const message = `${name} was trained with the features ${String(task.features)}, and this release of Greenfork has ${FEATURES_NAME}. Use the release that made it, or train it again.`;
     throw new GreenforkError('newer-format', message);
   }
   const scorer = decodeScorer(model.files);
-  if (scorer.config.widths[0] === FEATURE_COUNT) return scorer;
-  const message = `${name} does not take the ${FEATURE_COUNT} features of ${FEATURES_NAME}. ${MODEL_HINT}`;
+  if (scorer.config.widths[0] === count) return widened(scorer, FEATURE_COUNT);
+  const message = `${name} does not take the ${count} features of ${String(task.features)}. ${MODEL_HINT}`;
   throw new GreenforkError('bad-model', message);
 }
 
@@ -37,6 +38,7 @@ export function scorerControl(model: SignalModel, { observability }: View): Omit
     return scores;
   };
   return {
+    readsLoops: observability === 'detectors',
     decide({ observation }) {
       const scores = scoresOf(observation);
       const actions = observation.rules.actions(observation.plan);

@@ -22,7 +22,7 @@ import { surveyRows } from './row-survey.ts';
 import { scorerOf } from './scorer-policy.ts';
 import { scoringTask } from './scoring-task.ts';
 import { type SignalModel, viewToDrive } from './signal-model.ts';
-import { observationReader } from './stored-observation.ts';
+import { trainingReader } from './stored-observation.ts';
 import { type CurriculumRequest, curriculumFor } from './curriculum.ts';
 
 export interface TrainingRequest
@@ -71,14 +71,16 @@ async function trainMlp(
   const { trainingRows, notes } = await surveyRows(versions, {
     ...request,
     needsObservations: true,
+    needsLoops: request.view === 'detectors',
   });
   const { view: choice = 'full' } = request;
   if (choice === 'timed' || choice === 'brief')
     refuse(`--view ${choice} is a prompt for a language model. Pass --view full.`);
   const view = viewFor(trainingRows.rules, choice);
-  const observe = await observationReader(unionOf(versions), trainingRows.rules);
+  const observe = await trainingReader(unionOf(versions), view);
   const own = start && viewToDrive(start, view.rules);
-  if (own && own.name !== view.name)
+  // What a network has learned of the whole traffic also holds for an estimate of it.
+  if (own && own.name !== view.name && own.observability !== 'full')
     refuse(`${start.name} reads the view ${own.name}. Pass --view ${own.observability}.`);
   const task = scoringTask(trainingRows, view, observe);
   const settings = { ...withDefaults(request, SCORER_DEFAULTS), start: start && scorerOf(start) };

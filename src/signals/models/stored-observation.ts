@@ -1,8 +1,10 @@
 import type { Decision, RulesName, SignalPlan } from '../../../schemas/signals.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import type { Row } from '../../base/json.ts';
+import { TRAINING_FAULTS, withFaults } from '../control/detectors.ts';
 import type { Observation } from '../control/observation.ts';
 import { RULES } from '../control/rule-sets.ts';
+import type { View } from '../control/view.ts';
 import type { Column } from '../../store/dataset.ts';
 import { streamRows } from '../../store/query.ts';
 import type { Source } from '../../store/union.ts';
@@ -10,11 +12,13 @@ import type { Source } from '../../store/union.ts';
 const PARTS = [
   'episode_id',
   'signal_id',
+  'sim_time',
   'phase',
   'green_elapsed',
   'links',
   'vehicles',
   'upstream',
+  'loops',
 ] as const;
 type Stored = Pick<Decision & { episode_id: string }, (typeof PARTS)[number]>;
 
@@ -26,6 +30,30 @@ export const OBSERVATION_COLUMN: Exclude<Column, string> = {
 
 /** Imported rows have a prompt alone. */
 export const HAS_OBSERVATION = 'vehicles IS NOT NULL';
+export const HAS_LOOPS = 'len(loops.presence) > 0';
+
+/** A row from before people and loops were recorded has none. */
+function trafficIn(stored: Stored): Omit<Observation, 'rules' | 'plan'> {
+  const { links, vehicles } = stored;
+  const zeros = links.lane.map(() => 0);
+  return {
+    time: stored.sim_time,
+    phase: stored.phase,
+    elapsed: stored.green_elapsed,
+    links: {
+      ...links,
+      pedestrians: links.pedestrians ?? zeros,
+      pedestrians_waited: links.pedestrians_waited ?? zeros,
+    },
+    vehicles: {
+      ...vehicles,
+      class: vehicles.class ?? vehicles.link.map(() => ''),
+      riders: vehicles.riders ?? null,
+    },
+    upstream: stored.upstream,
+    loops: stored.loops ?? { presence: [], busy: [], counted: [] },
+  };
+}
 
 export type ObservationReader = (row: Row) => Observation;
 
@@ -42,10 +70,16 @@ export async function observationReader(
   }
   return (row) => {
     const stored = JSON.parse(row.observation as string) as Stored;
-    const { phase, green_elapsed: elapsed, links, vehicles, upstream } = stored;
     const plan = plansOf.get(stored.episode_id)?.get(stored.signal_id);
-    if (plan) return { rules: RULES[rules], plan, phase, elapsed, links, vehicles, upstream };
+    if (plan) return { rules: RULES[rules], plan, ...trafficIn(stored) };
     const message = `The row ${JSON.stringify(row.id)} has no episode. Run \`greenfork dataset rebuild\`.`;
     throw new GreenforkError('corrupt', message);
   };
+}
+
+/** As `observationReader`, for a model with some view to learn from. Each row's loops have their own faults. */
+export async function trainingReader(source: Source, view: View): Promise<ObservationReader> {
+  const observe = await observationReader(source, view.rules);
+  if (view.observability !== 'detectors') return observe;
+  return (row) => withFaults(observe(row), TRAINING_FAULTS, row.id as string);
 }

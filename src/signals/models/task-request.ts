@@ -1,6 +1,6 @@
 import { refuse } from '../../base/errors.ts';
 import { IMPORTED } from '../control/imported-prompt.ts';
-import { type ViewChoice, viewFor } from '../control/prompt.ts';
+import { type ViewChoice, viewFor, VIEWS } from '../control/prompt.ts';
 import type { Prompting } from '../control/view.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { unionOf } from '../../store/union.ts';
@@ -8,11 +8,13 @@ import type { Task } from '../../learning/train/task.ts';
 import { surveyRows, type TrainingRowsRequest } from './row-survey.ts';
 import { signalTask } from './signal-task.ts';
 import type { ObservedRows } from './signal-teacher.ts';
-import { observationReader } from './stored-observation.ts';
+import { trainingReader } from './stored-observation.ts';
 
 export interface TaskRequest extends Omit<TrainingRowsRequest, 'needsObservations'> {
   readonly view?: ViewChoice | undefined;
   readonly reasoning?: boolean | undefined;
+  /** Whether prompts tell of buses and pedestrians. By default they do if the rows have any. */
+  readonly showsPeople?: boolean | undefined;
   /** Leaves out imported rows, even where the view could read them. */
   readonly needsObservations?: boolean | undefined;
 }
@@ -40,15 +42,16 @@ export async function requestedTask(
   preferred: ViewChoice = 'full',
 ): Promise<RequestedTask> {
   const { view: named = 'full', reasoning } = request;
-  const { trainingRows, notes, hasForeignPrompts, hasObservations, answerable, rows } =
+  const { trainingRows, notes, hasForeignPrompts, hasObservations, hasPeople, answerable, rows } =
     await surveyRows(versions, {
       ...request,
+      needsLoops: named === 'detectors',
       needsObservations: [named !== 'full', reasoning, request.needsObservations].includes(true),
     });
   const { rules } = trainingRows;
   const choice = request.view ?? (hasObservations ? preferred : 'full');
-  const view = viewFor(rules, choice);
-  const observe = hasObservations ? await observationReader(unionOf(versions), rules) : undefined;
+  const view = viewFor(rules, choice, hasObservations && (request.showsPeople ?? hasPeople));
+  const observe = hasObservations ? await trainingReader(unionOf(versions), view) : undefined;
   const prompting = hasForeignPrompts ? IMPORTED : view;
 
   function taskWith(template: string | undefined): Task {
@@ -56,7 +59,7 @@ export async function requestedTask(
       refuse(
         `A template needs ${view.name} states, and some imported prompts are not. Leave those out with --where "view <> '${IMPORTED.name}'".`,
       );
-    const source = observe && choice !== 'full' ? { view, observe } : { view: prompting };
+    const source = observe && view !== VIEWS[rules] ? { view, observe } : { view: prompting };
     return signalTask(trainingRows, { ...source, template, reasoning });
   }
 

@@ -64,6 +64,8 @@ export async function hfTasks(
         rules,
         where,
         reward: kind.reward,
+        // The plain export holds the stored prompts.
+        showsPeople: view === 'full' ? false : undefined,
         formatWeight: 1,
         trafficWeight: 1,
       });

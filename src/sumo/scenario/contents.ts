@@ -1,6 +1,10 @@
+import { sumBy } from 'es-toolkit';
+import { loopSitesIn } from './approach-roads.ts';
 import { departures } from './demand.ts';
+import type { LoopSite } from './equipment.ts';
 import { concernsSignals, lanesNamedBy, layoutsIn, type SignalLayout } from './layout.ts';
 import { type Program, programOf } from './programs.ts';
+import { ROAD_ELEMENTS, type Roads, roadsOf } from './roads.ts';
 import { loadsRoutesUpFront, optionOf, type Scenario } from './scenario.ts';
 import { parseScenarioFile } from './scenario-file.ts';
 import { lastPlanIn, type Timeline, timelineOf } from './timeline.ts';
@@ -14,6 +18,11 @@ export interface ScenarioContents {
   readonly counts: Readonly<Record<'trips' | 'flows' | 'persons', number>>;
   /** Those within junctions included. */
   readonly lanes: number;
+  /** Whether SUMO simulates people who ride in vehicles. */
+  readonly hasRiders: boolean;
+  readonly roads: Roads;
+  /** The induction loops that its additional files define. */
+  readonly loops: readonly LoopSite[];
   readonly programs: readonly Program[];
   readonly warnings: readonly Warning[];
   layoutOf(signalId: string): SignalLayout;
@@ -28,6 +37,15 @@ function countOf(elements: readonly XmlElement[], ...names: string[]): number {
   );
 }
 
+/** Marks a district's routes, whose vehicles state how many rode in them in the city. */
+export const COUNTED_RIDERS = { riders: 'personNumber' };
+
+function hasRide({ name, attributes, children }: XmlElement): boolean {
+  const isByTransit = name === 'personTrip' && attributes.modes?.includes('public') === true;
+  const isCounted = attributes.riders === COUNTED_RIDERS.riders;
+  return name === 'ride' || isCounted || isByTransit || children.some(hasRide);
+}
+
 /** `begin` is SUMO's own, in seconds, since a loaded state may set it. */
 export function readContents(scenario: Scenario, begin: number): ScenarioContents {
   const filesOf = (wanted: string, keep?: Keep): { path: string; root: XmlElement }[] =>
@@ -36,11 +54,10 @@ export function readContents(scenario: Scenario, begin: number): ScenarioContent
       .map((file) => ({ path: file.path, root: parseScenarioFile(file, keep) }));
   const rootsOf = (wanted: string, keep?: Keep): XmlElement[] =>
     filesOf(wanted, keep).map(({ root }) => root);
-  let lanes = 0;
-  const network = rootsOf('net-file', (element) => {
-    lanes += lanesNamedBy(element);
-    return concernsSignals(element);
-  }).flatMap(({ children }) => children);
+  const network = rootsOf('net-file', [...ROAD_ELEMENTS, 'tlLogic']).flatMap(
+    ({ children }) => children,
+  );
+  const ofSignals = network.filter(concernsSignals);
   const routeFiles = filesOf('route-files');
   const routes = routeFiles.map(({ root }) => root);
   const additional = rootsOf('additional-files');
@@ -67,15 +84,18 @@ export function readContents(scenario: Scenario, begin: number): ScenarioContent
       flows: countOf(inputs, 'flow'),
       persons: countOf(inputs, 'person', 'personFlow'),
     },
-    lanes,
+    lanes: sumBy(network, lanesNamedBy),
+    hasRiders: inputs.some(hasRide),
+    roads: roadsOf(network),
+    loops: additional.flatMap(loopSitesIn),
     // The last of a name counts. SUMO reads those of route files only if it reads them up front.
-    programs: [...routes, ...network, ...additional]
+    programs: [...routes, ...ofSignals, ...additional]
       .flatMap(descendantsOf)
       .filter(isLogic)
       .map(programOf)
       // One without phases only sets the offset of an earlier one.
       .filter(({ phases }) => phases.length > 0),
-    layoutOf: layoutsIn(network),
+    layoutOf: layoutsIn(ofSignals),
     loadedPhaseOf: ({ signalId, programId }) => {
       const saved = loaded.find(({ id, programID }) => id === signalId && programID === programId);
       return saved && Number(saved.phase);

@@ -21,6 +21,25 @@ export const RESCO: ReadonlyMap<string, RescoScenario> = new Map([
   ['arterial4x4', { signals: 16, source: 'a synthetic grid of avenues', licence: 'unknown' }],
 ]);
 
+/**
+ * Seconds a vehicle under RESCO's fixed plans, and under its best learner at its best episode. They
+ * are recomputed from the arrays in the repository Pi-Star-Lab/RESCO.
+ */
+export const RESCO_DELAYS = {
+  cologne1: { fixed: 56.61, learner: 26.05 },
+  cologne3: { fixed: 46.35, learner: 23.99 },
+  cologne8: { fixed: 63.77, learner: 21.62 },
+  ingolstadt1: { fixed: 39.4, learner: 20.9 },
+  ingolstadt7: { fixed: 91.31, learner: 31.19 },
+  ingolstadt21: { fixed: 133.1, learner: 59.64 },
+} as const;
+
+/** SUMO's options for how vehicles entered before its release 1.27, and so in RESCO's runs. */
+export function earlierDepartures(sumoVersion: string): Record<string, string> {
+  const hasChanged = sumoVersion.localeCompare('1.27', 'en', { numeric: true }) >= 0;
+  return hasChanged ? { 'default.departspeed': '0', 'default.departlane': 'first' } : {};
+}
+
 export function fetchedFolder(name: string): string {
   return cachePath('scenarios', name);
 }

@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { parseXml } from './xml.ts';
+import { parseXml, type XmlElement } from './xml.ts';
 
 /** SUMO's, where a lane states none. In metres. */
 const DEFAULT_WIDTH = 3.2;
@@ -23,6 +23,7 @@ export interface Connection {
   readonly to: string;
   readonly via: string | undefined;
   readonly isStraight: boolean;
+  readonly isUTurn: boolean;
   readonly signal: string | undefined;
   readonly link: number;
 }
@@ -51,12 +52,17 @@ function shapeOf(text = ''): Point[] {
     });
 }
 
+export const ROAD_ELEMENTS = ['edge', 'junction', 'connection'];
+
 export function readRoads(network: Uint8Array): Roads {
-  const { children } = parseXml(network, ['edge', 'junction', 'connection']);
+  return roadsOf(parseXml(network, ROAD_ELEMENTS).children);
+}
+
+export function roadsOf(network: readonly XmlElement[]): Roads {
   const lanes = new Map<string, Lane>();
   const junctions: Point[][] = [];
   const connections: Connection[] = [];
-  for (const { name, attributes, children: parts } of children) {
+  for (const { name, attributes, children: parts } of network) {
     const { id = '', from = '', fromLane = '', to = '', toLane = '', via, dir, tl } = attributes;
     if (name === 'junction') junctions.push(shapeOf(attributes.shape));
     if (name === 'connection')
@@ -65,6 +71,7 @@ export function readRoads(network: Uint8Array): Roads {
         to: `${to}_${toLane}`,
         via,
         isStraight: dir === 's',
+        isUTurn: dir === 't',
         signal: tl,
         link: Number(attributes.linkIndex),
       });

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import type { GreenforkError } from '../../base/errors.ts';
 import { removeFolder, scratchFolder } from '../../base/scratch.ts';
 import { confined, parseToConfine } from './confinement.ts';
+import { type Equipment, loopElements } from './equipment.ts';
 import { loadsRoutesUpFront, type Scenario, sumoRefusal, withOptions } from './scenario.ts';
 import { type DemandSettings, type ParsedFile, variedFiles } from './variation.ts';
-import { formatXml, withAttributes, without, type XmlElement } from './xml.ts';
+import { formatXml, withAttributes, without, type XmlElement, xmlFile } from './xml.ts';
 
 export interface RunSettings extends DemandSettings {
   /** How many random generators the lanes share. Without it, SUMO's default. */
@@ -16,14 +17,15 @@ export interface RunSettings extends DemandSettings {
   readonly routeFile?: string;
   /** Where SUMO writes its warnings, if anywhere. It is complete once the run has finished. */
   readonly warningsFile?: string;
-  /** Where SUMO records every signal's lights at every step, if anywhere. */
+  /** Where SUMO records each change of a signal's lights, if anywhere. */
   readonly lightsFile?: string;
   /** `<tlLogic>` elements to load last, so that they are the programs that run. */
   readonly programs?: readonly XmlElement[];
+  readonly equipment?: Equipment | undefined;
   /** Set where no totals and no approaches will be read. Keeping them can take longer than SUMO does. */
   readonly unmetered?: boolean;
   /** Seconds after which SUMO moves a stuck vehicle on. Without it, none is ever moved. */
-  readonly teleportAfter?: number;
+  readonly teleportAfter?: number | undefined;
   /** The path of a `sumo-gui` to show the run in. */
   readonly gui?: string | undefined;
 }
@@ -33,6 +35,7 @@ export interface Stage {
   readonly folder: string;
   readonly sumoOptions: readonly string[];
   readonly isMetered: boolean;
+  readonly equipment: Equipment;
   readonly generatorVersion: RunSettings['generatorVersion'];
   /** The names of the route files that SUMO reads as the run goes. A saved state lacks their rest. */
   readonly streamedRoutes: readonly string[];
@@ -115,7 +118,7 @@ export function preparedFor(scenario: Scenario, run: RunSettings): Scenario {
 }
 
 function lightsRecorder(dest: string): string {
-  const event = { name: 'timedEvent', attributes: { type: 'SaveTLSStates', dest }, children: [] };
+  const event = { name: 'timedEvent', attributes: { type: 'SaveTLSSwitchStates', dest }, children: [] };
   return formatXml({ name: 'additional', attributes: {}, children: [event] });
 }
 
@@ -133,12 +136,16 @@ export async function stageScenario(written: Scenario, run: RunSettings): Promis
     const programs = { name: 'additional', attributes: {}, children: [...run.programs] };
     await add('additional-files', 'programs.xml', formatXml(programs));
   }
+  const { equipment = { kerbs: [], loops: [] } } = run;
+  if (equipment.loops.length > 0)
+    await add('additional-files', 'loops.xml', xmlFile('additional', loopElements(equipment)));
   if (run.lightsFile !== undefined) {
     await add('additional-files', 'lights.xml', lightsRecorder(run.lightsFile));
   }
   const tripOptions = ['--tripinfo-output.write-unfinished', '--tripinfo-output.write-undeparted'];
   return {
     folder,
+    equipment,
     isMetered: run.unmetered !== true,
     generatorVersion: run.generatorVersion,
     streamedRoutes: loadsRoutesUpFront(scenario) ? [] : (lists.get('route-files') ?? []),

@@ -16,14 +16,18 @@ const MOST_QUOTED = 3;
 const UNSORTED = 'Some departures are out of order, and are left out';
 
 /**
- * SUMO's warnings that matter, by what they mean for a result. The rest are of detectors, outputs,
- * hard braking and the like.
+ * SUMO's warnings that matter, by what they mean for a result. The rest are of outputs, hard
+ * braking and the like.
  */
 const MEANINGS: readonly (readonly [RegExp, string])[] = [
   [/should be sorted by departure/, UNSORTED],
   [/^Missing green phase/, 'A link never gets green, so whoever needs it waits for ever'],
   [/^Missing yellow phase/, 'A green ends without yellow, so vehicles brake hard or run the red'],
   [/^Unsafe green phase/, 'Two links have protected green into one lane, so vehicles may collide'],
+  [
+    /actuated tlLogic .* no controlling detector/,
+    'Actuated control has no usable detector for some links, so their traffic extends no green',
+  ],
   [/collision with|^Collision of/, 'There were collisions, which can pass for a shorter queue'],
   [/^Teleporting(?!.*collision)/, 'SUMO teleported someone, which can pass for a shorter queue'],
   [/^Person .* is jammed/, 'People were stuck for so long that SUMO let them push through'],

@@ -1,15 +1,21 @@
 import type { Stretch, StretchReadings } from '../../../schemas/teams.ts';
 import { GreenforkError } from '../../base/errors.ts';
+import { loopId } from '../scenario/equipment.ts';
 import type { Stage } from '../scenario/stage.ts';
 import { HelperProcess, type Reply } from './helper-process.ts';
 import {
   type Advance,
   BranchFailure,
+  type Call,
   type Fleet,
+  LEADER_RANGE,
+  LOOP_GAP_MS,
+  LOOP_MEMORY_MS,
   type Reading,
   type Simulation,
   SimulationFailure,
   type Simulator,
+  type StandingVehicle,
   type Wait,
 } from './simulator.ts';
 import type { Toolchain } from './toolchain.ts';
@@ -23,9 +29,9 @@ interface Connection {
   branchesMade: number;
 }
 
-function advanceFields({ untilMs, lights, observe }: Advance): (string | number)[] {
+function advanceFields({ untilMs, lights, observe, readsLoops }: Advance): (string | number)[] {
   const settings = [...lights].map(([signal, state]) => `${signal}=${state}`);
-  return ['advance', untilMs, ...settings, ...observe];
+  return ['advance', untilMs, readsLoops ? 1 : 0, ...settings, ...observe];
 }
 
 /** The main run (address 0) or a branch of it. */
@@ -39,8 +45,7 @@ class ForkSimulator implements Simulator {
   ) {}
 
   async advance(request: Advance): Promise<Reading> {
-    this.connection.helper.send(this.address, advanceFields(request));
-    return (await this.nextReply()) as Reading;
+    return (await this.ask(advanceFields(request))) as Reading;
   }
 
   async advanceThrough(requests: readonly Advance[]): Promise<Reading[]> {
@@ -52,13 +57,11 @@ class ForkSimulator implements Simulator {
 
   async readStretches(stretches: readonly Stretch[]): Promise<StretchReadings> {
     const fields = stretches.flatMap(({ lane, start }) => [lane, start]);
-    this.connection.helper.send(this.address, ['stretches', ...fields]);
-    return (await this.nextReply()) as StretchReadings;
+    return (await this.ask(['stretches', ...fields])) as StretchReadings;
   }
 
   async readFleet(): Promise<Fleet> {
-    this.connection.helper.send(this.address, ['fleet']);
-    return (await this.nextReply()) as Fleet;
+    return (await this.ask(['fleet'])) as Fleet;
   }
 
   async branch<T>(explore: (copy: Simulator) => Promise<T>): Promise<T> {
@@ -78,16 +81,19 @@ class ForkSimulator implements Simulator {
         "This build of SUMO keeps its random generators to itself, so it has no other futures to draw. Leave out --replicates, or unset SUMO_HOME to use SUMO's own wheel.";
       throw new GreenforkError('setup', message);
     }
-    this.connection.helper.send(this.address, ['reseed', future]);
-    await this.nextReply();
+    await this.ask(['reseed', future]);
   }
 
   async saveState(path: string): Promise<void> {
-    this.connection.helper.send(this.address, ['save', path]);
-    await this.nextReply();
+    await this.ask(['save', path]);
   }
 
-  async nextReply(): Promise<Reply> {
+  ask(fields: readonly (string | number)[]): Promise<Reply> {
+    this.connection.helper.send(this.address, fields);
+    return this.nextReply();
+  }
+
+  private async nextReply(): Promise<Reply> {
     const reply = await this.connection.helper.receive();
     const fault = reply.error ?? reply.ended ?? reply.gone;
     if (fault === undefined) return reply;
@@ -130,6 +136,17 @@ export async function startSimulation(toolchain: Toolchain, stage: Stage): Promi
   }
   const { signals, firstReading, stepMs, canReseed } = hello as Reply & Simulation & Connection;
   const main = new ForkSimulator({ helper, explain, canReseed, branchesMade: 0 }, 0, stepMs);
+  const { kerbs, loops } = stage.equipment;
+  await main.ask([
+    'kerbs',
+    ...kerbs.flatMap((kerb) => [kerb.signal, kerb.link, kerb.walkingArea, kerb.crossing]),
+  ]);
+  await main.ask([
+    'loops',
+    LOOP_MEMORY_MS,
+    LOOP_GAP_MS,
+    ...loops.flatMap(({ signal }, place) => [signal, loopId(place)]),
+  ]);
   return {
     signals,
     firstReading,
@@ -141,10 +158,12 @@ export async function startSimulation(toolchain: Toolchain, stage: Stage): Promi
     branch: (explore) => main.branch(explore),
     reseed: (future) => main.reseed(future),
     saveState: (path) => main.saveState(path),
-    finish: async () => {
-      helper.send(0, ['close']);
-      return ((await main.nextReply()) as { waits: Wait[] }).waits;
+    async readStanding(seconds) {
+      const reply = await main.ask(['standing', seconds, LEADER_RANGE]);
+      return (reply as { standing: StandingVehicle[] }).standing;
     },
+    readCalls: async () => ((await main.ask(['calls'])) as { calls: Call[] }).calls,
+    finish: async () => ((await main.ask(['close'])) as { waits: Wait[] }).waits,
     dispose,
   };
 }

@@ -10,8 +10,23 @@ export const APPROACH_RANGE = 200;
 /** Below this many metres a second a vehicle is halted, as in SUMO's own outputs. */
 export const HALTING_SPEED = 0.1;
 
+/** Below this many metres a second a vehicle within a junction is being held up there. */
+export const CREEPING_SPEED = 2.5;
+
 /** Two signals are neighbours on a route when their stop lines are within this many metres. */
 export const NEIGHBOUR_RANGE = 2 * APPROACH_RANGE;
+
+/** How long a loop's counts are kept. */
+export const LOOP_MEMORY_MS = 90_000;
+
+/** A loop that is free for this long has no queue behind it: one that is moving off has shorter gaps. */
+export const LOOP_GAP_MS = 4000;
+
+/** A standing vehicle waits for one that is within this many metres of it. */
+export const LEADER_RANGE = 50;
+
+/** SUMO's classes of the vehicles that count as buses. */
+export const BUS_CLASSES: readonly string[] = ['bus', 'coach'];
 
 export interface Motion {
   readonly link: number;
@@ -26,6 +41,10 @@ export interface ApproachingVehicle extends Motion {
   readonly halted: boolean;
   /** How long it has been halted near this stop line so far. */
   readonly waitedMs: number;
+  /** SUMO's `vClass`. */
+  readonly class: string;
+  /** The people whom SUMO simulates in it. */
+  readonly riders: number;
   /** The link that it takes next, at a neighbouring signal: the vehicles near it, and its light. */
   readonly onward?: { readonly vehicles: number; readonly isGreen: boolean };
 }
@@ -44,6 +63,38 @@ export interface Wait {
   readonly vehicles: number;
 }
 
+/** A time in which somebody waited for a link without a break: a vehicle that has halted, or a pedestrian. */
+export interface Call {
+  readonly signal: number;
+  readonly link: number;
+  readonly fromMs: number;
+  readonly untilMs: number;
+}
+
+export interface LoopReading {
+  /** For how long it has been covered, or 0. */
+  readonly presenceMs: number;
+  /** For how long it has had no gap, or 0. */
+  readonly busyMs: number;
+  /** How long ago it counted each vehicle, oldest first. */
+  readonly countedMs: readonly number[];
+}
+
+/** A vehicle that has not moved for long, and makes no planned stop. */
+export interface StandingVehicle {
+  readonly id: string;
+  readonly lane: string;
+  /** Seconds since it last moved. */
+  readonly wait: number;
+  /** In the network's metres. */
+  readonly x: number;
+  readonly y: number;
+  /** The vehicle in its way, which within a junction may be one that crosses its path. */
+  readonly leader?: { readonly id: string; readonly isAtStop: boolean };
+  /** The next stop line on its route, by the signal's id. */
+  readonly next?: { readonly signal: string; readonly link: number; readonly distance: number };
+}
+
 export interface Approach {
   readonly signal: number;
   readonly vehicles: readonly ApproachingVehicle[];
@@ -53,21 +104,38 @@ export interface Approach {
   /** By link, the vehicles that are within the junction, and those of them that are halted. */
   readonly inside: readonly number[];
   readonly insideHalted: readonly number[];
+  /** By link, whether a vehicle stands or creeps within the junction, on any connection with that index. */
+  readonly isClogged: readonly boolean[];
+  /** By link, the people who stand at its crossing. */
+  readonly pedestrians: readonly number[];
+  /** By link, how long its present `Call` has lasted, or 0. */
+  readonly calledMs: readonly number[];
+  /** Those of the signal in the run's equipment, in that order, if they were asked for. */
+  readonly loops: readonly LoopReading[];
+}
+
+/** Seconds lost since the begin, summed over vehicles or people. */
+export interface Losses {
+  readonly timeLost: number;
+  /** The part of that which buses lost on the road. */
+  readonly busLost: number;
+  /** By the people whom SUMO simulates in vehicles. */
+  readonly riderLost: number;
+  /** By those who stood at the equipment's kerbs. */
+  readonly pedestrianLost: number;
 }
 
 /** `queue` is the count now. The rest add up from the begin, times in vehicle-seconds. */
-export interface SignalTotals {
+export interface SignalTotals extends Losses {
   readonly queue: number;
-  readonly timeLost: number;
   readonly waiting: number;
   /** Crossings of its stop lines. A vehicle that is teleported or removed makes none. */
   readonly passed: number;
 }
 
-export interface Reading {
+/** Its `timeLost` is that in the whole network, and while waiting to enter it. */
+export interface Reading extends Losses {
   readonly timeMs: number;
-  /** Vehicle-seconds lost since the begin, in the network and while waiting to enter it. */
-  readonly timeLost: number;
   readonly teleports: number;
   /**
    * The vehicles, flows and persons that are under way or loaded and still to come, as SUMO's
@@ -86,6 +154,8 @@ export interface Advance {
   readonly lights: ReadonlyMap<number, string>;
   /** The signals whose approaches to read after the last step. */
   readonly observe: readonly number[];
+  /** Whether to keep the record of the loops, and to read it. Steps without it are missing from that record. */
+  readonly readsLoops?: boolean;
 }
 
 /** Sums over the vehicles that are on the road now. */
@@ -122,6 +192,10 @@ export interface Simulator {
 export interface Simulation extends Simulator {
   readonly signals: readonly { readonly id: string; readonly program: string }[];
   readonly firstReading: Reading;
+  /** The vehicles that have not moved for so many seconds. */
+  readStanding(seconds: number): Promise<StandingVehicle[]>;
+  /** Those that have ended, and those that still last. */
+  readCalls(): Promise<Call[]>;
   /** Ends the run and completes its output files. The waits include those that still last. */
   finish(): Promise<Wait[]>;
   /** Ends the run at once. It is safe to call at any time, and more than once. */

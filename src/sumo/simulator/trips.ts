@@ -3,6 +3,7 @@ import { sum } from 'es-toolkit';
 import type { Scenario } from '../scenario/scenario.ts';
 import { parseScenarioFile } from '../scenario/scenario-file.ts';
 import { parseXml, type XmlElement } from '../scenario/xml.ts';
+import { BUS_CLASSES } from './simulator.ts';
 
 /** One vehicle of SUMO's trip output. Times are in seconds, and so far for an unfinished trip. */
 export interface Trip {
@@ -19,6 +20,8 @@ export interface TripOutput {
   readonly trips: readonly Trip[];
   /** For each person who has set out on foot, the seconds lost while walking, so far. */
   readonly walkLosses: readonly number[];
+  /** Those whom SUMO simulates, and who have set out. */
+  readonly people: number;
 }
 
 /** A vehicle that has changed a value of its type has a copy of it, named TYPE@VEHICLE. */
@@ -58,12 +61,14 @@ export async function readTrips(path: string, end = Infinity): Promise<TripOutpu
   const { children } = parseXml(await readFile(path), ['tripinfo', 'personinfo']);
   // A car that waits for its driver is not due. SUMO lists it as if it had been since before time 0.
   const isDue = ({ entered, departDelay }: Trip): boolean => entered || departDelay <= end;
+  const people = children.filter(({ name }) => name === 'personinfo');
   return {
     trips: children
       .filter(({ name }) => name === 'tripinfo')
       .map(tripOf)
       .filter(isDue),
-    walkLosses: children.filter(({ name }) => name === 'personinfo').flatMap(walkLossOf),
+    walkLosses: people.flatMap(walkLossOf),
+    people: people.filter(({ attributes }) => Number(attributes.depart) >= 0).length,
   };
 }
 
@@ -74,7 +79,7 @@ export function busTypesOf({ files }: Scenario): Set<string> {
     attributes: { id = '', vClass = '' },
     children,
   }: XmlElement): string[] =>
-    name === 'vType' && ['bus', 'coach'].includes(vClass) ? [id] : children.flatMap(typesIn);
+    name === 'vType' && BUS_CLASSES.includes(vClass) ? [id] : children.flatMap(typesIn);
   return new Set(
     files
       .filter(({ option }) => option === 'route-files' || option === 'additional-files')

@@ -42,6 +42,7 @@ function workflowPolicy(workflow: Workflow, consulted?: Policy): Policy {
   );
   return {
     isSlow: consulted?.isSlow,
+    readsLoops: consulted?.readsLoops === true,
     branches: consulted?.branches,
     id: WORKFLOW_ID_PREFIX + sha256(index),
     blobs: () => [index, ...(consulted?.blobs?.() ?? [])],

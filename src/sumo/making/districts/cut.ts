@@ -1,8 +1,9 @@
 import { at } from '../../../base/collections.ts';
+import { COUNTED_RIDERS } from '../../scenario/contents.ts';
 import type { Span } from '../../scenario/demand.ts';
 import type { ScenarioFile } from '../../scenario/scenario-file.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { formatXml, type XmlElement, xmlFile } from '../../scenario/xml.ts';
+import { element, formatXml, type XmlElement, xmlFile } from '../../scenario/xml.ts';
 import { readCityNetwork, type Road } from './city-network.ts';
 import { districtNetwork, roadsAround } from './district-network.ts';
 import { fittingsOn, readFittings } from './fittings.ts';
@@ -16,6 +17,8 @@ export interface CityRun {
   /** SUMO's route output, with exit times. */
   readonly routes: XmlElement;
   readonly span: Span;
+  /** Whether SUMO simulated the people who ride in buses. */
+  readonly hasRiders: boolean;
   /** By id, a `<tlLogic>` for each signal that is to be in a district. */
   readonly programs: ReadonlyMap<string, XmlElement>;
 }
@@ -45,7 +48,8 @@ function journeysByRoad(journeys: readonly Journey[]): Map<Road, Journey[]> {
 }
 
 /** Cuts a city into districts with the traffic of one run. A signal that no vehicle came to is in none. */
-export function cutDistricts(city: Scenario, { routes, span, programs }: CityRun): District[] {
+export function cutDistricts(city: Scenario, run: CityRun): District[] {
+  const { routes, span, programs } = run;
   const networkFiles = city.files.filter(({ option }) => option === 'net-file');
   const network = readCityNetwork(at(networkFiles, 0));
   const fittings = readFittings(city);
@@ -81,7 +85,7 @@ export function cutDistricts(city: Scenario, { routes, span, programs }: CityRun
         'district.net.xml',
         formatXml(districtNetwork(network, junctions, additions)),
       ),
-      fileOf('route-files', 'district.rou.xml', xmlFile('routes', travellers)),
+      fileOf('route-files', 'district.rou.xml', formatXml(element('routes', run.hasRiders ? COUNTED_RIDERS : {}, travellers))),
       fileOf('additional-files', 'district.add.xml', xmlFile('additional', additional)),
     ];
     const name = at(signals, 0) + (signals.length > 1 ? `+${signals.length - 1}` : '');

@@ -1,3 +1,4 @@
+import { rollup } from 'd3-array';
 import { range } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
 import { parseTime, type XmlElement } from '../../scenario/xml.ts';
@@ -18,6 +19,8 @@ export interface Journey {
    * first. So it was on `roads[i]`, or in the junction before it, from `times[i]` to `times[i + 1]`.
    */
   readonly times: readonly number[];
+  /** When each of a vehicle's riders was in it. */
+  readonly rides: readonly Stay[];
 }
 
 /** A time on a stretch of road, in seconds. */
@@ -40,7 +43,7 @@ function journeyOf(
   classes: Classes,
   traveller: XmlElement,
   way: XmlElement,
-): Journey[] {
+): Omit<Journey, 'rides'>[] {
   const isWalk = way.name === 'walk';
   const { id, depart, arrival } = traveller.attributes;
   const { edges = '', exitTimes = '', started } = way.attributes;
@@ -61,10 +64,20 @@ function journeyOf(
 
 /** Reads SUMO's route output, with exit times. */
 export function journeysIn(output: XmlElement, network: CityNetwork, classes: Classes): Journey[] {
+  const ridesIn = rollup(
+    output.children.flatMap(({ children }) => children).filter(({ name }) => name === 'ride'),
+    (rides) =>
+      rides.map(({ attributes: { started, ended } }) => ({
+        from: timeOrNever(started),
+        until: timeOrNever(ended),
+      })),
+    ({ attributes }) => attributes.vehicle,
+  );
   return output.children.flatMap((traveller) =>
     traveller.children
       .filter(({ name }) => name === (traveller.name === 'vehicle' ? 'route' : 'walk'))
-      .flatMap((way) => journeyOf(network, classes, traveller, way)),
+      .flatMap((way) => journeyOf(network, classes, traveller, way))
+      .map((journey) => ({ ...journey, rides: ridesIn.get(traveller.attributes.id) ?? [] })),
   );
 }
 

@@ -117,9 +117,13 @@ function vehicleOf(visit: Visit, id: string, gates: ReadonlySet<string>): XmlEle
       ? { arrivalPos: stub.length > 0 ? STUB_ARRIVAL : undefined }
       : pick(attributes, ['arrivalLane', 'arrivalPos', 'arrivalSpeed']);
   const stops = stopsBetween(journey, at(journey.times, first), at(journey.times, last + 1));
+  // Nobody boards in a district, so a vehicle keeps those whom it had at the end of its first road.
+  const time = Math.min(at(journey.times, first + 1), startOf(visit) + ENDLESS_STOP);
+  const riders = journey.rides.filter(({ from, until }) => from <= time && time <= until);
+  const personNumber = riders.length > 0 ? riders.length : undefined;
   return element(
     'vehicle',
-    { id, depart: startOf(visit), ...pick(attributes, ['speedFactor']), ...start, ...end },
+    { id, depart: startOf(visit), personNumber, ...pick(attributes, ['speedFactor']), ...start, ...end },
     [element('route', { edges: edges.join(' ') }), ...stops.map(stopAsMade)],
   );
 }

@@ -32,6 +32,8 @@ export interface Recipe {
   readonly load?: number | undefined;
   /** Every signal has the same four arms, program and steady demand, whatever the size. */
   readonly uniform?: boolean | undefined;
+  /** Gives it crossings and buses, which few would have otherwise. */
+  readonly people?: boolean | undefined;
   /** Makes a folder of so many scenarios, from consecutive seeds. */
   readonly count?: number | undefined;
 }
@@ -62,6 +64,8 @@ export function layoutOf({ rows, columns }: Size): Layout {
   return rows * columns === 1 ? 'junction' : Math.min(rows, columns) === 1 ? 'corridor' : 'grid';
 }
 
+const USUAL_BUS_SHARE = 0.02;
+
 function drawFleet(rng: Rng): Fleet {
   const compact = { length: rng.between(4.2, 4.7), minGap: rng.between(1.5, 2) };
   return {
@@ -82,8 +86,9 @@ async function build(
   const random = seededRandom('scenario', 'traffic', seed);
   const size = recipe.size ?? drawSize(recipe.layout, rng('size'));
   const load = recipe.load ?? Math.round(rng('load').between(40, 100)) / 100;
-  const design = drawDesign(size, rng('design'));
-  const fleet = drawFleet(rng('fleet'));
+  const design = drawDesign(size, rng('design'), recipe.people);
+  const drawn = drawFleet(rng('fleet'));
+  const fleet = recipe.people ? { ...drawn, buses: drawn.buses || USUAL_BUS_SHARE } : drawn;
   const flows = drawFlows(design, load * capacityOf(fleet), rng('flows'));
   const trips = drawTrips(design, flows, duration, rng('trips'), random);
   const walks = drawWalks(design, duration, rng('walks'), random);

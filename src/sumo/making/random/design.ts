@@ -21,11 +21,11 @@ export function byStreet<T>(
   return (street) => values.get(street) as T;
 }
 
-export function drawDesign(size: Size, rng: Rng): Design {
+export function drawDesign(size: Size, rng: Rng, needsCrossings = false): Design {
   const nodes = drawStreets(size, rng);
   const streets = nodes.flatMap(approachesOf);
   const approachOf = byStreet(streets, (street) => drawApproach(street, rng));
-  const hasPavements = rng.bernoulli(0.2);
+  const hasPavements = rng.bernoulli(0.2) || needsCrossings;
   const signals = nodes
     .filter(({ kind }) => kind === 'signal')
     .map((node, index) =>

@@ -5,11 +5,13 @@
 #include <libsumo/TrafficLight.h>
 #include <libsumo/Vehicle.h>
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "json.h"
+#include "loops.h"
 #include "meter.h"
 
 class Approaches {
@@ -19,13 +21,17 @@ class Approaches {
     for (const std::string& id : signalIds) {
       links.emplace_back();
       for (const auto& sharing : libsumo::TrafficLight::getControlledLinks(id)) {
-        links.back().push_back(sharing.empty() ? Link() : Link{sharing[0].toLane, lanesWithin(sharing[0].viaLane)});
+        Link link = sharing.empty() ? Link() : Link{sharing[0].toLane, lanesWithin(sharing[0].viaLane)};
+        for (const auto& connection : sharing) {
+          for (const std::string& lane : lanesWithin(connection.viaLane)) link.allInside.push_back(lane);
+        }
+        links.back().push_back(link);
       }
     }
   }
 
-  // Writes the items of a list.
-  void write(json::Writer& out, const std::vector<int>& signals) {
+  // Writes the items of a list. `loops` is null if they are not wanted.
+  void write(json::Writer& out, const std::vector<int>& signals, const Loops* loops) {
     if (signals.empty()) return;
     vehiclesNear.clear();
     std::vector<bool> isObserved(links.size());
@@ -50,13 +56,21 @@ class Approaches {
         if (one.ahead[1].signal == signal) writeUpstream(out, one);
       }
       writeLinks(out, links[signal]);
+      writeWaiting(out, signal);
+      out.add("],\"loops\":[");
+      if (loops != nullptr) loops->write(out, signal, meter.nowMs);
+      out.add("]}");
     }
   }
 
  private:
+  // That of simulator.ts, in metres a second.
+  static constexpr double CREEPING_SPEED = 2.5;
+
   struct Link {
     std::string exit;
     std::vector<std::string> inside;  // its lanes within the junction
+    std::vector<std::string> allInside = {};  // also those of the other connections that have its index
   };
 
   struct Seen {
@@ -94,7 +108,8 @@ class Approaches {
     startVehicle(out, seen.vehicle, next);
     out.add(",\"lane\":", json::Text{seen.vehicle.lane},
             ",\"halted\":", seen.vehicle.speed < meter.settings.haltingSpeed,
-            ",\"waitedMs\":", seen.vehicle.haltedSteps * stepMs);
+            ",\"waitedMs\":", seen.vehicle.haltedSteps * stepMs,
+            ",\"class\":", json::Text{seen.vehicle.vehicleClass}, ",\"riders\":", seen.vehicle.riders);
     if (leadsToNeighbour(seen.ahead)) {
       out.add(",\"onward\":{\"vehicles\":", vehiclesNear[{second.signal, second.link}],
               ",\"isGreen\":", second.isGreen, "}");
@@ -109,6 +124,12 @@ class Approaches {
     out.add(",\"isHeld\":", !next.isGreen, "}");
   }
 
+  static bool isClogged(const std::string& lane) {
+    using libsumo::Lane;
+    if (Lane::getLastStepVehicleNumber(lane) == 0) return false;
+    return Lane::getLastStepHaltingNumber(lane) > 0 || Lane::getLastStepMeanSpeed(lane) < CREEPING_SPEED;
+  }
+
   static void writeLinks(json::Writer& out, const std::vector<Link>& own) {
     const auto writeInside = [&](int (*count)(const std::string&)) {
       for (const Link& link : own) {
@@ -121,10 +142,22 @@ class Approaches {
     writeInside([](const std::string& lane) { return libsumo::Lane::getLastStepVehicleNumber(lane); });
     out.add("],\"insideHalted\":[");
     writeInside([](const std::string& lane) { return libsumo::Lane::getLastStepHaltingNumber(lane); });
+    out.add("],\"isClogged\":[");
+    for (const Link& link : own) out.item(std::any_of(link.allInside.begin(), link.allInside.end(), isClogged));
     out.add("],\"exitOccupancy\":[");
     for (const Link& link : own) {
       out.item(json::Fixed{link.exit.empty() ? 0 : libsumo::Lane::getLastStepOccupancy(link.exit), 3});
     }
-    out.add("]}");
+  }
+
+  void writeWaiting(json::Writer& out, int signal) const {
+    std::vector<int> pedestrians(links[signal].size());
+    for (const Kerb& kerb : meter.kerbs) {
+      if (kerb.signal == signal) pedestrians.at(kerb.link) += kerb.waiting;
+    }
+    out.add("],\"pedestrians\":[");
+    for (const int count : pedestrians) out.item(count);
+    out.add("],\"calledMs\":[");
+    for (size_t link = 0; link < pedestrians.size(); link++) out.item(meter.calls.lastedMs(signal, link, meter.nowMs));
   }
 };

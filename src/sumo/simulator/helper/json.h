@@ -48,7 +48,10 @@ class Writer {
   }
 
   // 17 digits read back as the same double.
-  void write(double value) { print("%.*g", 17, value); }
+  void write(double value) {
+    if (value == 0) written += '0';
+    else print("%.*g", 17, value);
+  }
 
   // printf is slow, and only needed to tell on which side of a half a number lies.
   void write(Fixed number) {

@@ -16,6 +16,7 @@
 #include "channel.h"
 #include "generators.h"
 #include "json.h"
+#include "loops.h"
 #include "meter.h"
 #include "sensors.h"
 #include "step-clock.h"
@@ -35,26 +36,43 @@ class Session {
       out.item("{\"id\":", json::Text{id}, ",\"program\":", json::Text{TrafficLight::getProgram(id)}, "}");
     }
     out.add("],\"stepMs\":", stepMs, ",\"canReseed\":", !generators::all().empty(), ",\"firstReading\":");
-    writeReading(out, {});
+    writeReading(out, {}, false);
     out.add("}");
   }
 
-  // Fields: address, "advance", milliseconds, then "INDEX=STATE" to set a signal's lights before
-  // stepping, or "INDEX" to observe it afterwards.
+  // Fields: address, "kerbs", then a signal, a link, a walking area and a crossing for each.
+  void addKerbs(const vector<string>& fields) {
+    for (size_t field = 2; field + 3 < fields.size(); field += 4) {
+      meter.kerbs.push_back(
+          {std::stoi(fields[field]), std::stoi(fields[field + 1]), fields[field + 2], fields[field + 3]});
+    }
+  }
+
+  // Fields: address, "loops", the milliseconds of memory and of a gap, then a signal and an id for each.
+  void addLoops(const vector<string>& fields) {
+    loops.memoryMs = std::stoll(fields.at(2));
+    loops.gapMs = std::stoll(fields.at(3));
+    for (size_t field = 4; field + 1 < fields.size(); field += 2) loops.add(std::stoi(fields[field]), fields[field + 1]);
+  }
+
+  // Fields: address, "advance", milliseconds, 1 or 0 for whether to read loops, then "INDEX=STATE" to
+  // set a signal's lights before stepping, or "INDEX" to observe it afterwards.
   void advance(json::Writer& out, const vector<string>& fields) {
     vector<int> observed;
-    for (size_t field = 3; field < fields.size(); field++) {
+    for (size_t field = 4; field < fields.size(); field++) {
       const int signal = std::stoi(fields[field]);
       const size_t equals = fields[field].find('=');
       if (equals == string::npos) observed.push_back(signal);
       else TrafficLight::setRedYellowGreenState(signalIds.at(signal), fields[field].substr(equals + 1));
     }
     const long long until = std::stoll(fields.at(2));
+    const bool keepsLoops = fields.at(3) == "1";
     while (now() < until) {
       clock.time([] { Simulation::step(); });
       if (meter.settings.range > 0) meter.recordStep();
+      if (meter.settings.range > 0 && keepsLoops) loops.recordStep(meter.nowMs, stepMs);
     }
-    writeReading(out, observed);
+    writeReading(out, observed, keepsLoops);
   }
 
   double haltingSpeed() const { return meter.settings.haltingSpeed; }
@@ -71,25 +89,42 @@ class Session {
     out.add("]}");
   }
 
+  void writeCalls(json::Writer& out) const {
+    out.add("{\"calls\":[");
+    for (const Call& call : meter.calls.all) {
+      out.item("{\"signal\":", call.signal, ",\"link\":", call.link, ",\"fromMs\":", call.fromMs,
+               ",\"untilMs\":", call.untilMs, "}");
+    }
+    out.add("]}");
+  }
+
  private:
   const vector<string> signalIds = TrafficLight::getIDList();
   const long long stepMs = toMs(Simulation::getDeltaT());
   Meter meter;
   Approaches approaches{signalIds, meter, stepMs};
+  Loops loops{signalIds.size()};
   StepClock clock;
 
   static long long toMs(double seconds) { return std::llround(seconds * 1000); }
   static long long now() { return toMs(Simulation::getTime()); }
 
-  void writeReading(json::Writer& out, const vector<int>& observed) {
-    out.add("{\"timeMs\":", now(), ",\"timeLost\":", meter.timeLost, ",\"teleports\":", meter.teleports,
-            ",\"expected\":", Simulation::getMinExpectedNumber(), ",\"signals\":[");
+  static void writeLosses(json::Writer& out, const Losses& losses) {
+    out.add(",\"timeLost\":", losses.timeLost, ",\"busLost\":", losses.busLost, ",\"riderLost\":", losses.riderLost,
+            ",\"pedestrianLost\":", losses.pedestrianLost);
+  }
+
+  void writeReading(json::Writer& out, const vector<int>& observed, bool withLoops) {
+    out.add("{\"timeMs\":", now());
+    writeLosses(out, meter.losses);
+    out.add(",\"teleports\":", meter.teleports, ",\"expected\":", Simulation::getMinExpectedNumber(), ",\"signals\":[");
     for (const SignalTotals& signal : meter.signals) {
-      out.item("{\"queue\":", signal.queue, ",\"timeLost\":", signal.timeLost,
-               ",\"waiting\":", signal.waiting, ",\"passed\":", signal.passed, "}");
+      out.item("{\"queue\":", signal.queue, ",\"waiting\":", signal.waiting, ",\"passed\":", signal.passed);
+      writeLosses(out, signal);
+      out.add("}");
     }
     out.add("],\"approaches\":[");
-    approaches.write(out, observed);
+    approaches.write(out, observed, withLoops ? &loops : nullptr);
     out.add("]}");
   }
 };
@@ -108,6 +143,16 @@ class Session {
       sensors::stretches(reply, {fields.begin() + 2, fields.end()}, session.haltingSpeed());
     } else if (command == "fleet") {
       sensors::fleet(reply);
+    } else if (command == "standing") {
+      sensors::standing(reply, std::stod(fields.at(2)), std::stod(fields.at(3)));
+    } else if (command == "calls") {
+      session.writeCalls(reply);
+    } else if (command == "kerbs") {
+      session.addKerbs(fields);
+      reply.add("{}");
+    } else if (command == "loops") {
+      session.addLoops(fields);
+      reply.add("{}");
     } else if (command == "fork") {
       channel.flush();
       string failure;
@@ -147,7 +192,8 @@ int main(int argc, char** argv) {
   try {
     if (argc < 4) return 2;
     Simulation::load(vector<string>(argv + 4, argv + argc));
-    Session session({std::stod(argv[1]), std::stod(argv[2]), std::stoi(argv[3]) == 2});
+    const int generator = std::stoi(argv[3]);
+    Session session({std::stod(argv[1]), std::stod(argv[2]), generator == 2, generator == 2 || generator == 3});
     serve(channel, session);
   } catch (const std::exception& error) {
     channel.replies.add("\n{\"error\":", json::Text{error.what()}, "}\n");

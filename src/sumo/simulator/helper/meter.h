@@ -2,24 +2,44 @@
 // run is cut into requests, and a fork inherits them. traci/meter.ts gives the same numbers.
 #pragma once
 
+#include <libsumo/Edge.h>
+#include <libsumo/Person.h>
 #include <libsumo/Simulation.h>
 #include <libsumo/Vehicle.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <string>
 #include <tuple>
 #include <unordered_map>
 #include <vector>
 
+#include "calls.h"
 #include "vehicle-handle.h"
 
-struct SignalTotals {
-  int queue = 0;        // vehicles halted now
-  double timeLost = 0;  // vehicle-seconds
-  double waiting = 0;   // vehicle-seconds
+// In seconds, of vehicles or of people.
+struct Losses {
+  double timeLost = 0;
+  double busLost = 0;
+  double riderLost = 0;
+  double pedestrianLost = 0;
+};
+
+struct SignalTotals : Losses {
+  int queue = 0;       // vehicles halted now
+  double waiting = 0;  // vehicle-seconds
   long passed = 0;
+};
+
+// Where people wait for a crossing.
+struct Kerb {
+  int signal;
+  int link;
+  std::string walkingArea;
+  std::string crossing;
+  int waiting = 0;
 };
 
 // Where a vehicle's route meets a signal.
@@ -37,6 +57,9 @@ struct TrackedVehicle {
   explicit TrackedVehicle(const std::string& id) : handle(id) {}
 
   VehicleHandle handle;
+  std::string vehicleClass;
+  bool isBus = false;
+  int riders = 0;
   double timeLost = 0;
   double odometer = 0;    // metres
   double speed = 0;       // metres a second
@@ -62,18 +85,23 @@ struct MeterSettings {
   // The stored episodes of generator 2 count a planned stop as halting, and count a vehicle as having
   // passed whenever its next signal changes.
   bool isGenerator2;
+  // Those of generators before 4 take a signal that is off for a red one.
+  bool isOffRed;
 };
 
 class Meter {
  public:
   const MeterSettings settings;
-  double timeLost = 0;  // vehicle-seconds
+  Losses losses;
   long teleports = 0;
   std::vector<SignalTotals> signals;
+  std::vector<Kerb> kerbs;  // those of one walking area are side by side
+  Calls calls;
+  long long nowMs = std::llround(Simulation::getTime() * 1000);
   std::vector<TrackedVehicle> vehicles;  // in the order of their ids
 
   Meter(const std::vector<std::string>& signalIds, MeterSettings settings)
-      : settings(settings), signals(signalIds.size()) {
+      : settings(settings), signals(signalIds.size()), calls(signalIds.size()) {
     for (size_t index = 0; index < signalIds.size(); index++) signalIndex[signalIds[index]] = index;
     for (const std::string& id : Vehicle::getIDList()) {
       track(id).timeLost = Vehicle::getTimeLoss(id);  // from a loaded state
@@ -89,7 +117,8 @@ class Meter {
       const auto known = signalIndex.find(found[place].id);
       if (known == signalIndex.end()) continue;
       const char light = found[place].state;
-      const bool isGreen = light == 'G' || light == 'g' || light == 's';
+      const bool isOff = light == 'O' || light == 'o';
+      const bool isGreen = light == 'G' || light == 'g' || light == 's' || (isOff && !settings.isOffRed);
       lines[place] = {known->second, found[place].tlIndex, found[place].dist, isGreen};
     }
     return lines;
@@ -106,6 +135,7 @@ class Meter {
   }
 
   void recordStep() {
+    nowMs += stepMs;
     for (SignalTotals& signal : signals) signal.queue = 0;
     // getIDList would walk every loaded vehicle at each step, departed or not.
     for (const std::string& id : Simulation::getDepartedIDList()) track(id);
@@ -116,7 +146,8 @@ class Meter {
     }
     for (const std::string& id : Simulation::getArrivedIDList()) recordArrival(id);
     for (TrackedVehicle& vehicle : vehicles) recordVehicle(vehicle);
-    timeLost += stepLength * Simulation::getPendingVehicles().size();
+    losses.timeLost += stepLength * Simulation::getPendingVehicles().size();
+    recordKerbs();
   }
 
  private:
@@ -130,6 +161,7 @@ class Meter {
   static constexpr double ACCELERATION = 5;
 
   const double stepLength = Simulation::getDeltaT();
+  const long long stepMs = std::llround(stepLength * 1000);
   std::unordered_map<std::string, int> signalIndex;
   Waits endedWaits;
 
@@ -154,7 +186,12 @@ class Meter {
     if (lostSoFar == libsumo::INVALID_DOUBLE_VALUE) return leaveRoad(vehicle);  // in a teleport or a jump
     const double lost = lostSoFar - vehicle.timeLost;
     vehicle.timeLost = lostSoFar;
-    timeLost += lost;
+    if (vehicle.vehicleClass.empty()) {
+      vehicle.vehicleClass = handle.read(Vehicle::getVehicleClass);
+      vehicle.isBus = vehicle.vehicleClass == "bus" || vehicle.vehicleClass == "coach";
+    }
+    vehicle.riders = handle.read(Vehicle::getPersonNumber);
+    charge(losses, vehicle, lost);
 
     const double speed = handle.read(Vehicle::getSpeed);
     const bool isHalted = speed < settings.haltingSpeed;
@@ -168,11 +205,39 @@ class Meter {
     if (!vehicle.isNear) return;
 
     SignalTotals& signal = signals[vehicle.ahead[0].signal];
-    signal.timeLost += lost;
-    if (!isHalted) return;
-    signal.queue++;
-    signal.waiting += stepLength;
-    vehicle.haltedSteps++;
+    charge(signal, vehicle, lost);
+    if (isHalted) {
+      signal.queue++;
+      signal.waiting += stepLength;
+      vehicle.haltedSteps++;
+    }
+    // One that moves up in a queue is still waiting.
+    if (vehicle.haltedSteps > 0) calls.place(vehicle.ahead[0].signal, vehicle.ahead[0].link, nowMs, stepMs);
+  }
+
+  static void charge(Losses& account, const TrackedVehicle& vehicle, double lost) {
+    account.timeLost += lost;
+    if (vehicle.isBus) account.busLost += lost;
+    account.riderLost += lost * vehicle.riders;
+  }
+
+  void recordKerbs() {
+    const std::string* area = nullptr;
+    std::vector<std::string> wanted;  // by each who stands in that area
+    for (Kerb& kerb : kerbs) {
+      if (area == nullptr || *area != kerb.walkingArea) {
+        area = &kerb.walkingArea;
+        wanted.clear();
+        for (const std::string& id : libsumo::Edge::getLastStepPersonIDs(*area)) {
+          if (libsumo::Person::getSpeed(id) < settings.haltingSpeed) wanted.push_back(libsumo::Person::getNextEdge(id));
+        }
+      }
+      kerb.waiting = std::count(wanted.begin(), wanted.end(), kerb.crossing);
+      if (kerb.waiting == 0) continue;
+      losses.pedestrianLost += stepLength * kerb.waiting;
+      signals[kerb.signal].pedestrianLost += stepLength * kerb.waiting;
+      calls.place(kerb.signal, kerb.link, nowMs, stepMs);
+    }
   }
 
   // Brings the stop lines ahead of a vehicle up to date, and counts those that it has crossed.

@@ -48,4 +48,28 @@ inline void fleet(json::Writer& out) {
   out.add("{\"vehicles\":", int(ids.size()), ",\"speed\":", speed, ",\"wait\":", wait, "}");
 }
 
+// Each is a `StandingVehicle` of simulator.ts. `reach` is the metres within which a leader is sought.
+inline void standing(json::Writer& out, double seconds, double reach) {
+  using libsumo::Vehicle;
+  out.add("{\"standing\":[");
+  for (const std::string& id : Vehicle::getIDList()) {
+    const double wait = Vehicle::getWaitingTime(id);
+    if (wait < seconds) continue;
+    const auto position = Vehicle::getPosition(id);
+    const auto [leader, gap] = Vehicle::getLeader(id, reach);
+    out.item("{\"id\":", json::Text{id}, ",\"lane\":", json::Text{Vehicle::getLaneID(id)}, ",\"wait\":", wait,
+             ",\"x\":", position.x, ",\"y\":", position.y);
+    if (!leader.empty() && gap <= reach) {
+      out.add(",\"leader\":{\"id\":", json::Text{leader}, ",\"isAtStop\":", Vehicle::getStopState(leader) != 0, "}");
+    }
+    const auto ahead = Vehicle::getNextTLS(id);
+    if (!ahead.empty()) {
+      out.add(",\"next\":{\"signal\":", json::Text{ahead[0].id}, ",\"link\":", ahead[0].tlIndex,
+              ",\"distance\":", ahead[0].dist, "}");
+    }
+    out.add("}");
+  }
+  out.add("]}");
+}
+
 }  // namespace sensors

@@ -1,6 +1,7 @@
 /** TraCI's wire format. Numbers are big-endian, and every length counts its own bytes. */
 
 export const TYPE = {
+  position: 0x01,
   byte: 0x08,
   int: 0x09,
   double: 0x0b,

@@ -2,10 +2,13 @@
 import { type Command, double, int, ProtocolError, type Reader, text, TYPE } from './codec.ts';
 
 /** Added to one of the verbs below, a domain gives a command's id. */
+const LOOP = 0x00;
 const SIGNAL = 0x02;
 const LANE = 0x03;
 const VEHICLE = 0x04;
+const EDGE = 0x0a;
 const SIMULATION = 0x0b;
+const PERSON = 0x0e;
 const GET = 0xa0;
 const SET = 0xc0;
 const SUBSCRIBE = 0xd0;
@@ -23,6 +26,8 @@ export interface VehicleSample {
   readonly odometer: number;
   /** Whether it parks, or makes another planned stop. */
   readonly isAtStop: boolean;
+  readonly class: string;
+  readonly riders: number;
   /** The signals on its route, and the metres to their stop lines. */
   readonly ahead: readonly { signal: string; link: number; distance: number; light: string }[];
 }
@@ -58,14 +63,20 @@ function records<Item>(reply: Reader, readItem: () => Item): Item[] {
   return reply.typed(TYPE.int).list(readItem);
 }
 
-function get<Value>(domain: number, variable: number, id: string, as: Read<Value>): Command<Value> {
-  const body = Buffer.concat([Buffer.of(variable), text(id)]);
+function get<Value>(
+  domain: number,
+  variable: number,
+  id: string,
+  as: Read<Value>,
+  ...parameter: Buffer[]
+): Command<Value> {
+  const subject = Buffer.concat([Buffer.of(variable), text(id)]);
   const read: Read<Value> = (reply) => {
     reply.header();
-    reply.skip(body.length);
+    reply.skip(subject.length);
     return as(reply);
   };
-  return { id: GET + domain, body, read };
+  return { id: GET + domain, body: Buffer.concat([subject, ...parameter]), read };
 }
 
 function setText(domain: number, variable: number, id: string, value: string): Command<void> {
@@ -96,8 +107,16 @@ function next(reply: Reader): Reader {
   return reply;
 }
 
-/** Time loss, speed, odometer, stop state and the signals ahead. */
-const VEHICLE_VARIABLES = [0x8c, 0x40, 0x84, 0xb5, 0x70];
+/** Time loss, speed, odometer, stop state, class, riders and the signals ahead. */
+const VEHICLE_VARIABLES = [0x8c, 0x40, 0x84, 0xb5, 0x49, 0x67, 0x70];
+
+const stopLines: Read<VehicleSample['ahead']> = (reply) =>
+  records(reply, () => ({
+    signal: aText(reply),
+    link: anInt(reply),
+    distance: aDouble(reply),
+    light: String.fromCharCode(reply.typed(TYPE.byte).byte()),
+  }));
 
 function readVehicle(reply: Reader): VehicleSample {
   const id = reply.text();
@@ -106,18 +125,17 @@ function readVehicle(reply: Reader): VehicleSample {
   const speed = aDouble(next(reply));
   const odometer = aDouble(next(reply));
   const isAtStop = anInt(next(reply)) !== 0;
-  const ahead = records(next(reply), () => ({
-    signal: aText(reply),
-    link: anInt(reply),
-    distance: aDouble(reply),
-    light: String.fromCharCode(reply.typed(TYPE.byte).byte()),
-  }));
+  const vehicleClass = aText(next(reply));
+  const riders = anInt(next(reply));
+  const ahead = stopLines(next(reply));
   return {
     id,
     timeLost: timeLost === INVALID ? undefined : timeLost,
     speed,
     odometer,
     isAtStop,
+    class: vehicleClass,
+    riders,
     ahead,
   };
 }
@@ -181,12 +199,42 @@ export const laneOf = (vehicle: string): Command<string> => get(VEHICLE, 0x51, v
 export const occupancyOf = (lane: string): Command<number> => get(LANE, 0x13, lane, aDouble);
 export const vehiclesOn = (lane: string): Command<number> => get(LANE, 0x10, lane, anInt);
 export const haltedOn = (lane: string): Command<number> => get(LANE, 0x14, lane, anInt);
+export const meanSpeedOn = (lane: string): Command<number> => get(LANE, 0x11, lane, aDouble);
 export const idsOn = (lane: string): Command<string[]> => get(LANE, 0x12, lane, texts);
 export const speedOf = (vehicle: string): Command<number> => get(VEHICLE, 0x40, vehicle, aDouble);
 export const placeOf = (vehicle: string): Command<number> => get(VEHICLE, 0x56, vehicle, aDouble);
 export const waitOf = (vehicle: string): Command<number> => get(VEHICLE, 0x7a, vehicle, aDouble);
 export const saveState = (path: string): Command<void> => setText(SIMULATION, 0x95, '', path);
 export const loadState = (path: string): Command<void> => setText(SIMULATION, 0x96, '', path);
+
+export const onLoop = (loop: string): Command<string[]> => get(LOOP, 0x12, loop, texts);
+export const peopleOn = (edge: string): Command<string[]> => get(EDGE, 0x1a, edge, texts);
+export const paceOf = (person: string): Command<number> => get(PERSON, 0x40, person, aDouble);
+export const nextEdgeOf = (person: string): Command<string> => get(PERSON, 0xc1, person, aText);
+
+export function isAtStop(vehicle: string): Command<boolean> {
+  return get(VEHICLE, 0xb5, vehicle, (reply) => anInt(reply) !== 0);
+}
+
+export function stopLinesOf(vehicle: string): Command<VehicleSample['ahead']> {
+  return get(VEHICLE, 0x70, vehicle, stopLines);
+}
+
+export function positionOf(vehicle: string): Command<{ x: number; y: number }> {
+  return get(VEHICLE, 0x42, vehicle, (reply) => ({
+    x: reply.typed(TYPE.position).double(),
+    y: reply.double(),
+  }));
+}
+
+/** The id is empty if there is none. SUMO may look further than `metres`. */
+export function leaderOf(vehicle: string, metres: number): Command<{ id: string; gap: number }> {
+  const read: Read<{ id: string; gap: number }> = (reply) => {
+    reply.typed(TYPE.compound).int();
+    return { id: aText(reply), gap: aDouble(reply) };
+  };
+  return get(VEHICLE, 0x68, vehicle, read, Buffer.of(TYPE.double), double(metres));
+}
 
 export function setLights(signal: string, state: string): Command<void> {
   return setText(SIGNAL, 0x20, signal, state);
@@ -196,13 +244,15 @@ export function watchVehicle(id: string): Command<VehicleSample> {
   return subscribe(VEHICLE, id, VEHICLE_VARIABLES, readVehicle);
 }
 
-/** By link, the lane that it leads to and its first lane within the junction. Either may be empty. */
-export function linksOf(signal: string): Command<{ exit: string; via: string }[]> {
+/** By link and connection, the lane that it leads to and its first within the junction, which may be empty. */
+export function linksOf(signal: string): Command<{ exit: string; via: string }[][]> {
   return get(SIGNAL, 0x27, signal, (reply) =>
-    records(reply, () => {
-      const [, exit = '', via = ''] = reply.typed(TYPE.int).list(() => texts(reply))[0] ?? [];
-      return { exit, via };
-    }),
+    records(reply, () =>
+      reply
+        .typed(TYPE.int)
+        .list(() => texts(reply))
+        .map(([, exit = '', via = '']) => ({ exit, via })),
+    ),
   );
 }
 

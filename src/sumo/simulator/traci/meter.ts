@@ -1,12 +1,16 @@
 import { at } from '../../../base/collections.ts';
+import type { Equipment } from '../../scenario/equipment.ts';
 import {
   APPROACH_RANGE,
+  BUS_CLASSES,
   HALTING_SPEED,
+  type Losses,
   NEIGHBOUR_RANGE,
   type Reading,
   type SignalTotals,
   type Wait,
 } from '../simulator.ts';
+import { Calls } from './calls.ts';
 import type { StepReport, VehicleSample } from './commands.ts';
 
 /** Far above the rounding of an odometer, in metres. */
@@ -27,6 +31,8 @@ interface TrackedVehicle {
   readonly id: string;
   /** The id's UTF-8 bytes, one to a character, which sorts as C++ sorts the id. */
   readonly key: string;
+  class: string;
+  riders: number;
   timeLost: number;
   odometer: number;
   speed: number;
@@ -38,13 +44,21 @@ interface TrackedVehicle {
   ahead: readonly (StopLine | undefined)[];
 }
 
-interface NearVehicle extends Pick<TrackedVehicle, 'id' | 'speed' | 'haltedSteps'> {
+interface NearVehicle extends Pick<TrackedVehicle, 'id' | 'class' | 'riders' | 'speed' | 'haltedSteps'> {
   readonly next: StopLine;
   /** That of the neighbouring signal which it comes to then. */
   readonly second: StopLine | undefined;
 }
 
-type Totals = { -readonly [Name in keyof SignalTotals]: number };
+type Running<Totals> = { -readonly [Name in keyof Totals]: number };
+
+const NO_LOSSES: Losses = { timeLost: 0, busLost: 0, riderLost: 0, pedestrianLost: 0 };
+
+function charge(account: Running<Losses>, vehicle: TrackedVehicle, lost: number): void {
+  account.timeLost += lost;
+  if (BUS_CLASSES.includes(vehicle.class)) account.busLost += lost;
+  account.riderLost += lost * vehicle.riders;
+}
 
 /** Rounds as C's `printf` does: like `toFixed`, but an exact tie goes to the even digit. */
 export function rounded(value: number, digits: number): number {
@@ -67,9 +81,12 @@ function countWait(
  * agree to the last bit; the contract suite holds them to that.
  */
 export class Meter {
-  private timeLost = 0;
+  calls = new Calls();
+  /** By kerb, the people who wait there now. */
+  pedestrians: readonly number[] = [];
+  private losses: Running<Losses> = { ...NO_LOSSES };
   private teleports = 0;
-  private signals: Totals[];
+  private signals: Running<SignalTotals>[];
   /** In the order of their keys. */
   private vehicles = new Map<string, TrackedVehicle>();
   /** By signal, link and steps spent halted. A copy starts without any. */
@@ -78,11 +95,15 @@ export class Meter {
   constructor(
     private readonly signalIndex: ReadonlyMap<string, number>,
     private readonly stepMs: number,
-    private readonly isGenerator2: boolean,
+    private readonly generator: number | undefined,
     public timeMs: number,
     private expected: number,
   ) {
-    this.signals = [...signalIndex].map(() => ({ queue: 0, timeLost: 0, waiting: 0, passed: 0 }));
+    this.signals = [...signalIndex].map(() => ({ ...NO_LOSSES, queue: 0, waiting: 0, passed: 0 }));
+  }
+
+  private get isGenerator2(): boolean {
+    return this.generator === 2;
   }
 
   get vehicleIds(): string[] {
@@ -90,11 +111,11 @@ export class Meter {
   }
 
   copy(): Meter {
-    const { timeLost, teleports, signals, vehicles } = this;
-    const totals = structuredClone({ timeLost, teleports, signals, vehicles });
+    const { losses, teleports, signals, vehicles, pedestrians } = this;
+    const totals = structuredClone({ losses, teleports, signals, vehicles, pedestrians });
     return Object.assign(
-      new Meter(this.signalIndex, this.stepMs, this.isGenerator2, this.timeMs, this.expected),
-      totals,
+      new Meter(this.signalIndex, this.stepMs, this.generator, this.timeMs, this.expected),
+      { ...totals, calls: new Calls(this.calls) },
     );
   }
 
@@ -110,6 +131,7 @@ export class Meter {
 
   recordStep(report: StepReport): void {
     const { timeMs, departed, arrived, pending, teleported, expected, vehicles } = report;
+    this.timeMs = timeMs;
     for (const signal of this.signals) signal.queue = 0;
     this.track(departed);
     for (const id of teleported) {
@@ -120,22 +142,33 @@ export class Meter {
     const samples = new Map(vehicles.map((sample) => [sample.id, sample]));
     for (const vehicle of this.vehicles.values())
       this.recordVehicle(vehicle, samples.get(vehicle.id));
-    this.timeLost += (this.stepMs / 1000) * pending;
+    this.losses.timeLost += (this.stepMs / 1000) * pending;
     this.teleports += teleported.length;
-    this.timeMs = timeMs;
     this.expected = expected;
+  }
+
+  /** Completes a step with the people who wait at each kerb. */
+  recordKerbs(kerbs: Equipment['kerbs'], pedestrians: readonly number[]): void {
+    this.pedestrians = pedestrians;
+    for (const [kerb, { signal, link }] of kerbs.entries()) {
+      const lost = (this.stepMs / 1000) * at(pedestrians, kerb);
+      if (lost === 0) continue;
+      this.losses.pedestrianLost += lost;
+      at(this.signals, signal).pedestrianLost += lost;
+      this.calls.place(signal, link, this.timeMs, this.stepMs);
+    }
   }
 
   /** The vehicles that are near any signal. */
   near(): NearVehicle[] {
-    return [...this.vehicles.values()].flatMap(({ id, speed, haltedSteps, isNear, ahead }) => {
+    return [...this.vehicles.values()].flatMap(({ isNear, ahead, ...vehicle }) => {
       const [next, second] = ahead;
       if (!isNear || !next) return [];
       const isNeighbour =
         second &&
         second.signal !== next.signal &&
         second.distance - next.distance <= NEIGHBOUR_RANGE;
-      return [{ id, speed, haltedSteps, next, second: isNeighbour ? second : undefined }];
+      return [{ ...vehicle, next, second: isNeighbour ? second : undefined }];
     });
   }
 
@@ -154,10 +187,10 @@ export class Meter {
   }
 
   totals(): Omit<Reading, 'approaches'> {
-    const { timeMs, timeLost, teleports, expected } = this;
+    const { timeMs, losses, teleports, expected } = this;
     return {
       timeMs,
-      timeLost,
+      ...losses,
       teleports,
       expected,
       signals: this.signals.map((signal) => ({ ...signal })),
@@ -172,6 +205,8 @@ export class Meter {
         return {
           id,
           key,
+          class: '',
+          riders: 0,
           timeLost: 0,
           odometer: 0,
           speed: 0,
@@ -192,7 +227,9 @@ export class Meter {
     }
     const lost = sample.timeLost - vehicle.timeLost;
     vehicle.timeLost = sample.timeLost;
-    this.timeLost += lost;
+    vehicle.class ||= sample.class;
+    vehicle.riders = sample.riders;
+    charge(this.losses, vehicle, lost);
 
     const isHalted = sample.speed < HALTING_SPEED;
     if (isHalted && sample.isAtStop && !this.isGenerator2) {
@@ -205,18 +242,21 @@ export class Meter {
     if (!vehicle.isNear || !next) return;
 
     const signal = at(this.signals, next.signal);
-    signal.timeLost += lost;
-    if (!isHalted) return;
-    signal.queue++;
-    signal.waiting += this.stepMs / 1000;
-    vehicle.haltedSteps++;
+    charge(signal, vehicle, lost);
+    if (isHalted) {
+      signal.queue++;
+      signal.waiting += this.stepMs / 1000;
+      vehicle.haltedSteps++;
+    }
+    // One that moves up in a queue is still waiting.
+    if (vehicle.haltedSteps > 0) this.calls.place(next.signal, next.link, this.timeMs, this.stepMs);
   }
 
   /** Brings the stop lines ahead of a vehicle up to date, and counts those that it has crossed. */
   private follow(vehicle: TrackedVehicle, sample: VehicleSample): void {
     const ahead = sample.ahead.slice(0, 2).map(({ signal: id, link, distance, light }) => {
       const signal = this.signalIndex.get(id);
-      const isGreen = 'Ggs'.includes(light);
+      const isGreen = ((this.generator ?? Infinity) < 4 ? 'Ggs' : 'GgsOo').includes(light);
       return signal === undefined ? undefined : { signal, link, distance, isGreen };
     });
     const [before] = vehicle.ahead;

@@ -2,7 +2,8 @@
 import { sum } from 'es-toolkit';
 import type { Stretch, StretchReadings } from '../../../../schemas/teams.ts';
 import { at } from '../../../base/collections.ts';
-import { type Fleet, HALTING_SPEED } from '../simulator.ts';
+import type { Kerb } from '../../scenario/equipment.ts';
+import { type Fleet, HALTING_SPEED, LEADER_RANGE, type StandingVehicle } from '../simulator.ts';
 import * as traci from './commands.ts';
 import type { Server } from './server.ts';
 
@@ -35,4 +36,50 @@ export async function readFleet(server: Server): Promise<Fleet> {
     speed: sum(await server.send(ids.map(traci.speedOf))),
     wait: sum(await server.send(ids.map(traci.waitOf))),
   };
+}
+
+export async function readStanding(server: Server, seconds: number): Promise<StandingVehicle[]> {
+  const [ids] = await server.send([traci.vehicleIds]);
+  const waits = await server.send(ids.map(traci.waitOf));
+  const standing: StandingVehicle[] = [];
+  for (const [place, id] of ids.entries()) {
+    const wait = at(waits, place);
+    if (wait < seconds) continue;
+    const [lane, position, leader, [next]] = await server.send([
+      traci.laneOf(id),
+      traci.positionOf(id),
+      traci.leaderOf(id, LEADER_RANGE),
+      traci.stopLinesOf(id),
+    ]);
+    const hasLeader = leader.id !== '' && leader.gap <= LEADER_RANGE;
+    const [isAtStop] = hasLeader ? await server.send([traci.isAtStop(leader.id)]) : [];
+    standing.push({
+      id,
+      lane,
+      wait,
+      ...position,
+      ...(isAtStop !== undefined && { leader: { id: leader.id, isAtStop } }),
+      ...(next && { next: { signal: next.signal, link: next.link, distance: next.distance } }),
+    });
+  }
+  return standing;
+}
+
+/** By kerb, the people who stand there and want its crossing. */
+export async function readKerbs(server: Server, kerbs: readonly Kerb[]): Promise<number[]> {
+  if (kerbs.length === 0) return [];
+  const byKerb = await server.send(kerbs.map(({ walkingArea }) => traci.peopleOn(walkingArea)));
+  const people = [...new Set(byKerb.flat())];
+  const replies = await server.send(
+    people.flatMap((id) => [traci.paceOf(id), traci.nextEdgeOf(id)]),
+  );
+  const wanted = new Map(
+    people.map((id, place) => {
+      const isStanding = (at(replies, 2 * place) as number) < HALTING_SPEED;
+      return [id, isStanding ? at(replies, 2 * place + 1) : undefined];
+    }),
+  );
+  return kerbs.map(
+    ({ crossing }, kerb) => at(byKerb, kerb).filter((id) => wanted.get(id) === crossing).length,
+  );
 }

@@ -2,10 +2,13 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
+import { type Equipment, loopId } from '../../scenario/equipment.ts';
+import type { Stage } from '../../scenario/stage.ts';
 import {
   type Advance,
   type Approach,
   APPROACH_RANGE,
+  CREEPING_SPEED,
   HALTING_SPEED,
   type Motion,
   type Reading,
@@ -14,7 +17,9 @@ import {
 import { LOADING_TIMEOUT_FACTOR } from '../watchdog.ts';
 import type { Command } from './codec.ts';
 import * as traci from './commands.ts';
+import { afterStep, type LoopRecord, readingOf, UNUSED_LOOP } from './loops.ts';
 import { Meter, rounded, type StopLine } from './meter.ts';
+import { readKerbs } from './sensors.ts';
 import type { Server } from './server.ts';
 import { loadableState } from '../state-file.ts';
 
@@ -24,20 +29,29 @@ interface Link {
   /** The lane that it leads to, which may be empty, and its lanes within the junction. */
   readonly exit: string;
   readonly inside: readonly string[];
+  /** Also those of the other connections that have its index. */
+  readonly allInside: readonly string[];
 }
 
 interface Network extends Pick<Simulation, 'signals' | 'stepMs'> {
   /** By signal. */
   readonly links: readonly (readonly Link[])[];
+  readonly equipment: Equipment;
 }
 
 async function linksOf(server: Server, signals: readonly string[]): Promise<Link[][]> {
   const links = await server.send(signals.map(traci.linksOf));
-  const vias = links.flat().flatMap(({ via }) => via || []);
+  const vias = links.flat(2).flatMap(({ via }) => via || []);
   const seconds = await server.send(vias.map(traci.laneAfter));
   const secondOf = new Map(vias.map((via, index) => [via, at(seconds, index)]));
+  const lanesOf = ({ via }: { via: string }): string[] =>
+    [via, secondOf.get(via) ?? ''].filter(Boolean);
   return links.map((own) =>
-    own.map(({ exit, via }) => ({ exit, inside: [via, secondOf.get(via) ?? ''].filter(Boolean) })),
+    own.map((sharing) => ({
+      exit: sharing[0]?.exit ?? '',
+      inside: sharing.slice(0, 1).flatMap(lanesOf),
+      allInside: sharing.flatMap(lanesOf),
+    })),
   );
 }
 
@@ -48,9 +62,10 @@ export class Session {
     readonly network: Network,
     readonly meter: Meter,
     private readonly lights: Map<number, string>,
+    private loops: readonly LoopRecord[],
   ) {}
 
-  static async begin(server: Server, generatorVersion: number | undefined): Promise<Session> {
+  static async begin(server: Server, { generatorVersion, equipment }: Stage): Promise<Session> {
     const [ids, stepMs, present, { timeMs, expected }] = await server.send([
       traci.signalIds,
       traci.stepLengthMs,
@@ -63,17 +78,18 @@ export class Session {
     const meter = new Meter(
       new Map(ids.map((id, index) => [id, index])),
       stepMs,
-      generatorVersion === 2,
+      generatorVersion,
       timeMs,
       expected,
     );
     meter.adopt(await server.send(present.map(traci.watchVehicle)));
-    return new Session(server, { signals, stepMs, links }, meter, new Map());
+    const loops = equipment.loops.map(() => UNUSED_LOOP);
+    return new Session(server, { signals, stepMs, links, equipment }, meter, new Map(), loops);
   }
 
   /** Goes on in another process, which has just been started and has yet to load `stateFile`. */
   async copyTo(server: Server, stateFile: string): Promise<Session> {
-    const copy = new Session(server, this.network, this.meter.copy(), new Map());
+    const copy = new Session(server, this.network, this.meter.copy(), new Map(), this.loops);
     await server.send([traci.loadState(stateFile)], LOADING_TIMEOUT_FACTOR);
     await server.send([traci.watchEvents, ...copy.show(this.lights)]);
     // SUMO refuses this if the state has lost a vehicle.
@@ -83,9 +99,11 @@ export class Session {
 
   /**
    * A step takes one round trip. The vehicles that it inserts are subscribed to in front of the next
-   * step, and the reply to that completes its report.
+   * step, and the reply to that completes its report. The loops are read there too.
    */
-  async advance({ untilMs, lights, observe }: Advance): Promise<Reading> {
+  async advance({ untilMs, lights, observe, readsLoops = false }: Advance): Promise<Reading> {
+    const { stepMs, equipment } = this.network;
+    const loopReads = readsLoops ? this.loops.map((_, place) => traci.onLoop(loopId(place))) : [];
     const settings = this.show(lights);
     let last: traci.StepReport | undefined;
     if (this.meter.timeMs >= untilMs) await this.server.send(settings);
@@ -93,12 +111,19 @@ export class Session {
     while (last) {
       const { departed, arrived, vehicles, timeMs } = last;
       const watches = departed.filter((id) => !arrived.includes(id)).map(traci.watchVehicle);
-      const replies = await this.server.send(timeMs < untilMs ? [...watches, traci.step] : watches);
+      const pedestrians = await readKerbs(this.server, equipment.kerbs);
+      const reads = [...watches, ...loopReads];
+      const replies = await this.server.send(timeMs < untilMs ? [...reads, traci.step] : reads);
       const entered = replies.slice(0, watches.length) as traci.VehicleSample[];
       this.meter.recordStep({ ...last, vehicles: [...vehicles, ...entered] });
-      last = replies[watches.length] as traci.StepReport | undefined;
+      this.meter.recordKerbs(equipment.kerbs, pedestrians);
+      if (readsLoops)
+        this.loops = this.loops.map((loop, place) =>
+          afterStep(loop, replies[watches.length + place] as string[], timeMs, stepMs),
+        );
+      last = replies[reads.length] as traci.StepReport | undefined;
     }
-    return { ...this.meter.totals(), approaches: await this.approaches(observe) };
+    return { ...this.meter.totals(), approaches: await this.approaches(observe, readsLoops) };
   }
 
   async advanceThrough(requests: readonly Advance[]): Promise<Reading[]> {
@@ -120,7 +145,9 @@ export class Session {
     });
   }
 
-  private async approaches(signals: readonly number[]): Promise<Approach[]> {
+  private async approaches(signals: readonly number[], withLoops: boolean): Promise<Approach[]> {
+    const { timeMs, calls, pedestrians } = this.meter;
+    const { kerbs, loops } = this.network.equipment;
     const all = signals.length > 0 ? this.meter.near() : [];
     const countAt = ({ signal, link }: StopLine): number =>
       all.filter(({ next }) => next.signal === signal && next.link === link).length;
@@ -140,17 +167,25 @@ export class Session {
         ...links.flatMap(({ exit }) => (exit ? [traci.occupancyOf(exit)] : [])),
         ...links.flatMap(({ inside }) => inside.map(traci.vehiclesOn)),
         ...links.flatMap(({ inside }) => inside.map(traci.haltedOn)),
+        ...links.flatMap(({ allInside }) =>
+ allInside.flatMap((lane) => [traci.vehiclesOn(lane), traci.haltedOn(lane), traci.meanSpeedOn(lane)])),
       ]),
     );
     let taken = 0;
     const nextNumber = (): number => at(replies, taken++) as number;
+    const isNextClogged = (): boolean => {
+      const [vehicles, halted, speed] = [nextNumber(), nextNumber(), nextNumber()];
+      return vehicles > 0 && (halted > 0 || speed < CREEPING_SPEED);
+    };
     return seen.map(({ signal, near, links }) => ({
       signal,
-      vehicles: near.map(({ next, second, speed, haltedSteps }) => ({
+      vehicles: near.map(({ next, second, speed, haltedSteps, ...vehicle }) => ({
         ...motion(next, speed),
         lane: at(replies, taken++) as string,
         halted: speed < HALTING_SPEED,
         waitedMs: haltedSteps * this.network.stepMs,
+        class: vehicle.class,
+        riders: vehicle.riders,
         ...(second && { onward: { vehicles: countAt(second), isGreen: second.isGreen } }),
       })),
       upstream: all.flatMap(({ next, second, speed }) =>
@@ -161,6 +196,14 @@ export class Session {
       exitOccupancy: links.map(({ exit }) => (exit ? rounded(nextNumber(), 3) : 0)),
       inside: links.map(({ inside }) => sum(inside.map(nextNumber))),
       insideHalted: links.map(({ inside }) => sum(inside.map(nextNumber))),
+      isClogged: links.map(({ allInside }) => allInside.map(isNextClogged).includes(true)),
+      pedestrians: links.map((_, link) =>
+        sum(pedestrians.filter((_, kerb) => at(kerbs, kerb).signal === signal && at(kerbs, kerb).link === link)),
+      ),
+      calledMs: links.map((_, link) => calls.lastedMs(signal, link, timeMs)),
+      loops: this.loops
+        .filter((_, place) => withLoops && at(loops, place).signal === signal)
+        .map((loop) => readingOf(loop, timeMs)),
     }));
   }
 }

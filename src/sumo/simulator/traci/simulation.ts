@@ -6,7 +6,7 @@ import { GUI_OPTIONS } from '../gui.ts';
 import { BranchFailure, type Simulation, SimulationFailure, type Simulator } from '../simulator.ts';
 import { BranchHost } from './branch-host.ts';
 import * as traci from './commands.ts';
-import { readFleet, readStretches } from './sensors.ts';
+import { readFleet, readStanding, readStretches } from './sensors.ts';
 import { Server, ServerFailure } from './server.ts';
 import { Session } from './session.ts';
 
@@ -87,7 +87,7 @@ export async function startTraciSimulation(
     const server = (started = await inMain(Server.start(shown || launch)));
     const [seed] = await inMain(server.send([traci.option('seed')]));
     const host = (branches = new BranchHost(launch, seed, stage.streamedRoutes));
-    const main = await inMain(Session.begin(server, stage.generatorVersion));
+    const main = await inMain(Session.begin(server, stage));
     let saved: Promise<string> | undefined;
     const state = (): Promise<string> => (saved ??= inMain(main.state(folder)));
     return {
@@ -107,6 +107,8 @@ export async function startTraciSimulation(
       branch: async (explore) => explore(branchOf(main, await state(), host, folder)),
       reseed: () => unsupported('reseed a main run'),
       saveState: async (path) => writeState(path, await state()),
+      readStanding: (seconds) => inMain(readStanding(server, seconds)),
+      readCalls: () => Promise.resolve(main.meter.calls.all),
       finish: () => inMain(server.finish()).then(() => main.meter.waits()),
       dispose,
     };

@@ -1,0 +1,164 @@
+/** The traffic as a controller can estimate it from induction loops alone. */
+import { range, uniq } from 'es-toolkit';
+import type { Loop, LoopObservation } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
+import { seededRandom } from '../../base/random.ts';
+import { LOOP_MEMORY_MS } from '../../sumo/simulator/simulator.ts';
+import { hasGreen } from './lights.ts';
+import type { Observation, Vehicle } from './observation.ts';
+
+/** A loop within this many metres of the stop line is under the first vehicle that waits. */
+const STOP_LINE_ZONE = 8;
+
+/** A plain car in town, in metres and seconds. */
+const APPROACH_SPEED = 11;
+const DISCHARGE_SPEED = 4;
+const DISCHARGE_HEADWAY = 2;
+const QUEUE_SPACING = 7;
+
+/** A loop that is covered for longer than this many seconds has a vehicle standing on it. */
+const STANDING = 3;
+
+/** One loop's reading, in seconds. */
+interface Reading {
+  /** Metres to the stop line. */
+  readonly distance: number;
+  readonly presence: number;
+  readonly busy: number;
+  /** How long ago each vehicle was counted. */
+  readonly counted: readonly number[];
+}
+
+interface Lane {
+  /** These are left out while they report nothing, as a dead one does. */
+  readonly atLine: Reading | undefined;
+  readonly upstream: Reading | undefined;
+  /** 0 while any of its links has green. */
+  readonly secondsRed: number;
+  readonly secondsGreen: number;
+}
+
+const siteOf = ({ lane, position }: Loop): string => `${lane} ${position}`;
+
+/** The loops that report for the lane of a link. One that feeds several lanes shares its counts out. */
+function readingsFor({ plan, loops }: Observation, link: number): Reading[] {
+  const all = plan.loops ?? [];
+  return all.flatMap((loop, place) => {
+    if (loop.link !== link) return [];
+    const sharing = all.filter(({ lane, position }) => lane === loop.lane && position === loop.position);
+    const counted = loops.counted[place] ?? [];
+    const presence = loops.presence[place] ?? 0;
+    if (counted.length === 0 && presence === 0) return [];
+    const own = counted.filter((_, nth) => nth % sharing.length === sharing.indexOf(loop));
+    return [{ distance: loop.distance, presence, busy: at(loops.busy, place), counted: own }];
+  });
+}
+
+/** For each vehicle that has passed the upstream loop, the seconds since it was due at the stop line. */
+function arrivalsOf({ distance, counted }: Reading): number[] {
+  return counted.map((ago) => ago - distance / APPROACH_SPEED);
+}
+
+/** The vehicles in the queue: those that came since it was last seen empty, less those that left. */
+function queueLength({ atLine, upstream, secondsRed, secondsGreen }: Lane): number {
+  const arrivedWithin = (seconds: number): number =>
+    upstream ? arrivalsOf(upstream).filter((ago) => ago >= 0 && ago <= seconds).length : 0;
+  if (!atLine) {
+    // Only the lights tell when the queue left.
+    if (secondsRed > 0) return arrivedWithin(secondsRed);
+    return Math.max(0, arrivedWithin(secondsGreen + 30) - secondsGreen / DISCHARGE_HEADWAY);
+  }
+  const { presence, busy, counted } = atLine;
+  if (busy === 0) return 0;
+  const isCovered = Number(presence > 0);
+  if (!upstream) {
+    const arrivalRate = counted.length / (LOOP_MEMORY_MS / 1000);
+    return presence > STANDING ? 1 + presence * arrivalRate : 2;
+  }
+  const left = counted.filter((ago) => ago <= busy).length - isCovered;
+  return Math.max(presence > STANDING ? 1 : 0, arrivedWithin(busy + STANDING) - left);
+}
+
+function vehiclesIn(lane: Lane): Pick<Vehicle, 'distance' | 'speed' | 'waitedMs'>[] {
+  const { atLine, upstream, secondsRed } = lane;
+  // A queue that covers the upstream loop has been growing beyond it.
+  const overflow =
+    upstream && upstream.presence > STANDING
+      ? upstream.distance / QUEUE_SPACING + Math.min(upstream.presence / 5, 10)
+      : 0;
+  const length = Math.round(Math.max(queueLength(lane), overflow));
+  const waited = atLine ? atLine.presence : secondsRed;
+  const isStanding = secondsRed > 0 || waited > STANDING;
+  const queued = range(length).map((place) => ({
+    distance: 1 + place * QUEUE_SPACING,
+    speed: isStanding ? 0 : DISCHARGE_SPEED,
+    waitedMs: (1000 * waited * (length - place)) / length,
+  }));
+  const coming = (upstream ? arrivalsOf(upstream) : [])
+    .filter((ago) => ago < 0)
+    .map((ago) => ({
+      distance: Math.max(-ago * APPROACH_SPEED, length * QUEUE_SPACING + 1),
+      speed: APPROACH_SPEED,
+      waitedMs: 0,
+    }));
+  return [...queued, ...coming];
+}
+
+/** The vehicles that the loops suggest. Each has the first link of its lane, and no class. */
+export function detectedVehicles(observation: Observation): Vehicle[] {
+  const { plan, phase, elapsed, links } = observation;
+  const { state } = at(plan.greens, phase);
+  return uniq((plan.loops ?? []).map(({ link }) => link)).flatMap((link) => {
+    const readings = readingsFor(observation, link).sort((a, b) => a.distance - b.distance);
+    const sameLane = range(links.lane.length).filter((l) => links.lane[l] === links.lane[link]);
+    const mayGo = sameLane.some((own) => hasGreen(state, own));
+    const lane = {
+      atLine: readings.find(({ distance }) => distance <= STOP_LINE_ZONE),
+      upstream: readings.findLast(({ distance }) => distance > STOP_LINE_ZONE),
+      secondsRed: mayGo ? 0 : Math.min(...sameLane.map((l) => at(links.seconds_since_green, l))),
+      secondsGreen: mayGo ? elapsed : 0,
+    };
+    return vehiclesIn(lane).map((vehicle) => ({
+      ...vehicle,
+      link,
+      lane: String(links.lane[link]),
+      halted: vehicle.speed === 0,
+      class: '',
+      riders: 0,
+    }));
+  });
+}
+
+/** Shares, from 0 to 1. */
+export interface LoopFaults {
+  /** Of the loops, which report nothing for a whole run. */
+  readonly deadLoops: number;
+  /** Of the vehicles, which a working loop fails to count. */
+  readonly missedCounts: number;
+}
+
+/** What a model learns with, so that it copes in the field. */
+export const TRAINING_FAULTS: LoopFaults = { deadLoops: 0.1, missedCounts: 0.05 };
+
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
+/** With the same `seed`, the same loops are dead and the same vehicles are missed at every decision. */
+export function withFaults(
+  observation: Observation,
+  { deadLoops, missedCounts }: LoopFaults,
+  seed: number | string,
+): Observation {
+  const { plan, time, loops } = observation;
+  const faulty: LoopObservation = { presence: [], busy: [], counted: [] };
+  for (const [place, counted] of loops.counted.entries()) {
+    const random = seededRandom('loop', seed, siteOf(at(plan.loops ?? [], place)));
+    const isDead = random() < deadLoops;
+    const offset = random();
+    const isSeen = (ago: number): boolean =>
+      (offset + Math.round(10 * (time - ago)) * GOLDEN) % 1 >= missedCounts;
+    faulty.presence.push(isDead ? 0 : at(loops.presence, place));
+    faulty.busy.push(isDead ? 0 : at(loops.busy, place));
+    faulty.counted.push(isDead ? [] : counted.filter(isSeen));
+  }
+  return { ...observation, loops: faulty };
+}

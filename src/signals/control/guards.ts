@@ -1,0 +1,115 @@
+/** The moves that the rules make for any policy, to keep junctions clear and waits within their limit. */
+import { range } from 'es-toolkit';
+import type { Action } from '../../../schemas/signals.ts';
+import { at, indexOfMax } from '../../base/collections.ts';
+import type { Approach } from '../../sumo/simulator/simulator.ts';
+import { hasGreen, isProtected, relit } from './lights.ts';
+import { canMeet, type Deadline, deadlinesOf, mostUrgent } from './red-limit.ts';
+import { type Controller, withLights } from './rules.ts';
+
+const K = JSON.parse(process.env.K ?? '{}') as Record<string, number>;
+
+/** A hold is renewed for this long at a time, up to the longest. In milliseconds. */
+const HOLD_MS = 1000;
+const LONGEST_HOLD_MS = K.hold ?? 10_000;
+
+/** This many vehicles that are within so many metres of a cramped turn would overflow its road. */
+const PLATOON = { vehicles: 4, metres: 100 };
+
+type Sensed = Pick<Approach, 'vehicles' | 'upstream' | 'inside' | 'insideHalted' | 'isClogged' | 'calledMs'>;
+
+/** Whether going on from a clearance to some lights lets any traffic go that now has to wait. */
+function releases({ clearing, lights }: Controller, next: string): boolean {
+  // Red-yellow has promised a green already.
+  if (clearing === undefined || lights.includes('u')) return false;
+  return range(next.length).some(
+    (link) => !hasGreen(lights, link) && (hasGreen(next, link) || next[link] === 'u'),
+  );
+}
+
+/** Whether the move that is due next, and leaves no choice, depends on the traffic. */
+export function watchesJunction(controller: Controller): boolean {
+  const { rules, plan, dueMs, heldMs } = controller;
+  if (!plan.guards || heldMs >= LONGEST_HOLD_MS || controller.clearing === undefined) return false;
+  return releases(controller, rules.force(controller, dueMs).lights);
+}
+
+/** Cross traffic would drive in around a vehicle that an ended green has left within the junction. */
+function isBlocked(next: string, { isClogged }: Sensed): boolean {
+  return isClogged.some((isSlow, link) => isSlow && !hasGreen(next, link));
+}
+
+/** The clearance, for a little longer. A yellow that has had its time turns red. */
+function held(controller: Controller, next: string, nowMs: number): Controller {
+  const { green, clearing, heldMs } = controller;
+  const lights = relit(
+    controller.lights,
+    (link) => /[yY]/.test(at(controller.lights, link)) && !/[yY]/.test(at(next, link)) && 'r',
+  );
+  const change = { green, clearing, lights, dueMs: nowMs + HOLD_MS };
+  return { ...withLights(controller, change, nowMs), heldMs: heldMs + HOLD_MS };
+}
+
+function isFilling(link: number, { vehicles, upstream, inside, insideHalted }: Sensed): boolean {
+  if (insideHalted[link] || vehicles.some((own) => own.link === link && own.halted)) return true;
+  const coming = [...vehicles, ...upstream].filter(
+    (own) => own.link === link && own.distance <= PLATOON.metres,
+  );
+  return coming.length + (inside[link] ?? 0) >= PLATOON.vehicles;
+}
+
+/**
+ * The action towards the green that protects the most cramped turns whose roads are filling. The queue
+ * of one would stand in the junction before, and block the turn there that blocks it in turn.
+ */
+function relieving({ rules, plan, lights, green }: Controller, traffic: Sensed): Action | undefined {
+  const filling = (plan.guards?.cramped ?? []).filter(
+    (link) => !K.nocramp && !isProtected(lights, link) && isFilling(link, traffic),
+  );
+  if (filling.length === 0) return undefined;
+  const served = plan.greens.map(
+    ({ state }) => filling.filter((link) => isProtected(state, link)).length,
+  );
+  return rules.actionFor(indexOfMax(served), green);
+}
+
+function atChoice(
+  controller: Controller,
+  traffic: Sensed,
+  deadlines: readonly Deadline[],
+  { nowMs, stepMs }: Moment,
+): Controller {
+  const { rules, plan } = controller;
+  const isInTime = (action: Action): boolean =>
+    canMeet(rules.apply(controller, action, nowMs), deadlines, stepMs);
+  const isFree = deadlines.length === 0 || rules.actions(plan).every(isInTime);
+  const action = isFree ? relieving(controller, traffic) : mostUrgent(controller, deadlines);
+  return action ? rules.apply(controller, action, nowMs) : controller;
+}
+
+interface Moment {
+  readonly nowMs: number;
+  /** Of the simulation. */
+  readonly stepMs: number;
+}
+
+/**
+ * Makes the move that the rules force on a controller that is due, if they force one. Otherwise its
+ * policy has a choice. The guards need `traffic` at a choice, and where `watchesJunction`.
+ */
+export function settle(
+  controller: Controller,
+  traffic: Sensed | undefined,
+  moment: Moment,
+): Controller {
+  const { rules, plan } = controller;
+  const { nowMs, stepMs } = moment;
+  const sensed = plan.guards ? traffic : undefined;
+  const deadlines = sensed ? deadlinesOf(controller, sensed.calledMs, nowMs) : [];
+  if (rules.hasChoice(controller, nowMs))
+    return sensed ? atChoice(controller, sensed, deadlines, moment) : controller;
+  const next = rules.force(controller, nowMs);
+  if (!sensed || !watchesJunction(controller) || !isBlocked(next.lights, sensed)) return next;
+  const holding = held(controller, next.lights, nowMs);
+  return canMeet(holding, deadlines, stepMs) ? holding : next;
+}

@@ -1,0 +1,65 @@
+/** What a plan takes from the roads around its signal: its guards and its loops. */
+import { sumBy, uniqBy } from 'es-toolkit';
+import type { Guards, Loop, SignalPlan } from '../../../schemas/signals.ts';
+import {
+  type ApproachRoad,
+  loopsOn,
+  usualLoops,
+} from '../../sumo/scenario/approach-roads.ts';
+import type { LoopSite } from '../../sumo/scenario/equipment.ts';
+import type { SignalLink } from '../../sumo/scenario/layout.ts';
+import { crossingTimes } from '../control/crossings.ts';
+import { hasGreen, isProtected } from '../control/lights.ts';
+import { DEFAULT_MAX_RED } from '../control/red-limit.ts';
+
+/** A road between two signals that is shorter than this many metres fills with a few vehicles. */
+const CRAMPED_ROAD = 30;
+
+export interface RoadLink extends SignalLink {
+  /** A crossing has none. */
+  readonly road: ApproachRoad | undefined;
+}
+
+/** Without `own` loops, every lane gets the usual ones. Each loop names the first link of its lane. */
+export function loopsFor(links: readonly RoadLink[], own?: readonly LoopSite[]): Loop[] {
+  return uniqBy(links, ({ from }) => from).flatMap(({ index, road }) => {
+    const loops = road ? (own ? loopsOn(road, own) : usualLoops(road)) : [];
+    return loops.map((loop) => ({ ...loop, link: index }));
+  });
+}
+
+function guardsFor({ greens }: SignalPlan, links: readonly RoadLink[], cycle: number): Guards {
+  const isSometimesProtected = (link: number): boolean =>
+    greens.some(({ state }) => hasGreen(state, link) && !isProtected(state, link)) &&
+    greens.some(({ state }) => isProtected(state, link));
+  const cramped = links.filter(
+    ({ index, road }) => road?.isFromSignal && road.length < CRAMPED_ROAD && isSometimesProtected(index),
+  );
+  return {
+    max_red: Math.max(DEFAULT_MAX_RED, cycle),
+    crossings: crossingTimes(greens, links),
+    cramped: [...new Set(cramped.map(({ index }) => index))],
+  };
+}
+
+/** `phases` are those that the signal's program repeats. */
+export function fitted<Plan extends SignalPlan>(
+  plan: Plan,
+  links: readonly RoadLink[],
+  phases: readonly { readonly duration: number }[],
+): Plan {
+  const places = [...(plan.greens[0]?.state ?? '')];
+  return {
+    ...plan,
+    yellow_before: 'yield',
+    guards: guardsFor(
+      plan,
+      links,
+      sumBy(phases, ({ duration }) => duration),
+    ),
+    storage: places.map((_, place) =>
+      Math.round(links.find(({ index }) => index === place)?.road?.length ?? 0),
+    ),
+    loops: loopsFor(links),
+  };
+}
