@@ -31,7 +31,8 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   train: 'teach a language model (SFT, then GRPO) or a compact network to decide',
   grow: 'generate, train a compact network and validate it, round after round, and keep the best',
   evaluate: 'run policies in closed loop on scenarios, or judge them by stored rows',
-  'benchmark resco': "run policies under the RESCO benchmark's protocol, beside its published delays",
+  'benchmark resco':
+    "run policies under the RESCO benchmark's protocol, beside its published delays",
   predict: 'answer a state, given as JSON, a file, or on standard input',
   serve: "answer over HTTP, on /decide and on OpenAI's chat route",
   'model export': 'write a language model as a Hugging Face folder, a PEFT adapter or a GGUF file',

@@ -42,7 +42,8 @@ const ROUNDING: Record<Exclude<keyof Outcome, 'action' | 'horizon'>, [number, nu
 
 const means = Object.keys(ROUNDING).map((measure) => `avg(${measure}) AS mean_${measure}`);
 const areNear = Object.entries(ROUNDING).map(
-  ([measure, [below, above]]) => `coalesce(${measure} - mean_${measure} BETWEEN -${below} AND ${above}, ${measure} IS NULL AND mean_${measure} IS NULL)`,
+  ([measure, [below, above]]) =>
+    `coalesce(${measure} - mean_${measure} BETWEEN -${below} AND ${above}, ${measure} IS NULL AND mean_${measure} IS NULL)`,
 );
 
 const IS_NOT_THE_MEAN = `

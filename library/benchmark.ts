@@ -69,7 +69,14 @@ export const benchmarkResco = storeVerb(
       const place = worlds.findIndex((world) => world.scenario.name === scenario);
       const { fixed, learner } = RESCO_DELAYS[at(names, place)];
       const published = policy === 'fixed' ? fixed : learner;
-      return { scenario, policy, delay: delay.mean, margin: delay.margin, published, locks: locks.length };
+      return {
+        scenario,
+        policy,
+        delay: delay.mean,
+        margin: delay.margin,
+        published,
+        locks: locks.length,
+      };
     });
   },
 );

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { pick } from 'es-toolkit';
+import { omit, pick } from 'es-toolkit';
 import { RULE_NAMES, type RulesName } from '../schemas/signals.ts';
 import { refuse } from '../src/base/errors.ts';
 import {
@@ -183,7 +183,7 @@ function checkOptions(
   options: ValuesOf<typeof trainOptions>,
   model: TrainingRequest['model'],
 ): void {
-  const forLanguage = givenAmong(languageOptions, options);
+  const forLanguage = givenAmong(omit(languageOptions, ['teacher']), options);
   const [forLora] = givenAmong(loraOptions, options);
   const forSampling = samplingOption(options);
   const isPretrained = typeof model === 'object' && 'language' in model;

@@ -30,6 +30,9 @@ const CYCLE_SECONDS_A_DECISION = 7;
  */
 const MAX_SAMPLE = 0.4;
 
+/** Where the others become rows too, for a teacher to answer, there are to be many more of them. */
+const MAX_SAMPLE_FOR_TEACHER = 0.1;
+
 /**
  * Times are in seconds, and are the most that is taken. There are enough episodes to keep a few workers
  * busy, and to hold some seeds out of training. A city takes longer to fill, and a run of it is dear.
@@ -42,7 +45,10 @@ const EPISODES = {
 /** The rows of a round, unless they are given. Next to running a city, its rows are cheap. */
 export const ROUND_ROWS = { least: 2000, ofCitySignal: 120 };
 
-export interface RoundRequest extends Pick<LabelRequest, 'horizons' | 'shareBeyond'> {
+export interface RoundRequest extends Pick<
+  LabelRequest,
+  'horizons' | 'shareBeyond' | 'keepUnlabelled'
+> {
   readonly rules: RulesName;
   readonly rows?: number | undefined;
   readonly seed: number;
@@ -65,6 +71,7 @@ export function planRound(
   const citySignals = sumBy(request.cities, ({ signals }) => signals.length);
   const usualRows = Math.max(ROUND_ROWS.least, ROUND_ROWS.ofCitySignal * citySignals);
   const rows = (request.rows ?? usualRows) / worlds.length;
+  const mostSampled = request.keepUnlabelled ? MAX_SAMPLE_FOR_TEACHER : MAX_SAMPLE;
   return worlds.flatMap((world, place) => {
     const { window, signals } = world;
     const districts = request.cities.includes(world);
@@ -75,7 +82,7 @@ export function planRound(
       request.rules === 'free' ? paceOf(at(signals, 0).plan).interval : CYCLE_SECONDS_A_DECISION;
     const decisions = (duration * signals.length) / seconds;
     const episodes = Math.ceil(
-      Math.max(size.fewest / worlds.length, rows / (MAX_SAMPLE * decisions)),
+      Math.max(size.fewest / worlds.length, rows / (mostSampled * decisions)),
     );
     const sample = Number((rows / episodes / decisions).toPrecision(2));
     return range(episodes).flatMap((episode) => {

@@ -21,7 +21,7 @@ const approachWaits = z.object({
 export type ApproachWaits = z.infer<typeof approachWaits>;
 
 /** From the most to the least likely to be the root of a lock. */
-export const LOCK_CAUSES = ['junction', 'ring', 'lane-swap', 'no-gap', 'full-exit'] as const;
+export const LOCK_CAUSES = ['junction', 'ring', 'wrong-lane', 'no-gap', 'full-exit'] as const;
 
 /** A place where vehicles did not move for five minutes or more. */
 const lock = z.object({

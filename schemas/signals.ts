@@ -48,8 +48,6 @@ const guards = z.object({
   /** The most seconds for which a link stays red while somebody waits for it. */
   max_red: z.number(),
   crossings: z.array(crossingTime),
-  /** Turns that yield in some greens and are protected in others, and whose queue would block the signal before. */
-  cramped: z.array(z.int()),
 });
 export type Guards = z.infer<typeof guards>;
 
@@ -71,6 +69,8 @@ export const signalPlan = z.object({
   yellow_before: yellowRule.nullish(),
   /** Absent under the protocols of published benchmarks, which have none. */
   guards: guards.nullish(),
+  /** Turns that yield in some greens and are protected in others, with little road to queue on. */
+  cramped: z.array(z.int()).nullish(),
   /** By link, the metres of road for its queue, up to 200. */
   storage: z.array(z.int()).nullish(),
   loops: z.array(loop).nullish(),

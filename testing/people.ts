@@ -11,7 +11,10 @@ export function crossingScenario({ riders = false } = {}) {
     '<node id="w" x="-250" y="0"/><node id="c" x="0" y="0" type="traffic_light"/><node id="e" x="250" y="0"/>',
     ['w c', 'c e', 'e c', 'c w']
       .map((ends) => ends.split(' '))
-      .map(([from, to]) => `<edge id="${from}${to}" from="${from}" to="${to}" numLanes="3" speed="13" sidewalkWidth="2"/>`)
+      .map(
+        ([from, to]) =>
+          `<edge id="${from}${to}" from="${from}" to="${to}" numLanes="3" speed="13" sidewalkWidth="2"/>`,
+      )
       .join(''),
     '--crossings.guess',
     '--no-turnarounds',
@@ -19,7 +22,9 @@ export function crossingScenario({ riders = false } = {}) {
   const program = `<tlLogic id="c" type="static" programID="own">
     <phase duration="40" state="GGGGGGr"/><phase duration="3" state="yyyyyyr"/>
     <phase duration="20" state="rrrrrrG"/><phase duration="4" state="rrrrrrr"/></tlLogic>`;
-  const stops = ['wc', 'ce'].map((edge) => `<busStop id="${edge}" lane="${edge}_1" startPos="20" endPos="40"/>`);
+  const stops = ['wc', 'ce'].map(
+    (edge) => `<busStop id="${edge}" lane="${edge}_1" startPos="20" endPos="40"/>`,
+  );
   const passengers = `<personFlow id="rider" begin="0" end="5" number="5" departPos="30">
     <ride from="wc" busStop="ce" lines="1"/></personFlow>`;
   return scenarioWith({

@@ -41,12 +41,16 @@ const unguarded = (signal: ControlledSignal) => ({
 export async function recordLights(world: World, policy: Policy, seconds: number, seed = 1) {
   const lightsFile = join(temporaryFolder(), 'lights.xml');
   const commands: Command[] = [];
-  const { signals, stepMs, firstReading } = await withSimulation(world, { seed, lightsFile }, async (sumo) => {
-    const run = Run.start(overheard(sumo, commands), world.signals.map(unguarded), seed);
-    await run.play(sumo.firstReading.timeMs + seconds * 1000, following(policy));
-    await sumo.finish();
-    return sumo;
-  });
+  const { signals, stepMs, firstReading } = await withSimulation(
+    world,
+    { seed, lightsFile },
+    async (sumo) => {
+      const run = Run.start(overheard(sumo, commands), world.signals.map(unguarded), seed);
+      await run.play(sumo.firstReading.timeMs + seconds * 1000, following(policy));
+      await sumo.finish();
+      return sumo;
+    },
+  );
   const states = parseXml(readFileSync(lightsFile)).children.map(({ attributes }) => attributes);
   const recordOf = (id: string, index: number) => {
     const own = commands.filter(({ lights }) => lights.has(index));

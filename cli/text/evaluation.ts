@@ -29,7 +29,10 @@ function tableOf(
   );
 }
 
-function worst({ approaches }: Summary, by: 'p95' | 'longest'): Summary['approaches'][number] | undefined {
+function worst(
+  { approaches }: Summary,
+  by: 'p95' | 'longest',
+): Summary['approaches'][number] | undefined {
   return approaches.toSorted((a, b) => b[by] - a[by])[0];
 }
 

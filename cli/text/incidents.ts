@@ -7,7 +7,7 @@ const MOST_LISTED = 12;
 const CAUSES: Record<Summary['locks'][number]['cause'], string> = {
   junction: 'stuck within a junction',
   ring: 'queues close a ring',
-  'lane-swap': "want each other's lanes",
+  'wrong-lane': 'cannot change lanes',
   'no-gap': 'finds no gap',
   'full-exit': 'finds no room ahead',
 };

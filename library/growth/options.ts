@@ -66,7 +66,9 @@ export const growOptions = {
   districts: toggle().describe('label by districts, even on a small network'),
   wholeNetwork: toggle().describe('label the whole network at once, even a large one'),
   shareBeyond: LABELLING.shareBeyond.optional(),
-  reward: REWARD.optional().describe(`${REWARD_HELP} (default: person_delay and queue at every horizon)`),
+  reward: REWARD.optional().describe(
+    `${REWARD_HELP} (default: person_delay and queue at every horizon)`,
+  ),
   rewardSql: rewardSqlOption,
   ...peopleOptions,
   view: choice(...OBSERVABILITIES)

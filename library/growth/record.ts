@@ -38,7 +38,8 @@ const growth = z.object({
   /** Of all that determines the rounds, but for how many there are. */
   settingsId: z.string(),
   dataset: z.string(),
-  start: policyScore,
+  /** One that sees more than the rounds do is no match for them. */
+  start: policyScore.extend({ seesMore: z.boolean().optional() }),
   rounds: z.array(round),
 });
 export type Growth = z.infer<typeof growth>;
@@ -63,9 +64,14 @@ export function bestOf<Entry extends PolicyScore>(entries: readonly Entry[]): En
   return entries.reduce((best, entry) => (beats(entry, best) ? entry : best));
 }
 
+/** The best policy after some rounds. */
+export function bestSoFar({ start, rounds }: Pick<Growth, 'start' | 'rounds'>): PolicyScore {
+  return bestOf(start.seesMore && rounds.length > 0 ? rounds : [start, ...rounds]);
+}
+
 /** The round that took over last. If none has, the one that came nearest. */
 export function bestRound({ start, rounds }: Pick<Growth, 'start' | 'rounds'>): Round {
-  const best = bestOf([start, ...rounds]);
+  const best = bestSoFar({ start, rounds });
   return rounds.find((round) => round === best) ?? at(sortBy(rounds, ['delay']), 0);
 }
 
@@ -74,8 +80,8 @@ export function comparedWithBest(
   { start, rounds }: Pick<Growth, 'start' | 'rounds'>,
   round: Round,
 ): string {
-  const best = bestOf([start, ...rounds.slice(0, rounds.indexOf(round))]);
-  if (beats(round, best)) return 'best so far';
+  const best = bestSoFar({ start, rounds: rounds.slice(0, rounds.indexOf(round)) });
+  if (beats(round, best) || (best === start && start.seesMore)) return 'best so far';
   const name = 'round' in best ? `round ${String(best.round)}` : best.policy;
   if (round.delay < best.delay)
     return `${(best.delay - round.delay).toFixed(2)} s better than ${name}, which may be luck`;

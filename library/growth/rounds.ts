@@ -3,6 +3,7 @@ import { pick } from 'es-toolkit';
 import * as z from 'zod';
 import { planRound } from '../../producers/growth-plan.ts';
 import { finishedCities, readEpisodes } from '../../producers/stored-episode.ts';
+import { TEACHER_FOLDER } from '../../src/learning/train/model-folder.ts';
 import { greedy } from '../../src/signals/control/greedy.ts';
 import { summariesOf } from '../../src/signals/episode/comparison.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
@@ -15,7 +16,7 @@ import { languageOptions } from '../options/language.ts';
 import { peopleIn } from '../options/shared.ts';
 import type { NamedPolicy } from '../policies.ts';
 import { trainController } from '../training/signal-model.ts';
-import { bestOf, type Growth, overallDelay, type PolicyScore, type Round } from './record.ts';
+import { bestSoFar, type Growth, overallDelay, type PolicyScore, type Round } from './record.ts';
 import { citiesOf, type GrowthContext } from './settings.ts';
 
 /** Runs a policy on the validation seeds. */
@@ -23,7 +24,14 @@ export async function validatePolicy(context: GrowthContext, policy: string): Pr
   const { workspace, worlds, settings } = context;
   const { rules, validationSeeds: seeds, workers } = settings;
   const trials = worlds.flatMap((world) =>
-    seeds.map((seed) => ({ world, policy, rules, seed, resample: false, people: peopleIn(settings) })),
+    seeds.map((seed) => ({
+      world,
+      policy,
+      rules,
+      seed,
+      resample: false,
+      people: peopleIn(settings),
+    })),
   );
   const measured = await runTrials(workspace, trials, { workers });
   // With cars alone, that is their own delay.
@@ -51,6 +59,12 @@ export function recencyWeight(continuations: readonly string[], decay: number): 
   return `CASE continuation ${cases.join(' ')} ELSE ${weight(newest.length)} END`;
 }
 
+/** The outcomes at a busy junction are noisier, and would otherwise drown those at quiet ones. */
+const NOISE_WEIGHT = '1 / sqrt(10 + queue_current)';
+
+/** A fifth of an `mlp`'s own. What it has learned elsewhere has less noise than a round's rows. */
+const FINE_TUNING_RATE = 0.001;
+
 const tagOf = (round: number): string => `round-${round}`;
 
 /** The version that a round's tag names, if the dataset has that tag. */
@@ -77,6 +91,7 @@ async function growRows(
   const episodes = planRound(worlds, round, {
     ...settings,
     cities: citiesOf(context),
+    keepUnlabelled: settings.view === 'detectors',
     policyId: driver.policy.id,
     continuationId: continuation.policy.id,
   });
@@ -109,9 +124,15 @@ export async function nextRound(context: GrowthContext, { start, rounds }: Growt
     name,
     policy: await workspace.policies.named(name, settings.rules),
   });
-  const best = bestOf([start, ...rounds]);
-  const driver = await named(best === start ? start.policy : join(settings.out, best.policy));
-  const continuation = driver.policy.isSlow ? await named(greedy.id) : driver;
+  const best = bestSoFar({ start, rounds });
+  const folderOf = (score: PolicyScore): string =>
+    score === start ? start.policy : join(settings.out, score.policy);
+  const driver = await named(folderOf(best));
+  // A taught model drives, so that it meets its own mistakes. The labels are for its teacher.
+  const isTaught = settings.view === 'detectors';
+  const teacher =
+    isTaught && best !== start ? await named(join(folderOf(best), TEACHER_FOLDER)) : driver;
+  const continuation = teacher.policy.isSlow ? await named(greedy.id) : teacher;
   const first = (rounds.at(-1)?.round ?? 0) + 1;
   const { round, version } = await growRows(context, first, driver, continuation);
 
@@ -120,16 +141,15 @@ export async function nextRound(context: GrowthContext, { start, rounds }: Growt
   const out = join(settings.out, folder);
   const ids = { driver: driver.policy.id, continuation: continuation.policy.id };
   const soFar = [...rounds, ids];
+  const continuations = soFar.map((each) => each.continuation);
   await trainController(workspace, [version], {
     ...z.object(languageOptions).omit({ teacher: true }).parse({}),
     ...pick(settings, ['model', 'rules', 'seed', 'view', 'steps', 'reward', 'rewardSql']),
     people: peopleIn(settings),
     out,
     overwrite: true,
-    weight: recencyWeight(
-      soFar.map((each) => each.continuation),
-      settings.decay,
-    ),
+    weight: `${recencyWeight(continuations, settings.decay)} * ${NOISE_WEIGHT}`,
+    learningRate: settings.model === 'mlp' || isTaught ? undefined : FINE_TUNING_RATE,
     lineage: { round, tag, drivers: soFar.map((each) => each.driver) },
   });
   return {

@@ -10,8 +10,8 @@ import { bytesOf, filesInFolder, SCORER_FILES } from '../../src/learning/nn/file
 import { readCard, readFinishedCard, writeModel } from '../../src/learning/train/model-folder.ts';
 import { peopleIn } from '../options/shared.ts';
 import {
-  bestOf,
   bestRound,
+  bestSoFar,
   comparedWithBest,
   type Growth,
   GROWTH_FORMAT,
@@ -80,7 +80,8 @@ async function openGrowth(context: GrowthContext): Promise<Growth> {
     if (last) workspace.report.notify(`${out} has ${found.rounds.length} rounds already.`);
     return { ...found, start: { ...found.start, policy: from } };
   }
-  const start = await validatePolicy(context, from);
+  const seesMore = context.settings.startSeesMore && { seesMore: true };
+  const start = { ...(await validatePolicy(context, from)), ...seesMore };
   const growth = { format: GROWTH_FORMAT, settingsId, dataset, start, rounds: [] };
   await claim.start(growth);
   return growth;
@@ -89,11 +90,10 @@ async function openGrowth(context: GrowthContext): Promise<Growth> {
 /** The best model: that of a round, or the one that the run started from if the rounds train on from it. */
 export function bestModel(
   { settings: { model, out } }: GrowthContext,
-  { start, rounds }: Growth,
+  growth: Growth,
 ): PolicyScore & { folder: string } {
-  const best =
-    typeof model === 'string' ? bestRound({ start, rounds }) : bestOf([start, ...rounds]);
-  const isStart = best === start && typeof model !== 'string';
+  const best = typeof model === 'string' ? bestRound(growth) : bestSoFar(growth);
+  const isStart = best === growth.start && typeof model !== 'string';
   return { ...best, folder: isStart ? model.name : join(out, best.policy) };
 }
 

@@ -17,6 +17,8 @@ export interface GrowthSettings extends GrowValues {
   readonly reward: string;
   /** What each round's training starts from. */
   readonly model: 'mlp' | SignalModel;
+  /** Whether `from` has a wider view than the one that is asked for. */
+  readonly startSeesMore: boolean;
   /** Only a comparison of multi-agent learners starts a run again in its folder. */
   readonly overwrite?: boolean;
 }
@@ -28,7 +30,10 @@ export interface GrowthContext {
   readonly settings: GrowthSettings;
 }
 
-function rewardOf({ reward, rewardSql, carOccupancy }: GrowValues, horizons: readonly number[]): string {
+function rewardOf(
+  { reward, rewardSql, carOccupancy }: GrowValues,
+  horizons: readonly number[],
+): string {
   if (reward !== undefined && rewardSql !== undefined)
     refuse('--reward and --reward-sql both set the reward. Leave one out.');
   const chosen = reward ?? growthReward(horizons, carOccupancy);
@@ -66,10 +71,10 @@ export async function growthSettings(options: GrowValues): Promise<GrowthSetting
   if (options.districts && options.wholeNetwork)
     refuse('--districts and --whole-network contradict each other. Leave one out.');
   const { horizons = [...GROWTH_HORIZONS[options.rules]] } = options;
-  return {
-    ...options,
-    horizons,
-    reward: rewardOf(options, horizons),
-    model: await modelOf(options),
-  };
+  const reward = rewardOf(options, horizons);
+  const model = await modelOf(options);
+  const startView = model === 'mlp' ? undefined : model.task.view;
+  const startSeesMore =
+    options.view !== 'full' && startView !== viewFor(options.rules, options.view).name;
+  return { ...options, horizons, reward, model, startSeesMore };
 }

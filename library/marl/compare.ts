@@ -26,7 +26,11 @@ export const marlCompare = storeVerb(
       refuse(
         'The part weights takes the best of the part algorithms. Add that to --parts, or name one with --best.',
       );
-    const worlds = await loadScenarios(options.scenarios, { ...options, rules: 'free', unguarded: true }, report);
+    const worlds = await loadScenarios(
+      options.scenarios,
+      { ...options, rules: 'free', unguarded: true },
+      report,
+    );
     const scenarios = worlds.map((world) => ({ world, team: teamOf(world) }));
     for (const name of options.policy) {
       const control = await workspace.policies.control(name, 'free');

@@ -37,7 +37,11 @@ export async function openEnvironment(
   given: EnvironmentOptions = {},
 ): Promise<Environment> {
   const options = checkedOptions('openEnvironment', optionsSchema, given);
-  const worlds = await loadScenarios([scenario], { ...options, rules: 'free', unguarded: true }, new Reporter());
+  const worlds = await loadScenarios(
+    [scenario],
+    { ...options, rules: 'free', unguarded: true },
+    new Reporter(),
+  );
   const world = onlyScenario(scenario, worlds);
   const objective = objectiveNamed(options.objective, options.waitWeight);
   const simulated = new SumoEnvironment(world, teamOf(world), objective);

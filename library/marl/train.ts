@@ -76,7 +76,11 @@ async function planOf(
     refuse(`--without is for ic3net-plus, and ${algorithm} has none of its changes. Leave it out.`);
   if (waitWeight !== undefined && objective !== 'combined')
     refuse('--wait-weight is for --objective combined. Pass that too, or leave it out.');
-  const worlds = await loadScenarios(scenarios, { ...options, rules: 'free', unguarded: true }, report);
+  const worlds = await loadScenarios(
+    scenarios,
+    { ...options, rules: 'free', unguarded: true },
+    report,
+  );
   const world = onlyScenario(scenarios[0], worlds);
   const { parallelEpisodes: episodes, learningRate, gamma, spatialDiscount: alpha } = options;
   const overrides = { episodes, learningRate, gamma, alpha };

@@ -27,7 +27,7 @@ export const languageOptions = {
   teacher: text('<model>')
     .optional()
     .describe(
-      "whose answers SFT teaches: an mlp's folder, pretrained, or none for random ones, which has other defaults (default: an mlp fitted to the rows)",
+      "whose answers SFT or an mlp learns: an mlp's folder, pretrained, or none, which has other defaults (default: an mlp fitted to the rows; for an mlp, only with --view detectors)",
     ),
   reasoning: toggle().describe('teach a short rationale before the answer'),
   stage: choice('sft', 'grpo').default('grpo').describe('the last stage to run'),

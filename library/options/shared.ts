@@ -75,7 +75,9 @@ export const scenarioOptions = {
     ),
   loops: text('<file|own>')
     .optional()
-    .describe("induction loops in place of the usual ones: an additional file's, or the scenario's own"),
+    .describe(
+      "induction loops in place of the usual ones: an additional file's, or the scenario's own",
+    ),
 };
 
 /** How people are counted, in `personDelay` and in rewards. */
@@ -147,7 +149,8 @@ export const REWARD = kind(
 );
 export const REWARD_HELP =
   'the traffic reward: delay, queue-delta, or a mix such as delay=1,queue@30=5';
-export const DEFAULT_REWARD_HELP = 'default: delay, or person_delay where rows have buses or pedestrians';
+export const DEFAULT_REWARD_HELP =
+  'default: delay, or person_delay where rows have buses or pedestrians';
 export const VIEW_HELP = 'what the model sees of the traffic';
 
 export const rewardSqlOption = text('<sql>')

@@ -16,7 +16,10 @@ import { loopSitesOf } from './load.ts';
 
 export { SKIP_REASONS } from '../../src/signals/episode/survey.ts';
 
-export interface SignalInspection extends Pick<SurveyedSignal, 'id' | 'program' | 'type' | 'position'> {
+export interface SignalInspection extends Pick<
+  SurveyedSignal,
+  'id' | 'program' | 'type' | 'position'
+> {
   readonly links: readonly SignalLink[];
   readonly skipped: NonNullable<SurveyedSignal['skipped']> | null;
   readonly greens: readonly Omit<ExplainedGreen, 'programPhases' | 'crossingMin'>[];

@@ -22,7 +22,9 @@ interface LoadOptions extends ScenarioOptions {
 }
 
 /** The loops that `--loops` stands for. */
-export async function loopSitesOf(loops: string | undefined): Promise<ScenarioOptions['loopSites']> {
+export async function loopSitesOf(
+  loops: string | undefined,
+): Promise<ScenarioOptions['loopSites']> {
   if (loops === undefined || loops === 'own') return loops;
   const bytes = await unlessMissing(readFile(loops));
   if (!bytes)

@@ -50,13 +50,14 @@ interface Layout {
 }
 
 const STAGE: Layout = { files: [...MODEL_FILES, CHECKPOINT_FILE, CARD_FILES.model] };
+const MODEL: Layout = { folders: [[/^(teacher|sft)$/, STAGE]], files: STAGE.files };
 
 const KINDS: Record<RunKind, Layout & { readonly command: string }> = {
-  model: { command: 'train', folders: [[/^(teacher|sft)$/, STAGE]], files: STAGE.files },
+  model: { command: 'train', ...MODEL },
   // A grown folder is also the model folder of its best round.
   growth: {
     command: 'grow',
-    folders: [['rounds', { folders: [[/^\d+$/, STAGE]], files: [] }]],
+    folders: [['rounds', { folders: [[/^\d+$/, MODEL]], files: [] }]],
     files: [...STAGE.files, 'growth.svg', CARD_FILES.growth],
   },
   team: {

@@ -87,7 +87,8 @@ function approachTo(roads: Roads, lane: string, metres = 0): Point[] {
   return follow(lane, []);
 }
 
-function lightOf({ light }: LinkState): Scene['links'][number]['light'] {
+function lightOf(state: LinkState): Scene['links'][number]['light'] {
+  const light = state.light ?? 'r';
   if (isProtected(light, 0)) return 'green';
   return hasGreen(light, 0) ? 'yielding' : 'red';
 }

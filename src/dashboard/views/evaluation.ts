@@ -4,7 +4,15 @@ import type { Content, Panel } from '../page.ts';
 import { marginSql, POLICY_NAME, studentSql } from '../sql-text.ts';
 import { EmptyState, plainOption, type PageRequest } from '../page-request.ts';
 
-const BASELINES = ['fixed', 'actuated', 'delay-based', 'greedy', 'max-pressure', 'rollout', 'random'];
+const BASELINES = [
+  'fixed',
+  'actuated',
+  'delay-based',
+  'greedy',
+  'max-pressure',
+  'rollout',
+  'random',
+];
 const MOST_POLICIES = 40;
 
 const IS_VALIDATION = `seed BETWEEN ${VALIDATION_SEEDS.join(' AND ')}`;

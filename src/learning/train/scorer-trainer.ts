@@ -45,7 +45,7 @@ function grade(scorer: Scorer, task: ScoringTask, examples: readonly Example[]):
   }));
 }
 
-type ScorerJob = TrainingJob<ScoringTask, ScorerSettings>;
+export type ScorerJob = TrainingJob<ScoringTask, ScorerSettings>;
 
 export interface ScorerPlan {
   readonly job: ScorerJob;
@@ -56,10 +56,14 @@ export interface ScorerPlan {
 }
 
 /** Names the run that a job is, without touching its folder. */
-export async function planScorer(job: ScorerJob): Promise<ScorerPlan> {
+export async function planScorer(
+  job: ScorerJob,
+  teacher?: { readonly id: string; readonly answerable: string },
+): Promise<ScorerPlan> {
   const { task } = job;
   const { batchSize, learningRate, start, validationRows } = job.settings;
-  const data = await prepareData(job, task, validationRows);
+  const prepared = await prepareData(job, task, validationRows, teacher?.answerable);
+  const data = { ...prepared, training: prepared.demonstrated };
   const stepsAPass = data.training.rows / batchSize;
   const steps = job.settings.steps ?? Math.max(LEAST_STEPS, Math.round(PASSES * stepsAPass));
   const weightDecay = Math.min(MOST_DECAY_A_STEP, 1 / (MEMORY_PASSES * stepsAPass)) / learningRate;
@@ -73,6 +77,7 @@ export async function planScorer(job: ScorerJob): Promise<ScorerPlan> {
       learningRate,
       weightDecay,
       ...(start && { start: scorerId(start) }),
+      ...(teacher && { teacher: teacher.id }),
     },
   });
   return { job, data, steps, weightDecay, card };
@@ -89,10 +94,14 @@ export async function trainScorer(
   return fitScorer(await planScorer(job), observer);
 }
 
-/** Fits a scorer into its folder. A finished run is kept, and an unfinished one resumes. */
+/**
+ * Fits a scorer into its folder. A finished run is kept, and an unfinished one resumes.
+ * `prepareRewards` gives other rewards to learn than the task's own, once the folder is the run's.
+ */
 export async function fitScorer(
   { job, data, steps, weightDecay, card }: ScorerPlan,
   observer: TrainingObserver,
+  prepareRewards?: () => Promise<ScoringTask['rewards']>,
 ): Promise<FinishedCard> {
   const { task, folder } = job;
   const { start } = job.settings;
@@ -108,6 +117,7 @@ export async function fitScorer(
   const validate = (arrays: Arrays): Grade[] => grade({ config, arrays }, task, data.validation);
   observer.starting?.();
   await claim.start(card);
+  const learned = prepareRewards ? { ...task, rewards: await prepareRewards() } : task;
   const { arrays, progress } = await runStage(
     {
       name: card.stage,
@@ -118,7 +128,7 @@ export async function fitScorer(
       settings,
       stepsPerReport: STEPS_PER_REPORT,
       checkpointPath: checkpointIn(folder),
-      batches: (skip) => weightedBatches(data.training, task, settings, skip),
+      batches: (skip) => weightedBatches(data.training, learned, settings, skip),
       takeStep: (step) => fitStep(step, config, decay),
       validate,
     },

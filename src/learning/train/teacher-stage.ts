@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { filesInFolder } from '../nn/files/model-files.ts';
 import { decodeScorer } from '../nn/scorer.ts';
 import { SCORER_DEFAULTS } from '../settings.ts';
-import { fitScorer, planScorer, scorerId } from './scorer-trainer.ts';
+import { type FinishedCard, TEACHER_FOLDER } from './model-folder.ts';
+import { fitScorer, planScorer, scorerId, type ScorerJob } from './scorer-trainer.ts';
 import type { TrainingObserver } from './stage.ts';
 import type { Objective } from './task.ts';
 import { type Demonstrate, demonstrating, type Teacher } from './teacher.ts';
@@ -36,4 +38,27 @@ export async function planTeacher(
       return demonstrating({ ...teacher, scorer: decodeScorer(filesInFolder(job.folder)) });
     },
   };
+}
+
+/** No option counts as less likely than this, so that a few sure rows do not outweigh all others. */
+const LEAST_PROBABILITY = 0.002;
+
+/**
+ * Fits a network to a teacher that sees more than it does. The teacher's answers have no noise, and
+ * it also answers rows without labels.
+ */
+export async function trainStudent(
+  job: ScorerJob,
+  teacher: Teacher,
+  observer: TrainingObserver,
+): Promise<FinishedCard> {
+  const teaching = await planTeacher({ ...job, folder: join(job.folder, TEACHER_FOLDER) }, teacher);
+  const plan = await planScorer(job, { id: teaching.id, answerable: teacher.answerable });
+  return fitScorer(plan, observer, async () => {
+    const demonstrate = await teaching.prepare(observer);
+    return (example) =>
+      demonstrate(example).map(({ probability }) =>
+        Math.log(Math.max(probability, LEAST_PROBABILITY)),
+      );
+  });
 }

@@ -57,16 +57,19 @@ test('a brief state comes back from parsing in the order of training', () => {
 });
 
 // These cars have passed no loop.
-test.for(VIEW_CHOICES.filter((choice) => choice !== 'detectors'))('a rationale counts only what the view %s shows', (choice) => {
-  const view = viewFor('cycle', choice);
-  const reply = reasonedReply(view, view.stateOf(seen(CARS)), [0.3, 0.7]);
-  // One of the two with green is moving, and a view of queues cannot see it.
-  const [ending, caveat] = choice === 'queues' ? [1, ' Only halted vehicles count.'] : [2, ''];
-  expect(reply).toBe(
-    `<think>A switch would end right of way for ${ending} and let 2 go.${caveat} Switching looks narrowly best.</think>\n{"extend": "no"}`,
-  );
-  expect(readAnswer(reply, ['extend', 'switch'])).toEqual({ format: 'strict', action: 'switch' });
-});
+test.for(VIEW_CHOICES.filter((choice) => choice !== 'detectors'))(
+  'a rationale counts only what the view %s shows',
+  (choice) => {
+    const view = viewFor('cycle', choice);
+    const reply = reasonedReply(view, view.stateOf(seen(CARS)), [0.3, 0.7]);
+    // One of the two with green is moving, and a view of queues cannot see it.
+    const [ending, caveat] = choice === 'queues' ? [1, ' Only halted vehicles count.'] : [2, ''];
+    expect(reply).toBe(
+      `<think>A switch would end right of way for ${ending} and let 2 go.${caveat} Switching looks narrowly best.</think>\n{"extend": "no"}`,
+    );
+    expect(readAnswer(reply, ['extend', 'switch'])).toEqual({ format: 'strict', action: 'switch' });
+  },
+);
 
 test('a rationale is no more exact than the words of its prompt', () => {
   const { cycle } = BRIEF_VIEWS;

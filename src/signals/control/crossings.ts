@@ -36,8 +36,7 @@ function walksOf(greens: readonly Green[], link: number, metres: number): Walk[]
   ]);
   const isServed = ({ state }: { state: string }): boolean => hasGreen(state, link);
   const starts = range(phases.length).filter(
-    (turn) =>
-      isServed(at(phases, turn)) && !isServed(at(phases, (turn || phases.length) - 1)),
+    (turn) => isServed(at(phases, turn)) && !isServed(at(phases, (turn || phases.length) - 1)),
   );
   const toWalk = Math.ceil(metres / WALKING_SPEED);
   return starts.map((start) => {
@@ -46,7 +45,9 @@ function walksOf(greens: readonly Green[], link: number, metres: number): Walk[]
     const own = onward.slice(0, end);
     const releases = ({ state }: { state: string }, turn: number): boolean =>
       turn >= end &&
-      range(state.length).some((l) => hasGreen(state, l) && !hasGreen(at(onward, turn - 1).state, l));
+      range(state.length).some(
+        (l) => hasGreen(state, l) && !hasGreen(at(onward, turn - 1).state, l),
+      );
     const seconds = (some: typeof own): number => sumBy(some, ({ duration }) => duration);
     const clearance = seconds(onward.slice(end, onward.findIndex(releases)));
     const isTrusted = starts.length > 1 || seconds(own) + clearance >= metres / WALKING_SPEED;

@@ -39,7 +39,9 @@ function sideFeatures(
     if (time <= IN_USE) isInUse[lane] = true;
     const own = ridersIn(observation, vehicle);
     if (own > 0)
-      WITHIN.forEach((limit, place) => (riders[place] = at(riders, place) + (time <= limit ? own : 0)));
+      WITHIN.forEach(
+        (limit, place) => (riders[place] = at(riders, place) + (time <= limit ? own : 0)),
+      );
   });
   const fills = queued.map((count, lane) => {
     const metres = count > 0 ? plan.storage?.[links.lane.indexOf(lane)] : 0;

@@ -29,7 +29,10 @@ interface Reading {
   readonly counted: readonly number[];
 }
 
-interface Lane {
+export interface DetectedLane {
+  /** The first of its links, and its number. */
+  readonly link: number;
+  readonly number: number;
   /** These are left out while they report nothing, as a dead one does. */
   readonly atLine: Reading | undefined;
   readonly upstream: Reading | undefined;
@@ -45,7 +48,9 @@ function readingsFor({ plan, loops }: Observation, link: number): Reading[] {
   const all = plan.loops ?? [];
   return all.flatMap((loop, place) => {
     if (loop.link !== link) return [];
-    const sharing = all.filter(({ lane, position }) => lane === loop.lane && position === loop.position);
+    const sharing = all.filter(
+      ({ lane, position }) => lane === loop.lane && position === loop.position,
+    );
     const counted = loops.counted[place] ?? [];
     const presence = loops.presence[place] ?? 0;
     if (counted.length === 0 && presence === 0) return [];
@@ -60,7 +65,7 @@ function arrivalsOf({ distance, counted }: Reading): number[] {
 }
 
 /** The vehicles in the queue: those that came since it was last seen empty, less those that left. */
-function queueLength({ atLine, upstream, secondsRed, secondsGreen }: Lane): number {
+function queueLength({ atLine, upstream, secondsRed, secondsGreen }: DetectedLane): number {
   const arrivedWithin = (seconds: number): number =>
     upstream ? arrivalsOf(upstream).filter((ago) => ago >= 0 && ago <= seconds).length : 0;
   if (!atLine) {
@@ -76,10 +81,14 @@ function queueLength({ atLine, upstream, secondsRed, secondsGreen }: Lane): numb
     return presence > STANDING ? 1 + presence * arrivalRate : 2;
   }
   const left = counted.filter((ago) => ago <= busy).length - isCovered;
-  return Math.max(presence > STANDING ? 1 : 0, arrivedWithin(busy + STANDING) - left);
+  // Vehicles also come from other lanes and side roads, so a steady flow may be all that shows a queue.
+  const isFlowing = busy > STANDING && (counted.at(-1) ?? Infinity) <= DISCHARGE_HEADWAY;
+  const least = presence > STANDING || isFlowing ? 1 : 0;
+  return Math.max(least, arrivedWithin(busy + STANDING) - left);
 }
 
-function vehiclesIn(lane: Lane): Pick<Vehicle, 'distance' | 'speed' | 'waitedMs'>[] {
+/** The vehicles that a lane's loops suggest. They have its first link, and no class. */
+export function vehiclesIn(lane: DetectedLane): Vehicle[] {
   const { atLine, upstream, secondsRed } = lane;
   // A queue that covers the upstream loop has been growing beyond it.
   const overflow =
@@ -101,31 +110,26 @@ function vehiclesIn(lane: Lane): Pick<Vehicle, 'distance' | 'speed' | 'waitedMs'
       speed: APPROACH_SPEED,
       waitedMs: 0,
     }));
-  return [...queued, ...coming];
+  const unknown = { link: lane.link, lane: String(lane.number), class: '', riders: 0 };
+  return [...queued, ...coming].map((own) => ({ ...own, ...unknown, halted: own.speed === 0 }));
 }
 
-/** The vehicles that the loops suggest. Each has the first link of its lane, and no class. */
-export function detectedVehicles(observation: Observation): Vehicle[] {
+/** The lanes that have loops. */
+export function detectedLanes(observation: Observation): DetectedLane[] {
   const { plan, phase, elapsed, links } = observation;
   const { state } = at(plan.greens, phase);
-  return uniq((plan.loops ?? []).map(({ link }) => link)).flatMap((link) => {
+  return uniq((plan.loops ?? []).map(({ link }) => link)).map((link) => {
     const readings = readingsFor(observation, link).sort((a, b) => a.distance - b.distance);
     const sameLane = range(links.lane.length).filter((l) => links.lane[l] === links.lane[link]);
     const mayGo = sameLane.some((own) => hasGreen(state, own));
-    const lane = {
+    return {
+      link,
+      number: at(links.lane, link),
       atLine: readings.find(({ distance }) => distance <= STOP_LINE_ZONE),
       upstream: readings.findLast(({ distance }) => distance > STOP_LINE_ZONE),
       secondsRed: mayGo ? 0 : Math.min(...sameLane.map((l) => at(links.seconds_since_green, l))),
       secondsGreen: mayGo ? elapsed : 0,
     };
-    return vehiclesIn(lane).map((vehicle) => ({
-      ...vehicle,
-      link,
-      lane: String(links.lane[link]),
-      halted: vehicle.speed === 0,
-      class: '',
-      riders: 0,
-    }));
   });
 }
 
@@ -137,8 +141,14 @@ export interface LoopFaults {
   readonly missedCounts: number;
 }
 
-/** What a model learns with, so that it copes in the field. */
-export const TRAINING_FAULTS: LoopFaults = { deadLoops: 0.1, missedCounts: 0.05 };
+/** What a model learns with, so that it copes in the field. Most junctions have no dead loop. */
+export function withTrainingFaults(observation: Observation, rowId: string): Observation {
+  const isNeglected = seededRandom('neglected', rowId)() < 1 / 3;
+  const faults = isNeglected
+    ? { deadLoops: 0.15, missedCounts: 0.1 }
+    : { deadLoops: 0, missedCounts: 0.02 };
+  return withFaults(observation, faults, rowId);
+}
 
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 

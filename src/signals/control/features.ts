@@ -2,6 +2,7 @@ import { clamp, range, sum } from 'es-toolkit';
 import { at, indexOfMax } from '../../base/collections.ts';
 import { DEMAND_FEATURE_COUNT, demandFeatures } from './demand-features.ts';
 import { paceOf } from './free-rules.ts';
+import { LOOP_FEATURE_COUNT, loopFeatures } from './loop-features.ts';
 import type { Observation } from './observation.ts';
 import { hasGreen, isProtected } from './lights.ts';
 import {
@@ -45,7 +46,8 @@ const DOWNSTREAM = UPSTREAM + 8;
 const INSIDE = DOWNSTREAM + 6;
 const COUNTS = INSIDE + 12;
 const DEMAND = COUNTS + 16;
-export const FEATURE_COUNT = DEMAND + DEMAND_FEATURE_COUNT;
+const LOOPS = DEMAND + DEMAND_FEATURE_COUNT;
+export const FEATURE_COUNT = LOOPS + LOOP_FEATURE_COUNT;
 
 /** By version, how many it has. Each version only adds features at the end. */
 export const FEATURE_COUNTS: ReadonlyMap<string | undefined, number> = new Map([
@@ -185,6 +187,7 @@ export function featuresOf(observation: Observation): Float32Array {
     countVehicles(inputs, green, own);
     own.set(timingOf(observation, green), COUNTS);
     own.set(demandFeatures(observation, inputs.times, green), DEMAND);
+    own.set(loopFeatures(observation, green), LOOPS);
   });
   return features;
 }

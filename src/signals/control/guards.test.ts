@@ -20,11 +20,18 @@ const links = [...range(4).map((index) => ({ index })), { index: 4, crossing: 15
 function planWith(guards: Partial<Guards> = {}): SignalPlan {
   const plan = planOf('s', program, links)!;
   const crossings = crossingTimes(plan.greens, links);
-  return { ...plan, yellow_before: 'yield', guards: { max_red: 120, crossings, cramped: [], ...guards } };
+  return { ...plan, yellow_before: 'yield', guards: { max_red: 120, crossings, ...guards } };
 }
 
 type Sensed = NonNullable<Parameters<typeof settle>[1]>;
-const EMPTY: Sensed = { vehicles: [], upstream: [], inside: [], insideHalted: [], isClogged: [], calledMs: [] };
+const EMPTY: Sensed = {
+  vehicles: [],
+  upstream: [],
+  inside: [],
+  insideHalted: [],
+  isClogged: [],
+  calledMs: [],
+};
 
 interface Trial {
   readonly rules: Rules;
@@ -90,7 +97,7 @@ describe.for([cycleRules, freeRules])('under $name rules', (rules) => {
     const traffic = (second: number) => ({ vehicles: second >= 20 ? [car(1, 1, true)] : [] });
     const trial = { rules, wanted: () => 0, traffic, seconds: 30 };
     expect(play(trial).shown).toEqual(['0 GgrGr']);
-    expect(play({ ...trial, plan: planWith({ cramped: [1] }) }).shown.slice(0, 3)).toEqual([
+    expect(play({ ...trial, plan: { ...planWith(), cramped: [1] } }).shown.slice(0, 3)).toEqual([
       '0 GgrGr',
       '20 ygryr',
       '23 rGrsr',
@@ -103,7 +110,11 @@ describe('a clearance', () => {
   const trial = { rules: freeRules, wanted: () => 2, seconds: 41 };
 
   test('turns red and lasts until a vehicle that is left in the junction has gone', () => {
-    expect(play({ ...trial, traffic: clogged(0) }).shown).toEqual(['0 GgrGr', '10 yyrGr', '13 rrGGG']);
+    expect(play({ ...trial, traffic: clogged(0) }).shown).toEqual([
+      '0 GgrGr',
+      '10 yyrGr',
+      '13 rrGGG',
+    ]);
     const { shown, decisions } = play({ ...trial, traffic: clogged(16) });
     expect(shown).toEqual(['0 GgrGr', '10 yyrGr', '13 rrrGr', '16 rrGGG']);
     // The crossing has its 13 s, and decisions keep their beat.
@@ -127,7 +138,15 @@ test.for([
   ['stop', 'GGy'],
   ['yield', 'yGy'],
 ] as const)('with a yellow before %s, a change from GGG to gOs begins with %s', ([rule, shown]) => {
-  const greens = ['GGG', 'gOs'].map((state) => ({ state, duration: 9, min: 5, max: 9, clearance: [] }));
+  const greens = ['GGG', 'gOs'].map((state) => ({
+    state,
+    duration: 9,
+    min: 5,
+    max: 9,
+    clearance: [],
+  }));
   const plan = { id: 's', greens, yellow_before: rule };
-  expect(play({ rules: freeRules, plan, wanted: () => 1, seconds: 11 }).shown[1]).toBe(`10 ${shown}`);
+  expect(play({ rules: freeRules, plan, wanted: () => 1, seconds: 11 }).shown[1]).toBe(
+    `10 ${shown}`,
+  );
 });

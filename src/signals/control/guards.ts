@@ -1,22 +1,24 @@
 /** The moves that the rules make for any policy, to keep junctions clear and waits within their limit. */
 import { range } from 'es-toolkit';
 import type { Action } from '../../../schemas/signals.ts';
-import { at, indexOfMax } from '../../base/collections.ts';
+import { at } from '../../base/collections.ts';
 import type { Approach } from '../../sumo/simulator/simulator.ts';
-import { hasGreen, isProtected, relit } from './lights.ts';
+import { relievingGreen, type TurnTraffic } from './cramped-turns.ts';
+import { hasGreen, relit } from './lights.ts';
 import { canMeet, type Deadline, deadlinesOf, mostUrgent } from './red-limit.ts';
 import { type Controller, withLights } from './rules.ts';
 
-const K = JSON.parse(process.env.K ?? '{}') as Record<string, number>;
-
 /** A hold is renewed for this long at a time, up to the longest. In milliseconds. */
 const HOLD_MS = 1000;
-const LONGEST_HOLD_MS = K.hold ?? 10_000;
+const LONGEST_HOLD_MS = 10_000;
 
-/** This many vehicles that are within so many metres of a cramped turn would overflow its road. */
-const PLATOON = { vehicles: 4, metres: 100 };
+type Sensed = TurnTraffic & Pick<Approach, 'isClogged' | 'calledMs'>;
 
-type Sensed = Pick<Approach, 'vehicles' | 'upstream' | 'inside' | 'insideHalted' | 'isClogged' | 'calledMs'>;
+/** The time, and the length of the simulation's steps. */
+interface Moment {
+  readonly nowMs: number;
+  readonly stepMs: number;
+}
 
 /** Whether going on from a clearance to some lights lets any traffic go that now has to wait. */
 function releases({ clearing, lights }: Controller, next: string): boolean {
@@ -50,47 +52,21 @@ function held(controller: Controller, next: string, nowMs: number): Controller {
   return { ...withLights(controller, change, nowMs), heldMs: heldMs + HOLD_MS };
 }
 
-function isFilling(link: number, { vehicles, upstream, inside, insideHalted }: Sensed): boolean {
-  if (insideHalted[link] || vehicles.some((own) => own.link === link && own.halted)) return true;
-  const coming = [...vehicles, ...upstream].filter(
-    (own) => own.link === link && own.distance <= PLATOON.metres,
-  );
-  return coming.length + (inside[link] ?? 0) >= PLATOON.vehicles;
-}
-
-/**
- * The action towards the green that protects the most cramped turns whose roads are filling. The queue
- * of one would stand in the junction before, and block the turn there that blocks it in turn.
- */
-function relieving({ rules, plan, lights, green }: Controller, traffic: Sensed): Action | undefined {
-  const filling = (plan.guards?.cramped ?? []).filter(
-    (link) => !K.nocramp && !isProtected(lights, link) && isFilling(link, traffic),
-  );
-  if (filling.length === 0) return undefined;
-  const served = plan.greens.map(
-    ({ state }) => filling.filter((link) => isProtected(state, link)).length,
-  );
-  return rules.actionFor(indexOfMax(served), green);
-}
-
 function atChoice(
   controller: Controller,
   traffic: Sensed,
   deadlines: readonly Deadline[],
   { nowMs, stepMs }: Moment,
 ): Controller {
-  const { rules, plan } = controller;
+  const { rules, plan, lights, green } = controller;
   const isInTime = (action: Action): boolean =>
     canMeet(rules.apply(controller, action, nowMs), deadlines, stepMs);
-  const isFree = deadlines.length === 0 || rules.actions(plan).every(isInTime);
-  const action = isFree ? relieving(controller, traffic) : mostUrgent(controller, deadlines);
-  return action ? rules.apply(controller, action, nowMs) : controller;
-}
-
-interface Moment {
-  readonly nowMs: number;
-  /** Of the simulation. */
-  readonly stepMs: number;
+  if (deadlines.length > 0 && !rules.actions(plan).every(isInTime))
+    return rules.apply(controller, mostUrgent(controller, deadlines), nowMs);
+  const wanted = relievingGreen(plan, lights, traffic);
+  return wanted === undefined
+    ? controller
+    : rules.apply(controller, rules.actionFor(wanted, green), nowMs);
 }
 
 /**

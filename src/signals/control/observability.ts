@@ -1,7 +1,7 @@
 import { range, sum } from 'es-toolkit';
 import type { LinkObservation, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import { detectedVehicles } from './detectors.ts';
+import { detectedLanes, vehiclesIn } from './detectors.ts';
 import { type Observation, withVehicles } from './observation.ts';
 import { hasGreen, isProtected } from './lights.ts';
 
@@ -17,7 +17,9 @@ function byLanes(plan: SignalPlan, sameLane: readonly number[][]): SignalPlan {
   const letterOf = (state: string, links: readonly number[]): string => {
     const going = links.filter((link) => hasGreen(state, link));
     if (going.length === 0) return 'r';
-    return going.length === links.length && going.some((link) => isProtected(state, link)) ? 'G' : 'g';
+    return going.length === links.length && going.some((link) => isProtected(state, link))
+      ? 'G'
+      : 'g';
   };
   const greens = plan.greens.map((green) => ({
     ...green,
@@ -33,10 +35,10 @@ function byLanes(plan: SignalPlan, sameLane: readonly number[][]): SignalPlan {
  */
 export function narrowed(observation: Observation, observability: Observability): Observation {
   if (observability === 'full') return observation;
-  const { plan, links, vehicles } =
-    observability === 'detectors'
-      ? withVehicles(observation, detectedVehicles(observation))
-      : observation;
+  const detected = observability === 'detectors' ? detectedLanes(observation) : undefined;
+  const { plan, links, vehicles } = detected
+    ? withVehicles(observation, detected.flatMap(vehiclesIn))
+    : observation;
   const seesMoving = observability !== 'queues';
   const all = range(links.lane.length);
   const sameLane = links.lane.map((lane) => all.filter((link) => links.lane[link] === lane));
@@ -61,6 +63,7 @@ export function narrowed(observation: Observation, observability: Observability)
     ...observation,
     plan: byLanes(plan, sameLane),
     links: seen,
+    detected,
     vehicles: {
       link: kept(vehicles.link).map((link) => at(at(sameLane, link), 0)),
       distance: kept(vehicles.distance),

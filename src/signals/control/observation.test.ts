@@ -45,7 +45,10 @@ test('a protected link that also goes in the next green is told apart', () => {
 });
 
 test('each link knows how long it has been without green', () => {
-  const controller = cycleRules.force(cycleRules.apply(cycleRules.start(plan, 0), 'switch', 5000), 8000);
+  const controller = cycleRules.force(
+    cycleRules.apply(cycleRules.start(plan, 0), 'switch', 5000),
+    8000,
+  );
   const { links, phase, elapsed } = observe(controller, trafficOf([]), 13_000);
   expect([phase, elapsed, links.seconds_since_green]).toEqual([1, 5, [8, 0, 0, 13]]);
 });

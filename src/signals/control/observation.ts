@@ -7,6 +7,7 @@ import type {
 } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import type { LoopReading } from '../../sumo/simulator/simulator.ts';
+import type { DetectedLane } from './detectors.ts';
 import { hasGreen } from './lights.ts';
 import type { Controller, Rules } from './rules.ts';
 
@@ -28,6 +29,8 @@ export interface Observation {
   readonly upstream: UpstreamObservation;
   /** Its lists are empty where the run keeps no record of loops. */
   readonly loops: LoopObservation;
+  /** Set where `vehicles` are estimates, to the readings that they come from. */
+  readonly detected?: readonly DetectedLane[] | undefined;
 }
 
 interface Motion {
@@ -104,7 +107,13 @@ function countVehicles(links: LinkObservation, vehicles: readonly Vehicle[], lig
     });
 }
 
-type Counts = Pick<LinkObservation, `${'halted' | 'moving'}_${'near' | 'mid' | 'far'}` | 'blocked'>;
+type Counts = Pick<
+  LinkObservation,
+  | `${'halted' | 'moving'}_${'near' | 'mid' | 'far'}`
+  | 'blocked'
+  | 'downstream_vehicles'
+  | 'downstream_red'
+>;
 
 function noVehicles(links: number): Counts {
   const zeros = (): number[] => new Array<number>(links).fill(0);
@@ -116,6 +125,8 @@ function noVehicles(links: number): Counts {
     moving_mid: zeros(),
     moving_far: zeros(),
     blocked: zeros(),
+    downstream_vehicles: zeros(),
+    downstream_red: zeros(),
   };
 }
 
@@ -147,8 +158,6 @@ export function observe(controller: Controller, traffic: Traffic, nowMs: number)
       hasGreen(lights, link) ? 0 : (nowMs - lastMs) / 1000,
     ),
     lane: zeros.map((_, link) => numberOf(traffic.entryLanes[link] ?? '')),
-    downstream_vehicles: zeros.slice(),
-    downstream_red: zeros.slice(),
     inside: byLink(traffic.inside),
     inside_halted: byLink(traffic.insideHalted),
     pedestrians: byLink(traffic.pedestrians),

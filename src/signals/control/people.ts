@@ -33,7 +33,9 @@ interface DelayByMode {
 export function personSeconds(delay: DelayByMode, weights: PeopleWeights): number {
   const { carOccupancy, busOccupancy, riderWeight, pedestrianWeight } = weights;
   const riders = delay.riders ?? (busOccupancy - carOccupancy) * delay.buses;
-  return carOccupancy * delay.vehicles + riderWeight * riders + pedestrianWeight * delay.pedestrians;
+  return (
+    carOccupancy * delay.vehicles + riderWeight * riders + pedestrianWeight * delay.pedestrians
+  );
 }
 
 /** The same in SQL, over an outcome whose columns have a prefix. Rows from before modes count as cars. */

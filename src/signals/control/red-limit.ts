@@ -47,7 +47,11 @@ export function mostUrgent(controller: Controller, deadlines: readonly Deadline[
 }
 
 /** Whether a controller that only hurries from now on meets every deadline. Lights change at steps. */
-export function canMeet(start: Controller, deadlines: readonly Deadline[], stepMs: number): boolean {
+export function canMeet(
+  start: Controller,
+  deadlines: readonly Deadline[],
+  stepMs: number,
+): boolean {
   const { rules } = start;
   let controller = start;
   let open = deadlines.filter(({ link }) => !hasGreen(start.lights, link));

@@ -4,7 +4,16 @@ import { outcomesAtSql } from './labels.ts';
 import { DEFAULT_PEOPLE, personSecondsSql } from './people.ts';
 
 /** What a mix can weigh, and whether more of it is better. */
-const SIGNS = { delay: -1, person_delay: -1, bus_delay: -1, pedestrian_delay: -1, local_delay: -1, queue: -1, waiting: -1, throughput: 1 } as const;
+const SIGNS = {
+  delay: -1,
+  person_delay: -1,
+  bus_delay: -1,
+  pedestrian_delay: -1,
+  local_delay: -1,
+  queue: -1,
+  waiting: -1,
+  throughput: 1,
+} as const;
 export const MIXED_MEASURES = Object.keys(SIGNS) as (keyof typeof SIGNS)[];
 
 const NUMBER = String.raw`(\d+(?:\.\d*)?|\.\d+)`;
@@ -19,7 +28,8 @@ export function mixSql(mix: string, people: PeopleWeights = DEFAULT_PEOPLE): str
     const measure = MIXED_MEASURES.find((known) => known === name);
     if (measure === undefined || Number(horizon ?? 0) > MAX_HORIZON) return undefined;
     const outcome = horizon === undefined ? '' : `after[${Number(horizon)}].`;
-    const value = measure === 'person_delay' ? personSecondsSql(outcome, people) : outcome + measure;
+    const value =
+      measure === 'person_delay' ? personSecondsSql(outcome, people) : outcome + measure;
     return `'${SIGNS[measure] * Number(weight)}'::DOUBLE * ${value}`;
   });
   const isFlat = terms.every((term) => term?.startsWith("'0'"));

@@ -1,5 +1,6 @@
 import { at } from '../../base/collections.ts';
 import type { Observation } from './observation.ts';
+import { fillingTurns } from './cramped-turns.ts';
 import { hasGreen, isProtected } from './lights.ts';
 
 /** Past this many seconds of green, or this share of its exit covered, waiting will not free a vehicle. */
@@ -24,13 +25,16 @@ export function wouldStrand({ plan, phase, elapsed, links }: Observation, green:
   );
 }
 
+/** In log-odds, against keeping a green. Against going to it too, oncoming traffic would starve. */
+const LOCK_RISK = 3;
+
 /** A wait at red counts from this many seconds on, and adds 1 to the log-odds for each further span. */
 const FAIR_WAIT = 30;
 const WAIT_SPAN = 20;
 
 /**
- * By how much the longest wait at red that `green` would end is above a fair one. No limit ends a
- * green under `free` rules, and within any horizon a lone vehicle is cheaper to ignore than to serve.
+ * By how much the longest wait at red that `green` would end is above a fair one. The limit on
+ * red is a last resort, and within any horizon a lone vehicle is cheaper to ignore than to serve.
  */
 export function overdueSeconds({ plan, links, vehicles }: Observation, green: number): number {
   const { state } = at(plan.greens, green);
@@ -47,12 +51,34 @@ export function overdueSeconds({ plan, links, vehicles }: Observation, green: nu
   return longest - FAIR_WAIT;
 }
 
-/** A network's scores for the actions, with both safeguards where the rules have none of their own. */
+/** Under a protocol without guards, a network has to keep cramped turns from yielding by itself. */
+function unguardedTurns({ plan, links, vehicles, upstream }: Observation): number[] {
+  if (plan.guards || !plan.cramped?.length) return [];
+  return fillingTurns(plan, {
+    vehicles: vehicles.link.map((link, vehicle) => ({
+      link,
+      distance: at(vehicles.distance, vehicle),
+      halted: vehicles.speed[vehicle] === 0,
+    })),
+    upstream: upstream.link.map((link, vehicle) => ({
+      link,
+      distance: at(upstream.distance, vehicle),
+    })),
+    inside: links.inside,
+    insideHalted: links.inside_halted,
+  });
+}
+
+/** A network's scores for the actions, with the safeguards that `free` rules need. */
 export function safeguarded(observation: Observation, scores: readonly number[]): number[] {
   if (observation.rules.name !== 'free') return [...scores];
-  return scores.map((score, green) =>
-    wouldStrand(observation, green)
-      ? -Infinity
-      : score + overdueSeconds(observation, green) / WAIT_SPAN,
-  );
+  const filling = unguardedTurns(observation);
+  return scores.map((score, green) => {
+    if (wouldStrand(observation, green)) return -Infinity;
+    const { state } = at(observation.plan.greens, green);
+    const isRisky =
+      green === observation.phase &&
+      filling.some((link) => hasGreen(state, link) && !isProtected(state, link));
+    return score + overdueSeconds(observation, green) / WAIT_SPAN - (isRisky ? LOCK_RISK : 0);
+  });
 }

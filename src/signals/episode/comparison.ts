@@ -10,7 +10,15 @@ export interface EvaluatedRun extends Evaluation {
   readonly seed: number;
 }
 
-const AVERAGED = ['personDelay', 'travelTime', 'waitingTime', 'queue', 'throughput', 'unfinished', 'teleports'] as const;
+const AVERAGED = [
+  'personDelay',
+  'travelTime',
+  'waitingTime',
+  'queue',
+  'throughput',
+  'unfinished',
+  'teleports',
+] as const;
 
 /** A policy on a scenario. Measures are means over the seeds, but for the longest times and the answers. */
 export interface Summary extends Pick<

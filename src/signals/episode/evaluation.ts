@@ -127,7 +127,9 @@ export async function evaluate(
       gui: options.gui,
       ...(options.resample && { varyWithin: world.demand, tripsUntil: world.ending.end }),
       ...(typeof control === 'string' &&
-        control !== 'fixed' && { programs: signals.map(({ plan }) => adaptiveProgram(plan, control)) }),
+        control !== 'fixed' && {
+          programs: signals.map(({ plan }) => adaptiveProgram(plan, control)),
+        }),
     };
     const { reading, waits, ...record } = await withSimulation(world, settings, async (sumo) => {
       const run = Run.start(sumo, policy ? signals : [], seed, rules, sensing);
@@ -159,7 +161,12 @@ export async function evaluate(
       approaches: measureWaits(signals, waits),
       ...tally,
       ...observer?.measures(output.trips),
-      personDelay: personDelayOf(output, busTypes, world.hasRiders ? reading.riderLost : null, people),
+      personDelay: personDelayOf(
+        output,
+        busTypes,
+        world.hasRiders ? reading.riderLost : null,
+        people,
+      ),
       ...incidentsIn({ ...record, lights }, signals, { maxRed: world.maxRed, yellow }),
       teleports: reading.teleports,
     };

@@ -1,11 +1,8 @@
 /** What a plan takes from the roads around its signal: its guards and its loops. */
-import { sumBy, uniqBy } from 'es-toolkit';
-import type { Guards, Loop, SignalPlan } from '../../../schemas/signals.ts';
-import {
-  type ApproachRoad,
-  loopsOn,
-  usualLoops,
-} from '../../sumo/scenario/approach-roads.ts';
+import { range, sumBy, uniqBy } from 'es-toolkit';
+import type { Loop, SignalPlan } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
+import { type ApproachRoad, loopsOn, usualLoops } from '../../sumo/scenario/approach-roads.ts';
 import type { LoopSite } from '../../sumo/scenario/equipment.ts';
 import type { SignalLink } from '../../sumo/scenario/layout.ts';
 import { crossingTimes } from '../control/crossings.ts';
@@ -28,18 +25,15 @@ export function loopsFor(links: readonly RoadLink[], own?: readonly LoopSite[]):
   });
 }
 
-function guardsFor({ greens }: SignalPlan, links: readonly RoadLink[], cycle: number): Guards {
+function crampedTurns({ greens }: SignalPlan, links: readonly RoadLink[]): number[] {
   const isSometimesProtected = (link: number): boolean =>
     greens.some(({ state }) => hasGreen(state, link) && !isProtected(state, link)) &&
     greens.some(({ state }) => isProtected(state, link));
   const cramped = links.filter(
-    ({ index, road }) => road?.isFromSignal && road.length < CRAMPED_ROAD && isSometimesProtected(index),
+    ({ index, road }) =>
+      road?.isFromSignal && road.length < CRAMPED_ROAD && isSometimesProtected(index),
   );
-  return {
-    max_red: Math.max(DEFAULT_MAX_RED, cycle),
-    crossings: crossingTimes(greens, links),
-    cramped: [...new Set(cramped.map(({ index }) => index))],
-  };
+  return [...new Set(cramped.map(({ index }) => index))];
 }
 
 /** `phases` are those that the signal's program repeats. */
@@ -48,16 +42,16 @@ export function fitted<Plan extends SignalPlan>(
   links: readonly RoadLink[],
   phases: readonly { readonly duration: number }[],
 ): Plan {
-  const places = [...(plan.greens[0]?.state ?? '')];
+  const cycle = sumBy(phases, ({ duration }) => duration);
   return {
     ...plan,
     yellow_before: 'yield',
-    guards: guardsFor(
-      plan,
-      links,
-      sumBy(phases, ({ duration }) => duration),
-    ),
-    storage: places.map((_, place) =>
+    guards: {
+      max_red: Math.max(DEFAULT_MAX_RED, cycle),
+      crossings: crossingTimes(plan.greens, links),
+    },
+    cramped: crampedTurns(plan, links),
+    storage: range(at(plan.greens, 0).state.length).map((place) =>
       Math.round(links.find(({ index }) => index === place)?.road?.length ?? 0),
     ),
     loops: loopsFor(links),

@@ -45,7 +45,11 @@ describe('the audit', () => {
     expect(guarded.unsafe).toEqual([]);
     expect(guarded.longestRed).toBeGreaterThan(90);
     expect(guarded.longestRed).toBeLessThanOrEqual(120);
-    const broken = await run(planted(world, (plan) => ({ ...plan, guards: undefined })), stays, free);
+    const broken = await run(
+      planted(world, (plan) => ({ ...plan, guards: undefined })),
+      stays,
+      free,
+    );
     expect(broken.unsafe[0]).toMatchObject({ signal: 'centre', kind: 'long-red' });
     expect(broken.longestRed).toBeGreaterThan(500);
     // Those who wait at red for ever are in no lock.
@@ -63,7 +67,10 @@ describe('the audit', () => {
     expect(await kindsIn(lax, random, free)).toEqual(['no-yellow']);
     const hasty = planted(world, (plan) => {
       const shortened = ({ state }: { state: string }) => ({ state, duration: 2 });
-      return { ...plan, greens: plan.greens.map((g) => ({ ...g, clearance: g.clearance.map(shortened) })) };
+      return {
+        ...plan,
+        greens: plan.greens.map((g) => ({ ...g, clearance: g.clearance.map(shortened) })),
+      };
     });
     expect(await kindsIn(hasty, random)).toEqual(['short-yellow']);
 
@@ -77,20 +84,29 @@ describe('the audit', () => {
     const world = await worldOf(crossingScenario(), { greenLimits: [parseGreenLimit('2..6')!] });
     expect(await kindsIn(world, leaves)).toEqual([]);
     expect(await kindsIn(world, leaves, free)).toEqual([]);
-    const cut = planted(world, (plan) => ({ ...plan, greens: plan.greens.map((g) => ({ ...g, min: 5 })) }));
+    const cut = planted(world, (plan) => ({
+      ...plan,
+      greens: plan.greens.map((g) => ({ ...g, min: 5 })),
+    }));
     expect(await kindsIn(cut, leaves)).toEqual(['short-crossing']);
   });
 
   test('counts a pedestrian as somebody who waits', async () => {
     const world = await worldOf(crossingScenario(), { rules: 'free' });
-    const { longestRed, unsafe, pedestrianDelay } = await run(world, wanting(() => 0), free);
+    const { longestRed, unsafe, pedestrianDelay } = await run(
+      world,
+      wanting(() => 0),
+      free,
+    );
     expect(unsafe).toEqual([]);
     expect(longestRed).toBeGreaterThan(100);
     expect(pedestrianDelay).toBeLessThan(120);
   });
 
   test('takes a light that is off for no red', async () => {
-    const world = await worldOf(scenarioAdding(junctionProgram(['Ggo 30', 'yyo 3', 'rGo 9', 'ryo 3'])));
+    const world = await worldOf(
+      scenarioAdding(junctionProgram(['Ggo 30', 'yyo 3', 'rGo 9', 'ryo 3'])),
+    );
     const { unsafe, longestRed } = await run(world, stays);
     expect(unsafe).toEqual([]);
     expect(longestRed).toBeLessThan(100);
@@ -100,8 +116,15 @@ describe('the audit', () => {
 describe('a lock', () => {
   /** A ring of four short roads that lead only into each other, and a signal on the road into it. */
   function ring() {
-    const corners = [[0, 0], [30, 0], [30, 30], [0, 30]];
-    const nodes = corners.map(([x, y], n) => `<node id="${n}" x="${x}" y="${y}" type="unregulated"/>`);
+    const corners = [
+      [0, 0],
+      [30, 0],
+      [30, 30],
+      [0, 30],
+    ];
+    const nodes = corners.map(
+      ([x, y], n) => `<node id="${n}" x="${x}" y="${y}" type="unregulated"/>`,
+    );
     const edges = corners.map((_, n) => `<edge id="r${n}" from="${n}" to="${(n + 1) % 4}"/>`);
     const network = builtNetwork(
       `${nodes.join('').replace('unregulated', 'zipper')}<node id="t" x="-60" y="0" type="traffic_light"/>
@@ -135,14 +158,20 @@ describe('a lock', () => {
   });
 
   const standing = (id: string, lane: string, more: Partial<StandingVehicle> = {}) => ({
-    id, lane, wait: 300, x: 0, y: 0, ...more,
+    id,
+    lane,
+    wait: 300,
+    x: 0,
+    y: 0,
+    mustChangeLane: false,
+    ...more,
   });
   const behind = (id: string, isAtStop = false) => ({ leader: { id, isAtStop } });
 
   // prettier-ignore
   test.for<[string | undefined, StandingVehicle[]]>([
     ['junction', [standing('a', 'e_0', behind('b')), standing('b', ':j_1_0'), standing('c', 'f_0', { wait: 400 })]],
-    ['lane-swap', [standing('a', 'e_0'), standing('b', 'e_1', { x: 3 })]],
+    ['wrong-lane', [standing('a', 'e_0', { mustChangeLane: true }), standing('b', 'e_1')]],
     ['no-gap', [standing('a', 'e_0'), standing('b', 'e_0', behind('a'))]],
     ['full-exit', [standing('a', 'e_0', behind('one that creeps'))]],
     [undefined, [standing('a', 'e_0', behind('bus', true)), standing('b', 'e_0', behind('a'))]],

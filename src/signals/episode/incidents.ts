@@ -31,7 +31,9 @@ export function incidentsIn(
   const hadGreen: HadGreen = (signal, link, from, until) =>
     (lights.get(signal) ?? []).some(
       ({ time, state }, place, record) =>
-        time < until && (record[place + 1]?.time ?? Infinity) > from && /[GgsOo]/.test(state.charAt(link)),
+        time < until &&
+        (record[place + 1]?.time ?? Infinity) > from &&
+        /[GgsOo]/.test(state.charAt(link)),
     );
   const byTime = (a: { time: number }, b: { time: number }): number => a.time - b.time;
   return {

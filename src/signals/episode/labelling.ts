@@ -70,7 +70,10 @@ function recordersFor(run: Run, point: DecisionPoint, plan: Labelling): Move['re
   return range(plan.replicates).map(() =>
     observation.rules
       .actions(observation.plan)
-      .map((action) => new OutcomeRecorder(signal, action, run.reading, plan.horizons, area, run.sensing.riders)),
+      .map(
+        (action) =>
+          new OutcomeRecorder(signal, action, run.reading, plan.horizons, area, run.sensing.riders),
+      ),
   );
 }
 

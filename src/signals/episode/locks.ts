@@ -12,9 +12,6 @@ export const LOCK_SECONDS = 300;
 /** The first vehicle at a stop line is within this many metres of it. */
 const AT_STOP_LINE = 10;
 
-/** Two vehicles that want each other's lanes stand side by side, within this many metres. */
-const SIDE_BY_SIDE = 8;
-
 /** The vehicles that were locked at a time, in seconds. */
 export interface Standstill {
   readonly time: number;
@@ -36,7 +33,11 @@ function headsOf(vehicles: readonly StandingVehicle[]): Head[] {
   for (const start of vehicles) {
     const chain: StandingVehicle[] = [];
     let next: StandingVehicle | undefined = start;
-    for (; next && !headOf.has(next) && !chain.includes(next); next = byId.get(next.leader?.id ?? ''))
+    for (
+      ;
+      next && !headOf.has(next) && !chain.includes(next);
+      next = byId.get(next.leader?.id ?? '')
+    )
       chain.push(next);
     const known = next && headOf.get(next);
     const head = known ?? { vehicles: chain.slice(next ? chain.indexOf(next) : -1), queued: 0 };
@@ -51,25 +52,17 @@ const isInJunction = ({ lane }: StandingVehicle): boolean => lane.startsWith(':'
 /** Nothing, for a queue behind a planned stop or a red light. The audit tells of those lights. */
 function causeOf(
   { vehicles: own }: Head,
-  { time, vehicles }: Standstill,
+  time: number,
   hadGreen: HadGreen,
 ): Lock['cause'] | undefined {
-  const first = at(own, 0);
-  const { leader, next, wait, x, y } = first;
+  const { leader, next, wait, mustChangeLane } = at(own, 0);
   if (own.some(isInJunction) && own.length <= 2) return 'junction';
   if (own.length > 1) return 'ring';
   if (leader?.isAtStop) return undefined;
   const isAtSignal = next !== undefined && next.distance <= AT_STOP_LINE;
   if (isAtSignal && !hadGreen(next.signal, next.link, time - wait, time)) return undefined;
-  if (leader) return 'full-exit';
-  const isBeside = (other: StandingVehicle): boolean =>
-    other !== first &&
-    !other.leader &&
-    other.lane.replace(/\d+$/, '') === first.lane.replace(/\d+$/, '') &&
-    Math.hypot(other.x - x, other.y - y) <= SIDE_BY_SIDE &&
-    // Two that wait side by side for a gap came one after the other.
-    Math.abs(other.wait - wait) <= 2;
-  return !isAtSignal && vehicles.some(isBeside) ? 'lane-swap' : 'no-gap';
+  if (mustChangeLane) return 'wrong-lane';
+  return leader ? 'full-exit' : 'no-gap';
 }
 
 /** At most one for each signal, from the heads that are nearest to it. */
@@ -79,7 +72,7 @@ function locksAt(
   hadGreen: HadGreen,
 ): Lock[] {
   const found = headsOf(standstill.vehicles).flatMap((head): Lock[] => {
-    const cause = causeOf(head, standstill, hadGreen);
+    const cause = causeOf(head, standstill.time, hadGreen);
     const { lane, wait, x, y } = minBy(head.vehicles, (own) => -own.wait) ?? at(head.vehicles, 0);
     const metresTo = ({ position }: ControlledSignal): number =>
       Math.hypot(position.x - x, position.y - y);

@@ -8,7 +8,18 @@ import type { Trip, TripOutput } from '../../sumo/simulator/trips.ts';
 import { personSeconds } from '../control/people.ts';
 import type { ControlledSignal } from './world.ts';
 
-type TripMeasures = Pick<Evaluation, 'delay' | 'travelTime' | 'waitingTime' | 'throughput' | 'vehicles' | 'unfinished' | 'neverEntered' | 'busDelay' | 'pedestrianDelay'>;
+type TripMeasures = Pick<
+  Evaluation,
+  | 'delay'
+  | 'travelTime'
+  | 'waitingTime'
+  | 'throughput'
+  | 'vehicles'
+  | 'unfinished'
+  | 'neverEntered'
+  | 'busDelay'
+  | 'pedestrianDelay'
+>;
 
 const delayOf = ({ timeLoss, departDelay }: Trip): number => timeLoss + departDelay;
 

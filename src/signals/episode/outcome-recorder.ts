@@ -67,6 +67,8 @@ export class OutcomeRecorder {
   }
 
   private lostIn(reading: Reading, loss: keyof Losses): number {
-    return this.area ? sum(this.area.map((signal) => at(reading.signals, signal)[loss])) : reading[loss];
+    return this.area
+      ? sum(this.area.map((signal) => at(reading.signals, signal)[loss]))
+      : reading[loss];
   }
 }

@@ -54,21 +54,39 @@ test('both back ends see the same people and loops, and the totals agree with th
 test('personDelay weighs each mode by its people', async () => {
   const world = await worldOf(crossingScenario());
   const people = { carOccupancy: 2, busOccupancy: 50, riderWeight: 1, pedestrianWeight: 3 };
-  const { delay, busDelay, pedestrianDelay, personDelay, vehicles } = await evaluate(world, 'fixed', 1, quiet, { people });
+  const { delay, busDelay, pedestrianDelay, personDelay, vehicles } = await evaluate(
+    world,
+    'fixed',
+    1,
+    quiet,
+    { people },
+  );
   expect(vehicles).toBe(104);
   const inCars = 2 * (104 * delay - 4 * busDelay!);
-  expect(personDelay).toBeCloseTo((inCars + 200 * busDelay! + 30 * pedestrianDelay!) / (200 + 200 + 10));
+  expect(personDelay).toBeCloseTo(
+    (inCars + 200 * busDelay! + 30 * pedestrianDelay!) / (200 + 200 + 10),
+  );
 
   // Simulated riders take the place of the assumed ones.
   const withRiders = await worldOf(crossingScenario({ riders: true }));
   const personDelayAt = async (busOccupancy: number) =>
-    (await evaluate(withRiders, 'fixed', 1, quiet, { people: { ...DEFAULT_PEOPLE, busOccupancy } })).personDelay;
+    (await evaluate(withRiders, 'fixed', 1, quiet, { people: { ...DEFAULT_PEOPLE, busOccupancy } }))
+      .personDelay;
   expect(await personDelayAt(5)).toBe(await personDelayAt(50));
 });
 
 test("a district's buses carry the riders that they had in the city", async () => {
   const city = await worldOf(crossingScenario({ riders: true }));
-  const settings = { seed: 1, rules: 'cycle', exploration: 0, warmup: 0, duration: 200, horizons: [5], generators: 64, district: 'as written' };
+  const settings = {
+    seed: 1,
+    rules: 'cycle',
+    exploration: 0,
+    warmup: 0,
+    duration: 200,
+    horizons: [5],
+    generators: 64,
+    district: 'as written',
+  };
   const [district] = await districtsOf(city, settings as never, greedy, quiet);
   const { observations } = await observed(district!.world);
   expect(observations.some(({ vehicles }) => vehicles.riders!.includes(5))).toBe(true);
@@ -77,7 +95,8 @@ test("a district's buses carry the riders that they had in the city", async () =
 test('people reach the features and the prompts, and leave those of earlier models as they were', async () => {
   const { observations } = await observed(await worldOf(crossingScenario()));
   const seen = observations.find(
-    ({ links, vehicles, phase }) => phase === 0 && links.pedestrians[6]! > 0 && vehicles.class.includes('bus'),
+    ({ links, vehicles, phase }) =>
+      phase === 0 && links.pedestrians[6]! > 0 && vehicles.class.includes('bus'),
   )!;
   const nobody = {
     ...seen,
@@ -91,17 +110,24 @@ test('people reach the features and the prompts, and leave those of earlier mode
 
   const view = viewNamed('brief@2', 'It has') as View;
   const state = view.stateOf(seen);
-  expect(state).toMatchObject({ buses: [1, 0], riders: [20, 0], pedestrians: [0, seen.links.pedestrians[6]] });
+  expect(state).toMatchObject({
+    buses: [1, 0],
+    riders: [20, 0],
+    pedestrians: [0, seen.links.pedestrians[6]],
+  });
   expect(JSON.stringify(view.state.parse(state))).toBe(JSON.stringify(state));
   expect(view.inWords!(state)).toMatch(/^buses one zero\nriders .*\npedestrians zero .*\nGreen/);
   const plain = viewFor('cycle', 'brief');
-  expect(view.inWords!(view.state.parse(plain.stateOf(seen)))).toBe(plain.inWords!(plain.stateOf(seen)));
+  expect(view.inWords!(view.state.parse(plain.stateOf(seen)))).toBe(
+    plain.inWords!(plain.stateOf(seen)),
+  );
   expect(view.state.safeParse({ ...state, phase: 9 }).error?.message).toMatch(/not below/);
 });
 
 test('loops alone tell the queues, also with faults, and nothing else gets through', async () => {
   const { observations } = await observed(await worldOf(scenarioWith()));
-  const queueIn = ({ vehicles }: Observation) => vehicles.speed.filter((speed) => speed === 0).length;
+  const queueIn = ({ vehicles }: Observation) =>
+    vehicles.speed.filter((speed) => speed === 0).length;
   const errorOf = (faults: number) =>
     sum(
       observations.map((one) => {
@@ -117,6 +143,15 @@ test('loops alone tell the queues, also with faults, and nothing else gets throu
   const [early, late] = [observations[5]!, observations.at(-1)!];
   const { lane, seconds_since_green } = late.links;
   const { vehicles, upstream } = early;
-  const swapped = { ...late, vehicles, upstream, links: { ...early.links, lane, seconds_since_green } };
-  expect(narrowed(swapped, 'detectors')).toEqual(narrowed(late, 'detectors'));
+  const swapped = {
+    ...late,
+    vehicles,
+    upstream,
+    links: { ...early.links, lane, seconds_since_green },
+  };
+  const downstream = { ...late, links: { ...late.links, downstream_vehicles: lane.map(() => 3) } };
+  const before = JSON.stringify(downstream);
+  for (const other of [swapped, downstream])
+    expect(narrowed(other, 'detectors')).toEqual(narrowed(late, 'detectors'));
+  expect(JSON.stringify(downstream)).toBe(before);
 });

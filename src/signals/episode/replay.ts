@@ -158,7 +158,14 @@ export function replayAction(
     const area = sharingOf(world, settings)?.areaOf(point.signal);
     const { rules, plan } = point.observation;
     const tried = action ?? row.decision.action;
-    const recorder = new OutcomeRecorder(point.signal, tried, run.reading, settings.horizons, area, world.hasRiders);
+    const recorder = new OutcomeRecorder(
+      point.signal,
+      tried,
+      run.reading,
+      settings.horizons,
+      area,
+      world.hasRiders,
+    );
     if (future > 0) await run.simulator.reseed(future);
     run.act(point, tried);
     run.recorders = [recorder];

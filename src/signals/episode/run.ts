@@ -6,7 +6,13 @@ import { settle, watchesJunction } from '../control/guards.ts';
 import { observe } from '../control/observation.ts';
 import { actionOf, type Policy, type Situation, type Tracker } from '../control/policy.ts';
 import { type Controller, type Rules, toMs } from '../control/rules.ts';
-import type { Advance, Approach, Reading, Simulation, Simulator } from '../../sumo/simulator/simulator.ts';
+import type {
+  Advance,
+  Approach,
+  Reading,
+  Simulation,
+  Simulator,
+} from '../../sumo/simulator/simulator.ts';
 import type { OutcomeRecorder } from './outcome-recorder.ts';
 import type { ControlledSignal } from './world.ts';
 

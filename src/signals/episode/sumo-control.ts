@@ -70,7 +70,10 @@ export function adaptiveProgram(plan: SignalPlan, control: keyof typeof ADAPTIVE
   const phases = plan.greens.flatMap(({ state, duration, min, clearance }, green) => {
     const max = at(maximums, green);
     const planned = clamp(duration, min, max);
-    return [phaseOf({ state, duration: planned, minDur: min, maxDur: max }), ...clearance.map(phaseOf)];
+    return [
+      phaseOf({ state, duration: planned, minDur: min, maxDur: max }),
+      ...clearance.map(phaseOf),
+    ];
   });
   return element('tlLogic', { id: plan.id, programID: `greenfork-${control}`, type }, [
     ...Object.entries(settings).map(([key, value]) => element('param', { key, value })),

@@ -52,7 +52,10 @@ export interface SurveyedSignal extends Pick<SignalLayout, 'position'> {
 }
 
 /** What there is in a scenario that SUMO has accepted, even if that is nothing to control. */
-export interface Survey extends Timeline, Pick<ScenarioContents, 'counts' | 'lanes' | 'warnings' | 'hasRiders' | 'roads' | 'loops'> {
+export interface Survey
+  extends
+    Timeline,
+    Pick<ScenarioContents, 'counts' | 'lanes' | 'warnings' | 'hasRiders' | 'roads' | 'loops'> {
   readonly scenario: Scenario;
   /** In seconds. */
   readonly step: number;

@@ -162,8 +162,9 @@ export async function surveyRows(
   };
   checkRewardSettings(rewards);
   const notes = [
-    hasPeople && (request.reward ?? request.rewardSql) === undefined &&
- `${label} has buses or pedestrians, so the reward is the delay of people. --reward delay counts vehicles.`,
+    hasPeople &&
+      (request.reward ?? request.rewardSql) === undefined &&
+      `${label} has buses or pedestrians, so the reward is the delay of people. --reward delay counts vehicles.`,
     used.horizons > 1 &&
       `${label} mixes ${used.horizons} longest horizons, so its delay labels differ in size.`,
     offered.simulated < offered.rows &&

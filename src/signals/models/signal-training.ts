@@ -16,12 +16,14 @@ import { type LoraRequest, openPretrained } from '../../learning/train/pretraine
 import { trainScorer } from '../../learning/train/scorer-trainer.ts';
 import type { TrainingObserver } from '../../learning/train/stage.ts';
 import type { Objective } from '../../learning/train/task.ts';
+import { trainStudent } from '../../learning/train/teacher-stage.ts';
 import { train } from '../../learning/train/trainer.ts';
 import type { TrainingJob } from '../../learning/train/training-run.ts';
 import { surveyRows } from './row-survey.ts';
 import { scorerOf } from './scorer-policy.ts';
 import { scoringTask } from './scoring-task.ts';
 import { type SignalModel, viewToDrive } from './signal-model.ts';
+import { signalTeacher } from './signal-teacher.ts';
 import { trainingReader } from './stored-observation.ts';
 import { type CurriculumRequest, curriculumFor } from './curriculum.ts';
 
@@ -68,7 +70,7 @@ async function trainMlp(
   request: TrainingRequest & Hyperparameters,
   host: TrainingHost,
 ): Promise<FinishedCard> {
-  const { trainingRows, notes } = await surveyRows(versions, {
+  const { trainingRows, answerable, notes } = await surveyRows(versions, {
     ...request,
     needsObservations: true,
     needsLoops: request.view === 'detectors',
@@ -85,10 +87,18 @@ async function trainMlp(
   const task = scoringTask(trainingRows, view, observe);
   const settings = { ...withDefaults(request, SCORER_DEFAULTS), start: start && scorerOf(start) };
   await host.begin(notes);
-  return trainScorer(
-    { ...jobOf(versions, request), task, settings, startsFrom: [start?.name] },
-    host,
-  );
+  const named = typeof request.teacher === 'object' ? request.teacher : undefined;
+  const job = {
+    ...jobOf(versions, request),
+    task,
+    settings,
+    startsFrom: [start?.name, named?.name],
+  };
+  // Loops tell so little that outcomes alone would take many times the rows to teach it.
+  const isTaught = named !== undefined || (choice === 'detectors' && request.teacher !== 'none');
+  if (!isTaught) return trainScorer(job, host);
+  const teacher = await signalTeacher({ trainingRows, answerable, observe, view }, named, false);
+  return trainStudent(job, teacher, host);
 }
 
 /** Without `start`, the model is a small one from scratch. */

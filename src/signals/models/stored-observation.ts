@@ -1,7 +1,7 @@
 import type { Decision, RulesName, SignalPlan } from '../../../schemas/signals.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import type { Row } from '../../base/json.ts';
-import { TRAINING_FAULTS, withFaults } from '../control/detectors.ts';
+import { withTrainingFaults } from '../control/detectors.ts';
 import type { Observation } from '../control/observation.ts';
 import { RULES } from '../control/rule-sets.ts';
 import type { View } from '../control/view.ts';
@@ -81,5 +81,5 @@ export async function observationReader(
 export async function trainingReader(source: Source, view: View): Promise<ObservationReader> {
   const observe = await observationReader(source, view.rules);
   if (view.observability !== 'detectors') return observe;
-  return (row) => withFaults(observe(row), TRAINING_FAULTS, row.id as string);
+  return (row) => withTrainingFaults(observe(row), row.id as string);
 }

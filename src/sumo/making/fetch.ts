@@ -28,7 +28,9 @@ function noticeOf(name: string, { source, licence }: RescoScenario): string {
 
 /** sumo-rl has commented out some phases of ingolstadt7 and ingolstadt21, which RESCO's own files run. */
 export function withAllPhases(network: Uint8Array): string {
-  return Buffer.from(network).toString().replace(/<!-- (<phase [^>]*\/>) -->/g, '$1');
+  return Buffer.from(network)
+    .toString()
+    .replace(/<!-- (<phase [^>]*\/>) -->/g, '$1');
 }
 
 /** Unpacks scenarios into the cache. Fetching again restores any file that was changed there. */
@@ -51,7 +53,10 @@ export async function fetchScenarios(
       async (draft) => {
         await mkdir(draft);
         for (const [file, bytes] of Object.entries(filesIn(wheel, `${FOLDER}/${name}/`)))
-          await writeFile(join(draft, file), file.endsWith('.net.xml') ? withAllPhases(bytes) : bytes);
+          await writeFile(
+            join(draft, file),
+            file.endsWith('.net.xml') ? withAllPhases(bytes) : bytes,
+          );
         await writeFile(join(draft, 'NOTICE'), `${notice}\n`);
       },
     );

@@ -118,7 +118,11 @@ export function preparedFor(scenario: Scenario, run: RunSettings): Scenario {
 }
 
 function lightsRecorder(dest: string): string {
-  const event = { name: 'timedEvent', attributes: { type: 'SaveTLSSwitchStates', dest }, children: [] };
+  const event = {
+    name: 'timedEvent',
+    attributes: { type: 'SaveTLSSwitchStates', dest },
+    children: [],
+  };
   return formatXml({ name: 'additional', attributes: {}, children: [event] });
 }
 

@@ -89,6 +89,8 @@ export interface StandingVehicle {
   /** In the network's metres. */
   readonly x: number;
   readonly y: number;
+  /** Whether its route cannot go on until it has changed lanes. */
+  readonly mustChangeLane: boolean;
   /** The vehicle in its way, which within a junction may be one that crosses its path. */
   readonly leader?: { readonly id: string; readonly isAtStop: boolean };
   /** The next stop line on its route, by the signal's id. */

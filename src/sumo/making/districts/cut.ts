@@ -85,7 +85,11 @@ export function cutDistricts(city: Scenario, run: CityRun): District[] {
         'district.net.xml',
         formatXml(districtNetwork(network, junctions, additions)),
       ),
-      fileOf('route-files', 'district.rou.xml', formatXml(element('routes', run.hasRiders ? COUNTED_RIDERS : {}, travellers))),
+      fileOf(
+        'route-files',
+        'district.rou.xml',
+        formatXml(element('routes', run.hasRiders ? COUNTED_RIDERS : {}, travellers)),
+      ),
       fileOf('additional-files', 'district.add.xml', xmlFile('additional', additional)),
     ];
     const name = at(signals, 0) + (signals.length > 1 ? `+${signals.length - 1}` : '');

@@ -123,7 +123,14 @@ function vehicleOf(visit: Visit, id: string, gates: ReadonlySet<string>): XmlEle
   const personNumber = riders.length > 0 ? riders.length : undefined;
   return element(
     'vehicle',
-    { id, depart: startOf(visit), personNumber, ...pick(attributes, ['speedFactor']), ...start, ...end },
+    {
+      id,
+      depart: startOf(visit),
+      personNumber,
+      ...pick(attributes, ['speedFactor']),
+      ...start,
+      ...end,
+    },
     [element('route', { edges: edges.join(' ') }), ...stops.map(stopAsMade)],
   );
 }

@@ -48,6 +48,12 @@ inline void fleet(json::Writer& out) {
   out.add("{\"vehicles\":", int(ids.size()), ",\"speed\":", speed, ",\"wait\":", wait, "}");
 }
 
+// `side` is 1 for the left and -1 for the right.
+inline bool mustChangeLane(const std::string& id, int side) {
+  const int STRATEGIC_AND_URGENT = 1 << 3 | 1 << 8;
+  return (libsumo::Vehicle::getLaneChangeState(id, side).first & STRATEGIC_AND_URGENT) == STRATEGIC_AND_URGENT;
+}
+
 // Each is a `StandingVehicle` of simulator.ts. `reach` is the metres within which a leader is sought.
 inline void standing(json::Writer& out, double seconds, double reach) {
   using libsumo::Vehicle;
@@ -58,7 +64,8 @@ inline void standing(json::Writer& out, double seconds, double reach) {
     const auto position = Vehicle::getPosition(id);
     const auto [leader, gap] = Vehicle::getLeader(id, reach);
     out.item("{\"id\":", json::Text{id}, ",\"lane\":", json::Text{Vehicle::getLaneID(id)}, ",\"wait\":", wait,
-             ",\"x\":", position.x, ",\"y\":", position.y);
+             ",\"x\":", position.x, ",\"y\":", position.y,
+             ",\"mustChangeLane\":", mustChangeLane(id, 1) || mustChangeLane(id, -1));
     if (!leader.empty() && gap <= reach) {
       out.add(",\"leader\":{\"id\":", json::Text{leader}, ",\"isAtStop\":", Vehicle::getStopState(leader) != 0, "}");
     }

@@ -227,6 +227,19 @@ export function positionOf(vehicle: string): Command<{ x: number; y: number }> {
   }));
 }
 
+/** The bits of a wish to change lanes that a vehicle's route makes, and that cannot wait. */
+const STRATEGIC_AND_URGENT = (1 << 3) | (1 << 8);
+
+/** `side` is 1 for the left and -1 for the right. */
+export function mustChangeLane(vehicle: string, side: number): Command<boolean> {
+  const read: Read<boolean> = (reply) => {
+    reply.typed(TYPE.compound).int();
+    const [own] = [anInt(reply), anInt(reply)];
+    return (own & STRATEGIC_AND_URGENT) === STRATEGIC_AND_URGENT;
+  };
+  return get(VEHICLE, 0x13, vehicle, read, Buffer.of(TYPE.int), int(side));
+}
+
 /** The id is empty if there is none. SUMO may look further than `metres`. */
 export function leaderOf(vehicle: string, metres: number): Command<{ id: string; gap: number }> {
   const read: Read<{ id: string; gap: number }> = (reply) => {

@@ -44,7 +44,10 @@ interface TrackedVehicle {
   ahead: readonly (StopLine | undefined)[];
 }
 
-interface NearVehicle extends Pick<TrackedVehicle, 'id' | 'class' | 'riders' | 'speed' | 'haltedSteps'> {
+interface NearVehicle extends Pick<
+  TrackedVehicle,
+  'id' | 'class' | 'riders' | 'speed' | 'haltedSteps'
+> {
   readonly next: StopLine;
   /** That of the neighbouring signal which it comes to then. */
   readonly second: StopLine | undefined;

@@ -45,11 +45,13 @@ export async function readStanding(server: Server, seconds: number): Promise<Sta
   for (const [place, id] of ids.entries()) {
     const wait = at(waits, place);
     if (wait < seconds) continue;
-    const [lane, position, leader, [next]] = await server.send([
+    const [lane, position, leader, [next], toLeft, toRight] = await server.send([
       traci.laneOf(id),
       traci.positionOf(id),
       traci.leaderOf(id, LEADER_RANGE),
       traci.stopLinesOf(id),
+      traci.mustChangeLane(id, 1),
+      traci.mustChangeLane(id, -1),
     ]);
     const hasLeader = leader.id !== '' && leader.gap <= LEADER_RANGE;
     const [isAtStop] = hasLeader ? await server.send([traci.isAtStop(leader.id)]) : [];
@@ -58,6 +60,7 @@ export async function readStanding(server: Server, seconds: number): Promise<Sta
       lane,
       wait,
       ...position,
+      mustChangeLane: toLeft || toRight,
       ...(isAtStop !== undefined && { leader: { id: leader.id, isAtStop } }),
       ...(next && { next: { signal: next.signal, link: next.link, distance: next.distance } }),
     });

@@ -168,7 +168,12 @@ export class Session {
         ...links.flatMap(({ inside }) => inside.map(traci.vehiclesOn)),
         ...links.flatMap(({ inside }) => inside.map(traci.haltedOn)),
         ...links.flatMap(({ allInside }) =>
- allInside.flatMap((lane) => [traci.vehiclesOn(lane), traci.haltedOn(lane), traci.meanSpeedOn(lane)])),
+          allInside.flatMap((lane) => [
+            traci.vehiclesOn(lane),
+            traci.haltedOn(lane),
+            traci.meanSpeedOn(lane),
+          ]),
+        ),
       ]),
     );
     let taken = 0;
@@ -198,7 +203,11 @@ export class Session {
       insideHalted: links.map(({ inside }) => sum(inside.map(nextNumber))),
       isClogged: links.map(({ allInside }) => allInside.map(isNextClogged).includes(true)),
       pedestrians: links.map((_, link) =>
-        sum(pedestrians.filter((_, kerb) => at(kerbs, kerb).signal === signal && at(kerbs, kerb).link === link)),
+        sum(
+          pedestrians.filter(
+            (_, kerb) => at(kerbs, kerb).signal === signal && at(kerbs, kerb).link === link,
+          ),
+        ),
       ),
       calledMs: links.map((_, link) => calls.lastedMs(signal, link, timeMs)),
       loops: this.loops
