@@ -47,4 +47,10 @@ test('a fetched scenario works by its name', async (context) => {
   expect(await runJson(evaluate, offline)).toMatchObject([
     { scenario: 'cologne1', vehicles: 2015 },
   ]);
+
+  // Without the phase that sumo-rl leaves out, ingolstadt7 would have about 130 s.
+  const benchmark = 'benchmark resco --only ingolstadt7 --policy fixed --seeds 101';
+  const [{ delay, published }] = await runJson(benchmark.split(' '), { ...offline, cwd: other });
+  expect(published).toBe(91.31);
+  expect(Math.abs(delay / published - 1)).toBeLessThan(0.15);
 });

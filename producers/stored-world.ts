@@ -1,4 +1,4 @@
-import type { EpisodeRow, EpisodeSettings, SignalPlan } from '../schemas/signals.ts';
+import type { EpisodeRow, EpisodeSettings } from '../schemas/signals.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
 import { VIEWS } from '../src/signals/control/prompt.ts';
@@ -27,13 +27,6 @@ function checkSameGenerator(subject: string, settings: EpisodeSettings): void {
     const message = `${subject} with ${what} ${then}, and this machine has ${now}, which would give other rows. Use that release of Greenfork.`;
     throw new GreenforkError('setup', message);
   }
-}
-
-/** Generators before 4, whose plans have no `yellow_before`, took a light that is off for a red one. */
-function checkLights({ id, greens, yellow_before: rule }: SignalPlan): void {
-  if (rule || !greens.some(({ state }) => /o/i.test(state))) return;
-  const message = `An earlier release made these rows, and took the lights o and O of ${id} for red. This one would give other rows. Use that release of Greenfork.`;
-  throw new GreenforkError('setup', message);
 }
 
 /** Gives each episode the release of SUMO that it names, and installs that if need be. */
@@ -73,7 +66,6 @@ export class StoredWorlds {
     const { scenario: name, manifest, signals } = stored;
     const key = contentId([toolchain, name, manifest, signals]);
     if (this.latest?.key === key) return this.latest.world;
-    signals.forEach(checkLights);
     const files: ScenarioFile[] = [];
     for (const { option, name: path, hash } of manifest.files)
       files.push({ option, path, bytes: await fetch(hash, path) });

@@ -5,18 +5,37 @@ import { contentId } from '../src/base/hash.ts';
 import { seededRandom } from '../src/base/random.ts';
 import { maxPressure } from '../src/signals/control/baselines.ts';
 import { greedy } from '../src/signals/control/greedy.ts';
-import { FEATURES_NAME, featuresOf } from '../src/signals/control/features.ts';
+import {
+  FEATURE_COUNT,
+  FEATURE_COUNTS,
+  FEATURES_NAME,
+  featuresOf,
+} from '../src/signals/control/features.ts';
 import { observe } from '../src/signals/control/observation.ts';
 import { RULES } from '../src/signals/control/rule-sets.ts';
 import { safeguarded } from '../src/signals/control/safeguards.ts';
-import { narrowed, OBSERVABILITIES } from '../src/signals/control/observability.ts';
+import {
+  narrowed,
+  OBSERVABILITIES,
+  type Observability,
+} from '../src/signals/control/observability.ts';
 import { planWith, trafficOf } from '../testing/traffic.ts';
 import { GENERATOR_VERSION } from './signal-jobs.ts';
 
 // Stored models, rows and evaluations rely on these staying the same under the same version. Where
 // one of these tests fails, raise its version with the hash.
 
-const plan = planWith('Ggrr', 'ygrr', 'rGGr', 'ryyr', 'rrrG', 'rrry');
+const plan = {
+  ...planWith('Ggrr', 'ygrr', 'rGGr', 'ryyr', 'rrrG', 'rrry'),
+  storage: [200, 30, 80, 120],
+  loops: range(8).map((n) => ({
+    lane: `${n}`,
+    position: 0,
+    distance: n < 4 ? 3 : 80,
+    stop_lane: `${n % 4}`,
+    link: n % 4,
+  })),
+};
 const observations = range(400).map((index) => {
   const random = seededRandom('traffic', index);
   const upTo = (limit: number) => Math.floor(random() * limit);
@@ -29,6 +48,8 @@ const observations = range(400).map((index) => {
       lane: `lane ${upTo(5)}`,
       halted: one.speed === 0,
       waitedMs: 1000 * upTo(90),
+      class: one.distance % 7 === 0 ? 'bus' : 'passenger',
+      riders: 0,
       onward: { vehicles: upTo(4), isGreen: random() < 0.5 },
     }));
   const traffic = trafficOf(vehicles, {
@@ -38,17 +59,32 @@ const observations = range(400).map((index) => {
     insideHalted: byLink(() => Number(random() < 0.1)),
   });
   const rules = at(Object.values(RULES), index % 2);
-  return observe(rules.start(plan, 0), traffic, 1000 * upTo(120));
+  const nowMs = 1000 * upTo(120);
+  const loops = range(8).map(() => ({
+    presenceMs: 1000 * upTo(2) * upTo(20),
+    busyMs: 1000 * upTo(30),
+    countedMs: range(upTo(9), 0, -1).map((nth) => 4000 * nth),
+  }));
+  const people = { pedestrians: byLink(() => upTo(3)), calledMs: byLink(() => 1000 * upTo(60)) };
+  return observe(rules.start(plan, 0), { ...traffic, ...people, loops }, nowMs);
 });
 
-test('the features are those that their name stands for', () => {
-  const features = observations.flatMap((seen) =>
-    OBSERVABILITIES.map((observability) => [...featuresOf(narrowed(seen, observability))]),
-  );
-  expect([FEATURES_NAME, contentId(features)]).toMatchInlineSnapshot(`
+test('the features are those that their names stand for', () => {
+  const featuresIn = (views: readonly Observability[], count: number) =>
+    observations.flatMap((seen) =>
+      views.map((view) =>
+        [...featuresOf(narrowed(seen, view))].filter((_, place) => place % FEATURE_COUNT < count),
+      ),
+    );
+  const first = featuresIn(['full', 'lanes', 'queues'], FEATURE_COUNTS.get('prospects@1')!);
+  expect(contentId(first)).toBe('78d30ab398329b3d4f3f481d');
+  expect([
+    FEATURES_NAME,
+    contentId(featuresIn(OBSERVABILITIES, FEATURE_COUNT)),
+  ]).toMatchInlineSnapshot(`
     [
-      "prospects@1",
-      "78d30ab398329b3d4f3f481d",
+      "prospects@2",
+      "5867f06900d33dc12cd0d6f7",
     ]
   `);
 });
@@ -63,7 +99,7 @@ test('the rules and safeguards decide as they did under this version of the gene
   ]);
   expect([GENERATOR_VERSION, contentId(choices)]).toMatchInlineSnapshot(`
     [
-      3,
+      4,
       "0ea4377bf709fea13b80248a",
     ]
   `);

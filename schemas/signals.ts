@@ -51,11 +51,12 @@ const guards = z.object({
 });
 export type Guards = z.infer<typeof guards>;
 
-/** An induction loop, `distance` metres before the stop line of the lane that `link` starts from. */
+/** An induction loop, `distance` metres before the end of `stop_lane`, from which `link` starts. */
 const loop = z.object({
   lane: z.string(),
   position: z.number(),
   distance: z.number(),
+  stop_lane: z.string(),
   link: z.int(),
 });
 export type Loop = z.infer<typeof loop>;

@@ -28,6 +28,9 @@ function unforkedOutcomes(world: World, plan: Plan, actions: Action[], decision:
         waiting: rounded(after.waiting - before.waiting),
         throughput: after.passed - before.passed,
         teleports: run.reading.teleports - start.teleports,
+        bus_delay: rounded(run.reading.busLost - start.busLost),
+        rider_delay: null,
+        pedestrian_delay: rounded(run.reading.pedestrianLost - start.pedestrianLost),
       });
     }
     return outcomes;

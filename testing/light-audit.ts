@@ -111,7 +111,7 @@ function lengthFault(
   const stated = (key: 'minDuration' | 'maxDuration') =>
     parts.some((part) => part[key]) ? sum(parts.map((p) => p[key] || p.duration)) : undefined;
   const served = rules.links.filter(({ index }) => rank(state, index) > 0);
-  const walks = served.map(({ crossing = 0 }) => Math.ceil(crossing / 1.2));
+  const walks = served.map(({ crossing = 0 }) => Math.min(written, Math.ceil(crossing / 1.2)));
   const ownMin = stated('minDuration') ?? Math.min(5, written, stated('maxDuration') ?? 5);
   const programMin = Math.max(ownMin, ...walks);
   const programMax = Math.max(programMin, stated('maxDuration') ?? 90);

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { refuse } from '../../src/base/errors.ts';
 import { unlessMissing } from '../../src/base/files.ts';
 import {
@@ -26,9 +26,9 @@ export async function loopSitesOf(
   loops: string | undefined,
 ): Promise<ScenarioOptions['loopSites']> {
   if (loops === undefined || loops === 'own') return loops;
-  const bytes = await unlessMissing(readFile(loops));
-  if (!bytes)
+  if (!(await unlessMissing(stat(loops)))?.isFile())
     refuse(`--loops names ${loops}, and there is no such file. Give an additional file, or own.`);
+  const bytes = await readFile(loops);
   return loopSitesIn(parseScenarioFile({ option: 'additional-files', path: loops, bytes }));
 }
 
@@ -47,6 +47,11 @@ export async function loadScenarios(
   const loopSites = await loopSitesOf(options.loops);
   const worlds = await loadWorlds(toolchain, scenarios, { ...options, loopSites, unguarded });
   for (const { scenario, warnings } of worlds) report.warn(scenario.name, warnings);
+  for (const { scenario, signals } of loopSites ? worlds : []) {
+    const blind = signals.filter(({ plan }) => !plan.loops?.length).map(({ plan }) => plan.id);
+    const message = `--loops gives no loop to ${blind.join(', ')}, so a model with --view detectors sees no traffic there. --signals can leave a signal to SUMO.`;
+    if (blind.length > 0) report.warn(scenario.name, [{ kind: 'no loops', message }]);
+  }
   report.signal.throwIfAborted();
   return worlds;
 }

@@ -1,7 +1,7 @@
 import type { RulesName } from '../../schemas/signals.ts';
 import { refuse } from '../../src/base/errors.ts';
 import { withScratch } from '../../src/base/scratch.ts';
-import type { Demonstrate, Teacher } from '../../src/learning/train/teacher.ts';
+import { type Demonstrate, demonstrating, type Teacher } from '../../src/learning/train/teacher.ts';
 import { readSignalModel, type SignalModel } from '../../src/signals/models/signal-model.ts';
 import { type ObservedRows, signalTeacher } from '../../src/signals/models/signal-teacher.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
@@ -29,7 +29,7 @@ export async function prepareReasoningTeacher(
 ): Promise<{ teacher: Teacher; demonstrate: Demonstrate }> {
   const teacher = await signalTeacher(rows, await teacherNamed(name, rows.view.rules), true);
   const { planTeacher } = await import('../../src/learning/train/teacher-stage.ts');
-  const demonstrate = await withScratch(async (folder) => {
+  const fitted = await withScratch(async (folder) => {
     const job = { version, folder, overwrite: false, settings: { seed: 0 } };
     const plan = await planTeacher(job, teacher);
     return plan.prepare({
@@ -37,5 +37,5 @@ export async function prepareReasoningTeacher(
       record: () => Promise.resolve(),
     });
   });
-  return { teacher, demonstrate };
+  return { teacher, demonstrate: demonstrating(fitted) };
 }

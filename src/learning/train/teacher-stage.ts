@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { filesInFolder } from '../nn/files/model-files.ts';
-import { decodeScorer } from '../nn/scorer.ts';
+import { decodeScorer, scoring } from '../nn/scorer.ts';
 import { SCORER_DEFAULTS } from '../settings.ts';
 import { type FinishedCard, TEACHER_FOLDER } from './model-folder.ts';
 import { fitScorer, planScorer, scorerId, type ScorerJob } from './scorer-trainer.ts';
 import type { TrainingObserver } from './stage.ts';
 import type { Objective } from './task.ts';
-import { type Demonstrate, demonstrating, type Teacher } from './teacher.ts';
+import type { Teacher } from './teacher.ts';
 import type { TrainingJob } from './training-run.ts';
 
 /** A fifth of an `mlp`'s own. The teacher stays nearer to where it starts, and controls better for it. */
@@ -16,7 +16,7 @@ export interface TeacherPlan {
   /** It changes whenever the teacher's answers might. */
   readonly id: string;
   /** Fits the teacher, if it needs that. */
-  prepare(observer: TrainingObserver): Promise<Demonstrate>;
+  prepare(observer: TrainingObserver): Promise<Teacher>;
 }
 
 /** The teacher learns from the same rows as the model of `job`, and is judged on the same ones. */
@@ -25,8 +25,7 @@ export async function planTeacher(
   teacher: Teacher,
 ): Promise<TeacherPlan> {
   const { task, scorer: start } = teacher;
-  if (!teacher.needsFit)
-    return { id: scorerId(start), prepare: () => Promise.resolve(demonstrating(teacher)) };
+  if (!teacher.needsFit) return { id: scorerId(start), prepare: () => Promise.resolve(teacher) };
   const { seed, validationRows } = job.settings;
   const settings = { ...SCORER_DEFAULTS, learningRate: LEARNING_RATE, seed, validationRows, start };
   // A network this small is quickest on wasm, whatever suits the language model.
@@ -35,13 +34,13 @@ export async function planTeacher(
     id: plan.card.runId,
     async prepare(observer) {
       await fitScorer(plan, { ...observer, runsOn: undefined });
-      return demonstrating({ ...teacher, scorer: decodeScorer(filesInFolder(job.folder)) });
+      return { ...teacher, scorer: decodeScorer(filesInFolder(job.folder)) };
     },
   };
 }
 
-/** No option counts as less likely than this, so that a few sure rows do not outweigh all others. */
-const LEAST_PROBABILITY = 0.002;
+/** In log-odds. No option counts as further below the best, so that a few sure rows do not outweigh the rest. */
+const WIDEST_GAP = 6;
 
 /**
  * Fits a network to a teacher that sees more than it does. The teacher's answers have no noise, and
@@ -55,10 +54,11 @@ export async function trainStudent(
   const teaching = await planTeacher({ ...job, folder: join(job.folder, TEACHER_FOLDER) }, teacher);
   const plan = await planScorer(job, { id: teaching.id, answerable: teacher.answerable });
   return fitScorer(plan, observer, async () => {
-    const demonstrate = await teaching.prepare(observer);
-    return (example) =>
-      demonstrate(example).map(({ probability }) =>
-        Math.log(Math.max(probability, LEAST_PROBABILITY)),
-      );
+    const score = scoring((await teaching.prepare(observer)).scorer);
+    return (example) => {
+      const scores = score(teacher.task.features(example));
+      const best = Math.max(...scores);
+      return scores.map((own) => Math.max(own - best, -WIDEST_GAP));
+    };
   });
 }

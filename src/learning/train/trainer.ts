@@ -262,7 +262,7 @@ export async function train(job: Job, observer: TrainingObserver): Promise<Finis
   try {
     observer.starting?.();
     await claim.start(card);
-    const demonstrate = teaching ? await teaching.prepare(observer) : atRandom(task);
+    const demonstrate = teaching ? demonstrating(await teaching.prepare(observer)) : atRandom(task);
     const context = { job, data, trainable, loaded, observer, demonstrate };
     // A run that goes on keeps its SFT stage, even with `overwrite`.
     let sft = ifFinished(await readCard(sftFolder));

@@ -85,6 +85,9 @@ export function crossingTimes(greens: readonly Green[], links: readonly Link[]):
     const walks = crossing ? walksOf(greens, link, crossing) : [];
     if (walks.length === 0) return [];
     const walk = Math.max(...walks.map(({ needed }) => needed));
-    return [{ link, walk, clearance: Math.max(...walks.map(({ clearance }) => clearance)) }];
+    // A light that also stands for a road must end with the road's yellow.
+    const isShared = links.some((other) => other.index === link && other.crossing === undefined);
+    const clearance = isShared ? 0 : Math.max(...walks.map((own) => own.clearance));
+    return [{ link, walk, clearance }];
   });
 }

@@ -1,5 +1,5 @@
 /** The traffic as a controller can estimate it from induction loops alone. */
-import { range, uniq } from 'es-toolkit';
+import { range, uniqBy } from 'es-toolkit';
 import type { Loop, LoopObservation } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { seededRandom } from '../../base/random.ts';
@@ -43,11 +43,11 @@ export interface DetectedLane {
 
 const siteOf = ({ lane, position }: Loop): string => `${lane} ${position}`;
 
-/** The loops that report for the lane of a link. One that feeds several lanes shares its counts out. */
-function readingsFor({ plan, loops }: Observation, link: number): Reading[] {
+/** The loops that report for a lane at the stop line. One that feeds several lanes shares its counts out. */
+function readingsFor({ plan, loops }: Observation, stopLane: string): Reading[] {
   const all = plan.loops ?? [];
   return all.flatMap((loop, place) => {
-    if (loop.link !== link) return [];
+    if (loop.stop_lane !== stopLane) return [];
     const sharing = all.filter(
       ({ lane, position }) => lane === loop.lane && position === loop.position,
     );
@@ -118,8 +118,8 @@ export function vehiclesIn(lane: DetectedLane): Vehicle[] {
 export function detectedLanes(observation: Observation): DetectedLane[] {
   const { plan, phase, elapsed, links } = observation;
   const { state } = at(plan.greens, phase);
-  return uniq((plan.loops ?? []).map(({ link }) => link)).map((link) => {
-    const readings = readingsFor(observation, link).sort((a, b) => a.distance - b.distance);
+  return uniqBy(plan.loops ?? [], (loop) => loop.stop_lane).map(({ link, stop_lane: stopLane }) => {
+    const readings = readingsFor(observation, stopLane).sort((a, b) => a.distance - b.distance);
     const sameLane = range(links.lane.length).filter((l) => links.lane[l] === links.lane[link]);
     const mayGo = sameLane.some((own) => hasGreen(state, own));
     return {

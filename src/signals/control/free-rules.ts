@@ -68,7 +68,8 @@ const YELLOW = 1;
 function closedCrossings({ plan, green, lights }: Controller): string {
   const { state } = at(plan.greens, green);
   const isCrossing = (link: number): boolean =>
-    plan.guards?.crossings.some((crossing) => crossing.link === link) === true;
+    plan.guards?.crossings.some((crossing) => crossing.link === link && crossing.clearance > 0) ===
+    true;
   return relit(lights, (link) => isCrossing(link) && !hasGreen(state, link) && 'r');
 }
 

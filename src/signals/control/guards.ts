@@ -42,14 +42,14 @@ function isBlocked(next: string, { isClogged }: Sensed): boolean {
 }
 
 /** The clearance, for a little longer. A yellow that has had its time turns red. */
-function held(controller: Controller, next: string, nowMs: number): Controller {
+function held(controller: Controller, next: string, { nowMs, stepMs }: Moment): Controller {
   const { green, clearing, heldMs } = controller;
   const lights = relit(
     controller.lights,
     (link) => /[yY]/.test(at(controller.lights, link)) && !/[yY]/.test(at(next, link)) && 'r',
   );
   const change = { green, clearing, lights, dueMs: nowMs + HOLD_MS };
-  return { ...withLights(controller, change, nowMs), heldMs: heldMs + HOLD_MS };
+  return { ...withLights(controller, change, nowMs), heldMs: heldMs + Math.max(HOLD_MS, stepMs) };
 }
 
 function atChoice(
@@ -86,6 +86,6 @@ export function settle(
     return sensed ? atChoice(controller, sensed, deadlines, moment) : controller;
   const next = rules.force(controller, nowMs);
   if (!sensed || !watchesJunction(controller) || !isBlocked(next.lights, sensed)) return next;
-  const holding = held(controller, next.lights, nowMs);
+  const holding = held(controller, next.lights, moment);
   return canMeet(holding, deadlines, stepMs) ? holding : next;
 }

@@ -1,6 +1,6 @@
 /** What the letters of SUMO's signal states mean. */
 import { range } from 'es-toolkit';
-import type { Green, YellowRule } from '../../../schemas/signals.ts';
+import type { Green, SignalPlan, YellowRule } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 
 /** `G` is protected green, and `O` has right of way at a signal that is off. */
@@ -29,17 +29,35 @@ export function relit(state: string, change: (link: number) => string | false): 
     .join('');
 }
 
-/** In seconds, for a link that its program stops without warning. */
-const ADDED_YELLOW = 3;
+/**
+ * The stored episodes of generators before 4, whose plans have no `yellow_before`, took a light that
+ * is off for a red one. They replay with `x` and `X` in its place, which `forSumo` turns back.
+ */
+export function asRecorded(plan: SignalPlan): SignalPlan {
+  if (plan.yellow_before) return plan;
+  const masked = <Phase extends { state: string }>(phase: Phase): Phase => ({
+    ...phase,
+    state: phase.state.replaceAll('o', 'x').replaceAll('O', 'X'),
+  });
+  const greens = plan.greens.map((green) =>
+    masked({ ...green, clearance: green.clearance.map(masked) }),
+  );
+  return { ...plan, greens };
+}
+
+export function forSumo(lights: string): string {
+  return lights.replaceAll('x', 'o').replaceAll('X', 'O');
+}
 
 /**
- * A green's clearance, with a yellow wherever the program would stop a link without one. `next` is
+ * A green's clearance, with `seconds` of yellow wherever the program would stop a link without one. `next` is
  * the state that follows it, and `isRoad` says which links carry vehicles.
  */
 export function withYellows(
   { state, clearance }: Pick<Green, 'state' | 'clearance'>,
   next: string,
   isRoad: (link: number) => boolean,
+  seconds: number,
 ): Green['clearance'] {
   const states = [state, ...clearance.map((phase) => phase.state), next];
   return range(clearance.length + 1).flatMap((turn) => {
@@ -47,7 +65,7 @@ export function withYellows(
     const isCutOff = (link: number): boolean =>
       isRoad(link) && from[link] !== 's' && /[rsu]/.test(at(to, link)) && hasGreen(from, link);
     const warning = relit(from, (link) => isCutOff(link) && 'y');
-    const added = warning === from ? [] : [{ state: warning, duration: ADDED_YELLOW }];
+    const added = warning === from ? [] : [{ state: warning, duration: seconds }];
     return [...added, ...clearance.slice(turn, turn + 1)];
   });
 }

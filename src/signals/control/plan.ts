@@ -12,6 +12,9 @@ const DEFAULT_MAX_GREEN = 90;
 /** In seconds. It only decides about phases that could be read either way. */
 const LONGEST_CLEARANCE = 10;
 
+/** In seconds, for a link that its program stops without warning. It gets no less than other links do. */
+const SHORTEST_ADDED_YELLOW = 3;
+
 export type LimitSource = 'program' | 'default' | 'crossing' | 'user';
 
 export interface ExplainedGreen extends Green {
@@ -153,9 +156,13 @@ export function planOf(
   });
   const isRoad = (link: number): boolean =>
     links?.some(({ index, crossing }) => index === link && crossing === undefined) ?? true;
+  const ownYellows = written.map(({ clearance }) =>
+    sum(clearance.map(({ state, duration }) => (/y/i.test(state) ? duration : 0))),
+  );
+  const yellow = Math.max(SHORTEST_ADDED_YELLOW, ...ownYellows);
   const greens = written.map((green, index) => {
     const { state: next } = at(written, (index + 1) % written.length);
-    return { ...green, clearance: withYellows(green, next, isRoad) };
+    return { ...green, clearance: withYellows(green, next, isRoad, yellow) };
   });
   const minimums = crossingMinimums(greens, links ?? []);
   return {

@@ -94,6 +94,16 @@ function yellowFindings(periods: readonly Period[], needed: number): Finding[] {
   });
 }
 
+/** A protected link may go straight to yielding only if its program has it do so. */
+function yieldingFindings(signal: AuditedSignal, link: number): Finding[] {
+  const dropsIn = (record: readonly Shown[]): Shown[] =>
+    record.filter(({ state }, place) =>
+      /^[GO][go]$/.test(`${record[place - 1]?.state[link] ?? ''}${state.charAt(link)}`),
+    );
+  if (dropsIn(asRecord(signal)).length > 0) return [];
+  return dropsIn(signal.record).map(({ time }) => ({ kind: 'no-yellow', time, seconds: 0 }));
+}
+
 /** The first green may have begun before the record did. */
 function crossingFindings(periods: readonly Period[], needed: number): Finding[] {
   return periods
@@ -137,7 +147,8 @@ export function audit(
   const redLimit = maxRed ?? Math.max(USUAL_MAX_RED, cycle);
   const unsafe: Unsafe[] = [];
   let longestRed = 0;
-  for (const [link, metres] of new Map(signal.links.map((own) => [own.index, own.crossing]))) {
+  for (const link of new Set(signal.links.map(({ index }) => index))) {
+    const lengths = signal.links.filter(({ index }) => index === link).map((own) => own.crossing);
     const periods = periodsOf(signal.record, link);
     const calls = signal.calls.filter((call) => call.link === link);
     const waits = waitsAtRed(periods, calls);
@@ -145,9 +156,12 @@ export function audit(
     const ownYellows = programmed(signal, link, 'yellow').map(secondsOf);
     const yellowNeeded = yellow ?? (ownYellows.length > 0 ? Math.min(...ownYellows) : USUAL_YELLOW);
     const findings = [
-      ...(metres === undefined
-        ? yellowFindings(periods, yellowNeeded)
-        : crossingFindings(periods, walkNeeded(signal, link, metres))),
+      ...(lengths.includes(undefined)
+        ? [...yellowFindings(periods, yellowNeeded), ...yieldingFindings(signal, link)]
+        : []),
+      ...lengths.flatMap((metres) =>
+        metres ? crossingFindings(periods, walkNeeded(signal, link, metres)) : [],
+      ),
       ...waits.filter(({ seconds }) => seconds > redLimit + TOLERANCE),
     ];
     for (const kind of new Set(findings.map((finding) => finding.kind))) {

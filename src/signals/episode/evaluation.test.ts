@@ -104,8 +104,11 @@ test("actuated is SUMO's own, resampling changes the trips, and rollout beats it
     'rrG 40 minDur="5" maxDur="60"',
     'rry 3',
   ];
+  const settings = Object.entries({ 'max-gap': 3, 'jam-threshold': 5, 'detector-gap': 0.5 })
+    .map(([key, value]) => `<param key="${key}" value="${value}"/>`)
+    .join('');
   const worldWith = (type: string) =>
-    worldOf(scenarioAdding(junctionProgram(phases, `type="${type}"`)));
+    worldOf(scenarioAdding(junctionProgram(phases, `type="${type}"`).replace('>', `>${settings}`)));
   const world = await worldWith('static');
   const delay = async (
     ...[on, control, more]: [typeof world, Parameters<typeof evaluate>[1], object?]
@@ -113,6 +116,9 @@ test("actuated is SUMO's own, resampling changes the trips, and rollout beats it
   const actuated = await delay(world, 'actuated');
   expect(actuated).toBeLessThan(await delay(world, 'fixed'));
   expect(actuated).toBe(await delay(await worldWith('actuated'), 'fixed'));
+  const delayBased = await delay(world, 'delay-based');
+  expect(delayBased).toBe(await delay(await worldWith('delay_based'), 'fixed'));
+  expect(delayBased).not.toBe(actuated);
   expect(await delay(world, rollout)).toBeLessThan(await delay(world, greedy));
 
   const trips = range(40).map(

@@ -65,6 +65,13 @@ describe('the audit', () => {
     expect(await kindsIn(world, random, free)).toEqual([]);
     const lax = planted(world, (plan) => ({ ...plan, yellow_before: 'red' }));
     expect(await kindsIn(lax, random, free)).toEqual(['no-yellow']);
+    const yielding = await worldOf(
+      scenarioAdding(junctionProgram(['Ggr 30', 'ygr 3', 'rGG 9', 'ryy 3'])),
+      { rules: 'free' },
+    );
+    expect(await kindsIn(yielding, random, free)).toEqual([]);
+    const unwarned = planted(yielding, (plan) => ({ ...plan, yellow_before: 'stop' }));
+    expect(await kindsIn(unwarned, random, free)).toEqual(['no-yellow']);
     const hasty = planted(world, (plan) => {
       const shortened = ({ state }: { state: string }) => ({ state, duration: 2 });
       return {
@@ -103,6 +110,13 @@ describe('the audit', () => {
     expect(pedestrianDelay).toBeLessThan(120);
   });
 
+  test('finds a link served in time that has its green only in a clearance', async () => {
+    const world = await worldOf(
+      scenarioAdding(junctionProgram(['Grr 30', 'yGr 4', 'ryr 3', 'rrG 30', 'rry 3'])),
+    );
+    expect(await kindsIn(world, stays)).toEqual([]);
+  });
+
   test('takes a light that is off for no red', async () => {
     const world = await worldOf(
       scenarioAdding(junctionProgram(['Ggo 30', 'yyo 3', 'rGo 9', 'ryo 3'])),
@@ -110,6 +124,22 @@ describe('the audit', () => {
     const { unsafe, longestRed } = await run(world, stays);
     expect(unsafe).toEqual([]);
     expect(longestRed).toBeLessThan(100);
+
+    // Episodes from before the guards took it for one, and SUMO still showed it.
+    const waits = new Set<number>();
+    const noting: Policy = {
+      id: 'noting',
+      decide(situation) {
+        waits.add(situation.observation.links.seconds_since_green[0]!);
+        return stays.decide(situation);
+      },
+    };
+    const unguarded = planted(world, (plan) => ({ ...plan, guards: undefined }));
+    const { delay } = await run(unguarded, noting);
+    expect([...waits]).toEqual([0]);
+    const stored = planted(unguarded, (plan) => ({ ...plan, yellow_before: undefined }));
+    expect((await run(stored, noting)).delay).toBe(delay);
+    expect(Math.max(...waits)).toBeGreaterThan(500);
   });
 });
 

@@ -51,8 +51,10 @@ export function personDelayOf(
 ): number {
   const { carOccupancy, busOccupancy } = weights;
   const buses = trips.filter(({ type }) => busTypes.has(type));
+  // Without riders, whoever does not walk is one of a car's assumed people.
+  const simulated = riderLost === null ? walkLosses.length : people;
   // Exactly the vehicles' delay, which weighing and dividing would round.
-  if (buses.length + people === 0) return mean(trips.map(delayOf));
+  if (buses.length + simulated === 0) return mean(trips.map(delayOf));
   const lost = {
     vehicles: sum(trips.map(delayOf)),
     buses: sum(buses.map(delayOf)),
@@ -60,7 +62,7 @@ export function personDelayOf(
     pedestrians: sum(walkLosses),
   };
   const assumedRiders = riderLost === null ? (busOccupancy - carOccupancy) * buses.length : 0;
-  return personSeconds(lost, weights) / (carOccupancy * trips.length + assumedRiders + people);
+  return personSeconds(lost, weights) / (carOccupancy * trips.length + assumedRiders + simulated);
 }
 
 /** In seconds, the shortest wait that at least this share of the vehicles did not exceed. */

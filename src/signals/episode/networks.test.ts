@@ -43,8 +43,9 @@ test('crossings, and a phase for pedestrians alone', async () => {
   const net = crossroads(...options).replace('</tlLogic>', `${scramble}</tlLogic>`);
   const walkers = `<personFlow id="p" end="200" period="9"><walk from="wc" to="ce"/></personFlow>`;
   const world = await worldOn(net, walkers + CARS);
-  // Four lanes of 3.2 m take 10.7 s at 1.2 m/s, and the program's minDur is 5 s.
-  expect(world.signals[0]!.plan.greens.map(({ min }) => min)).toEqual([11, 11, 11]);
+  // Four lanes of 3.2 m take 10.7 s at 1.2 m/s, and the program's minDur is 5 s. Its last green is
+  // a second, brief one for the crossings.
+  expect(world.signals[0]!.plan.greens.map(({ min }) => min)).toEqual([11, 11, 5]);
   await expectSafe(world, random, 150);
   await expect(worldOn(net, walkers)).rejects.toThrow(/only people on foot/);
 });

@@ -3,6 +3,7 @@ import type { Action } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { cycleRules } from '../control/cycle-rules.ts';
 import { settle, watchesJunction } from '../control/guards.ts';
+import { asRecorded, forSumo } from '../control/lights.ts';
 import { observe } from '../control/observation.ts';
 import { actionOf, type Policy, type Situation, type Tracker } from '../control/policy.ts';
 import { type Controller, type Rules, toMs } from '../control/rules.ts';
@@ -83,7 +84,7 @@ export class Run {
   ): Run {
     const { firstReading } = simulation;
     const controllers = new Map(
-      signals.map(({ index, plan }) => [index, rules.start(plan, firstReading.timeMs)]),
+      signals.map(({ index, plan }) => [index, rules.start(asRecorded(plan), firstReading.timeMs)]),
     );
     const entryLanes = new Map(signals.map((signal) => [signal.index, signal.entryLanes]));
     return new Run(simulation, seed, entryLanes, controllers, new Map(), sensing, firstReading);
@@ -100,7 +101,7 @@ export class Run {
 
   /** By the simulator's index, the lights that SUMO is showing. */
   get lights(): ReadonlyMap<number, string> {
-    return this.shown;
+    return new Map([...this.shown].map(([signal, lights]) => [signal, forSumo(lights)]));
   }
 
   /** The decisions that must be answered before the run can advance. */
@@ -221,7 +222,7 @@ export class Run {
     for (const [signal, controller] of this.controllers) {
       untilMs = Math.min(untilMs, controller.dueMs);
       if (this.shown.get(signal) === controller.lights) continue;
-      lights.set(signal, controller.lights);
+      lights.set(signal, forSumo(controller.lights));
       this.shown.set(signal, controller.lights);
     }
     // A step may overshoot `untilMs`, and make more signals due than were foreseen.

@@ -49,6 +49,7 @@ const ODD = [
   'rrgr 1',
   'rgGr 6',
   'rgGr 12',
+  'ryGr 3',
   'rrGr 4',
   'rryr 3',
 ];
@@ -68,9 +69,9 @@ describe.for([
           `<step-length value="${step}"/><begin value="${begin}"/>`,
         ),
       );
-      const records = await expectSafe(world, policy, 240);
+      const records = await expectSafe(world, policy, 260);
       // The whole cycle was shown, and not the phase that `next` passes over.
-      expect(new Set(records.get('centre')!.map(({ state }) => state)).size).toBe(13);
+      expect(new Set(records.get('centre')!.map(({ state }) => state)).size).toBe(14);
     },
   );
 });

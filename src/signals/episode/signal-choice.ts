@@ -4,6 +4,7 @@ import type { LoopSite } from '../../sumo/scenario/equipment.ts';
 import { DEFAULT_PACE } from '../control/free-rules.ts';
 import { type GreenLimit, targetOf, withLimits } from '../control/green-limits.ts';
 import type { ExplainedPlan } from '../control/plan.ts';
+import { lowestLimit } from '../control/red-limit.ts';
 import { RULES } from '../control/rule-sets.ts';
 import { toMs } from '../control/rules.ts';
 import { loopsFor } from './fitting.ts';
@@ -29,17 +30,21 @@ export interface SignalChoice {
   readonly unguarded?: boolean | undefined;
 }
 
-function withGuards(plan: ExplainedPlan, choice: SignalChoice): ExplainedPlan {
+/** In seconds. */
+const ROOM_TO_CHOOSE = 30;
+
+function withGuards(plan: ExplainedPlan, step: number, choice: SignalChoice): ExplainedPlan {
   const { maxRed, unguarded, rules = 'cycle' } = choice;
   const { guards } = plan;
   if (unguarded || !guards) return { ...plan, guards: undefined, yellow_before: 'stop' };
-  const round = RULES[rules].longestRound(plan);
+  const round = lowestLimit(RULES[rules], plan, toMs(step));
   if (maxRed !== undefined && maxRed < round)
     refuse(
       `--max-red is ${maxRed} s, and ${plan.id} may need ${round} s to show each of its greens once. Give at least that.`,
     );
-  // Under the user's long greens or intervals the usual limit would only take every choice away.
-  const usual = guards.max_red < round ? 2 * round : guards.max_red;
+  // A limit that the user's long greens or intervals cannot keep would take every choice away. The
+  // audit still reports such reds.
+  const usual = guards.max_red < round ? round + ROOM_TO_CHOOSE : guards.max_red;
   return { ...plan, guards: { ...guards, max_red: maxRed ?? usual } };
 }
 
@@ -50,7 +55,7 @@ function chosenPlan(
   choice: SignalChoice,
 ): ExplainedPlan {
   const sites = choice.loopSites === 'own' ? survey.loops : choice.loopSites;
-  return withGuards(sites ? { ...plan, loops: loopsFor(links, sites) } : plan, choice);
+  return withGuards(sites ? { ...plan, loops: loopsFor(links, sites) } : plan, survey.step, choice);
 }
 
 function checkLoops({ scenario, signals }: Survey): void {

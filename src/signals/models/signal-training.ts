@@ -97,8 +97,10 @@ async function trainMlp(
   // Loops tell so little that outcomes alone would take many times the rows to teach it.
   const isTaught = named !== undefined || (choice === 'detectors' && request.teacher !== 'none');
   if (!isTaught) return trainScorer(job, host);
-  const teacher = await signalTeacher({ trainingRows, answerable, observe, view }, named, false);
-  return trainStudent(job, teacher, host);
+  const fullStart = own?.observability === 'full' ? start : undefined;
+  const rows = { trainingRows, answerable, observe, view };
+  const teacher = await signalTeacher(rows, named ?? fullStart, false);
+  return trainStudent(job, { ...teacher, needsFit: named === undefined }, host);
 }
 
 /** Without `start`, the model is a small one from scratch. */

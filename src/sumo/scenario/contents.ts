@@ -18,7 +18,7 @@ export interface ScenarioContents {
   readonly counts: Readonly<Record<'trips' | 'flows' | 'persons', number>>;
   /** Those within junctions included. */
   readonly lanes: number;
-  /** Whether SUMO simulates people who ride in vehicles. */
+  /** Whether SUMO simulates the people who ride in buses. */
   readonly hasRiders: boolean;
   readonly roads: Roads;
   /** The induction loops that its additional files define. */
@@ -40,10 +40,18 @@ function countOf(elements: readonly XmlElement[], ...names: string[]): number {
 /** Marks a district's routes, whose vehicles state how many rode in them in the city. */
 export const COUNTED_RIDERS = { riders: 'personNumber' };
 
-function hasRide({ name, attributes, children }: XmlElement): boolean {
-  const isByTransit = name === 'personTrip' && attributes.modes?.includes('public') === true;
-  const isCounted = attributes.riders === COUNTED_RIDERS.riders;
-  return name === 'ride' || isCounted || isByTransit || children.some(hasRide);
+/** Whether anybody rides in public transport. One who only drives a car of their own does not. */
+function hasRiders(inputs: readonly XmlElement[]): boolean {
+  const all = inputs.flatMap(descendantsOf);
+  const lines = new Set(['ANY', ...all.flatMap(({ attributes }) => attributes.line ?? [])]);
+  return all.some(({ name, attributes }) => {
+    if (name === 'personTrip') return attributes.modes?.includes('public');
+    if (name !== 'ride') return attributes.riders === COUNTED_RIDERS.riders;
+    const { busStop, trainStop, lines: wanted = 'ANY' } = attributes;
+    return (
+      (busStop ?? trainStop) !== undefined || wanted.split(' ').some((line) => lines.has(line))
+    );
+  });
 }
 
 /** `begin` is SUMO's own, in seconds, since a loaded state may set it. */
@@ -85,7 +93,7 @@ export function readContents(scenario: Scenario, begin: number): ScenarioContent
       persons: countOf(inputs, 'person', 'personFlow'),
     },
     lanes: sumBy(network, lanesNamedBy),
-    hasRiders: inputs.some(hasRide),
+    hasRiders: hasRiders(inputs),
     roads: roadsOf(network),
     loops: additional.flatMap(loopSitesIn),
     // The last of a name counts. SUMO reads those of route files only if it reads them up front.

@@ -40,6 +40,9 @@ export function earlierDepartures(sumoVersion: string): Record<string, string> {
   return hasChanged ? { 'default.departspeed': '0', 'default.departlane': 'first' } : {};
 }
 
+/** The copies of these that 0.1.0 fetched lack some phases, and so must not be found. */
+const RESTORED = ['ingolstadt7', 'ingolstadt21'];
+
 export function fetchedFolder(name: string): string {
-  return cachePath('scenarios', name);
+  return cachePath('scenarios', ...(RESTORED.includes(name) ? ['restored'] : []), name);
 }

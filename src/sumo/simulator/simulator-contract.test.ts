@@ -124,7 +124,7 @@ describe.for(BACKENDS)('the %s back end', (backend) => {
     };
     const plain = await play(false);
     expect(plain.trips.filter(({ arrived }) => arrived).length).toBeGreaterThan(20);
-    expect(plain.lights).toHaveLength(200);
+    expect(plain.lights).toEqual([expect.stringContaining(MAIN_ROAD)]);
     expect(await play(true)).toEqual(plain);
   });
 
