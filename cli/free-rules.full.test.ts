@@ -32,9 +32,10 @@ test('a model of free rules answers a state, and runs a signal', async () => {
   const { action, answer, format } = await json('predict', 'model', row!.prompt as string);
   expect([format, action]).toEqual(['strict', `phase-${JSON.parse(answer).phase}`]);
   const flags = ['--policy', 'model', '--rules', 'free', '--seeds', '1000'];
-  expect(await json('evaluate', scenarioWith(), ...flags)).toMatchObject([
-    { answers: { strict: 59, invalid: 0 } },
-  ]);
+  const [{ answers, decisions }] = await json('evaluate', scenarioWith(), ...flags);
+  expect(answers).toEqual({ strict: decisions, partial: 0, invalid: 0 });
+  // Of 59, the limit on red takes some from so poor a model.
+  expect(decisions).toBeGreaterThan(30);
 });
 
 test('a model is refused under other rules, also where only its blobs are known', async () => {

@@ -28,7 +28,9 @@ test('a fetched scenario works by its name', async (context) => {
   expect(stdout).toMatch(/cologne1 is in.*\n.*TAPAS Cologne.*\nLicence: CC BY-NC-SA 3.0/);
   expect(await statusOf('cologne1')).toBe('fetched');
   for (const [name, { signals }] of RESCO) {
-    const network = readFileSync(join(cache, 'scenarios', name, `${name}.net.xml`), 'utf8');
+    const folder = new RegExp(`^${name} is in (.*)`, 'm').exec(stdout)![1]!;
+    const network = readFileSync(join(folder, `${name}.net.xml`), 'utf8');
+    expect(network).not.toContain('<!-- <phase');
     expect(network.split('<tlLogic ').length - 1, name).toBe(signals);
   }
 

@@ -15,6 +15,9 @@ const [FIRST = 0, LAST = FIRST] = (process.env.GREENFORK_SCHEDULES ?? '1-5').spl
 /** `npm run faults` sets the seeds, and has the time for every kind of fault at every change. */
 const IS_THOROUGH = process.env.GREENFORK_SCHEDULES !== undefined;
 
+/** Otherwise each kind strikes one change in so many, in the steps that make the most. */
+const STRIDES: Partial<Record<Step, number>> = { materialize: 7, compact: 7, rebuild: 3 };
+
 describe('seeded schedules', () => {
   test.for(range(LAST - FIRST + 1).map((index) => FIRST + index))('%i', (seed) =>
     runSchedule(seed),
@@ -42,7 +45,7 @@ describe('a fault at each change to the disk', () => {
         ? ['crash']
         : ['fail', 'lie', 'crash'];
       for (const [kind, area] of kinds.flatMap((k) => AREAS.map((a) => [k, a] as const))) {
-        const stride = IS_THOROUGH ? 1 : kinds.length;
+        const stride = IS_THOROUGH ? 1 : (STRIDES[step] ?? kinds.length);
         for (let at = kinds.indexOf(kind) % stride; ; at += stride) {
           goBack();
           const operation = await simulation.step(step, { kind, area, at });
