@@ -26,6 +26,12 @@ export const QUEUE_HORIZON = 5;
 /** The longest horizon that can be asked for, in seconds. */
 export const MAX_HORIZON = 3600;
 
+/** How long a loop's counts are kept. */
+export const LOOP_MEMORY_MS = 90_000;
+
+/** SUMO's classes of the vehicles that count as buses. */
+export const BUS_CLASSES: readonly string[] = ['bus', 'coach'];
+
 const phase = z.object({ state: z.string(), duration: z.number() });
 
 /** A green of a signal's cycle, and the yellow and all-red phases that follow it. In seconds. */

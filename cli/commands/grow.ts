@@ -9,7 +9,9 @@ export default command({
   text(result, { from, validationSeeds }) {
     const { out, plot, best, start } = result;
     const shortfall =
-      best.delay >= start.delay ? ` No round has beaten ${from}: try more --rounds or --rows.` : '';
+      best.delay >= start.delay && !start.seesMore
+        ? ` No round has beaten ${from}: try more --rounds or --rows.`
+        : '';
     return [
       `\n${growthTable(result)}\n`,
       `Delay is in seconds, on the validation seeds ${validationSeeds.join(', ')}; ${plot} plots it.`,

@@ -1,11 +1,10 @@
 /** The traffic as a controller can estimate it from induction loops alone. */
 import { range, uniqBy } from 'es-toolkit';
-import type { Loop, LoopObservation } from '../../../schemas/signals.ts';
+import { type Loop, LOOP_MEMORY_MS, type LoopObservation } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { seededRandom } from '../../base/random.ts';
-import { LOOP_MEMORY_MS } from '../../sumo/simulator/simulator.ts';
 import { hasGreen } from './lights.ts';
-import type { Observation, Vehicle } from './observation.ts';
+import type { DetectedLane, LoopReport, Observation, Vehicle } from './observation.ts';
 
 /** A loop within this many metres of the stop line is under the first vehicle that waits. */
 const STOP_LINE_ZONE = 8;
@@ -19,32 +18,10 @@ const QUEUE_SPACING = 7;
 /** A loop that is covered for longer than this many seconds has a vehicle standing on it. */
 const STANDING = 3;
 
-/** One loop's reading, in seconds. */
-interface Reading {
-  /** Metres to the stop line. */
-  readonly distance: number;
-  readonly presence: number;
-  readonly busy: number;
-  /** How long ago each vehicle was counted. */
-  readonly counted: readonly number[];
-}
-
-export interface DetectedLane {
-  /** The first of its links, and its number. */
-  readonly link: number;
-  readonly number: number;
-  /** These are left out while they report nothing, as a dead one does. */
-  readonly atLine: Reading | undefined;
-  readonly upstream: Reading | undefined;
-  /** 0 while any of its links has green. */
-  readonly secondsRed: number;
-  readonly secondsGreen: number;
-}
-
 const siteOf = ({ lane, position }: Loop): string => `${lane} ${position}`;
 
 /** The loops that report for a lane at the stop line. One that feeds several lanes shares its counts out. */
-function readingsFor({ plan, loops }: Observation, stopLane: string): Reading[] {
+function readingsFor({ plan, loops }: Observation, stopLane: string): LoopReport[] {
   const all = plan.loops ?? [];
   return all.flatMap((loop, place) => {
     if (loop.stop_lane !== stopLane) return [];
@@ -60,7 +37,7 @@ function readingsFor({ plan, loops }: Observation, stopLane: string): Reading[] 
 }
 
 /** For each vehicle that has passed the upstream loop, the seconds since it was due at the stop line. */
-function arrivalsOf({ distance, counted }: Reading): number[] {
+function arrivalsOf({ distance, counted }: LoopReport): number[] {
   return counted.map((ago) => ago - distance / APPROACH_SPEED);
 }
 

@@ -2,7 +2,6 @@
 import { range } from 'es-toolkit';
 import type { Action } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import type { Approach } from '../../sumo/simulator/simulator.ts';
 import { relievingGreen, type TurnTraffic } from './cramped-turns.ts';
 import { hasGreen, relit } from './lights.ts';
 import { canMeet, type Deadline, deadlinesOf, mostUrgent } from './red-limit.ts';
@@ -12,7 +11,11 @@ import { type Controller, withLights } from './rules.ts';
 const HOLD_MS = 1000;
 const LONGEST_HOLD_MS = 10_000;
 
-type Sensed = TurnTraffic & Pick<Approach, 'isClogged' | 'calledMs'>;
+interface Sensed extends TurnTraffic {
+  /** By link: whether a vehicle stands or creeps within the junction, and how long somebody has waited. */
+  readonly isClogged: readonly boolean[];
+  readonly calledMs: readonly number[];
+}
 
 /** The time, and the length of the simulation's steps. */
 interface Moment {

@@ -61,7 +61,8 @@ export function withYellows(
 ): Green['clearance'] {
   const states = [state, ...clearance.map((phase) => phase.state), next];
   return range(clearance.length + 1).flatMap((turn) => {
-    const [from, to] = [at(states, turn), at(states, turn + 1)];
+    const from = at(states, turn);
+    const to = at(states, turn + 1);
     const isCutOff = (link: number): boolean =>
       isRoad(link) && from[link] !== 's' && /[rsu]/.test(at(to, link)) && hasGreen(from, link);
     const warning = relit(from, (link) => isCutOff(link) && 'y');

@@ -1,8 +1,7 @@
 /** Features of what loops have measured, which the vehicles that are estimated from them leave out. */
 import { sum } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
-import type { DetectedLane } from './detectors.ts';
-import type { Observation } from './observation.ts';
+import type { DetectedLane, Observation } from './observation.ts';
 import { linkRightOfWay, STOPPED } from './right-of-way.ts';
 
 /** The seconds over which vehicles are counted, at the stop line and upstream. */

@@ -6,14 +6,35 @@ import type {
   VehicleObservation,
 } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import type { LoopReading } from '../../sumo/simulator/simulator.ts';
-import type { DetectedLane } from './detectors.ts';
 import { hasGreen } from './lights.ts';
 import type { Controller, Rules } from './rules.ts';
 
 /** Where the near and the middle band end, in metres from the stop line. */
 const NEAR_METRES = 40;
 const MID_METRES = 100;
+
+/** One loop's reading, in seconds. */
+export interface LoopReport {
+  /** Metres to the stop line. */
+  readonly distance: number;
+  readonly presence: number;
+  readonly busy: number;
+  /** How long ago each vehicle was counted. */
+  readonly counted: readonly number[];
+}
+
+/** A lane at the stop line, as its loops show it. */
+export interface DetectedLane {
+  /** The first of its links, and its number. */
+  readonly link: number;
+  readonly number: number;
+  /** These are left out while they report nothing, as a dead one does. */
+  readonly atLine: LoopReport | undefined;
+  readonly upstream: LoopReport | undefined;
+  /** 0 while any of its links has green. */
+  readonly secondsRed: number;
+  readonly secondsGreen: number;
+}
 
 /** The present state of one signal and its approaches. */
 export interface Observation {
@@ -59,7 +80,7 @@ export interface Traffic {
   /** For how long somebody has been waiting, in a vehicle or on foot. */
   readonly calledMs: readonly number[];
   readonly entryLanes: readonly string[];
-  readonly loops: readonly LoopReading[];
+  readonly loops: readonly { presenceMs: number; busyMs: number; countedMs: readonly number[] }[];
   /** Whether SUMO simulates the people who ride in buses. */
   readonly hasRiders: boolean;
 }

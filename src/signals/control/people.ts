@@ -1,7 +1,7 @@
 /** How vehicles and pedestrians are counted as people. */
 import type { PeopleWeights } from '../../../schemas/evaluations.ts';
+import { BUS_CLASSES } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import { BUS_CLASSES } from '../../sumo/simulator/simulator.ts';
 import type { Observation } from './observation.ts';
 
 export const DEFAULT_PEOPLE: PeopleWeights = {

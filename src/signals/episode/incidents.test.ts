@@ -157,7 +157,7 @@ describe('a lock', () => {
     );
     const edges = corners.map((_, n) => `<edge id="r${n}" from="${n}" to="${(n + 1) % 4}"/>`);
     const network = builtNetwork(
-      `${nodes.join('').replace('unregulated', 'zipper')}<node id="t" x="-60" y="0" type="traffic_light"/>
+      `${nodes.join('').replace('unregulated', 'right_before_left')}<node id="t" x="-60" y="0" type="traffic_light"/>
        <node id="w" x="-200" y="0"/><node id="n" x="-60" y="100"/>`,
       `${edges.join('')}<edge id="in" from="w" to="t"/><edge id="side" from="n" to="t"/><edge id="feed" from="t" to="0"/>`,
       '--default.junctions.keep-clear=false',

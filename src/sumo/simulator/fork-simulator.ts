@@ -1,3 +1,4 @@
+import { LOOP_MEMORY_MS } from '../../../schemas/signals.ts';
 import type { Stretch, StretchReadings } from '../../../schemas/teams.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { loopId } from '../scenario/equipment.ts';
@@ -10,7 +11,6 @@ import {
   type Fleet,
   LEADER_RANGE,
   LOOP_GAP_MS,
-  LOOP_MEMORY_MS,
   type Reading,
   type Simulation,
   SimulationFailure,

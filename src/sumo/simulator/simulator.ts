@@ -16,17 +16,11 @@ export const CREEPING_SPEED = 2.5;
 /** Two signals are neighbours on a route when their stop lines are within this many metres. */
 export const NEIGHBOUR_RANGE = 2 * APPROACH_RANGE;
 
-/** How long a loop's counts are kept. */
-export const LOOP_MEMORY_MS = 90_000;
-
 /** A loop that is free for this long has no queue behind it: one that is moving off has shorter gaps. */
 export const LOOP_GAP_MS = 4000;
 
 /** A standing vehicle waits for one that is within this many metres of it. */
 export const LEADER_RANGE = 50;
-
-/** SUMO's classes of the vehicles that count as buses. */
-export const BUS_CLASSES: readonly string[] = ['bus', 'coach'];
 
 export interface Motion {
   readonly link: number;

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { sum } from 'es-toolkit';
+import { BUS_CLASSES } from '../../../schemas/signals.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { parseScenarioFile } from '../scenario/scenario-file.ts';
 import { parseXml, type XmlElement } from '../scenario/xml.ts';
-import { BUS_CLASSES } from './simulator.ts';
 
 /** One vehicle of SUMO's trip output. Times are in seconds, and so far for an unfinished trip. */
 export interface Trip {

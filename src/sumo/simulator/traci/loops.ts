@@ -1,4 +1,5 @@
-import { LOOP_GAP_MS, LOOP_MEMORY_MS, type LoopReading } from '../simulator.ts';
+import { LOOP_MEMORY_MS } from '../../../../schemas/signals.ts';
+import { LOOP_GAP_MS, type LoopReading } from '../simulator.ts';
 
 /** The record of helper/loops.h for one induction loop. It is never changed, so a branch can share it. */
 export interface LoopRecord {

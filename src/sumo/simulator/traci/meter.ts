@@ -1,8 +1,8 @@
+import { BUS_CLASSES } from '../../../../schemas/signals.ts';
 import { at } from '../../../base/collections.ts';
 import type { Equipment } from '../../scenario/equipment.ts';
 import {
   APPROACH_RANGE,
-  BUS_CLASSES,
   HALTING_SPEED,
   type Losses,
   NEIGHBOUR_RANGE,

@@ -179,7 +179,9 @@ export class Session {
     let taken = 0;
     const nextNumber = (): number => at(replies, taken++) as number;
     const isNextClogged = (): boolean => {
-      const [vehicles, halted, speed] = [nextNumber(), nextNumber(), nextNumber()];
+      const vehicles = nextNumber();
+      const halted = nextNumber();
+      const speed = nextNumber();
       return vehicles > 0 && (halted > 0 || speed < CREEPING_SPEED);
     };
     return seen.map(({ signal, near, links }) => ({
