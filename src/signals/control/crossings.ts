@@ -87,7 +87,7 @@ export function crossingTimes(greens: readonly Green[], links: readonly Link[]):
     const walk = Math.max(...walks.map(({ needed }) => needed));
     // A light that also stands for a road must end with the road's yellow.
     const isShared = links.some((other) => other.index === link && other.crossing === undefined);
-    const clearance = isShared ? 0 : Math.max(...walks.map((own) => own.clearance));
+    const clearance = isShared ? 0 : Math.min(...walks.map((own) => own.clearance));
     return [{ link, walk, clearance }];
   });
 }
