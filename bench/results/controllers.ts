@@ -30,10 +30,10 @@ const USUAL = byName('fixed', 'actuated', 'max-pressure');
 const BASELINES = { ...USUAL, ...byName('greedy') };
 
 const COMPARABLE: Record<RulesName, string> = {
-  free: `These rules, networks and trip lists are those of the RESCO benchmark, whose rows are recomputed from
+  free: `These networks and trip lists are those of the RESCO benchmark, whose rows are recomputed from
 the arrays in its repository. Compare them loosely. RESCO ran SUMO 1.9, misses most vehicles that never
 enter, and gives its learner's best episode; that learner does not know intended turns (see
-[the views](#what-a-model-sees)). Its fixed plan on ingolstadt7 is far from ours, for a reason that we do not know.`,
+[the views](#what-a-model-sees)). These runs have guards, and \`greenfork benchmark resco\` has RESCO's own protocol.`,
   cycle: `These rules keep each program's order, clearances and limits, so the figures cannot be compared with
 RESCO's learners, or with those of \`free\` rules. \`actuated\` has the same order and limits, and decides every second.`,
 };
