@@ -78,10 +78,8 @@ test('the features are those that their names stand for', () => {
     );
   const first = featuresIn(['full', 'lanes', 'queues'], FEATURE_COUNTS.get('prospects@1')!);
   expect(contentId(first)).toBe('78d30ab398329b3d4f3f481d');
-  expect([
-    FEATURES_NAME,
-    contentId(featuresIn(OBSERVABILITIES, FEATURE_COUNT)),
-  ]).toMatchInlineSnapshot(`
+  expect([FEATURES_NAME, contentId(featuresIn(OBSERVABILITIES, FEATURE_COUNT))])
+    .toMatchInlineSnapshot(`
     [
       "prospects@2",
       "5867f06900d33dc12cd0d6f7",
