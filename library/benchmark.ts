@@ -5,8 +5,14 @@ import { SUMO_CONTROLS } from '../src/signals/episode/sumo-control.ts';
 import { fetchScenarios } from '../src/sumo/making/fetch.ts';
 import { RESCO_DELAYS } from '../src/sumo/scenario/resco.ts';
 import { runTrials } from './evaluation/trials.ts';
-import { list, SEED, several, someOf } from './options/kinds.ts';
-import { backendOption, deviceOption, wheelOption, workersOption } from './options/shared.ts';
+import { several, someOf } from './options/kinds.ts';
+import {
+  backendOption,
+  deviceOption,
+  seedsOption,
+  wheelOption,
+  workersOption,
+} from './options/shared.ts';
 import { POLICY_HELP } from './policies.ts';
 import { loadScenarios } from './scenarios/load.ts';
 import type { GivenOptions } from './verb.ts';
@@ -21,9 +27,7 @@ const benchmarkOptions = {
   only: someOf(...SCENARIOS)
     .optional()
     .describe('run only these of the six scenarios'),
-  seeds: list(SEED)
-    .default([101, 102, 103])
-    .describe("SUMO's seeds; a range such as 101-110 is all of them"),
+  seeds: seedsOption,
   wheel: wheelOption,
   backend: backendOption,
   workers: workersOption,

@@ -11,11 +11,9 @@ import {
   choice,
   flagName,
   givenAmong,
-  list,
   names,
   number,
   positive,
-  SEED,
   several,
   text,
   toggle,
@@ -27,6 +25,7 @@ import {
   peopleIn,
   peopleOptions,
   scenarioOptions,
+  seedsOption,
   WHERE_HELP,
   whereOption,
   workersOption,
@@ -42,9 +41,7 @@ export { type EvaluatedRun, type Summary, summariesOf } from '../src/signals/epi
 const LATEST_TIME = 1e12;
 
 const simulationOptions = {
-  seeds: list(SEED)
-    .default([101, 102, 103])
-    .describe("SUMO's seeds; a range such as 101-110 is all of them"),
+  seeds: seedsOption,
   begin: number(0, LATEST_TIME, '<seconds>')
     .optional()
     .describe("the time to start at (default: the scenario's)"),

@@ -2,6 +2,7 @@ import { sum } from 'es-toolkit';
 import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
 import { at } from '../../src/base/collections.ts';
 import type { Summary } from '../../src/signals/episode/comparison.ts';
+import { RESCO_DELAYS } from '../../src/sumo/scenario/resco.ts';
 import { JUNCTIONS, SCENARIOS } from './laboratory.ts';
 import {
   delayCell,
@@ -14,10 +15,8 @@ import {
   titled,
 } from './section.ts';
 
-/** These three are in seconds, in the order of `SCENARIOS`. */
+/** In seconds, in the order of `SCENARIOS`. */
 const TARGETS = { free: [23, 19.5, 19.5, 27], cycle: [41, 25, 30, 34] };
-const RESCO_LEARNER = [26.05, 20.9, 21.62, 31.19];
-const RESCO_FIXED = [56.6, 39.4, 63.8, 91.3];
 
 const MAX_GROWTH_MINUTES = 30;
 const MAX_WORST_SEED = 1.3;
@@ -75,8 +74,8 @@ export const ready: Part = {
         all.push(...own);
       }
       const published = [
-        ['RESCO: best learner', ...RESCO_LEARNER.map((delay) => delay.toFixed(1))],
-        ['RESCO: fixed plan', ...RESCO_FIXED.map((delay) => delay.toFixed(1))],
+        ['RESCO: best learner', ...SCENARIOS.map((name) => RESCO_DELAYS[name].learner.toFixed(1))],
+        ['RESCO: fixed plan', ...SCENARIOS.map((name) => RESCO_DELAYS[name].fixed.toFixed(1))],
       ];
       const rows = [...rowsOf(all, delayCell), ...(rules === 'free' ? published : [])];
       const shown = all.filter(

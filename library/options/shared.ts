@@ -20,6 +20,7 @@ import {
   type Names,
   number,
   positive,
+  SEED,
   several,
   text,
   toggle,
@@ -28,6 +29,10 @@ import {
 export const workersOption = integer(1, 256)
   .default(Math.min(availableParallelism(), 8))
   .describe('worker processes');
+
+export const seedsOption = list(SEED)
+  .default([101, 102, 103])
+  .describe("SUMO's seeds; a range such as 101-110 is all of them");
 
 export const deviceOption = choice(...DEVICE_CHOICES)
   .optional()

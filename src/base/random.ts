@@ -36,6 +36,9 @@ export function shuffled<T>(items: readonly T[], random: Random): T[] {
     .map(({ item }) => item);
 }
 
+/** Steps of this, modulo 1, spread evenly over [0, 1) in any stretch of them. */
+export const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
 /** SUMO takes seeds below this. */
 export const SEED_LIMIT = 2 ** 31;
 

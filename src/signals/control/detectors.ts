@@ -2,7 +2,7 @@
 import { range, uniqBy } from 'es-toolkit';
 import { type Loop, LOOP_MEMORY_MS, type LoopObservation } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import { seededRandom } from '../../base/random.ts';
+import { GOLDEN, seededRandom } from '../../base/random.ts';
 import { hasGreen } from './lights.ts';
 import type { DetectedLane, LoopReport, Observation, Vehicle } from './observation.ts';
 
@@ -126,8 +126,6 @@ export function withTrainingFaults(observation: Observation, rowId: string): Obs
     : { deadLoops: 0, missedCounts: 0.02 };
   return withFaults(observation, faults, rowId);
 }
-
-const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** With the same `seed`, the same loops are dead and the same vehicles are missed at every decision. */
 export function withFaults(

@@ -1,5 +1,5 @@
 /** Features of what loops have measured, which the vehicles that are estimated from them leave out. */
-import { sum } from 'es-toolkit';
+import { range, sum } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
 import type { DetectedLane, Observation } from './observation.ts';
 import { linkRightOfWay, STOPPED } from './right-of-way.ts';
@@ -13,11 +13,12 @@ const PER_GROUP = 2 * WINDOWS.length + 6;
 export const LOOP_FEATURE_COUNT = GROUPS * PER_GROUP;
 
 function groupFeatures(lanes: readonly DetectedLane[]): number[] {
-  const counts = (loop: 'atLine' | 'upstream'): number[] =>
-    WINDOWS.map((seconds) => {
-      const all = lanes.flatMap((lane) => lane[loop]?.counted ?? []);
-      return all.filter((ago) => ago <= seconds).length / Math.max(1, seconds / 10);
-    });
+  const counts = (loop: 'atLine' | 'upstream'): number[] => {
+    const all = lanes.flatMap((lane) => lane[loop]?.counted ?? []);
+    return WINDOWS.map(
+      (seconds) => all.filter((ago) => ago <= seconds).length / Math.max(1, seconds / 10),
+    );
+  };
   const longest = (seconds: (lane: DetectedLane) => number | undefined): number =>
     Math.max(0, ...lanes.map((lane) => (seconds(lane) ?? 0) / 10));
   return [
@@ -41,7 +42,7 @@ export function loopFeatures({ plan, phase, detected }: Observation, green: numb
     if (then !== now) return then < now ? 0 : 2;
     return now === STOPPED ? 3 : 1;
   };
-  return [0, 1, 2, 3].flatMap((group) =>
+  return range(GROUPS).flatMap((group) =>
     groupFeatures(detected.filter((lane) => groupOf(lane) === group)),
   );
 }

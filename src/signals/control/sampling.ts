@@ -1,5 +1,5 @@
 import { clamp, sum } from 'es-toolkit';
-import { seededRandom } from '../../base/random.ts';
+import { GOLDEN, seededRandom } from '../../base/random.ts';
 import { countsOf, type Observation } from './observation.ts';
 import type { Policy, Situation } from './policy.ts';
 
@@ -8,12 +8,6 @@ const MIN_FRACTION = 0.1;
 
 /** A shortfall or an excess is made up over about this many decisions. */
 const CATCH_UP = 50;
-
-/**
- * The decisions of one moment have one draw, so that those picked come together and can share
- * branches. Each moment's is the last one's plus this, which spreads them evenly over any stretch.
- */
-const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** The gap between two actions grows about in step with the vehicles on a signal's approaches. */
 function vehicleLoadOf({ links }: Observation): number {
@@ -50,6 +44,7 @@ export function sampler(share: number, policy?: Policy): (situation: Situation) 
     const wanted = ((share + shortfall / CATCH_UP) * weight * seen) / totalWeight;
     const probability = Number(clamp(wanted, share * MIN_FRACTION, 1).toPrecision(3));
     shortfall += share - probability;
+    // One draw for a moment, so that the decisions picked come together and can share branches.
     if (moment?.time !== time)
       moment = { time, draw: moment ? (moment.draw + GOLDEN) % 1 : seededRandom('sample', seed)() };
     return { isPicked: moment.draw < probability, rate: probability };

@@ -2,6 +2,7 @@ import { group } from 'd3-array';
 import type { Evaluation } from '../../../schemas/evaluations.ts';
 import type { LightsRecord } from '../../sumo/simulator/lights-record.ts';
 import type { Call } from '../../sumo/simulator/simulator.ts';
+import { hasGreen } from '../control/lights.ts';
 import { type Allowances, audit } from './audit.ts';
 import { findLocks, type HadGreen, type Standstill } from './locks.ts';
 import type { ControlledSignal } from './world.ts';
@@ -31,9 +32,7 @@ export function incidentsIn(
   const hadGreen: HadGreen = (signal, link, from, until) =>
     (lights.get(signal) ?? []).some(
       ({ time, state }, place, record) =>
-        time < until &&
-        (record[place + 1]?.time ?? Infinity) > from &&
-        /[GgsOo]/.test(state.charAt(link)),
+        time < until && (record[place + 1]?.time ?? Infinity) > from && hasGreen(state, link),
     );
   const byTime = (a: { time: number }, b: { time: number }): number => a.time - b.time;
   return {

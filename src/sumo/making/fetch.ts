@@ -27,7 +27,7 @@ function noticeOf(name: string, { source, licence }: RescoScenario): string {
 }
 
 /** sumo-rl has commented out some phases of ingolstadt7 and ingolstadt21, which RESCO's own files run. */
-export function withAllPhases(network: Uint8Array): string {
+function withAllPhases(network: Uint8Array): string {
   return Buffer.from(network)
     .toString()
     .replace(/<!-- (<phase [^>]*\/>) -->/g, '$1');
