@@ -13,6 +13,8 @@ export interface NetworkReading {
   /** By signal id, the green that is showing. */
   readonly greens: ReadonlyMap<string, number>;
   readonly readings: StretchReadings;
+  /** The decisions that are due now. */
+  readonly decisions: () => readonly Situation[];
 }
 
 /**
@@ -31,6 +33,8 @@ export interface Situation {
   readonly time: number;
   /** The run's seed. */
   readonly seed: number;
+  /** Set in a branch, whose outcome must be the same each time that it is played. */
+  readonly isInBranch?: boolean;
   /** In a simulator: a tracker's state at this decision. */
   readonly stateOf?: <State>(tracker: Tracker<State>) => State | undefined;
   /** In a simulator: the vehicle-seconds that are lost when an action is followed by a policy. */

@@ -72,6 +72,7 @@ export class Run {
     readonly sensing: Sensing,
     private latest: Reading,
     private readonly trackerStates = new Map<Tracker, unknown>(),
+    private readonly isBranch = false,
   ) {}
 
   /** Takes over `signals`. The others stay with SUMO. */
@@ -119,6 +120,7 @@ export class Run {
         observation,
         time: timeMs / 1000,
         seed: this.seed,
+        isInBranch: this.isBranch,
         stateOf: (tracker) => this.stateOf(tracker),
         tryAction: (action, then, seconds) => this.tryAction(point, action, then, seconds),
       };
@@ -185,7 +187,9 @@ export class Run {
     const sensing = { ...this.sensing, trackers, loops: policy?.readsLoops === true };
     const states = new Map(trackers.map((tracker) => [tracker, this.stateOf(tracker)]));
     return this.simulator.branch((simulator) =>
-      explore(new Run(simulator, seed, entryLanes, controllers, shown, sensing, latest, states)),
+      explore(
+        new Run(simulator, seed, entryLanes, controllers, shown, sensing, latest, states, true),
+      ),
     );
   }
 
@@ -247,8 +251,11 @@ export class Run {
   /** Takes in the readings of some legs, of which `last` is the last. */
   private async arrive(last: Leg, readings: readonly Reading[]): Promise<void> {
     this.latest = at(readings, readings.length - 1);
-    if (last.hasChoice) for (const tracker of this.sensing.trackers) await this.update(tracker);
+    const trackers = last.hasChoice ? this.sensing.trackers : [];
+    // Trackers are told the greens as they were, and the decisions that the forced moves leave.
+    const before = trackers.length > 0 ? [...this.controllers.values()] : [];
     this.makeForcedMoves(this.latest.timeMs, this.latest.approaches);
+    for (const tracker of trackers) await this.update(tracker, before);
     for (const reading of readings) for (const recorder of this.recorders) recorder.record(reading);
     this.recorders = this.recorders.filter(({ isDone }) => !isDone);
   }
@@ -262,12 +269,13 @@ export class Run {
     }
   }
 
-  private async update(tracker: Tracker): Promise<void> {
+  private async update(tracker: Tracker, controllers: readonly Controller[]): Promise<void> {
     const network = {
       time: this.latest.timeMs / 1000,
       seed: this.seed,
-      greens: new Map([...this.controllers.values()].map(({ plan, green }) => [plan.id, green])),
+      greens: new Map(controllers.map(({ plan, green }) => [plan.id, green])),
       readings: await this.simulator.readStretches(tracker.stretches),
+      decisions: () => this.openDecisions(),
     };
     this.trackerStates.set(tracker, await tracker.next(network, this.stateOf(tracker)));
   }

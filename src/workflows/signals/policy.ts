@@ -44,6 +44,7 @@ function workflowPolicy(workflow: Workflow, consulted?: Policy): Policy {
     isSlow: consulted?.isSlow,
     readsLoops: consulted?.readsLoops === true,
     branches: consulted?.branches,
+    tracker: consulted?.tracker,
     id: WORKFLOW_ID_PREFIX + sha256(index),
     blobs: () => [index, ...(consulted?.blobs?.() ?? [])],
     checkFit: consulted?.checkFit,
