@@ -74,6 +74,7 @@ await build({
   entryPoints: {
     main: 'cli/main.ts',
     'worker-process': 'library/workers/worker-process.ts',
+    'policy-host': 'src/signals/own/node-host.ts',
     'write-schema': 'cli/write-schema.ts',
   },
   outdir: 'dist/cli',

@@ -5,7 +5,8 @@ import { SUMO_CONTROLS } from '../src/signals/episode/sumo-control.ts';
 import { fetchScenarios } from '../src/sumo/making/fetch.ts';
 import { RESCO_DELAYS } from '../src/sumo/scenario/resco.ts';
 import { runTrials } from './evaluation/trials.ts';
-import { several, someOf } from './options/kinds.ts';
+import { someOf } from './options/kinds.ts';
+import { somePolicies } from './options/policies.ts';
 import {
   backendOption,
   deviceOption,
@@ -21,7 +22,7 @@ import { storeVerb } from './workspace.ts';
 const SCENARIOS = Object.keys(RESCO_DELAYS) as (keyof typeof RESCO_DELAYS)[];
 
 const benchmarkOptions = {
-  policy: several('policy')
+  policy: somePolicies()
     .default(['fixed', 'pretrained'])
     .describe(`${SUMO_CONTROLS.join(', ')}, ${POLICY_HELP}`),
   only: someOf(...SCENARIOS)

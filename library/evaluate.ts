@@ -14,10 +14,10 @@ import {
   names,
   number,
   positive,
-  several,
   text,
   toggle,
 } from './options/kinds.ts';
+import { somePolicies } from './options/policies.ts';
 import {
   backendOption,
   deviceOption,
@@ -69,7 +69,7 @@ const simulationOptions = {
 
 export const evaluateOptions = {
   scenarios: names().optional(),
-  policy: several('policy').describe(`${SUMO_CONTROLS.join(', ')}, ${POLICY_HELP}`),
+  policy: somePolicies().describe(`${SUMO_CONTROLS.join(', ')}, ${POLICY_HELP}`),
   rules: choice(...RULE_NAMES)
     .optional()
     .describe('what a controller may do (default: cycle, or that of the rows)'),

@@ -5,6 +5,7 @@ import { summarise, type VersionSummary } from './datasets/summary.ts';
 import { addEpisodes, openForEpisodes } from './generation/episodes.ts';
 import type { EpisodeCounts } from './generation/plan.ts';
 import { integer, names, number, positive, SEED, text, toggle } from './options/kinds.ts';
+import { onePolicy } from './options/policies.ts';
 import {
   backendOption,
   deviceOption,
@@ -35,8 +36,8 @@ export const generateOptions = {
     .describe(
       `time to run first, from the scenario's begin (default: ${USUAL_WARMUP}, or what suits traffic that is over by then or starts later)`,
     ),
-  policy: text('<policy>').default('greedy').describe(`what drives the signals: ${POLICY_HELP}`),
-  continuation: text('<policy>')
+  policy: onePolicy().default('greedy').describe(`what drives the signals: ${POLICY_HELP}`),
+  continuation: onePolicy()
     .optional()
     .describe('what drives them in the branches (default: --policy)'),
   exploration: number(0, 1, '<share>')

@@ -14,6 +14,17 @@ export type { OfflineEvaluation } from './evaluation/offline.ts';
 export { type BenchmarkOptions, benchmarkResco, type BenchmarkResult } from './benchmark.ts';
 export { verify, type VerifyOptions, type VerifyResult } from './verify.ts';
 
+export type {
+  GivenPolicy,
+  PolicyFunction,
+  PolicyObject,
+  PolicySituation as Situation,
+} from '../src/signals/own/api.ts';
+export type {
+  PublicAction as Action,
+  PublicObservation as Observation,
+} from '../src/signals/control/public-situation.ts';
+
 export { compactDataset } from './datasets/compact.ts';
 export { diffDatasets } from './datasets/diff.ts';
 export { exportDataset } from './datasets/export.ts';

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { clamp, sum } from 'es-toolkit';
+import { clamp, sum, uniq } from 'es-toolkit';
 import type { FetchFile } from '../producers/stored-world.ts';
 import type { RulesName } from '../schemas/signals.ts';
 import { GreenforkError, refuse } from '../src/base/errors.ts';
@@ -34,14 +34,25 @@ import {
   workflowNamed,
 } from '../src/workflows/signals/policy.ts';
 import { bundledModel, PRETRAINED } from '../src/signals/models/signal-model.ts';
+import { policyFileNamed } from '../src/signals/own/file-policy.ts';
 import { modelRuntime } from './devices.ts';
+import {
+  type AskCaller,
+  isOwnId,
+  OwnPolicies,
+  type OwnSettings,
+  unrunPolicy,
+} from './own-policies.ts';
 import type { Reporter } from './reporter.ts';
 
 const BUILT_IN = new Map(
   [greedy, maxPressure, rollout, random].map((policy) => [policy.id, policy]),
 );
 
-export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder, a .workflow file or a server's URL`;
+export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder, a .js, .ts, .py or .workflow file, or a server's URL`;
+
+/** The names that mean a policy in any folder. */
+export const RESERVED_NAMES = [...BUILT_IN.keys(), PRETRAINED, ...SUMO_CONTROLS];
 
 /** The folder of the multi-agent network that a name stands for, if it stands for one. */
 function teamFolderOf(name: string): string | undefined {
@@ -50,20 +61,37 @@ function teamFolderOf(name: string): string | undefined {
   return runKindIn(folder) === 'team' ? folder : undefined;
 }
 
+/** A URL and a folder may end as the name of a file does. */
+function mayBeFile(name: string): boolean {
+  return !isServerAddress(name) && !(existsSync(name) && statSync(name).isDirectory());
+}
+
 function workflowFileOf(name: string): ReturnType<typeof workflowNamed> {
-  const isOther = isServerAddress(name) || (existsSync(name) && statSync(name).isDirectory());
-  return isOther ? undefined : workflowNamed(name);
+  return mayBeFile(name) ? workflowNamed(name) : undefined;
+}
+
+function codeFileOf(name: string): ReturnType<typeof policyFileNamed> {
+  return mayBeFile(name) ? policyFileNamed(name) : undefined;
 }
 
 /** The folder of the model that a name stands for, if it stands for one. */
 export function modelFolderOf(name: string, rules: RulesName): string | undefined {
   if (name === PRETRAINED) return bundledModel(rules);
-  const isOther = BUILT_IN.has(name) || workflowFileOf(name) || teamFolderOf(name);
+  const isOther =
+    BUILT_IN.has(name) || workflowFileOf(name) || codeFileOf(name) || teamFolderOf(name);
   return !isOther && existsSync(name) ? name : undefined;
 }
 
 function sumoControlNamed(name: string): SumoControl | undefined {
   return SUMO_CONTROLS.find((control) => control === name);
+}
+
+async function rebuildWorkflow(
+  id: string,
+  fetch: FetchFile,
+  consultedWithId: (id: string) => Promise<Policy>,
+): Promise<Policy> {
+  return rebuildWorkflowPolicy(await fetch(id.slice(WORKFLOW_ID_PREFIX.length)), consultedWithId);
 }
 
 export interface NamedPolicy {
@@ -72,7 +100,7 @@ export interface NamedPolicy {
 }
 
 /** What a worker needs to load the same policies as the call that started it. */
-export interface PolicySettings {
+export interface PolicySettings extends OwnSettings {
   readonly device?: DeviceChoice | undefined;
   /** Stands for the model behind a server whose address has no tag. */
   readonly serverTag?: string | undefined;
@@ -80,6 +108,7 @@ export interface PolicySettings {
 
 /** The registry of policies. It loads each once, and holds it until `close`. */
 export class Policies {
+  readonly own: OwnPolicies;
   private readonly loaded = new Map<string, Promise<Policy>>();
   private readonly device: DeviceChoice | undefined;
   private serverTag: string | undefined;
@@ -87,13 +116,15 @@ export class Policies {
   constructor(
     settings: PolicySettings,
     private readonly report: Reporter,
+    askCaller?: AskCaller,
   ) {
+    this.own = new OwnPolicies(settings, report, askCaller);
     this.device = settings.device;
     this.serverTag = settings.serverTag;
   }
 
   get settings(): PolicySettings {
-    return { device: this.device, serverTag: this.serverTag };
+    return { device: this.device, serverTag: this.serverTag, ...this.own.settings };
   }
 
   get runtime(): Required<ModelRuntime> {
@@ -128,10 +159,19 @@ export class Policies {
     return this.once(`${rules} id ${id}`, () => this.rebuild(id, rules, fetch));
   }
 
+  /** As `withId`, for a replay that asks the policy nothing. So nobody's own code is run, or needs trust. */
+  recorded(id: string, rules: RulesName, fetch: FetchFile): Promise<Policy> {
+    return this.once(`${rules} recorded ${id}`, () => {
+      if (isOwnId(id)) return unrunPolicy(id, fetch);
+      if (!id.startsWith(WORKFLOW_ID_PREFIX)) return this.withId(id, rules, fetch);
+      return rebuildWorkflow(id, fetch, (consulted) => this.recorded(consulted, rules, fetch));
+    });
+  }
+
   /** Fewer than are wanted if there is no room for each to load the models that were named. */
   async workersThatFit(wanted: number): Promise<number> {
     const policies = await Promise.all(this.loaded.values());
-    const share = sum(policies.map(({ memoryShare = 0 }) => memoryShare));
+    const share = sum(uniq(policies).map(({ memoryShare = 0 }) => memoryShare));
     const fitting = clamp(Math.floor(1 / share), 1, wanted);
     if (fitting < wanted)
       this.report.notify(
@@ -140,7 +180,7 @@ export class Policies {
     return fitting;
   }
 
-  /** Frees the weights of the models. */
+  /** Frees the weights of the models, and ends the processes of the files. */
   async close(): Promise<void> {
     for (const loading of await Promise.allSettled(this.loaded.values()))
       if (loading.status === 'fulfilled') await loading.value.close?.();
@@ -163,11 +203,13 @@ export class Policies {
       refuse(
         `${name} is SUMO's own control, which makes no decisions to record. It can only be evaluated in a simulation.`,
       );
-    const builtIn = BUILT_IN.get(name);
-    if (builtIn) return builtIn;
+    const present = BUILT_IN.get(name) ?? this.own.objectNamed(name);
+    if (present) return present;
     const workflow = workflowFileOf(name);
     if (workflow)
       return loadWorkflowPolicy(workflow, rules, (consulted) => this.named(consulted, rules));
+    const file = codeFileOf(name);
+    if (file) return this.own.load(file);
     const folder = modelFolderOf(name, rules);
     if (folder) return loadModelPolicy(folder, rules, this.runtime);
     const teamFolder = teamFolderOf(name);
@@ -188,15 +230,14 @@ export class Policies {
   private async rebuild(id: string, rules: RulesName, fetch: FetchFile): Promise<Policy> {
     const builtIn = BUILT_IN.get(id);
     if (builtIn) return builtIn;
+    if (isOwnId(id)) return this.own.withId(id, fetch, (name) => this.named(name, rules));
     if (id.startsWith(agents.ID_PREFIX)) {
       const weights = await fetch(id.split(':')[1] ?? '');
       const files = filesInMemory({ [agents.WEIGHTS_FILE]: weights }, id);
       return this.team(files, id.endsWith(agents.SAMPLING_ID), rules);
     }
-    if (id.startsWith(WORKFLOW_ID_PREFIX)) {
-      const index = await fetch(id.slice(WORKFLOW_ID_PREFIX.length));
-      return rebuildWorkflowPolicy(index, (consulted) => this.withId(consulted, rules, fetch));
-    }
+    if (id.startsWith(WORKFLOW_ID_PREFIX))
+      return rebuildWorkflow(id, fetch, (consulted) => this.withId(consulted, rules, fetch));
     if (id.startsWith(SERVER_ID_PREFIX)) {
       const allowed = (process.env.GREENFORK_SERVERS ?? '').split(/[\s,]+/);
       const index = await fetch(id.slice(SERVER_ID_PREFIX.length));

@@ -5,6 +5,7 @@ import { IS_UNLABELLED } from '../src/signals/control/labels.ts';
 import { query } from '../src/store/query.ts';
 import { openEpisodes } from './generation/stored-episodes.ts';
 import { integer, names, SEED } from './options/kinds.ts';
+import { trustOption } from './options/policies.ts';
 import { deviceOption, workersOption } from './options/shared.ts';
 import type { GivenOptions } from './verb.ts';
 import { runOnWorkers, type VerifyJob } from './workers/jobs.ts';
@@ -14,6 +15,7 @@ export const verifyOptions = {
   datasets: names(1),
   sample: integer(1, 100_000).default(20).describe('rows to check'),
   seed: SEED.default(0).describe('the seed that picks the rows'),
+  trust: trustOption,
   workers: workersOption,
   device: deviceOption,
 };

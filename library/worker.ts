@@ -5,6 +5,8 @@ import { EpisodeSlot } from '../producers/job-worker.ts';
 import { EpisodeToolchains } from '../producers/stored-world.ts';
 import { takeJobs } from '../src/log/kafka/job-taker.ts';
 import { prepareToolchain } from '../src/sumo/simulator/toolchain.ts';
+import { several } from './options/kinds.ts';
+import { TRUST_HELP } from './options/policies.ts';
 import { deviceOption, workersOption } from './options/shared.ts';
 import { type JobMessage, jobMessage, WORKER_ENTRY } from './workers/jobs.ts';
 import { storeVerb } from './workspace.ts';
@@ -12,7 +14,11 @@ import { storeVerb } from './workspace.ts';
 /** Runs the episodes that `generate` publishes on Kafka. Cancelling hands a running job back. */
 export const worker = storeVerb(
   'worker',
-  { workers: workersOption, device: deviceOption },
+  {
+    trust: several('policy').optional().describe(TRUST_HELP),
+    workers: workersOption,
+    device: deviceOption,
+  },
   async (options, workspace): Promise<{ stopped: true }> => {
     const { notify, signal } = workspace.report;
     const log = workspace.kafkaFor('greenfork worker');

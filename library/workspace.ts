@@ -18,7 +18,8 @@ import { openReference, parseReference } from '../src/store/references.ts';
 import { Store } from '../src/store/store.ts';
 import type { ValuesOf } from './options/kinds.ts';
 import type { StoreValues } from './options/store.ts';
-import { Policies } from './policies.ts';
+import { withObjectsNamed } from './options/policies.ts';
+import { Policies, RESERVED_NAMES } from './policies.ts';
 import { Reporter } from './reporter.ts';
 import { type Verb, verb } from './verb.ts';
 
@@ -30,6 +31,7 @@ const KAFKA_GRACE_MS = 2000;
 
 export interface WorkspaceOptions extends StoreValues {
   readonly device?: DeviceChoice | undefined;
+  readonly trust?: readonly string[] | undefined;
 }
 
 /** All that one call works with: a store, its logs, the policies that it loads, and its caller. */
@@ -170,7 +172,15 @@ export function storeVerb<Shape extends z.ZodRawShape, Result>(
   options: Shape,
   work: (values: ValuesOf<Shape> & StoreValues, workspace: Workspace) => Promise<Result>,
 ): Verb<Shape, Result> {
-  return verb(name, options, (values, report) =>
-    withWorkspace(values, report, (workspace) => work(values, workspace)),
-  );
+  const call = async (given?: unknown): Promise<Result> => {
+    const named = withObjectsNamed(options, given, RESERVED_NAMES);
+    const withNames = verb(name, options, (values, report) =>
+      withWorkspace(values, report, (workspace) => {
+        for (const entry of named.objects) workspace.policies.own.add(...entry);
+        return work(values, workspace);
+      }),
+    ) as (options: unknown) => Promise<Result>;
+    return withNames(named.options);
+  };
+  return Object.assign(call, { options });
 }

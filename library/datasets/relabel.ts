@@ -16,6 +16,7 @@ import { addEpisodes } from '../generation/episodes.ts';
 import type { EpisodeCounts } from '../generation/plan.ts';
 import { openEpisodes } from '../generation/stored-episodes.ts';
 import { names, text } from '../options/kinds.ts';
+import { onePolicy, trustOption } from '../options/policies.ts';
 import { deviceOption, LABELLING, workersOption } from '../options/shared.ts';
 import { storeVerb } from '../workspace.ts';
 import { summarise, type VersionSummary } from './summary.ts';
@@ -50,13 +51,14 @@ export const relabelDataset = storeVerb(
     datasets: names(1),
     dataset: text('<name>').describe('the dataset for the new rows'),
     horizons: LABELLING.horizons.optional(),
-    continuation: text('<policy>').optional().describe('what drives the signals in the branches'),
+    continuation: onePolicy().optional().describe('what drives the signals in the branches'),
     replicates: LABELLING.replicates.optional(),
     sample: LABELLING.sample.optional(),
     focus: LABELLING.focus.optional(),
     keepUnlabelled: LABELLING.keepUnlabelled,
     shareBeyond: LABELLING.shareBeyond.optional(),
     snapshots: LABELLING.snapshots.optional(),
+    trust: trustOption,
     workers: workersOption,
     device: deviceOption,
   },
@@ -86,7 +88,7 @@ export const relabelDataset = storeVerb(
         options.continuation === undefined
           ? await policies.withId(episode.continuation, rules, store.readBlob)
           : (await policies.continuation(options.continuation, rules)).policy;
-      used.add(continuation).add(await policies.withId(episode.policy, rules, store.readBlob));
+      used.add(continuation).add(await policies.recorded(episode.policy, rules, store.readBlob));
       const world = await worlds.load(toolchain, episode, store.readBlob);
       const request = { ...options, continuationId: continuation.id };
       const job = relabelled(world, episodeSettings.parse(episode), request);

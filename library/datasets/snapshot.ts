@@ -48,7 +48,7 @@ async function stateOf(
   const episode = episodeOf(row);
   const toolchain = await toolchainFor(episode);
   const world = await new StoredWorlds().load(toolchain, episode, store.readBlob);
-  const continuation = await policies.withId(episode.continuation, episode.rules, store.readBlob);
+  const continuation = await policies.recorded(episode.continuation, episode.rules, store.readBlob);
   const recording = { world, settings: episode, actions: episode.actions, continuation };
   return atRow(recording, indexOfRow(row.id as string), (run) => snapshotOf(world, episode, run));
 }

@@ -15,6 +15,7 @@ import {
   toggle,
   type ValuesOf,
 } from '../options/kinds.ts';
+import { onePolicy } from '../options/policies.ts';
 import {
   backendOption,
   deviceOption,
@@ -44,7 +45,7 @@ export const growOptions = {
     .describe(
       `about how many rows a round adds (default: ${ROUND_ROWS.least}, or by districts ${ROUND_ROWS.ofCitySignal} a signal if that is more)`,
     ),
-  from: text('<policy>')
+  from: onePolicy()
     .default('pretrained')
     .describe(`what drives until a round beats it: ${POLICY_HELP}`),
   rules: rulesOption,

@@ -9,12 +9,12 @@ import {
   names,
   number,
   SEED,
-  several,
   someOf,
   text,
   toggle,
   type ValuesOf,
 } from '../options/kinds.ts';
+import { somePolicies } from '../options/policies.ts';
 import { backendOption, deviceOption, scenarioOptions, workersOption } from '../options/shared.ts';
 
 export const STEPS = integer(1, 1e9);
@@ -71,7 +71,7 @@ export const compareOptions = {
   grownRows: integer(20, 10_000_000)
     .default(600)
     .describe('the rows that the part grown learns from'),
-  policy: several('policy')
+  policy: somePolicies()
     .default(['random', 'greedy', 'max-pressure', 'pretrained'])
     .describe('what to set beside the learners'),
   ...teamOptions,

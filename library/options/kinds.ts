@@ -13,6 +13,8 @@ interface KindInfo {
   readonly placeholder?: string;
   /** Finishes the sentence "It must be …". */
   readonly expects: string;
+  /** Set if a program may give policies as objects, in place of their names. */
+  readonly takesPolicies?: true;
 }
 
 const kinds = z.registry<KindInfo>();
@@ -34,9 +36,23 @@ export interface OptionInfo extends KindInfo {
   readonly isRequired: boolean;
 }
 
-export function optionInfo(option: z.ZodType): OptionInfo {
+function kindOf(option: z.ZodType): z.ZodType {
   const isOptional = option instanceof z.ZodDefault || option instanceof z.ZodOptional;
-  const inner = isOptional ? (option.unwrap() as z.ZodType) : option;
+  return isOptional ? (option.unwrap() as z.ZodType) : option;
+}
+
+export function takesPolicies(option: z.ZodType): boolean {
+  return kinds.get(kindOf(option))?.takesPolicies === true;
+}
+
+/** Marks a kind of names as those of policies. */
+export function withPolicies<Output, Input>(names: z.ZodType<Output>): z.ZodType<Output, Input> {
+  const { placeholder, expects } = optionInfo(names);
+  return kind(names, { placeholder, expects, takesPolicies: true });
+}
+
+export function optionInfo(option: z.ZodType): OptionInfo {
+  const inner = kindOf(option);
   const info = kinds.get(inner);
   if (!info) throw new Error(`The option "${option.description ?? ''}" is of no known kind`);
   return {
@@ -47,7 +63,7 @@ export function optionInfo(option: z.ZodType): OptionInfo {
       option instanceof z.ZodDefault
         ? (option.def.defaultValue as OptionInfo['defaultValue'])
         : undefined,
-    isRequired: !isOptional,
+    isRequired: inner === option,
   };
 }
 

@@ -31,6 +31,8 @@ export interface CutJob extends Omit<GenerateJob, 'kind' | 'dataset'> {
 
 export interface EvaluateJob extends Trial {
   readonly kind: 'evaluate';
+  /** The id of its trial, as the caller worked it out. */
+  readonly id: string;
   /** The path of the `sumo-gui` to show it in. */
   readonly gui?: string | undefined;
 }
@@ -84,6 +86,8 @@ export async function runOnWorkers<Kind extends Job>(
 ): Promise<Results[Kind['kind']][]> {
   if (jobs.length === 0) return [];
   const { policies, report } = workspace;
+  // Each worker runs the files for itself, and the caller's idle copies may hold much memory.
+  await policies.own.endProcesses();
   const results = await runJobs(
     jobs.map((job) => jobMessage(workspace, job)),
     {
@@ -91,6 +95,7 @@ export async function runOnWorkers<Kind extends Job>(
       workers: await policies.workersThatFit(Math.min(wanted, jobs.length)),
       onProgress: report.stage(stage),
       onOutput: report.notifyOnce,
+      onQuestion: policies.own.answer,
       signal: report.signal,
     },
   );

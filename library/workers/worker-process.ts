@@ -1,15 +1,15 @@
 /** The entry of a worker process. What it writes to stderr reaches the caller as notices. */
 import { gunzipSync } from 'node:zlib';
 import { districtEpisodes } from '../../producers/district-jobs.ts';
-import { evaluationEventOf } from '../../producers/evaluation-events.ts';
+import { evaluationEventOf, trialId } from '../../producers/evaluation-events.ts';
 import { fetchBlob } from '../../producers/job-blobs.ts';
 import type { EpisodeJob } from '../../producers/signal-jobs.ts';
 import { type Produced, produceEpisode } from '../../producers/signal-producer.ts';
 import { type FetchFile, StoredWorlds } from '../../producers/stored-world.ts';
 import { type Verdict, verifyRow } from '../../producers/verification.ts';
 import { EVALUATIONS_DATASET } from '../../schemas/evaluations.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
-import { type OnProgress, serveJobs } from '../../src/base/process-pool.ts';
+import { changedInUse } from '../../src/base/errors.ts';
+import { type OnProgress, type OnQuestion, serveJobs } from '../../src/base/process-pool.ts';
 import { appendEvents, type EventLog } from '../../src/log/event-log.ts';
 import { FileLog, logFolderOf } from '../../src/log/file-log.ts';
 import { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
@@ -50,7 +50,10 @@ class Worker {
   private readonly policies: Policies;
   private readonly worlds = new StoredWorlds();
 
-  constructor(private readonly settings: JobMessage['settings']) {
+  constructor(
+    private readonly settings: JobMessage['settings'],
+    askCaller: OnQuestion,
+  ) {
     const warn = (message: string): void => void process.stderr.write(`${message}\n`);
     this.ownLog = new FileLog(logFolderOf(settings.store));
     this.log =
@@ -59,7 +62,7 @@ class Worker {
     const onProgress = (event: ProgressEvent): void => {
       if (event.type === 'notice' && event.subject !== undefined) warn(event.message);
     };
-    this.policies = new Policies(settings, new Reporter({ onProgress }));
+    this.policies = new Policies(settings, new Reporter({ onProgress }), askCaller);
   }
 
   run(job: Job, onProgress: OnProgress): Promise<unknown> {
@@ -102,11 +105,12 @@ class Worker {
   ): Promise<Policy> {
     const name = job[role];
     const { [role]: id, rules } = job.episode.settings;
+    const isReplayed = role === 'policy' && job.episode.actions !== undefined;
+    if (isReplayed) return this.policies.recorded(id, rules, this.readBlob);
     if (name === undefined) return this.policies.withId(id, rules, this.readBlob);
     const policy = await this.policies.named(name, rules);
     if (policy.id === id) return policy;
-    const message = `${name} changed while it was in use. Run the same command again.`;
-    throw new GreenforkError('bad-model', message);
+    throw changedInUse(name);
   }
 
   private async generateQueued(
@@ -131,11 +135,14 @@ class Worker {
 
   private async evaluate(job: EvaluateJob, onProgress: OnProgress): Promise<Warning[]> {
     const control = await this.policies.control(job.policy, job.rules);
+    if (trialId(job, control) !== job.id) throw changedInUse(job.policy);
     const observer = job.team && new BenchmarkObserver(job.team, job.world.window);
     const warnings: Warning[] = [];
     const onWarning = (warning: Warning): void => void warnings.push(warning);
     const conditions = { ...job, rules: RULES[job.rules], observer, onWarning };
     const result = await evaluate(job.world, control, job.seed, onProgress, conditions);
+    // What a policy file keeps in its globals must not reach the next run.
+    await this.policies.own.endProcesses();
     await appendEvents(this.ownLog, EVALUATIONS_DATASET, [evaluationEventOf(job, control, result)]);
     return warnings;
   }
@@ -171,8 +178,8 @@ class Worker {
 
 let worker: Worker | undefined;
 
-serveJobs(async (message, onProgress) => {
+serveJobs(async (message, onProgress, askCaller) => {
   const { settings, job } = message as JobMessage;
-  worker ??= new Worker(settings);
+  worker ??= new Worker(settings, askCaller);
   return worker.run(job, onProgress);
 });

@@ -16,6 +16,7 @@ export const ERROR_CODES = [
   'diverged',
   'bad-import',
   'bad-workflow',
+  'bad-policy',
   'corrupt',
   'log-expired',
   'log-replaced',
@@ -39,6 +40,12 @@ export class GreenforkError extends Error {
 /** Refuses an option or an argument. */
 export function refuse(message: string): never {
   throw new GreenforkError('bad-option', message);
+}
+
+/** For a model or a policy whose files are no longer those that its id was made from. */
+export function changedInUse(name: string): GreenforkError {
+  const message = `${name} changed while it was in use. Run the same command again.`;
+  return new GreenforkError('bad-model', message);
 }
 
 export function messageOf(error: unknown): string {

@@ -6,8 +6,14 @@ import { type ErrorCode, GreenforkError, systemCode, withHint } from './errors.t
 
 type Reply =
   | { kind: 'progress'; share: number }
+  | { kind: 'question'; number: number; question: unknown }
   | { kind: 'done'; result: unknown }
   | { kind: 'failed'; message: string; code: ErrorCode | undefined; stack: string | undefined };
+
+type Order = { kind: 'job'; job: unknown } | { kind: 'answer'; number: number; answer: unknown };
+
+/** Carries a worker's question to its parent, for what only the parent holds. */
+export type OnQuestion = (question: unknown) => Promise<unknown>;
 
 /** Told the share of the work that is done, from 0 to 1. */
 export type OnProgress = (share: number) => void;
@@ -22,6 +28,7 @@ export interface PoolOptions {
   readonly onProgress: OnProgress;
   /** Told each line that a worker prints. */
   readonly onOutput: (line: string) => void;
+  readonly onQuestion?: OnQuestion;
   readonly signal: AbortSignal;
 }
 
@@ -59,13 +66,19 @@ export class WorkerProcess {
     return this.child.connected;
   }
 
-  run(job: object, onProgress: OnProgress): Promise<unknown> {
+  run(job: object, onProgress: OnProgress, onQuestion?: OnQuestion): Promise<unknown> {
     const { child } = this;
+    const answerTo = async (number: number, question: unknown): Promise<void> => {
+      const order: Order = { kind: 'answer', number, answer: await onQuestion?.(question) };
+      // The callback swallows the failure to reach a worker that has been ended meanwhile.
+      child.send(order, () => undefined);
+    };
     return new Promise((resolve, reject) => {
       this.failJob = reject;
       child.removeAllListeners('message').on('message', (reply: Reply) => {
         try {
           if (reply.kind === 'progress') onProgress(reply.share);
+          else if (reply.kind === 'question') answerTo(reply.number, reply.question).catch(reject);
           else if (reply.kind === 'done') resolve(reply.result);
           else if (reply.code) throw new GreenforkError(reply.code, reply.message);
           else throw Object.assign(new Error(reply.message), { stack: reply.stack });
@@ -73,7 +86,7 @@ export class WorkerProcess {
           this.failJob(error);
         }
       });
-      child.send(job);
+      child.send({ kind: 'job', job } satisfies Order);
     });
   }
 
@@ -106,7 +119,7 @@ export async function runJobs(jobs: readonly object[], options: PoolOptions): Pr
         counted = share;
         options.onProgress(jobsDone / jobs.length);
       };
-      results[index] = await worker.run(job, onProgress);
+      results[index] = await worker.run(job, onProgress, options.onQuestion);
       onProgress(1);
     }
   };
@@ -123,7 +136,9 @@ export async function runJobs(jobs: readonly object[], options: PoolOptions): Pr
 }
 
 /** The worker's side of `runJobs`. */
-export function serveJobs(work: (job: unknown, onProgress: OnProgress) => Promise<unknown>): void {
+export function serveJobs(
+  work: (job: unknown, onProgress: OnProgress, askParent: OnQuestion) => Promise<unknown>,
+): void {
   // The callback swallows the failure to reach a parent that is gone; `disconnect` follows.
   const reply = (message: Reply): void => void process.send?.(message, () => undefined);
   // However the parent ends, its channel closes.
@@ -132,14 +147,26 @@ export function serveJobs(work: (job: unknown, onProgress: OnProgress) => Promis
   process.on('SIGINT', () => undefined);
   // Exiting, unlike dying, removes the scratch folders.
   for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
-  process.on('message', (job) => {
+  const waiting = new Map<number, (answer: unknown) => void>();
+  let questions = 0;
+  const askParent: OnQuestion = (question) =>
+    new Promise((resolve) => {
+      waiting.set(++questions, resolve);
+      reply({ kind: 'question', number: questions, question });
+    });
+  process.on('message', (order: Order) => {
+    if (order.kind === 'answer') {
+      waiting.get(order.number)?.(order.answer);
+      waiting.delete(order.number);
+      return;
+    }
     let reported = 0;
     const onProgress = (share: number): void => {
       if (share - reported < 0.02) return;
       reported = share;
       reply({ kind: 'progress', share });
     };
-    work(job, onProgress).then(
+    work(order.job, onProgress, askParent).then(
       (result) => reply({ kind: 'done', result }),
       (error: unknown) => {
         const known = error instanceof GreenforkError ? error.code : undefined;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MAX_BLOB_BYTES } from '../../../schemas/blobs.ts';
 import type { RulesName } from '../../../schemas/signals.ts';
-import { GreenforkError } from '../../base/errors.ts';
+import { changedInUse, GreenforkError } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
 import { parseStored } from '../../base/text.ts';
 import type { DeviceChoice } from '../../learning/settings.ts';
@@ -76,10 +76,7 @@ async function policyOf(
       );
     const bytes = bytesOf(files, name);
     if (sha256(bytes) === hashes[name]) return bytes;
-    throw new GreenforkError(
-      'bad-model',
-      `${model.name} changed while it was in use. Run the same command again.`,
-    );
+    throw changedInUse(model.name);
   };
   return {
     id: `${ID_PREFIX}${sha256(index)}`,

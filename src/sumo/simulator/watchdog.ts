@@ -8,12 +8,12 @@ export const LOADING_TIMEOUT_FACTOR = 10;
 /** Time is counted in ticks, so that a suspended job or a sleeping laptop does not look hung. */
 const TICKS = 20;
 
-/** How long SUMO may take over one request before it counts as hung. */
-function stallSeconds(): number {
-  const given = process.env.GREENFORK_STALL_SECONDS;
-  const seconds = given ? Number(given) : DEFAULT_STALL_SECONDS;
+/** A time limit that an environment variable may change. */
+export function secondsIn(variable: string, usual: number): number {
+  const given = process.env[variable];
+  const seconds = given ? Number(given) : usual;
   if (seconds > 0 && seconds <= 86400) return seconds;
-  const message = `GREENFORK_STALL_SECONDS must be a number above 0 and at most 86400, not ${JSON.stringify(given)}.`;
+  const message = `${variable} must be a number above 0 and at most 86400, not ${JSON.stringify(given)}.`;
   throw new GreenforkError('bad-option', message);
 }
 
@@ -22,8 +22,11 @@ export class Watchdog {
   private readonly timer: NodeJS.Timeout;
   private ticksLeft = Infinity;
 
-  constructor(onStall: (seconds: number) => void) {
-    const seconds = stallSeconds();
+  /** The default limit is how long SUMO may take over one request before it counts as hung. */
+  constructor(
+    onStall: (seconds: number) => void,
+    seconds = secondsIn('GREENFORK_STALL_SECONDS', DEFAULT_STALL_SECONDS),
+  ) {
     const tick = (): void => {
       if (--this.ticksLeft >= 0) return;
       this.ticksLeft = TICKS;
