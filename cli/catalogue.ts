@@ -51,7 +51,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   'scenario list': 'list the bundled scenarios, and those that are or can be fetched',
   'scenario inspect': "show each signal's greens, clearances and limits, and why any is skipped",
   'scenario create':
-    'make random networks with demand, or a scenario from an OpenStreetMap extract',
+    'make random networks with demand, or a scenario from OpenStreetMap or CityFlow files',
   'scenario fetch':
     'download scenarios of the RESCO benchmark into the cache, and show their licences',
 };

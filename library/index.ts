@@ -25,6 +25,9 @@ export type {
   PublicObservation as Observation,
 } from '../src/signals/control/public-situation.ts';
 
+export { createScenarios } from './scenarios/create.ts';
+export type { CityFlowScenario, OsmScenario, RandomScenario } from './scenarios/create.ts';
+
 export { compactDataset } from './datasets/compact.ts';
 export { diffDatasets } from './datasets/diff.ts';
 export { exportDataset } from './datasets/export.ts';

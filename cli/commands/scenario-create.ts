@@ -1,4 +1,5 @@
 import {
+  type CityFlowScenario,
   createScenarios,
   type OsmScenario,
   type RandomScenario,
@@ -25,13 +26,24 @@ function osmText(scenario: OsmScenario, out: string): string[] {
     : [table, credit];
 }
 
+function cityFlowText({ path, signals, roads, vehicles, notes }: CityFlowScenario): string[] {
+  const table = formatTable(
+    ['path', 'signals', 'roads', 'vehicles'],
+    [[path, signals, roads, vehicles]],
+  );
+  const caveat =
+    'Travel times in SUMO do not compare with those published for CityFlow. Run the baselines here too.';
+  return [table, [...notes, caveat].join('\n')];
+}
+
 export default command({
   verb: createScenarios,
   takes: { out: '<folder>' },
   example: 'scenario create networks --count 20',
-  text(created, { out, osm }) {
-    const parts =
-      osm === undefined
+  text(created, { out, osm, cityflow }) {
+    const parts = cityflow
+      ? cityFlowText(at(created as CityFlowScenario[], 0))
+      : osm === undefined
         ? randomText(created as RandomScenario[])
         : osmText(at(created as OsmScenario[], 0), out);
     return [...parts, `Next: greenfork generate ${shellWord(out)} --dataset NAME`].join('\n\n');

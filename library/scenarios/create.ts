@@ -1,6 +1,10 @@
-import { pick } from 'es-toolkit';
+import { omit, pick } from 'es-toolkit';
 import * as z from 'zod';
 import { refuse } from '../../src/base/errors.ts';
+import {
+  type CreatedFromCityFlow,
+  createFromCityFlow,
+} from '../../src/sumo/making/cityflow/create.ts';
 import {
   type CreatedFromOsm,
   createFromOsm,
@@ -14,6 +18,7 @@ import {
 import { obtainSumo } from '../../src/sumo/simulator/releases.ts';
 import {
   choice,
+  flagName,
   givenAmong,
   integer,
   kind,
@@ -44,6 +49,11 @@ const SIZE = kind<{ rows: number; columns: number }, string | number>(
   },
 );
 
+const FILE_PAIR = kind<[string, string], readonly string[]>(
+  z.tuple([z.string().min(1), z.string().min(1)]),
+  { placeholder: '<file...>', expects: 'two files, the road network and then the flows' },
+);
+
 const createOptions = {
   out: z.string(),
   seed: SEED.default(1).describe('fixes every random choice'),
@@ -65,19 +75,23 @@ const createOptions = {
     .describe('peak flow over capacity (default: 0.4 to 1 by seed; 0.5 with --osm)'),
   duration: integer(60, 86_400, '<seconds>')
     .optional()
-    .describe('how long the traffic lasts (default: 3600)'),
+    .describe('how long the traffic lasts; with --cityflow, flows without an end (default: 3600)'),
   osm: text('<file>')
     .optional()
     .describe('take the roads from this OpenStreetMap extract (.osm, .osm.gz)'),
   trafficCounts: text('<file>')
     .optional()
     .describe('with --osm, fit the demand to this CSV file of counts'),
+  cityflow: FILE_PAIR.optional().describe(
+    "convert CityFlow's two files, ROADNET and FLOW (.json, .json.gz)",
+  ),
 };
 
 type Values = ValuesOf<typeof createOptions>;
 
 export type RandomScenario = CreatedAtRandom;
 export type OsmScenario = CreatedFromOsm & { readonly credit: string };
+export type CityFlowScenario = CreatedFromCityFlow;
 
 async function atRandom(options: Values, report: Reporter): Promise<RandomScenario[]> {
   const { out, size, layout, duration = 3600 } = options;
@@ -105,10 +119,29 @@ async function fromOsm(osm: string, options: Values, report: Reporter): Promise<
   return [{ ...created, credit: OSM_CREDIT }];
 }
 
-/** Makes random networks with demand, or a scenario from an OpenStreetMap extract. */
+async function fromCityFlow(
+  [roadnet, flow]: readonly [string, string],
+  options: Values,
+  report: Reporter,
+): Promise<CityFlowScenario[]> {
+  const { out, duration } = options;
+  const [needless] = givenAmong(omit(createOptions, ['out', 'cityflow', 'duration']), options);
+  if (needless)
+    refuse(
+      `--cityflow takes the roads and the traffic from its files. Leave out ${flagName(needless)}.`,
+    );
+  await obtainSumo(report);
+  return [await createFromCityFlow(out, { roadnet, flow, duration }, report.stage('create'))];
+}
+
+/** Makes random networks with demand, or a scenario from OpenStreetMap or from CityFlow's files. */
 export const createScenarios = verb(
   'createScenarios',
   createOptions,
-  (options, report): Promise<RandomScenario[] | OsmScenario[]> =>
-    options.osm === undefined ? atRandom(options, report) : fromOsm(options.osm, options, report),
+  (options, report): Promise<RandomScenario[] | OsmScenario[] | CityFlowScenario[]> => {
+    if (options.cityflow) return fromCityFlow(options.cityflow, options, report);
+    return options.osm === undefined
+      ? atRandom(options, report)
+      : fromOsm(options.osm, options, report);
+  },
 );

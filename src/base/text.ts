@@ -32,6 +32,12 @@ export function faultsOf({ issues }: z.ZodError): string {
     .join('; ');
 }
 
+/** An error of the streaming JSON parser, for a message that gives the place of its last token. */
+export function syntaxFault(error: unknown): string {
+  const found = messageOf(error).replace(/ (at (chunk )?position|in state) .*/s, '');
+  return `the JSON is not valid here or just after (${found}). Look for a stray or missing comma or quote, a comment, or NaN.`;
+}
+
 /** Parses and checks JSON text, naming the field at fault. */
 export function parseJson<T>(text: string, schema: z.ZodType<T>, source: JsonSource): T {
   const refuse = (reason: string): GreenforkError =>

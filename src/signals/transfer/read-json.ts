@@ -2,6 +2,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { JSONParser, TokenType } from '@streamparser/json';
 import { messageOf } from '../../base/errors.ts';
 import { chunksOf, InputError, lineCounter, linesOf } from '../../base/text-file.ts';
+import { syntaxFault } from '../../base/text.ts';
 import { MAX_RECORD_BYTES, oversizedRecord } from './limits.ts';
 import { fieldNamed, FIELDS_NEEDED, locateFields, type RawEntry, valuesAt } from './source.ts';
 import { isObject, jsonIn } from './values.ts';
@@ -77,9 +78,7 @@ async function* readArray(text: Buffer, isWrapped: boolean): AsyncGenerator<RawE
       parser.write(chunk);
     } catch (error) {
       if (error instanceof InputError) throw error;
-      const found = messageOf(error).replace(/ (at (chunk )?position|in state) .*/s, '');
-      const message = `the JSON is not valid here or just after (${found}). Look for a stray or missing comma or quote, a comment, or NaN.`;
-      throw new InputError(message, `line ${line}`);
+      throw new InputError(syntaxFault(error), `line ${line}`);
     }
     yield* ready.splice(0);
     fed += chunk.length;

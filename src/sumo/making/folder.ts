@@ -9,7 +9,7 @@ import { element, xmlFile } from '../scenario/xml.ts';
 export interface ScenarioFiles {
   readonly network: string;
   readonly routes: string;
-  readonly window: Span;
+  readonly window: Span | Pick<Span, 'begin'>;
   /** Whose data it holds, and on what terms. */
   readonly credit?: string;
 }

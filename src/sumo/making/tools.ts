@@ -27,6 +27,11 @@ function withoutHeader(xml: string): string {
   return xml.replace(/<!-- generated on[^]*?-->\s*/, '');
 }
 
+/** netconvert keeps the limits of greens only for actuated programs, so fixed ones are given as such. */
+export function withFixedTimes(network: string): string {
+  return network.replaceAll('type="actuated"', 'type="static"');
+}
+
 function tailOf(path: string): string {
   if (!existsSync(path)) return '';
   const file = openSync(path, 'r');

@@ -16,13 +16,14 @@ export interface XmlElement {
 /** The size or the nesting of a file is past what Greenfork reads. */
 export class XmlLimitError extends Error {}
 
-function unzip(bytes: Uint8Array): Uint8Array {
+/** The content of a file, gzipped or not. */
+export function unzip(bytes: Uint8Array, maxBytes = MAX_XML_BYTES): Uint8Array {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    return gunzipSync(bytes, { maxOutputLength: MAX_XML_BYTES });
+    return gunzipSync(bytes, { maxOutputLength: maxBytes });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new XmlLimitError(`it unpacks to more than ${MAX_XML_BYTES / 2 ** 20} MB`);
+    throw new XmlLimitError(`it unpacks to more than ${maxBytes / 2 ** 20} MB`);
   }
 }
 

@@ -1,7 +1,7 @@
 import { clamp, range } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
 import { element, type XmlElement, xmlFile } from '../../scenario/xml.ts';
-import { type ToolRun, type Tools } from '../tools.ts';
+import { type ToolRun, type Tools, withFixedTimes } from '../tools.ts';
 import type { Design } from './design.ts';
 import type { Rng } from './rng.ts';
 import { type Approach, lanesFor } from './lanes.ts';
@@ -164,6 +164,5 @@ export async function buildNetwork(
 ): Promise<string> {
   const inputs = plainXml(design, timings, rng);
   const network = await tools({ tool: 'netconvert', inputs, options: ['--no-turnarounds'] });
-  // The programs are fixed-time, but netconvert keeps green limits only for actuated ones.
-  return network.replaceAll('type="actuated"', 'type="static"');
+  return withFixedTimes(network);
 }
