@@ -6,10 +6,10 @@ import { writeAtomically } from '../../base/atomic-write.ts';
 import type { Span } from '../scenario/demand.ts';
 import { element, xmlFile } from '../scenario/xml.ts';
 
-export interface ScenarioFiles {
+export interface ScenarioFiles<Window = Span> {
   readonly network: string;
   readonly routes: string;
-  readonly window: Span | Pick<Span, 'begin'>;
+  readonly window: Window;
   /** Whose data it holds, and on what terms. */
   readonly credit?: string;
 }
@@ -48,7 +48,7 @@ export function createFolder<T>(path: string, fill: (draft: string) => Promise<T
 export async function writeScenario(
   folder: string,
   name: string,
-  { network, routes, window, credit }: ScenarioFiles,
+  { network, routes, window, credit }: ScenarioFiles<Partial<Span>>,
 ): Promise<void> {
   const options = { 'net-file': `${name}.net.xml`, 'route-files': `${name}.rou.xml`, ...window };
   const settings = Object.entries(options).map(([option, value]) => element(option, { value }));

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { GreenforkError } from '../../../base/errors.ts';
 import { sumoRefusal } from '../../scenario/scenario.ts';
 import { type Created, createFolder, scenarioName, writeScenario } from '../folder.ts';
@@ -30,6 +31,9 @@ function* networkNotes({ intersections, roads }: Roadnet): Generator<string> {
   const [first] = renamed;
   if (first)
     yield `Ids with characters that SUMO refuses were changed, such as ${quoted(first.name)} to ${quoted(first.id)} (${renamed.length} in all).`;
+  const weaving = sumBy([...intersections.values()], ({ weavingLinks }) => weavingLinks);
+  if (weaving > 0)
+    yield `Lane links that cross or merge with another of the same turn were left out, so that its lanes run side by side (${weaving} in all).`;
 }
 
 function* flowNotes(flows: readonly Flow[], duration: number, isGiven: boolean): Generator<string> {

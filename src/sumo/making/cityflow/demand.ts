@@ -46,6 +46,11 @@ function typeOf(vehicle: Vehicle, id: string): XmlElement {
     // CityFlow's drivers neither dawdle nor differ in their speeds.
     sigma: 0,
     speedDev: 0,
+    // Nor do they leave the lane of their turn. SUMO's would pass a queue in a turn lane, and block it.
+    lcKeepRight: 0,
+    lcSpeedGain: 0,
+    // One who must change lanes does so at once, and not beside the queue.
+    lcStrategic: 100,
   });
 }
 

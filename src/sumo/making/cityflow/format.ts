@@ -74,6 +74,6 @@ export const flowEntry = z.object({
   route: z.array(id).min(1),
   interval: z.number().positive(),
   startTime: z.number().min(0).max(WEEK).default(0),
-  endTime: z.number().default(ENDLESS),
+  endTime: z.number().max(WEEK).default(ENDLESS),
 });
 export type FlowEntry = z.infer<typeof flowEntry>;

@@ -38,8 +38,8 @@ export class Place {
     if (result.success) return result.data;
     const { path, input, message } = at(result.error.issues, 0);
     const expected = message.replace(/^[^:]*: |, received .*/g, '');
-    const found = input === undefined ? 'this is missing' : `found ${quoted(input)}`;
-    throw this.at(...path).fault(`${found}, but ${expected}. Correct the file.`);
+    const found = input === undefined ? 'nothing' : quoted(input);
+    throw this.at(...path).fault(`${expected}, but found ${found}. Correct the file.`);
   }
 }
 

@@ -64,9 +64,10 @@ function connectionsOf(intersection: Intersection): XmlElement[] {
 
 function lightOf(signal: Intersection, mustYield: MustYield): XmlElement[] {
   const { id, links } = signal;
-  const phases = programOf(signal, mustYield).map((phase) => element('phase', phase));
+  const { phases, offset } = programOf(signal, mustYield);
+  const children = phases.map((phase) => element('phase', phase));
   return [
-    element('tlLogic', { id, type: 'actuated', programID: '0', offset: 0 }, phases),
+    element('tlLogic', { id, type: 'actuated', programID: '0', offset }, children),
     ...links.map((link, linkIndex) =>
       element('connection', { ...lanesOf(link), tl: id, linkIndex }),
     ),

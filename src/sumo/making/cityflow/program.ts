@@ -14,12 +14,17 @@ const GREEN_LIMITS = { min: 5, max: 90 };
 const YELLOW = { reaction: 1, braking: 3, min: 3, max: 6 };
 
 /** The attributes of SUMO's `<phase>`. */
-export type ProgramPhase = Readonly<{
+type ProgramPhase = Readonly<{
   duration: number;
   state: string;
   minDur?: number;
   maxDur?: number;
 }>;
+
+export interface Program {
+  readonly phases: readonly ProgramPhase[];
+  readonly offset: number;
+}
 
 function yellowSeconds(links: readonly LaneLink[]): number {
   const speed = Math.max(...links.map(({ from, fromLane }) => at(from.lanes, fromLane).maxSpeed));
@@ -34,8 +39,11 @@ function opensSame({ open }: Phase, other: Phase): boolean {
   return open.size === other.open.size && [...open].every((link) => other.open.has(link));
 }
 
-/** Phases in a row that open the same links are one. */
-function withoutRepeats(phases: readonly Phase[]): Phase[] {
+/**
+ * Phases in a row that open the same links are one. If the last goes on in the first, the cycle
+ * begins with it, and `offset` gives the time at which that was.
+ */
+function withoutRepeats(phases: readonly Phase[]): { phases: Phase[]; offset: number } {
   const merged: Phase[] = [];
   for (const phase of phases) {
     const last = merged.at(-1);
@@ -43,7 +51,11 @@ function withoutRepeats(phases: readonly Phase[]): Phase[] {
       merged.splice(-1, 1, { ...last, seconds: last.seconds + phase.seconds });
     else merged.push(phase);
   }
-  return merged;
+  const first = at(merged, 0);
+  const last = around(merged, -1);
+  if (first === last || !opensSame(first, last)) return { phases: merged, offset: 0 };
+  const joined = { ...first, seconds: last.seconds + first.seconds };
+  return { phases: [joined, ...merged.slice(1, -1)], offset: -Math.ceil(last.seconds) };
 }
 
 /**
@@ -57,8 +69,8 @@ function isClearance(phases: readonly Phase[], index: number): boolean {
   if (phase.open.size === 0) return true;
   const staysOpen = (link: LaneLink): boolean =>
     before.open.has(link) && (link.turn === 'turn_right' || after.open.has(link));
-  const isPartOfGreen = opensSame(phase, before) || opensSame(phase, after);
-  return phase.seconds <= LONGEST_CLEARANCE && !isPartOfGreen && [...phase.open].every(staysOpen);
+  const isShort = phase.seconds <= LONGEST_CLEARANCE;
+  return phases.length > 1 && isShort && [...phase.open].every(staysOpen);
 }
 
 /** By phase, a letter for each link. */
@@ -87,9 +99,9 @@ function lightsOf(
 }
 
 /** Each green keeps its time. Its yellow is taken from the clearance after it, or else added. */
-export function programOf(intersection: Intersection, mustYield: MustYield): ProgramPhase[] {
+export function programOf(intersection: Intersection, mustYield: MustYield): Program {
   const { links } = intersection;
-  const phases = withoutRepeats(intersection.phases);
+  const { phases, offset } = withoutRepeats(intersection.phases);
   const lights = lightsOf(phases, links, mustYield);
   const yellow = yellowSeconds(links);
   const yellowsAfter = (index: number): ProgramPhase[] => {
@@ -99,7 +111,7 @@ export function programOf(intersection: Intersection, mustYield: MustYield): Pro
     );
     return letters.includes('y') ? [{ duration: yellow, state: letters.join('') }] : [];
   };
-  return phases.flatMap(({ seconds }, index): ProgramPhase[] => {
+  const shown = phases.flatMap(({ seconds }, index): ProgramPhase[] => {
     const state = at(lights, index).join('');
     // A run has steps of a second.
     const duration = Math.ceil(seconds);
@@ -111,4 +123,5 @@ export function programOf(intersection: Intersection, mustYield: MustYield): Pro
     const rest = duration - yellow * yellowsAfter(index - 1).length;
     return [...(rest > 0 ? [{ duration: rest, state }] : []), ...yellowsAfter(index)];
   });
+  return { phases: shown, offset };
 }

@@ -10,6 +10,7 @@ import {
   roadnetFile,
 } from './format.ts';
 import { Place, quoted } from './json-file.ts';
+import { withoutWeaving } from './weaving.ts';
 
 /** SUMO's limit for one junction. */
 const MAX_LANE_LINKS = 255;
@@ -53,6 +54,8 @@ export interface Intersection {
   width: number;
   readonly roads: Road[];
   links: readonly LaneLink[];
+  /** How many more the file has, which are left out. */
+  weavingLinks: number;
   phases: readonly Phase[];
 }
 
@@ -82,7 +85,10 @@ export function lookUp<T>(
 function sumoIds(ids: readonly unknown[]): (id: string) => string {
   const taken = new Set(ids);
   return (id) => {
-    const cleaned = id.replace(/^:|[\s\p{C}|\\'";,<>&*!?]/gu, '_');
+    const cleaned = id
+      .replace(/^:|[\s\p{C}|\\'";,<>&*!?]/gu, '_')
+      // netconvert loses track of ids that are not ASCII, and older SUMOs cut routes at them.
+      .replace(/[^!-~]/g, (unit) => `u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
     if (cleaned === id) return id;
     let free = cleaned;
     for (let copy = 2; taken.has(free); copy++) free = `${cleaned}.${copy}`;
@@ -118,6 +124,7 @@ function readIntersections(entries: readonly unknown[]): Map<string, Intersectio
       width: 0,
       roads: [],
       links: [],
+      weavingLinks: 0,
       phases: [],
     });
   }
@@ -216,7 +223,8 @@ function connect(
     laneLinksOf(roadLink, intersection, roads, place.at('roadLinks', index)),
   );
   // CityFlow's converter from SUMO writes many lane links twice.
-  const links = uniqBy(byRoadLink.flat(), lanesJoinedBy);
+  const written = uniqBy(byRoadLink.flat(), lanesJoinedBy);
+  const links = withoutWeaving(written);
   if (links.length > MAX_LANE_LINKS) {
     const message = `these have ${links.length} lane links, and SUMO takes ${MAX_LANE_LINKS}. Leave some out.`;
     throw place.at('roadLinks').fault(message);
@@ -224,6 +232,7 @@ function connect(
   const lightPlace = place.at('trafficLight', 'lightphases');
   intersection.width = width;
   intersection.links = links;
+  intersection.weavingLinks = written.length - links.length;
   intersection.phases = phasesOf(trafficLight.lightphases, byRoadLink, links, lightPlace);
   for (const { from, to } of links) from.next.add(to);
 }
