@@ -289,6 +289,11 @@ describe('files', () => {
     await expect(convert(text, [...THROUGH, flow], 60)).rejects.toThrow(message);
   });
 
+  test('routes that would not fit into a scenario file are refused', async () => {
+    const circling = flowOf(`WA ${'AB CD '.repeat(100)}CE`, 0, 400_000);
+    await expect(convert(roadnetOf(DIAMOND), [circling])).rejects.toThrow('limit is 400.0 MB');
+  });
+
   test('a network without a signal is refused', async () => {
     await expect(lit('30 *')).rejects.toMatchObject({ code: 'no-signals' });
   });

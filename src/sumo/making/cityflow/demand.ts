@@ -1,7 +1,8 @@
 /** CityFlow's flows as SUMO's vehicles. Times are in seconds. */
 import { range, sumBy } from 'es-toolkit';
 import { refuse } from '../../../base/errors.ts';
-import { element, type XmlElement, xmlFile } from '../../scenario/xml.ts';
+import { megabytes } from '../../../base/format.ts';
+import { element, MAX_XML_BYTES, type XmlElement, xmlFile } from '../../scenario/xml.ts';
 import { checkVehicleCount } from '../traffic.ts';
 import type { Flow } from './flows.ts';
 import { ENDLESS, type Vehicle } from './format.ts';
@@ -14,6 +15,11 @@ export const MIN_HEADWAY = 1;
 
 /** So that 30 intervals of 0.1 fit into 3. */
 const ROUNDING = 1e-9;
+
+/** What a vehicle takes in the route file, without its roads. */
+const VEHICLE_BYTES = 150;
+
+const FEWER_VEHICLES = 'Give the flows longer intervals, earlier ends or less --duration.';
 
 /** When flows without an end stop: after an hour, or with the last of the others if that is later. */
 export function endlessUntil(flows: readonly Flow[]): number {
@@ -29,6 +35,16 @@ function vehicleCount({ startTime, endTime, interval }: Flow, duration: number):
   if (startTime >= duration)
     refuse(`A flow without an end starts at ${startTime} s. Give a --duration beyond that.`);
   return Math.max(1, Math.ceil((duration - startTime) / interval - ROUNDING));
+}
+
+function checkFileSize(flows: readonly Flow[], duration: number): void {
+  const bytesOf = ({ roads }: Flow): number =>
+    VEHICLE_BYTES + sumBy(roads, ({ id }) => id.length + 1);
+  const bytes = sumBy(flows, (flow) => vehicleCount(flow, duration) * bytesOf(flow));
+  if (bytes > MAX_XML_BYTES)
+    refuse(
+      `The routes would take ${megabytes(bytes)}, and the limit is ${megabytes(MAX_XML_BYTES)}. ${FEWER_VEHICLES}`,
+    );
 }
 
 function typeOf(vehicle: Vehicle, id: string): XmlElement {
@@ -60,7 +76,8 @@ export function demandOf(
   duration: number,
 ): { routes: string; vehicles: number } {
   const vehicles = sumBy(flows, (flow) => vehicleCount(flow, duration));
-  checkVehicleCount(vehicles, 'Give the flows longer intervals, earlier ends or less --duration.');
+  checkVehicleCount(vehicles, FEWER_VEHICLES);
+  checkFileSize(flows, duration);
   const types = new Map<string, XmlElement>();
   const departures = flows.flatMap((flow, index) => {
     const key = JSON.stringify(flow.vehicle);

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { MAX_GREENS } from '../../../../schemas/signals.ts';
 
 const WEEK = 7 * 86_400;
+const MAX_ROAD_LINKS = 1000;
 
 const id = z.string().min(1);
 const index = z.int().min(0);
@@ -43,14 +44,14 @@ export type RoadLinkEntry = z.infer<typeof roadLink>;
 
 const lightPhase = z.object({
   time: z.number().min(0).max(WEEK),
-  availableRoadLinks: z.array(index),
+  availableRoadLinks: z.array(index).max(MAX_ROAD_LINKS),
 });
 export type LightPhaseEntry = z.infer<typeof lightPhase>;
 
 /** CityFlow reads these only where an intersection is not virtual. */
 export const junctionFields = z.object({
   width: z.number().min(0).max(1000),
-  roadLinks: z.array(roadLink),
+  roadLinks: z.array(roadLink).max(MAX_ROAD_LINKS),
   trafficLight: z.object({ lightphases: z.array(lightPhase).max(MAX_GREENS) }),
 });
 

@@ -4,22 +4,28 @@
  */
 import { group } from 'd3-array';
 import { sortBy } from 'es-toolkit';
-import type { LaneLink } from './roadnet.ts';
+
+interface LanePair {
+  readonly from: { readonly id: string };
+  readonly to: { readonly id: string };
+  readonly fromLane: number;
+  readonly toLane: number;
+}
 
 /** Whether two links of one turn cross or merge. */
-function weave(a: LaneLink, b: LaneLink): boolean {
+function weave(a: LanePair, b: LanePair): boolean {
   return a.fromLane !== b.fromLane && (a.fromLane - b.fromLane) * (a.toLane - b.toLane) <= 0;
 }
 
 /** Keeps the straightest links that run side by side, and at least one from each lane. */
-function sideBySide(links: readonly LaneLink[]): LaneLink[] {
+function sideBySide(links: readonly LanePair[]): LanePair[] {
   const starts = links.map(({ fromLane }) => fromLane);
   const ends = links.map(({ toLane }) => toLane);
   // Lanes keep their numbers, unless that leaves some of them without a lane ahead.
   const leastShift = Math.min(...ends) - Math.min(...starts);
   const mostShift = Math.max(...ends) - Math.max(...starts);
   const shift = Math.max(leastShift, Math.min(0, mostShift));
-  const kept: LaneLink[] = [];
+  const kept: LanePair[] = [];
   for (const link of sortBy(links, [
     ({ fromLane, toLane }) => Math.abs(fromLane + shift - toLane),
   ])) {
@@ -30,7 +36,7 @@ function sideBySide(links: readonly LaneLink[]): LaneLink[] {
 }
 
 /** An intersection's links, in their order, without those that weave. A turn of one lane keeps all. */
-export function withoutWeaving(links: readonly LaneLink[]): LaneLink[] {
+export function withoutWeaving<Link extends LanePair>(links: readonly Link[]): Link[] {
   const turns = group(links, ({ from, to }) => `${from.id} ${to.id}`);
   const kept = new Set([...turns.values()].flatMap(sideBySide));
   return links.filter((link) => kept.has(link));
