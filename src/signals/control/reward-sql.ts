@@ -20,22 +20,38 @@ const NUMBER = String.raw`(\d+(?:\.\d*)?|\.\d+)`;
 const TERM = new RegExp(`^(${MIXED_MEASURES.join('|')})(?:@${NUMBER})?(?:=${NUMBER})?$`);
 const MAX_TERMS = 64;
 
-/** A mix such as `delay=1,queue@30=5` as an expression for `gainsSql`, or `undefined` if it is none. */
+export interface MixTerm {
+  readonly measure: (typeof MIXED_MEASURES)[number];
+  /** In seconds. Without it, the longest. */
+  readonly horizon: number | undefined;
+  /** Negative where less of the measure is better. */
+  readonly weight: number;
+}
+
+function termOf(text: string): MixTerm | undefined {
+  const [, name, seconds, weight = 1] = TERM.exec(text.replace(/\s*([@=])\s*/g, '$1').trim()) ?? [];
+  const measure = MIXED_MEASURES.find((known) => known === name);
+  if (measure === undefined || Number(seconds ?? 0) > MAX_HORIZON) return undefined;
+  const horizon = seconds === undefined ? undefined : Number(seconds);
+  return { measure, horizon, weight: SIGNS[measure] * Number(weight) };
+}
+
+/** The terms of a mix such as `delay=1,queue@30=5`, or `undefined` if it is none. */
+export function termsOf(mix: string): MixTerm[] | undefined {
+  const terms = mix.split(',').map(termOf);
+  if (terms.length > MAX_TERMS || !terms.every((term) => term !== undefined)) return undefined;
+  return terms.some(({ weight }) => weight !== 0) ? terms : undefined;
+}
+
+/** A mix as an expression for `gainsSql`, or `undefined` if it is none. */
 export function mixSql(mix: string, people: PeopleWeights = DEFAULT_PEOPLE): string | undefined {
-  const terms = mix.split(',').map((term) => {
-    const [, name, horizon, weight = 1] =
-      TERM.exec(term.replace(/\s*([@=])\s*/g, '$1').trim()) ?? [];
-    const measure = MIXED_MEASURES.find((known) => known === name);
-    if (measure === undefined || Number(horizon ?? 0) > MAX_HORIZON) return undefined;
-    const outcome = horizon === undefined ? '' : `after[${Number(horizon)}].`;
+  const terms = termsOf(mix)?.map(({ measure, horizon, weight }) => {
+    const outcome = horizon === undefined ? '' : `after[${horizon}].`;
     const value =
       measure === 'person_delay' ? personSecondsSql(outcome, people) : outcome + measure;
-    return `'${SIGNS[measure] * Number(weight)}'::DOUBLE * ${value}`;
+    return `'${weight}'::DOUBLE * ${value}`;
   });
-  const isFlat = terms.every((term) => term?.startsWith("'0'"));
-  return isFlat || terms.includes(undefined) || terms.length > MAX_TERMS
-    ? undefined
-    : terms.join(' + ');
+  return terms?.join(' + ');
 }
 
 /** The horizons that an expression names, in seconds. */

@@ -1,12 +1,46 @@
-import { sum } from 'es-toolkit';
+import { sumBy } from 'es-toolkit';
 import type { Action, Outcome } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { toMs } from '../control/rules.ts';
-import type { Losses, Reading } from '../../sumo/simulator/simulator.ts';
+import type { Losses, Reading, SignalTotals } from '../../sumo/simulator/simulator.ts';
 
 /** Thousandths are far below SUMO's own accuracy, and keep the log short. */
 export function inThousandths(value: number): number {
   return Math.round(value * 1000) / 1000;
+}
+
+export type Measures = Omit<Outcome, 'action' | 'horizon'>;
+
+interface Scope {
+  /** The signals whose approaches count for the local measures. */
+  readonly signals: readonly number[];
+  /** The signals whose approaches count as `delay`. Without it, the whole network does. */
+  readonly area?: readonly number[] | undefined;
+  readonly hasRiders: boolean;
+}
+
+function totalAt(reading: Reading, signals: readonly number[], name: keyof SignalTotals): number {
+  return sumBy(signals, (signal) => at(reading.signals, signal)[name]);
+}
+
+/** What the traffic has cost from one reading of a run to a later one. */
+export function measuresBetween(start: Reading, end: Reading, scope: Scope): Measures {
+  const { signals, area, hasRiders } = scope;
+  const added = (name: keyof SignalTotals, where = signals): number =>
+    inThousandths(totalAt(end, where, name) - totalAt(start, where, name));
+  const lost = (loss: keyof Losses): number =>
+    area ? added(loss, area) : inThousandths(end[loss] - start[loss]);
+  return {
+    queue: totalAt(end, signals, 'queue'),
+    delay: lost('timeLost'),
+    local_delay: added('timeLost'),
+    waiting: added('waiting'),
+    throughput: added('passed'),
+    teleports: end.teleports - start.teleports,
+    bus_delay: lost('busLost'),
+    rider_delay: hasRiders ? lost('riderLost') : null,
+    pedestrian_delay: lost('pedestrianLost'),
+  };
 }
 
 /** Notes what has become of one action, as a run reaches each horizon after it. */
@@ -45,30 +79,12 @@ export class OutcomeRecorder {
   }
 
   record(reading: Reading): void {
-    while (this.dueMs <= reading.timeMs) {
-      const before = at(this.start.signals, this.signal);
-      const now = at(reading.signals, this.signal);
-      const lost = (loss: keyof Losses): number =>
-        inThousandths(this.lostIn(reading, loss) - this.lostIn(this.start, loss));
-      this.outcomes.push({
-        action: this.action,
-        horizon: at(this.horizons, this.outcomes.length),
-        queue: now.queue,
-        delay: lost('timeLost'),
-        local_delay: inThousandths(now.timeLost - before.timeLost),
-        waiting: inThousandths(now.waiting - before.waiting),
-        throughput: now.passed - before.passed,
-        teleports: reading.teleports - this.start.teleports,
-        bus_delay: lost('busLost'),
-        rider_delay: this.hasRiders ? lost('riderLost') : null,
-        pedestrian_delay: lost('pedestrianLost'),
+    const { signal, action, start, horizons, area, hasRiders, outcomes } = this;
+    while (this.dueMs <= reading.timeMs)
+      outcomes.push({
+        action,
+        horizon: at(horizons, outcomes.length),
+        ...measuresBetween(start, reading, { signals: [signal], area, hasRiders }),
       });
-    }
-  }
-
-  private lostIn(reading: Reading, loss: keyof Losses): number {
-    return this.area
-      ? sum(this.area.map((signal) => at(reading.signals, signal)[loss]))
-      : reading[loss];
   }
 }
