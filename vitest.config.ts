@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 import { NoSkips } from './testing/no-skips.ts';
 
-const FOLDERS = '{cli,consumers,examples,infra,library,producers,schemas,src}';
+const FOLDERS = '{cli,consumers,examples,infra,library,producers,python,schemas,src}';
 
 /** `npm run test:full` runs these. They need more than the packages and SUMO, or take long. */
 const FULL = `${FOLDERS}/**/*.full.test.ts`;

@@ -66,7 +66,8 @@ const DEFINE_REQUIRE = `import { createRequire as requireFrom } from 'node:modul
 const require = requireFrom(import.meta.url);
 const requirePackage = require;`;
 
-// The command and its workers. Loading hundreds of small modules would be half of a short command's time.
+// The command, its workers, and the process behind the Python package.
+// Loading hundreds of small modules would be half of a short command's time.
 const INLINED = ['d3-array', 'encoding-sniffer', 'es-toolkit', 'rxjs', 'undici', 'zod'];
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 await build({
@@ -75,6 +76,7 @@ await build({
     main: 'cli/main.ts',
     'worker-process': 'library/workers/worker-process.ts',
     'policy-host': 'src/signals/own/node-host.ts',
+    'python-bridge': 'library/bridge/main.ts',
     'write-schema': 'cli/write-schema.ts',
   },
   outdir: 'dist/cli',

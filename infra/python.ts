@@ -11,10 +11,19 @@ import { installWithApt } from './apt.ts';
 const UV = 'uv==0.13.15';
 
 const REQUIREMENTS = {
-  data: packagePath('testing', 'cross-checks', 'requirements.txt'),
-  models: packagePath('examples', 'trl', 'requirements.txt'),
-  'sumo-rl': packagePath('bench', 'marl', 'requirements.txt'),
+  data: ['testing/cross-checks/requirements.txt'],
+  package: ['python/requirements-dev.txt'],
+  // All that needs PyTorch shares one copy of it.
+  models: [
+    'python/requirements-dev.txt',
+    'examples/trl/requirements.txt',
+    'examples/sb3/requirements.txt',
+  ],
+  'sumo-rl': ['bench/sumo-rl.txt'],
 };
+
+/** Makes `import greenfork` find the clone's own package. */
+export const OWN_PACKAGE = { PYTHONPATH: packagePath('python') };
 
 export type Environment = keyof typeof REQUIREMENTS;
 
@@ -32,7 +41,8 @@ async function makeVenv(folder: string): Promise<ProgramResult> {
 }
 
 /** uv does not read pip's settings, such as its index, so pip is left for where uv fails. */
-async function install(python: string, requirements: string): Promise<ProgramResult> {
+async function install(python: string, files: readonly string[]): Promise<ProgramResult> {
+  const requirements = files.flatMap((file) => ['-r', file]);
   const pip = (...args: string[]): Promise<ProgramResult> =>
     runProgram(python, ['-m', 'pip', 'install', '--quiet', '--no-compile', ...args]);
   await pip(UV);
@@ -43,16 +53,17 @@ async function install(python: string, requirements: string): Promise<ProgramRes
     'install',
     '--python',
     python,
-    '-r',
-    requirements,
+    ...requirements,
   ]);
-  return quick.ok ? quick : pip('-r', requirements);
+  return quick.ok ? quick : pip(...requirements);
 }
 
-/** The interpreter of an environment for cross-checks and peers. It is made in the cache on first use. */
+/** The interpreter of an environment for tests, cross-checks and peers. It is made in the cache on first use. */
 export async function pythonWith(name: Environment): Promise<string> {
-  const requirements = REQUIREMENTS[name];
-  const folder = cachePath('python', sha256(readFileSync(requirements)).slice(0, 16));
+  const files = REQUIREMENTS[name].map((file) => packagePath(file));
+  const requirements = REQUIREMENTS[name].join(', ');
+  const contents = Buffer.concat(files.map((file) => readFileSync(file)));
+  const folder = cachePath('python', sha256(contents).slice(0, 16));
   const python = pythonIn(folder);
   if (existsSync(python)) return python;
   // The link to the interpreter dangles once that Python is removed.
@@ -67,7 +78,7 @@ export async function pythonWith(name: Environment): Promise<string> {
         'setup',
         `python3 with its venv module is needed: ${made.stderr.trim()}`,
       );
-    const installed = await install(pythonIn(draft), requirements);
+    const installed = await install(pythonIn(draft), files);
     if (!installed.ok)
       throw new GreenforkError(
         'setup',

@@ -31,5 +31,6 @@ await pythonWith('data').catch(report);
 await Promise.all([
   installPrograms().catch(report),
   installLlamaServer(notify).catch(report),
+  pythonWith('package').catch(report),
   pythonWith('models').catch(report),
 ]);

@@ -12,6 +12,7 @@ import {
   type ModelFiles,
 } from '../src/learning/nn/files/model-files.ts';
 import * as agents from '../src/marl/settings.ts';
+import { absentAgent, AGENT_ID_PREFIX } from '../src/signals/control/absent-agent.ts';
 import { maxPressure, random, rollout } from '../src/signals/control/baselines.ts';
 import { greedy } from '../src/signals/control/greedy.ts';
 import type { Policy } from '../src/signals/control/policy.ts';
@@ -231,6 +232,7 @@ export class Policies {
     const builtIn = BUILT_IN.get(id);
     if (builtIn) return builtIn;
     if (isOwnId(id)) return this.own.withId(id, fetch, (name) => this.named(name, rules));
+    if (id.startsWith(AGENT_ID_PREFIX)) return absentAgent(id);
     if (id.startsWith(agents.ID_PREFIX)) {
       const weights = await fetch(id.split(':')[1] ?? '');
       const files = filesInMemory({ [agents.WEIGHTS_FILE]: weights }, id);

@@ -42,7 +42,9 @@ class City:
         }
 
     def subscribe(self):
-        traci.junction.subscribeContext(self.centre, tc.CMD_GET_VEHICLE_VARIABLE, 1e6, self.variables)
+        traci.junction.subscribeContext(
+            self.centre, tc.CMD_GET_VEHICLE_VARIABLE, 1e6, self.variables
+        )
         traci.simulation.subscribe((tc.VAR_TIME, tc.VAR_PENDING_VEHICLES))
 
     def step(self):
@@ -73,7 +75,12 @@ class City:
                 continue
             _, link, distance, _ = ahead[0]
             halted = traci.vehicle.getSpeed(vehicle) < 0.1
-            if state[link] == "G" and following[link] not in "Ggs" and not halted and distance <= 40:
+            if (
+                state[link] == "G"
+                and following[link] not in "Ggs"
+                and not halted
+                and distance <= 40
+            ):
                 return True
             others_wait = others_wait or (state[link] != "G" and halted)
         return not others_wait
@@ -85,7 +92,12 @@ class City:
         if extend:
             moved = (green, None, since, min(self.now + EXTENSION, since + greens[green]["max"]))
         elif clearing < len(greens[green]["clearance"]):
-            moved = (green, clearing, self.now, self.now + greens[green]["clearance"][clearing]["duration"])
+            moved = (
+                green,
+                clearing,
+                self.now,
+                self.now + greens[green]["clearance"][clearing]["duration"],
+            )
         else:
             green = (green + 1) % len(greens)
             moved = (green, None, self.now, self.now + greens[green]["min"])
@@ -96,7 +108,9 @@ class City:
             for signal, (green, clearing, since, due) in list(self.controllers.items()):
                 if due > self.now:
                     continue
-                has_choice = clearing is None and self.now < since + self.greens[signal][green]["max"]
+                has_choice = (
+                    clearing is None and self.now < since + self.greens[signal][green]["max"]
+                )
                 if has_choice:
                     before_decision(signal)
                 self.act(signal, has_choice and self.greedy_extends(signal))
@@ -126,7 +140,10 @@ def main(sumo, config, warmup, duration, horizon, signals):
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         state_file = os.path.join(folder, "state.xml")
-        label = lambda signal: rows.append(city.label(signal, float(horizon), state_file))
+
+        def label(signal):
+            rows.append(city.label(signal, float(horizon), state_file))
+
         city.play(city.now + float(duration), label)
     traci.close()
     print(json.dumps({"rows": len(rows)}))

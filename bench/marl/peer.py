@@ -14,7 +14,7 @@ environment = SumoEnvironment(network, routes, sumo_seed=play["seed"], sumo_warn
 started = time.perf_counter()
 environment.reset()
 for actions in play["actions"]:
-    environment.step(dict(zip(play["signals"], actions)))
+    environment.step(dict(zip(play["signals"], actions, strict=True)))
 seconds = time.perf_counter() - started
 environment.close()
 print(json.dumps({"steps": len(play["actions"]), "seconds": seconds}))

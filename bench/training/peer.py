@@ -24,12 +24,16 @@ def time_steps(dtype, folder, rank, rows, tokens, targets, warmups, steps, devic
     optimizer = torch.optim.AdamW(learned, lr=1e-4, weight_decay=0.01, fused=True)
     losses, times = [], []
     for step in range(warmups + steps):
-        batch = (7919 * torch.arange(rows)[:, None] + 104729 * torch.arange(tokens) + 31 * step) % vocabulary
+        batch = (
+            7919 * torch.arange(rows)[:, None] + 104729 * torch.arange(tokens) + 31 * step
+        ) % vocabulary
         started = time.perf_counter()
         batch = batch.to(device)
         # Logits only where there is a loss, as ours are.
         logits = model(batch[:, :-1], logits_to_keep=targets, use_cache=False).logits
-        loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), batch[:, -targets:].flatten())
+        loss = torch.nn.functional.cross_entropy(
+            logits.flatten(0, 1).float(), batch[:, -targets:].flatten()
+        )
         loss.backward()
         torch.nn.utils.clip_grad_norm_(learned, 1)
         optimizer.step()
@@ -37,7 +41,9 @@ def time_steps(dtype, folder, rank, rows, tokens, targets, warmups, steps, devic
         losses.append(loss.item())
         times.append(time.perf_counter() - started)
     return {
-        "hardware": torch.cuda.get_device_name() if device == "cuda" else f"{torch.get_num_threads()} CPU threads",
+        "hardware": torch.cuda.get_device_name()
+        if device == "cuda"
+        else f"{torch.get_num_threads()} CPU threads",
         "isGpu": device == "cuda",
         "seconds": sorted(times[warmups:])[steps // 2],
         "firstLoss": losses[0],
@@ -47,12 +53,16 @@ def time_steps(dtype, folder, rank, rows, tokens, targets, warmups, steps, devic
 
 def has_bfloat16_instructions():
     cpuinfo = Path("/proc/cpuinfo")
-    return cpuinfo.exists() and not {"avx512_bf16", "amx_bf16", "bf16"}.isdisjoint(cpuinfo.read_text().split())
+    return cpuinfo.exists() and not {"avx512_bf16", "amx_bf16", "bf16"}.isdisjoint(
+        cpuinfo.read_text().split()
+    )
 
 
 torch.manual_seed(0)
 if sys.argv[1] == "make":
-    AutoModelForCausalLM.from_config(LlamaConfig(**json.loads(sys.argv[3]))).save_pretrained(sys.argv[2])
+    AutoModelForCausalLM.from_config(LlamaConfig(**json.loads(sys.argv[3]))).save_pretrained(
+        sys.argv[2]
+    )
     print("{}")
 else:
     workload = json.loads(sys.argv[1])

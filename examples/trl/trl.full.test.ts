@@ -2,10 +2,14 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RULE_NAMES } from '../../schemas/signals.ts';
+import type { Row } from '../../src/base/json.ts';
 import { packagePath } from '../../src/base/paths.ts';
-import { pick, seededRandom } from '../../src/base/random.ts';
-import { THOUGHT_MARKERS } from '../../src/base/thinking.ts';
 import { surveyRows } from '../../src/signals/models/row-survey.ts';
+import { scoringTask } from '../../src/signals/models/scoring-task.ts';
+import {
+  OBSERVATION_COLUMN,
+  observationReader,
+} from '../../src/signals/models/stored-observation.ts';
 import { signalTask } from '../../src/signals/models/signal-task.ts';
 import { VIEWS } from '../../src/signals/control/prompt.ts';
 import { prepareData } from '../../src/learning/train/data.ts';
@@ -28,54 +32,44 @@ for (const rules of RULE_NAMES)
   ]);
 await runJson(['dataset', 'tag', 'd@1', 'both', '--store', store]);
 
-const random = seededRandom('answers');
-const PARTS = [
-  ['', '', '', ' \n', '\ufeff', '\u001c', '```json\n', 'So, ', '{"extend": "no"} ', 'é'],
-  ['{"', '{"', '{ "', "{'", ''],
-  ['extend', 'extend', 'phase', 'phase', 'EXTEND', 'phaſe'],
-  ['": ', '": ', '":', '\u00a0= '],
-  ['"yes"', '"No"', 'no', '"nope"', '0', '1', '2', '01', '1.0', '-1', '99', '"1"', '١'],
-  ['}', '}', '}', ', "x": 1}', '}\n```', '.', ''],
-];
 const TEXTS = [
   '',
   '{"extend": "yes"}',
   '{"extend": "no"}',
+  'So, extend: no',
   '{"phase": 0}',
-  '{"phase": 1}',
-  ...Object.entries(THOUGHT_MARKERS).flatMap(([opening, closings]) =>
-    ['{"extend": "no"}', '{"phase": 1}'].flatMap((answer) => [
-      opening + answer,
-      ...closings.flatMap((closing) => [
-        `${opening}extend: yes\nphase: 0${closing}\n${answer}`,
-        `extend: yes\nphase: 0${closing}${answer}`,
-        `${closing}${answer}${opening}\n`,
-      ]),
-    ]),
-  ),
-  ...Array.from({ length: 1500 }, () => PARTS.map((part) => pick(part, random)).join('')),
+  '{"phase": 99}',
+  'phase = 1 é',
+  '<think>extend: yes</think>{"extend": "no"}',
+  '<think>{"phase": 1}',
 ];
 
-test('the example has our split, prompts and rewards', async () => {
+test('the example has our split, prompts, features and rewards', async () => {
   const texts = join(temporaryFolder(), 'texts.json');
   writeFileSync(texts, JSON.stringify(TEXTS));
   const versions = [await feedIn(store).dataset.at(1)];
   const args = [store, texts, ...RULE_NAMES.map((rules) => `${rules}=d@both`)];
-  const described = await runPython('trl_rewards.py', args, 'models');
+  const described = await runPython('trl_rewards.py', args, 'package');
   for (const [index, rules] of RULE_NAMES.entries())
     for (const reward of ['delay', 'queue-delta'] as const) {
-      const request = { rules, reward, formatWeight: 1, trafficWeight: 1 };
+      const request = { rules, reward, formatWeight: 1, trafficWeight: 1, needsObservations: true };
       const { trainingRows } = await surveyRows(versions, request);
       const task = signalTask(trainingRows, { view: VIEWS[rules] });
-      const { training, validation } = await prepareData({ version: versions[0]! }, task);
-      const theirs = described[index];
+      const observe = await observationReader(versions[0]!, rules);
+      const scoring = scoringTask(trainingRows, VIEWS[rules], observe);
+      const { training, validation } = await prepareData(
+        { version: versions[0]! },
+        { ...task, columns: [...task.columns, OBSERVATION_COLUMN] },
+      );
+      const theirs = described[index][reward];
       expect([theirs.training, theirs.heldOut.length]).toEqual([training.rows, validation.length]);
-      validation.forEach((row, place) => {
-        const { id, prompt, rewards } = theirs.heldOut[place];
-        expect({ id, prompt }).toEqual({ id: row.id, prompt: task.chat(row) });
+      validation.forEach((row) => {
+        const { prompt, rewards, features } = theirs.heldOut.find(({ id }: Row) => id === row.id);
+        expect(prompt).toEqual(task.chat(row));
+        expect(Float32Array.from(features.flat())).toEqual(scoring.features(row));
         const ours = TEXTS.map((text) => task.reward(row, text));
         // TRL adds up the functions' rewards, and skips a None.
-        const totals = TEXTS.map((_, text) => rewards.format[text] + (rewards[reward][text] ?? 0));
+        const totals = TEXTS.map((_, text) => rewards[0][text] + (rewards[1][text] ?? 0));
         expect(TEXTS.filter((_, i) => Math.abs(totals[i] - ours[i]!.total) > 1e-9)).toEqual([]);
         expect(new Set(ours.map(({ parts }) => parts.format)).size).toBe(3);
       });

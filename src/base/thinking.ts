@@ -1,4 +1,4 @@
-/** The markers that reasoning models put around their thinking. examples/trl/rewards.py has a copy. */
+/** The markers that reasoning models put around their thinking. */
 import { escapeRegExp } from 'es-toolkit';
 
 /** By opening marker, those that close it. A marker comes before any that it starts with. */

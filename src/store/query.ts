@@ -1,3 +1,5 @@
+import { rename } from 'node:fs/promises';
+import { join } from 'node:path';
 import {
   type DuckDBDataChunk,
   DuckDBDecimalValue,
@@ -175,4 +177,32 @@ export async function query(
     throw new GreenforkError('bad-sql', message);
   }
   return whole;
+}
+
+/** Runs one SELECT, and writes its result with its own types as Parquet, to a path in a scratch folder. */
+export async function writeResult(
+  source: DatasetVersion | Catalogue,
+  sql: string,
+  path: string,
+  resources = DEFAULT_RESOURCES,
+): Promise<void> {
+  const catalogue = catalogueOf(source);
+  const database = await openSandbox(catalogue, resources);
+  let more: Resources | undefined;
+  try {
+    (await prepare(database, sql)).destroySync();
+    // The folder that it spills into is the only one that the sandbox may write to.
+    const draft = join(database.scratch, 'result.parquet');
+    await database.connection.run(
+      `COPY (FROM query(${literal(sql)})) TO ${literal(draft)} (FORMAT parquet, ROW_GROUP_SIZE ${CHUNK_ROWS})`,
+    );
+    await rename(draft, path);
+  } catch (error) {
+    catalogue.signal?.throwIfAborted();
+    more = resourcesForRetry(error, resources);
+    if (!more) throw explain(error, catalogue, resources);
+  } finally {
+    database.close();
+  }
+  if (more) await writeResult(catalogue, sql, path, more);
 }

@@ -17,18 +17,30 @@ def outputs_of(path, chats):
     is_adapter = Path(path, "adapter_config.json").exists()
     base = PeftConfig.from_pretrained(path).base_model_name_or_path if is_adapter else path
     tokenizer = AutoTokenizer.from_pretrained(base)
-    model, loading = AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32, output_loading_info=True)
+    model, loading = AutoModelForCausalLM.from_pretrained(
+        base, dtype=torch.float32, output_loading_info=True
+    )
     assert not any(loading.values()), loading
     if is_adapter:
         model = PeftModel.from_pretrained(model, path)
     results = []
     for chat in chats:
-        ids = tokenizer.apply_chat_template(chat, add_generation_prompt=True, enable_thinking=False)["input_ids"]
+        ids = tokenizer.apply_chat_template(
+            chat, add_generation_prompt=True, enable_thinking=False
+        )["input_ids"]
         written = model.generate(
-            input_ids=torch.tensor([ids]), max_new_tokens=REPLY_TOKENS, do_sample=False,
-            eos_token_id=tokenizer.eos_token_id, output_logits=True, return_dict_in_generate=True,
+            input_ids=torch.tensor([ids]),
+            max_new_tokens=REPLY_TOKENS,
+            do_sample=False,
+            eos_token_id=tokenizer.eos_token_id,
+            output_logits=True,
+            return_dict_in_generate=True,
         )
-        reply = [token for token in written.sequences[0, len(ids) :].tolist() if token != tokenizer.eos_token_id]
+        reply = [
+            token
+            for token in written.sequences[0, len(ids) :].tolist()
+            if token != tokenizer.eos_token_id
+        ]
         text = tokenizer.decode(reply, clean_up_tokenization_spaces=False)
         results.append({"ids": ids, "logits": written.logits[0][0].tolist(), "reply": text})
     return results

@@ -7,7 +7,10 @@ from tensorboard.backend.event_processing.event_multiplexer import EventMultiple
 
 runs = EventMultiplexer().AddRunsFromDirectory(sys.argv[1]).Reload()
 scalars = {
-    run: {tag: [[event.step, event.value] for event in runs.Scalars(run, tag)] for tag in tags["scalars"]}
+    run: {
+        tag: [[event.step, event.value] for event in runs.Scalars(run, tag)]
+        for tag in tags["scalars"]
+    }
     for run, tags in runs.Runs().items()
 }
 print(json.dumps(scalars))

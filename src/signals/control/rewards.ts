@@ -6,7 +6,7 @@ import type { Answer } from './answer.ts';
 import { actionsIn, COSTS_SQL, type Labels, type Measure } from './labels.ts';
 import { gainsSql } from './reward-sql.ts';
 
-const FORMAT_SCORES = { strict: 1, partial: -0.5, invalid: -10 } as const;
+export const FORMAT_SCORES = { strict: 1, partial: -0.5, invalid: -10 } as const;
 
 /** The default scale of `queue-delta`. Those of the other rewards go by the rows: see `scaleSql`. */
 export const QUEUE_DELTA_SCALE = 0.1;
