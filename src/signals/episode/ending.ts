@@ -20,7 +20,7 @@ function cutShort(why: string): Warning {
  * so it also stops at a standstill, and says so.
  */
 export async function playToEnd(
-  { demand, ending }: World,
+  { demand, ending }: Pick<World, 'demand' | 'ending'>,
   run: Run,
   playUntil: (untilMs: number) => Promise<void>,
 ): Promise<Warning | undefined> {

@@ -158,6 +158,17 @@ export class Run {
       this.controllers.set(signal, controller.rules.apply(controller, action, this.latest.timeMs));
   }
 
+  /** Undefined for a signal that is SUMO's. */
+  controllerOf(signal: number): Controller | undefined {
+    return this.controllers.get(signal);
+  }
+
+  /** Stops controlling a signal. It holds its lights until the caller gives it others. */
+  release(signal: number): void {
+    this.controllers.delete(signal);
+    this.shown.delete(signal);
+  }
+
   /** Plays up to `untilMs`. A decision that is due at that very moment is left open. */
   async play(untilMs: number, decide: Decide, onAdvance?: () => void): Promise<void> {
     while (this.latest.timeMs < untilMs) {

@@ -21,6 +21,7 @@ import type { Timeline } from '../../sumo/scenario/timeline.ts';
 import { readWarnings } from '../../sumo/scenario/warnings.ts';
 import { parseTime } from '../../sumo/scenario/xml.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
+import type { Simulation } from '../../sumo/simulator/simulator.ts';
 import type { Toolchain } from '../../sumo/simulator/toolchain.ts';
 import { cycleOf, type ProgramPhase } from '../control/phase-cycle.ts';
 import { type ExplainedPlan, planOf, startingAt } from '../control/plan.ts';
@@ -101,10 +102,16 @@ function readSignal(
   };
 }
 
+/** What a SUMO that has loaded a scenario says of it. */
+interface Loaded extends Pick<Simulation, 'signals' | 'stepMs'> {
+  readonly beginMs: number;
+  readonly warnings: readonly Warning[];
+}
+
 /** Has SUMO check a scenario, and reads its signals and its demand. */
 export async function surveyOf(toolchain: Toolchain, scenario: Scenario): Promise<Survey> {
   // SUMO goes first: where it refuses a file, its description is the one that users know.
-  const { signals, stepMs, firstReading, warnings } = await withScratch(async (folder) => {
+  const { firstReading, ...loaded } = await withScratch(async (folder) => {
     const warningsFile = join(folder, 'warnings.txt');
     return withSimulation(
       { toolchain, scenario },
@@ -115,7 +122,15 @@ export async function surveyOf(toolchain: Toolchain, scenario: Scenario): Promis
       },
     );
   });
-  const contents = readContents(scenario, firstReading.timeMs / 1000);
+  return surveyLoaded(scenario, { ...loaded, beginMs: firstReading.timeMs });
+}
+
+/** Reads the signals and the demand of a scenario that SUMO has accepted. */
+export function surveyLoaded(
+  scenario: Scenario,
+  { signals, stepMs, beginMs, warnings }: Loaded,
+): Survey {
+  const contents = readContents(scenario, beginMs / 1000);
   const { timeline, counts, lanes, hasRiders, roads, loops } = contents;
   return {
     ...timeline,

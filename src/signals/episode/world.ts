@@ -76,13 +76,13 @@ function controlled(
   };
 }
 
-function controlledIn({ signals }: Survey): ControlledSignal[] {
+export function controlledIn({ signals }: Survey): ControlledSignal[] {
   return signals.flatMap((signal) =>
     signal.plan && !signal.skipped ? [controlled(signal, barePlan(signal.plan))] : [],
   );
 }
 
-function noSignals({ scenario: { name }, signals }: Survey): GreenforkError {
+export function noSignals({ scenario: { name }, signals }: Survey): GreenforkError {
   const reasons = Object.entries(SKIP_REASONS).flatMap(([reason, text]) => {
     const [first, ...rest] = signals.filter(({ skipped }) => skipped === reason);
     const others = rest.length > 0 ? ` and ${rest.length} more` : '';
@@ -172,7 +172,7 @@ export async function worldWithPlans(
 }
 
 /** The sensors of the controlled signals. Loops slow SUMO a little, so a run has them only if it reads them. */
-export function equipmentOf({ signals }: World, withLoops = false): Equipment {
+export function equipmentOf({ signals }: Pick<World, 'signals'>, withLoops = false): Equipment {
   return {
     kerbs: signals.flatMap(({ index, kerbs }) => kerbs.map((kerb) => ({ ...kerb, signal: index }))),
     loops: signals.flatMap(({ index, plan }) =>

@@ -70,7 +70,7 @@ async function readOptions(sumo: string, path: string): Promise<Scenario['option
 }
 
 /** The files of a list option. SUMO's own tools write a space in a name as `%20`. */
-function pathsOf(list: string, folder: string): string[] {
+export function pathsOf(list: string, folder: string): string[] {
   const unescape = (name: string): string =>
     Buffer.from(
       Buffer.from(name)
@@ -97,7 +97,11 @@ export async function readInput(
     const { stderr } = await runProgram(sumo, ['--net-file', path, '--xml-validation', 'never']);
     throw sumoRefusal(`without ${basename(path)}`, stderr, `Correct ${namedBy}.`);
   }
-  if (found.size > MAX_XML_BYTES) {
+  return readExistingInput(option, path);
+}
+
+export async function readExistingInput(option: string, path: string): Promise<ScenarioFile> {
+  if ((await stat(path)).size > MAX_XML_BYTES) {
     const message = `${path} is larger than ${MAX_XML_BYTES / 2 ** 20} MB. Cut the scenario down.`;
     throw new GreenforkError('bad-scenario', message);
   }
