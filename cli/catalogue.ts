@@ -35,6 +35,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
     "run policies under the RESCO benchmark's protocol, beside its published delays",
   predict: 'answer a state, given as JSON, a file, or on standard input',
   serve: "answer over HTTP, on /decide and on OpenAI's chat route",
+  control: 'drive the signals of a SUMO that you have started, over TraCI',
   'model export': 'write a language model as a Hugging Face folder, a PEFT adapter or a GGUF file',
   'device list': 'try each device, and say which `auto` takes',
   'device setup': 'make the GPU work, if there is one, and the native device',

@@ -10,6 +10,8 @@ interface Invocation<Shape extends z.ZodRawShape, Result> {
   /** By the option that they fill, its arguments in commander's notation. The other options are flags. */
   readonly takes?: { readonly [Name in keyof NoInfer<Shape>]?: string };
   readonly example: string;
+  /** For work that must wind up after Ctrl-C: what the user is told, and how long it is waited for. */
+  readonly stopping?: { readonly message: string; readonly seconds: number };
   /** Whether a result is bad news, so that the exit status is 1. */
   failed?(result: Result, options: Values<Shape>): boolean;
 }

@@ -8,7 +8,7 @@ import { buildProgram } from './program.ts';
 import { runCommand } from './run.ts';
 
 /** Everything stored is safe against a crash, so work that is slow to stop is not waited for. */
-const STOP_TIMEOUT_MS = 3000;
+const USUAL_STOPPING = { message: 'Stopped. Run the same command to go on from here.', seconds: 3 };
 
 function describe(error: unknown): string {
   if (error instanceof GreenforkError || systemCode(error)) return withHint(error);
@@ -18,6 +18,7 @@ function describe(error: unknown): string {
 
 const stop = new AbortController();
 let stoppedStatus = 0;
+let stopping = USUAL_STOPPING;
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => {
     // npm passes on a Ctrl-C that the terminal has sent here too, so a second one is not news.
@@ -25,8 +26,8 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     stoppedStatus = 128 + constants.signals[signal];
     // This first, so that no progress bar is drawn over the message.
     stop.abort();
-    process.stderr.write('\nStopped. Run the same command to go on from here.\n');
-    setTimeout(() => process.exit(stoppedStatus), STOP_TIMEOUT_MS);
+    process.stderr.write(`\n${stopping.message}\n`);
+    setTimeout(() => process.exit(stoppedStatus), stopping.seconds * 1000);
   });
 }
 // A reader such as `head` may close the pipe early.
@@ -37,7 +38,10 @@ try {
     readFileSync(packagePath('package.json'), 'utf8'),
   ) as Record<'description' | 'version', string>;
   const program = new Command('greenfork').description(description).version(version);
-  await buildProgram(program, process.argv.slice(2), (request) => runCommand(request, stop.signal));
+  await buildProgram(program, process.argv.slice(2), (request) => {
+    stopping = request.spec.stopping ?? USUAL_STOPPING;
+    return runCommand(request, stop.signal);
+  });
   await program.parseAsync();
 } catch (error) {
   if (!stop.signal.aborted) process.stderr.write(`error: ${describe(error)}\n`);

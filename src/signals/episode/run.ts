@@ -77,7 +77,7 @@ export class Run {
 
   /** Takes over `signals`. The others stay with SUMO. */
   static start(
-    simulation: Simulation,
+    simulation: Simulator & Pick<Simulation, 'firstReading'>,
     signals: readonly ControlledSignal[],
     seed: number,
     rules: Rules = cycleRules,

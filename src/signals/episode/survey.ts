@@ -18,7 +18,7 @@ import {
   withOptions,
 } from '../../sumo/scenario/scenario.ts';
 import type { Timeline } from '../../sumo/scenario/timeline.ts';
-import { readWarnings } from '../../sumo/scenario/warnings.ts';
+import { readWarnings, type Warning } from '../../sumo/scenario/warnings.ts';
 import { parseTime } from '../../sumo/scenario/xml.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { Simulation } from '../../sumo/simulator/simulator.ts';

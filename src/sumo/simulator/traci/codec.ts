@@ -99,6 +99,10 @@ export class Reader {
     return this.byte();
   }
 
+  skipRest(): void {
+    this.offset = this.bytes.length;
+  }
+
   /** Returns where the skipped bytes start. */
   skip(count: number): number {
     const start = this.offset;

@@ -1,6 +1,9 @@
 /** The TraCI commands that Greenfork uses. They are the same in API versions 20 to 22. */
 import { type Command, double, int, ProtocolError, type Reader, text, TYPE } from './codec.ts';
 
+const OLDEST_API = 20;
+const NEWEST_API = 22;
+
 /** Added to one of the verbs below, a domain gives a command's id. */
 const LOOP = 0x00;
 const SIGNAL = 0x02;
@@ -79,9 +82,19 @@ function get<Value>(
   return { id: GET + domain, body: Buffer.concat([subject, ...parameter]), read };
 }
 
-function setText(domain: number, variable: number, id: string, value: string): Command<void> {
-  const body = Buffer.concat([Buffer.of(variable), text(id), Buffer.of(TYPE.text), text(value)]);
+function set(
+  domain: number,
+  variable: number,
+  id: string,
+  type: number,
+  value: Buffer,
+): Command<void> {
+  const body = Buffer.concat([Buffer.of(variable), text(id), Buffer.of(type), value]);
   return { id: SET + domain, body, read: nothing };
+}
+
+function setText(domain: number, variable: number, id: string, value: string): Command<void> {
+  return set(domain, variable, id, TYPE.text, text(value));
 }
 
 /** The reply has the values of now, and from then on so has the reply to each step. */
@@ -107,9 +120,6 @@ function next(reply: Reader): Reader {
   return reply;
 }
 
-/** Time loss, speed, odometer, stop state, class, riders and the signals ahead. */
-const VEHICLE_VARIABLES = [0x8c, 0x40, 0x84, 0xb5, 0x49, 0x67, 0x70];
-
 const stopLines: Read<VehicleSample['ahead']> = (reply) =>
   records(reply, () => ({
     signal: aText(reply),
@@ -118,26 +128,49 @@ const stopLines: Read<VehicleSample['ahead']> = (reply) =>
     light: String.fromCharCode(reply.typed(TYPE.byte).byte()),
   }));
 
-function readVehicle(reply: Reader): VehicleSample {
-  const id = reply.text();
-  reply.byte();
-  const timeLost = aDouble(next(reply));
-  const speed = aDouble(next(reply));
-  const odometer = aDouble(next(reply));
-  const isAtStop = anInt(next(reply)) !== 0;
-  const vehicleClass = aText(next(reply));
-  const riders = anInt(next(reply));
-  const ahead = stopLines(next(reply));
+/** In the order of `VehicleValues`. */
+const VEHICLE_VARIABLES: readonly (readonly [number, Read<unknown>])[] = [
+  [0x8c, aDouble],
+  [0x40, aDouble],
+  [0x84, aDouble],
+  [0xb5, anInt],
+  [0x49, aText],
+  [0x67, anInt],
+  [0x70, stopLines],
+];
+
+type VehicleValues = [
+  timeLost: number,
+  speed: number,
+  odometer: number,
+  stopState: number,
+  vehicleClass: string,
+  riders: number,
+  ahead: VehicleSample['ahead'],
+];
+
+export function sampleFrom(id: string, values: readonly unknown[]): VehicleSample {
+  const [timeLost, speed, odometer, stopState, vehicleClass, riders, ahead] =
+    values as VehicleValues;
   return {
     id,
     timeLost: timeLost === INVALID ? undefined : timeLost,
     speed,
     odometer,
-    isAtStop,
+    isAtStop: stopState !== 0,
     class: vehicleClass,
     riders,
     ahead,
   };
+}
+
+function readVehicle(reply: Reader): VehicleSample {
+  const id = reply.text();
+  reply.byte();
+  return sampleFrom(
+    id,
+    VEHICLE_VARIABLES.map(([, read]) => read(next(reply))),
+  );
 }
 
 /** In the order of `StepEvents`. */
@@ -172,7 +205,29 @@ export const step: Command<StepReport> = {
   },
 };
 
-export const version: Command<{ api: number; name: string }> = {
+/**
+ * One step beside other clients. SUMO sends every client the results of all subscriptions, which are
+ * passed over. It must be alone in its batch: another client would get the replies in front of it.
+ */
+export const sharedStep: Command<void> = { ...step, read: (reply) => reply.skipRest() };
+
+export interface Version {
+  readonly api: number;
+  readonly name: string;
+}
+
+/** Why Greenfork cannot talk to a SUMO, if it cannot. */
+export function faultOfVersion({ api, name }: Version): string | undefined {
+  if (api >= OLDEST_API && api <= NEWEST_API) return undefined;
+  return `${name} speaks TraCI ${api}, and Greenfork ${OLDEST_API} to ${NEWEST_API}.`;
+}
+
+/** Clients take their turns in each step from the lowest order up. It must be alone in its batch. */
+export function setOrder(order: number): Command<void> {
+  return { id: 0x03, body: int(order), read: nothing };
+}
+
+export const version: Command<Version> = {
   id: 0x00,
   body: Buffer.alloc(0),
   read(reply) {
@@ -191,6 +246,12 @@ export const close: Command<void> = { id: 0x7f, body: Buffer.alloc(0), read: not
 export const stepLengthMs = get(SIMULATION, 0x7b, '', milliseconds);
 export const signalIds = get(SIGNAL, 0x00, '', texts);
 export const vehicleIds = get(VEHICLE, 0x00, '', texts);
+export const loopIds = get(LOOP, 0x00, '', texts);
+export const timeMs = get(SIMULATION, 0x66, '', milliseconds);
+export const arrivedIds = get(SIMULATION, 0x7a, '', texts);
+export const pendingIds = get(SIMULATION, 0x94, '', texts);
+export const teleportedIds = get(SIMULATION, 0x76, '', texts);
+export const expectedCount = get(SIMULATION, 0x7d, '', anInt);
 export const watchEvents = subscribe(SIMULATION, '', EVENT_VARIABLES, readEvents);
 
 export const option = (name: string): Command<string> => get(SIMULATION, 0x32, name, aText);
@@ -208,6 +269,8 @@ export const saveState = (path: string): Command<void> => setText(SIMULATION, 0x
 export const loadState = (path: string): Command<void> => setText(SIMULATION, 0x96, '', path);
 
 export const onLoop = (loop: string): Command<string[]> => get(LOOP, 0x12, loop, texts);
+export const laneOfLoop = (loop: string): Command<string> => get(LOOP, 0x51, loop, aText);
+export const placeOfLoop = (loop: string): Command<number> => get(LOOP, 0x42, loop, aDouble);
 export const peopleOn = (edge: string): Command<string[]> => get(EDGE, 0x1a, edge, texts);
 export const paceOf = (person: string): Command<number> => get(PERSON, 0x40, person, aDouble);
 export const nextEdgeOf = (person: string): Command<string> => get(PERSON, 0xc1, person, aText);
@@ -254,8 +317,53 @@ export function setLights(signal: string, state: string): Command<void> {
   return setText(SIGNAL, 0x20, signal, state);
 }
 
+/** Has a signal run one of its programs again, from wherever that has got to meanwhile. */
+export function setProgram(signal: string, program: string): Command<void> {
+  return setText(SIGNAL, 0x23, signal, program);
+}
+
+export function setPhase(signal: string, phase: number): Command<void> {
+  return set(SIGNAL, 0x22, signal, TYPE.int, int(phase));
+}
+
+/** The seconds that are left of the phase that is showing. */
+export function setPhaseLeft(signal: string, seconds: number): Command<void> {
+  return set(SIGNAL, 0x24, signal, TYPE.double, double(seconds));
+}
+
+/** A value of any type that a program is made of. Releases differ in how many parts a phase has. */
+function anyValue(reply: Reader): unknown {
+  const type = reply.byte();
+  if (type === TYPE.compound) return reply.list(() => anyValue(reply));
+  if (type === TYPE.texts) return reply.list(() => reply.text());
+  if (type === TYPE.text) return reply.text();
+  if (type === TYPE.int) return reply.int();
+  if (type === TYPE.double) return reply.double();
+  throw new ProtocolError(`a program with a value of type ${type}`);
+}
+
+/** By the id of each of a signal's programs, the lights of its phases. */
+export function programsOf(signal: string): Command<Map<string, string[]>> {
+  type Phase = [duration: number, state: string];
+  type Logic = [id: string, type: number, current: number, phases: Phase[]];
+  return get(SIGNAL, 0x2b, signal, (reply) => {
+    const logics = anyValue(reply) as Logic[];
+    return new Map(logics.map(([id, , , phases]) => [id, phases.map(([, state]) => state)]));
+  });
+}
+
+/** What `watchVehicle` gives, without a subscription. `sampleFrom` puts the replies together. */
+export function vehicleReads(id: string): Command<unknown>[] {
+  return VEHICLE_VARIABLES.map(([variable, read]) => get<unknown>(VEHICLE, variable, id, read));
+}
+
 export function watchVehicle(id: string): Command<VehicleSample> {
-  return subscribe(VEHICLE, id, VEHICLE_VARIABLES, readVehicle);
+  return subscribe(
+    VEHICLE,
+    id,
+    VEHICLE_VARIABLES.map(([variable]) => variable),
+    readVehicle,
+  );
 }
 
 /** By link and connection, the lane that it leads to and its first within the junction, which may be empty. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { connect } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { systemCode } from '../../../base/errors.ts';
 import {
@@ -11,6 +11,37 @@ import {
   type Results,
 } from './codec.ts';
 import { LOOPBACK } from './ports.ts';
+
+/** A SUMO that answers commands, whoever started it. */
+export interface Peer {
+  /** One round trip, or none for an empty batch. `timeoutFactor` multiplies the time that it may take. */
+  send<const Batch extends readonly Command<unknown>[]>(
+    batch: Batch,
+    timeoutFactor?: number,
+  ): Promise<Results<Batch>>;
+}
+
+/** Undefined if nothing listens on the port. `signal` gives up an attempt that gets no answer. */
+export async function openSocket(
+  host: string,
+  port: number,
+  signal?: AbortSignal,
+): Promise<Socket | undefined> {
+  // SUMO listens on IPv4 alone. Without noDelay, each small request would wait for the peer's
+  // delayed acknowledgement.
+  const socket = connect({ host, port, family: 4, noDelay: true });
+  try {
+    await once(socket, 'connect', { signal });
+  } catch (error) {
+    socket.destroy();
+    if (systemCode(error) === 'ECONNREFUSED') return undefined;
+    throw error;
+  }
+  // While nothing listens, the system may pick the very same port for this end.
+  if (socket.localPort !== port || socket.localAddress !== socket.remoteAddress) return socket;
+  socket.resetAndDestroy();
+  return undefined;
+}
 
 /** A TraCI connection. It carries one batch of commands at a time, in one round trip. */
 export class Connection {
@@ -35,15 +66,8 @@ export class Connection {
 
   /** Undefined if nothing listens on the port. */
   static async open(port: number): Promise<Connection | undefined> {
-    // Without noDelay, each small request would wait for the peer's delayed acknowledgement.
-    const socket = connect({ host: LOOPBACK, port, noDelay: true });
-    try {
-      await once(socket, 'connect');
-    } catch (error) {
-      if (systemCode(error) === 'ECONNREFUSED') return undefined;
-      throw error;
-    }
-    return new Connection(socket);
+    const socket = await openSocket(LOOPBACK, port);
+    return socket && new Connection(socket);
   }
 
   async send<const Batch extends readonly Command<unknown>[]>(

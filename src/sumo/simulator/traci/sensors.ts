@@ -5,10 +5,10 @@ import { at } from '../../../base/collections.ts';
 import type { Kerb } from '../../scenario/equipment.ts';
 import { type Fleet, HALTING_SPEED, LEADER_RANGE, type StandingVehicle } from '../simulator.ts';
 import * as traci from './commands.ts';
-import type { Server } from './server.ts';
+import type { Peer } from './connection.ts';
 
 export async function readStretches(
-  server: Server,
+  server: Peer,
   stretches: readonly Stretch[],
 ): Promise<StretchReadings> {
   const byLane = await server.send(stretches.map(({ lane }) => traci.idsOn(lane)));
@@ -29,7 +29,7 @@ export async function readStretches(
   };
 }
 
-export async function readFleet(server: Server): Promise<Fleet> {
+export async function readFleet(server: Peer): Promise<Fleet> {
   const [ids] = await server.send([traci.vehicleIds]);
   return {
     vehicles: ids.length,
@@ -38,7 +38,7 @@ export async function readFleet(server: Server): Promise<Fleet> {
   };
 }
 
-export async function readStanding(server: Server, seconds: number): Promise<StandingVehicle[]> {
+export async function readStanding(server: Peer, seconds: number): Promise<StandingVehicle[]> {
   const [ids] = await server.send([traci.vehicleIds]);
   const waits = await server.send(ids.map(traci.waitOf));
   const standing: StandingVehicle[] = [];
@@ -69,7 +69,7 @@ export async function readStanding(server: Server, seconds: number): Promise<Sta
 }
 
 /** By kerb, the people who stand there and want its crossing. */
-export async function readKerbs(server: Server, kerbs: readonly Kerb[]): Promise<number[]> {
+export async function readKerbs(server: Peer, kerbs: readonly Kerb[]): Promise<number[]> {
   if (kerbs.length === 0) return [];
   const byKerb = await server.send(kerbs.map(({ walkingArea }) => traci.peopleOn(walkingArea)));
   const people = [...new Set(byKerb.flat())];

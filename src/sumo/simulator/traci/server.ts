@@ -4,13 +4,11 @@ import { GreenforkError, messageOf } from '../../../base/errors.ts';
 import { LOADING_TIMEOUT_FACTOR, Watchdog } from '../watchdog.ts';
 import { type Command, ProtocolError, type Results } from './codec.ts';
 import * as traci from './commands.ts';
-import { Connection } from './connection.ts';
+import { Connection, type Peer } from './connection.ts';
 import { noListening } from './no-listening.ts';
 import { PortPool } from './ports.ts';
 import { TetheredProcess } from './tethered-process.ts';
 
-const OLDEST_API = 20;
-const NEWEST_API = 22;
 const MAX_STARTS = 5;
 const CONNECT_INTERVAL_MS = 5;
 
@@ -18,11 +16,6 @@ const CONNECT_INTERVAL_MS = 5;
 const NAME_OPTION = 'save-state.prefix';
 
 const sharedPorts = new PortPool();
-
-interface Version {
-  readonly api: number;
-  readonly name: string;
-}
 
 export interface Launch {
   readonly program: string;
@@ -49,7 +42,7 @@ export class ServerFailure extends Error {
 }
 
 /** A SUMO process and the connection to it. Whatever goes wrong ends both, in a `ServerFailure`. */
-export class Server {
+export class Server implements Peer {
   private readonly process: TetheredProcess;
   private readonly watchdog: Watchdog;
   private connection: Connection | undefined;
@@ -101,7 +94,6 @@ export class Server {
     return this.process.hasEnded;
   }
 
-  /** One round trip, or none for an empty batch. `timeoutFactor` multiplies the time that it may take. */
   async send<const Batch extends readonly Command<unknown>[]>(
     batch: Batch,
     timeoutFactor?: number,
@@ -128,7 +120,7 @@ export class Server {
   }
 
   /** Until the peer has told this process's name, it is asked nothing that changes anything. */
-  private async connect(port: number, name: string): Promise<Version> {
+  private async connect(port: number, name: string): Promise<traci.Version> {
     while (this.connection === undefined) {
       await sleep(CONNECT_INTERVAL_MS);
       if (this.hasEnded) throw new Error('it took no connection');
@@ -141,11 +133,11 @@ export class Server {
     return version;
   }
 
-  private async checked(version: Version): Promise<Server> {
-    if (version.api >= OLDEST_API && version.api <= NEWEST_API) return this;
+  private async checked(version: traci.Version): Promise<Server> {
+    const fault = traci.faultOfVersion(version);
+    if (fault === undefined) return this;
     await this.stop();
-    const message = `${version.name} speaks TraCI ${version.api}, and Greenfork ${OLDEST_API} to ${NEWEST_API}. Unset SUMO_HOME, or use --backend fork.`;
-    throw new GreenforkError('setup', message);
+    throw new GreenforkError('setup', `${fault} Unset SUMO_HOME, or use --backend fork.`);
   }
 
   private async guard<T>(wait: Promise<T>, timeoutFactor?: number): Promise<T> {
