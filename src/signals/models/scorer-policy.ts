@@ -24,21 +24,42 @@ export function scorerOf(model: SignalModel): Scorer {
   throw new GreenforkError('bad-model', message);
 }
 
-/** Takes the action with the highest score, after the safeguards. */
-export function scorerControl(model: SignalModel, { observability }: View): Omit<Policy, 'id'> {
+/** What a network makes of an observation. Each is by action. */
+export interface Assessment {
+  /** [action, feature] */
+  readonly features: Float32Array;
+  readonly networkScores: number[];
+  /** With the safeguards. */
+  readonly scores: number[];
+}
+
+export function assessing(
+  model: SignalModel,
+  { observability }: View,
+): (observation: Observation) => Assessment {
   const score = scoring(scorerOf(model));
+  return (observation) => {
+    const seen = narrowed(observation, observability);
+    const features = featuresOf(seen);
+    const networkScores = score(features);
+    return { features, networkScores, scores: safeguarded(seen, networkScores) };
+  };
+}
+
+/** Takes the action with the highest score, after the safeguards. */
+export function scorerControl(model: SignalModel, view: View): Omit<Policy, 'id'> {
+  const assess = assessing(model, view);
   // The driver, the continuation and the sampler all ask about the same observation.
   const known = new WeakMap<Observation, number[]>();
   const scoresOf = (observation: Observation): number[] => {
     let scores = known.get(observation);
     if (scores) return scores;
-    const seen = narrowed(observation, observability);
-    scores = safeguarded(seen, score(featuresOf(seen)));
+    scores = assess(observation).scores;
     known.set(observation, scores);
     return scores;
   };
   return {
-    readsLoops: observability === 'detectors',
+    readsLoops: view.observability === 'detectors',
     decide({ observation }) {
       const scores = scoresOf(observation);
       const actions = observation.rules.actions(observation.plan);
