@@ -6,14 +6,14 @@ import type { Observation } from './observation.ts';
 import { ridersIn } from './people.ts';
 
 /** In seconds: about to pass, soon, and all. */
-const WITHIN = [6, 13, Infinity];
+export const WITHIN = [6, 13, Infinity];
 
 /** The metres of road that a queued vehicle takes, and the share of a road at which it is full. */
-const QUEUE_SPACING = 7.5;
-const FULL = 0.6;
+export const QUEUE_SPACING = 7.5;
+export const FULL = 0.6;
 
 /** A lane is in use if a vehicle passes within this many seconds. */
-const IN_USE = 4;
+export const IN_USE = 4;
 
 const PER_SIDE = WITHIN.length + 5;
 export const DEMAND_FEATURE_COUNT = 2 * PER_SIDE + 2;

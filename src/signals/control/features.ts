@@ -17,7 +17,7 @@ import {
 export const FEATURES_NAME = 'prospects@2';
 
 /** A vehicle is shared between the two of these that its passing time lies between. In seconds. */
-const KNOTS = [0, 3, 6, 9, 13, 19, 30];
+export const KNOTS = [0, 3, 6, 9, 13, 19, 30];
 
 /**
  * What an action does for a vehicle, by its right of way now and then that in the action's green.
@@ -56,7 +56,7 @@ export const FEATURE_COUNTS: ReadonlyMap<string | undefined, number> = new Map([
 ]);
 
 /** A vehicle that passes later than this has no part in the next decision or two. In seconds. */
-const NEAR_TERM_SECONDS = 13;
+export const NEAR_TERM_SECONDS = 13;
 
 interface Inputs {
   readonly observation: Observation;

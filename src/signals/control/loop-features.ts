@@ -5,7 +5,7 @@ import type { DetectedLane, Observation } from './observation.ts';
 import { linkRightOfWay, STOPPED } from './right-of-way.ts';
 
 /** The seconds over which vehicles are counted, at the stop line and upstream. */
-const WINDOWS = [2, 5, 15, 90];
+export const WINDOWS = [2, 5, 15, 90];
 
 /** Lanes that an action's green takes right of way from, leaves as it is, gives more, or keeps at red. */
 const GROUPS = 4;

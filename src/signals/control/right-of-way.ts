@@ -3,9 +3,9 @@ import type { Observation } from './observation.ts';
 import { hasGreen, isProtected } from './lights.ts';
 
 /** A plain car in town, in metres and seconds. These only have to rank actions. */
-const ACCELERATION = 2;
-const CRUISING_SPEED = 13.9;
-const HEADWAY = 1.8;
+export const ACCELERATION = 2;
+export const CRUISING_SPEED = 13.9;
+export const HEADWAY = 1.8;
 
 /** A vehicle's right of way. It never has more than one that it has to follow. */
 export const STOPPED = 0;

@@ -4,8 +4,8 @@ import { fillingTurns } from './cramped-turns.ts';
 import { hasGreen, isProtected } from './lights.ts';
 
 /** Past this many seconds of green, or this share of its exit covered, waiting will not free a vehicle. */
-const MAX_HOLD_SECONDS = 90;
-const FULL_EXIT = 0.5;
+export const MAX_HOLD_SECONDS = 90;
+export const FULL_EXIT = 0.5;
 
 /**
  * Whether going to `green` would leave a vehicle that has right of way halted within the junction.
@@ -26,11 +26,11 @@ export function wouldStrand({ plan, phase, elapsed, links }: Observation, green:
 }
 
 /** In log-odds, against keeping a green. Against going to it too, oncoming traffic would starve. */
-const LOCK_RISK = 3;
+export const LOCK_RISK = 3;
 
 /** A wait at red counts from this many seconds on, and adds 1 to the log-odds for each further span. */
-const FAIR_WAIT = 30;
-const WAIT_SPAN = 20;
+export const FAIR_WAIT = 30;
+export const WAIT_SPAN = 20;
 
 /**
  * By how much the longest wait at red that `green` would end is above a fair one. The limit on
