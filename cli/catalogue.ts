@@ -36,7 +36,8 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   predict: 'answer a state, given as JSON, a file, or on standard input',
   serve: "answer over HTTP, on /decide and on OpenAI's chat route",
   control: 'drive the signals of a SUMO that you have started, over TraCI',
-  'model export': 'write a language model as a Hugging Face folder, a PEFT adapter or a GGUF file',
+  'model export':
+    'write a language model for Hugging Face, PEFT or llama.cpp, or a compact network as ONNX',
   'device list': 'try each device, and say which `auto` takes',
   'device setup': 'make the GPU work, if there is one, and the native device',
   'marl train': "train a scenario's signals as a team of agents, and evaluate it",

@@ -10,6 +10,7 @@ export default command({
       adapter: 'a PEFT adapter',
       merged: `a whole model in ${DTYPES[dtype]}`,
       gguf: `a GGUF model in ${DTYPES[dtype]} with a Modelfile`,
+      onnx: 'an ONNX model with an example',
     }[format];
     return `Wrote ${out}, ${what}. Its README.md says how to ask it.`;
   },

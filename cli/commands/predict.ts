@@ -12,14 +12,17 @@ import { readUserLines, readUserText } from '../../src/base/user-input.ts';
 import { command } from '../command.ts';
 import { printable } from '../text/table.ts';
 
-const isInline = (state: string): boolean => state.trimStart().startsWith('{');
+const isInline = (state: string): boolean =>
+  state.trimStart().startsWith('{') || /^\s*\[\s*\{/.test(state);
 
 function lineFor(prediction: Prediction, json: boolean): string {
-  const { action, answer } = prediction;
+  const { action, answer, scores } = prediction;
   if (json) return `${JSON.stringify(prediction)}\n`;
-  return action
-    ? `${action}  ${printable(answer.replace(/\s+/g, ' '))}\n`
-    : `invalid answer: ${JSON.stringify(answer)}\n`;
+  const said = action
+    ? `${action}  ${printable(answer.replace(/\s+/g, ' '))}`
+    : `invalid answer: ${JSON.stringify(answer)}`;
+  const scored = Object.entries(scores).map(([name, score]) => `${name} ${score.toFixed(3)}`);
+  return `${said}  (${scored.join(', ')})\n`;
 }
 
 /** A bad state gets a line too, so that answers stay in step with states. */

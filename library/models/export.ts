@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { RULE_NAMES } from '../../schemas/signals.ts';
 import { refuse } from '../../src/base/errors.ts';
+import { readNamedModel } from '../../src/signals/models/signal-model.ts';
 import { exportModel as writeExport, type Form } from '../../src/signals/transfer/model-export.ts';
 import { choice, text, toggle } from '../options/kinds.ts';
 import { verb } from '../verb.ts';
@@ -13,31 +15,42 @@ export interface ModelExportResult {
 }
 
 function formOf(format: Form['format'], dtype: keyof typeof DTYPES): Form {
+  if (format === 'onnx') return { format };
   if (format === 'gguf') return { format, dtype: DTYPES[dtype] };
   if (dtype === 'q8_0') refuse('--dtype q8_0 is for llama.cpp and Ollama. Add --format gguf.');
   return { format, dtype: DTYPES[dtype] };
 }
 
-/** Writes a language model as a Hugging Face folder, a PEFT adapter or a GGUF file. */
+/** Writes a language model as a Hugging Face folder, a PEFT adapter or GGUF, or a compact network as ONNX. */
 export const exportModel = verb(
   'exportModel',
   {
     model: z.string(),
     out: text('<dir>').describe('the folder to write'),
-    format: choice('merged', 'adapter', 'gguf')
+    format: choice('merged', 'adapter', 'gguf', 'onnx')
       .default('merged')
-      .describe('the whole model, its LoRA weights alone, or the whole for llama.cpp and Ollama'),
+      .describe(
+        'a whole language model, its LoRA weights alone, or the whole for llama.cpp and Ollama; onnx is for an mlp',
+      ),
     dtype: choice('f16', 'bf16', 'f32', 'q8_0')
       .optional()
       .describe("the merged weights' precision; q8_0 is for gguf (default: f16)"),
+    rules: choice(...RULE_NAMES)
+      .optional()
+      .describe('which pretrained network to write (default: cycle)'),
     overwrite: toggle().describe('replace an earlier export'),
   },
-  async ({ model, out, format, overwrite, dtype: given }, report): Promise<ModelExportResult> => {
+  async (
+    { model, out, format, rules, overwrite, dtype: given },
+    report,
+  ): Promise<ModelExportResult> => {
     if (format === 'adapter' && given !== undefined)
       refuse('--dtype is for a merged model. Leave it out, or --format adapter.');
-    const dtype = format === 'adapter' ? 'f32' : (given ?? 'f16');
+    if (format === 'onnx' && (given ?? 'f32') !== 'f32')
+      refuse('An ONNX export keeps its weights in f32. Leave out --dtype.');
+    const dtype = format === 'adapter' || format === 'onnx' ? 'f32' : (given ?? 'f16');
     await writeExport(
-      model,
+      await readNamedModel(model, rules),
       { out, overwrite, ...formOf(format, dtype) },
       {
         watch: (download) => download(report.stage('download')),

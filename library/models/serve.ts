@@ -26,7 +26,7 @@ export const serve = verb(
     const { model, host, port, maxRequests, name = basename(resolve(model)) } = options;
     const key = process.env.GREENFORK_API_KEY;
     const predictor = await loadPredictor(model, options, report);
-    await predictor.textGenerator.warmUp();
+    await predictor.warmUp();
     const server = await serveModel(predictor, {
       host,
       port,

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import * as tf from '@tensorflow/tfjs';
 import DataLoader from 'dataloader';
-import { attempt, isEqual } from 'es-toolkit';
+import { attempt, isEqual, sum } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { at } from '../../base/collections.ts';
 import { contentId } from '../../base/hash.ts';
@@ -15,7 +15,7 @@ import type { DeviceChoice } from '../settings.ts';
 import { type Fetching, openModel, type StoredModel } from './files/stored-model.ts';
 import { fingerprintOf } from './files/checkpoint.ts';
 import { DESCRIPTION_FILES, has, hashOf, type ModelFiles } from './files/model-files.ts';
-import { scoped } from './gradients.ts';
+import { scoped, withoutGradient } from './gradients.ts';
 import { maxAnswerTokens, loadWeights } from './language-model.ts';
 import { type Context, type Llama, readPrompts, withPrompts } from './llama.ts';
 import { memoryNeed, ONE_QUESTION } from './memory.ts';
@@ -141,6 +141,25 @@ export class TextGenerator {
       }),
     };
     return at(await onDevice(this.device, () => this.write([chat], decoding)), 0);
+  }
+
+  /** For each of some replies to a chat, the log-probability that the model writes it and then stops. */
+  async logProbabilities(
+    messages: readonly ChatMessage[],
+    replies: readonly string[],
+  ): Promise<number[]> {
+    const { prompt, opening, drafts } = this.encode({ messages, expected: replies });
+    const byToken = await onDevice(this.device, async () => {
+      const model = await this.loaded();
+      const start = this.startOf(model, opening);
+      return scoped(() =>
+        withoutGradient(() =>
+          new PromptBatch(model, [prompt], start).score([drafts]).chosen.data(),
+        ),
+      );
+    });
+    let end = 0;
+    return drafts.map(({ length }) => sum([...byToken.subarray(end, (end += length))]));
   }
 
   /** Frees the device's memory, once the replies under way are written. */

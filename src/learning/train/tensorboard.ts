@@ -1,15 +1,12 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ensureFolder } from '../../base/files.ts';
+import { BYTES, field, FIXED_32, FIXED_64, VARINT, varint } from '../../base/protobuf.ts';
 import type { Report } from './stage.ts';
 
 // An event file is a series of TFRecords, each holding an `Event` of TensorBoard's event.proto.
 
 const CASTAGNOLI = 0x82f63b78;
-const VARINT = 0;
-const FIXED_64 = 1;
-const BYTES = 2;
-const FIXED_32 = 5;
 
 function maskedCrc(bytes: Uint8Array): Buffer {
   let crc = ~0;
@@ -19,18 +16,6 @@ function maskedCrc(bytes: Uint8Array): Buffer {
   }
   crc = ~crc;
   return Buffer.from(Uint32Array.of(((crc >>> 15) | (crc << 17)) + 0xa282ead8).buffer);
-}
-
-function varint(value: number): Buffer {
-  return value < 128
-    ? Buffer.of(value)
-    : Buffer.concat([Buffer.of(128 + (value % 128)), varint(Math.floor(value / 128))]);
-}
-
-function field(number: number, type: number, ...parts: Uint8Array[]): Buffer {
-  const content = Buffer.concat(parts);
-  const length = type === BYTES ? [varint(content.length)] : [];
-  return Buffer.concat([varint(8 * number + type), ...length, content]);
 }
 
 function record(seconds: number, ...fields: Buffer[]): Buffer {

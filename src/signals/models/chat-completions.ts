@@ -6,7 +6,7 @@ import { HttpError, sendJson } from '../../base/http.ts';
 import { seededRandom } from '../../base/random.ts';
 import { parseJson } from '../../base/text.ts';
 import { nucleusSampler } from '../../learning/nn/sampling.ts';
-import type { TextGenerator } from '../../learning/nn/text-generator.ts';
+import type { Predictor } from './prediction.ts';
 
 const DEFAULT_MAX_TOKENS = 256;
 
@@ -50,7 +50,7 @@ const chatRequest = z.object({
 
 export interface Served {
   readonly name: string;
-  readonly textGenerator: TextGenerator;
+  readonly chat: Predictor['chat'];
   /** Likely replies to a chat, which it then writes more quickly. */
   readonly expected: readonly string[];
 }
@@ -71,7 +71,7 @@ function settledPartOf(text: string, stops: readonly string[]): string {
 
 /** OpenAI's chat route, whole or as server-sent events. Unlike there, `temperature` is 0 unless it is given. */
 export async function completeChat(
-  { name, textGenerator, expected }: Served,
+  { name, chat, expected }: Served,
   body: string,
   response: ServerResponse,
 ): Promise<void> {
@@ -107,13 +107,13 @@ export async function completeChat(
     sent = text.length;
   };
 
-  const reply = await textGenerator.reply({
+  const reply = await chat.reply({
     messages,
     expected,
     maxTokens:
       request.max_completion_tokens ??
       request.max_tokens ??
-      Math.min(DEFAULT_MAX_TOKENS, textGenerator.maxTokensAfter(messages)),
+      Math.min(DEFAULT_MAX_TOKENS, chat.maxTokensAfter(messages)),
     choose: nucleusSampler(
       seededRandom('chat', request.seed ?? head.id),
       request.temperature ?? 0,

@@ -10,7 +10,10 @@ import { cycleView } from '../control/cycle-view.ts';
 import { serveModel, type ServerSettings } from './model-server.ts';
 
 const SIZES = { vocab_size: 137, hidden_size: 16, intermediate_size: 8, num_hidden_layers: 1 };
-const predictor = await openPredictor(folderWith(randomModelFiles(SIZES)), { device: 'wasm' });
+const predictor = await openPredictor(folderWith(randomModelFiles(SIZES)), {
+  device: 'wasm',
+  findPlan: () => expect.fail('No row was sent'),
+});
 const SETTINGS: ServerSettings = {
   host: '127.0.0.1',
   port: 0,

@@ -17,7 +17,7 @@ import {
 } from '../../base/http.ts';
 import { decodeText } from '../../base/text.ts';
 import { BUSY_CODE } from '../../learning/nn/chat-request.ts';
-import type { Predictor } from './predictor.ts';
+import type { Predictor } from './prediction.ts';
 import { answerFor } from '../control/answer.ts';
 import { completeChat } from './chat-completions.ts';
 
@@ -45,10 +45,10 @@ type Route =
   | { readonly method: 'POST'; answer(body: string, response: ServerResponse): Promise<void> };
 
 function routesFor(predictor: Predictor, name: string): Map<string, Route> {
-  const { textGenerator, rules, view } = predictor;
+  const { chat, rules, view } = predictor;
   const served = {
     name,
-    textGenerator,
+    chat,
     expected: rules === 'cycle' ? CYCLE_ACTIONS.map(answerFor) : [],
   };
   const model = {

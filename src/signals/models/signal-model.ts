@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import * as z from 'zod';
 import { RULE_NAMES, type RulesName } from '../../../schemas/signals.ts';
-import { GreenforkError } from '../../base/errors.ts';
+import { GreenforkError, refuse } from '../../base/errors.ts';
 import { packagePath } from '../../base/paths.ts';
 import {
   ADAPTER_CONFIG_FILE,
@@ -10,6 +10,7 @@ import {
   has,
   MODEL_HINT,
   type ModelFiles,
+  ONNX_FILE,
 } from '../../learning/nn/files/model-files.ts';
 import { viewNamed, VIEWS } from '../control/prompt.ts';
 import type { View } from '../control/view.ts';
@@ -73,12 +74,27 @@ export async function readSignalModel(
       'bad-model',
       `${folder} holds a GGUF file. Run it with llama.cpp or Ollama as its README.md says, or give the model that it was exported from.`,
     );
+  if (has(files, ONNX_FILE) && !has(files, 'config.json'))
+    throw new GreenforkError(
+      'bad-model',
+      `${folder} holds an ONNX file. Run it with an ONNX runtime as its README.md says, or give the model that it was exported from.`,
+    );
   const isForeign =
     !has(files, CARD_FILE) && ['config.json', ADAPTER_CONFIG_FILE].some((name) => has(files, name));
   const task = isForeign
     ? { rules, view: VIEWS[rules].name, maxTokens: FOREIGN_ANSWER_TOKENS }
     : await taskOfCard(folder);
   return { name: folder, task, files };
+}
+
+/** A folder, or `pretrained`. `rules` choose for a model that does not know its own, and must fit one that does. */
+export async function readNamedModel(name: string, rules?: RulesName): Promise<SignalModel> {
+  const folder = name === PRETRAINED ? bundledModel(rules ?? 'cycle') : name;
+  const { task, files } = await readSignalModel(folder, rules);
+  if (rules === undefined || rules === task.rules) return { name, task, files };
+  return refuse(
+    `${name} was trained under ${task.rules} rules, and not ${rules}. Leave the rules out.`,
+  );
 }
 
 /** The view through which a model can drive a simulation under some rules. */

@@ -5,13 +5,14 @@ import { temporaryFolder } from '../../../testing/fixtures.ts';
 import { folderWith, randomModelFiles } from '../../../testing/models.ts';
 import { packagePath } from '../../base/paths.ts';
 import { createTinyModel, FOR_REASONING } from '../../learning/nn/tiny-model.ts';
+import { readSignalModel } from '../models/signal-model.ts';
 import { exportModel } from './model-export.ts';
 
 const SIZES = { vocab_size: 137, hidden_size: 16, intermediate_size: 8, num_hidden_layers: 1 };
 
-const asGguf = (model: string, out = join(temporaryFolder(), 'out'), overwrite = false) =>
+const asGguf = async (model: string, out = join(temporaryFolder(), 'out'), overwrite = false) =>
   exportModel(
-    model,
+    await readSignalModel(model),
     { format: 'gguf', dtype: 'Q8_0', out, overwrite },
     { track: (work) => work(() => undefined) },
   );
@@ -55,7 +56,9 @@ test('a tiny that reasons is refused only where llama.cpp would find other token
 });
 
 test('an mlp is refused', async () => {
-  await expect(asGguf(packagePath('pretrained', 'cycle'))).rejects.toThrow(/is an mlp/);
+  await expect(asGguf(packagePath('pretrained', 'cycle'))).rejects.toThrow(
+    /is an mlp.*--format onnx/,
+  );
 });
 
 test('a GGUF export is replaced only on request', async () => {

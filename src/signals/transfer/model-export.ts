@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { GreenforkError } from '../../base/errors.ts';
+import { GreenforkError, refuse } from '../../base/errors.ts';
 import { MODEL_FILES } from '../../base/run-folder.ts';
 import { isSamePlace, namesIn, replaceFile, sync } from '../../base/files.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
@@ -16,6 +16,7 @@ import {
   bytesOf,
   GGUF_FILE,
   has,
+  ONNX_FILE,
   WEIGHTS_FILE,
 } from '../../learning/nn/files/model-files.ts';
 import type { Dtype } from '../../learning/nn/files/precision.ts';
@@ -24,18 +25,23 @@ import {
   openModel,
   type StoredModel,
 } from '../../learning/nn/files/stored-model.ts';
-import { readSignalModel, type SignalModel } from '../models/signal-model.ts';
+import type { SignalModel } from '../models/signal-model.ts';
 import { CARD_FILE } from '../../learning/train/model-folder.ts';
 import { publish } from './destination.ts';
 import { describeExport, type Description, README_HEADING } from './model-readme.ts';
+import { onnxFiles } from './onnx-export.ts';
+import { EXAMPLE_FILE } from './onnx-manual.ts';
 
 const README = 'README.md';
 const MODELFILE = 'Modelfile';
 
 /** An adapter keeps its float32. */
 export type Form =
+  | { readonly format: 'onnx' }
   | { readonly format: 'adapter' | 'merged'; readonly dtype: Dtype }
   | { readonly format: 'gguf'; readonly dtype: GgufDtype };
+
+type LanguageForm = Exclude<Form, { format: 'onnx' }>;
 
 export type ModelExport = Form & { readonly out: string; readonly overwrite: boolean };
 
@@ -48,7 +54,7 @@ interface Contents {
 function contentsOf(
   { files }: SignalModel,
   stored: StoredModel,
-  { format, dtype }: Form,
+  { format, dtype }: LanguageForm,
   { systemMessage, example }: Description,
 ): Contents {
   if (format === 'adapter')
@@ -73,7 +79,7 @@ function contentsOf(
 
 async function isExport(folder: string): Promise<boolean> {
   const names = await namesIn(folder);
-  const own = [...MODEL_FILES, GGUF_FILE, MODELFILE, CARD_FILE, README];
+  const own = [...MODEL_FILES, GGUF_FILE, MODELFILE, ONNX_FILE, EXAMPLE_FILE, CARD_FILE, README];
   return (
     names.includes(README) &&
     names.every((name) => own.includes(name)) &&
@@ -81,9 +87,33 @@ async function isExport(folder: string): Promise<boolean> {
   );
 }
 
-/** Writes a language model for other tools. With its card, Greenfork knows how to ask the result. */
+async function checkApart(source: string, { name }: SignalModel, out: string): Promise<void> {
+  if (await isSamePlace(source, out))
+    refuse(
+      `${out} holds ${name} or its base, which the export would replace. Choose another --out.`,
+    );
+}
+
+/** With its card, Greenfork knows how to ask the result. */
+async function languageContents(
+  model: SignalModel,
+  request: ModelExport & LanguageForm,
+  watch: Fetching['watch'],
+): Promise<Contents> {
+  const { name, files } = model;
+  const stored = await openModel(files, { watch });
+  await checkApart(stored.checkpoint.files.label, model, request.out);
+  if (request.format === 'adapter' && !stored.lora)
+    refuse(`${name} is a whole model, and has no adapter. Pass --format merged.`);
+  const description = describeExport(model, request.format);
+  const contents = contentsOf(model, stored, request, description);
+  const card = has(files, CARD_FILE) && { [CARD_FILE]: bytesOf(files, CARD_FILE) };
+  return { ...contents, files: { ...contents.files, ...card, [README]: description.readme } };
+}
+
+/** Writes a model for other tools. */
 export async function exportModel(
-  folder: string,
+  model: SignalModel,
   request: ModelExport,
   {
     watch,
@@ -92,36 +122,22 @@ export async function exportModel(
     track: (work: (onProgress: OnProgress) => Promise<void>) => Promise<void>;
   },
 ): Promise<void> {
-  const { out, overwrite, format } = request;
-  const model = await readSignalModel(folder);
-  const { files } = model;
-  if (model.task.features !== undefined)
-    throw new GreenforkError(
-      'bad-model',
-      `${folder} is an mlp, which no other tool runs. Export a language model, or copy the folder.`,
-    );
-  const stored = await openModel(files, { watch });
-  for (const source of [folder, stored.checkpoint.files.label])
-    if (await isSamePlace(source, out))
-      throw new GreenforkError(
-        'bad-option',
-        `${out} holds ${folder} or its base, which the export would replace. Choose another --out.`,
-      );
-  if (format === 'adapter' && !stored.lora)
-    throw new GreenforkError(
-      'bad-option',
-      `${folder} is a whole model, and has no adapter. Pass --format merged.`,
-    );
-  const description = describeExport(model, format);
-  const { files: own, large } = contentsOf(model, stored, request, description);
-  const small = {
-    ...own,
-    ...(has(files, CARD_FILE) && { [CARD_FILE]: bytesOf(files, CARD_FILE) }),
-    [README]: description.readme,
-  };
+  const { out, overwrite } = request;
+  const isScorer = model.task.features !== undefined;
+  if (isScorer !== (request.format === 'onnx')) {
+    const message = isScorer
+      ? `${model.name} is an mlp, and --format ${request.format} is for a language model. Pass --format onnx.`
+      : `${model.name} is a language model, and --format onnx is for an mlp. Pass --format merged, adapter or gguf.`;
+    throw new GreenforkError('bad-model', message);
+  }
+  await checkApart(model.files.label, model, out);
+  const { files, large }: Contents =
+    request.format === 'onnx'
+      ? { files: onnxFiles(model) }
+      : await languageContents(model, request, watch);
   await publish({ path: out, overwrite, isOwnFolder: isExport }, async (draft) => {
     await mkdir(draft);
-    for (const [name, content] of Object.entries(small))
+    for (const [name, content] of Object.entries(files))
       await replaceFile(join(draft, name), content);
     if (!large) return;
     const path = join(draft, large.name);

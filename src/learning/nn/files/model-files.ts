@@ -23,6 +23,7 @@ export const DESCRIPTION_FILES = [
 
 export const WEIGHTS_FILE = 'model.safetensors';
 export const GGUF_FILE = 'model.gguf';
+export const ONNX_FILE = 'model.onnx';
 export const SHARD_INDEX_FILE = 'model.safetensors.index.json';
 
 /** Those of a PEFT adapter. */
