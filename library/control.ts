@@ -1,12 +1,10 @@
 import { omit } from 'es-toolkit';
-import * as z from 'zod';
 import { refuse } from '../src/base/errors.ts';
 import type { Policy } from '../src/signals/control/policy.ts';
 import { RULES } from '../src/signals/control/rule-sets.ts';
+import { SupervisedPolicy } from '../src/signals/control/supervised-policy.ts';
 import { remoteWorld } from '../src/signals/episode/remote-world.ts';
-import { sensingFor } from '../src/signals/episode/run.ts';
 import { type Fallback, Takeover } from '../src/signals/episode/takeover.ts';
-import { equipmentOf } from '../src/signals/episode/world.ts';
 import type { Scenario } from '../src/sumo/scenario/scenario.ts';
 import { readLoadedFiles, readSetup } from '../src/sumo/simulator/traci/remote-scenario.ts';
 import { joinSimulation } from '../src/sumo/simulator/traci/remote-simulation.ts';
@@ -15,21 +13,22 @@ import { locateConfigurations, onlyScenario } from '../src/sumo/scenario/locate.
 import { readScenario } from '../src/sumo/scenario/scenario.ts';
 import { obtainSumo } from '../src/sumo/simulator/releases.ts';
 import { drive, type Ending } from './control/drive.ts';
-import { loopIdsIn } from './control/loops.ts';
+import { sensorsIn } from './control/sensors.ts';
 import { delayIn, tripFileOf } from './control/trip-output.ts';
 import { integer, positive, text, type ValuesOf } from './options/kinds.ts';
+import { onePolicy } from './options/policies.ts';
 import { deviceOption, paceOptions, rulesOption, scenarioOptions } from './options/shared.ts';
 import type { Reporter } from './reporter.ts';
 import { loopSitesOf } from './scenarios/load.ts';
 import type { GivenOptions } from './verb.ts';
 import { storeVerb } from './workspace.ts';
 
-/** In seconds. The first is the time between two decisions under `cycle` rules. */
-const TIMEOUT = 5;
+/** In seconds. The first is the time between two decisions under `free` rules. */
+const TIMEOUT = 10;
 const SLOW_POLICY_TIMEOUT = 60;
 
 const controlOptions = {
-  policy: z.string(),
+  policy: onePolicy(),
   port: integer(1, 65_535).describe("SUMO's --remote-port"),
   host: text('<address>').default('127.0.0.1').describe('the machine that SUMO runs on'),
   wait: positive(86_400, '<seconds>').default(60).describe('how long to wait for SUMO to listen'),
@@ -91,19 +90,16 @@ async function controlSumo(
   const scenario = copy ?? (await readLoadedFiles(sumo, setup));
   const world = remoteWorld(setup, scenario, { ...options, loopSites });
   policy.checkFit?.(world.signals, scenario.name);
-  const sensing = { ...sensingFor(policy), riders: world.hasRiders };
-  const equipment = equipmentOf(world, sensing.loops);
-  const loopIds = await loopIdsIn(sumo, setup, equipment);
+  const sensors = await sensorsIn(sumo, setup, world, policy, report);
   const isShared = Number(setup.options['num-clients']) > 1;
-  const simulation = await joinSimulation(sumo, { equipment, loopIds, isShared });
+  const simulation = await joinSimulation(sumo, { ...sensors, isShared });
   const seed = Number(setup.options.seed);
+  const timeout = options.timeout ?? (policy.isSlow ? SLOW_POLICY_TIMEOUT : TIMEOUT);
   const takeover = new Takeover(simulation, world.signals, {
-    policy,
+    policy: new SupervisedPolicy(policy, timeout, report.signal),
     rules: RULES[options.rules],
-    sensing,
+    sensing: { loops: sensors.loopIds.length > 0, riders: world.hasRiders },
     seed,
-    timeout: options.timeout ?? (policy.isSlow ? SLOW_POLICY_TIMEOUT : TIMEOUT),
-    signal: report.signal,
     onFallback: ({ signal, time, cause, message }) =>
       report.notify(
         `${signal} goes back to its own program: ${options.policy} ${cause === 'late' ? 'was late' : 'failed'} at ${time} s. ${message}`,

@@ -1,12 +1,11 @@
-import type { Green } from '../../../schemas/signals.ts';
+import type { Action, Green } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import type { RemoteSimulation } from '../../sumo/simulator/traci/remote-simulation.ts';
 import { greenLeftMs, missedByProgram, stoppingAll } from '../control/hand-back.ts';
-import type { Policy } from '../control/policy.ts';
 import { mostUrgent } from '../control/red-limit.ts';
 import { type Controller, type Rules, toMs } from '../control/rules.ts';
-import { type Lapse, timelyAnswer } from '../control/timely-answer.ts';
-import { Run, type Sensing } from './run.ts';
+import type { Lapse, SupervisedPolicy } from '../control/supervised-policy.ts';
+import { type DecisionPoint, Run, type Sensing } from './run.ts';
 import type { ControlledSignal } from './world.ts';
 
 export interface BorrowedSignal extends ControlledSignal {
@@ -21,14 +20,10 @@ export interface Fallback extends Lapse {
 }
 
 export interface TakeoverSettings {
-  readonly policy: Policy;
+  readonly policy: SupervisedPolicy;
   readonly rules: Rules;
-  readonly sensing: Sensing;
+  readonly sensing: Pick<Sensing, 'loops' | 'riders'>;
   readonly seed: number;
-  /** Seconds on the wall for each decision. */
-  readonly timeout: number;
-  /** Once it is aborted, the policy is no longer asked or waited for. */
-  readonly signal: AbortSignal;
   readonly onFallback: (fallback: Fallback) => void;
 }
 
@@ -57,7 +52,8 @@ export class Takeover {
     signals: readonly BorrowedSignal[],
     private readonly settings: TakeoverSettings,
   ) {
-    const { seed, rules, sensing } = settings;
+    const { policy, seed, rules } = settings;
+    const sensing = { ...settings.sensing, trackers: policy.trackers, approaches: true };
     this.run = Run.start(simulation, signals, seed, rules, sensing);
     this.held = new Map(signals.map((signal) => [signal.index, signal]));
   }
@@ -68,15 +64,18 @@ export class Takeover {
 
   /** Makes the decisions that are due, and takes one step of SUMO's. */
   async step(): Promise<void> {
-    await this.decide();
+    await this.run.ask(
+      (point) => this.settings.policy.decide(point),
+      (point, answer) => this.take(point, answer),
+    );
     await this.giveBack();
     await this.run.advance(this.timeMs + 1);
   }
 
   /** Gives every signal back. Those in a change of lights need more steps, while `mayStep`. */
   async end(mayStep: () => boolean): Promise<void> {
-    for (const index of this.held.keys())
-      this.returning.set(index, this.returning.get(index) ?? { hurried: 0 });
+    this.settings.policy.dismiss();
+    for (const index of this.held.keys()) this.sendBack(index);
     await this.giveBack();
     while (this.held.size > 0 && mayStep()) {
       await this.run.advance(this.timeMs + 1);
@@ -84,29 +83,21 @@ export class Takeover {
     }
   }
 
-  private decide(): Promise<void> {
-    const { policy, timeout, signal, onFallback } = this.settings;
-    return this.run.ask(
-      (point) =>
-        this.returning.has(point.signal) || signal.aborted
-          ? undefined
-          : timelyAnswer(policy, point, timeout, signal),
-      (point, answer) => {
-        if (this.returning.has(point.signal)) return;
-        // The Ctrl-C that cancels the run also reaches the process of a policy, which then fails.
-        if (answer === undefined || signal.aborted) {
-          this.returning.set(point.signal, { hurried: 0 });
-        } else if (typeof answer === 'string') {
-          this.run.act(point, answer);
-          this.decisions += 1;
-        } else {
-          const fallback = { signal: point.observation.plan.id, time: point.time, ...answer };
-          this.returning.set(point.signal, { hurried: 0 });
-          this.fallbacks.push(fallback);
-          onFallback(fallback);
-        }
-      },
-    );
+  private sendBack(index: number): void {
+    if (!this.returning.has(index)) this.returning.set(index, { hurried: 0 });
+  }
+
+  private take(point: DecisionPoint, answer: Action | Lapse | undefined): void {
+    if (typeof answer === 'string') {
+      this.run.act(point, answer);
+      this.decisions += 1;
+      return;
+    }
+    this.sendBack(point.signal);
+    if (answer === undefined) return;
+    const fallback = { signal: point.observation.plan.id, time: point.time, ...answer };
+    this.fallbacks.push(fallback);
+    this.settings.onFallback(fallback);
   }
 
   /** Takes each returning signal as far as it can go at this moment. */
