@@ -209,7 +209,8 @@ describe('a signal goes safely back to its own program', () => {
       'a.rou.xml':
         '<routes><trip id="t" depart="0" from="from_north" to="to_east" departLane="best" departPos="-15"/></routes>',
     });
-    const policy = ({ time }: PolicySituation) => (time < 90 ? 'phase-0' : lapses.throws());
+    const policy = ({ time }: PolicySituation) =>
+      time < 90 ? ('phase-0' as const) : lapses.throws();
     const { port, ended } = await startSumo(folder);
     await control({ policy, port, rules: 'free' });
     const { lights, lastPrograms } = await ended();

@@ -46,8 +46,11 @@ async function play(
   const hasEnd = ending.begin === ending.end && !isEndless;
   if (hasEnd) return playUntil(toMs(ending.end));
   if (company.isShared || isEndless) {
-    for (let busyMs = toMs(demand.end); takeover.timeMs < busyMs + IDLE_MS; await step())
+    let busyMs = toMs(demand.end);
+    while (takeover.timeMs < busyMs + IDLE_MS) {
+      await step();
       if (takeover.run.reading.expected > 0) busyMs = Math.max(busyMs, takeover.timeMs);
+    }
     return;
   }
   const warning = await playToEnd(world, takeover.run, playUntil);

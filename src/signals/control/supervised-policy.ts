@@ -48,10 +48,8 @@ export class SupervisedPolicy {
     const { observation, stateOf } = situation;
     if (this.lost.has(observation.plan.id)) return undefined;
     const [tracker] = this.trackers;
-    const own = {
-      ...situation,
-      ...(tracker && { stateOf: <State>() => stateOf?.(tracker) as State }),
-    };
+    // The run keeps the state of the policy's tracker under the one that stands in for it.
+    const own = tracker ? { ...situation, stateOf: () => stateOf?.(tracker) as never } : situation;
     const outcome =
       this.trackerLapse ??
       (await this.inTime(async () => actionOf(await this.policy.decide(own), observation)));
