@@ -22,6 +22,8 @@ const policyScore = z.object({
 export type PolicyScore = z.infer<typeof policyScore>;
 
 const round = policyScore.extend({
+  /** A resumed run loads this as a policy, so it must not be able to name a file of code. */
+  policy: z.string().regex(/^rounds\/\d+$/),
   round: z.int(),
   tag: z.string(),
   version: z.int(),
