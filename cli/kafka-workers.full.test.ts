@@ -1,10 +1,11 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { freePort } from '../infra/kafka/broker.ts';
 import { sha256 } from '../src/base/hash.ts';
 import { obtainVersion } from '../src/sumo/simulator/releases.ts';
 import { refusal, runJson } from '../testing/cli.ts';
+import { markingPolicy } from '../testing/own-policies.ts';
 import { processes, simulatorsOf } from '../testing/processes.ts';
 import { collect, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
 import { contents, generation, growth, localRun, machine, service } from '../testing/kafka-cli.ts';
@@ -125,6 +126,23 @@ describe.runIf(hasKafka)('workers', () => {
         .match(/ started /g),
     ).toHaveLength(6);
     expect(await publish(generation(4))).toMatchObject({ published: 0, alreadyQueued: 0 });
+  });
+
+  test("run a job's own code only if they trust it", async () => {
+    const { on, cwd, worker } = setting();
+    const { path, mark, hasRun } = markingPolicy();
+    const args = [...generation(1, 20), '--policy', path, ...on, '--distribute'];
+    const waiting = service(args, { cwd });
+    await waiting.says(/No worker is running/);
+    const [id] = /code:\w+/.exec(waiting.stderr())!;
+    rmSync(mark);
+    const wary = worker();
+    expect((await waiting.done).stderr).toMatch(/gave up 1 of 1[^]*not run unless you say so/);
+    expect(hasRun()).toBe(false);
+    await wary.stop('SIGINT');
+
+    service(['worker', ...on, '--workers', '1', '--trust', id]);
+    expect((await runJson(args, { cwd })).rows).toBeGreaterThan(0);
   });
 
   test('give a job up after three tries, of which Ctrl-C and a rebalance take none', async () => {

@@ -92,6 +92,10 @@ export class OwnPolicies {
 
   /** From now on, `name` stands for this object. */
   add(name: string, object: PolicyObject<unknown>): void {
+    if (object.version === undefined)
+      this.report.notify(
+        `${name} has no version, so its runs are not reused. To resume or reuse them, give the object a version.`,
+      );
     this.objects.set(name, { card: cardOf(object, name), ask: askingObject(object, name) });
   }
 
@@ -107,7 +111,8 @@ export class OwnPolicies {
     const object = this.objects.get(name);
     if (object === undefined) return undefined;
     const { card, ask } = object;
-    return { ...ownPolicy({ ...card, ask }), blobs: () => [Buffer.from(card.index)] };
+    const policy = ownPolicy({ ...card, ask }, this.report.notifyOnce);
+    return { ...policy, blobs: () => [Buffer.from(card.index)] };
   }
 
   async load(file: PolicyFile): Promise<Policy> {
@@ -138,6 +143,19 @@ export class OwnPolicies {
     const isTrusted = this.trust.includes(id) || this.trust.includes(TRUST_ALL);
     if (!isTrusted || !id.startsWith(FILE_ID_PREFIX)) untrusted(id, names);
     return this.held(await loadStoredPolicy(id, fetch, this.audience));
+  }
+
+  /** Refuses to publish episodes that no worker can run, and tells what workers need for the others. */
+  checkPublishable(): void {
+    const [object] = this.objects.keys();
+    if (object !== undefined)
+      refuse(
+        `${object} is an object in this program, which Kafka's workers cannot reach. Put it in a .js or .ts file, or leave out --distribute.`,
+      );
+    for (const { id } of this.files)
+      this.report.notifyOnce(
+        `Workers run your own code only if they are started with --trust and its file, or with --trust ${id}`,
+      );
   }
 
   /** Ends the processes of the files. One that is asked again starts anew, with fresh globals. */

@@ -169,6 +169,13 @@ export class Policies {
     });
   }
 
+  /** Loads the files that are trusted, so that a wrong one is refused before any work. */
+  async checkTrusted(): Promise<void> {
+    // Own code is the same under any rules.
+    for (const name of this.own.trustedNames) await this.named(name, 'cycle');
+    await this.own.endProcesses();
+  }
+
   /** Fewer than are wanted if there is no room for each to load the models that were named. */
   async workersThatFit(wanted: number): Promise<number> {
     const policies = await Promise.all(this.loaded.values());

@@ -40,6 +40,7 @@ export const verify = storeVerb(
   'verify',
   verifyOptions,
   async (options, workspace): Promise<VerifyResult> => {
+    await workspace.policies.checkTrusted();
     const opened = await workspace.openDecisions(options.datasets[0]);
     const { name: dataset, version } = opened;
     const picked = `SELECT id FROM decisions WHERE import_id IS NULL

@@ -22,6 +22,7 @@ export const worker = storeVerb(
   async (options, workspace): Promise<{ stopped: true }> => {
     const { notify, signal } = workspace.report;
     const log = workspace.kafkaFor('greenfork worker');
+    await workspace.policies.checkTrusted();
     await log.jobs.ensure();
     // Most jobs are for this SUMO, and a worker that has none should not take any.
     await prepareToolchain(workspace.report);

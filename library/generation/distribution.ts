@@ -95,6 +95,7 @@ export async function distributeEpisodes(
 ): Promise<AddedEpisodes> {
   const { report } = workspace;
   const log = workspace.kafkaFor('--distribute');
+  workspace.policies.own.checkPublishable();
   const { feed, policies } = plan;
   const { name } = feed.dataset;
   // The queue first: a job that leaves it meanwhile is then found among the finished.

@@ -8,7 +8,7 @@ import { type Produced, produceEpisode } from '../../producers/signal-producer.t
 import { type FetchFile, StoredWorlds } from '../../producers/stored-world.ts';
 import { type Verdict, verifyRow } from '../../producers/verification.ts';
 import { EVALUATIONS_DATASET } from '../../schemas/evaluations.ts';
-import { changedInUse } from '../../src/base/errors.ts';
+import { changedInUse, GreenforkError } from '../../src/base/errors.ts';
 import { type OnProgress, type OnQuestion, serveJobs } from '../../src/base/process-pool.ts';
 import { appendEvents, type EventLog } from '../../src/log/event-log.ts';
 import { FileLog, logFolderOf } from '../../src/log/file-log.ts';
@@ -43,6 +43,26 @@ function unzipped(bytes: Buffer): Buffer {
   }
 }
 
+/** A district's episode and a row's replay may take less time than a policy needs to load. */
+function placeOf(job: Job): { scenario: string; isBrief: boolean } {
+  switch (job.kind) {
+    case 'generate':
+    case 'cut': {
+      const { world, settings } = job.episode;
+      return { scenario: world.scenario.name, isBrief: settings.district !== null };
+    }
+    case 'queued': {
+      const { scenario, settings } = job.published;
+      return { scenario, isBrief: settings.district !== null };
+    }
+    case 'verify':
+      return { scenario: job.episode.scenario, isBrief: true };
+    case 'evaluate':
+    case 'team':
+      return { scenario: job.world.scenario.name, isBrief: false };
+  }
+}
+
 /** Keeps its log, its policies and its latest scenario from job to job. */
 class Worker {
   private readonly ownLog: EventLog;
@@ -65,7 +85,23 @@ class Worker {
     this.policies = new Policies(settings, new Reporter({ onProgress }), askCaller);
   }
 
-  run(job: Job, onProgress: OnProgress): Promise<unknown> {
+  /** A policy file starts afresh for each run, so that its globals carry nothing into the next. */
+  async run(job: Job, onProgress: OnProgress): Promise<unknown> {
+    const { scenario, isBrief } = placeOf(job);
+    let keepsProcesses = false;
+    try {
+      const result = await this.work(job, onProgress);
+      keepsProcesses = isBrief;
+      return result;
+    } catch (error) {
+      if (!(error instanceof GreenforkError) || error.code !== 'bad-policy') throw error;
+      throw new GreenforkError(error.code, `${scenario}: ${error.message}`);
+    } finally {
+      if (!keepsProcesses) await this.policies.own.endProcesses();
+    }
+  }
+
+  private work(job: Job, onProgress: OnProgress): Promise<unknown> {
     switch (job.kind) {
       case 'generate':
         return this.generate(job, onProgress);
@@ -141,8 +177,6 @@ class Worker {
     const onWarning = (warning: Warning): void => void warnings.push(warning);
     const conditions = { ...job, rules: RULES[job.rules], observer, onWarning };
     const result = await evaluate(job.world, control, job.seed, onProgress, conditions);
-    // What a policy file keeps in its globals must not reach the next run.
-    await this.policies.own.endProcesses();
     await appendEvents(this.ownLog, EVALUATIONS_DATASET, [evaluationEventOf(job, control, result)]);
     return warnings;
   }

@@ -1,5 +1,5 @@
 /** What a user's own policy is. The library exports these types. */
-import type { PublicAction, PublicSituation } from '../control/public-situation.ts';
+import type { PublicSituation } from '../control/public-situation.ts';
 
 export interface PolicySituation<Memory = undefined> extends PublicSituation {
   /**
@@ -9,10 +9,13 @@ export interface PolicySituation<Memory = undefined> extends PublicSituation {
   memory: Memory;
 }
 
-/** Gives one of the situation's `actions`. The same situation must get the same answer. */
+/**
+ * Gives one of the situation's `actions`. The same situation must get the same answer.
+ * The type allows what `actions[index]` has, but any other answer stops the run.
+ */
 export type PolicyFunction<Memory = undefined> = (
   situation: PolicySituation<Memory>,
-) => PublicAction | undefined | Promise<PublicAction | undefined>;
+) => string | undefined | Promise<string | undefined>;
 
 export interface PolicyObject<Memory = undefined> {
   /** What results and messages call it. */

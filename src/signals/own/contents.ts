@@ -14,11 +14,13 @@ const MOST_FILES = 1000;
 /** The policy's own file among `files`. Its name is left out, so that renaming it keeps the id. */
 export const ENTRY = '.';
 
-/** Paths start from the policy's folder, and each has its file's SHA-256. */
+/** Paths start from the nearest folder that holds all of `files`, and each has its file's SHA-256. */
 export const policyContents = z.object({
   format: z.int(),
   language: z.enum(['js', 'ts', 'py']),
   version: z.string().nullable(),
+  /** The folder of the policy's own file. */
+  folder: z.string(),
   /** Its code and what it lists. A store keeps these. */
   files: z.record(z.string(), z.string()),
   /** What else it read while it loaded. A store does not keep these, since they may hold secrets. */
@@ -74,6 +76,18 @@ async function hashesOf(paths: readonly string[], folder: string): Promise<Recor
   return Object.fromEntries(hashes.sort(([one], [other]) => (one < other ? -1 : 1)));
 }
 
+function folderHolding(paths: readonly string[], nearest: string): string {
+  const holdsAll = paths.every((path) => !relative(nearest, path).startsWith(`..${sep}`));
+  return holdsAll ? nearest : folderHolding(paths, dirname(nearest));
+}
+
+/** By path on this machine, the hash of each file that a store keeps. */
+export function keptFilesOf({ files, folder }: PolicyContents, entry: string): Map<string, string> {
+  const pathOf = (name: string): string =>
+    name === ENTRY ? entry : join(dirname(entry), relative(join(sep, folder), join(sep, name)));
+  return new Map(Object.entries(files).map(([name, hash]) => [pathOf(name), hash]));
+}
+
 export async function contentsOf(
   name: string,
   language: PolicyContents['language'],
@@ -88,11 +102,13 @@ export async function contentsOf(
     throw policyFault(
       `${name} imports, lists or reads ${kept.length + read.length} files, and the limit is ${MOST_FILES}. Pack its data into fewer, or install its code as a package.`,
     );
+  const root = folderHolding([entry, ...kept], dirname(entry));
   return {
     format: CONTENTS_FORMAT,
     language,
     version: loaded.version,
-    files: { [ENTRY]: await sha256OfFile(entry), ...(await hashesOf(kept, dirname(entry))) },
-    read: await hashesOf(read, dirname(entry)),
+    folder: relative(root, dirname(entry)),
+    files: { [ENTRY]: await sha256OfFile(entry), ...(await hashesOf(kept, root)) },
+    read: await hashesOf(read, root),
   };
 }

@@ -1,6 +1,5 @@
 /** A policy in a .js, .ts or .py file, which runs in a process of its own. */
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
 import { MAX_BLOB_BYTES } from '../../../schemas/blobs.ts';
 import { changedInUse, GreenforkError, refuse } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
@@ -8,7 +7,13 @@ import { packagePath } from '../../base/paths.ts';
 import { findProgram } from '../../base/programs.ts';
 import { removeFolder, scratchFolder } from '../../base/scratch.ts';
 import type { Policy } from '../control/policy.ts';
-import { contentsOf, ENTRY, type Origin, type PolicyContents, usersFiles } from './contents.ts';
+import {
+  contentsOf,
+  keptFilesOf,
+  type Origin,
+  type PolicyContents,
+  usersFiles,
+} from './contents.ts';
 import { HostProcess } from './host-process.ts';
 import type { Reply } from './messages.ts';
 import { ownPolicy, policyFault } from './own-policy.ts';
@@ -82,9 +87,8 @@ async function start(file: PolicyFile, { notify, signal }: Audience): Promise<Ru
   }
 }
 
-function keptFiles(name: string, { origin: { entry }, contents }: Running): Buffer[] {
-  return Object.entries(contents.files).map(([file, hash]) => {
-    const path = file === ENTRY ? entry : join(dirname(entry), file);
+function keptFiles(name: string, { origin, contents }: Running): Buffer[] {
+  return [...keptFilesOf(contents, origin.entry)].map(([path, hash]) => {
     if (statSync(path).size > MAX_BLOB_BYTES)
       throw policyFault(
         `A store keeps the files that ${name} lists, and ${path} is over the limit of ${MAX_BLOB_BYTES / 2 ** 20} MB. Leave it out of the list, and give the policy a version that changes with it.`,
@@ -97,10 +101,7 @@ function keptFiles(name: string, { origin: { entry }, contents }: Running): Buff
 
 /** The id is fixed by the time that `decide` runs, so a file that it reads only then has no part in it. */
 function unlistedFiles(read: readonly string[], { origin, contents }: Running): string[] {
-  return usersFiles(read, origin).filter((path) => {
-    const file = relative(dirname(origin.entry), path);
-    return path !== origin.entry && !Object.hasOwn(contents.files, file);
-  });
+  return usersFiles(read, origin).filter((path) => !keptFilesOf(contents, origin.entry).has(path));
 }
 
 /** Runs the file's top level, to learn what it consists of. After `close` it runs that again when it is asked. */
@@ -126,8 +127,9 @@ export async function loadPolicyFile(file: PolicyFile, audience: Audience): Prom
       );
     return reply;
   };
+  const code = { name, id: FILE_ID_PREFIX + sha256(index), remembers: first.remembers, ask };
   return {
-    ...ownPolicy({ name, id: FILE_ID_PREFIX + sha256(index), remembers: first.remembers, ask }),
+    ...ownPolicy(code, audience.notify),
     blobs: () => [Buffer.from(index), ...keptFiles(name, first)],
     async close() {
       const closing = running;

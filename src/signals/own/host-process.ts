@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { invert, noop } from 'es-toolkit';
+import { onExit } from '../../base/scratch.ts';
 import { Watchdog } from '../../sumo/simulator/watchdog.ts';
 import { CHANNEL_DESCRIPTOR, type Failure, type Loaded, type Reply } from './messages.ts';
 import { decisionSeconds, hungFor, LOADING_FACTOR } from './time-limit.ts';
@@ -65,6 +66,7 @@ export class HostProcess {
   /** Why it was killed, or how it ended. */
   private failure: Failure | undefined;
   private hasEnded = false;
+  private isBusy = false;
   private receive: (message: unknown) => void = noop;
   private latest: Promise<unknown>;
   private linesPrinted = 0;
@@ -94,7 +96,14 @@ export class HostProcess {
       if (output) readLines(output, (line) => this.print(line));
     const cancel = (): void => void this.end();
     signal.addEventListener('abort', cancel);
-    this.ended = this.awaitEnd().finally(() => signal.removeEventListener('abort', cancel));
+    // An idle host ends by itself when this process does. A busy one would be slow to notice.
+    const forget = onExit(() => {
+      if (this.isBusy) this.kill();
+    });
+    this.ended = this.awaitEnd().finally(() => {
+      signal.removeEventListener('abort', cancel);
+      forget();
+    });
     this.loaded = this.next<Loaded>(factor);
     this.latest = this.loaded.then(() => (factor = 1));
   }
@@ -123,10 +132,12 @@ export class HostProcess {
     const message = new Promise<Message | Failure>((resolve) => {
       this.receive = resolve as (message: unknown) => void;
     });
-    return this.watchdog.watch(message, factor);
+    this.isBusy = true;
+    return this.watchdog.watch(message, factor).finally(() => (this.isBusy = false));
   }
 
   private take(line: string): void {
+    if (this.failure) return;
     try {
       this.receive({ ...(JSON.parse(line) as object) });
     } catch {

@@ -92,7 +92,7 @@ function repeating(code: OwnCode): (turn: Turn, action: Action) => Promise<void>
   };
 }
 
-export function ownPolicy(code: OwnCode): Policy {
+export function ownPolicy(code: OwnCode, notify: (message: string) => void): Policy {
   const check = repeating(code);
   const checkedOutcome = async (turn: Turn): Promise<Outcome> => {
     const outcome = await outcomeOf(code, turn);
@@ -130,6 +130,10 @@ export function ownPolicy(code: OwnCode): Policy {
     ...(code.remembers && { tracker }),
     async decide(situation) {
       const { observation, time, stateOf } = situation;
+      if (code.remembers && stateOf === undefined)
+        notify(
+          `${code.name} keeps a memory, and a stored row has no past. It is asked about each with its initial memory.`,
+        );
       const turn = stateOf?.(tracker)?.get(observation.plan.id);
       const key = turn?.situation.time === time ? turn : observation;
       const { action } = await once(key, { situation, memory: turn?.memory });

@@ -1,0 +1,31 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { temporaryFolder } from './fixtures.ts';
+
+/** Writes files into a new folder, and gives the path of the first. */
+export function policyWith(files: Record<string, string | Uint8Array>, folder = temporaryFolder()) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return join(folder, Object.keys(files)[0]!);
+}
+
+/** A policy of three files that leaves a mark outside its folder whenever its code is loaded. */
+export function markingPolicy() {
+  const mark = join(temporaryFolder(), 'mark');
+  const path = policyWith({
+    'code/mine.py': `
+import os, limits
+open(${JSON.stringify(mark)}, "w").close()
+FILES = ["../seconds.txt"]
+seconds = int(open(os.path.join(os.path.dirname(__file__), FILES[0])).read())
+def decide(situation):
+    return limits.action_after(situation.observation.elapsed, seconds)`,
+    'code/limits.py': `
+def action_after(elapsed, seconds):
+    return "extend" if elapsed < seconds else "switch"`,
+    'seconds.txt': '12',
+  });
+  return { path, mark, hasRun: () => existsSync(mark) };
+}
