@@ -70,6 +70,7 @@ const createOptions = {
     'give every signal the same arms, program and steady demand, for benchmarks',
   ),
   people: toggle().describe('give every network crossings, pedestrians and buses'),
+  parking: toggle().describe('have vehicles pull out from the kerb, and stand in the exits'),
   load: number(0.05, 1.5)
     .optional()
     .describe('peak flow over capacity (default: 0.4 to 1 by seed; 0.5 with --osm)'),
@@ -108,7 +109,7 @@ async function atRandom(options: Values, report: Reporter): Promise<RandomScenar
 async function fromOsm(osm: string, options: Values, report: Reporter): Promise<OsmScenario[]> {
   const { out, trafficCounts: counts } = options;
   const [forRandom] = givenAmong(
-    pick(createOptions, ['count', 'layout', 'size', 'uniform', 'people']),
+    pick(createOptions, ['count', 'layout', 'size', 'uniform', 'people', 'parking']),
     options,
   );
   if (forRandom) refuse(`--${forRandom} is for random networks. Leave it out, or --osm.`);

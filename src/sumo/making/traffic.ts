@@ -13,6 +13,10 @@ export interface Trip {
   readonly edges: readonly string[];
   /** It ends somewhere along its last edge, and so never queues at that edge's stop line. */
   readonly parks: boolean;
+  /** It sets out from a standstill, in the lane by the kerb. */
+  readonly isFromKerb?: boolean;
+  /** It stands in a lane of its last edge, so many metres along it, for so many seconds. */
+  readonly stop?: { readonly position: number; readonly duration: number };
 }
 
 export interface Walk {
@@ -64,13 +68,19 @@ export function routeFile(
   { length, minGap, lorries, buses }: Fleet,
   random: Random,
 ): string {
-  const vehicleOf = ({ depart, edges, parks }: Trip, id: string): XmlElement => {
+  const vehicleOf = ({ depart, edges, parks, isFromKerb, stop }: Trip, id: string): XmlElement => {
     const drawn = random();
     const type = drawn < lorries ? 'lorry' : drawn < lorries + buses ? 'bus' : 'car';
     // SUMO's defaults for these differ between its versions.
-    const start = { departLane: 'best', departSpeed: 'max' };
+    const start = isFromKerb
+      ? { departLane: 'first', departSpeed: 0 }
+      : { departLane: 'best', departSpeed: 'max' };
     const attributes = { id, type, depart, ...start, arrivalPos: parks ? 'random' : undefined };
-    return element('vehicle', attributes, [element('route', { edges: edges.join(' ') })]);
+    const route = element('route', { edges: edges.join(' ') });
+    const stops = stop
+      ? [element('stop', { edge: edges.at(-1), endPos: stop.position, duration: stop.duration })]
+      : [];
+    return element('vehicle', attributes, [route, ...stops]);
   };
   return xmlFile('routes', [
     element('vType', { id: 'car', vClass: 'passenger', length, minGap }),

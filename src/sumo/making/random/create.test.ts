@@ -115,6 +115,25 @@ test('SUMO drives every route, and people finish crossing', async () => {
   }
 });
 
+test('with parking, vehicles start from a standstill, and some stand in an exit', async () => {
+  const [scenario] = await create({ layout: 'junction', parking: true, seed: 2 });
+  const tools = await findTools();
+  const output = await tools({
+    tool: 'sumo',
+    inputs: { 'net-file': read(scenario!, 'net'), 'route-files': read(scenario!, 'rou') },
+    output: 'tripinfo-output',
+    options: ['--end', '1500', '--time-to-teleport', '-1', '--no-step-log'],
+  });
+  const trips = named(parseXml(Buffer.from(output)), 'tripinfo').map(
+    ({ attributes }) => attributes,
+  );
+  expect(trips).toHaveLength(scenario!.vehicles);
+  expect(trips.filter(({ departSpeed }) => +departSpeed! === 0).length).toBeGreaterThan(
+    trips.length / 3,
+  );
+  expect(trips.filter(({ stopTime }) => +stopTime! >= 15).length).toBeGreaterThan(0);
+});
+
 test('a seed gives the same bytes, alone or in a batch', async () => {
   const [alone] = await create({ seed: 3 });
   for (const kind of ['net', 'rou']) {

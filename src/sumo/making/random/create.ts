@@ -15,6 +15,7 @@ import { drawDesign } from './design.ts';
 import { type Rng, rngFrom, TYPICAL_VALUES } from './rng.ts';
 import { drawFlows } from './flows.ts';
 import { drawTrips, drawWalks } from './journeys.ts';
+import { withParking } from './parking.ts';
 import { buildNetwork } from './plain-xml.ts';
 import type { Size } from './streets.ts';
 
@@ -34,6 +35,8 @@ export interface Recipe {
   readonly uniform?: boolean | undefined;
   /** Gives it crossings and buses, which few would have otherwise. */
   readonly people?: boolean | undefined;
+  /** Vehicles pull out from the kerb, and some stand in the lanes beyond the junctions. */
+  readonly parking?: boolean | undefined;
   /** Makes a folder of so many scenarios, from consecutive seeds. */
   readonly count?: number | undefined;
 }
@@ -90,7 +93,8 @@ async function build(
   const drawn = drawFleet(rng('fleet'));
   const fleet = recipe.people ? { ...drawn, buses: drawn.buses || USUAL_BUS_SHARE } : drawn;
   const flows = drawFlows(design, load * capacityOf(fleet), rng('flows'));
-  const trips = drawTrips(design, flows, duration, rng('trips'), random);
+  const through = drawTrips(design, flows, duration, rng('trips'), random);
+  const trips = recipe.parking ? withParking(through, design, rng('parking'), random) : through;
   const walks = drawWalks(design, duration, rng('walks'), random);
   const network = await buildNetwork(tools, design, flows.timings, rng('network'));
   const routes = routeFile([...trips, ...walks], fleet, random);
