@@ -15,7 +15,7 @@ import { VIEWS } from '../src/signals/control/prompt.ts';
 import type { World } from '../src/signals/episode/world.ts';
 
 /** Rises with each change that gives the same settings other rows. */
-export const GENERATOR_VERSION = 4;
+export const GENERATOR_VERSION = 5;
 
 /** The generators whose episodes can be run again, row for row. */
 export const REPLAYABLE_GENERATORS: readonly number[] = [2, 3, GENERATOR_VERSION];

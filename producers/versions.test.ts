@@ -28,6 +28,7 @@ import { GENERATOR_VERSION } from './signal-jobs.ts';
 const plan = {
   ...planWith('Ggrr', 'ygrr', 'rGGr', 'ryyr', 'rrrG', 'rrry'),
   storage: [200, 30, 80, 120],
+  cramped: [1],
   loops: range(8).map((n) => ({
     lane: `${n}`,
     position: 0,
@@ -70,21 +71,27 @@ const observations = range(400).map((index) => {
 });
 
 test('the features are those that their names stand for', () => {
-  const featuresIn = (views: readonly Observability[], count: number) =>
-    observations.flatMap((seen) =>
+  const featuresIn = (all: typeof observations, views: readonly Observability[], count: number) =>
+    all.flatMap((seen) =>
       views.map((view) =>
         [...featuresOf(narrowed(seen, view))].filter((_, place) => place % FEATURE_COUNT < count),
       ),
     );
-  const first = featuresIn(['full', 'lanes', 'queues'], FEATURE_COUNTS.get('prospects@1')!);
+  // The plans of 0.1.0 have no `storage`.
+  const earlier = observations.map((seen) => ({ ...seen, plan: { ...plan, storage: undefined } }));
+  const first = featuresIn(
+    earlier,
+    ['full', 'lanes', 'queues'],
+    FEATURE_COUNTS.get('prospects@1')!,
+  );
   expect(contentId(first)).toBe('78d30ab398329b3d4f3f481d');
-  expect([FEATURES_NAME, contentId(featuresIn(OBSERVABILITIES, FEATURE_COUNT))])
+  expect([FEATURES_NAME, contentId(featuresIn(observations, OBSERVABILITIES, FEATURE_COUNT))])
     .toMatchInlineSnapshot(`
-    [
-      "prospects@2",
-      "5867f06900d33dc12cd0d6f7",
-    ]
-  `);
+      [
+        "prospects@3",
+        "e8cf46c3d9c880a41e386a69",
+      ]
+    `);
 });
 
 test('the rules and safeguards decide as they did under this version of the generator', () => {
@@ -97,8 +104,8 @@ test('the rules and safeguards decide as they did under this version of the gene
   ]);
   expect([GENERATOR_VERSION, contentId(choices)]).toMatchInlineSnapshot(`
     [
-      4,
-      "0ea4377bf709fea13b80248a",
+      5,
+      "ad530b05528ba16f85c6c088",
     ]
   `);
 });

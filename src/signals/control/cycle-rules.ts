@@ -3,7 +3,7 @@ import { CYCLE_ACTIONS } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { type Controller, inFirstGreen, type Rules, toMs, withLights } from './rules.ts';
 
-const EXTENSION_SECONDS = 5;
+export const EXTENSION_SECONDS = 5;
 
 function greenEndsMs({ plan, green, sinceMs }: Controller): number {
   return sinceMs + toMs(at(plan.greens, green).max);

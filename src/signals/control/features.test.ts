@@ -7,7 +7,6 @@ import { freeRules } from './free-rules.ts';
 import { observe, type Traffic } from './observation.ts';
 import { promptOf, viewFor } from './prompt.ts';
 import { rightOfWayByGreen, passingTimes } from './right-of-way.ts';
-import { safeguarded } from './safeguards.ts';
 import { narrowed, OBSERVABILITIES } from './observability.ts';
 import { timedView } from './timed-view.ts';
 
@@ -120,20 +119,18 @@ test('the timed prompt groups vehicles by what a switch does to them, and by whe
   expect(JSON.stringify(timedView.state.parse(JSON.parse(prompt)))).toBe(prompt);
 });
 
-test('the safeguards favour a long wait at red, and bar what would strand a vehicle', () => {
-  const guarded = (waited: number, more: Partial<Traffic> = {}, rules = freeRules) => {
-    const traffic = trafficOf([{ ...car(3, 1, true), waitedMs: 1000 * waited }], more);
-    return safeguarded(
-      observe(rules.start(plan, 0), traffic, 80_000),
-      rules.actions(plan).map(() => 1),
-    );
+test('a queue that stands at a green light counts for nothing, once it has had time to start', () => {
+  const roomy = { ...plan, storage: [90, 90, 90, 90] };
+  const featuresAt = (seconds: number, cars: Traffic['vehicles'], more: Partial<Traffic> = {}) => {
+    const traffic = trafficOf([...cars, inLane(2, 1, true)], { entryLanes, ...more });
+    return featuresOf(observe(cycleRules.start(roomy, 0), traffic, 1000 * seconds));
   };
-  expect([guarded(30), guarded(70)]).toEqual([
-    [1, 1, 1],
-    [1, 1, 3],
-  ]);
-  // It has had red for only 80 s of that.
-  expect(guarded(500)).toEqual([1, 1, 3.5]);
-  expect(guarded(70, { insideHalted: [1] })).toEqual([1, -Infinity, -Infinity]);
-  expect(guarded(70, { insideHalted: [1] }, cycleRules)).toEqual([1, 1]);
+  const queue = [inLane(0, 1, true), inLane(0, 8, true)];
+  expect(featuresAt(10, queue)).toEqual(featuresAt(10, []));
+  expect(featuresAt(5, queue)).not.toEqual(featuresAt(5, []));
+  // The head of these moves, must yield, or waits behind a turn that another green can free.
+  expect(featuresAt(10, [inLane(0, 1, false), inLane(0, 8, true)])).not.toEqual(featuresAt(10, []));
+  expect(featuresAt(10, [inLane(1, 1, true)])).not.toEqual(featuresAt(10, []));
+  const turning = { inside: [0, 1], insideHalted: [0, 1] };
+  expect(featuresAt(10, queue, turning)).not.toEqual(featuresAt(10, [], turning));
 });

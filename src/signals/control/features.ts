@@ -12,9 +12,10 @@ import {
   passingTimes,
   STOPPED,
 } from './right-of-way.ts';
+import { withoutStalled } from './stalled-lanes.ts';
 
 /** A change to any feature needs a new version here, since trained weights depend on each one. */
-export const FEATURES_NAME = 'prospects@2';
+export const FEATURES_NAME = 'prospects@3';
 
 /** A vehicle is shared between the two of these that its passing time lies between. In seconds. */
 export const KNOTS = [0, 3, 6, 9, 13, 19, 30];
@@ -49,9 +50,10 @@ const DEMAND = COUNTS + 16;
 const LOOPS = DEMAND + DEMAND_FEATURE_COUNT;
 export const FEATURE_COUNT = LOOPS + LOOP_FEATURE_COUNT;
 
-/** By version, how many it has. Each version only adds features at the end. */
+/** By version, how many it has. Features keep their places, so an earlier model reads the first ones. */
 export const FEATURE_COUNTS: ReadonlyMap<string | undefined, number> = new Map([
   ['prospects@1', DEMAND],
+  ['prospects@2', FEATURE_COUNT],
   [FEATURES_NAME, FEATURE_COUNT],
 ]);
 
@@ -172,7 +174,8 @@ function timingOf({ rules, plan, phase, elapsed, links }: Observation, green: nu
 }
 
 /** [action, feature]: each action as the green that it leads to, in a form that any junction fits. */
-export function featuresOf(observation: Observation): Float32Array {
+export function featuresOf(whole: Observation): Float32Array {
+  const observation = withoutStalled(whole);
   const { rules, plan, phase } = observation;
   const inputs = {
     observation,

@@ -2,7 +2,7 @@ import { range, sum } from 'es-toolkit';
 import type { LinkObservation, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { detectedLanes, vehiclesIn } from './detectors.ts';
-import { type Observation, withVehicles } from './observation.ts';
+import { type Observation, withOnly, withVehicles } from './observation.ts';
 import { hasGreen, isProtected } from './lights.ts';
 
 /** How much a model is told: everything, the vehicles in each lane, the queues, or what loops detect. */
@@ -57,20 +57,17 @@ export function narrowed(observation: Observation, observability: Observability)
   };
   for (const band of HALTED) seen[band] = pooled(links[band]);
   for (const band of MOVING) seen[band] = seesMoving ? pooled(links[band]) : zeros;
-  const kept = <Value>(values: readonly Value[]): Value[] =>
-    values.filter((_, vehicle) => seesMoving || vehicles.speed[vehicle] === 0);
+  const kept = withOnly(vehicles, (vehicle) => seesMoving || vehicles.speed[vehicle] === 0);
   return {
     ...observation,
     plan: byLanes(plan, sameLane),
     links: seen,
     detected,
     vehicles: {
-      link: kept(vehicles.link).map((link) => at(at(sameLane, link), 0)),
-      distance: kept(vehicles.distance),
-      speed: kept(vehicles.speed),
-      lane: kept(vehicles.lane),
-      waited: kept(vehicles.waited).map((seconds) => (seesMoving ? seconds : 0)),
-      class: kept(vehicles.class).map(() => ''),
+      ...kept,
+      link: kept.link.map((link) => at(at(sameLane, link), 0)),
+      waited: kept.waited.map((seconds) => (seesMoving ? seconds : 0)),
+      class: kept.class.map(() => ''),
       riders: null,
     },
     upstream: { link: [], distance: [], speed: [], held: [] },

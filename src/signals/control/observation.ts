@@ -220,6 +220,24 @@ export function withVehicles(observation: Observation, others: readonly Vehicle[
   return { ...observation, links, vehicles: listed(vehicles, Number, false) };
 }
 
+/** Some of the listed vehicles, by their places in the lists. */
+export function withOnly(
+  vehicles: VehicleObservation,
+  keeps: (vehicle: number) => boolean,
+): VehicleObservation {
+  const kept = <Value>(values: readonly Value[]): Value[] =>
+    values.filter((_, vehicle) => keeps(vehicle));
+  return {
+    link: kept(vehicles.link),
+    distance: kept(vehicles.distance),
+    speed: kept(vehicles.speed),
+    lane: kept(vehicles.lane),
+    waited: kept(vehicles.waited),
+    class: kept(vehicles.class),
+    riders: vehicles.riders && kept(vehicles.riders),
+  };
+}
+
 /** A link's vehicles: halted near, mid and far, then moving near, mid and far. */
 export function countsOf(links: LinkObservation, link: number): number[] {
   const { halted_near, halted_mid, halted_far, moving_near, moving_mid, moving_far } = links;

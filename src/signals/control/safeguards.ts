@@ -1,6 +1,8 @@
+import { clamp, countBy } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
 import type { Observation } from './observation.ts';
 import { fillingTurns } from './cramped-turns.ts';
+import { EXTENSION_SECONDS } from './cycle-rules.ts';
 import { hasGreen, isProtected } from './lights.ts';
 
 /** Past this many seconds of green, or this share of its exit covered, waiting will not free a vehicle. */
@@ -25,7 +27,7 @@ export function wouldStrand({ plan, phase, elapsed, links }: Observation, green:
   );
 }
 
-/** In log-odds, against keeping a green. Against going to it too, oncoming traffic would starve. */
+/** In log-odds. It is no ban, since oncoming traffic would then starve. */
 export const LOCK_RISK = 3;
 
 /** A wait at red counts from this many seconds on, and adds 1 to the log-odds for each further span. */
@@ -69,16 +71,40 @@ function unguardedTurns({ plan, links, vehicles, upstream }: Observation): numbe
   });
 }
 
-/** A network's scores for the actions, with the safeguards that `free` rules need. */
+/** Standing queues of this many vehicles at red show no saturation yet, and full saturation. */
+export const SATURATED_QUEUE = { from: 8, full: 20 };
+
+/** In saturation, each such span of seconds beyond its planned length takes 1 from a green's log-odds. */
+export const OVERRUN_SPAN = 10;
+
+/**
+ * A long queue at red may go on far beyond sight, and what a saturated junction fails to serve stays
+ * behind long after any horizon. The program's splits know that demand, so they are the starting point.
+ */
+function overrunPenalty({ plan, phase, elapsed, links, vehicles }: Observation): number {
+  // The episodes of 0.1.0 have no `storage`, and ran without this.
+  if (!plan.storage) return 0;
+  const { state, duration } = at(plan.greens, phase);
+  const overrun = elapsed + EXTENSION_SECONDS / 2 - duration;
+  if (overrun <= 0) return 0;
+  const standing = vehicles.link.filter(
+    (link, vehicle) => !hasGreen(state, link) && at(vehicles.speed, vehicle) < 1,
+  );
+  const byLane = countBy(standing, (link) => at(links.lane, link));
+  const { from, full } = SATURATED_QUEUE;
+  const saturation = clamp((Math.max(0, ...Object.values(byLane)) - from) / (full - from), 0, 1);
+  return (saturation * overrun) / OVERRUN_SPAN;
+}
+
+/** A network's scores for the actions, with the safeguards that its rules need. */
 export function safeguarded(observation: Observation, scores: readonly number[]): number[] {
-  if (observation.rules.name !== 'free') return [...scores];
+  if (observation.rules.name === 'cycle')
+    return [at(scores, 0) - overrunPenalty(observation), at(scores, 1)];
   const filling = unguardedTurns(observation);
   return scores.map((score, green) => {
     if (wouldStrand(observation, green)) return -Infinity;
     const { state } = at(observation.plan.greens, green);
-    const isRisky =
-      green === observation.phase &&
-      filling.some((link) => hasGreen(state, link) && !isProtected(state, link));
+    const isRisky = filling.some((link) => hasGreen(state, link) && !isProtected(state, link));
     return score + overdueSeconds(observation, green) / WAIT_SPAN - (isRisky ? LOCK_RISK : 0);
   });
 }

@@ -2,6 +2,7 @@
 import { RULE_NAMES, type RulesName } from '../../../schemas/signals.ts';
 import { ONNX_FILE } from '../../learning/nn/files/model-files.ts';
 import { ONNX_INPUT, ONNX_OUTPUT, OPSET } from '../../learning/nn/files/onnx.ts';
+import { EXTENSION_SECONDS } from '../control/cycle-rules.ts';
 import { FEATURE_SECTIONS } from '../control/feature-descriptions.ts';
 import {
   FEATURE_COUNT,
@@ -17,8 +18,11 @@ import {
   FULL_EXIT,
   LOCK_RISK,
   MAX_HOLD_SECONDS,
+  OVERRUN_SPAN,
+  SATURATED_QUEUE,
   WAIT_SPAN,
 } from '../control/safeguards.ts';
+import { AT_LINE, START_UP_SECONDS } from '../control/stalled-lanes.ts';
 import type { View } from '../control/view.ts';
 import { README_HEADING } from './model-readme.ts';
 
@@ -80,14 +84,16 @@ function graph(rules: readonly RulesName[], inputs: number): string[] {
   ];
 }
 
-const SAFEGUARDS = [
-  'Under `free` rules, Greenfork also changes the scores before it takes the highest. `predict` gives the result as `scores`, and the output of the graph as `networkScores`.',
-  bullets([
-    `An action is ruled out if its green would stop a link that is protected now and has a vehicle halted within the junction. That holds while the green is under ${MAX_HOLD_SECONDS} s old, and the link's \`downstream_occupancy\` is under ${FULL_EXIT}.`,
-    `An action gains (w − ${FAIR_WAIT}) / ${WAIT_SPAN} if w is above ${FAIR_WAIT} s. Here w is the longest wait at red that its green would end: over the vehicles whose links have green there, the lesser of \`waited\` and \`seconds_since_green\`.`,
-    `Only where the guard for cramped turns is off, keeping a green loses ${LOCK_RISK} while a cramped turn that yields in it is filling.`,
-  ]),
-];
+const SAFEGUARDS: Record<RulesName, string[]> = {
+  cycle: [
+    `Under \`cycle\` rules, \`extend\` loses s × o / ${OVERRUN_SPAN} if o is positive. Here o is \`elapsed\` + ${EXTENSION_SECONDS / 2} s less the green's planned \`duration\`. And s rises from 0 to 1 as the most vehicles that are under 1 m/s at red in one lane go from ${SATURATED_QUEUE.from} to ${SATURATED_QUEUE.full}.`,
+  ],
+  free: [
+    `Under \`free\` rules, an action is ruled out if its green would stop a link that is protected now and has a vehicle halted within the junction. That holds while the green is under ${MAX_HOLD_SECONDS} s old, and the link's \`downstream_occupancy\` is under ${FULL_EXIT}.`,
+    `Under \`free\` rules, an action gains (w − ${FAIR_WAIT}) / ${WAIT_SPAN} if w is above ${FAIR_WAIT} s. Here w is the longest wait at red that its green would end: over the vehicles whose links have green there, the lesser of \`waited\` and \`seconds_since_green\`.`,
+    `Under \`free\` rules without the guard for cramped turns, an action loses ${LOCK_RISK} while a cramped turn that yields in its green is filling.`,
+  ],
+};
 
 function guards(rules: readonly RulesName[]): string[] {
   return [
@@ -124,7 +130,8 @@ function guards(rules: readonly RulesName[]): string[] {
         ],
       ],
     ),
-    ...(rules.includes('free') ? SAFEGUARDS : []),
+    'Greenfork also changes the scores before it takes the highest. `predict` gives the result as `scores`, and the output of the graph as `networkScores`.',
+    bullets(rules.flatMap((name) => SAFEGUARDS[name])),
   ];
 }
 
@@ -147,6 +154,10 @@ const TERMS = table(
     [
       'Passing time',
       `The seconds to the stop line, speeding up at ${ACCELERATION} m/s² to ${CRUISING_SPEED} m/s, but at least ${HEADWAY} s more than those that it follows`,
+    ],
+    [
+      'A stalled lane',
+      `One whose first vehicle is protected, and yet within ${AT_LINE.metres} m of the line at under ${AT_LINE.speed} m/s, once the green is ${START_UP_SECONDS} s old. A lane with a yielding turn that is halted within the junction is not stalled. The vehicles of a stalled lane are left out of \`vehicles\`.`,
     ],
     [
       'The following green',
@@ -220,7 +231,7 @@ export function onnxReadme(
 /** docs/reference/onnx.md, before it is formatted. */
 export function onnxReference(): string {
   const earlier = [...FEATURE_COUNTS]
-    .filter(([name]) => name !== FEATURES_NAME)
+    .filter(([, count]) => count < FEATURE_COUNT)
     .map(([name = '', count]) => `A model with \`${name}\` takes only the first ${count}.`);
   const paragraphs = [
     '# The compact network in ONNX',
