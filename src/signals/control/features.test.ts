@@ -120,7 +120,7 @@ test('the timed prompt groups vehicles by what a switch does to them, and by whe
 });
 
 test('a queue that stands at a green light counts for nothing, once it has had time to start', () => {
-  const roomy = { ...plan, storage: [90, 90, 90, 90] };
+  let roomy = { ...plan, storage: [90, 90, 90, 90] };
   const featuresAt = (seconds: number, cars: Traffic['vehicles'], more: Partial<Traffic> = {}) => {
     const traffic = trafficOf([...cars, inLane(2, 1, true)], { entryLanes, ...more });
     return featuresOf(observe(cycleRules.start(roomy, 0), traffic, 1000 * seconds));
@@ -133,4 +133,8 @@ test('a queue that stands at a green light counts for nothing, once it has had t
   expect(featuresAt(10, [inLane(1, 1, true)])).not.toEqual(featuresAt(10, []));
   const turning = { inside: [0, 1], insideHalted: [0, 1] };
   expect(featuresAt(10, queue, turning)).not.toEqual(featuresAt(10, [], turning));
+  // A green gets its planned length first.
+  roomy = { ...roomy, greens: plan.greens.map((green) => ({ ...green, duration: 30 })) };
+  expect(featuresAt(25, queue)).not.toEqual(featuresAt(25, []));
+  expect(featuresAt(30, queue)).toEqual(featuresAt(30, []));
 });

@@ -35,11 +35,15 @@ function stalledLanes({ plan, phase, links, vehicles }: Observation): Set<number
   return stalled;
 }
 
-/** An observation that lists only the vehicles which a signal can help. */
+/**
+ * An observation that lists only the vehicles which a signal can help. A green gets its planned length
+ * first: a queue that waits for the next signal soon moves, and would starve if its green were cut.
+ */
 export function withoutStalled(observation: Observation): Observation {
-  const { plan, elapsed, links, vehicles } = observation;
+  const { plan, phase, elapsed, links, vehicles } = observation;
+  const { duration } = at(plan.greens, phase);
   // The episodes of 0.1.0 have no `storage`, and their models saw every vehicle.
-  if (!plan.storage || elapsed < START_UP_SECONDS) return observation;
+  if (!plan.storage || elapsed < Math.max(duration, START_UP_SECONDS)) return observation;
   const stalled = stalledLanes(observation);
   if (stalled.size === 0) return observation;
   const canGo = (vehicle: number): boolean =>

@@ -157,7 +157,7 @@ const TERMS = table(
     ],
     [
       'A stalled lane',
-      `One whose first vehicle is protected, and yet within ${AT_LINE.metres} m of the line at under ${AT_LINE.speed} m/s, once the green is ${START_UP_SECONDS} s old. A lane with a yielding turn that is halted within the junction is not stalled. The vehicles of a stalled lane are left out of \`vehicles\`.`,
+      `One whose first vehicle is protected, and yet within ${AT_LINE.metres} m of the line at under ${AT_LINE.speed} m/s, once the green has lasted its planned \`duration\` and at least ${START_UP_SECONDS} s. A lane with a yielding turn that is halted within the junction is not stalled. The vehicles of a stalled lane are left out of \`vehicles\`.`,
     ],
     [
       'The following green',
