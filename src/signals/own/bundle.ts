@@ -7,10 +7,25 @@ import { readFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build, type BuildFailure, type Plugin, stop, transform } from 'esbuild';
+import {
+  build,
+  type BuildFailure,
+  type ImportKind,
+  type OnResolveResult,
+  type Plugin,
+  stop,
+  transform,
+} from 'esbuild';
 import { decodeText } from '../../base/text.ts';
 
 const IS_PACKAGE = /^[^./#]/;
+
+/** A package that a call asks for may be optional. If it is not, Node says so when the call runs. */
+function missing(name: string, kind: ImportKind): OnResolveResult {
+  if (kind !== 'import-statement') return { external: true };
+  const text = `Cannot find package '${name}'. Install it with npm in the policy's folder`;
+  return { errors: [{ text }] };
+}
 
 /** Installed packages are loaded from where they are. */
 const packagesInPlace: Plugin = {
@@ -20,8 +35,7 @@ const packagesInPlace: Plugin = {
       if (pluginData === packagesInPlace) return undefined;
       if (isBuiltin(name)) return { external: true };
       const found = await bundler.resolve(name, { kind, resolveDir, pluginData: packagesInPlace });
-      // What is missing may be optional. If it is not, Node says so when the import runs.
-      if (found.errors.length > 0) return IS_PACKAGE.test(name) ? { external: true } : undefined;
+      if (found.errors.length > 0) return IS_PACKAGE.test(name) ? missing(name, kind) : undefined;
       // The path alone, which leaves out the "type" of its package.json.
       if (!IS_PACKAGE.test(name) && !name.endsWith('.node')) return { path: found.path };
       const isRequired = kind === 'require-call' || kind === 'require-resolve';

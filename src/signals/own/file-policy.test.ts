@@ -95,6 +95,21 @@ if __name__ == "__main__":\r
       ),
     },
   ],
+  [
+    'JavaScript that does without an optional package',
+    { 'p.js': `export default () => import('absent').then(() => 'extend', () => 'switch');` },
+  ],
+  ...['queue.py', 'json.py', 'v1.2.py'].map((name): [string, Record<string, string>] => [
+    `${name}, with the standard library and a memory of its own class`,
+    {
+      [name]: `import json, queue
+class Memory:
+    action = json.loads('"switch"')
+INITIAL_MEMORY = Memory()
+def decide(situation):
+    return queue.Queue() and situation.memory.action`,
+    },
+  ]),
 ])('it runs %s', async ([, files]) => {
   expect(await answerOf(policyWith(files))).toBe('switch');
 });
@@ -128,6 +143,12 @@ describe('a failure names the file and the situation', () => {
 
   test.for<[string, Record<string, string>, RegExp]>([
     ['an exception', js('return s.nothing.more;'), /threw TypeError: .*'more'.*p\.js:2\)$/],
+    [
+      'an exception in a file with brackets in its name',
+      { 'my p (1).js': 'export default (s) => s.nothing.more;' },
+      /\(\/.*\/my p \(1\)\.js:1\)$/,
+    ],
+    ['a class in place of a function', { 'p.js': 'export default class {}' }, /without 'new'$/],
     ['an exit', js('process.exit(0);'), /ended its process .*exit status 0/],
     ['no answer', js(''), /answered undefined, which is not among .*: extend, switch\./],
     ['a Python exception', py('return s["queue"]'), /raised KeyError: 'queue' .*p\.py:3\)$/],
@@ -167,7 +188,10 @@ def decide(situation):
 test.for<[Record<string, string>, RegExp]>([
   [{ 'p.ts': '\nexport default (: number' }, /p\.ts does not compile: .*p\.ts:2\)/],
   [{ 'p.js': 'export const choose = () => "extend";' }, /no function as its default export/],
-  [{ 'p.js': 'import "absent"; export default () => "";' }, /Cannot find package 'absent'/],
+  [
+    { 'p.js': 'import "absent"; export default () => "";' },
+    /package 'absent'. Install it .*p\.js:1\)/,
+  ],
   [{ 'p.py': 'def decide(:' }, /p\.py does not compile: .*p\.py:1\)/],
   [{ 'p.py': 'choose = print' }, /has no function decide/],
   [{ 'p.py': 'import absent' }, /No module named 'absent'.*GREENFORK_PYTHON/],

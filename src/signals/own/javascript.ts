@@ -1,17 +1,23 @@
 /** Calls a policy that is written in JavaScript, in a file's host or in the program that passed it. */
 import { sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
 import type { PolicyObject, PolicySituation } from './api.ts';
 import type { Failure, Question, Reply } from './messages.ts';
 
+/** A frame of a stack, with its file's path or URL, and its line. Either may hold brackets. */
+const FRAME = /^\s+at (?:async )?(?:[^/\n]*? \()?((?:file:\/\/)?\/.+):(\d+):\d+\)?$/gm;
+
 /** The innermost place in a stack that is in the user's own files. */
 function placeIn(stack: string): string | undefined {
-  const places = stack.matchAll(/^\s+at .*?(?:file:\/\/)?(\/[^()\n]+):(\d+):\d+\)?$/gm);
-  const own = [...places].find(
-    ([frame, path = '']) => !frame.includes('node:') && !path.includes(`${sep}node_modules${sep}`),
-  );
-  return own && `${own[1]}:${own[2]}`;
+  for (const [, file = '', line] of stack.matchAll(FRAME)) {
+    const path = file.startsWith('file:') ? fileURLToPath(file) : file;
+    // The policy is called from here, so all further frames are ours.
+    if (path === fileURLToPath(import.meta.url)) return undefined;
+    if (!path.includes(`${sep}node_modules${sep}`)) return `${path}:${line}`;
+  }
+  return undefined;
 }
 
 export function failureFrom(thrown: unknown): Failure {

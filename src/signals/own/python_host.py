@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 import base64
+import importlib.util
 import json
 import os
 import pickle
@@ -14,10 +15,14 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Awaitable, Iterator
+from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
 CHANNEL_DESCRIPTOR = 3
+
+# For a policy whose file has a name that `import` would not lead to.
+SPARE_NAME = "__policy__"
 
 INSTALLED = sorted(
     {os.path.realpath(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")}
@@ -64,6 +69,16 @@ class Reads:
         taken = self.fresh
         self.fresh = []
         return taken
+
+
+class Namesake:
+    """Finds an installed module that a policy such as queue.py would hide from its own libraries."""
+
+    def __init__(self, spec: ModuleSpec) -> None:
+        self.spec = spec
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        return self.spec if name == self.spec.name else None
 
 
 def is_own(path: str) -> bool:
@@ -135,12 +150,23 @@ def imported_files(module: ModuleType, entry: str) -> list[str]:
     return sorted(found)
 
 
+def claim_name(entry: str) -> str:
+    """The name of the policy's module, by which `pickle` finds the classes in its memory."""
+    name = os.path.splitext(os.path.basename(entry))[0]
+    if name in sys.modules or "." in name:
+        return SPARE_NAME
+    spec = importlib.util.find_spec(name)
+    if spec is None or spec.origin is None or is_own(spec.origin):
+        return name
+    sys.meta_path.insert(0, Namesake(spec))
+    return SPARE_NAME
+
+
 def load(entry: str) -> ModuleType:
     """Runs the file as `import` would, with its folder first on the path."""
-    name = os.path.splitext(os.path.basename(entry))[0]
-    module = ModuleType(name)
+    module = ModuleType(claim_name(entry))
     module.__file__ = entry
-    sys.modules.setdefault(name, module)
+    sys.modules[module.__name__] = module
     sys.path.insert(0, os.path.dirname(entry))
     sys.argv = [entry]
     # Cached bytecode is told from its source by size and second, which a quick edit may keep.
