@@ -354,4 +354,11 @@ describe('it refuses', () => {
       /another program at the signal centre/,
     );
   });
+
+  test("files that lack SUMO's signals, and does not take those to be switched off", async () => {
+    const { port } = await startSumo(junction);
+    await expect(attempt({ port, scenario: corridor })).rejects.toThrow(
+      /another program at the signal centre/,
+    );
+  });
 });

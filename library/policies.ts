@@ -209,7 +209,7 @@ export class Policies {
   private async load(name: string, rules: RulesName): Promise<Policy> {
     if (sumoControlNamed(name))
       refuse(
-        `${name} is SUMO's own control, which makes no decisions to record. It can only be evaluated in a simulation.`,
+        `${name} is SUMO's own control, which cannot be asked for a decision. It can only be evaluated in a simulation.`,
       );
     const present = BUILT_IN.get(name) ?? this.own.objectNamed(name);
     if (present) return present;
