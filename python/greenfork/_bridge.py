@@ -43,7 +43,10 @@ to_json = json.JSONEncoder(default=plain, allow_nan=False).encode
 
 
 def encode(name: str, args: object, floats: bytes = b"") -> bytes:
-    text = to_json([name, args]).encode()
+    try:
+        text = to_json([name, args]).encode()
+    except ValueError:
+        raise ValueError(f"Greenfork takes only finite numbers, and was given {args!r}.") from None
     return HEADER.pack(len(text), len(floats)) + text + floats
 
 

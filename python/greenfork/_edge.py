@@ -8,12 +8,12 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike
-from pettingzoo import ParallelEnv
 from typing_extensions import Unpack
 
 from greenfork._bridge import Bridge, Floats
 from greenfork._options import EdgeOptions, check_no_rendering, for_library
 from greenfork._seeds import episode_seed
+from greenfork._team import TeamEnv
 
 ENV_ID = "greenfork/Edge-v0"
 AGENTS = ("offloading", "allocation")
@@ -59,11 +59,10 @@ class EdgeEnv(gymnasium.Env[Floats, ArrayLike]):
         self._bridge.close()
 
 
-class ParallelEdgeEnv(ParallelEnv[str, Floats, ArrayLike]):
+class ParallelEdgeEnv(TeamEnv[ArrayLike]):
     """The agents `offloading` and `allocation`, which share their observation and their reward."""
 
     metadata = {"name": "greenfork_edge_v0", "render_modes": []}  # noqa: RUF012
-    render_mode = None
 
     def __init__(self, render_mode: None = None, **options: Unpack[EdgeOptions]) -> None:
         self._env = EdgeEnv(render_mode, **options)
@@ -74,12 +73,6 @@ class ParallelEdgeEnv(ParallelEnv[str, Floats, ArrayLike]):
         self.action_spaces = {
             agent: spaces.Box(-1, 1, (self.sizes[agent],), np.float32) for agent in AGENTS
         }
-
-    def observation_space(self, agent: str) -> spaces.Space[Any]:
-        return self.observation_spaces[agent]
-
-    def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -110,9 +103,6 @@ class ParallelEdgeEnv(ParallelEnv[str, Floats, ArrayLike]):
             dict.fromkeys(AGENTS, is_over),
             {agent: dict(info) for agent in AGENTS},
         )
-
-    def render(self) -> None:
-        """It has no render mode."""
 
     def close(self) -> None:
         self.agents = []

@@ -12,7 +12,7 @@ from typing_extensions import Unpack
 from greenfork._bridge import Floats
 from greenfork._options import SignalOptions, StrPath, check_no_rendering
 from greenfork._seeds import episode_seed
-from greenfork._signals import Action, Costs, Signals, Step, padded
+from greenfork._signals import Action, Costs, Record, Signals, Step, padded
 
 ENV_ID = "greenfork/Signals-v0"
 
@@ -65,7 +65,7 @@ class SignalEnv(gymnasium.Env[Floats, Action]):
         """The action that the `continuation` would take now."""
         return self._signals.suggest()[0]
 
-    def situation(self) -> dict[str, Any]:
+    def situation(self) -> Record:
         """The present decision in full, as a policy file gets it."""
         return self._signals.situations()[0]
 

@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from gymnasium.utils import seeding
-from pettingzoo import ParallelEnv
 from typing_extensions import Unpack
 
 from greenfork._bridge import Floats
 from greenfork._options import SignalOptions, StrPath, check_no_rendering
 from greenfork._seeds import episode_seed
-from greenfork._signals import Action, Costs, Signals, Step
+from greenfork._signals import Action, Costs, Record, Signals, Step
+from greenfork._team import TeamEnv
 
 Infos = dict[str, dict[str, Any]]
 
 
-class ParallelSignalEnv(ParallelEnv[str, Floats, Action]):
+class ParallelSignalEnv(TeamEnv[Action]):
     """Each signal is an agent. A step runs to the next moment at which any of them decides.
 
     `deciding` names those. The others need no action, and one that is given is ignored. They keep the
@@ -25,7 +25,6 @@ class ParallelSignalEnv(ParallelEnv[str, Floats, Action]):
     """
 
     metadata = {"name": "greenfork_signals_v0", "render_modes": []}  # noqa: RUF012
-    render_mode = None
 
     def __init__(
         self, scenario: StrPath, render_mode: None = None, **options: Unpack[SignalOptions]
@@ -46,12 +45,6 @@ class ParallelSignalEnv(ParallelEnv[str, Floats, Action]):
             name: signals.observation_space(count) for name, count in counts.items()
         }
         self.state_space = signals.observation_space(sum(counts.values()))
-
-    def observation_space(self, agent: str) -> spaces.Space[Any]:
-        return self.observation_spaces[agent]
-
-    def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
 
     @property
     def deciding(self) -> list[str]:
@@ -106,7 +99,7 @@ class ParallelSignalEnv(ParallelEnv[str, Floats, Action]):
         """The actions that the `continuation` would take now."""
         return dict(zip(self.deciding, self._signals.suggest(), strict=True))
 
-    def situations(self) -> dict[str, dict[str, Any]]:
+    def situations(self) -> dict[str, Record]:
         """The present decisions in full, as a policy file gets them."""
         return dict(zip(self.deciding, self._signals.situations(), strict=True))
 
@@ -117,9 +110,6 @@ class ParallelSignalEnv(ParallelEnv[str, Floats, Action]):
     def state(self) -> Floats:
         """All agents' observations, one after another."""
         return np.concatenate(self._observations)
-
-    def render(self) -> None:
-        """It has no render mode."""
 
     def close(self) -> None:
         self.agents = []

@@ -27,6 +27,27 @@ class Step(TypedDict):
     rewards: list[float]
 
 
+class Record(dict[str, Any]):
+    """A dict whose keys are also attributes, so that a policy file's `decide` can be given one.
+
+    The host of policy files has its own, since it runs without this package.
+    """
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(f"There is no {name!r}, only {', '.join(self)}.")
+        return self[name]
+
+
+def as_records(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Record({key: as_records(item) for key, item in value.items()})
+    # Most lists are of numbers, and need no copy.
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return [as_records(item) for item in value]
+    return value
+
+
 def padded(features: Floats, size: int) -> Floats:
     observation = np.zeros(size, np.float32)
     observation[: len(features)] = features
@@ -117,8 +138,8 @@ class Signals:
     def suggest(self) -> list[int]:
         return list(self._bridge.call("suggest")[0])
 
-    def situations(self) -> list[dict[str, Any]]:
-        return list(self._bridge.call("situations")[0])
+    def situations(self) -> list[Record]:
+        return list(as_records(self._bridge.call("situations")[0]))
 
     def record(self, dataset: str) -> str:
         made, _ = self._bridge.call("record", str(dataset))

@@ -88,6 +88,17 @@ def test_a_signal_with_fewer_greens_is_padded_and_keeps_its_own(by_turns):
     assert costs[-1] == costs[situation["observation"]["phase"]]
 
 
+def test_a_situation_reads_as_in_a_policy_file(by_turns):
+    by_turns.reset(seed=5)
+    situation = by_turns.situation()
+    plain = json.loads(json.dumps(situation))
+    green = plain["observation"]["plan"]["greens"][0]
+    assert situation.observation.plan.greens[0].state == green["state"]
+    assert copy.deepcopy(situation) == plain
+    with pytest.raises(AttributeError, match="no 'queue', only signal"):
+        _ = situation.queue
+
+
 def test_a_recorded_episode_has_what_the_agent_saw_did_and_could_foresee(by_turns, store, command):
     seen = []
     said = play(by_turns, 6, lambda: seen.append((by_turns.situation(), by_turns.what_if())))
@@ -165,7 +176,11 @@ def test_bad_options_are_explained(below):
     before = below()
     with pytest.raises(TypeError, match="Did you mean max_red"):
         greenfork.make("junction", maxred=60)
-    with pytest.raises(greenfork.GreenforkError, match=r"max_red.*reward|reward.*max_red") as raised:
+    with pytest.raises(ValueError, match=r"only finite numbers.*'duration': inf"):
+        greenfork.make("junction", duration=float("inf"))
+    with pytest.raises(
+        greenfork.GreenforkError, match=r"max_red.*reward|reward.*max_red"
+    ) as raised:
         greenfork.make("junction", reward="delay@30", max_red=1)
     assert copy.deepcopy(raised.value).code == "bad-option"
     assert below() == before
