@@ -41,6 +41,7 @@ test('the guide runs as it is written', async () => {
     { dataset: 'patient' },
     { checked: 2, mismatched: 0 },
   ]);
+  expect(outputs[0][1].delay).toBeLessThan(outputs[0][0].delay);
   expect(await runJson(briefly('weighted.ts'), { cwd })).toMatchObject([{ policy: 'weighted.ts' }]);
   const compared = execFileSync(process.execPath, ['compare.mjs'], { cwd, timeout: 200_000 });
   expect(String(compared)).toMatch(/^fixed [\d.]+\nhold-15 [\d.]+\nhold-30 [\d.]+\n$/);
