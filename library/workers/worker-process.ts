@@ -58,8 +58,9 @@ function placeOf(job: Job): { scenario: string; isBrief: boolean } {
     case 'verify':
       return { scenario: job.episode.scenario, isBrief: true };
     case 'evaluate':
-    case 'team':
       return { scenario: job.world.scenario.name, isBrief: false };
+    case 'team':
+      return { scenario: job.plan.world.scenario.name, isBrief: false };
   }
 }
 
