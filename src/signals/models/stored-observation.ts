@@ -33,7 +33,9 @@ export const HAS_OBSERVATION = 'vehicles IS NOT NULL';
 export const HAS_LOOPS = 'len(loops.presence) > 0';
 
 /** A row from before people and loops were recorded has none. */
-export function trafficIn(stored: Omit<Stored, 'episode_id' | 'signal_id'>): Omit<Observation, 'rules' | 'plan'> {
+export function trafficIn(
+  stored: Omit<Stored, 'episode_id' | 'signal_id'>,
+): Omit<Observation, 'rules' | 'plan'> {
   const { links, vehicles } = stored;
   const zeros = links.lane.map(() => 0);
   return {
