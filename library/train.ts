@@ -29,6 +29,7 @@ import {
 } from './options/kinds.ts';
 import { defaultsHelp, languageOptions, loraOptions, readTemplate } from './options/language.ts';
 import {
+  checkOneReward,
   DEFAULT_REWARD_HELP,
   peopleIn,
   peopleOptions,
@@ -195,6 +196,5 @@ function checkOptions(
     );
   if (forSampling && options.gradient === 'exact')
     refuse(`${flagName(forSampling)} is for sampled answers. Leave it out, or --gradient exact.`);
-  if (givenAmong(pick(trainOptions, ['reward', 'rewardSql']), options).length > 1)
-    refuse('--reward and --reward-sql both set the reward. Leave one out.');
+  checkOneReward(options);
 }

@@ -8,7 +8,7 @@ import {
 } from '../../src/signals/transfer/formats.ts';
 import { choice, flagName, givenAmong, names, text, toggle } from '../options/kinds.ts';
 import { readTemplate } from '../options/language.ts';
-import { REWARD, REWARD_HELP, VIEW_HELP } from '../options/shared.ts';
+import { checkOneReward, REWARD, REWARD_HELP, VIEW_HELP } from '../options/shared.ts';
 import { trainOptions } from '../train.ts';
 import { prepareReasoningTeacher } from '../training/teachers.ts';
 import { storeVerb } from '../workspace.ts';
@@ -61,8 +61,7 @@ export const exportDataset = storeVerb(
       refuse(
         `${flagName(forHf)} needs --format hf: the other formats hold the entries as they are stored.`,
       );
-    if (options.reward !== undefined && options.rewardSql !== undefined)
-      refuse('--reward and --reward-sql both set the reward. Leave one out.');
+    checkOneReward(options);
     if (options.reasoning && !options.sft) refuse('--reasoning words the completions. Add --sft.');
     if (options.teacher !== undefined && !options.reasoning)
       refuse('--teacher is for rationales. Add --reasoning, or leave it out.');

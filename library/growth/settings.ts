@@ -7,6 +7,7 @@ import { horizonsIn, mixSql } from '../../src/signals/control/reward-sql.ts';
 import { isRewardName } from '../../src/signals/control/rewards.ts';
 import type { World } from '../../src/signals/episode/world.ts';
 import { readSignalModel, type SignalModel } from '../../src/signals/models/signal-model.ts';
+import { checkOneReward } from '../options/shared.ts';
 import { modelFolderOf } from '../policies.ts';
 import type { Workspace } from '../workspace.ts';
 import type { GrowValues } from './options.ts';
@@ -34,8 +35,7 @@ function rewardOf(
   { reward, rewardSql, carOccupancy }: GrowValues,
   horizons: readonly number[],
 ): string {
-  if (reward !== undefined && rewardSql !== undefined)
-    refuse('--reward and --reward-sql both set the reward. Leave one out.');
+  checkOneReward({ reward, rewardSql });
   const chosen = reward ?? growthReward(horizons, carOccupancy);
   const expression =
     rewardSql ??

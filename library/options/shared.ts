@@ -4,6 +4,7 @@ import { pick } from 'es-toolkit';
 import * as z from 'zod';
 import type { PeopleWeights } from '../../schemas/evaluations.ts';
 import { MAX_HORIZON, RULE_NAMES } from '../../schemas/signals.ts';
+import { refuse } from '../../src/base/errors.ts';
 import { DEVICE_CHOICES } from '../../src/learning/settings.ts';
 import { DEFAULT_PACE } from '../../src/signals/control/free-rules.ts';
 import { type GreenLimit, parseGreenLimit } from '../../src/signals/control/green-limits.ts';
@@ -161,6 +162,17 @@ export const VIEW_HELP = 'what the model sees of the traffic';
 export const rewardSqlOption = text('<sql>')
   .optional()
   .describe("an action's traffic reward as SQL, in place of --reward");
+
+export function checkOneReward({
+  reward,
+  rewardSql,
+}: {
+  reward?: string;
+  rewardSql?: string;
+}): void {
+  if (reward !== undefined && rewardSql !== undefined)
+    refuse('--reward and --reward-sql both set the reward. Leave one out.');
+}
 
 export const WHERE_HELP = 'use only the rows of decisions that meet this condition';
 export const whereOption = text('<sql>').optional().describe(WHERE_HELP);
