@@ -171,7 +171,9 @@ describe('a trained model', () => {
       action: answer.action,
       answer: `{"extend": "${answer.action === 'extend' ? 'yes' : 'no'}"}`,
       format: 'strict',
+      scores: { extend: expect.any(Number), switch: expect.any(Number) },
     });
+    expect(answer.scores[answer.action]).toBe(Math.max(answer.scores.extend, answer.scores.switch));
     const reordered = JSON.stringify(
       Object.fromEntries(Object.entries(JSON.parse(prompt)).reverse()),
       null,
