@@ -101,7 +101,10 @@ function keptFiles(name: string, { origin, contents }: Running): Buffer[] {
 
 /** The id is fixed by the time that `decide` runs, so a file that it reads only then has no part in it. */
 function unlistedFiles(read: readonly string[], { origin, contents }: Running): string[] {
-  return usersFiles(read, origin).filter((path) => !keptFilesOf(contents, origin.entry).has(path));
+  // This runs at each decision, and most read nothing.
+  if (read.length === 0) return [];
+  const kept = keptFilesOf(contents, origin.entry);
+  return usersFiles(read, origin).filter((path) => !kept.has(path));
 }
 
 /** Runs the file's top level, to learn what it consists of. After `close` it runs that again when it is asked. */
