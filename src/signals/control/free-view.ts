@@ -4,7 +4,8 @@ import { MAX_GREENS } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { phaseAction, DEFAULT_PACE } from './free-rules.ts';
 import type { Observation } from './observation.ts';
-import { hasGreen, isProtected } from './lights.ts';
+import { isProtected } from './lights.ts';
+import { linkRightOfWay, YIELDING } from './right-of-way.ts';
 import { count, freeFacts, inPhaseOrder, totalCounts, type View } from './view.ts';
 
 const SYSTEM_MESSAGE = [
@@ -39,7 +40,7 @@ function stateOf({ plan, phase: current, elapsed, links }: Observation): z.infer
   return {
     current,
     greens: plan.greens.map(({ state }, phase) => ({
-      yielding: total((link) => hasGreen(state, link) && !isProtected(state, link)),
+      yielding: total((link) => linkRightOfWay(state, link) === YIELDING),
       protected: total((link) => isProtected(state, link)),
       elapsed: phase === current ? Math.round(elapsed) : 0,
       phase,

@@ -4,6 +4,7 @@ import type { Observation } from './observation.ts';
 import { fillingTurns } from './cramped-turns.ts';
 import { EXTENSION_SECONDS } from './cycle-rules.ts';
 import { hasGreen, isProtected } from './lights.ts';
+import { linkRightOfWay, YIELDING } from './right-of-way.ts';
 
 /** Past this many seconds of green, or this share of its exit covered, waiting will not free a vehicle. */
 export const MAX_HOLD_SECONDS = 90;
@@ -104,7 +105,7 @@ export function safeguarded(observation: Observation, scores: readonly number[])
   return scores.map((score, green) => {
     if (wouldStrand(observation, green)) return -Infinity;
     const { state } = at(observation.plan.greens, green);
-    const isRisky = filling.some((link) => hasGreen(state, link) && !isProtected(state, link));
+    const isRisky = filling.some((link) => linkRightOfWay(state, link) === YIELDING);
     return score + overdueSeconds(observation, green) / WAIT_SPAN - (isRisky ? LOCK_RISK : 0);
   });
 }

@@ -4,8 +4,9 @@
  */
 import { range } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
-import { hasGreen, isProtected } from './lights.ts';
+import { isProtected } from './lights.ts';
 import { type Observation, withOnly } from './observation.ts';
+import { linkRightOfWay, YIELDING } from './right-of-way.ts';
 
 /** After so many seconds of green, the head of a queue that is free to go has moved off. */
 export const START_UP_SECONDS = 8;
@@ -18,8 +19,7 @@ function stalledLanes({ plan, phase, links, vehicles }: Observation): Set<number
   const { state } = at(plan.greens, phase);
   // A turn that waits for a gap holds its lane up too, and another green can help that.
   const behindTurns = range(links.lane.length)
-    .filter((link) => links.inside_halted[link] && hasGreen(state, link))
-    .filter((link) => !isProtected(state, link))
+    .filter((link) => links.inside_halted[link] && linkRightOfWay(state, link) === YIELDING)
     .map((link) => at(links.lane, link));
   const passed = new Set(behindTurns);
   const stalled = new Set<number>();

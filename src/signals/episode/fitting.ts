@@ -6,8 +6,9 @@ import { type ApproachRoad, loopsOn, usualLoops } from '../../sumo/scenario/appr
 import type { LoopSite } from '../../sumo/scenario/equipment.ts';
 import type { SignalLink } from '../../sumo/scenario/layout.ts';
 import { crossingTimes } from '../control/crossings.ts';
-import { hasGreen, isProtected } from '../control/lights.ts';
+import { isProtected } from '../control/lights.ts';
 import { DEFAULT_MAX_RED } from '../control/red-limit.ts';
+import { linkRightOfWay, YIELDING } from '../control/right-of-way.ts';
 
 /** A road between two signals that is shorter than this many metres fills with a few vehicles. */
 const CRAMPED_ROAD = 30;
@@ -27,7 +28,7 @@ export function loopsFor(links: readonly RoadLink[], own?: readonly LoopSite[]):
 
 function crampedTurns({ greens }: SignalPlan, links: readonly RoadLink[]): number[] {
   const isSometimesProtected = (link: number): boolean =>
-    greens.some(({ state }) => hasGreen(state, link) && !isProtected(state, link)) &&
+    greens.some(({ state }) => linkRightOfWay(state, link) === YIELDING) &&
     greens.some(({ state }) => isProtected(state, link));
   const cramped = links.filter(
     ({ index, road }) =>
