@@ -24,7 +24,7 @@ export type ApproachWaits = z.infer<typeof approachWaits>;
 export const LOCK_CAUSES = ['junction', 'ring', 'wrong-lane', 'no-gap', 'full-exit'] as const;
 
 /** A place where vehicles did not move for five minutes or more. */
-const lock = z.object({
+export const lock = z.object({
   /** The nearest controlled signal, and the metres from it to the vehicle at the lock's head. */
   signal: z.string(),
   distance: z.number(),
@@ -39,7 +39,7 @@ const lock = z.object({
 export type Lock = z.infer<typeof lock>;
 
 /** A fault of one link's lights: when it first came, the seconds that it had then, and how often it came. */
-const unsafe = z.object({
+export const unsafe = z.object({
   signal: z.string(),
   link: z.int(),
   kind: z.enum(['no-yellow', 'short-yellow', 'short-crossing', 'long-red']),
@@ -50,7 +50,7 @@ const unsafe = z.object({
 export type Unsafe = z.infer<typeof unsafe>;
 
 /** People in a car and in a bus, and how much a second of a bus's riders or of a pedestrian counts. */
-const peopleWeights = z.object({
+export const peopleWeights = z.object({
   carOccupancy: z.number(),
   busOccupancy: z.number(),
   riderWeight: z.number(),
