@@ -25,6 +25,7 @@ const mayImport = {
   'src/signals/episode': [...episodes, 'src/sumo/making/districts'],
   'src/signals/models': models,
   'src/signals/own': ['src/signals/control', 'src/sumo/simulator/watchdog.ts'],
+  'src/signals/timing': [...episodes, 'src/sumo/making/districts'],
   'src/signals/transfer': ['src/log', ...models],
   'src/marl': [...episodes, ...learning],
   'src/edge': [...episodes, ...learning],

@@ -1,7 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { at } from '../src/base/collections.ts';
 import { summariesOf } from '../src/signals/episode/comparison.ts';
-import { SUMO_CONTROLS } from '../src/signals/episode/sumo-control.ts';
 import { fetchScenarios } from '../src/sumo/making/fetch.ts';
 import { RESCO_DELAYS } from '../src/sumo/scenario/resco.ts';
 import { runTrials } from './evaluation/trials.ts';
@@ -14,7 +13,7 @@ import {
   wheelOption,
   workersOption,
 } from './options/shared.ts';
-import { POLICY_HELP } from './policies.ts';
+import { CONTROL_HELP } from './policies.ts';
 import { loadScenarios } from './scenarios/load.ts';
 import type { GivenOptions } from './verb.ts';
 import { storeVerb } from './workspace.ts';
@@ -22,9 +21,7 @@ import { storeVerb } from './workspace.ts';
 const SCENARIOS = Object.keys(RESCO_DELAYS) as (keyof typeof RESCO_DELAYS)[];
 
 const benchmarkOptions = {
-  policy: somePolicies()
-    .default(['fixed', 'pretrained'])
-    .describe(`${SUMO_CONTROLS.join(', ')}, ${POLICY_HELP}`),
+  policy: somePolicies().default(['fixed', 'pretrained']).describe(CONTROL_HELP),
   only: someOf(...SCENARIOS)
     .optional()
     .describe('run only these of the six scenarios'),

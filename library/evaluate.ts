@@ -2,8 +2,9 @@ import { uniq } from 'es-toolkit';
 import { RULE_NAMES } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
 import { refuse } from '../src/base/errors.ts';
+import type { Policy } from '../src/signals/control/policy.ts';
 import { type EvaluatedRun, summariesOf, type Summary } from '../src/signals/episode/comparison.ts';
-import { SUMO_CONTROLS } from '../src/signals/episode/sumo-control.ts';
+import { isPolicy, type SumoControl } from '../src/signals/episode/sumo-control.ts';
 import { findGui } from '../src/sumo/simulator/gui.ts';
 import { evaluateOnRows, type OfflineEvaluation } from './evaluation/offline.ts';
 import { runTrials } from './evaluation/trials.ts';
@@ -30,7 +31,7 @@ import {
   whereOption,
   workersOption,
 } from './options/shared.ts';
-import { POLICY_HELP } from './policies.ts';
+import { CONTROL_HELP } from './policies.ts';
 import { loadScenarios } from './scenarios/load.ts';
 import type { GivenOptions, Verb } from './verb.ts';
 import { storeVerb } from './workspace.ts';
@@ -69,7 +70,7 @@ const simulationOptions = {
 
 export const evaluateOptions = {
   scenarios: names().optional(),
-  policy: somePolicies().describe(`${SUMO_CONTROLS.join(', ')}, ${POLICY_HELP}`),
+  policy: somePolicies().describe(CONTROL_HELP),
   rules: choice(...RULE_NAMES)
     .optional()
     .describe('what a controller may do (default: cycle, or that of the rows)'),
@@ -113,11 +114,11 @@ export const evaluate = storeVerb(
     if (options.where !== undefined) refuse('--where picks rows, and needs --offline.');
 
     // A wrong policy is refused before the scenarios, which can be slow to load.
-    const controls = [];
+    const controls: (Policy | SumoControl)[] = [];
     for (const name of policies) controls.push(await workspace.policies.control(name, rules));
     const { deadLoops, missedCounts } = options;
     const faults = deadLoops + missedCounts > 0 ? { deadLoops, missedCounts } : undefined;
-    if (faults && !controls.some((control) => typeof control !== 'string' && control.readsLoops))
+    if (faults && !controls.some((control) => isPolicy(control) && control.readsLoops))
       refuse(
         '--dead-loops and --missed-counts only affect a model with --view detectors. Give one, or leave them out.',
       );

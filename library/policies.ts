@@ -36,6 +36,7 @@ import {
 } from '../src/workflows/signals/policy.ts';
 import { bundledModel, PRETRAINED } from '../src/signals/models/signal-model.ts';
 import { policyFileNamed } from '../src/signals/own/file-policy.ts';
+import { PLAN_NAME, readTimingPlan, type TimingPlan } from '../src/sumo/scenario/timing-plan.ts';
 import { modelRuntime } from './devices.ts';
 import {
   type AskCaller,
@@ -51,6 +52,10 @@ const BUILT_IN = new Map(
 );
 
 export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder, a .js, .ts, .py or .workflow file, or a server's URL`;
+
+const SUMO_CONTROL_HELP = `${SUMO_CONTROLS.join(', ')}, a plan's .add.xml file`;
+
+export const CONTROL_HELP = `${SUMO_CONTROL_HELP}, ${POLICY_HELP}`;
 
 /** The names that mean a policy in any folder. */
 export const RESERVED_NAMES = [...BUILT_IN.keys(), PRETRAINED, ...SUMO_CONTROLS];
@@ -75,11 +80,19 @@ function codeFileOf(name: string): ReturnType<typeof policyFileNamed> {
   return mayBeFile(name) ? policyFileNamed(name) : undefined;
 }
 
+function isPlanFile(name: string): boolean {
+  return mayBeFile(name) && PLAN_NAME.test(name);
+}
+
 /** The folder of the model that a name stands for, if it stands for one. */
 export function modelFolderOf(name: string, rules: RulesName): string | undefined {
   if (name === PRETRAINED) return bundledModel(rules);
   const isOther =
-    BUILT_IN.has(name) || workflowFileOf(name) || codeFileOf(name) || teamFolderOf(name);
+    BUILT_IN.has(name) ||
+    isPlanFile(name) ||
+    workflowFileOf(name) ||
+    codeFileOf(name) ||
+    teamFolderOf(name);
   return !isOther && existsSync(name) ? name : undefined;
 }
 
@@ -105,6 +118,8 @@ export interface PolicySettings extends OwnSettings {
   readonly device?: DeviceChoice | undefined;
   /** Stands for the model behind a server whose address has no tag. */
   readonly serverTag?: string | undefined;
+  /** By name, the timing plans that have been read or made. */
+  readonly plans?: ReadonlyMap<string, TimingPlan> | undefined;
 }
 
 /** The registry of policies. It loads each once, and holds it until `close`. */
@@ -112,6 +127,7 @@ export class Policies {
   readonly own: OwnPolicies;
   private readonly loaded = new Map<string, Promise<Policy>>();
   private readonly device: DeviceChoice | undefined;
+  private readonly plans: Map<string, TimingPlan>;
   private serverTag: string | undefined;
 
   constructor(
@@ -121,11 +137,13 @@ export class Policies {
   ) {
     this.own = new OwnPolicies(settings, report, askCaller);
     this.device = settings.device;
+    this.plans = new Map(settings.plans);
     this.serverTag = settings.serverTag;
   }
 
   get settings(): PolicySettings {
-    return { device: this.device, serverTag: this.serverTag, ...this.own.settings };
+    const { device, serverTag, plans } = this;
+    return { device, serverTag, plans, ...this.own.settings };
   }
 
   get runtime(): Required<ModelRuntime> {
@@ -138,7 +156,13 @@ export class Policies {
 
   /** As `named`, where SUMO's own control may be named too. */
   async control(name: string, rules: RulesName): Promise<Policy | SumoControl> {
-    return sumoControlNamed(name) ?? this.named(name, rules);
+    if (!this.plans.has(name) && isPlanFile(name)) this.addPlan(await readTimingPlan(name));
+    return this.plans.get(name) ?? sumoControlNamed(name) ?? this.named(name, rules);
+  }
+
+  /** Lets a plan's name stand for it, here and in the workers. */
+  addPlan(plan: TimingPlan): void {
+    this.plans.set(plan.name, plan);
   }
 
   /** As `named`, for the branches. Without a name it is the driver, if that can run in them. */
@@ -207,7 +231,7 @@ export class Policies {
   }
 
   private async load(name: string, rules: RulesName): Promise<Policy> {
-    if (sumoControlNamed(name))
+    if (sumoControlNamed(name) || isPlanFile(name))
       refuse(
         `${name} is SUMO's own control, which cannot be asked for a decision. It can only be evaluated in a simulation.`,
       );
@@ -231,7 +255,7 @@ export class Policies {
       return serverPolicy(name, rules, { ...this.caller, defaultTag });
     }
     return refuse(
-      `There is no policy ${name}. Give ${POLICY_HELP}; a simulated evaluation also takes ${SUMO_CONTROLS.join(', ')}.`,
+      `There is no policy ${name}. Give ${POLICY_HELP}; a simulated evaluation also takes ${SUMO_CONTROL_HELP}.`,
     );
   }
 

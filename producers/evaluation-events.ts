@@ -6,7 +6,7 @@ import type { Team } from '../schemas/teams.ts';
 import { contentId } from '../src/base/hash.ts';
 import { DEFAULT_PEOPLE } from '../src/signals/control/people.ts';
 import type { RunConditions } from '../src/signals/episode/evaluation.ts';
-import type { SumoControl } from '../src/signals/episode/sumo-control.ts';
+import { isPolicy, type SumoControl } from '../src/signals/episode/sumo-control.ts';
 import type { World } from '../src/signals/episode/world.ts';
 import type { Policy } from '../src/signals/control/policy.ts';
 import { scaleOf } from '../src/sumo/scenario/scenario.ts';
@@ -27,15 +27,14 @@ function conditionsOf(
   { world, rules, seed, resample, team, teleport, faults, people }: Trial,
   control: Policy | SumoControl,
 ): Conditions {
-  const isSumo = typeof control === 'string';
   return {
     generator_version: GENERATOR_VERSION,
     scenario_hash: world.hash,
     plans_hash: plansHashOf(world),
     sumo_version: world.toolchain.sumoVersion,
     backend: world.toolchain.backend,
-    rules: isSumo ? null : rules,
-    policy_id: isSumo ? control : control.id,
+    rules: isPolicy(control) ? rules : null,
+    policy_id: typeof control === 'string' ? control : control.id,
     seed,
     resampled: resample,
     ...(team && { team_hash: contentId(team) }),

@@ -1,3 +1,4 @@
+import { noop, uniqBy } from 'es-toolkit';
 import { type Trial, trialId } from '../../producers/evaluation-events.ts';
 import {
   columnName,
@@ -7,8 +8,10 @@ import {
 } from '../../schemas/evaluations.ts';
 import { at } from '../../src/base/collections.ts';
 import type { EvaluatedRun } from '../../src/signals/episode/comparison.ts';
+import { programsFor } from '../../src/signals/episode/sumo-control.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { streamRows } from '../../src/store/query.ts';
+import { withSimulation } from '../../src/sumo/simulator/simulation.ts';
 import { type EvaluateJob, runOnWorkers } from '../workers/jobs.ts';
 import type { Workspace } from '../workspace.ts';
 import { cachedResults } from './cache.ts';
@@ -20,6 +23,18 @@ async function* storedEvaluations(
   const measures = Object.keys(evaluation.shape).map((name) => `${columnName(name)} AS "${name}"`);
   const sql = `SELECT id, ${measures.join(', ')} FROM evaluations WHERE id IN (${ids})`;
   for await (const row of streamRows(version, sql)) yield [row.id as string, evaluation.parse(row)];
+}
+
+/** Has SUMO load each timing plan, so that one of another network is refused before any run. */
+export async function checkPlans(
+  { policies }: Workspace,
+  trials: readonly Pick<Trial, 'world' | 'policy' | 'rules'>[],
+): Promise<void> {
+  for (const { world, policy, rules } of uniqBy(trials, (one) => one.world.hash + one.policy)) {
+    const programs = programsFor(await policies.control(policy, rules), world.signals);
+    if (programs.planName !== undefined)
+      await withSimulation(world, { seed: 0, ...programs }, noop);
+  }
 }
 
 export interface TrialOptions {
@@ -45,6 +60,7 @@ export async function runTrials(
     rerun: gui !== undefined,
     read: storedEvaluations,
     async run(missing) {
+      await checkPlans(workspace, missing);
       const jobs = missing.map((trial): EvaluateJob => ({ kind: 'evaluate', ...trial, gui }));
       const warnings = await runOnWorkers(workspace, 'evaluate', jobs, gui ? 1 : workers);
       for (const [index, { world }] of jobs.entries())

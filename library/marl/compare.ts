@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import { at } from '../../src/base/collections.ts';
 import { refuse } from '../../src/base/errors.ts';
 import { teamOf } from '../../src/marl/team.ts';
+import { isPolicy } from '../../src/signals/episode/sumo-control.ts';
 import { loadScenarios } from '../scenarios/load.ts';
 import { storeVerb } from '../workspace.ts';
 import { compareOptions } from './options.ts';
@@ -35,7 +36,7 @@ export const marlCompare = storeVerb(
     for (const name of options.policy) {
       const control = await workspace.policies.control(name, 'free');
       for (const { signals, scenario } of worlds)
-        if (typeof control !== 'string') control.checkFit?.(signals, scenario.name);
+        if (isPolicy(control)) control.checkFit?.(signals, scenario.name);
     }
 
     const comparison = new Parts(workspace, options);

@@ -6,7 +6,7 @@ import type { Verdict } from '../../producers/verification.ts';
 import type { EpisodeRow } from '../../schemas/signals.ts';
 import type { Row } from '../../src/base/json.ts';
 import { packagePath } from '../../src/base/paths.ts';
-import { runJobs } from '../../src/base/process-pool.ts';
+import { type OnProgress, runJobs } from '../../src/base/process-pool.ts';
 import type { FinishedTeamCard } from '../../src/marl/run-folder.ts';
 import type { Warning } from '../../src/sumo/scenario/warnings.ts';
 import type { Toolchain } from '../../src/sumo/simulator/toolchain.ts';
@@ -77,10 +77,10 @@ export function jobMessage({ store, options, policies }: Workspace, job: Job): J
   return { settings: { store: store.root, log: options.log, ...policies.settings }, job };
 }
 
-/** Runs jobs in worker processes, as one stage of a call. */
+/** Runs jobs in worker processes, as a stage of a call or as a part of one. */
 export async function runOnWorkers<Kind extends Job>(
   workspace: Workspace,
-  stage: string,
+  stage: string | OnProgress,
   jobs: readonly Kind[],
   wanted: number,
 ): Promise<Results[Kind['kind']][]> {
@@ -93,7 +93,7 @@ export async function runOnWorkers<Kind extends Job>(
     {
       entry: WORKER_ENTRY,
       workers: await policies.workersThatFit(Math.min(wanted, jobs.length)),
-      onProgress: report.stage(stage),
+      onProgress: typeof stage === 'string' ? report.stage(stage) : stage,
       onOutput: report.notifyOnce,
       onQuestion: policies.own.answer,
       signal: report.signal,

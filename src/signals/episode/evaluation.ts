@@ -22,7 +22,7 @@ import { incidentsIn } from './incidents.ts';
 import { LOCK_SECONDS, type Standstill } from './locks.ts';
 import { measureTrips, measureWaits, personDelayOf } from './measures.ts';
 import { type Decide, Run, sensingFor } from './run.ts';
-import { adaptiveProgram, type SumoControl } from './sumo-control.ts';
+import { isPolicy, programsFor, type SumoControl } from './sumo-control.ts';
 import { equipmentOf, type World } from './world.ts';
 
 /** How often a run is searched for locks. */
@@ -111,7 +111,7 @@ export async function evaluate(
   const { rules = cycleRules, people = DEFAULT_PEOPLE, observer, onWarning } = options;
   const { signals, window, scenario } = world;
   const { begin, end } = window;
-  const policy = typeof control === 'string' ? undefined : control;
+  const policy = isPolicy(control) ? control : undefined;
   policy?.checkFit?.(signals, scenario.name);
   const sensing = { ...sensingFor(policy), riders: world.hasRiders };
   const tally = { decisions: 0, answers: { strict: 0, partial: 0, invalid: 0 } };
@@ -126,10 +126,7 @@ export async function evaluate(
       teleportAfter: options.teleport,
       gui: options.gui,
       ...(options.resample && { varyWithin: world.demand, tripsUntil: world.ending.end }),
-      ...(typeof control === 'string' &&
-        control !== 'fixed' && {
-          programs: signals.map(({ plan }) => adaptiveProgram(plan, control)),
-        }),
+      ...programsFor(control, signals),
     };
     const { reading, waits, ...record } = await withSimulation(world, settings, async (sumo) => {
       const run = Run.start(sumo, policy ? signals : [], seed, rules, sensing);

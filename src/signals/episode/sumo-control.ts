@@ -1,12 +1,19 @@
 import { clamp, range } from 'es-toolkit';
 import type { Green, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
+import type { RunSettings } from '../../sumo/scenario/stage.ts';
+import { elementsToLoad, type TimingPlan } from '../../sumo/scenario/timing-plan.ts';
 import { element, type XmlElement } from '../../sumo/scenario/xml.ts';
 import { hasGreen } from '../control/lights.ts';
+import type { Policy } from '../control/policy.ts';
 
-/** Baselines outside the rules, which are no `Policy`: the scenario's own programs, and adaptive ones. */
+/** Baselines outside the rules, which are no `Policy`: the scenario's own programs, adaptive ones, and any plan. */
 export const SUMO_CONTROLS = ['fixed', 'actuated', 'delay-based'] as const;
-export type SumoControl = (typeof SUMO_CONTROLS)[number];
+export type SumoControl = (typeof SUMO_CONTROLS)[number] | TimingPlan;
+
+export function isPolicy(control: Policy | SumoControl): control is Policy {
+  return typeof control !== 'string' && 'decide' in control;
+}
 
 /**
  * SUMO's type and settings for each, in seconds and metres. Without `jam-threshold`, a vehicle that
@@ -79,6 +86,17 @@ export function adaptiveProgram(plan: SignalPlan, control: keyof typeof ADAPTIVE
     ...Object.entries(settings).map(([key, value]) => element('param', { key, value })),
     ...phases,
   ]);
+}
+
+/** The programs that SUMO has to load for a control, beside the scenario's own. */
+export function programsFor(
+  control: Policy | SumoControl,
+  signals: readonly { readonly plan: SignalPlan }[],
+): Pick<RunSettings, 'programs' | 'planName'> {
+  if (control === 'fixed' || isPolicy(control)) return {};
+  if (typeof control !== 'string')
+    return { programs: elementsToLoad(control), planName: control.name };
+  return { programs: signals.map(({ plan }) => adaptiveProgram(plan, control)) };
 }
 
 /** A plan's greens and clearances at their programmed lengths. */

@@ -19,7 +19,7 @@ import {
 } from '../../sumo/scenario/scenario.ts';
 import type { Timeline } from '../../sumo/scenario/timeline.ts';
 import { readWarnings, type Warning } from '../../sumo/scenario/warnings.ts';
-import { parseTime } from '../../sumo/scenario/xml.ts';
+import { parseTime, type XmlElement } from '../../sumo/scenario/xml.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { Simulation } from '../../sumo/simulator/simulator.ts';
 import type { Toolchain } from '../../sumo/simulator/toolchain.ts';
@@ -42,6 +42,8 @@ export interface SurveyedSignal extends Pick<SignalLayout, 'position'> {
   readonly kerbs: readonly Kerb[];
   /** The phases that its program repeats, as they are written. */
   readonly phases: readonly ProgramPhase[];
+  /** The `<tlLogic>` of that program, if it has a plan. */
+  readonly logic?: XmlElement;
   /** The simulator's index for it. */
   readonly index: number;
   /** The id of the program that is active at the begin, and SUMO's name for its type. */
@@ -97,6 +99,7 @@ function readSignal(
     ...layout,
     type,
     phases,
+    logic: program.logic,
     plan: loadedPhase === undefined ? plan : startingAt(plan, loadedPhase),
     skipped: leavesChoice(plan) ? undefined : 'no-choice',
   };

@@ -16,9 +16,10 @@ import {
 } from '../../sumo/scenario/scenario.ts';
 import type { Timeline } from '../../sumo/scenario/timeline.ts';
 import type { Warning } from '../../sumo/scenario/warnings.ts';
+import type { XmlElement } from '../../sumo/scenario/xml.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { Toolchain } from '../../sumo/simulator/toolchain.ts';
-import { barePlan } from '../control/plan.ts';
+import { barePlan, type ExplainedGreen } from '../control/plan.ts';
 import type { Controllable } from '../control/policy.ts';
 import type { AuditedSignal } from './audit.ts';
 import { type SignalChoice, withChoice } from './signal-choice.ts';
@@ -36,6 +37,8 @@ export interface ControlledSignal extends Controllable, Pick<AuditedSignal, 'pro
   readonly index: number;
   readonly position: SignalLayout['position'];
   readonly kerbs: readonly Kerb[];
+  /** Its own `<tlLogic>`, and where the greens and their limits come from. A stored plan may have none. */
+  readonly written: { logic: XmlElement; greens: readonly ExplainedGreen[] } | undefined;
 }
 
 /** A scenario that SUMO has accepted, with all that is needed to run it. It is plain data. */
@@ -59,7 +62,7 @@ export interface World extends Omit<Timeline, 'isEndless'> {
 export type ScenarioOptions = SignalChoice & Adjustments;
 
 function controlled(
-  { index, position, links, kerbs, phases }: SurveyedSignal,
+  { index, position, links, kerbs, phases, logic, plan: explained }: SurveyedSignal,
   plan: SignalPlan,
 ): ControlledSignal {
   const entryLanes = range(at(plan.greens, 0).state.length).map(
@@ -71,6 +74,7 @@ function controlled(
     position,
     entryLanes,
     kerbs,
+    written: logic && explained && { logic, greens: explained.greens },
     program: phases.map(({ state, duration }) => ({ state, duration })),
     links: links.map((link) => pick(link, ['index', 'crossing'])),
   };

@@ -3,7 +3,7 @@ import { loopSitesIn } from './approach-roads.ts';
 import { departures } from './demand.ts';
 import type { LoopSite } from './equipment.ts';
 import { concernsSignals, lanesNamedBy, layoutsIn, type SignalLayout } from './layout.ts';
-import { type Program, programOf } from './programs.ts';
+import { type Program, programsIn } from './programs.ts';
 import { ROAD_ELEMENTS, type Roads, roadsOf } from './roads.ts';
 import { loadsRoutesUpFront, optionOf, type Scenario } from './scenario.ts';
 import { parseScenarioFile } from './scenario-file.ts';
@@ -97,12 +97,7 @@ export function readContents(scenario: Scenario, begin: number): ScenarioContent
     roads: roadsOf(network),
     loops: additional.flatMap(loopSitesIn),
     // The last of a name counts. SUMO reads those of route files only if it reads them up front.
-    programs: [...routes, ...ofSignals, ...additional]
-      .flatMap(descendantsOf)
-      .filter(isLogic)
-      .map(programOf)
-      // One without phases only sets the offset of an earlier one.
-      .filter(({ phases }) => phases.length > 0),
+    programs: programsIn([...routes, ...ofSignals, ...additional].flatMap(descendantsOf)),
     layoutOf: layoutsIn(ofSignals),
     loadedPhaseOf: ({ signalId, programId }) => {
       const saved = loaded.find(({ id, programID }) => id === signalId && programID === programId);

@@ -1,11 +1,13 @@
 import { stagesOfRings } from './nema.ts';
-import { parseTime, type XmlElement } from './xml.ts';
+import { parseTime, withAttributes, type XmlElement } from './xml.ts';
 
 export interface Program {
   readonly signalId: string;
   readonly programId: string;
   /** SUMO's name for its kind of control, such as `static` or `actuated`. */
   readonly type: string;
+  /** As it is written. */
+  readonly logic: XmlElement;
   readonly phases: readonly {
     readonly state: string;
     readonly duration: number;
@@ -32,5 +34,26 @@ export function programOf(logic: XmlElement): Program {
       alternatives: type === 'actuated' ? others : [],
     };
   });
-  return { signalId: id, programId: programID, type, phases };
+  return { signalId: id, programId: programID, type, logic, phases };
+}
+
+export function hasPhases({ children }: XmlElement): boolean {
+  return children.some(({ name }) => name === 'phase');
+}
+
+/** The programs of some elements, in order. A `<tlLogic>` without phases sets the offset of an earlier one. */
+export function programsIn(elements: readonly XmlElement[]): Program[] {
+  const logics: XmlElement[] = [];
+  for (const logic of elements.filter(({ name }) => name === 'tlLogic')) {
+    const { id, programID, offset } = logic.attributes;
+    if (hasPhases(logic)) logics.push(logic);
+    else if (offset !== undefined) {
+      const place = logics.findLastIndex(
+        ({ attributes }) => attributes.id === id && attributes.programID === programID,
+      );
+      const earlier = logics[place];
+      if (earlier) logics[place] = withAttributes(earlier, { offset });
+    }
+  }
+  return logics.map(programOf).filter(({ phases }) => phases.length > 0);
 }

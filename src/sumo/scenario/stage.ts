@@ -4,6 +4,7 @@ import type { GreenforkError } from '../../base/errors.ts';
 import { removeFolder, scratchFolder } from '../../base/scratch.ts';
 import { confined, parseToConfine } from './confinement.ts';
 import { type Equipment, loopElements } from './equipment.ts';
+import { hasPhases } from './programs.ts';
 import { loadsRoutesUpFront, type Scenario, sumoRefusal, withOptions } from './scenario.ts';
 import { type DemandSettings, type ParsedFile, variedFiles } from './variation.ts';
 import { formatXml, withAttributes, without, type XmlElement, xmlFile } from './xml.ts';
@@ -21,6 +22,8 @@ export interface RunSettings extends DemandSettings {
   readonly lightsFile?: string;
   /** `<tlLogic>` elements to load last, so that they are the programs that run. */
   readonly programs?: readonly XmlElement[];
+  /** The name of the user's plan that those are from. */
+  readonly planName?: string;
   readonly equipment?: Equipment | undefined;
   /** Set where no totals and no approaches will be read. Keeping them can take longer than SUMO does. */
   readonly unmetered?: boolean;
@@ -78,7 +81,7 @@ function withEveryTrip(element: XmlElement): XmlElement {
 
 /** The signals whose programs a run replaces. */
 function replacedIn({ programs = [] }: RunSettings): (string | undefined)[] {
-  return programs.map(({ attributes }) => attributes.id);
+  return programs.filter(hasPhases).map(({ attributes }) => attributes.id);
 }
 
 function prepare(scenario: Scenario, run: RunSettings): Scenario {
@@ -169,12 +172,18 @@ export async function stageScenario(written: Scenario, run: RunSettings): Promis
         : ['--vehroute-output', run.routeFile, ...ROUTE_OPTIONS]),
       ...(run.warningsFile === undefined ? [] : ['--error-log', run.warningsFile]),
     ],
-    refusal: (printed, hint = 'Correct the scenario, so that `sumo -c` runs it.') =>
-      sumoRefusal(
-        scenario.name,
-        printed.replace(/input-\d+\.xml/g, (n) => copies.find((c) => c.name === n)?.file.path ?? n),
-        hint,
-      ),
+    refusal(printed, hint = 'Correct the scenario, so that `sumo -c` runs it.') {
+      const pathOf = (name: string): string =>
+        copies.find((copy) => copy.name === name)?.file.path ?? name;
+      const said = printed.replace(/input-\d+\.xml/g, pathOf);
+      const { planName } = run;
+      if (planName === undefined) return sumoRefusal(scenario.name, said, hint);
+      return sumoRefusal(
+        `${scenario.name} with ${planName}`,
+        said.replaceAll('programs.xml', () => planName),
+        "Give a plan for this scenario's signals, which `greenfork scenario inspect` lists.",
+      );
+    },
     remove: () => removeFolder(folder),
   };
 }
