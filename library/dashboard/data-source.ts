@@ -1,6 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
 import { recordsAfter } from '../../consumers/materializer.ts';
+import type { EdgeEvent } from '../../schemas/edge.ts';
+import type { ImportEvent } from '../../schemas/imports.ts';
+import type { SignalEvent } from '../../schemas/signals.ts';
+import type { TransitionEvent } from '../../schemas/transitions.ts';
 import { contentId } from '../../src/base/hash.ts';
+import { readJson } from '../../src/base/text.ts';
 import type { Backlog, DataSource } from '../../src/dashboard/reader.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -29,7 +35,29 @@ function withoutBlocking<Value>(
   };
 }
 
-/** Counts the decisions that are in the log past a dataset's latest version, and reads each event once. */
+/** By the type of an event that brings rows, its list of them. Null where it brings just one. */
+const ROW_LISTS = {
+  'dual-outcome': null,
+  'import-entry': null,
+  transitions: 'agents',
+  'edge-step': 'offloads',
+} as const satisfies Partial<
+  Record<(SignalEvent | ImportEvent | TransitionEvent | EdgeEvent)['type'], string | null>
+>;
+
+const ANY_OBJECT = z.looseObject({});
+
+/** Most events are not parsed, since a backlog can be long. */
+function rowsIn(event: Buffer): number {
+  const [, list] =
+    Object.entries(ROW_LISTS).find(([type]) => event.includes(`"type":"${type}"`)) ?? [];
+  if (list === undefined) return 0;
+  if (list === null) return 1;
+  const rows = readJson(event.toString(), ANY_OBJECT)?.[list];
+  return Array.isArray(rows) ? rows.length : 0;
+}
+
+/** Counts the rows that are in the log past a dataset's latest version, and reads each event once. */
 function backlogCounter(workspace: Workspace): (name: string) => Promise<Backlog> {
   const counts = new Map<string, { key: string; offsets: Map<number, number>; rows: number }>();
   return async (name) => {
@@ -45,7 +73,7 @@ function backlogCounter(workspace: Workspace): (name: string) => Promise<Backlog
       for await (const records of workspace.logOf(name).read(name, new Map(count.offsets)))
         for (const { partition, offset, value } of records) {
           count.offsets.set(partition, offset + 1);
-          count.rows += Number(value.includes('"type":"dual-outcome"'));
+          count.rows += rowsIn(value);
         }
       return { events, rows: count.rows };
     } catch {
@@ -54,9 +82,10 @@ function backlogCounter(workspace: Workspace): (name: string) => Promise<Backlog
   };
 }
 
-export function dataSourceOf(workspace: Workspace): DataSource {
+export function dataSourceOf(workspace: Workspace, storeFlags: string): DataSource {
   const topics = withoutBlocking(() => workspace.log.topics());
   return {
+    storeFlags,
     names: () => workspace.names(topics('').then((own) => own ?? [])),
     dataset: (name) => workspace.feed(name).dataset,
     backlog: withoutBlocking(backlogCounter(workspace)),

@@ -5,6 +5,7 @@ import { publish } from '../../src/signals/transfer/destination.ts';
 import { text, toggle } from '../options/kinds.ts';
 import { storeVerb } from '../workspace.ts';
 import { dataSourceOf } from './data-source.ts';
+import { sharedStoreFlagsOf } from './store-flags.ts';
 
 export interface ReportResult {
   readonly dataset: string;
@@ -23,7 +24,7 @@ export const writeReport = storeVerb(
   },
   async ({ dataset, out, overwrite }, workspace): Promise<ReportResult> => {
     const opened = await workspace.open(dataset);
-    const reader = new Reader(dataSourceOf(workspace));
+    const reader = new Reader(dataSourceOf(workspace, sharedStoreFlagsOf(workspace.options)));
     const destination = { path: out, overwrite: overwrite || (await isReport(out)) };
     let bytes = 0;
     await publish(destination, async (draft) => {

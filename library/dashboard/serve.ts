@@ -6,6 +6,7 @@ import { hostOption, PORT } from '../options/shared.ts';
 import { verb } from '../verb.ts';
 import { Workspace } from '../workspace.ts';
 import { dataSourceOf } from './data-source.ts';
+import { storeFlagsOf } from './store-flags.ts';
 
 /** Serves a page of the store's datasets, rewards, training runs and evaluations, until the process ends. */
 export const dashboard = verb(
@@ -22,7 +23,7 @@ export const dashboard = verb(
     const workspace = new Workspace(options, report);
     // A store that cannot be read is refused here, and not on the page.
     await workspace.store.datasetNames();
-    const reader = new Reader(dataSourceOf(workspace));
+    const reader = new Reader(dataSourceOf(workspace, storeFlagsOf(options)));
     const server = await serveDashboard(reader, { host, port, seconds, onFault: report.notify });
     if (!isLoopback(host)) report.notify(`Anyone who reaches ${host} can read the whole store.`);
     return { url: server.url };

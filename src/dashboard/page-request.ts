@@ -33,14 +33,25 @@ export function holdsDecisions({ kind }: DatasetVersion): boolean {
 export class PageRequest {
   /** Once it is known, so that a page about a damaged dataset still leads to the others. */
   datasetPicker: Control | undefined;
+  /** The defaults taken so far that would be others once the store has grown. */
+  readonly settled: Record<string, string> = {};
 
   constructor(
     readonly reader: Reader,
     readonly view: string,
-    readonly parameters: Parameters,
+    private readonly given: Parameters,
     /** In a report, the one version that it is about. */
     readonly pinned: DatasetVersion | undefined,
   ) {}
+
+  get parameters(): Parameters {
+    return { ...this.given, ...this.settled };
+  }
+
+  /** Keeps the page on a value from now on. A report never changes, and so needs none. */
+  settle(parameter: string, value: string): void {
+    if (!this.pinned) this.settled[parameter] = value;
+  }
 
   /** The address of this page with some parameters changed. */
   with(changes: Parameters): string {
@@ -75,13 +86,31 @@ export class PageRequest {
     return [at(options, chosen), { label, options: links, chosen }];
   }
 
+  /** As `choose`, among options that grow with the store. A new first one does not take the page over. */
+  chooseAndStay<Own extends Option>(
+    label: string,
+    parameter: string,
+    options: readonly Own[],
+    resets: readonly string[] = [],
+  ): [Own, Control] {
+    const [option, control] = this.choose(label, parameter, options, resets);
+    this.settle(parameter, option.value);
+    return [option, control];
+  }
+
+  /** The name of a dataset for a command that the page suggests. */
+  async exampleDataset(): Promise<string> {
+    const own = this.pinned?.name ?? this.parameters.dataset;
+    return own ?? (await this.reader.dataSource.names())[0] ?? 'first';
+  }
+
   /** The version that the page is about, which may be −1, and the controls that choose it. */
   async subject(names?: readonly string[]): Promise<[DatasetVersion, Control[]]> {
     if (this.pinned) return [this.pinned, []];
     names ??= await this.reader.dataSource.names();
     if (names.length === 0)
       throw new EmptyState(
-        'This store has no datasets yet. Run one of these with the same --store, and this page fills by itself.',
+        'This store has no datasets yet. Run one of these, and this page fills by itself.',
         FIRST_COMMANDS,
       );
     const { dataset = at(names, 0), version: ref } = this.parameters;
@@ -89,6 +118,7 @@ export class PageRequest {
       const message = `There is no dataset named ${dataset} for this view. There are: ${names.join(', ')}.`;
       throw new GreenforkError('unknown-dataset', message);
     }
+    this.settle('dataset', dataset);
     const options = names.map((name) => ({
       label: name,
       address: addressOf(this.view, { dataset: name }),
@@ -132,13 +162,16 @@ export class PageRequest {
        QUALIFY row_number() OVER (ORDER BY version DESC) <= 30 OR len(tags) > 0 OR version = ${version}
        ORDER BY version DESC`,
     );
+    // Another version may lack the decision that is open.
+    const addressAt = (own: string | undefined): string =>
+      this.with({ dataset: name, version: own, id: undefined });
     const numbered = (rows as { version: number; tags: string[] }[]).map((own) => ({
       label: [own.version, ...own.tags].join(' · '),
-      address: this.with({ dataset: name, version: String(own.version) }),
+      address: addressAt(String(own.version)),
     }));
     const latest = {
       label: 'latest (live)',
-      address: this.with({ dataset: name, version: undefined }),
+      address: addressAt(undefined),
     };
     const place = rows.findIndex((own) => own.version === version);
     const chosen = this.parameters.version === undefined ? 0 : place + 1;

@@ -1,5 +1,6 @@
 // What the server sends and the browser draws. Both import this file, so it imports types alone.
 import type { Row } from '../base/json.ts';
+import type { Parameters } from './address.ts';
 
 /** An address is a view's name and its parameters, as in `rewards?dataset=first&by=phase`. */
 export interface Link {
@@ -28,10 +29,14 @@ export interface Channel {
   readonly label: string;
 }
 
-/** `names` fixes the order, and with it each series' colour, dashes and symbol. */
 export interface Series {
   readonly column: string;
   readonly names: readonly string[];
+  /**
+   * For each name, the number of its colour, dashes and symbol; by default its place. Series that
+   * come and go need one that does not depend on the others.
+   */
+  readonly styles?: readonly number[];
 }
 
 export interface Histogram {
@@ -111,7 +116,14 @@ export interface Junction {
   readonly scene: Scene;
 }
 
-export type Chart = Histogram | Lines | Shares | Intervals | Tree | Junction;
+/** One junction several times over, each with other lights. */
+export interface Greens {
+  readonly kind: 'greens';
+  readonly ground: Pick<Scene, 'lanes' | 'junctions'>;
+  readonly greens: readonly (Pick<Scene, 'links' | 'stopLines'> & { readonly label: string })[];
+}
+
+export type Chart = Histogram | Lines | Shares | Intervals | Tree | Junction | Greens;
 
 export interface Table {
   readonly kind: 'table';
@@ -164,7 +176,6 @@ export interface Example {
 export interface Console {
   /** As `NAME@VERSION`. */
   readonly dataset: string;
-  readonly sql: string;
   readonly examples: readonly Example[];
 }
 
@@ -180,9 +191,20 @@ export interface Content {
   readonly panels?: readonly Panel[];
 }
 
+/** What it takes to run a panel's query again. */
+export interface QueryContext {
+  /** Those that make a command use this store, each after a space. */
+  readonly storeFlags: string;
+  /** The dataset that the reader has chosen a version of. Any other is followed as it grows. */
+  readonly pinnedDataset?: string | undefined;
+}
+
 export interface Page extends Content {
   readonly title: string;
   readonly navigation: Control;
+  readonly context: QueryContext;
+  /** Defaults that the page took. The browser adds them to its address, so that it stays on them. */
+  readonly settled: Parameters;
 }
 
 /** A report's pages by address, each as gzipped JSON in base64. The first opens by default. */

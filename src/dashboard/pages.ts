@@ -2,6 +2,7 @@ import { at } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { addressOf, parseAddress } from './address.ts';
+import { withStoreFlags } from './commands.ts';
 import type { Content, Page } from './page.ts';
 import type { Reader } from './reader.ts';
 import { agentsView } from './views/agents.ts';
@@ -47,20 +48,29 @@ export async function pageAt(
   );
   const view = at(VIEWS, chosen);
   const request = new PageRequest(reader, view.name, parameters, pinned);
-  // Only the console reads Greenfork's own datasets, and a subject that failed is not taken along.
-  let keepsSubject = !parameters.dataset?.startsWith('_');
+  let hasFailed = false as boolean;
   const content = await view.build(request).catch((error: unknown): Content => {
     if (error instanceof EmptyState) return error.content;
     if (pinned || !(error instanceof GreenforkError)) throw error;
-    keepsSubject = false;
+    hasFailed = true;
     return {
       controls: request.datasetPicker ? [request.datasetPicker] : [],
       notices: [{ tone: 'warning', text: error.message }],
     };
   });
+  const { dataset, version } = request.parameters;
+  // Only the console reads Greenfork's own datasets, and a subject that failed is not taken along.
+  const keepsSubject = !hasFailed && !dataset?.startsWith('_');
   const options = VIEWS.map(({ name, title }) => ({
     label: title,
     address: keepsSubject ? request.to(name) : addressOf(name, {}),
   }));
-  return { title: view.title, navigation: { label: 'Views', options, chosen }, ...content };
+  const { storeFlags } = reader.dataSource;
+  return {
+    title: view.title,
+    navigation: { label: 'Views', options, chosen },
+    context: { storeFlags, pinnedDataset: version === undefined ? undefined : dataset },
+    settled: request.settled,
+    ...withStoreFlags(content, storeFlags),
+  };
 }

@@ -14,12 +14,14 @@ import { tidy } from './sql-text.ts';
 /** What is in the log that no version has read. */
 export interface Backlog {
   readonly events: number;
-  /** The labelled decisions among them, of unfinished episodes too. Null if they were not counted. */
+  /** The rows that they bring, of unfinished episodes too. Null if they were not counted. */
   readonly rows: number | null;
 }
 
 /** A store and its log, as far as the dashboard reads them. */
 export interface DataSource {
+  /** Those that make a command use this store, each after a space. The default one needs none. */
+  readonly storeFlags: string;
   /** The users' datasets, with those that are only in the log so far. */
   names(): Promise<string[]>;
   dataset(name: string): Dataset;

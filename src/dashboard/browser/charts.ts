@@ -1,11 +1,11 @@
 import * as Plot from '@observablehq/plot';
-import { sum } from 'es-toolkit';
+import { clamp, sum } from 'es-toolkit';
 import { at, mean } from '../../base/collections.ts';
 import type { Row } from '../../base/json.ts';
 import { percent } from '../../base/format.ts';
 import type { Chart, Histogram, Intervals, Lines, Shares, Tree } from '../page.ts';
-import { decimalsFor, exactText, figure, shortened } from './format.ts';
-import { junction } from './junction.ts';
+import { decimalsFor, exactText, figure, shortened, timeTick } from './format.ts';
+import { greens, junction } from './junction.ts';
 import { type Drawing, HATCHED, type Key } from './picture.ts';
 import { colour, type Style, styleOf, widthOf } from './theme.ts';
 
@@ -16,9 +16,11 @@ const AXIS_HEIGHT = 44;
 /** A line with more points has a symbol on only about this many. */
 const MOST_SYMBOLS = 14;
 
-const WHOLE_TICKS: Plot.ScaleOptions = {
-  tickFormat: (value: number) => (Number.isInteger(value) ? String(value) : ''),
-};
+/** Shown on either side of a single time. */
+const TIME_MARGIN_MS = 3_600_000;
+
+/** The least share of a chart's width that its plot keeps beside names and figures. */
+const LEAST_PLOT_SHARE = 0.55;
 
 const numberIn =
   (column: string) =>
@@ -35,9 +37,27 @@ const tip = (): Plot.TipOptions => ({
   lineWidth: 30,
 });
 
+function tickCount(width: number): number {
+  return Math.max(3, Math.floor(width / 110));
+}
+
 function bottomAxis(label: string, width: number): Plot.ScaleOptions {
-  const ticks = Math.max(3, Math.floor(width / 110));
+  const ticks = tickCount(width);
   return { label, labelAnchor: 'center', labelArrow: 'none', labelOffset: 36, ticks };
+}
+
+/** An axis over one value has no ticks but that value, unformatted. So it is widened. */
+function widened(values: readonly number[], isTime = false): Plot.ScaleOptions {
+  const [only = 0, ...others] = new Set(values);
+  if (others.length > 0) return {};
+  if (isTime) return { domain: [only - TIME_MARGIN_MS, only + TIME_MARGIN_MS] };
+  return { domain: only === 0 ? [0, 1] : [Math.min(0, 2 * only), Math.max(0, 2 * only)] };
+}
+
+/** Ticks at whole numbers only. */
+function wholeTicks(values: readonly number[], width: number): Plot.ScaleOptions {
+  const span = Math.max(...values) - Math.min(...values) || 2 * Math.abs(values[0] ?? 0);
+  return { ticks: clamp(span, 1, tickCount(width)), tickFormat: ',d' };
 }
 
 /** Names down the left side, with as much room as they need, up to two fifths of the width. */
@@ -121,7 +141,7 @@ function lines(
   const drawn = (series?.names ?? [''])
     .map((name, index) => ({
       name,
-      style: styleOf(index),
+      style: styleOf(series?.styles?.[index] ?? index),
       own: rows.filter((row) => !series || row[series.column] === name),
     }))
     .filter(({ own }) => own.length > 0);
@@ -141,6 +161,7 @@ function lines(
   const text = (row: Row): string => shortened(textIn(remark ?? '')(row), 24);
   // A remark runs towards the middle, where there is room for it.
   const middle = mean([at(rows, 0), at(rows, rows.length - 1)].map((row) => Number(place.x(row))));
+  const across = rows.map((row) => Number(place.x(row)));
   const values = rows.map(place.y);
   const isFlat = new Set(values).size === 1;
   const top = Math.max(...values.map(Math.abs));
@@ -154,8 +175,9 @@ function lines(
       marginLeft: Math.max(44, 20 + widthOf(figure(top))),
       x: {
         ...bottomAxis(x.label, width),
-        ...(x.isTime && { type: 'utc', labelOffset: 48 }),
-        ...(x.isWhole && WHOLE_TICKS),
+        ...(x.isTime && { type: 'utc', labelOffset: 48, tickFormat: timeTick }),
+        ...(x.isWhole && wholeTicks(across, width)),
+        ...widened(across, x.isTime),
         inset: 6,
       },
       y: {
@@ -217,12 +239,46 @@ function shares({ y, label, parts }: Shares, rows: readonly Row[], width: number
   };
 }
 
+/** Where the names and figures of a chart's rows go. */
+interface RowLayout {
+  readonly rowHeight: number;
+  readonly margins: Record<'marginTop' | 'marginLeft' | 'marginRight', number>;
+  readonly scale: Plot.ScaleOptions;
+  readonly marks: Plot.Markish;
+}
+
+/** For a narrow chart: a line of text above each row, which leaves the plot the whole width. */
+function labelsAbove(
+  rows: readonly Row[],
+  nameOf: (row: Row) => string,
+  figureOf: (row: Row) => string,
+  width: number,
+): RowLayout {
+  const look = {
+    y: nameOf,
+    dy: -14,
+    fill: 'currentColor',
+    stroke: colour('surface'),
+    strokeWidth: 4,
+  };
+  const name = (row: Row): string =>
+    shortened(nameOf(row), Math.floor((width - 36 - widthOf(figureOf(row))) / 6.5));
+  return {
+    rowHeight: ROW_HEIGHT + 16,
+    margins: { marginTop: 8, marginLeft: 8, marginRight: 12 },
+    scale: { domain: rows.map(nameOf), axis: null },
+    marks: [
+      Plot.text(rows, { ...look, text: name, frameAnchor: 'left' }),
+      Plot.text(rows, { ...look, text: figureOf, frameAnchor: 'right' }),
+    ],
+  };
+}
+
 function intervals(
   { x, margin, y, isBaseline }: Intervals,
   rows: readonly Row[],
   width: number,
 ): Drawing {
-  const axis = nameAxis(rows.map(textIn(y)), width);
   const place = { x: numberIn(x.column), y: textIn(y) };
   const end =
     (sign: number) =>
@@ -243,21 +299,38 @@ function intervals(
     Plot.ruleY(own, { y: place.y, x1: end(-1), x2: end(1), stroke, strokeWidth: 2 }),
     Plot.dot(own, { ...place, symbol, fill: stroke, r: 4.5 }),
   ]);
+  const axis = nameAxis(rows.map(place.y), width);
+  const figuresWidth = 16 + Math.max(...rows.map((row) => widthOf(text(row))));
+  const layout: RowLayout =
+    axis.margin + figuresWidth > (1 - LEAST_PLOT_SHARE) * width
+      ? labelsAbove(rows, place.y, text, width)
+      : {
+          rowHeight: ROW_HEIGHT + 4,
+          margins: { marginTop: 4, marginLeft: axis.margin, marginRight: figuresWidth },
+          scale: axis.scale,
+          marks: Plot.text(rows, {
+            y: place.y,
+            text,
+            frameAnchor: 'right',
+            textAnchor: 'start',
+            dx: 12,
+          }),
+        };
+  const { marginTop, marginLeft, marginRight } = layout.margins;
   return {
     keys: kinds.map(({ label, style }) => lineKey(label, style)),
     plot: {
-      height: AXIS_HEIGHT + 4 + (ROW_HEIGHT + 4) * rows.length,
-      marginTop: 4,
-      marginLeft: axis.margin,
+      height: AXIS_HEIGHT + marginTop + layout.rowHeight * rows.length,
+      ...layout.margins,
       marginBottom: AXIS_HEIGHT,
-      marginRight: 16 + Math.max(...rows.map((row) => widthOf(text(row)))),
-      x: { ...bottomAxis(x.label, width - axis.margin), grid: true, inset: 8 },
-      y: axis.scale,
-      marks: [
-        Plot.ruleX([0], { strokeOpacity: 0.6 }),
-        marks,
-        Plot.text(rows, { y: place.y, text, frameAnchor: 'right', textAnchor: 'start', dx: 12 }),
-      ],
+      x: {
+        ...bottomAxis(x.label, width - marginLeft - marginRight),
+        ...widened([0, ...rows.map(end(-1)), ...rows.map(end(1))]),
+        grid: true,
+        inset: 8,
+      },
+      y: layout.scale,
+      marks: [Plot.ruleX([0], { strokeOpacity: 0.6 }), marks, layout.marks],
     },
   };
 }
@@ -295,7 +368,12 @@ function tree(
       marginLeft: 44,
       marginRight: 20,
       marginBottom: AXIS_HEIGHT,
-      x: { ...bottomAxis(x.label, width), ...WHOLE_TICKS, inset: 12 },
+      x: {
+        ...bottomAxis(x.label, width),
+        ...wholeTicks(rows.map(place.x), width),
+        ...widened(rows.map(place.x)),
+        inset: 12,
+      },
       y: {
         label: y.label,
         labelArrow: 'none',
@@ -335,5 +413,7 @@ export function drawingOf(chart: Chart, rows: readonly Row[], width: number): Dr
       return tree(chart, rows, width);
     case 'junction':
       return junction(chart.scene, width);
+    case 'greens':
+      return greens(chart, width);
   }
 }

@@ -1,5 +1,6 @@
 import type { Console, ConsoleResult } from '../page.ts';
 import { button, html } from './dom.ts';
+import { amendAddress, currentAddress } from './location.ts';
 import { runQuery } from './source.ts';
 import { MOST_ROWS_SHOWN, saveCsv, tableOf } from './table.ts';
 import { dropDown, noticeBox } from './widgets.ts';
@@ -13,15 +14,37 @@ function summaryOf({ rows, query }: ConsoleResult, seconds: number): string {
   return `${count} from ${query?.datasets.join() ?? ''} in ${seconds.toFixed(2)} s.${shown}`;
 }
 
-/** `dataset` is asked at each run, so that a growing dataset does not reset the editor. */
-export function consoleOf({ sql, examples }: Console, dataset: () => string): HTMLElement {
+/** By its examples, and so by the kind of dataset, what was last in a console. */
+const drafts = new Map<string, string>();
+
+/**
+ * It starts with the query in the address, or else the last draft. `dataset` is asked at each run,
+ * so that a growing dataset does not reset the editor.
+ */
+export function consoleOf({ examples }: Console, dataset: () => string): HTMLElement {
+  const kind = JSON.stringify(examples);
+  const known = currentAddress().parameters.query ?? drafts.get(kind);
+  const sql = known ?? examples[0]?.sql ?? '';
   const editor = html('textarea', { rows: 9, spellcheck: 'false', 'aria-label': 'Query' }, sql);
   const status = html('p', { role: 'status', class: 'note' });
   const output = html('div');
   const actions = html('div', { class: 'actions' });
   let running: AbortController | undefined;
 
+  /** For a reload and for Back. Browsers limit how often an address may change, so not at each key. */
+  function keepQuery(): void {
+    drafts.set(kind, editor.value);
+    amendAddress({ query: editor.value });
+  }
+
+  /** A failure is of the text that was run, and says nothing of the next. */
+  function onEdit(): void {
+    drafts.set(kind, editor.value);
+    output.querySelector('[role=alert]')?.remove();
+  }
+
   async function run(): Promise<void> {
+    keepQuery();
     running?.abort();
     const own = (running = new AbortController());
     const began = performance.now();
@@ -29,6 +52,7 @@ export function consoleOf({ sql, examples }: Console, dataset: () => string): HT
     output.replaceChildren();
     try {
       const result = await runQuery(dataset(), editor.value, own.signal);
+      if (running !== own) return;
       status.textContent = summaryOf(result, (performance.now() - began) / 1000);
       if (result.warning) output.append(noticeBox({ tone: 'warning', text: result.warning }));
       output.append(
@@ -49,9 +73,8 @@ export function consoleOf({ sql, examples }: Console, dataset: () => string): HT
     }
   }
 
-  editor.addEventListener('keydown', ({ key, ctrlKey, metaKey }) => {
-    if (key === 'Enter' && (ctrlKey || metaKey)) void run();
-  });
+  if (known !== undefined) keepQuery();
+  editor.addEventListener('input', onEdit);
   actions.append(
     button('Run', () => void run(), { class: 'primary' }),
     button('Cancel', () => running?.abort()),
@@ -61,9 +84,11 @@ export function consoleOf({ sql, examples }: Console, dataset: () => string): HT
   const chosen = 1 + examples.findIndex((example) => example.sql === sql);
   const chooser = dropDown('Example', titles, chosen, (index) => {
     editor.value = examples[index - 1]?.sql ?? editor.value;
+    onEdit();
+    keepQuery();
   });
   const heading = html('div', { class: 'heading' }, html('h2', {}, 'Console'), chooser);
-  return html(
+  const section = html(
     'section',
     { class: 'panel wide', id: 'console' },
     heading,
@@ -72,4 +97,10 @@ export function consoleOf({ sql, examples }: Console, dataset: () => string): HT
     status,
     output,
   );
+  section.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    void run();
+  });
+  return section;
 }

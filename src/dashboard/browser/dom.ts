@@ -37,6 +37,23 @@ export function download(name: string, type: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** Lays an element out once it is on the page, and again whenever its width changes. */
+export function onWidth(element: HTMLElement, layOut: (width: number) => void): void {
+  let lastWidth = 0;
+  const check = (): void => {
+    const width = element.clientWidth;
+    if (!element.isConnected) observer.disconnect();
+    if (width === 0 || width === lastWidth) return;
+    lastWidth = width;
+    layOut(width);
+  };
+  // A layout changes the height, which must not happen within the observer's own turn.
+  const observer = new ResizeObserver(() => requestAnimationFrame(check));
+  observer.observe(element);
+  // By then it is on the page, so a panel that is made anew never shows empty.
+  queueMicrotask(check);
+}
+
 export interface Part {
   readonly key: string;
   /** All that the element is made from. */
@@ -56,9 +73,12 @@ function replace(old: Element, fresh: Element): void {
   const wereOpen = [...old.querySelectorAll('details')].map(({ open }) => open);
   fresh.querySelectorAll('details').forEach((own, index) => (own.open = wereOpen[index] ?? false));
   old.replaceWith(fresh);
-  fresh
-    .querySelectorAll('.scroller')
-    .forEach((own, index) => own.scrollTo(...(offsets[index] ?? [0, 0])));
+  // After the layouts that `onWidth` has queued, which change how far a table can scroll.
+  queueMicrotask(() =>
+    fresh
+      .querySelectorAll('.scroller')
+      .forEach((own, index) => own.scrollTo(...(offsets[index] ?? [0, 0]))),
+  );
   if (!focus) return;
   const candidates = [...fresh.querySelectorAll<HTMLElement>('[data-focus]')];
   (

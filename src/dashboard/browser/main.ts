@@ -1,6 +1,8 @@
+import { addressOf } from '../address.ts';
 import type { Notice, Page } from '../page.ts';
 import { consoleOf } from './console.ts';
 import { button, html, type Part, update } from './dom.ts';
+import { amendAddress, currentAddress } from './location.ts';
 import { panelOf } from './panel.ts';
 import { pageAt, report } from './source.ts';
 import { darkScheme } from './theme.ts';
@@ -24,6 +26,8 @@ const main = html(
 
 let shown: Page | undefined;
 let loading: AbortController | undefined;
+/** Counts the reader's moves, each of which may bring the console another query. */
+let visits = 0;
 
 function showNotices(all: readonly Notice[]): void {
   update(
@@ -35,12 +39,13 @@ function showNotices(all: readonly Notice[]): void {
 function consoleParts({ console: own }: Page): Part[] {
   if (!own) return [];
   const make = (): HTMLElement => consoleOf(own, () => shown?.console?.dataset ?? '');
-  return [{ key: 'console', content: [own.sql, own.examples], make }];
+  return [{ key: 'console', content: [visits, own.examples], make }];
 }
 
 function show(page: Page): void {
   if (shown?.title !== page.title) scrollTo(0, 0);
   shown = page;
+  amendAddress(page.settled);
   title.textContent = page.title;
   document.title = [page.title, report?.subject, 'Greenfork'].filter(Boolean).join(' · ');
   const { options, chosen } = page.navigation;
@@ -56,10 +61,16 @@ function show(page: Page): void {
     ...consoleParts(page),
     ...(page.panels ?? []).map((panel) => ({
       key: `panel-${panel.id}`,
-      content: [panel, darkScheme.matches],
-      make: () => panelOf(panel),
+      content: [panel, page.context, darkScheme.matches],
+      make: () => panelOf(panel, page.context),
     })),
   ]);
+}
+
+/** The console's query is the browser's own affair, and may be longer than the server takes. */
+function pageAddress(): string {
+  const { view, parameters } = currentAddress();
+  return addressOf(view, { ...parameters, query: undefined });
 }
 
 /** Shows the page at the address, and on the dashboard asks again until the address changes. */
@@ -67,12 +78,13 @@ async function follow(): Promise<void> {
   loading?.abort();
   const { signal } = (loading = new AbortController());
   const isLeft = (): boolean => signal.aborted;
+  visits++;
   main.setAttribute('aria-busy', 'true');
   do {
-    const page = await pageAt(location.hash.slice(1), signal).catch(
-      (error: unknown) => error as Error,
-    );
-    if (isLeft()) return;
+    const address = pageAddress();
+    const page = await pageAt(address, signal).catch((error: unknown) => error as Error);
+    // The address changes a moment before the event that tells of it.
+    if (isLeft() || address !== pageAddress()) return;
     if (page instanceof Error) showNotices([{ tone: 'warning', text: page.message }]);
     else show(page);
     main.setAttribute('aria-busy', 'false');

@@ -1,8 +1,8 @@
 import { shellWord } from '../../base/format.ts';
 import { addressOf } from '../address.ts';
-import type { Chart, Panel, Query } from '../page.ts';
+import type { Chart, Panel, Query, QueryContext } from '../page.ts';
 import { drawingOf } from './charts.ts';
-import { button, html } from './dom.ts';
+import { button, html, onWidth } from './dom.ts';
 import { readable } from './format.ts';
 import { pictureOf, savePicture } from './picture.ts';
 import { report } from './source.ts';
@@ -34,20 +34,22 @@ function copyButton(label: string, text: string, shown: Node, status: HTMLElemen
       await navigator.clipboard.writeText(text);
       status.textContent = 'Copied.';
     } catch {
+      shown.textContent = text;
       getSelection()?.selectAllChildren(shown);
-      status.textContent = 'The query is selected: press Ctrl+C.';
+      status.textContent = 'It is selected: press Ctrl+C.';
     }
   };
   return button(label, () => void copy());
 }
 
-function queryBox(title: string, { sql, datasets }: Query): HTMLElement {
+function queryBox(title: string, { sql, datasets }: Query, context: QueryContext): HTMLElement {
   const code = html('pre', {}, sql);
   const status = html('span', { role: 'status', class: 'note' });
   const last = datasets.at(-1) ?? '';
-  const [dataset, version] = last.split('@');
+  const [dataset, ranOn] = last.split('@');
+  const version = dataset === context.pinnedDataset ? ranOn : undefined;
   const address = addressOf('sql', { dataset, version, query: sql });
-  const command = `npx greenfork sql ${shellWord(sql)} --dataset ${shellWord(last)}`;
+  const command = `npx greenfork sql ${shellWord(sql)} --dataset ${shellWord(last)}${context.storeFlags}`;
   return html(
     'div',
     {},
@@ -67,19 +69,9 @@ function queryBox(title: string, { sql, datasets }: Query): HTMLElement {
 /** Draws again whenever its width changes. */
 function chartHolder({ title, rows }: Panel, chart: Chart): HTMLElement {
   const holder = html('div', { class: 'chart' });
-  let drawnWidth = 0;
-  const draw = (): void => {
-    const width = holder.clientWidth;
-    if (!holder.isConnected) observer.disconnect();
-    if (width === 0 || width === drawnWidth) return;
-    drawnWidth = width;
-    holder.replaceChildren(pictureOf(title, drawingOf(chart, rows, width), width));
-  };
-  // Drawing changes the height, which must not happen within the observer's own turn.
-  const observer = new ResizeObserver(() => requestAnimationFrame(draw));
-  observer.observe(holder);
-  // By then it is on the page, so a panel that is made anew never shows empty.
-  queueMicrotask(draw);
+  onWidth(holder, (width) =>
+    holder.replaceChildren(pictureOf(title, drawingOf(chart, rows, width), width)),
+  );
   return holder;
 }
 
@@ -111,12 +103,12 @@ function bodyOf(panel: Panel): HTMLElement {
   }
 }
 
-export function panelOf(panel: Panel): HTMLElement {
+export function panelOf(panel: Panel, context: QueryContext): HTMLElement {
   const { id, title, note, control, links = [], query, isWide, shares } = panel;
   const body = bodyOf(panel);
   const isChart = body.classList.contains('chart');
   const drawers = [
-    ...(query ? [drawer(id, 'SQL', () => queryBox(title, query))] : []),
+    ...(query ? [drawer(id, 'SQL', () => queryBox(title, query, context))] : []),
     ...(isChart ? [drawer(id, 'Table', () => tableOf(title, panel, { shares }))] : []),
   ];
   const saveSvg = (): void => {

@@ -2,7 +2,7 @@ import { group } from 'd3-array';
 import { csvLine } from '../../base/csv.ts';
 import type { Json } from '../../base/json.ts';
 import type { Data, Table } from '../page.ts';
-import { download, html } from './dom.ts';
+import { download, html, onWidth } from './dom.ts';
 import { decimalsFor, exactText, readable } from './format.ts';
 import { link, scroller } from './widgets.ts';
 
@@ -10,10 +10,21 @@ import { link, scroller } from './widgets.ts';
 export const MOST_ROWS_SHOWN = 500;
 const MOST_CELL_CHARACTERS = 2000;
 
+/** A table with no more than these fits a phone once its last column wraps. */
+const MOST_NARROW_COLUMNS = 3;
+
 interface TableOptions extends Omit<Table, 'kind'> {
   readonly shares?: readonly string[] | undefined;
   /** Whether names and values are shown just as the query gave them. */
   readonly isExact?: true;
+}
+
+/** On a phone the style sheet shows each row of a `stacked` table as a block, so that no column is cut off. */
+function stackIfTooWide(table: HTMLElement, holder: HTMLElement): void {
+  onWidth(holder, (width) => {
+    table.classList.remove('stacked');
+    table.classList.toggle('stacked', holder.scrollWidth > width);
+  });
 }
 
 export function tableOf(label: string, data: Data, options: TableOptions): HTMLElement {
@@ -35,12 +46,9 @@ export function tableOf(label: string, data: Data, options: TableOptions): HTMLE
       : readable(value, column, shares.includes(column), decimals.get(column));
     return text.length > MOST_CELL_CHARACTERS ? `${text.slice(0, MOST_CELL_CHARACTERS)}…` : text;
   };
-  const head = columns.map((column, place) =>
-    html(
-      'th',
-      { scope: 'col', class: classes[place] },
-      isExact ? column : column.replaceAll('_', ' '),
-    ),
+  const headings = columns.map((column) => (isExact ? column : column.replaceAll('_', ' ')));
+  const head = headings.map((heading, place) =>
+    html('th', { scope: 'col', class: classes[place] }, heading),
   );
   const lines = data.rows.slice(0, MOST_ROWS_SHOWN).map((row, index) => {
     const cells = columns.map((column, place) => {
@@ -53,17 +61,25 @@ export function tableOf(label: string, data: Data, options: TableOptions): HTMLE
             column in row ? own.label : `${column} ${exactText(row[data.columns[0] ?? ''])}`,
           )
         : text;
-      return html('td', { class: text.length > 48 ? 'long' : classes[place] }, content);
+      const cell = html(
+        'td',
+        { class: text.length > 48 ? 'long' : classes[place], 'data-column': headings[place] },
+        content,
+      );
+      if (!own && !isExact && (row[column] ?? '') === '') cell.classList.add('blank');
+      return cell;
     });
     return html('tr', { 'aria-current': index === current && 'true' }, ...cells);
   });
   const table = html(
     'table',
-    {},
+    { class: columns.length <= MOST_NARROW_COLUMNS && 'narrow' },
     html('thead', {}, html('tr', {}, ...head)),
     html('tbody', {}, ...lines),
   );
-  return scroller(`${label}, as a table`, table);
+  const holder = scroller(`${label}, as a table`, table);
+  stackIfTooWide(table, holder);
+  return holder;
 }
 
 export function schemaOf({ rows }: Data): HTMLElement {

@@ -1,4 +1,5 @@
 import { at } from '../../base/collections.ts';
+import { SERIES_COLOURS } from '../series.ts';
 
 export const darkScheme = matchMedia('(prefers-color-scheme: dark)');
 
@@ -16,11 +17,15 @@ export interface Style {
   readonly symbol: (typeof SYMBOLS)[number];
 }
 
-/** A series differs from the others in its dashes and symbol too, so colour is never the only cue. */
+/**
+ * A series differs from the others in its dashes and symbol too, so colour is never the only cue.
+ * Once the colours have come round, each has other dashes.
+ */
 export function styleOf(index: number): Style {
+  const round = Math.floor(index / SERIES_COLOURS);
   return {
-    colour: colour(`series-${(index % DASHES.length) + 1}`),
-    dashes: at(DASHES, index % DASHES.length),
+    colour: colour(`series-${(index % SERIES_COLOURS) + 1}`),
+    dashes: at(DASHES, (index + round) % DASHES.length),
     symbol: at(SYMBOLS, index % SYMBOLS.length),
   };
 }

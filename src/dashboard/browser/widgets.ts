@@ -42,12 +42,18 @@ export function picker({ label, options, chosen }: Control, mayBeRow = false): H
     return html('div', { class: 'control' }, html('span', {}, label), row);
   }
   const current = offered.findIndex((option) => option === options[chosen]);
-  return dropDown(
+  const own = dropDown(
     label,
     labels,
     current,
     (index) => (location.hash = offered[index]?.address ?? ''),
   );
+  const missing = options.length - offered.length;
+  if (missing > 0)
+    own
+      .querySelector('select')
+      ?.append(html('option', { disabled: '' }, `${missing} more, not in this report`));
+  return own;
 }
 
 export function noticeBox({ tone, text, commands = [] }: Notice): HTMLElement {

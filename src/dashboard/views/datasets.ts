@@ -61,7 +61,7 @@ async function storePanel(request: PageRequest, subject: DatasetVersion): Promis
     id: 'store',
     title: 'In this store',
     isWide: true,
-    note: 'Lag counts the events in the log that no version has read, and rows coming the decisions among them. `greenfork materialize --follow` turns each episode into rows as it ends.',
+    note: 'Lag counts the events in the log that no version has read, and rows coming the rows that they bring. `greenfork materialize --follow` turns each episode into rows as it ends.',
     columns: ['dataset', 'version', 'rows', 'rows_coming', 'lag', 'rejected'],
     rows,
     figure: { kind: 'table', links: { dataset: links }, current: names.indexOf(subject.name) },
@@ -128,6 +128,7 @@ export async function datasetsView(request: PageRequest): Promise<Content> {
     const address = addressOf(request.view, { dataset: version.name, version: label });
     return request.pinned || own.vacuumed ? null : { label, address };
   });
+  const hasVacuumed = versions.rows.some(({ vacuumed }) => vacuumed);
   const rejectedCount = rowsOfTable(version, rejectedTable);
   const panels: Panel[] = [
     ...store,
@@ -147,6 +148,7 @@ export async function datasetsView(request: PageRequest): Promise<Content> {
       id: 'versions',
       title: 'Versions and tags',
       ...versions,
+      columns: versions.columns.filter((column) => column !== 'vacuumed' || hasVacuumed),
       ...(version.version >= LISTED && { note: `The latest ${LISTED}, and all that have tags.` }),
       figure: { kind: 'table', links: { version: links } },
     },

@@ -1,6 +1,8 @@
+import { pick } from 'es-toolkit';
 import { type ScenarioManifest, UNLABELLED } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
+import { shellWord } from '../../base/format.ts';
 import { viewNamed } from '../../signals/control/prompt.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { literal } from '../../store/duckdb.ts';
@@ -14,6 +16,7 @@ interface Decision {
   readonly episode_id: string | null;
   readonly signal_id: string | null;
   readonly sim_time: number | null;
+  readonly best: string | null;
   readonly view: string;
   readonly prompt: string;
   readonly failure: string | null;
@@ -54,6 +57,28 @@ function linksSql({ id, episode_id }: Decision): string {
       [{distance: v[2], speed: v[3], lane: v[4]}
         FOR v IN list_zip(vehicles.link, vehicles.distance, vehicles.speed, vehicles.lane) IF v[1] = link] AS vehicles
     FROM own, lights, unnest(range(len(links.lane))) AS numbers(link) ORDER BY link`;
+}
+
+interface ActionGreen {
+  readonly action: string;
+  readonly phase: number;
+  readonly lights: string;
+}
+
+/** Under `cycle` rules a switch leads to the program's next green, and under `free` rules an action names one. */
+function greensSql({ id, episode_id }: Decision): string {
+  return `
+    WITH own AS (SELECT signal_id, phase AS current, rules FROM decisions WHERE id = ${literal(id)}),
+    program AS (
+      SELECT current, own.rules, list_filter(signals, lambda s: s.id = signal_id)[1].greens AS greens
+      FROM episodes, own WHERE episodes.id = ${literal(episode_id ?? '')}
+    ), actions AS (
+      SELECT unnest(if(rules = 'free',
+        [{action: 'phase-' || green, phase: green} FOR green IN range(len(greens))],
+        [{action: 'extend', phase: current}, {action: 'switch', phase: (current + 1) % len(greens)}]), recursive := true)
+      FROM program
+    )
+    SELECT action, phase, greens[phase + 1].state AS lights FROM actions, program ORDER BY length(action), action`;
 }
 
 function neighboursSql({ episode_id, signal_id, sim_time }: Decision): string {
@@ -108,14 +133,15 @@ async function futurePanels(
   }));
 }
 
-/** A network that cannot be had costs the picture, and not the page. */
-async function junctionPanel(
+/** A network that cannot be had costs the pictures, and not the page. */
+async function junctionPanels(
   { reader }: PageRequest,
   version: DatasetVersion,
   decision: Decision,
-): Promise<Panel | Notice> {
-  const [data, episodes] = await Promise.all([
+): Promise<[junction: Panel, greens: Panel] | Notice> {
+  const [data, actions, episodes] = await Promise.all([
     reader.ask(version, linksSql(decision)),
+    reader.ask(version, greensSql(decision)),
     reader.ask(
       version,
       `SELECT manifest.files AS files FROM episodes WHERE id = ${literal(decision.episode_id ?? '')}`,
@@ -128,19 +154,38 @@ async function junctionPanel(
     (await reader.roads(file).catch((error: unknown) => {
       if (!(error instanceof GreenforkError)) throw error;
     }));
-  const scene =
-    roads && sceneOf(roads, decision.signal_id ?? '', data.rows as unknown as LinkState[]);
+  const signal = decision.signal_id ?? '';
+  const states = data.rows as unknown as LinkState[];
+  const scene = roads && sceneOf(roads, signal, states);
   if (!scene) {
     const text = "The junction cannot be drawn without the store's copy of its network.";
-    return { tone: 'warning', text, commands: [`npx greenfork dataset validate ${version.name}`] };
+    const command = `npx greenfork dataset validate ${shellWord(version.name)}`;
+    return { tone: 'warning', text, commands: [command] };
   }
-  return {
-    id: 'junction',
-    title: 'Junction',
-    ...data,
-    note: 'Numbers count the vehicles halted on each road, within 200 m.',
-    figure: { kind: 'junction', scene },
-  };
+  const greens = (actions.rows as unknown as ActionGreen[]).map(({ action, phase, lights }) => {
+    const lit = states.map((state) => ({ ...state, light: lights[state.link] ?? null }));
+    const { links, stopLines } = sceneOf(roads, signal, lit) ?? scene;
+    const name = action.startsWith('phase-') ? action : `${action}: phase ${phase}`;
+    const isBest = decision.best?.split(' or ').includes(action);
+    return { label: isBest ? `${name} (best)` : name, links, stopLines };
+  });
+  return [
+    {
+      id: 'junction',
+      title: 'Junction',
+      ...data,
+      note: 'Numbers count the vehicles halted on each road, within 200 m.',
+      figure: { kind: 'junction', scene },
+    },
+    {
+      id: 'greens',
+      title: 'Green after each action',
+      isWide: true,
+      ...actions,
+      note: 'A change of green first goes through its clearance.',
+      figure: { kind: 'greens', ground: pick(scene, ['lanes', 'junctions']), greens },
+    },
+  ];
 }
 
 async function neighboursOf(
@@ -172,7 +217,7 @@ export async function decisionView(request: PageRequest): Promise<Content> {
     text: 'This row was imported, so it has no junction or futures to draw.',
   };
   const [junction, links] = await Promise.all([
-    decision.is_imported ? imported : junctionPanel(request, version, decision),
+    decision.is_imported ? imported : junctionPanels(request, version, decision),
     neighboursOf(request, version, decision),
   ]);
   const notices = 'tone' in junction ? [junction] : [];
@@ -198,8 +243,7 @@ export async function decisionView(request: PageRequest): Promise<Content> {
       ...(answer !== undefined && { note: answer }),
       figure: { kind: 'facts', facts: [...PLACE, ...(decision.is_imported ? QUEUES : CHOICES)] },
     },
-    ...('tone' in junction ? [] : [junction]),
-    mistakes,
+    ...('tone' in junction ? [mistakes] : [junction[0], mistakes, junction[1]]),
     ...futures,
     { id: 'prompt', title: 'Prompt', isWide: true, ...data, figure: { kind: 'texts', texts } },
   ];

@@ -1,5 +1,4 @@
 import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
-import { IS_UNLABELLED } from '../../signals/control/labels.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { literal } from '../../store/duckdb.ts';
 import type { Panel } from '../page.ts';
@@ -24,8 +23,11 @@ const DRIVER: List = {
 
 const DRIVER_SQL = `
   SELECT regret, action, id AS decision
-  FROM gaps WHERE NOT ${IS_UNLABELLED}
+  FROM gaps WHERE regret > 0 OR (regret IS NULL AND queue_gap IS NOT NULL)
   ORDER BY regret DESC NULLS LAST, abs(queue_gap) DESC, id LIMIT ${LISTED}`;
+
+/** For a policy without mistakes: the decision where a wrong choice would have cost most. */
+const WEIGHTIEST_SQL = 'SELECT id FROM gaps ORDER BY abs(gap) DESC NULLS LAST, id LIMIT 1';
 
 function listsSql({ name, version }: DatasetVersion): string {
   return `
@@ -37,7 +39,7 @@ function listsSql({ name, version }: DatasetVersion): string {
 function listSql(id: string): string {
   return `
     SELECT regret, coalesce(action, '(invalid)') AS action, decision_id AS decision
-    FROM mistakes WHERE list_id = ${literal(id)} ORDER BY regret DESC, decision`;
+    FROM mistakes WHERE list_id = ${literal(id)} AND regret > 0 ORDER BY regret DESC, decision`;
 }
 
 interface StoredList {
@@ -72,12 +74,21 @@ export async function mistakesIn(request: PageRequest, version: DatasetVersion):
   const { reader } = request;
   const recorded = await reader.open(MISTAKES_DATASET);
   const stored = (await reader.ask(recorded, listsSql(version))).rows as unknown as StoredList[];
-  const [list, control] = request.choose('Of', 'list', [...stored.map(listOf), DRIVER], ['id']);
+  const [list, control] = request.chooseAndStay(
+    'Of',
+    'list',
+    [...stored.map(listOf), DRIVER],
+    ['id'],
+  );
   const data = await (list === DRIVER
     ? reader.ask(version, DRIVER_SQL)
     : reader.ask(recorded, listSql(list.value)));
   const rows = data.rows as { decision: string; action: string | null }[];
-  const id = request.parameters.id ?? rows[0]?.decision ?? '';
+  const id =
+    request.parameters.id ??
+    rows[0]?.decision ??
+    ((await reader.ask(version, WEIGHTIEST_SQL)).rows[0]?.id as string);
+  request.settle('id', id);
   const current = rows.findIndex(({ decision }) => decision === id);
   const action = rows[current]?.action;
   const links = rows.map(({ decision }, index) => ({
@@ -93,7 +104,7 @@ export async function mistakesIn(request: PageRequest, version: DatasetVersion):
     panel: {
       id: 'mistakes',
       title: 'Costliest mistakes',
-      note: list.note,
+      note: rows.length > 0 ? list.note : 'It took a best action at every labelled decision.',
       control,
       ...data,
       figure: { kind: 'table', links: { decision: links }, current },

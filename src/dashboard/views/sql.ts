@@ -4,9 +4,10 @@ import { MARL_DATASET } from '../../../schemas/marl.ts';
 import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
 import { TRAINING_DATASET } from '../../../schemas/training.ts';
 import { WORKFLOWS_DATASET } from '../../../schemas/workflows.ts';
+import type { DatasetVersion } from '../../store/dataset.ts';
 import { labelOf } from '../../store/union.ts';
 import { readCookbook } from '../cookbook.ts';
-import type { Content, Panel } from '../page.ts';
+import type { Content, Notice, Panel } from '../page.ts';
 import { EmptyState, type PageRequest } from '../page-request.ts';
 
 const OWN_DATASETS = [
@@ -32,6 +33,16 @@ async function namesFor({ reader, pinned }: PageRequest): Promise<string[]> {
   return names;
 }
 
+async function pinNotices(
+  { reader, parameters }: PageRequest,
+  { name, version }: DatasetVersion,
+): Promise<Notice[]> {
+  if (parameters.version === undefined) return [];
+  const latest = await reader.dataSource.dataset(name).latestVersion();
+  const text = `The console is pinned to version ${version} of ${name}, whose latest is ${latest}. To follow it as it grows, choose the version “latest (live)”.`;
+  return [{ tone: 'note', text }];
+}
+
 export async function sqlView(request: PageRequest): Promise<Content> {
   const { reader } = request;
   const [version, controls] = await request.subject(await namesFor(request));
@@ -52,8 +63,8 @@ export async function sqlView(request: PageRequest): Promise<Content> {
   };
   const dataset = labelOf([version]);
   if (!request.pinned) {
-    const sql = request.parameters.query ?? examples[0]?.sql ?? '';
-    return { controls, console: { dataset, sql, examples }, panels: [schema] };
+    const notices = await pinNotices(request, version);
+    return { controls, notices, console: { dataset, examples }, panels: [schema] };
   }
   const answered = await Promise.all(
     examples.map(async ({ title, sql }, index): Promise<Panel> => {

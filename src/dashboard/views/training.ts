@@ -1,9 +1,11 @@
+import { chunk } from 'es-toolkit';
 import { TRAINING_DATASET } from '../../../schemas/training.ts';
+import { shellWord } from '../../base/format.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { literal } from '../../store/duckdb.ts';
 import { labelOf } from '../../store/union.ts';
 import { addressOf } from '../address.ts';
-import type { Content, Data, Link, Panel } from '../page.ts';
+import type { Content, Control, Data, Link, Panel } from '../page.ts';
 import { EmptyState, type PageRequest } from '../page-request.ts';
 
 /** As many as colours and dashes tell apart. */
@@ -16,6 +18,8 @@ interface Run {
   readonly dataset: string;
   readonly version: number;
   readonly run_id: string;
+  /** From 0, in the order in which the runs began. */
+  readonly number: number;
 }
 
 /** By metric, a chart's title and note. A run is drawn in those that it has values for. */
@@ -49,7 +53,7 @@ function runsSql(pinned: DatasetVersion | undefined): string {
         arg_max(value, step) FILTER (metrics.name = 'eval_regret') AS regret,
         arg_max(value, step) FILTER (metrics.name = 'eval_accuracy') AS accuracy,
         arg_max(value, step) FILTER (metrics.name = 'eval_strict_format_rate') AS strict,
-        max(time) AS time
+        max(time) AS time, row_number() OVER (ORDER BY min(time) NULLS FIRST, run_id) - 1 AS number
       FROM metrics${where} GROUP BY run_id, stage
     )
     SELECT if(name = '' OR count(*) OVER (PARTITION BY name) > 1, name || ' #' || left(run_id, 6), name) AS run,
@@ -74,6 +78,7 @@ function runsPanel(
   data: Data,
   runs: readonly Run[],
   shown: readonly Run[],
+  control: Control | undefined,
 ): Panel {
   const toggle = (own: Run): Link | null => {
     const isShown = shown.includes(own);
@@ -87,13 +92,25 @@ function runsPanel(
     const link = { label: `${dataset}@${version}`, address: addressOf('rewards', parameters) };
     return request.pinned && link.label !== labelOf([request.pinned]) ? null : link;
   };
+  const others = request.pinned
+    ? 'Choose others under “Charts”.'
+    : 'Show or hide any in the table.';
+  const notes = [
+    'Regret, accuracy and the share of strict answers are those of the latest validation.',
+    shown.length < runs.length &&
+      `The charts show ${shown.length} of these ${runs.length} runs, and take up to ${MOST_RUNS}. ${others}`,
+    runs.length === LISTED && `Only the newest ${LISTED} runs are listed.`,
+  ];
   return {
     id: 'runs',
+    ...(control && { control }),
     title: 'Runs',
     isWide: true,
     ...data,
-    note: `Regret, accuracy and the share of strict answers are those of the latest validation. The charts compare up to ${MOST_RUNS} runs.`,
-    columns: data.columns.filter((column) => data.rows.some((row) => row[column] !== null)),
+    note: notes.filter(Boolean).join(' '),
+    columns: data.columns.filter(
+      (column) => column !== 'number' && data.rows.some((row) => row[column] !== null),
+    ),
     shares: ['accuracy', 'strict'],
     figure: {
       kind: 'table',
@@ -102,23 +119,42 @@ function runsPanel(
   };
 }
 
+/** Those that the address names, or else the newest. */
+function chosenOf({ parameters }: PageRequest, runs: readonly Run[]): Run[] {
+  const wanted = (parameters.runs ?? '')
+    .split(',')
+    .flatMap((id) => runs.find(({ run_id }) => run_id === id) ?? []);
+  return [...new Set(wanted.length > 0 ? wanted : runs)].slice(0, MOST_RUNS);
+}
+
+/** A report cannot hold every choice of runs, so it charts them all, a few at a time. */
+function pageOf(request: PageRequest, runs: readonly Run[]): [Run[], Control?] {
+  const pages = chunk(runs, MOST_RUNS).map((own, page) => {
+    const first = page * MOST_RUNS + 1;
+    const label = own.length > 1 ? `runs ${first}–${first + own.length - 1}` : `run ${first}`;
+    return { value: String(page), label, own };
+  });
+  const [{ own }, control] = request.choose('Charts', 'page', pages);
+  return pages.length > 1 ? [own, control] : [own];
+}
+
 export async function trainingView(request: PageRequest): Promise<Content> {
   const version = await request.reader.open(TRAINING_DATASET);
   const data = await request.reader.ask(version, runsSql(request.pinned));
   const runs = data.rows as unknown as Run[];
   if (runs.length === 0) {
-    const dataset = request.pinned?.name ?? request.parameters.dataset ?? 'NAME';
+    const dataset = await request.exampleDataset();
     throw new EmptyState(
       `No model has been trained ${request.pinned ? 'on this version' : 'yet'}.`,
-      [`npx greenfork train ${dataset} --out models/${dataset}`],
+      [`npx greenfork train ${shellWord(dataset)} --out ${shellWord(`models/${dataset}`)}`],
     );
   }
-  const wanted = (request.parameters.runs ?? '')
-    .split(',')
-    .flatMap((id) => runs.find(({ run_id }) => run_id === id) ?? []);
-  const shown =
-    wanted.length > 0 ? [...new Set(wanted)].slice(0, MOST_RUNS) : runs.slice(0, MOST_RUNS);
-  const series = { column: 'run', names: shown.map(({ run }) => run) };
+  const [shown, control] = request.pinned ? pageOf(request, runs) : [chosenOf(request, runs)];
+  const series = {
+    column: 'run',
+    names: shown.map(({ run }) => run),
+    styles: shown.map(({ number }) => number),
+  };
   const charts = await Promise.all(
     Object.entries(CHARTS).map(async ([metric, [title, note]]): Promise<Panel> => ({
       id: metric.replace(/\W/g, '_'),
@@ -128,11 +164,11 @@ export async function trainingView(request: PageRequest): Promise<Content> {
       figure: {
         kind: 'lines',
         series,
-        x: { column: 'step', label: 'step' },
+        x: { column: 'step', label: 'step', isWhole: true },
         y: { column: 'value', label: metric },
       },
     })),
   );
   const drawn = charts.filter(({ rows }) => rows.length > 0);
-  return { panels: [runsPanel(request, data, runs, shown), ...drawn] };
+  return { panels: [runsPanel(request, data, runs, shown, control), ...drawn] };
 }

@@ -1,4 +1,5 @@
 import { FAILURES, WORKFLOWS_DATASET } from '../../../schemas/workflows.ts';
+import { shellWord } from '../../base/format.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { literal } from '../../store/duckdb.ts';
 import type { Content, Panel } from '../page.ts';
@@ -101,11 +102,13 @@ export async function workflowsView(request: PageRequest): Promise<Content> {
   const isOwn = pinned?.name === WORKFLOWS_DATASET;
   const version = isOwn ? pinned : await reader.open(WORKFLOWS_DATASET);
   const searches = await reader.ask(version, searchesSql(isOwn ? undefined : pinned?.name));
-  if (searches.rows.length === 0)
+  if (searches.rows.length === 0) {
+    const dataset = await request.exampleDataset();
     throw new EmptyState(`No search for workflows has run ${pinned ? 'on this dataset' : 'yet'}.`, [
-      'npx greenfork workflow search first --out searches/first',
+      `npx greenfork workflow search ${shellWord(dataset)} --out ${shellWord(`searches/${dataset}`)}`,
     ]);
-  const [search, picker] = request.choose(
+  }
+  const [search, picker] = request.chooseAndStay(
     'Search',
     'search',
     searches.rows as unknown as Option[],
