@@ -33,6 +33,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   evaluate: 'run policies in closed loop on scenarios, or judge them by stored rows',
   'benchmark resco':
     "run policies under the RESCO benchmark's protocol, beside its published delays",
+  retime: 'search by simulation for the cycles, splits and offsets of a better fixed plan',
   predict: 'answer a state, given as JSON, a file, or on standard input',
   serve: "answer over HTTP, on /decide and on OpenAI's chat route",
   control: 'drive the signals of a SUMO that you have started, over TraCI',

@@ -11,6 +11,7 @@ import {
 import { MARL_DATASET, roundEvent, roundsTable } from '../schemas/marl.ts';
 import { MISTAKES_DATASET, mistakesEvent, mistakesTable } from '../schemas/mistakes.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
+import { RETIMINGS_DATASET, timingRunEvent, timingRunsTable } from '../schemas/retimings.ts';
 import { metricsTable, TRAINING_DATASET, trainingEvent } from '../schemas/training.ts';
 import { WORKFLOWS_DATASET } from '../schemas/workflows.ts';
 import { at } from '../src/base/collections.ts';
@@ -75,6 +76,12 @@ export const OWN_PROJECTIONS = new Map<string, Projection>([
     eventByEvent(edgeTrialEvent, edgeTrialsTable, ['reward'], ({ setting, stretches }) =>
       stretches.map((one) => ({ ...setting, ...one })),
     ),
+  ],
+  [
+    RETIMINGS_DATASET,
+    eventByEvent(timingRunEvent, timingRunsTable, ['lost'], ({ run, outcome }) => [
+      { ...run, ...outcome },
+    ]),
   ],
   [WORKFLOWS_DATASET, workflowProjection],
 ]);

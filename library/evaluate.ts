@@ -29,6 +29,7 @@ import {
   seedsOption,
   WHERE_HELP,
   whereOption,
+  windowOptions,
   workersOption,
 } from './options/shared.ts';
 import { CONTROL_HELP } from './policies.ts';
@@ -38,17 +39,9 @@ import { storeVerb } from './workspace.ts';
 
 export { type EvaluatedRun, type Summary, summariesOf } from '../src/signals/episode/comparison.ts';
 
-/** In seconds. SUMO counts milliseconds, in 64 bits. */
-const LATEST_TIME = 1e12;
-
 const simulationOptions = {
   seeds: seedsOption,
-  begin: number(0, LATEST_TIME, '<seconds>')
-    .optional()
-    .describe("the time to start at (default: the scenario's)"),
-  end: number(0, LATEST_TIME, '<seconds>')
-    .optional()
-    .describe("the time to stop at, unless nobody is left or due before (default: the scenario's)"),
+  ...windowOptions,
   resample: toggle().describe('shift and resample the departures by the seed'),
   teleport: positive(86_400, '<seconds>')
     .optional()

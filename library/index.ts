@@ -12,6 +12,7 @@ export { evaluate, type EvaluatedRun, type EvaluateOptions } from './evaluate.ts
 export type { Summary as EvaluationSummary } from './evaluate.ts';
 export type { OfflineEvaluation } from './evaluation/offline.ts';
 export { type BenchmarkOptions, benchmarkResco, type BenchmarkResult } from './benchmark.ts';
+export { retime, type RetimeOptions, type RetimeResult } from './retime.ts';
 export { control, type ControlOptions, type ControlResult } from './control.ts';
 export { verify, type VerifyOptions, type VerifyResult } from './verify.ts';
 

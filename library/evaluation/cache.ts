@@ -16,6 +16,8 @@ export interface CachedRuns<Run extends Identified, Result> {
   readonly runs: readonly Run[];
   /** Whether to run even those that have a result. */
   readonly rerun?: boolean;
+  /** Set for a step of a search, whose progress already tells of the runs that are stored. */
+  readonly isStep?: boolean;
   /** Gives each result under its id, for a SQL list of ids. */
   read(version: DatasetVersion, ids: string): AsyncIterable<[id: string, result: Result]>;
   /** Sends each result to the log as it comes, so that a cancel loses only the runs under way. */
@@ -39,7 +41,7 @@ export async function cachedResults<Run extends Identified, Result>(
   };
 
   if (!rerun) await readStored();
-  if (results.size > 0)
+  if (results.size > 0 && !cached.isStep)
     workspace.report.notify(
       `${results.size} of ${runs.length} runs are already in ${dataset}. Another --store runs them again.`,
     );

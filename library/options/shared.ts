@@ -86,6 +86,18 @@ export const scenarioOptions = {
     ),
 };
 
+/** In seconds. SUMO counts milliseconds, in 64 bits. */
+const LATEST_TIME = 1e12;
+
+export const windowOptions = {
+  begin: number(0, LATEST_TIME, '<seconds>')
+    .optional()
+    .describe("the time to start at (default: the scenario's)"),
+  end: number(0, LATEST_TIME, '<seconds>')
+    .optional()
+    .describe("the time to stop at, unless nobody is left or due before (default: the scenario's)"),
+};
+
 /** How people are counted, in `personDelay` and in rewards. */
 export const peopleOptions = {
   carOccupancy: positive(100)

@@ -8,6 +8,7 @@ import type { Row } from '../../src/base/json.ts';
 import { packagePath } from '../../src/base/paths.ts';
 import { type OnProgress, runJobs } from '../../src/base/process-pool.ts';
 import type { FinishedTeamCard } from '../../src/marl/run-folder.ts';
+import type { Counts, TimingTrial } from '../../src/signals/timing/trial.ts';
 import type { Warning } from '../../src/sumo/scenario/warnings.ts';
 import type { Toolchain } from '../../src/sumo/simulator/toolchain.ts';
 import type { TeamTraining } from '../marl/team-job.ts';
@@ -37,6 +38,16 @@ export interface EvaluateJob extends Trial {
   readonly gui?: string | undefined;
 }
 
+/** A run of a search for a timing plan. */
+export interface TimingJob extends TimingTrial {
+  readonly kind: 'timing';
+}
+
+/** Counts the traffic that such a search starts from. */
+export interface CountJob extends TimingTrial {
+  readonly kind: 'count';
+}
+
 export interface TeamJob extends TeamTraining {
   readonly kind: 'team';
 }
@@ -54,7 +65,8 @@ export interface QueueJob extends RunnableJob {
   readonly kind: 'queued';
 }
 
-export type Job = GenerateJob | CutJob | EvaluateJob | TeamJob | VerifyJob | QueueJob;
+export type Job =
+  GenerateJob | CutJob | EvaluateJob | TimingJob | CountJob | TeamJob | VerifyJob | QueueJob;
 
 /** What a worker process is sent. All jobs of one process have the same settings. */
 export interface JobMessage {
@@ -66,6 +78,8 @@ interface Results {
   readonly generate: Produced;
   readonly cut: EpisodeJob[];
   readonly evaluate: Warning[];
+  readonly timing: undefined;
+  readonly count: Counts;
   readonly team: FinishedTeamCard['results'];
   readonly verify: Verdict;
   readonly queued: Produced;

@@ -6,8 +6,10 @@ import { fetchBlob } from '../../producers/job-blobs.ts';
 import type { EpisodeJob } from '../../producers/signal-jobs.ts';
 import { type Produced, produceEpisode } from '../../producers/signal-producer.ts';
 import { type FetchFile, StoredWorlds } from '../../producers/stored-world.ts';
+import { timingEventOf } from '../../producers/timing-events.ts';
 import { type Verdict, verifyRow } from '../../producers/verification.ts';
 import { EVALUATIONS_DATASET } from '../../schemas/evaluations.ts';
+import { RETIMINGS_DATASET } from '../../schemas/retimings.ts';
 import { changedInUse, GreenforkError } from '../../src/base/errors.ts';
 import { type OnProgress, type OnQuestion, serveJobs } from '../../src/base/process-pool.ts';
 import { appendEvents, type EventLog } from '../../src/log/event-log.ts';
@@ -18,6 +20,7 @@ import type { Policy } from '../../src/signals/control/policy.ts';
 import { RULES } from '../../src/signals/control/rule-sets.ts';
 import { districtsOf } from '../../src/signals/episode/districts.ts';
 import { evaluate } from '../../src/signals/episode/evaluation.ts';
+import { TimingTrials } from '../../src/signals/timing/trial.ts';
 import type { Warning } from '../../src/sumo/scenario/warnings.ts';
 import { withBackend } from '../../src/sumo/simulator/toolchain.ts';
 import { Policies } from '../policies.ts';
@@ -31,6 +34,7 @@ import type {
   JobMessage,
   QueueJob,
   TeamJob,
+  TimingJob,
   VerifyJob,
 } from './jobs.ts';
 
@@ -58,6 +62,8 @@ function placeOf(job: Job): { scenario: string; isBrief: boolean } {
     case 'verify':
       return { scenario: job.episode.scenario, isBrief: true };
     case 'evaluate':
+    case 'timing':
+    case 'count':
       return { scenario: job.world.scenario.name, isBrief: false };
     case 'team':
       return { scenario: job.plan.world.scenario.name, isBrief: false };
@@ -70,6 +76,7 @@ class Worker {
   private readonly log: EventLog;
   private readonly policies: Policies;
   private readonly worlds = new StoredWorlds();
+  private timingTrials: TimingTrials | undefined;
 
   constructor(
     private readonly settings: JobMessage['settings'],
@@ -112,6 +119,10 @@ class Worker {
         return this.generateQueued(job, onProgress);
       case 'evaluate':
         return this.evaluate(job, onProgress);
+      case 'timing':
+        return this.tryTiming(job, onProgress);
+      case 'count':
+        return new TimingTrials(job.world).counts(job, onProgress);
       case 'verify':
         return this.verify(job);
       case 'team':
@@ -180,6 +191,13 @@ class Worker {
     const result = await evaluate(job.world, control, job.seed, onProgress, conditions);
     await appendEvents(this.ownLog, EVALUATIONS_DATASET, [evaluationEventOf(job, control, result)]);
     return warnings;
+  }
+
+  private async tryTiming(job: TimingJob, onProgress: OnProgress): Promise<void> {
+    // The jobs of one process are all of one search.
+    this.timingTrials ??= new TimingTrials(job.world);
+    const outcome = await this.timingTrials.outcome(job, onProgress);
+    await appendEvents(this.ownLog, RETIMINGS_DATASET, [timingEventOf(job, outcome)]);
   }
 
   private async verify({ toolchain, episode, row, withEpisode }: VerifyJob): Promise<Verdict> {

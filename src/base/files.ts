@@ -1,6 +1,8 @@
+import { createReadStream } from 'node:fs';
 import { randomUUID } from 'node:crypto';
 import { link, mkdir, open, opendir, readdir, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { GreenforkError, systemCode } from './errors.ts';
 
 /** Flushes a file, or a folder's list of names, to the disk. */
@@ -135,4 +137,11 @@ export async function numbersIn(folder: string, extension: string): Promise<numb
 export async function isSamePlace(one: string, other: string): Promise<boolean> {
   const real = await unlessMissing(realpath(one));
   return real !== undefined && real === (await unlessMissing(realpath(other)));
+}
+
+/** Whether a path is a plain file that begins with a text, as the files do that a command wrote before. */
+export async function startsWith(path: string, text: string): Promise<boolean> {
+  if (!(await unlessMissing(stat(path)))?.isFile()) return false;
+  const start = await buffer(createReadStream(path, { end: Buffer.byteLength(text) - 1 }));
+  return start.toString() === text;
 }

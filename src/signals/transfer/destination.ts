@@ -11,8 +11,12 @@ export interface Destination {
   readonly isOwnFolder?: (path: string) => Promise<boolean>;
 }
 
-/** Returns whether something has to make way. */
-async function check({ path, overwrite, isOwnFolder }: Destination): Promise<boolean> {
+/** Throws if the path may not be written. Returns whether something has to make way. */
+export async function checkDestination({
+  path,
+  overwrite,
+  isOwnFolder,
+}: Destination): Promise<boolean> {
   const refuse = (fault: string, hint = ''): GreenforkError =>
     new GreenforkError('bad-option', `${path} ${fault}. Choose another --out${hint}.`);
   const found = await unlessMissing(lstat(path));
@@ -35,6 +39,6 @@ export function publish(
   write: (draft: string) => Promise<void>,
 ): Promise<void> {
   const replacesFolder = async (): Promise<boolean> =>
-    (await check(destination)) && destination.isOwnFolder !== undefined;
+    (await checkDestination(destination)) && destination.isOwnFolder !== undefined;
   return writeAtomically(destination.path, replacesFolder, write);
 }

@@ -7,6 +7,7 @@ import { parseXml, type XmlElement } from '../scenario/xml.ts';
 
 /** One vehicle of SUMO's trip output. Times are in seconds, and so far for an unfinished trip. */
 export interface Trip {
+  readonly id: string;
   readonly type: string;
   readonly entered: boolean;
   readonly arrived: boolean;
@@ -20,6 +21,8 @@ export interface TripOutput {
   readonly trips: readonly Trip[];
   /** For each person who has set out on foot, the seconds lost while walking, so far. */
   readonly walkLosses: readonly number[];
+  /** Their ids, in that order. */
+  readonly walkers: readonly string[];
   /** Those whom SUMO simulates, and who have set out. */
   readonly people: number;
 }
@@ -31,6 +34,7 @@ export function originalType(type: string | undefined, vehicle = ''): string | u
 
 function tripOf({ attributes }: XmlElement): Trip {
   return {
+    id: attributes.id ?? '',
     type: originalType(attributes.vType, attributes.id) ?? '',
     entered: Number(attributes.depart) >= 0,
     arrived: Number(attributes.arrival) >= 0 && !attributes.vaporized,
@@ -68,6 +72,7 @@ export async function readTrips(path: string, end = Infinity): Promise<TripOutpu
       .map(tripOf)
       .filter(isDue),
     walkLosses: people.flatMap(walkLossOf),
+    walkers: people.flatMap((person) => walkLossOf(person).map(() => person.attributes.id ?? '')),
     people: people.filter(({ attributes }) => Number(attributes.depart) >= 0).length,
   };
 }
