@@ -13,6 +13,9 @@ import type { PassesOn, RouteFlow } from './neighbours.ts';
 /** How much of a loss a signal answers for, with each further signal between it and that loss. */
 const FADING = 0.5;
 
+/** In seconds on a road. A fast driver loses time without ever being slower than the limit. */
+const LEAST_LOSS = 0.01;
+
 export interface RunRecord {
   readonly network: CityNetwork;
   readonly journeys: readonly Journey[];
@@ -46,9 +49,9 @@ function peopleIn(
 /** SUMO's time loss of a trip, shared among its roads by the time beyond that at the speed limit. */
 function lossesByRoad({ roads, times }: Journey, trip: Trip, end: number): number[] {
   const beyond = roads.map(({ length, speed }, index) =>
-    Math.max(0, Math.min(at(times, index + 1), end) - at(times, index) - length / speed),
+    Math.max(LEAST_LOSS, Math.min(at(times, index + 1), end) - at(times, index) - length / speed),
   );
-  const scale = trip.timeLoss / (sum(beyond) || 1);
+  const scale = trip.timeLoss / sum(beyond);
   return beyond.map((seconds, index) => scale * seconds + (index === 0 ? trip.departDelay : 0));
 }
 
