@@ -12,11 +12,13 @@ import { MARL_DATASET, roundEvent, roundsTable } from '../schemas/marl.ts';
 import { MISTAKES_DATASET, mistakesEvent, mistakesTable } from '../schemas/mistakes.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
 import { RETIMINGS_DATASET, timingRunEvent, timingRunsTable } from '../schemas/retimings.ts';
+import { STUDIES_DATASET } from '../schemas/studies.ts';
 import { metricsTable, TRAINING_DATASET, trainingEvent } from '../schemas/training.ts';
 import { WORKFLOWS_DATASET } from '../schemas/workflows.ts';
 import { at } from '../src/base/collections.ts';
 import { linesOf } from '../src/store/lines.ts';
 import type { Projection } from './projection.ts';
+import { studyProjection } from './study-projection.ts';
 import { workflowProjection } from './workflow-projection.ts';
 
 /** Each event gives some rows of one table by itself. The first column of the table's key holds the event's id. */
@@ -83,5 +85,6 @@ export const OWN_PROJECTIONS = new Map<string, Projection>([
       { ...run, ...outcome },
     ]),
   ],
+  [STUDIES_DATASET, studyProjection],
   [WORKFLOWS_DATASET, workflowProjection],
 ]);

@@ -23,7 +23,7 @@ export interface Trial extends RunConditions {
   readonly team?: Team;
 }
 
-function conditionsOf(
+export function conditionsOf(
   { world, rules, seed, resample, team, teleport, faults, people }: Trial,
   control: Policy | SumoControl,
 ): Conditions {

@@ -112,7 +112,7 @@ export const evaluation = z.object({
 export type Evaluation = z.infer<typeof evaluation>;
 
 /** Everything that determines an evaluation. Its hash is the evaluation's id. */
-const conditions = z.object({
+export const conditions = z.object({
   generator_version: z.int(),
   scenario_hash: z.string(),
   plans_hash: z.string(),

@@ -5,8 +5,13 @@
  * docs/guides/study.md defines the measures. Every id and name is a user's text.
  */
 import * as z from 'zod';
-import { lock, peopleWeights, unsafe } from './evaluations.ts';
+import type { Table } from './columns.ts';
+import { envelope } from './envelope.ts';
+import { conditions, lock, peopleWeights, unsafe } from './evaluations.ts';
 import { RULE_NAMES } from './signals.ts';
+
+/** The dataset, and topic, that lists a store's studies and their runs. */
+export const STUDIES_DATASET = '_studies';
 
 export const STUDY_VERSION = 1;
 
@@ -66,7 +71,7 @@ const approachResult = service.extend({
   queueVehicles: z.number(),
   /** From 0 to 1. */
   arrivalsOnGreen: z.number().nullable(),
-  /** The greens in the window, and those of them that failed to clear their queue. */
+  /** The greens of its busiest movement, and of those cycles the ones in which any green failed to clear its queue. */
   greens: z.number(),
   failedGreens: z.number(),
 });
@@ -136,6 +141,7 @@ export type StudyRun = z.infer<typeof run>;
 const timingSheet = z.object({
   signal: z.string(),
   cycle: z.number(),
+  /** When the first phase begins, after each multiple of the cycle on the scenario's clock. */
   offset: z.number(),
   phases: z.array(
     z.object({
@@ -144,6 +150,8 @@ const timingSheet = z.object({
       start: z.number(),
       duration: z.number(),
       state: z.string(),
+      /** The ids of the approaches on which some link has green. */
+      roads: z.array(z.string()),
     }),
   ),
 });
@@ -242,3 +250,38 @@ export const study = z.object({
   corridors: z.array(corridor),
 });
 export type Study = z.infer<typeof study>;
+
+/** One policy with one seed. `blob` is the hash of all that was measured, which is too large for an event. */
+const storedRun = conditions.extend({
+  scenario: z.string(),
+  policy: z.string(),
+  delay: z.number(),
+  blob: z.string(),
+});
+
+/** Its id is the hash of the blob that holds the `Study`, as JSON. */
+const storedStudy = z.object({
+  scenario: z.string(),
+  policies: z.array(z.string()),
+  seeds: z.array(z.int()),
+  /** In ISO 8601. */
+  created: z.string(),
+});
+
+/** `key` is the id of the run or of the study. */
+export const studyEvent = z.discriminatedUnion('type', [
+  envelope.extend({ type: z.literal('study-run'), row: storedRun }),
+  envelope.extend({ type: z.literal('study'), row: storedStudy }),
+]);
+export type StudyEvent = z.infer<typeof studyEvent>;
+
+export const studyRunsTable: Table = {
+  name: 'runs',
+  row: z.object({ id: z.string(), ...storedRun.shape }),
+  key: ['id'],
+};
+
+export const listedStudy = z.object({ id: z.string(), ...storedStudy.shape });
+export type ListedStudy = z.infer<typeof listedStudy>;
+
+export const studiesTable: Table = { name: 'studies', row: listedStudy, key: ['id'] };

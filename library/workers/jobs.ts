@@ -2,6 +2,7 @@ import type { Trial } from '../../producers/evaluation-events.ts';
 import type { RunnableJob } from '../../producers/job-reader.ts';
 import type { EpisodeJob } from '../../producers/signal-jobs.ts';
 import type { Produced } from '../../producers/signal-producer.ts';
+import type { StudyTrial } from '../../producers/study-events.ts';
 import type { Verdict } from '../../producers/verification.ts';
 import type { EpisodeRow } from '../../schemas/signals.ts';
 import type { Row } from '../../src/base/json.ts';
@@ -48,6 +49,12 @@ export interface CountJob extends TimingTrial {
   readonly kind: 'count';
 }
 
+/** A run of a study. */
+export interface StudyJob extends StudyTrial {
+  readonly kind: 'study';
+  readonly id: string;
+}
+
 export interface TeamJob extends TeamTraining {
   readonly kind: 'team';
 }
@@ -66,7 +73,15 @@ export interface QueueJob extends RunnableJob {
 }
 
 export type Job =
-  GenerateJob | CutJob | EvaluateJob | TimingJob | CountJob | TeamJob | VerifyJob | QueueJob;
+  | GenerateJob
+  | CutJob
+  | EvaluateJob
+  | TimingJob
+  | CountJob
+  | StudyJob
+  | TeamJob
+  | VerifyJob
+  | QueueJob;
 
 /** What a worker process is sent. All jobs of one process have the same settings. */
 export interface JobMessage {
@@ -80,6 +95,7 @@ interface Results {
   readonly evaluate: Warning[];
   readonly timing: undefined;
   readonly count: Counts;
+  readonly study: Warning[];
   readonly team: FinishedTeamCard['results'];
   readonly verify: Verdict;
   readonly queued: Produced;

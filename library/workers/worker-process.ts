@@ -6,11 +6,14 @@ import { fetchBlob } from '../../producers/job-blobs.ts';
 import type { EpisodeJob } from '../../producers/signal-jobs.ts';
 import { type Produced, produceEpisode } from '../../producers/signal-producer.ts';
 import { type FetchFile, StoredWorlds } from '../../producers/stored-world.ts';
+import { studyRunEventOf, studyRunId } from '../../producers/study-events.ts';
 import { timingEventOf } from '../../producers/timing-events.ts';
 import { type Verdict, verifyRow } from '../../producers/verification.ts';
 import { EVALUATIONS_DATASET } from '../../schemas/evaluations.ts';
 import { RETIMINGS_DATASET } from '../../schemas/retimings.ts';
+import { STUDIES_DATASET } from '../../schemas/studies.ts';
 import { changedInUse, GreenforkError } from '../../src/base/errors.ts';
+import { sha256 } from '../../src/base/hash.ts';
 import { type OnProgress, type OnQuestion, serveJobs } from '../../src/base/process-pool.ts';
 import { appendEvents, type EventLog } from '../../src/log/event-log.ts';
 import { FileLog, logFolderOf } from '../../src/log/file-log.ts';
@@ -20,6 +23,7 @@ import type { Policy } from '../../src/signals/control/policy.ts';
 import { RULES } from '../../src/signals/control/rule-sets.ts';
 import { districtsOf } from '../../src/signals/episode/districts.ts';
 import { evaluate } from '../../src/signals/episode/evaluation.ts';
+import { measureRun } from '../../src/signals/study/run.ts';
 import { TimingTrials } from '../../src/signals/timing/trial.ts';
 import type { Warning } from '../../src/sumo/scenario/warnings.ts';
 import { withBackend } from '../../src/sumo/simulator/toolchain.ts';
@@ -33,6 +37,7 @@ import type {
   Job,
   JobMessage,
   QueueJob,
+  StudyJob,
   TeamJob,
   TimingJob,
   VerifyJob,
@@ -64,6 +69,7 @@ function placeOf(job: Job): { scenario: string; isBrief: boolean } {
     case 'evaluate':
     case 'timing':
     case 'count':
+    case 'study':
       return { scenario: job.world.scenario.name, isBrief: false };
     case 'team':
       return { scenario: job.plan.world.scenario.name, isBrief: false };
@@ -123,6 +129,8 @@ class Worker {
         return this.tryTiming(job, onProgress);
       case 'count':
         return new TimingTrials(job.world).counts(job, onProgress);
+      case 'study':
+        return this.study(job, onProgress);
       case 'verify':
         return this.verify(job);
       case 'team':
@@ -198,6 +206,20 @@ class Worker {
     this.timingTrials ??= new TimingTrials(job.world);
     const outcome = await this.timingTrials.outcome(job, onProgress);
     await appendEvents(this.ownLog, RETIMINGS_DATASET, [timingEventOf(job, outcome)]);
+  }
+
+  private async study(job: StudyJob, onProgress: OnProgress): Promise<Warning[]> {
+    const control = await this.policies.control(job.policy, job.rules);
+    if (studyRunId(job, control) !== job.id) throw changedInUse(job.policy);
+    const warnings: Warning[] = [];
+    const onWarning = (warning: Warning): void => void warnings.push(warning);
+    const conditions = { ...job, rules: RULES[job.rules], onWarning };
+    const run = await measureRun(job.world, control, job.seed, onProgress, conditions);
+    const bytes = Buffer.from(JSON.stringify(run));
+    await (await this.workspace()).store.putBlob(bytes);
+    const event = studyRunEventOf(job, control, run.delay, sha256(bytes));
+    await appendEvents(this.ownLog, STUDIES_DATASET, [event]);
+    return warnings;
   }
 
   private async verify({ toolchain, episode, row, withEpisode }: VerifyJob): Promise<Verdict> {

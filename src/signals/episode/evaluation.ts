@@ -7,10 +7,10 @@ import type { OnProgress } from '../../base/process-pool.ts';
 import { withScratch } from '../../base/scratch.ts';
 import type { RunSettings } from '../../sumo/scenario/stage.ts';
 import { readWarnings, type Warning } from '../../sumo/scenario/warnings.ts';
-import { readLights } from '../../sumo/simulator/lights-record.ts';
+import { type LightsRecord, readLights } from '../../sumo/simulator/lights-record.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import type { Simulation } from '../../sumo/simulator/simulator.ts';
-import { busTypesOf, readTrips, type Trip } from '../../sumo/simulator/trips.ts';
+import { busTypesOf, readTrips, type Trip, type TripOutput } from '../../sumo/simulator/trips.ts';
 import { cycleRules } from '../control/cycle-rules.ts';
 import { type LoopFaults, withFaults } from '../control/detectors.ts';
 import { paceOf } from '../control/free-rules.ts';
@@ -46,9 +46,24 @@ export interface RunConditions {
 }
 
 export interface EvaluationOptions extends RunConditions, Pick<RunSettings, 'gui'> {
+  /** Further files for SUMO to write. */
+  readonly outputs?: Pick<RunSettings, 'routeFile' | 'tracking'>;
   readonly rules?: Rules;
   readonly observer?: RunObserver | undefined;
   readonly onWarning?: (warning: Warning) => void;
+}
+
+/** An evaluation, and what it was worked out from. */
+export interface FinishedRun {
+  readonly evaluation: Evaluation;
+  readonly settings: RunSettings;
+  /** When the run stopped, in seconds. */
+  readonly stopped: number;
+  readonly output: TripOutput;
+  readonly busTypes: ReadonlySet<string>;
+  /** Seconds lost by simulated riders, where the scenario has any. */
+  readonly riderLost: number | null;
+  readonly lights: LightsRecord;
 }
 
 type Tally = Pick<Evaluation, 'decisions' | 'answers'>;
@@ -101,13 +116,13 @@ async function playWatching(
 }
 
 /** Runs the scenario from its begin, in closed loop, and as it is written unless it is resampled. */
-export async function evaluate(
+export async function playRun(
   world: World,
   control: Policy | SumoControl,
   seed: number,
   onProgress: OnProgress,
   options: EvaluationOptions = {},
-): Promise<Evaluation> {
+): Promise<FinishedRun> {
   const { rules = cycleRules, people = DEFAULT_PEOPLE, observer, onWarning } = options;
   const { signals, window, scenario } = world;
   const { begin, end } = window;
@@ -125,6 +140,7 @@ export async function evaluate(
       equipment: equipmentOf(world, sensing.loops),
       teleportAfter: options.teleport,
       gui: options.gui,
+      ...options.outputs,
       ...(options.resample && { varyWithin: world.demand, tripsUntil: world.ending.end }),
       ...programsFor(control, signals),
     };
@@ -151,21 +167,22 @@ export async function evaluate(
     const lights = await readLights(settings.lightsFile);
     const isFree = policy !== undefined && rules.name === 'free';
     const yellow = isFree ? paceOf(at(signals, 0).plan).yellow : undefined;
-    return {
+    const riderLost = world.hasRiders ? reading.riderLost : null;
+    const evaluation = {
       ...measureTrips(output, busTypes),
       // Over the whole window, so that a policy does not lose by clearing the roads early.
       queue: waiting / signals.length / (Math.max(end, stopped) - begin),
       approaches: measureWaits(signals, waits),
       ...tally,
       ...observer?.measures(output.trips),
-      personDelay: personDelayOf(
-        output,
-        busTypes,
-        world.hasRiders ? reading.riderLost : null,
-        people,
-      ),
+      personDelay: personDelayOf(output, busTypes, riderLost, people),
       ...incidentsIn({ ...record, lights }, signals, { maxRed: world.maxRed, yellow }),
       teleports: reading.teleports,
     };
+    return { evaluation, settings, stopped, output, busTypes, riderLost, lights };
   });
+}
+
+export async function evaluate(...run: Parameters<typeof playRun>): Promise<Evaluation> {
+  return (await playRun(...run)).evaluation;
 }

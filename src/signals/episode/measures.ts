@@ -21,7 +21,7 @@ type TripMeasures = Pick<
   | 'pedestrianDelay'
 >;
 
-const delayOf = ({ timeLoss, departDelay }: Trip): number => timeLoss + departDelay;
+export const delayOf = ({ timeLoss, departDelay }: Trip): number => timeLoss + departDelay;
 
 export function measureTrips(
   { trips, walkLosses }: TripOutput,

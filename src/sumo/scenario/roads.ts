@@ -13,6 +13,10 @@ export interface Lane {
   /** In metres. SUMO drives this length, which need not be that of the shape. */
   readonly length: number;
   readonly width: number;
+  /** Its limit, in metres a second. */
+  readonly speed: number;
+  readonly isSidewalk: boolean;
+  readonly street: string | undefined;
   /** SUMO's `function` of its edge, such as `internal` or `crossing`. Roads have none. */
   readonly use: string | undefined;
 }
@@ -82,6 +86,9 @@ export function roadsOf(network: readonly XmlElement[]): Roads {
         use: attributes.function,
         length: Number(lane.length),
         width: Number(lane.width ?? DEFAULT_WIDTH),
+        speed: Number(lane.speed),
+        isSidewalk: lane.allow === 'pedestrian',
+        street: attributes.name,
       });
   }
   return {

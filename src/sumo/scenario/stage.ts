@@ -16,6 +16,8 @@ export interface RunSettings extends DemandSettings {
   readonly tripFile?: string;
   /** Where SUMO writes each traveller's route, and when it left each road, if anywhere. */
   readonly routeFile?: string;
+  /** Where SUMO writes each vehicle's position every second, gzipped, and its stops, if anywhere. */
+  readonly tracking?: { readonly positionsFile: string; readonly stopsFile: string };
   /** Where SUMO writes its warnings, if anywhere. It is complete once the run has finished. */
   readonly warningsFile?: string;
   /** Where SUMO records each change of a signal's lights, if anywhere. */
@@ -70,13 +72,35 @@ const ROUTE_OPTIONS = ['exit-times', 'last-route', 'write-unfinished', 'speedfac
   (name) => `--vehroute-output.${name}`,
 );
 
-/** A scenario may ask for the trips of some vehicles only, and the measures are of all. */
-function withEveryTrip(element: XmlElement): XmlElement {
-  const isShare = /^(has\.tripinfo\.device|device\.tripinfo\.probability)$/.test(
-    element.attributes.key ?? '',
-  );
-  if (isShare) return withAttributes(element, { value: '1' });
-  return { ...element, children: element.children.map(withEveryTrip) };
+/** SUMO's devices whose output a run reads. */
+function devicesFor({ tripFile, tracking }: RunSettings): string[] {
+  return [...(tripFile ? ['tripinfo'] : []), ...(tracking ? ['fcd', 'vehroute'] : [])];
+}
+
+/** A scenario may give a device to some vehicles only, and the measures are of all. */
+function withAllEquipped(element: XmlElement, devices: readonly string[]): XmlElement {
+  const { key } = element.attributes;
+  const isShare = (name: string): boolean =>
+    key === `has.${name}.device` || key === `device.${name}.probability`;
+  if (key !== undefined && devices.some(isShare)) return withAttributes(element, { value: '1' });
+  return { ...element, children: element.children.map((one) => withAllEquipped(one, devices)) };
+}
+
+/**
+ * The options that have SUMO follow every vehicle and no person. Each device that has a probability
+ * draws a random number, which decides who gets the others, so none gains or loses its probability.
+ */
+function trackingOptions({ options }: Scenario): Record<string, string | number> {
+  const limits = options
+    .map(({ name }) => name)
+    .filter((name) => /^device\.(fcd|vehroute)\.(probability|explicit|begin|radius)$/.test(name));
+  return {
+    ...Object.fromEntries(limits.map((name) => [name, name.endsWith('probability') ? 1 : ''])),
+    'device.fcd.period': 1,
+    'person-device.fcd.explicit': 'greenfork-nobody',
+    'fcd-output.attributes': 'speed,pos,lane',
+    'stop-output.write-unfinished': 'true',
+  };
 }
 
 /** The signals whose programs a run replaces. */
@@ -88,13 +112,15 @@ function prepare(scenario: Scenario, run: RunSettings): Scenario {
   const parsed = scenario.files.map((file): ParsedFile => ({ file, root: parseToConfine(file) }));
   const { files, options } = variedFiles(parsed, run);
   const replaced = replacedIn(run);
+  const devices = devicesFor(run);
   // A WAUT would switch back to the scenario's own programs.
   const isSwitch = ({ name, attributes }: XmlElement): boolean =>
     name === 'wautJunction' && replaced.includes(attributes.junctionID);
   const copies = files.map(({ file, root }) => {
     if (!root) return file;
     const kept = confined(without(root, isSwitch));
-    return { ...file, bytes: Buffer.from(formatXml(run.tripFile ? withEveryTrip(kept) : kept)) };
+    const equipped = devices.length > 0 ? withAllEquipped(kept, devices) : kept;
+    return { ...file, bytes: Buffer.from(formatXml(equipped)) };
   });
   const hasShare = scenario.options.some(({ name }) => name.startsWith('device.tripinfo.'));
   return withOptions(
@@ -103,6 +129,7 @@ function prepare(scenario: Scenario, run: RunSettings): Scenario {
       ...options,
       'route-steps': run.generatorVersion === 2 ? 0 : undefined,
       'device.tripinfo.probability': run.tripFile && hasShare ? 1 : undefined,
+      ...(run.tracking && trackingOptions(scenario)),
     },
   );
 }
@@ -112,9 +139,9 @@ let latest: { scenario: Scenario; key: string; prepared: Scenario } | undefined;
 
 /** The scenario that SUMO gets for a run. */
 export function preparedFor(scenario: Scenario, run: RunSettings): Scenario {
-  const { seed, generatorVersion, varyWithin, recorded, tripsUntil, tripFile } = run;
+  const { seed, generatorVersion, varyWithin, recorded, tripsUntil } = run;
   const demand = [seed, generatorVersion, varyWithin, recorded, tripsUntil];
-  const key = JSON.stringify([demand, replacedIn(run), tripFile === undefined]);
+  const key = JSON.stringify([demand, replacedIn(run), devicesFor(run)]);
   if (latest?.scenario !== scenario || latest.key !== key)
     latest = { scenario, key, prepared: prepare(scenario, run) };
   return latest.prepared;
@@ -170,6 +197,9 @@ export async function stageScenario(written: Scenario, run: RunSettings): Promis
       ...(run.routeFile === undefined
         ? []
         : ['--vehroute-output', run.routeFile, ...ROUTE_OPTIONS]),
+      ...(run.tracking
+        ? ['--fcd-output', run.tracking.positionsFile, '--stop-output', run.tracking.stopsFile]
+        : []),
       ...(run.warningsFile === undefined ? [] : ['--error-log', run.warningsFile]),
     ],
     refusal(printed, hint = 'Correct the scenario, so that `sumo -c` runs it.') {

@@ -3,12 +3,16 @@ import { sum } from 'es-toolkit';
 import { BUS_CLASSES } from '../../../schemas/signals.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { parseScenarioFile } from '../scenario/scenario-file.ts';
-import { parseXml, type XmlElement } from '../scenario/xml.ts';
+import { descendantsOf, parseXml, type XmlElement } from '../scenario/xml.ts';
 
 /** One vehicle of SUMO's trip output. Times are in seconds, and so far for an unfinished trip. */
 export interface Trip {
   readonly id: string;
   readonly type: string;
+  /** The multiple of each speed limit that its driver wants. */
+  readonly speedFactor: number;
+  /** When it entered, or -1. */
+  readonly depart: number;
   readonly entered: boolean;
   readonly arrived: boolean;
   readonly departDelay: number;
@@ -36,6 +40,8 @@ function tripOf({ attributes }: XmlElement): Trip {
   return {
     id: attributes.id ?? '',
     type: originalType(attributes.vType, attributes.id) ?? '',
+    speedFactor: Number(attributes.speedFactor),
+    depart: Number(attributes.depart),
     entered: Number(attributes.depart) >= 0,
     arrived: Number(attributes.arrival) >= 0 && !attributes.vaporized,
     departDelay: Number(attributes.departDelay),
@@ -77,17 +83,17 @@ export async function readTrips(path: string, end = Infinity): Promise<TripOutpu
   };
 }
 
+/** The attributes of each `<vType>` of a scenario. */
+export function vehicleTypesOf({ files }: Scenario): XmlElement['attributes'][] {
+  return files
+    .filter(({ option }) => option === 'route-files' || option === 'additional-files')
+    .flatMap((file) => descendantsOf(parseScenarioFile(file, ['vType', 'vTypeDistribution'])))
+    .filter(({ name }) => name === 'vType')
+    .map(({ attributes }) => attributes);
+}
+
 /** The ids of a scenario's vehicle types that are buses or coaches. */
-export function busTypesOf({ files }: Scenario): Set<string> {
-  const typesIn = ({
-    name,
-    attributes: { id = '', vClass = '' },
-    children,
-  }: XmlElement): string[] =>
-    name === 'vType' && BUS_CLASSES.includes(vClass) ? [id] : children.flatMap(typesIn);
-  return new Set(
-    files
-      .filter(({ option }) => option === 'route-files' || option === 'additional-files')
-      .flatMap((file) => typesIn(parseScenarioFile(file, ['vType', 'vTypeDistribution']))),
-  );
+export function busTypesOf(scenario: Scenario): Set<string> {
+  const buses = vehicleTypesOf(scenario).filter(({ vClass = '' }) => BUS_CLASSES.includes(vClass));
+  return new Set(buses.map(({ id = '' }) => id));
 }
