@@ -34,6 +34,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   'benchmark resco':
     "run policies under the RESCO benchmark's protocol, beside its published delays",
   retime: 'search by simulation for the cycles, splits and offsets of a better fixed plan',
+  study: 'compare policies signal by signal, in one HTML file with a map, diagrams and a playback',
   predict: 'answer a state, given as JSON, a file, or on standard input',
   serve: "answer over HTTP, on /decide and on OpenAI's chat route",
   control: 'drive the signals of a SUMO that you have started, over TraCI',

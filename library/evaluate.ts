@@ -8,16 +8,7 @@ import { isPolicy, type SumoControl } from '../src/signals/episode/sumo-control.
 import { findGui } from '../src/sumo/simulator/gui.ts';
 import { evaluateOnRows, type OfflineEvaluation } from './evaluation/offline.ts';
 import { runTrials } from './evaluation/trials.ts';
-import {
-  choice,
-  flagName,
-  givenAmong,
-  names,
-  number,
-  positive,
-  text,
-  toggle,
-} from './options/kinds.ts';
+import { choice, flagName, givenAmong, names, number, text, toggle } from './options/kinds.ts';
 import { somePolicies } from './options/policies.ts';
 import {
   backendOption,
@@ -27,6 +18,7 @@ import {
   peopleOptions,
   scenarioOptions,
   seedsOption,
+  trafficOptions,
   WHERE_HELP,
   whereOption,
   windowOptions,
@@ -42,10 +34,7 @@ export { type EvaluatedRun, type Summary, summariesOf } from '../src/signals/epi
 const simulationOptions = {
   seeds: seedsOption,
   ...windowOptions,
-  resample: toggle().describe('shift and resample the departures by the seed'),
-  teleport: positive(86_400, '<seconds>')
-    .optional()
-    .describe('let SUMO move a vehicle on that has stood so long, as it does by default after 300'),
+  ...trafficOptions,
   deadLoops: number(0, 1, '<share>').default(0).describe('the share of loops that report nothing'),
   missedCounts: number(0, 1, '<share>')
     .default(0)

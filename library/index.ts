@@ -13,6 +13,7 @@ export type { Summary as EvaluationSummary } from './evaluate.ts';
 export type { OfflineEvaluation } from './evaluation/offline.ts';
 export { type BenchmarkOptions, benchmarkResco, type BenchmarkResult } from './benchmark.ts';
 export { retime, type RetimeOptions, type RetimeResult } from './retime.ts';
+export { study, type StudyOptions, type StudyResult } from './study.ts';
 export { control, type ControlOptions, type ControlResult } from './control.ts';
 export { verify, type VerifyOptions, type VerifyResult } from './verify.ts';
 

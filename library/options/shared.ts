@@ -98,6 +98,14 @@ export const windowOptions = {
     .describe("the time to stop at, unless nobody is left or due before (default: the scenario's)"),
 };
 
+/** For verbs that judge policies in closed loop. */
+export const trafficOptions = {
+  resample: toggle().describe('shift and resample the departures by the seed'),
+  teleport: positive(86_400, '<seconds>')
+    .optional()
+    .describe('let SUMO move a vehicle on that has stood so long, as it does by default after 300'),
+};
+
 /** How people are counted, in `personDelay` and in rewards. */
 export const peopleOptions = {
   carOccupancy: positive(100)

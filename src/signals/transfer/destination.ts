@@ -34,10 +34,10 @@ export async function checkDestination({
 }
 
 /** Has `write` make the export, and puts it in place once it is whole. */
-export function publish(
+export function publish<Result>(
   destination: Destination,
-  write: (draft: string) => Promise<void>,
-): Promise<void> {
+  write: (draft: string) => Promise<Result>,
+): Promise<Result> {
   const replacesFolder = async (): Promise<boolean> =>
     (await checkDestination(destination)) && destination.isOwnFolder !== undefined;
   return writeAtomically(destination.path, replacesFolder, write);
