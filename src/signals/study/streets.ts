@@ -3,7 +3,7 @@ import { group } from 'd3-array';
 import { uniq } from 'es-toolkit';
 import type { StudyLane, StudyNetwork } from '../../../schemas/studies.ts';
 import { at } from '../../base/collections.ts';
-import { layoutsIn, type SignalLayout } from '../../sumo/scenario/layout.ts';
+import { concernsSignals, layoutsIn, type SignalLayout } from '../../sumo/scenario/layout.ts';
 import {
   type Connection,
   type Lane,
@@ -162,7 +162,7 @@ export function streetsOf({ files }: Scenario): Streets {
   const numbers = numbered(roads);
   const joints = jointsOf(roads, numbers.roadIndex);
 
-  const layoutOf = layoutsIn(elements);
+  const layoutOf = layoutsIn(elements.filter(concernsSignals));
   const signals = new Map(
     uniq(joints.flatMap(({ signal }) => signal ?? []))
       .map((id) => [id, layoutOf(id)] as const)
