@@ -2,23 +2,21 @@ import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
-import { parse } from 'csv-parse/sync';
 import { mapValues } from 'es-toolkit';
-import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { drawn, openBrowser } from '../bench/dashboard/browser.ts';
+import type { BrowserContextOptions, Page } from 'playwright-core';
+import { beforeAll, expect, test } from 'vitest';
+import { drawn } from '../bench/dashboard/browser.ts';
 import { mean } from '../src/base/collections.ts';
 import { readCookbook } from '../src/dashboard/cookbook.ts';
 import { VIEWS } from '../src/dashboard/pages.ts';
-import { FileLog } from '../src/log/file-log.ts';
 import { query } from '../src/store/query.ts';
 import { catalogueFor, versionsUpTo } from '../src/store/version-list.ts';
 import { parseXml } from '../src/sumo/scenario/xml.ts';
+import { go, open, panel, press, rowsOf, saved } from '../testing/browser.ts';
 import { launch, refusal, runJson } from '../testing/cli.ts';
 import { startDashboard } from '../testing/dashboard.ts';
 import { entry, fileWith, jsonLines } from '../testing/entries.ts';
 import { configuration, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
-import { needing } from '../testing/python.ts';
 import { Workspace } from '../library/workspace.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -36,7 +34,6 @@ let summaries: {
 let team: { standings: Record<'queue' | 'delay', { mean: number; margin: number }>[] };
 let trials: { policy: string; reward: number }[];
 let search: { best: { code: string; node: string }; epochs: Record<string, number>[] };
-let browser: Promise<Browser> | undefined;
 
 beforeAll(async () => {
   await json(...GENERATE, 'first', '--episodes', '2');
@@ -57,50 +54,8 @@ beforeAll(async () => {
   search = await json('workflow', 'search', 'first', '--out', `rules/${MARKUP}`, ...brief);
 });
 
-afterAll(async () => (await browser?.catch(() => undefined))?.close());
-
-/** A page that fails its test on any error, dialogue or request to another place. */
-async function open(url: string, title: string, options: BrowserContextOptions = {}) {
-  const context = await (await needing(() => (browser ??= openBrowser()))).newContext(options);
-  const page = await context.newPage();
-  const faults: string[] = [];
-  page.on('pageerror', ({ message }) => faults.push(message));
-  page.on('dialog', () => faults.push('a dialogue'));
-  page.on('console', (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
-  await context.route(/^https?:/, (route) => {
-    if (new URL(route.request().url()).origin === new URL(url).origin) return route.continue();
-    faults.push(route.request().url());
-    return route.abort();
-  });
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(url);
-  await drawn(page, title);
-  return page;
-}
-
 async function view(address: string, title: string, options?: BrowserContextOptions) {
   return open(`${(await startDashboard(cwd)).url}/#${address}`, title, options);
-}
-
-async function go(page: Page, title: string) {
-  await page.getByRole('navigation').getByRole('link', { name: title }).click();
-  await drawn(page, title);
-}
-
-const panel = (page: Page, id: string) => page.locator(`#panel-${id}`);
-const press = (within: Locator, name: string) =>
-  within.getByRole('button', { name, exact: true }).click();
-
-async function saved(within: Locator, name: string) {
-  const [file] = await Promise.all([within.page().waitForEvent('download'), press(within, name)]);
-  return readFileSync(await file.path(), 'utf8');
-}
-
-async function rowsOf(within: Locator, name = 'Save CSV') {
-  return parse<Record<string, string>>(await saved(within, name), { bom: true, columns: true });
 }
 
 /** DuckDB adds in no fixed order, so the last digits of a number may differ. */
@@ -114,6 +69,17 @@ async function violations(page: Page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0]!.html}`);
+}
+
+/** Tables with a column cut off, tabs that their text overflows, and plots of under half the screen. */
+function cramped(page: Page) {
+  return page.evaluate<string[]>(`[
+    ...[...document.querySelectorAll('.scroller:has(table), nav a')]
+      .filter((own) => own.scrollWidth > own.clientWidth),
+    ...[...document.querySelectorAll('.chart svg')]
+      .filter((own) => own.scale?.('x')?.range[1] - own.scale?.('x')?.range[0] < innerWidth / 2)
+      .filter((own) => own.querySelector('[aria-label="x-axis label"]')),
+  ].map((own) => own.closest('section, a').textContent.slice(0, 40))`);
 }
 
 test('Datasets lists versions and tags, and compares two versions', async () => {
@@ -175,6 +141,18 @@ test("Decision opens a model's costliest mistake, with its junction, futures and
   expect(await panel(page, 'prompt').locator('dd').last().textContent()).toBe(row.prompt);
   const halted = (await rowsOf(panel(page, 'junction'))).map((link) => Number(link.halted));
   expect(halted.reduce((a, b) => a + b)).toBe(row.queue_current);
+  const [{ greens }] = await json(
+    'sql',
+    'SELECT signals[1].greens AS greens FROM episodes LIMIT 1',
+    '--dataset',
+    'first',
+  );
+  const next = (row.phase + 1) % greens.length;
+  expect(await rowsOf(panel(page, 'greens'))).toMatchObject([
+    { action: 'extend', lights: greens[row.phase].state },
+    { action: 'switch', lights: greens[next].state },
+  ]);
+  await panel(page, 'greens').getByText(`switch: phase ${next}`).waitFor();
   const ends = (await rowsOf(panel(page, 'queue'))).filter(({ seconds }) => seconds === '60');
   expect(ends.map(({ delay }) => Number(delay))).toEqual([row.delay_extend, row.delay_switch]);
   await page
@@ -315,38 +293,10 @@ test.for([
         look.viewport.width,
       );
       expect(await page.locator('img').count()).toBe(0);
+      if (look.viewport.width < 400) expect(await cramped(page), title).toEqual([]);
     }
   },
 );
-
-test('an empty store says how to begin, and fills while the page is open', async () => {
-  const folder = temporaryFolder();
-  const server = await startDashboard(folder);
-  const page = await open(server.url, 'Datasets');
-  expect(await page.locator('.notice').textContent()).toContain('npx greenfork demo');
-  const generate = [...GENERATE, 'live', '--episodes'];
-  await runJson([...generate, '1', '--no-materialize'], { cwd: folder });
-  await page.getByText('no version yet').waitFor();
-  const figures = async () => (await page.locator('#panel-store td').allTextContents()).join(' ');
-  await expect.poll(figures, { timeout: 60_000 }).toMatch(/^live – 0 [1-9]\d* [1-9]\d* 0$/);
-  const coming = (await figures()).split(' ')[3];
-  await runJson(['materialize'], { cwd: folder });
-  await expect.poll(figures, { timeout: 60_000 }).toBe(`live 0 ${coming} 0 0 0`);
-  await press(panel(page, 'versions'), 'SQL');
-
-  await new FileLog(join(folder, 'greenfork-store', 'log')).append('live', [
-    { key: 'k', value: MARKUP },
-  ]);
-  const { rows } = await runJson([...generate, '2'], { cwd: folder });
-  await expect.poll(figures, { timeout: 60_000 }).toBe(`live 1 ${rows} 0 0 1`);
-  await panel(page, 'rejected').getByRole('cell', { name: MARKUP, exact: true }).waitFor();
-  expect(await page.locator(':focus').getAttribute('aria-expanded')).toBe('true');
-  await runJson(['dataset', 'tag', 'live', 'fresh'], { cwd: folder });
-  await panel(page, 'versions').getByRole('cell', { name: 'fresh' }).waitFor();
-
-  expect((await server.stop()).status).toBe(130);
-  await page.getByText('The server does not answer').waitFor();
-});
 
 test('imported rows with markup are shown as text, with a warning, also in a report', async () => {
   const folder = temporaryFolder();

@@ -1,6 +1,6 @@
-import { isEqual } from 'es-toolkit';
+import { isEqual, maxBy, minBy, sumBy } from 'es-toolkit';
 import { EVENT_VERSION } from '../schemas/envelope.ts';
-import type { Conditions, Evaluation, EvaluationEvent } from '../schemas/evaluations.ts';
+import type { Conditions, Evaluation, EvaluationEvent, Outline } from '../schemas/evaluations.ts';
 import type { RulesName } from '../schemas/signals.ts';
 import type { Team } from '../schemas/teams.ts';
 import { contentId } from '../src/base/hash.ts';
@@ -49,6 +49,21 @@ export function trialId(trial: Trial, control: Policy | SumoControl): string {
   return contentId(conditionsOf(trial, control));
 }
 
+function outlineOf({ window, signals }: World): Outline {
+  const plans = signals.map(({ plan }) => plan);
+  const greens = plans.flatMap((plan) => plan.greens);
+  return {
+    begin: window.begin,
+    end: window.end,
+    signals: plans.length,
+    loops: sumBy(plans, ({ loops }) => loops?.length ?? 0),
+    shortest_green: minBy(greens, ({ min }) => min)?.min ?? 0,
+    longest_green: maxBy(greens, ({ max }) => max)?.max ?? 0,
+    pace: plans[0]?.pace ?? null,
+    guarded: plans.some(({ guards }) => guards),
+  };
+}
+
 export function evaluationEventOf(
   trial: Trial,
   control: Policy | SumoControl,
@@ -57,6 +72,6 @@ export function evaluationEventOf(
   const id = trialId(trial, control);
   const { scenario } = trial.world;
   const names = { scenario: scenario.name, scale: scaleOf(scenario), policy: trial.policy };
-  const run = { ...conditionsOf(trial, control), ...names };
+  const run = { ...conditionsOf(trial, control), ...names, outline: outlineOf(trial.world) };
   return { type: 'evaluation', schema_version: EVENT_VERSION, id, key: id, run, evaluation };
 }

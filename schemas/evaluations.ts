@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Table } from './columns.ts';
 import { envelope } from './envelope.ts';
-import { RULE_NAMES } from './signals.ts';
+import { pace, RULE_NAMES } from './signals.ts';
 
 /** The dataset, and topic, that holds every evaluation made with a store. */
 export const EVALUATIONS_DATASET = '_evaluations';
@@ -134,8 +134,27 @@ export const conditions = z.object({
 });
 export type Conditions = z.infer<typeof conditions>;
 
-/** With the names that they had in the first command that ran it. */
-const run = conditions.extend({ scenario: z.string(), scale: z.number(), policy: z.string() });
+/** What the hashes of the scenario and its plans stand for, as far as flags can set it. Times are in seconds. */
+const outline = z.object({
+  begin: z.number(),
+  end: z.number(),
+  signals: z.int(),
+  loops: z.int(),
+  shortest_green: z.number(),
+  longest_green: z.number(),
+  /** Null where the pace of `free` rules is the usual one. */
+  pace: pace.nullable(),
+  guarded: z.boolean(),
+});
+export type Outline = z.infer<typeof outline>;
+
+/** With the names that they had in the first command that ran it. Runs of 0.1.0 have no outline. */
+const run = conditions.extend({
+  scenario: z.string(),
+  scale: z.number(),
+  policy: z.string(),
+  outline: outline.nullish(),
+});
 
 /** `key` is the evaluation's id. Generators before 4 lack some measures. */
 export const evaluationEvent = envelope.extend({

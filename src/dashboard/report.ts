@@ -7,6 +7,7 @@ import { documentFor, DOCUMENT_START } from './document.ts';
 import type { Page } from './page.ts';
 import { pageAt, VIEWS } from './pages.ts';
 import type { Reader } from './reader.ts';
+import { shareableJson } from './redaction.ts';
 
 /** With the script, a report stays under 3 MB. */
 const MOST_PAGE_BYTES = 2_300_000;
@@ -36,7 +37,7 @@ export async function reportOn(
   for (let turn = 0; turn < MOST_PAGES_OF_VIEW; turn++) {
     for (const address of [...queues.values()].flatMap((queue) => queue[turn] ?? [])) {
       const page = await pageAt(reader, address, version);
-      const packed = gzipSync(JSON.stringify(page), { level: 9 }).toString('base64');
+      const packed = gzipSync(shareableJson(page), { level: 9 }).toString('base64');
       if (bytes + address.length + packed.length > MOST_PAGE_BYTES) continue;
       bytes += address.length + packed.length;
       pages[address] = packed;

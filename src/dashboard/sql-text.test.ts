@@ -11,6 +11,9 @@ test.for([
   ['/home/someone/work/models/first', 'models/first'],
   ['http://lab.test:8000/v1', 'server'],
   ['https://lab.test/v1#tag=smol-1', 'server tag=smol-1'],
+  ['a/b/c.workflow#policy=HTTP://lab.test:8000/v1', 'b/c.workflow consulting server'],
+  ['mine at http://me:secret@lab.test:8000/v1', 'mine at server'],
+  ['c.workflow#policy=/home/someone/first', 'c.workflow consulting first'],
 ])('%s is shown as %s', async ([policy, name]) => {
   const sql = `SELECT ${POLICY_NAME} AS name FROM (SELECT ${literal(policy!)} AS policy)`;
   expect((await query({ tables: {} }, sql)).rows).toEqual([{ name }]);

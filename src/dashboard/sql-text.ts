@@ -8,8 +8,14 @@ export function tidy(sql: string): string {
   return lines.map((line) => line.slice(indent)).join('\n');
 }
 
-/** In SQL, a policy's name for others to see: the end of its path below any home folder, and no server's address. */
-export const POLICY_NAME = `trim(regexp_replace(regexp_replace(policy, '(?i)^https?://[^#]*#?', 'server '), '^(?:/(?:home|Users)/[^/]+/)?(?:.*?/)??([^/]+(?:/[^/]+)?)/?$', '\\1'))`;
+const WITHOUT_SERVER = `regexp_replace(part, '(?i)https?:/{2}[^# ]*[# ]?', 'server ', 'g')`;
+const PATH_END = `'^(?:/(?:home|Users)/[^/]+/)?(?:.*?/)??([^/]+(?:/[^/]+)?)/?$'`;
+
+/**
+ * In SQL, a policy's name for others to see: the end of its path below any home folder, and no
+ * server's address. The same goes for the policy that a workflow consults.
+ */
+export const POLICY_NAME = `array_to_string([trim(regexp_replace(${WITHOUT_SERVER}, ${PATH_END}, '\\1')) FOR part IN regexp_split_to_array(policy, '(?i)#policy=')], ' consulting ')`;
 
 /** The table `student`, for up to so many samples. Its list `t` has Student's factors by degrees of freedom. */
 export function studentSql(samples: number): string {

@@ -318,7 +318,7 @@ function intervals(
         };
   const { marginTop, marginLeft, marginRight } = layout.margins;
   return {
-    keys: kinds.map(({ label, style }) => lineKey(label, style)),
+    keys: kinds.length > 1 ? kinds.map(({ label, style }) => lineKey(label, style)) : [],
     plot: {
       height: AXIS_HEIGHT + marginTop + layout.rowHeight * rows.length,
       ...layout.margins,

@@ -1,8 +1,16 @@
-import { EVALUATIONS_DATASET, VALIDATION_SEEDS } from '../../../schemas/evaluations.ts';
+import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
 import { literal } from '../../store/duckdb.ts';
+import {
+  described,
+  type Setting,
+  SETTING_COLUMNS,
+  settingSql,
+  type StoredSetting,
+} from '../evaluation-settings.ts';
 import type { Content, Panel } from '../page.ts';
 import { marginSql, POLICY_NAME, studentSql } from '../sql-text.ts';
 import { EmptyState, plainOption, type PageRequest } from '../page-request.ts';
+import { chooseSeeds, type ChosenSeeds, onSeedsSql } from './seeds.ts';
 
 const BASELINES = [
   'fixed',
@@ -15,57 +23,48 @@ const BASELINES = [
 ];
 const MOST_POLICIES = 40;
 
-const IS_VALIDATION = `seed BETWEEN ${VALIDATION_SEEDS.join(' AND ')}`;
+const SETTING = settingSql('plans_hash');
 
-/** Runs compare only if all of this is the same. */
-const SETTING = `left(md5(concat(scenario_hash, plans_hash, generator_version, sumo_version, backend, resampled, ${IS_VALIDATION},
-  'teleport', teleport, 'red', max_red, 'dead', dead_loops, 'missed', missed_counts, people)), 8)`;
-
+/** SUMO's own control and fixed plans have no rules, and are compared with the policies under either. */
 const SETTINGS_SQL = `
-  WITH settings AS (
-    SELECT ${SETTING} AS setting, min(scenario) AS scenario, count(DISTINCT seed) AS seeds,
-      bool_or(${IS_VALIDATION}) AS is_validation,
-      concat_ws(', ', min(scenario), if(min(scale) <> 1, 'demand × ' || min(scale), NULL),
-        if(bool_or(resampled), 'resampled', NULL), nullif(min(backend), 'fork'),
-        'teleports after ' || min(teleport) || ' s', 'reds up to ' || min(max_red) || ' s',
-        'dead loops ' || min(dead_loops), 'missed counts ' || min(missed_counts),
-        if(count(people) > 0, 'own weights of people', NULL),
-        if(is_validation, 'validation seeds', NULL)) AS name
-    FROM evaluations GROUP BY setting
-  )
-  SELECT setting AS value, scenario, seeds,
-    if(count(*) OVER (PARTITION BY name) > 1, name || ' #' || setting, name) AS label
-  FROM settings ORDER BY is_validation, label`;
+  SELECT ${SETTING} AS setting, ${SETTING_COLUMNS},
+    unnest(coalesce(list(DISTINCT rules) FILTER (rules IS NOT NULL), [NULL])) AS rules
+  FROM evaluations GROUP BY setting ORDER BY setting, rules`;
 
-interface Setting {
-  readonly value: string;
-  readonly label: string;
-  readonly scenario: string;
-  readonly seeds: number;
-}
-
-/** Begins a query, with the tables `runs` and `student`. */
-function withRuns({ value, seeds }: Setting): string {
+/** Begins a query, with the table `alike`. */
+function withSetting({ setting, rules }: Setting): string {
   return `
     WITH named AS (
-      SELECT *, min(${POLICY_NAME}) OVER (PARTITION BY policy_id, rules)
-        || if(rules = 'free', ' (free)', '') AS name
+      SELECT *, min(${POLICY_NAME}) OVER (PARTITION BY policy_id) AS name
       FROM evaluations
-      WHERE ${SETTING} = ${literal(value)}
+      WHERE ${SETTING} = ${literal(setting)}
+        AND (rules IS NULL OR rules = ${literal(rules ?? 'cycle')})
       -- The marl commands repeat a run to take further measures.
-      QUALIFY row_number() OVER (PARTITION BY policy_id, rules, seed ORDER BY id) = 1
-    ), runs AS (
+      QUALIFY row_number() OVER (PARTITION BY policy_id, seed ORDER BY id) = 1
+    ), alike AS (
       SELECT if(count(DISTINCT policy_id) OVER (PARTITION BY name) > 1, name || ' #' || left(md5(policy_id), 4), name) AS policy,
         named.policy IN (${BASELINES.map(literal).join(', ')}) AS baseline,
         seed, delay, travel_time, waiting_time, queue, throughput,
         person_delay, bus_delay, pedestrian_delay, longest_red, locks, unsafe, teleports,
         list_max(list_transform(approaches, lambda approach: approach.longest)) AS longest_wait
       FROM named
-    ), ${studentSql(seeds)}`;
+    )`;
 }
 
-function meansSql(setting: Setting): string {
-  return `${withRuns(setting)}
+function entrantsSql(setting: Setting): string {
+  return `${withSetting(setting)}
+    SELECT policy, list(seed ORDER BY seed) AS seeds FROM alike GROUP BY policy ORDER BY policy`;
+}
+
+/** Begins a query, with the tables `runs` and `student`. */
+function withRuns(setting: Setting, chosen: ChosenSeeds): string {
+  return `${withSetting(setting)}, runs AS (
+      FROM alike ${onSeedsSql(chosen, 'policy')}
+    ), ${studentSql(chosen.seeds.length)}`;
+}
+
+function meansSql(setting: Setting, chosen: ChosenSeeds): string {
+  return `${withRuns(setting, chosen)}
     FROM (
       SELECT policy, bool_or(baseline) AS baseline, count(*) AS seeds, avg(delay) AS delay,
         ${marginSql('delay')} AS margin,
@@ -77,8 +76,8 @@ function meansSql(setting: Setting): string {
     ) ORDER BY delay, policy`;
 }
 
-function differencesSql(setting: Setting, other: string): string {
-  return `${withRuns(setting)}
+function differencesSql(setting: Setting, chosen: ChosenSeeds, other: string): string {
+  return `${withRuns(setting, chosen)}
     SELECT own.policy, bool_or(own.baseline) AS baseline, count(*) AS seeds, avg(own.delay - other.delay) AS difference,
       ${marginSql('own.delay - other.delay')} AS margin
     FROM runs AS own JOIN runs AS other USING (seed)
@@ -89,15 +88,19 @@ function differencesSql(setting: Setting, other: string): string {
 export async function evaluationView(request: PageRequest): Promise<Content> {
   const { reader } = request;
   const version = await reader.open(EVALUATIONS_DATASET);
-  const all = (await reader.ask(version, SETTINGS_SQL)).rows as unknown as Setting[];
-  const settings = await request.onPinnedScenarios(all);
+  const all = (await reader.ask(version, SETTINGS_SQL)).rows as unknown as StoredSetting[];
+  const settings = described(await request.onPinnedScenarios(all));
   if (settings.length === 0)
     throw new EmptyState(
       `No policy has been evaluated ${request.pinned ? "on this version's scenarios" : 'yet'}.`,
       ['npx greenfork evaluate junction --policy fixed greedy pretrained'],
     );
-  const [setting, settingPicker] = request.choose('Scenario', 'setting', settings, ['against']);
-  const means = await reader.ask(version, meansSql(setting));
+  const [setting, settingPicker] = request.chooseAndStay('Scenario', 'setting', settings, [
+    'against',
+    'seeds',
+  ]);
+  const chosen = chooseSeeds(request, await reader.ask(version, entrantsSql(setting)));
+  const means = await reader.ask(version, meansSql(setting, chosen));
   const rank = (policy: string): number => BASELINES.indexOf(policy) + 1 || Infinity;
   const policies = means.rows
     .map(({ policy }) => policy as string)
@@ -121,8 +124,8 @@ export async function evaluationView(request: PageRequest): Promise<Content> {
       id: 'difference',
       title: 'Difference in delay',
       control,
-      ...(await reader.ask(version, differencesSql(setting, other.value))),
-      note: `Seed by seed, on those that both were run with. An interval wholly left of 0 is a clear gain on ${other.value}.`,
+      ...(await reader.ask(version, differencesSql(setting, chosen, other.value))),
+      note: `Seed by seed. An interval wholly left of 0 is a clear gain on ${other.value}.`,
       figure: { ...interval, x: { column: 'difference', label: 'difference, seconds a vehicle' } },
     },
     {
@@ -130,9 +133,18 @@ export async function evaluationView(request: PageRequest): Promise<Content> {
       title: 'All measures',
       isWide: true,
       ...means,
+      columns: means.columns.filter((column) => means.rows.some((row) => row[column] !== null)),
       note: 'Times are seconds a vehicle or person, and the queue is halted vehicles at a signal. Longest times, locks and unsafe lights are of all seeds together.',
       figure: { kind: 'table' },
     },
   ];
-  return { controls: [settingPicker], panels };
+  const cut =
+    means.rows.length === MOST_POLICIES
+      ? ` Only the baselines and the best others are shown, ${MOST_POLICIES} in all.`
+      : '';
+  return {
+    controls: [settingPicker, ...chosen.controls],
+    notices: [{ tone: 'note', text: `Settings: ${setting.description}. ${chosen.text}${cut}` }],
+    panels,
+  };
 }

@@ -1,0 +1,128 @@
+// Which evaluations may be ranked together, and what their settings are in words.
+import { type Outline, type PeopleWeights, VALIDATION_SEEDS } from '../../schemas/evaluations.ts';
+import type { RulesName } from '../../schemas/signals.ts';
+import { percent } from '../base/format.ts';
+
+const IS_VALIDATION = `seed BETWEEN ${VALIDATION_SEEDS.join(' AND ')}`;
+
+/** In SQL, what like runs have in common besides their rules and seeds. `signals` names the hash of what is controlled. */
+export function settingSql(signals: 'plans_hash' | 'team_hash'): string {
+  return `left(md5(concat(scenario_hash, ${signals}, generator_version, sumo_version, backend, resampled, ${IS_VALIDATION},
+        'teleport', teleport, 'red', max_red, 'dead', dead_loops, 'missed', missed_counts, people)), 8)`;
+}
+
+/** The columns of a `StoredSetting`, in a query that groups runs by `settingSql`. */
+export const SETTING_COLUMNS = `min(scenario) AS scenario, min(scale) AS scale, any_value(outline) AS outline,
+      bool_or(plans_hash <> '') AS has_own_plans, bool_or(resampled) AS resampled, min(backend) AS backend,
+      min(teleport) AS teleport, min(max_red) AS max_red, min(dead_loops) AS dead_loops, min(missed_counts) AS missed_counts,
+      any_value(people) AS people, min(sumo_version) AS sumo_version, min(generator_version) AS generator_version,
+      bool_or(${IS_VALIDATION}) AS is_validation`;
+
+export interface StoredSetting {
+  readonly setting: string;
+  /** Null where only SUMO's control and fixed plans ran, or the rules are no part of the setting. */
+  readonly rules: RulesName | null;
+  readonly scenario: string;
+  readonly scale: number;
+  readonly outline: Outline | null;
+  readonly has_own_plans: boolean;
+  readonly resampled: boolean;
+  readonly backend: string;
+  readonly teleport: number | null;
+  readonly max_red: number | null;
+  readonly dead_loops: number | null;
+  readonly missed_counts: number | null;
+  readonly people: PeopleWeights | null;
+  readonly sumo_version: string;
+  readonly generator_version: number;
+  readonly is_validation: boolean;
+}
+
+export interface Setting extends StoredSetting {
+  readonly value: string;
+  /** The scenario, what is unusual, and what tells it from the scenario's other settings. */
+  readonly label: string;
+  /** All of it. */
+  readonly description: string;
+}
+
+type Phrase = string | false | null;
+
+const said = (phrases: readonly Phrase[]): string[] =>
+  phrases.filter((phrase): phrase is string => Boolean(phrase));
+
+function peopleInWords(people: PeopleWeights): string {
+  const { carOccupancy, busOccupancy, riderWeight, pedestrianWeight } = people;
+  return `${carOccupancy} people a car and ${busOccupancy} a bus, riders × ${riderWeight}, pedestrians × ${pedestrianWeight}`;
+}
+
+function unusualIn(own: StoredSetting): string[] {
+  const pace = own.outline?.pace;
+  return said([
+    own.rules === 'free' && 'free rules',
+    pace ? `a decision every ${pace.interval} s with yellows of ${pace.yellow} s` : null,
+    own.outline?.guarded === false && 'no guards',
+    own.has_own_plans && !own.outline && 'own signal settings',
+    own.scale !== 1 && `demand × ${own.scale}`,
+    own.resampled && 'resampled departures',
+    own.teleport !== null && `teleports after ${own.teleport} s`,
+    own.max_red !== null && `reds up to ${own.max_red} s`,
+    own.dead_loops ? `${percent(own.dead_loops)} of loops dead` : null,
+    own.missed_counts ? `${percent(own.missed_counts)} of counts missed` : null,
+    own.people && peopleInWords(own.people),
+    own.backend !== 'fork' && `${own.backend} back end`,
+    own.is_validation && 'validation seeds',
+  ]);
+}
+
+/** What every run has. Each aspect has its own place in the list. */
+function usualIn({ outline, sumo_version, generator_version }: StoredSetting): (string | null)[] {
+  const counted = (count: number, noun: string): string =>
+    `${count} ${noun}${count === 1 ? '' : 's'}`;
+  return [
+    outline && `${outline.begin}–${outline.end} s`,
+    outline && counted(outline.signals, 'signal'),
+    outline && `greens of ${outline.shortest_green}–${outline.longest_green} s`,
+    outline && counted(outline.loops, 'loop'),
+    `SUMO ${sumo_version}`,
+    `generator ${generator_version}`,
+  ];
+}
+
+function labelOf(own: StoredSetting, all: readonly StoredSetting[]): string {
+  const siblings = all.filter(({ scenario }) => scenario === own.scenario).map(usualIn);
+  const telling = usualIn(own).filter((phrase, aspect) =>
+    siblings.some((other) => other[aspect] !== null && other[aspect] !== phrase),
+  );
+  return said([own.scenario, ...telling, ...unusualIn(own)]).join(', ');
+}
+
+/** Puts settings into words, the plainest of each scenario first. */
+export function described(all: readonly StoredSetting[]): Setting[] {
+  const labelled = all.map((own) => ({ own, label: labelOf(own, all) }));
+  const settings = labelled.map(({ own, label }): Setting => {
+    const alike = labelled.filter((other) => other.label === label);
+    const variant =
+      alike.length > 1 && `variant ${1 + alike.findIndex((other) => other.own === own)}`;
+    return {
+      ...own,
+      // A setting keeps its address when a policy under cycle rules first joins SUMO's own.
+      value: own.rules === 'free' ? `${own.setting}-free` : own.setting,
+      label: said([label, variant]).join(', '),
+      description: said([
+        own.scenario,
+        own.rules === 'cycle' && 'cycle rules',
+        ...unusualIn(own),
+        ...usualIn(own),
+        variant && `${variant} (the others differ in their files, time window or signals)`,
+      ]).join(', '),
+    };
+  });
+  return settings.sort(
+    (a, b) =>
+      Number(a.is_validation) - Number(b.is_validation) ||
+      a.scenario.localeCompare(b.scenario, 'en') ||
+      unusualIn(a).length - unusualIn(b).length ||
+      a.label.localeCompare(b.label, 'en', { numeric: true }),
+  );
+}

@@ -1,0 +1,42 @@
+import { contentId } from '../../base/hash.ts';
+import type { Control, Data } from '../page.ts';
+import type { PageRequest } from '../page-request.ts';
+import { type Entrant, seedSetsOf, seedsInWords } from '../seed-sets.ts';
+
+const MOST_SETS = 50;
+const MOST_NAMED = 5;
+
+export interface ChosenSeeds {
+  readonly seeds: readonly number[];
+  /** None if there is no choice. */
+  readonly controls: readonly Control[];
+  /** Sentences that name the seeds, and the policies that lack some of them. */
+  readonly text: string;
+}
+
+/** Ends a query on runs with a `seed`: it keeps the chosen seeds, of the policies that have them all. */
+export function onSeedsSql({ seeds }: Pick<ChosenSeeds, 'seeds'>, policy: string): string {
+  return `WHERE seed IN (${seeds.join(', ')}) QUALIFY count(DISTINCT seed) OVER (PARTITION BY ${policy}) = ${seeds.length}`;
+}
+
+/** Reads the page's choice of seeds. `entrants` has a `policy` and its `seeds` in each row. */
+export function chooseSeeds(request: PageRequest, entrants: Data): ChosenSeeds {
+  const options = seedSetsOf(entrants.rows as unknown as Entrant[])
+    .slice(0, MOST_SETS)
+    .map((set) => ({
+      ...set,
+      value: contentId(set.seeds).slice(0, 8),
+      label: `${seedsInWords(set.seeds)} (${set.ranked.length} ${set.ranked.length === 1 ? 'policy' : 'policies'})`,
+    }));
+  const [{ seeds, unranked }, control] = request.choose('Seeds', 'seeds', options, ['against']);
+  const more = unranked.length > MOST_NAMED ? ` and ${unranked.length - MOST_NAMED} more` : '';
+  const leftOut =
+    unranked.length > 0
+      ? ` Not run with all of these, and so left out: ${unranked.slice(0, MOST_NAMED).join(', ')}${more}.`
+      : '';
+  return {
+    seeds,
+    controls: options.length > 1 ? [control] : [],
+    text: `Seeds: ${seedsInWords(seeds)}.${leftOut}`,
+  };
+}
