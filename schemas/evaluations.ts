@@ -148,7 +148,7 @@ const outline = z.object({
 });
 export type Outline = z.infer<typeof outline>;
 
-/** With the names that they had in the first command that ran it. Runs of 0.1.0 have no outline. */
+/** With the names that they had in the first command that ran it. Older runs have no outline. */
 const run = conditions.extend({
   scenario: z.string(),
   scale: z.number(),
