@@ -1,7 +1,6 @@
 import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import axe from 'axe-core';
 import { mapValues } from 'es-toolkit';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
@@ -12,7 +11,7 @@ import { VIEWS } from '../src/dashboard/pages.ts';
 import { query } from '../src/store/query.ts';
 import { catalogueFor, versionsUpTo } from '../src/store/version-list.ts';
 import { parseXml } from '../src/sumo/scenario/xml.ts';
-import { go, open, panel, press, rowsOf, saved } from '../testing/browser.ts';
+import { go, open, panel, press, rowsOf, saved, violations } from '../testing/browser.ts';
 import { launch, refusal, runJson } from '../testing/cli.ts';
 import { startDashboard } from '../testing/dashboard.ts';
 import { entry, fileWith, jsonLines } from '../testing/entries.ts';
@@ -63,12 +62,6 @@ function expectSameRows(found: Record<string, string>[], wanted: Record<string, 
   const read = (rows: typeof found, as: (value: number) => unknown) =>
     rows.map((row) => mapValues(row, (text) => (/^-?\d/.test(text) ? as(Number(text)) : text)));
   expect(read(found, Number)).toEqual(read(wanted, (value) => expect.closeTo(value, 9)));
-}
-
-async function violations(page: Page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
-  return violations.map(({ id, nodes }) => `${id}: ${nodes[0]!.html}`);
 }
 
 /** Tables with a column cut off, tabs that their text overflows, and plots of under half the screen. */
@@ -285,7 +278,7 @@ test.for([
   'every view is accessible and fits, in $colorScheme at $viewport.width',
   async (look) => {
     const page = await view('datasets', 'Datasets', look);
-    for (const { title } of VIEWS) {
+    for (const { title } of VIEWS.filter(({ name }) => name !== 'study')) {
       await go(page, title);
       await press(page.locator('.panel').last(), 'SQL');
       expect(await violations(page), title).toEqual([]);
@@ -330,7 +323,7 @@ test('a report has the views of its version in one file, and needs no server', a
   expect(bytes).toBeLessThan(3e6);
   const page = await open(pathToFileURL(moved).href, 'Datasets', { offline: true });
   expect(await rowsOf(panel(page, 'versions'))).toMatchObject([{ version: '0' }]);
-  for (const { title } of VIEWS.filter(({ name }) => name !== 'agents' && name !== 'edge')) {
+  for (const { title } of VIEWS.filter(({ name }) => !['study', 'agents', 'edge'].includes(name))) {
     await go(page, title);
     expect(await page.locator('.panel').count(), title).toBeGreaterThan(1);
     expect(await page.locator('main').textContent()).not.toContain(cwd);

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import axe from 'axe-core';
 import { parse } from 'csv-parse/sync';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
@@ -47,4 +48,10 @@ export async function saved(within: Locator, name: string) {
 
 export async function rowsOf(within: Locator, name = 'Save CSV') {
   return parse<Record<string, string>>(await saved(within, name), { bom: true, columns: true });
+}
+
+export async function violations(page: Page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0]!.html}`);
 }

@@ -52,6 +52,8 @@ async function makeStore(store: string): Promise<void> {
   await greenfork(store, 'generate', scenario, '--dataset', TOPIC, ...episodes, ...rules);
   await greenfork(store, 'train', TOPIC, '--model', 'mlp', '--out', model);
   await greenfork(store, 'evaluate', scenario, '--policy', 'fixed', 'greedy', model, ...rules);
+  const study = ['--policy', 'fixed', 'greedy', '--out', join(store, 'study.html')];
+  await greenfork(store, 'study', scenario, ...study, ...rules);
   const copies = replicas(await recordedEpisodes(store), Number(values.rows));
   await fill([new FileLog(join(store, 'log'))], copies);
   await greenfork(store, 'materialize');

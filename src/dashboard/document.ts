@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { gzipSync } from 'node:zlib';
 import { packagePath } from '../base/paths.ts';
 import type { Report } from './page.ts';
 
@@ -8,6 +9,11 @@ export const DOCUMENT_START = `<!doctype html>
 <head>
 <meta charset="utf-8">
 <meta name="generator" content="Greenfork">`;
+
+/** A page's JSON as a report holds it. */
+export function packed(json: string): string {
+  return gzipSync(json, { level: 9 }).toString('base64');
+}
 
 /** The whole dashboard as one HTML text, which loads nothing. Without a report it asks its server for pages. */
 export async function documentFor(report?: Report): Promise<string> {

@@ -1,6 +1,7 @@
 // What the server sends and the browser draws. Both import this file, so it imports types alone.
 import type { Row } from '../base/json.ts';
 import type { Parameters } from './address.ts';
+import type { StudyFigure } from './study/figures.ts';
 
 /** An address is a view's name and its parameters, as in `rewards?dataset=first&by=phase`. */
 export interface Link {
@@ -74,7 +75,7 @@ export interface Intervals {
   readonly x: Channel;
   readonly margin: string;
   readonly y: string;
-  readonly isBaseline: string;
+  readonly isBaseline?: string;
 }
 
 /** A point for each row, with a line from the row that is its parent. `x` is whole, and `y` is from 0 to 1. */
@@ -136,6 +137,7 @@ export interface Table {
 export type Figure =
   | Chart
   | Table
+  | StudyFigure
   /** Some columns of the only row, as headline figures. */
   | { readonly kind: 'facts'; readonly facts: readonly Channel[] }
   /** Rows of a `table`, a `column` and its `type`. */
@@ -189,6 +191,12 @@ export interface Content {
   readonly notices?: readonly Notice[];
   readonly console?: Console;
   readonly panels?: readonly Panel[];
+  /** Places to jump to on a long page, each the id of a panel. */
+  readonly sections?: readonly { readonly label: string; readonly panel: string }[];
+  /** The address of an attachment that holds the panels, where they are large and never change. */
+  readonly panelsAt?: string;
+  /** A page with this is never shown. It is a part of others, which the browser fetches once. */
+  readonly attachment?: unknown;
 }
 
 /** What it takes to run a panel's query again. */
@@ -209,6 +217,7 @@ export interface Page extends Content {
 
 /** A report's pages by address, each as gzipped JSON in base64. The first opens by default. */
 export interface Report {
-  readonly subject: string;
+  /** Says what it is a report on. */
+  readonly label: string;
   readonly pages: Readonly<Record<string, string>>;
 }

@@ -5,6 +5,8 @@ import { addressOf, parseAddress } from './address.ts';
 import { withStoreFlags } from './commands.ts';
 import type { Content, Page } from './page.ts';
 import type { Reader } from './reader.ts';
+import { STUDY_VIEW } from './study/content.ts';
+import { studyView } from './study/view.ts';
 import { agentsView } from './views/agents.ts';
 import { datasetsView } from './views/datasets.ts';
 import { decisionView } from './views/decision.ts';
@@ -29,6 +31,7 @@ export const VIEWS: readonly View[] = [
   { name: 'decision', title: 'Decision', build: decisionView },
   { name: 'training', title: 'Training', build: trainingView },
   { name: 'evaluation', title: 'Evaluation', build: evaluationView },
+  { name: STUDY_VIEW, title: 'Study', build: studyView },
   { name: 'agents', title: 'Agents', build: agentsView },
   { name: 'workflows', title: 'Workflows', build: workflowsView },
   { name: 'edge', title: 'Edge', build: edgeView },

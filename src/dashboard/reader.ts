@@ -1,5 +1,7 @@
+import { type ListedStudy, STUDIES_DATASET, type Study } from '../../schemas/studies.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
+import { listStudies, readStudy } from '../signals/study/stored.ts';
 import { type Bounds, queryWithin } from '../store/bounded-query.ts';
 import type { Dataset, DatasetVersion } from '../store/dataset.ts';
 import { openReference } from '../store/references.ts';
@@ -67,6 +69,8 @@ export class Reader {
   private readonly results = memory<Data>(256);
   private readonly lists = memory<Awaited<ReturnType<typeof versionsUpTo>>>(4);
   private readonly networks = memory<Roads>(4);
+  private readonly studyLists = memory<ListedStudy[]>(1);
+  private readonly wholeStudies = memory<Study>(2);
   private readonly waiting: (() => void)[] = [];
   private running = 0;
 
@@ -100,6 +104,19 @@ export class Reader {
 
   roads({ hash, name }: { readonly hash: string; readonly name: string }): Promise<Roads> {
     return this.networks(hash, async () => readRoads(await this.dataSource.readBlob(hash, name)));
+  }
+
+  /** The newest is first. */
+  async studies(): Promise<ListedStudy[]> {
+    const version = await this.open(STUDIES_DATASET);
+    return this.studyLists(await this.stateOf(version, false), () => listStudies(version));
+  }
+
+  study(id: string): Promise<Study> {
+    const { dataSource } = this;
+    return this.wholeStudies(id, () =>
+      readStudy((hash, name) => dataSource.readBlob(hash, name), id),
+    );
   }
 
   /** All that a result depends on. Tags come and go without a new version. */

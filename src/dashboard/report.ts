@@ -1,9 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
-import { gzipSync } from 'node:zlib';
 import type { DatasetVersion } from '../store/dataset.ts';
 import { labelOf } from '../store/union.ts';
 import { parseAddress } from './address.ts';
-import { documentFor, DOCUMENT_START } from './document.ts';
+import { documentFor, DOCUMENT_START, packed } from './document.ts';
 import type { Page } from './page.ts';
 import { pageAt, VIEWS } from './pages.ts';
 import type { Reader } from './reader.ts';
@@ -37,10 +36,10 @@ export async function reportOn(
   for (let turn = 0; turn < MOST_PAGES_OF_VIEW; turn++) {
     for (const address of [...queues.values()].flatMap((queue) => queue[turn] ?? [])) {
       const page = await pageAt(reader, address, version);
-      const packed = gzipSync(shareableJson(page), { level: 9 }).toString('base64');
-      if (bytes + address.length + packed.length > MOST_PAGE_BYTES) continue;
-      bytes += address.length + packed.length;
-      pages[address] = packed;
+      const text = packed(shareableJson(page));
+      if (bytes + address.length + text.length > MOST_PAGE_BYTES) continue;
+      bytes += address.length + text.length;
+      pages[address] = text;
       for (const next of addressesOn(page)) {
         const queue = queues.get(parseAddress(next).view);
         if (queue && !queue.includes(next)) queue.push(next);
@@ -48,7 +47,7 @@ export async function reportOn(
     }
     onProgress((turn + 1) / MOST_PAGES_OF_VIEW);
   }
-  return documentFor({ subject: labelOf([version]), pages });
+  return documentFor({ label: `Report on ${labelOf([version])}`, pages });
 }
 
 /** Whether a file is an earlier report, which the next may replace. */

@@ -292,7 +292,7 @@ function intervals(
     .map((label, index) => ({
       label,
       style: { ...styleOf(index), dashes: 'none' },
-      own: rows.filter((row) => row[isBaseline] === (index === 1)),
+      own: rows.filter((row) => (row[isBaseline ?? ''] === true) === (index === 1)),
     }))
     .filter(({ own }) => own.length > 0);
   const marks = kinds.map(({ own, style: { colour: stroke, symbol } }) => [

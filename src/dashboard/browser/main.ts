@@ -1,5 +1,7 @@
 import { addressOf } from '../address.ts';
 import type { Notice, Page } from '../page.ts';
+import { withPanels } from './attachments.ts';
+import { redrawCharts } from './chart-holder.ts';
 import { consoleOf } from './console.ts';
 import { button, html, type Part, update } from './dom.ts';
 import { amendAddress, currentAddress } from './location.ts';
@@ -11,15 +13,17 @@ import { link, noticeBox, picker } from './widgets.ts';
 const REFRESH_MS = 2000;
 
 const navigation = html('nav', { 'aria-label': 'Views' });
-const state = html('span', { class: 'state' }, report && `Report on ${report.subject}`);
+const state = html('span', { class: 'state' }, report?.label);
 const title = html('h1');
 const controls = html('div', { class: 'controls' });
+const sections = html('div', { class: 'sections' });
 const notices = html('div', { class: 'notices', role: 'status' });
 const panels = html('div', { class: 'panels' });
 const main = html(
   'main',
   { tabindex: -1 },
   html('div', { class: 'top' }, title, controls),
+  sections,
   notices,
   panels,
 );
@@ -42,13 +46,29 @@ function consoleParts({ console: own }: Page): Part[] {
   return [{ key: 'console', content: [visits, own.examples], make }];
 }
 
+function sectionParts({ sections: all }: Page): Part[] {
+  if (!all) return [];
+  const jumps = (): HTMLElement[] =>
+    all.map(({ label, panel }) =>
+      button(label, () => {
+        const target = document.getElementById(`panel-${panel}`);
+        target?.setAttribute('tabindex', '-1');
+        target?.focus({ preventScroll: true });
+        target?.scrollIntoView();
+      }),
+    );
+  const make = (): HTMLElement => html('div', { role: 'group', 'aria-label': 'Go to' }, ...jumps());
+  return [{ key: 'sections', content: all, make }];
+}
+
 function show(page: Page): void {
   if (shown?.title !== page.title) scrollTo(0, 0);
   shown = page;
   amendAddress(page.settled);
   title.textContent = page.title;
-  document.title = [page.title, report?.subject, 'Greenfork'].filter(Boolean).join(' · ');
+  document.title = [page.title, report?.label, 'Greenfork'].filter(Boolean).join(' · ');
   const { options, chosen } = page.navigation;
+  navigation.hidden = options.length === 0;
   const links = (): HTMLElement =>
     html('div', {}, ...options.map((option, index) => link(option, index === chosen)));
   update(navigation, [{ key: 'links', content: page.navigation, make: links }]);
@@ -56,6 +76,7 @@ function show(page: Page): void {
     controls,
     (page.controls ?? []).map((own) => ({ key: own.label, content: own, make: () => picker(own) })),
   );
+  update(sections, sectionParts(page));
   showNotices(page.notices ?? []);
   update(panels, [
     ...consoleParts(page),
@@ -82,7 +103,9 @@ async function follow(): Promise<void> {
   main.setAttribute('aria-busy', 'true');
   do {
     const address = pageAddress();
-    const page = await pageAt(address, signal).catch((error: unknown) => error as Error);
+    const page = await pageAt(address, signal)
+      .then(withPanels)
+      .catch((error: unknown) => error as Error);
     // The address changes a moment before the event that tells of it.
     if (isLeft() || address !== pageAddress()) return;
     if (page instanceof Error) showNotices([{ tone: 'warning', text: page.message }]);
@@ -101,5 +124,7 @@ document.body.append(
   main,
 );
 addEventListener('hashchange', () => void follow());
+addEventListener('beforeprint', () => redrawCharts(true));
+addEventListener('afterprint', () => redrawCharts(false));
 darkScheme.addEventListener('change', () => shown && show(shown));
 void follow();

@@ -1,11 +1,13 @@
 import { shellWord } from '../../base/format.ts';
 import { addressOf } from '../address.ts';
-import type { Chart, Panel, Query, QueryContext } from '../page.ts';
+import type { Panel, Query, QueryContext } from '../page.ts';
+import { chartHolder } from './chart-holder.ts';
 import { drawingOf } from './charts.ts';
-import { button, html, onWidth } from './dom.ts';
+import { button, html } from './dom.ts';
 import { readable } from './format.ts';
-import { pictureOf, savePicture } from './picture.ts';
+import { savePicture } from './picture.ts';
 import { report } from './source.ts';
+import { isStudyFigure, studyFigureOf } from './study/figure.ts';
 import { saveCsv, schemaOf, tableOf } from './table.ts';
 import { link, picker, prose, scroller } from './widgets.ts';
 
@@ -66,17 +68,9 @@ function queryBox(title: string, { sql, datasets }: Query, context: QueryContext
   );
 }
 
-/** Draws again whenever its width changes. */
-function chartHolder({ title, rows }: Panel, chart: Chart): HTMLElement {
-  const holder = html('div', { class: 'chart' });
-  onWidth(holder, (width) =>
-    holder.replaceChildren(pictureOf(title, drawingOf(chart, rows, width), width)),
-  );
-  return holder;
-}
-
 function bodyOf(panel: Panel): HTMLElement {
   const { figure, rows, shares = [] } = panel;
+  if (isStudyFigure(figure)) return studyFigureOf(panel.title, figure);
   if (rows.length === 0) return html('p', { class: 'empty' }, 'There are no such rows.');
   switch (figure.kind) {
     case 'table':
@@ -99,14 +93,14 @@ function bodyOf(panel: Panel): HTMLElement {
         ...figure.texts.flatMap(({ label, text }) => [html('dt', {}, label), html('dd', {}, text)]),
       );
     default:
-      return chartHolder(panel, figure);
+      return chartHolder(panel.title, (width) => drawingOf(figure, rows, width));
   }
 }
 
 export function panelOf(panel: Panel, context: QueryContext): HTMLElement {
   const { id, title, note, control, links = [], query, isWide, shares } = panel;
   const body = bodyOf(panel);
-  const isChart = body.classList.contains('chart');
+  const isChart = body.matches('.chart, .map');
   const drawers = [
     ...(query ? [drawer(id, 'SQL', () => queryBox(title, query, context))] : []),
     ...(isChart ? [drawer(id, 'Table', () => tableOf(title, panel, { shares }))] : []),
@@ -131,7 +125,7 @@ export function panelOf(panel: Panel, context: QueryContext): HTMLElement {
       'div',
       { class: 'actions tools' },
       ...drawers.map(([toggle]) => toggle),
-      button('Save CSV', () => saveCsv(id, panel)),
+      panel.columns.length > 0 && button('Save CSV', () => saveCsv(id, panel)),
       isChart && button('Save SVG', saveSvg),
     ),
     ...drawers.map(([, holder]) => holder),

@@ -21,7 +21,7 @@ export interface Drawing {
   readonly keys: readonly Key[];
 }
 
-function plotted(options: Plot.PlotOptions): Element {
+export function plotted(options: Plot.PlotOptions): Element {
   const own = Plot.plot({ ...options, style: { font: FONT, overflow: 'visible' } });
   // A picture is one image to a screen reader, and its table has the values.
   own.setAttribute('aria-hidden', 'true');

@@ -23,7 +23,10 @@ export function hasPage(address: string): boolean {
 export async function pageAt(address: string, signal: AbortSignal): Promise<Page> {
   if (report === null) return post('api/page', { address }, signal);
   const packed = hasPage(address) ? report.pages[address] : Object.values(report.pages)[0];
-  const bytes = Uint8Array.from(atob(packed ?? ''), (character) => character.charCodeAt(0));
+  const characters = atob(packed ?? '');
+  // A loop, since `Uint8Array.from` takes many times as long over a playback's megabytes.
+  const bytes = new Uint8Array(characters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
   const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
   return (await new Response(text).json()) as Page;
 }

@@ -1,32 +1,22 @@
-import { gzipSync } from 'node:zlib';
 import type { Study } from '../../../schemas/studies.ts';
-import { documentFor } from '../document.ts';
+import { parseAddress } from '../address.ts';
+import { documentFor, packed } from '../document.ts';
 import type { Page } from '../page.ts';
-import { findingsOf } from './findings.ts';
+import { studyAddresses, studyContent } from './content.ts';
+import { counted, period, plain } from './words.ts';
 
-/** A study's findings as one HTML text, which loads nothing. */
+/** A study as one HTML text, which loads nothing. */
 export function studyDocument(study: Study): Promise<string> {
-  const { paragraphs, findings } = findingsOf(study);
-  const texts = findings.map(({ policy, headline, statements }) => ({
-    label: policy,
-    text: [headline, ...statements.map(({ text }) => text)].join('\n'),
-  }));
-  const page: Page = {
-    title: 'Signal study',
+  const frame = {
+    title: `Signal study of ${plain(study.scenario)}`,
     navigation: { label: 'Views', options: [], chosen: 0 },
     context: { storeFlags: '' },
     settled: {},
-    panels: [
-      {
-        id: 'findings',
-        title: 'Findings',
-        isWide: true,
-        columns: ['policy', 'delay'],
-        rows: study.policies.map(({ policy, delay }) => ({ policy, delay })),
-        figure: { kind: 'texts', texts: [{ label: 'All', text: paragraphs.join('\n') }, ...texts] },
-      },
-    ],
   };
-  const packed = gzipSync(JSON.stringify(page)).toString('base64');
-  return documentFor({ subject: study.scenario, pages: { study: packed } });
+  const pages = studyAddresses({ study }).map((address): [string, string] => {
+    const page: Page = { ...frame, ...studyContent({ study }, parseAddress(address).parameters) };
+    return [address, packed(JSON.stringify(page))];
+  });
+  const label = `Simulated ${period(study.window)}, with ${counted(study.seeds.length, 'seed')}`;
+  return documentFor({ label, pages: Object.fromEntries(pages) });
 }

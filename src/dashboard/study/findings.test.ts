@@ -25,7 +25,10 @@ function studyOf(byPolicy: Record<string, Losses>): Study {
   const saved = (own: typeof baseline, mode: Mode) =>
     estimateOf(own[mode].map((hours, seed) => baseline[mode][seed]! - hours));
   const signals = (['cars', 'buses'] as const).map((mode) => {
-    const results = all.map((own) => ({ savedHours: own === baseline ? null : saved(own, mode) }));
+    const results = all.map((own) => ({
+      delay: 2 * mean(own[mode]),
+      savedHours: own === baseline ? null : saved(own, mode),
+    }));
     const approaches = [{ from: 'NE', results }];
     return { id: mode, lostHours: mean(baseline[mode]), results, approaches };
   });
@@ -39,7 +42,8 @@ function studyOf(byPolicy: Record<string, Losses>): Study {
       personHours: { all: hours },
       locks: seed === 0 ? own.locks : [],
       unsafe: [],
-      neverEntered: 0,
+      vehicles: 1000,
+      neverEntered: 1,
     })),
   }));
   const seeds = baseline.all.map((_, seed) => seed);
@@ -62,7 +66,7 @@ const FIXED = { cars: [80, 100, 120] };
 test('a saving that every seed shares is clear, however much the seeds differ', () => {
   const { today, best, options } = told({ fixed: FIXED, retimed: { cars: [71, 90, 109] } });
   expect(today).toContain('people in town lose 100 ± 50 hours from 07:00 to 08:00');
-  expect(best).toBe('Changing to retimed saves 10.0 person-hours of that.');
+  expect(best).toBe('Changing to “retimed” saves 10.0 person-hours of that.');
   // The savings are 9, 10 and 11, and Student's t for three is 4.303.
   expect(options).toEqual([
     {
@@ -80,6 +84,7 @@ test('a difference within the noise is no saving, and a clear cost is called one
     noisy: { cars: [80, 90, 100] },
     worse: { cars: [99, 120, 141] },
     same: FIXED,
+    doubtful: { cars: [80, 110, 140] },
   });
   expect(best).toBe('No option is clearly better than the baseline over 3 seeds.');
   expect(options).toMatchObject([
@@ -90,6 +95,7 @@ test('a difference within the noise is no saving, and a clear cost is called one
     },
     { verdict: 'loss', headline: 'Costs 20.0 person-hours (20%)' },
     { verdict: 'unclear', headline: 'No difference' },
+    { 'Who loses': expect.stringContaining('worse on 1 approach, but within the noise') },
   ]);
 });
 
@@ -101,7 +107,7 @@ test('the best option is not put above one that it does not clearly beat', () =>
     top: { cars: [60, 80, 100] },
   });
   expect(best).toBe(
-    'Of the 3 options, top saves most, 20.0 person-hours, though its lead over close is within the noise.',
+    'Of the 3 options, “top” saves most, 20.0 person-hours, though its lead over “close” is within the noise.',
   );
 });
 
@@ -123,8 +129,8 @@ test('an option that saves in all still names who loses, and its locks', () => {
       verdict: 'gain',
       'Who loses': [
         'People in buses lose 5.0 person-hours more (+50%).',
-        '1 of 2 signals: signal 2 (+5.0 vehicle-hours).',
-        '1 of 2 approaches: signal 2 from the north-east (+5.0 vehicle-hours).',
+        '1 of 2 signals: signal 2 (20 → 30 s a vehicle).',
+        '1 of 2 approaches: signal 2 from the north-east (20 → 30 s a vehicle).',
       ].join('\n'),
       'Take care': 'Traffic locked in 1 of 3 runs, near signal 2.',
     },

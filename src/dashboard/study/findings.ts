@@ -1,6 +1,7 @@
 // What each option saves, and who loses, in plain words.
-import { maxBy, sortBy, sumBy, uniq } from 'es-toolkit';
-import type { Study, StudyPolicy } from '../../../schemas/studies.ts';
+import { maxBy, sortBy, sumBy, uniq, upperFirst } from 'es-toolkit';
+import type { Unsafe } from '../../../schemas/evaluations.ts';
+import type { Study, StudyPolicy, StudySignal } from '../../../schemas/studies.ts';
 import { at, mean } from '../../base/collections.ts';
 import { type Estimate, estimateOf } from '../../base/statistics.ts';
 import type { Finding, Findings, Statement, Verdict } from './figures.ts';
@@ -13,6 +14,7 @@ import {
   period,
   plain,
   policyName,
+  quoted,
   rankOf,
   sideOf,
 } from './words.ts';
@@ -23,13 +25,23 @@ const MOST_NAMED = 3;
 /** A smaller loss, in hours, would be printed as nothing. */
 const LEAST_HOURS = 0.005;
 
+/** Of the vehicles. A few are always about to enter when a run ends. */
+const NOTABLE_SHARE = 0.01;
+
 const MODES = { cars: 'people in cars', buses: 'people in buses', onFoot: 'people on foot' };
+
+const FAULTS: Record<Unsafe['kind'], string> = {
+  'no-yellow': 'a red without a yellow',
+  'short-yellow': 'too short a yellow',
+  'short-crossing': 'too little time to cross on foot',
+  'long-red': 'too long a red',
+};
 
 const DESCRIPTIONS: Record<StudyPolicy['kind'], string> = {
   own: "The scenario's own signal programs",
-  plan: 'A timing plan',
-  adaptive: 'Greens that detectors extend',
-  controller: 'A controller that responds to the traffic',
+  plan: 'New timings for the same signals',
+  adaptive: 'Greens that last while detectors see traffic',
+  controller: 'A controller that decides as traffic comes',
 };
 
 /** A saving is a gain or a loss only if all of its interval is. */
@@ -69,22 +81,29 @@ function certaintyOf(saved: Estimate): string {
   );
 }
 
+/** A signal or an approach, under the baseline and under an option. */
+interface Change {
+  readonly name: string;
+  readonly delays: readonly (number | null)[];
+  readonly saved: Estimate | null;
+}
+
+function changeAt(name: string, results: StudySignal['results'], place: number): Change {
+  const { delay, savedHours } = at(results, place);
+  return { name, delays: [at(results, 0).delay, delay], saved: savedHours };
+}
+
 /** The worst of some losers by name, or nothing if there are none. */
-function losers(
-  all: readonly { readonly name: string; readonly saved: Estimate | null }[],
-  nouns: string,
-): string[] {
-  const losing = all.flatMap(({ name, saved }) => (loses(saved) ? [{ name, ...saved }] : []));
+function losers(all: readonly Change[], nouns: string): string[] {
+  const losing = all.filter(({ saved }) => loses(saved));
   if (losing.length === 0) return [];
-  const worst = sortBy(losing, ['mean']).slice(0, MOST_NAMED);
-  const names = listed(
-    worst.map(
-      ({ name, mean: saved }, index) =>
-        `${name} (+${hours(-saved)}${index === 0 ? ' vehicle-hours' : ''})`,
-    ),
-  );
+  const worst = sortBy(losing, [({ saved }) => saved?.mean]).slice(0, MOST_NAMED);
+  const names = worst.map(({ name, delays }, index) => {
+    const seconds = delays.map((delay) => fixed(delay)).join(' → ');
+    return `${name} (${seconds} s${index === 0 ? ' a vehicle' : ''})`;
+  });
   const lead = losing.length > worst.length ? ', most of all' : ':';
-  return [`${losing.length} of ${all.length} ${nouns}${lead} ${names}.`];
+  return [`${losing.length} of ${all.length} ${nouns}${lead} ${listed(names)}.`];
 }
 
 function modesThatLose(study: Study, { saved }: StudyPolicy): string[] {
@@ -99,26 +118,33 @@ function modesThatLose(study: Study, { saved }: StudyPolicy): string[] {
 }
 
 function whoLoses(study: Study, place: number): Statement[] {
-  const signals = study.signals.map((signal, index) => ({
-    name: `signal ${index + 1}`,
-    saved: at(signal.results, place).savedHours,
-  }));
+  const signals = study.signals.map(({ results }, index) =>
+    changeAt(`signal ${index + 1}`, results, place),
+  );
   const approaches = study.signals.flatMap((signal, index) =>
-    signal.approaches.map((approach) => ({
-      name: `signal ${index + 1} from the ${sideOf(approach)}`,
-      saved: at(approach.results, place).savedHours,
-    })),
+    signal.approaches.map((approach) =>
+      changeAt(`signal ${index + 1} from the ${sideOf(approach)}`, approach.results, place),
+    ),
   );
   const modes = listed(modesThatLose(study, at(study.policies, place)));
   const sentences = [
-    ...(modes ? [`${modes.charAt(0).toUpperCase()}${modes.slice(1)}.`] : []),
+    ...(modes ? [`${upperFirst(modes)}.`] : []),
     ...losers(signals, signals.length === 1 ? 'signal' : 'signals'),
     ...losers(approaches, 'approaches'),
   ];
   const isSingle = study.seeds.length === 1;
   const nobody = `No mode, signal or approach ${isSingle ? 'was' : 'is clearly'} worse off.`;
   const label = isSingle ? 'Who lost in that run' : 'Who loses';
-  return [{ label, text: sentences.join('\n') || nobody }];
+  // Few seeds make few losses clear, which must not read as there being none.
+  const doubtful = approaches.filter(
+    ({ saved }) => saved && saved.mean <= -LEAST_HOURS && !loses(saved),
+  ).length;
+  const doubt = `The mean is ${sentences.length > 0 ? 'also ' : ''}worse on ${counted(doubtful, 'approach', 'approaches')}, but within the noise.`;
+  const lines = [
+    ...(sentences.length > 0 ? sentences : [nobody]),
+    ...(doubtful > 0 ? [doubt] : []),
+  ];
+  return [{ label, text: lines.join('\n') }];
 }
 
 /** What a total of hours does not show. */
@@ -131,14 +157,15 @@ function cautionsOn(study: Study, { runs }: StudyPolicy): string[] {
     return `${ranks.length === 1 ? 'signal' : 'signals'} ${names}`;
   };
   const unsafe = runs.flatMap((run) => run.unsafe);
-  const kinds = listed(uniq(unsafe.map(({ kind }) => kind.replace('-', ' '))));
+  const kinds = listed(uniq(unsafe.map(({ kind }) => FAULTS[kind])));
+  const inRuns = runs.length > 1 ? ` in ${locked.length} of ${runs.length} runs,` : '';
   const outside = Math.round(mean(runs.map(({ neverEntered }) => neverEntered)));
   return [
     locked.length > 0 &&
-      `Traffic locked in ${locked.length} of ${counted(runs.length, 'run')}, near ${near(locked.flatMap(({ locks }) => locks))}.`,
-    unsafe.length > 0 && `The audit of the lights found faults at ${near(unsafe)}: ${kinds}.`,
-    outside > 0 &&
-      `${counted(outside, 'vehicle')} a run had yet to enter the network at the end. Their wait counts.`,
+      `Traffic locked${inRuns} near ${near(locked.flatMap(({ locks }) => locks))}.`,
+    unsafe.length > 0 && `A check of the lights found ${kinds}, at ${near(unsafe)}.`,
+    outside > NOTABLE_SHARE * mean(runs.map(({ vehicles }) => vehicles)) &&
+      `${runs.length > 1 ? 'On average' : 'In all,'} ${counted(outside, 'vehicle')} found no room to enter the network before the end. The wait counts as time lost.`,
   ].filter((sentence) => sentence !== false);
 }
 
@@ -168,13 +195,15 @@ function todayIn(study: Study): string {
   const worst = study.signals.slice(0, Math.min(MOST_NAMED, Math.floor(study.signals.length / 2)));
   const atSignals = sumBy(study.signals, ({ lostHours }) => lostHours);
   const share = fixed((100 * sumBy(worst, ({ lostHours }) => lostHours)) / atSignals);
-  const subject = worst.length === 1 ? 'worst of them causes' : `worst ${worst.length} cause`;
+  const subject = worst.length === 1 ? 'worst has' : `worst ${worst.length} have`;
   return [
-    `The baseline is ${policyName(baseline)}${own}.`,
+    `The baseline is ${quoted(baseline)}${own}.`,
     `Under it, people in ${plain(study.scenario)} lose ${hours(lost)}${interval} hours`,
     `${period(study.window)}, and a vehicle loses ${fixed(baseline.delay)} seconds on average.`,
     ...(worst.length > 0 && atSignals > 0
-      ? [`There are ${study.signals.length} signals, and the ${subject} ${share}% of their delay.`]
+      ? [
+          `Of the ${study.signals.length} signals, the ${subject} ${share}% of the time lost at signals.`,
+        ]
       : []),
     ...cautionsOn(study, baseline),
   ].join(' ');
@@ -193,9 +222,9 @@ function bestIn({ policies, seeds }: Study): string {
     estimateOf(runs.map((run, seed) => run.personHours.all - at(best.runs, seed).personHours.all));
   const close = options.filter((own) => own !== best && verdictOn(leadOver(own)) !== 'gain');
   const amount = `${hours(best.saved?.all.mean ?? 0)} person-hours`;
-  if (options.length === 1) return `Changing to ${policyName(best)} saves ${amount} of that.`;
-  const doubt = `, though its lead over ${listed(close.map(policyName))} is within the noise`;
-  return `Of the ${options.length} options, ${policyName(best)} saves most, ${amount}${close.length > 0 ? doubt : ''}.`;
+  if (options.length === 1) return `Changing to ${quoted(best)} saves ${amount} of that.`;
+  const doubt = `, though its lead over ${listed(close.map(quoted))} is within the noise`;
+  return `Of the ${options.length} options, ${quoted(best)} saves most, ${amount}${close.length > 0 ? doubt : ''}.`;
 }
 
 export function findingsOf(study: Study): Findings {

@@ -61,6 +61,11 @@ export function policyName({ policy }: StudyPolicy): string {
   return plain(policy);
 }
 
+/** In a sentence, where `fixed` alone would read as an adjective. */
+export function quoted(policy: StudyPolicy): string {
+  return `“${policyName(policy)}”`;
+}
+
 export function rankOf({ signals }: Study, id: string): number {
   return signals.findIndex((signal) => signal.id === id) + 1;
 }
@@ -69,7 +74,7 @@ export function signalName({ id, name }: StudySignal): string {
   const characters = Array.from(plain(id));
   const isLong = characters.length > MOST_NAME_CHARACTERS;
   const short = `${characters.slice(0, MOST_NAME_CHARACTERS).join('')}${isLong ? '…' : ''}`;
-  return name === null ? short : plain(name);
+  return name === null ? `id ${short}` : plain(name);
 }
 
 /** A signal's rank and name, as a heading. */
