@@ -38,7 +38,7 @@ const MEASURES: readonly Statement[] = [
   },
   {
     label: 'Time lost',
-    text: 'The delay of all vehicles together, in vehicle-hours (veh-h). Signals are ranked by it under the baseline, and keep their numbers throughout.',
+    text: 'The delay of all vehicles together, in vehicle-hours (veh-h). It also grows where more traffic gets through. Signals are ranked by it under the baseline, and keep their numbers throughout.',
   },
 ];
 

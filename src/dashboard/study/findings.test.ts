@@ -136,3 +136,11 @@ test('an option that saves in all still names who loses, and its locks', () => {
     },
   ]);
 });
+
+test('a signal that loses more hours only because more traffic reaches it is no loser', () => {
+  const study = studyOf({ fixed: FIXED, retimed: { cars: [99, 120, 141] } });
+  const losers = () => findingsOf(study).findings[0]!.statements[1]!.text;
+  expect(losers()).toContain('signal 1');
+  study.signals[0]!.results[1]!.delay = 150;
+  expect(losers()).not.toContain('signal 1');
+});

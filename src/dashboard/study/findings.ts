@@ -93,9 +93,14 @@ function changeAt(name: string, results: StudySignal['results'], place: number):
   return { name, delays: [at(results, 0).delay, delay], saved: savedHours };
 }
 
+/** Hours also grow where more traffic gets through, and then nobody there is worse off. */
+function isSlower({ delays: [before, after] }: Change): boolean {
+  return (after ?? 0) > (before ?? 0);
+}
+
 /** The worst of some losers by name, or nothing if there are none. */
 function losers(all: readonly Change[], nouns: string): string[] {
-  const losing = all.filter(({ saved }) => loses(saved));
+  const losing = all.filter((own) => isSlower(own) && loses(own.saved));
   if (losing.length === 0) return [];
   const worst = sortBy(losing, [({ saved }) => saved?.mean]).slice(0, MOST_NAMED);
   const names = worst.map(({ name, delays }, index) => {
@@ -136,9 +141,9 @@ function whoLoses(study: Study, place: number): Statement[] {
   const nobody = `No mode, signal or approach ${isSingle ? 'was' : 'is clearly'} worse off.`;
   const label = isSingle ? 'Who lost in that run' : 'Who loses';
   // Few seeds make few losses clear, which must not read as there being none.
-  const doubtful = approaches.filter(
-    ({ saved }) => saved && saved.mean <= -LEAST_HOURS && !loses(saved),
-  ).length;
+  const doubtful = approaches
+    .filter(isSlower)
+    .filter(({ saved }) => saved && saved.mean <= -LEAST_HOURS && !loses(saved)).length;
   const doubt = `The mean is ${sentences.length > 0 ? 'also ' : ''}worse on ${counted(doubtful, 'approach', 'approaches')}, but within the noise.`;
   const lines = [
     ...(sentences.length > 0 ? sentences : [nobody]),
