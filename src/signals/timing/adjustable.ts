@@ -41,7 +41,15 @@ function limitsOf(
   return { min, max: Math.max(min, Math.floor(most - rest)) };
 }
 
-export function adjustableOf({ plan, written }: ControlledSignal): Adjustable {
+/** The least time in a cycle for which a link is not red, of those that are ever served. */
+function leastServed(phases: readonly FixedPhase[], links: ControlledSignal['links']): number {
+  const served = links.map(({ index }) =>
+    sumBy(phases, ({ state, duration }) => (/[ru]/.test(state.charAt(index)) ? 0 : duration)),
+  );
+  return Math.min(...served.filter((seconds) => seconds > 0));
+}
+
+export function adjustableOf({ plan, links, written }: ControlledSignal): Adjustable {
   if (!written) throw new Error(`The signal ${plan.id} has no program of its own`);
   const { type, phases: all } = programOf(written.logic);
   // The plan begins with a green, and the program perhaps within a clearance.
@@ -65,10 +73,13 @@ export function adjustableOf({ plan, written }: ControlledSignal): Adjustable {
     phases: phases.filter((_, index) => !greens.some(({ phase }) => phase === index)),
   });
   const shortest = Math.ceil(clearance + sumBy(greens, ({ min }) => min));
+  const atLeast = withGreens(
+    { greens, phases },
+    greens.map(({ min }) => min),
+  );
   const longest = Math.min(
     clearance + sumBy(greens, ({ max }) => max),
-    // No red outlasts the cycle.
-    plan.guards?.max_red ?? DEFAULT_MAX_RED,
+    (plan.guards?.max_red ?? DEFAULT_MAX_RED) + leastServed(atLeast, links),
   );
   return {
     id: plan.id,
@@ -89,7 +100,10 @@ export function ownGreens({ greens, phases }: Adjustable): number[] {
   return greens.map(({ phase }) => at(phases, phase).duration);
 }
 
-export function withGreens(program: Adjustable, lengths: readonly number[]): FixedPhase[] {
+export function withGreens(
+  program: Pick<Adjustable, 'greens' | 'phases'>,
+  lengths: readonly number[],
+): FixedPhase[] {
   const phases = [...program.phases];
   for (const [green, { phase }] of program.greens.entries())
     phases[phase] = { ...at(phases, phase), duration: at(lengths, green) };

@@ -1,5 +1,5 @@
 /** The first stage of retiming: tries cycles from the shortest to the longest, with guessed splits and offsets. */
-import { minBy, range, sumBy, uniq } from 'es-toolkit';
+import { minBy, range, sortBy, sumBy, uniq } from 'es-toolkit';
 import type { TimingOutcome } from '../../../schemas/retimings.ts';
 import { at } from '../../base/collections.ts';
 import { type Adjustable, canRun, inProportion, ownGreens, withGreens } from './adjustable.ts';
@@ -13,7 +13,12 @@ import { splitsForTraffic } from './splits.ts';
 const VARIANTS = ['traffic', 'own', 'twice'] as const;
 type Variant = (typeof VARIANTS)[number];
 
-export const RUNS_PER_CYCLE = VARIANTS.length;
+/** The runs in which a group's members have different variants. */
+const MIXES = 2;
+
+export function runsToScan(cycles: number): number {
+  return cycles * VARIANTS.length + MIXES;
+}
 
 /** Runs plans on the same traffic. */
 export type Simulate = (plans: readonly (readonly FixedProgram[])[]) => Promise<TimingOutcome[]>;
@@ -46,8 +51,7 @@ function cyclesToTry(group: Group, count: number): number[] {
 
 function guess(
   group: Group,
-  cycle: number,
-  variants: readonly Variant[],
+  { cycle, variants }: Choice,
   movements: readonly Movement[],
 ): GroupTiming {
   const programOf = (member: Adjustable, variant: Variant): FixedProgram => {
@@ -84,34 +88,58 @@ export interface Scan {
   readonly cycles: number;
 }
 
-/** Every run tries a cycle for each group at once. Gives the timing to start from, by group. */
+/** A group's timing, and the run that tried it. */
+interface Tried {
+  readonly cycle: number;
+  readonly variants: readonly Variant[];
+  readonly timing: GroupTiming;
+  readonly outcome: TimingOutcome;
+}
+
+type Choice = Pick<Tried, 'cycle' | 'variants'>;
+
+/** At the cycles that did best, each member with the variant that did best for its own traffic. */
+function mixesOf(group: Group, tried: readonly Tried[]): Choice[] {
+  const ranked = sortBy(tried, [({ outcome }) => lostIn(outcome, group)]);
+  const cycles = uniq(ranked.map(({ cycle }) => cycle));
+  return range(MIXES).map((rank) => {
+    const cycle = cycles[rank] ?? at(cycles, 0);
+    const runs = ranked.filter((run) => run.cycle === cycle);
+    const variants = group.map((member, index) => {
+      const best = minBy(runs, ({ outcome }) => signalIn(outcome, member).affected) ?? at(runs, 0);
+      return at(best.variants, index);
+    });
+    return { cycle, variants };
+  });
+}
+
+/** Every run tries a choice for each group at once. Gives the timing to start from, by group. */
 export async function scanCycles(scan: Scan, simulate: Simulate): Promise<GroupTiming[]> {
   const { groups, movements, own } = scan;
-  const cycles = groups.map((group) => cyclesToTry(group, scan.cycles));
-  const planOf = (step: number, variant: Variant): FixedProgram[] =>
-    groups.flatMap((group, index) => {
-      const variants = group.map(() => variant);
-      return programsOf(group, guess(group, at(at(cycles, index), step), variants, movements));
-    });
-  const outcomes = await simulate(
-    range(scan.cycles).flatMap((step) => VARIANTS.map((variant) => planOf(step, variant))),
-  );
+  const tryOut = async (choices: readonly Choice[][]): Promise<Tried[][]> => {
+    const guessed = groups.map((group, index) =>
+      at(choices, index).map((choice) => ({ ...choice, timing: guess(group, choice, movements) })),
+    );
+    const plans = at(guessed, 0).map((_, run) =>
+      groups.flatMap((group, index) => programsOf(group, at(at(guessed, index), run).timing)),
+    );
+    const outcomes = await simulate(plans);
+    return guessed.map((runs) => runs.map((one, run) => ({ ...one, outcome: at(outcomes, run) })));
+  };
 
+  const plain = await tryOut(
+    groups.map((group) =>
+      cyclesToTry(group, scan.cycles).flatMap((cycle) =>
+        VARIANTS.map((variant) => ({ cycle, variants: group.map(() => variant) })),
+      ),
+    ),
+  );
+  // What suits one signal may back traffic up into another, so a mix has to prove itself.
+  const mixed = await tryOut(groups.map((group, index) => mixesOf(group, at(plain, index))));
   return groups.map((group, index) => {
-    const options = at(cycles, index).map((cycle, step) => {
-      const runs = VARIANTS.map((variant, place) => ({
-        variant,
-        outcome: at(outcomes, step * RUNS_PER_CYCLE + place),
-      }));
-      const picks = group.map((member) => {
-        const results = runs.map((run) => ({ ...run, ...signalIn(run.outcome, member) }));
-        return minBy(results, ({ affected }) => affected) ?? at(results, 0);
-      });
-      const variants = picks.map(({ variant }) => variant);
-      return { cycle, variants, lost: sumBy(picks, ({ lost }) => lost) };
-    });
-    const best = minBy(options, ({ lost }) => lost) ?? at(options, 0);
-    const kept = lostIn(own, group) <= best.lost ? ownTiming(group) : undefined;
-    return kept ?? guess(group, best.cycle, best.variants, movements);
+    const tried = [...at(plain, index), ...at(mixed, index)];
+    const best = minBy(tried, ({ outcome }) => lostIn(outcome, group)) ?? at(tried, 0);
+    const isOwnBetter = lostIn(own, group) <= lostIn(best.outcome, group);
+    return (isOwnBetter ? ownTiming(group) : undefined) ?? best.timing;
   });
 }

@@ -1,5 +1,5 @@
 /** The search for a timing plan, apart from how its runs are done. It repeats exactly from its seed. */
-import { clamp, range } from 'es-toolkit';
+import { range } from 'es-toolkit';
 import { VALIDATION_SEEDS } from '../../../schemas/evaluations.ts';
 import type { TimingOutcome } from '../../../schemas/retimings.ts';
 import { at } from '../../base/collections.ts';
@@ -7,13 +7,14 @@ import { seededRandom, seedFrom } from '../../base/random.ts';
 import { meanTiming, nextTiming, variationsOf } from './evolution.ts';
 import { type Group, type GroupTiming, programsOf } from './groups.ts';
 import type { FixedProgram } from './program.ts';
-import { RUNS_PER_CYCLE, scanCycles } from './scan.ts';
+import { runsToScan, scanCycles } from './scan.ts';
 import type { Counts } from './trial.ts';
 
-export const FEWEST_RUNS = RUNS_PER_CYCLE;
+export const FEWEST_RUNS = runsToScan(1);
 
-/** Of the runs, the share that scans the cycles, and the most cycles that it tries. */
+/** The scan tries the usual number of cycles, or more if its share of the runs allows. */
 const SCAN_SHARE = 0.1;
+const USUAL_CYCLES = 4;
 const MOST_CYCLES = 10;
 
 /** More runs make larger generations, which keep more workers busy. */
@@ -33,12 +34,12 @@ export interface Schedule {
 
 /** Shares out at most so many runs. */
 export function scheduleOf(runs: number): Schedule {
-  const wanted = clamp(Math.round((SCAN_SHARE * runs) / RUNS_PER_CYCLE), 4, MOST_CYCLES);
-  const cycles = Math.min(wanted, Math.floor(runs / RUNS_PER_CYCLE));
-  const left = runs - cycles * RUNS_PER_CYCLE;
+  const most = Math.max(SCAN_SHARE * runs, Math.min(runs, runsToScan(USUAL_CYCLES)));
+  const cycles = range(1, MOST_CYCLES + 1).findLast((count) => runsToScan(count) <= most) ?? 1;
+  const left = runs - runsToScan(cycles);
   const size = Math.max(SMALLEST_GENERATION, 4 * Math.round(left / USUAL_GENERATIONS / 4));
   const generations = Math.floor(left / size);
-  return { cycles, generations, size, runs: cycles * RUNS_PER_CYCLE + generations * size };
+  return { cycles, generations, size, runs: runsToScan(cycles) + generations * size };
 }
 
 /** The seed of a generation's traffic, which no test or validation has. The scan's is that of 0. */
@@ -88,5 +89,5 @@ export async function searchTimings(
   const meanOfLast = (count: number): FixedProgram[] =>
     planOf((group) => meanTiming(at(groups, group), at(histories, group).slice(-count)));
   const lateShare = Math.ceil((generations + 1) / 4);
-  return [meanOfLast(lateShare), meanOfLast(1), planOf((group) => at(start, group))];
+  return [meanOfLast(lateShare), meanOfLast(1)];
 }
