@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Locator, Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
+import { drawn } from '../bench/dashboard/browser.ts';
 import { Workspace } from '../library/workspace.ts';
 import type { Study } from '../schemas/studies.ts';
 import { studyDocument } from '../src/dashboard/study/document.ts';
@@ -65,6 +66,9 @@ test("the file shows the study's figures, for the option that is chosen", async 
     `${before!.queueMetres.toFixed(0)} → ${after!.queueMetres.toFixed(0)}`,
   ]);
   expect(await panel(page, 'corridor-1').textContent()).toMatch(/Before.*fixed.*After.*random/s);
+
+  await press(page.locator('.sections'), 'Corridors');
+  await panel(page, 'corridor-1').getByText('Signal 1').first().waitFor();
 
   // The sheet says when phase 1 begins, and SUMO's own lights must agree.
   const [first] = await rowsOf(panel(page, 'timing-sheets'));
@@ -149,9 +153,16 @@ test('names are only ever text, and the page fits a phone and prints light', asy
 
   const mapLook = `((map) => [map.getAttribute('width'), map.style.color])(document.querySelector('.map svg'))`;
   const onScreen = await page.evaluate(mapLook);
-  await page.evaluate(`addEventListener('beforeprint', () => (window.printed = ${mapLook})), 0`);
+  // Loaded anew, the corridor is too far down to have been drawn.
+  await page.evaluate('scrollTo(0, 0)');
+  await page.reload();
+  await drawn(page, HOSTILE);
+  const hasDiagram = `document.querySelector('#panel-corridor-1 .chart').textContent.includes('Signal 1')`;
+  await page.evaluate(
+    `addEventListener('beforeprint', () => (window.printed = [...${mapLook}, ${hasDiagram}])), 0`,
+  );
   await page.pdf();
-  expect(await page.evaluate('printed')).toEqual(['800', 'rgb(28, 35, 32)']);
+  expect(await page.evaluate('printed')).toEqual(['800', 'rgb(28, 35, 32)', true]);
   await expect.poll(() => page.evaluate(mapLook)).toEqual(onScreen);
 });
 

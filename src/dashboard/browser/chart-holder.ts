@@ -1,4 +1,4 @@
-import { html, onWidth } from './dom.ts';
+import { html, onWidth, whenNear } from './dom.ts';
 import { type Drawing, pictureOf } from './picture.ts';
 
 /** In pixels. A little more than A4 or Letter has within its margins, so that type comes out smaller. */
@@ -13,6 +13,21 @@ export function chartHolder(title: string, drawingAt: (width: number) => Drawing
     holder.replaceChildren(pictureOf(title, drawingAt(width), width));
   painters.set(holder, paint);
   onWidth(holder, paint);
+  return holder;
+}
+
+/** For a chart that is slow to draw. Until it is scrolled to or printed, an empty one holds its place. */
+export function lateChartHolder(
+  title: string,
+  drawingAt: (width: number, isEmpty: boolean) => Drawing,
+): HTMLElement {
+  let isNear = false;
+  const isPrinting = (): boolean => document.documentElement.classList.contains('printing');
+  const holder = chartHolder(title, (width) => drawingAt(width, !isNear && !isPrinting()));
+  whenNear(holder, () => {
+    isNear = true;
+    if (!isPrinting()) painters.get(holder)?.(holder.clientWidth);
+  });
   return holder;
 }
 

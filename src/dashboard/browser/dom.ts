@@ -54,6 +54,19 @@ export function onWidth(element: HTMLElement, layOut: (width: number) => void): 
   queueMicrotask(check);
 }
 
+/** Acts once, when an element is about to be scrolled into view. */
+export function whenNear(element: Element, act: () => void): void {
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+      observer.disconnect();
+      act();
+    },
+    { rootMargin: '600px' },
+  );
+  observer.observe(element);
+}
+
 export interface Part {
   readonly key: string;
   /** All that the element is made from. */

@@ -157,8 +157,8 @@ function cautionsOn(study: Study, { runs }: StudyPolicy): string[] {
   const locked = runs.filter(({ locks }) => locks.length > 0);
   const near = (faults: readonly { signal: string }[]): string => {
     const ranks = uniq(faults.map(({ signal }) => rankOf(study, signal))).sort((a, b) => a - b);
-    const others = ranks.length > MOST_NAMED ? [counted(ranks.length - MOST_NAMED, 'other')] : [];
-    const names = listed([...ranks.slice(0, MOST_NAMED).map(String), ...others]);
+    const names = listed(ranks.slice(0, MOST_NAMED).map(String));
+    if (ranks.length > MOST_NAMED) return `${ranks.length} signals, among them ${names}`;
     return `${ranks.length === 1 ? 'signal' : 'signals'} ${names}`;
   };
   const unsafe = runs.flatMap((run) => run.unsafe);

@@ -1,6 +1,6 @@
 import type { Figure } from '../../page.ts';
 import type { StudyFigure } from '../../study/figures.ts';
-import { chartHolder } from '../chart-holder.ts';
+import { lateChartHolder } from '../chart-holder.ts';
 import { comparisonOf } from './comparison.ts';
 import { mapOf } from './map.ts';
 import { playerOf } from './player.ts';
@@ -33,7 +33,7 @@ export function studyFigureOf(title: string, figure: StudyFigure): HTMLElement {
     case 'comparison':
       return comparisonOf(figure);
     case 'time-space':
-      return chartHolder(title, (width) => timeSpace(figure, width));
+      return lateChartHolder(title, (width, isEmpty) => timeSpace(figure, width, isEmpty));
     case 'timing-sheets':
       return sheetsOf(figure);
     case 'player':

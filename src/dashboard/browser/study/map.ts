@@ -23,6 +23,7 @@ import {
 const ROAD_WIDTHS: Record<Level, number> = { A: 1.5, B: 2.2, C: 2.8, D: 3.4, E: 4, F: 4.6 };
 const UNUSED_ROAD_WIDTH = 0.8;
 const SIGNAL_RADIUS = 10;
+const ROOM_OF_SIGNAL = 80;
 const LOCK_RADIUS = 17;
 const MOST_HEIGHT = 620;
 const STRIP_HEIGHT = 20;
@@ -149,6 +150,15 @@ function keysOf({ levels, layers }: DelayMap): Key[] {
   return layers.some(({ locks }) => locks.length > 0) ? [...keys, lock] : keys;
 }
 
+/** Locks and signals, which are smaller where many share a small map. */
+function marksOf(map: DelayMap, layer: MapLayer, { x, y, scale }: Projection, size: Size): Element {
+  const room = Math.sqrt((size.width * size.height) / map.signals.length);
+  const factor = clamp(room / ROOM_OF_SIGNAL, 0.75, 1);
+  const projection = { x: x / factor, y: y / factor, scale: scale / factor };
+  const marks = [...locksOf(layer, projection), ...signalsOf(map, layer, projection)];
+  return svg('g', { transform: `scale(${factor})` }, ...marks);
+}
+
 function paneOf(
   map: DelayMap,
   layer: MapLayer,
@@ -166,8 +176,7 @@ function paneOf(
     content.replaceChildren(
       svg('path', { d: outlines, fill: colour('level-A'), stroke: colour('level-A') }),
       ...roadsOf(map, layer, projection),
-      ...locksOf(layer, projection),
-      ...signalsOf(map, layer, projection),
+      marksOf(map, layer, projection, size),
     );
     strip.replaceChildren(...scaleOf(projection, size));
   };

@@ -5,7 +5,7 @@ import { at } from '../../../base/collections.ts';
 import { clockName } from '../../../base/format.ts';
 import type { Player, Stage } from '../../study/figures.ts';
 import { attachmentAt } from '../attachments.ts';
-import { button, html } from '../dom.ts';
+import { button, html, whenNear } from '../dom.ts';
 import { dropDown, noticeBox } from '../widgets.ts';
 import { placeControls, showSignal } from './places.ts';
 import { type Moment, Reel } from './reel.ts';
@@ -216,14 +216,6 @@ export function playerOf(player: Player): HTMLElement {
   };
   const open = (): void => void attachmentAt<Stage>(player.stage).then(show).catch(fail);
   // A city's playback is megabytes, which the rest of the page must not wait for.
-  const observer = new IntersectionObserver(
-    (entries) => {
-      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
-      observer.disconnect();
-      open();
-    },
-    { rootMargin: '600px' },
-  );
-  observer.observe(holder);
+  whenNear(holder, open);
   return holder;
 }

@@ -5,6 +5,7 @@ import type { LightSpan, Progression } from '../../../../schemas/studies.ts';
 import { at } from '../../../base/collections.ts';
 import { clockName } from '../../../base/format.ts';
 import type { TimeSpace } from '../../study/figures.ts';
+import { svg } from '../dom.ts';
 import { type Drawing, plotted } from '../picture.ts';
 import { colour } from '../theme.ts';
 import { paneGrid, paneWidth } from './panes.ts';
@@ -14,6 +15,8 @@ import type { Size } from './viewport.ts';
 const HEIGHT_OF_SIGNAL = 50;
 const LEAST_HEIGHT = 205;
 const MOST_HEIGHT = 440;
+const AXIS_HEIGHT = 22;
+const LABEL_HEIGHT = 13;
 const LEAST_TICK_SPACING = 70;
 
 /** Shown beyond the outer signals, for their queues. */
@@ -43,6 +46,17 @@ function trajectoriesOf({ trajectories }: Progression, isBus: boolean): Plot.Mar
   return Plot.line(points, { ...vehicleLook(isBus), clip: true });
 }
 
+/** Rising values, of which those nearer than `gap` are moved apart, as far up as down. */
+function spread(values: readonly number[], gap: number): number[] {
+  const raised = (all: readonly number[]): number[] => {
+    let last = -Infinity;
+    return all.map((value) => (last = Math.max(value, last + gap)));
+  };
+  const mirrored = (all: readonly number[]): number[] => all.map((value) => -value).reverse();
+  const lowered = mirrored(raised(mirrored(values)));
+  return raised(values).map((value, index) => (value + at(lowered, index)) / 2);
+}
+
 function paneOf(figure: TimeSpace, progression: Progression, size: Size): Element {
   const { begin, end, ranks, directions } = figure;
   const { stopLines } = progression;
@@ -50,6 +64,11 @@ function paneOf(figure: TimeSpace, progression: Progression, size: Size): Elemen
     directions.flat().flatMap((pane) => pane.stopLines.map(({ distance }) => distance)),
   );
   const margin = Math.max(UPSTREAM_METRES, 0.08 * (last - first));
+  const metresInPixel = (last - first + 2 * margin) / (size.height - AXIS_HEIGHT);
+  const labelPlaces = spread(
+    stopLines.map(({ distance }) => distance),
+    LABEL_HEIGHT * metresInPixel,
+  );
   const minutes = Math.ceil(((end - begin) / 60) * (LEAST_TICK_SPACING / (size.width - 80)));
   const lights = LIGHTS.map((light) => {
     const spans = stopLines.flatMap(({ distance, lights: all }) =>
@@ -66,9 +85,9 @@ function paneOf(figure: TimeSpace, progression: Progression, size: Size): Elemen
   return plotted({
     ...size,
     marginTop: 2,
-    marginLeft: 58,
+    marginLeft: 64,
     marginRight: 54,
-    marginBottom: 22,
+    marginBottom: AXIS_HEIGHT,
     x: { domain: [begin, end], label: null },
     y: { domain: [first - margin, last + margin], label: null },
     marks: [
@@ -81,7 +100,7 @@ function paneOf(figure: TimeSpace, progression: Progression, size: Size): Elemen
         tickSize: 3,
       }),
       Plot.text(stopLines, {
-        y: 'distance',
+        y: labelPlaces,
         text: (_, index: number) => `Signal ${at(ranks, index)}`,
         frameAnchor: 'left',
         textAnchor: 'end',
@@ -95,7 +114,7 @@ function paneOf(figure: TimeSpace, progression: Progression, size: Size): Elemen
   });
 }
 
-export function timeSpace(figure: TimeSpace, width: number): Drawing {
+export function timeSpace(figure: TimeSpace, width: number, isEmpty: boolean): Drawing {
   const all = figure.directions.flat();
   const across = figure.directions[0]?.length ?? 1;
   const own = paneWidth(width, across);
@@ -106,7 +125,10 @@ export function timeSpace(figure: TimeSpace, width: number): Drawing {
     marks: Plot.ruleY([0.5], look),
   });
   const hasBuses = all.some(({ trajectories }) => trajectories.some(({ isBus }) => isBus));
-  const panes = all.map((own) => ({ title: own.title, picture: paneOf(figure, own, size) }));
+  const panes = all.map((pane) => ({
+    title: pane.title,
+    picture: isEmpty ? svg('g') : paneOf(figure, pane, size),
+  }));
   return {
     keys: [
       ...LIGHTS.map((light) => key(light, lightLook(light))),
