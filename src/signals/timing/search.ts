@@ -21,6 +21,8 @@ const MOST_CYCLES = 10;
 const USUAL_GENERATIONS = 24;
 const SMALLEST_GENERATION = 8;
 
+const SETTLED_GENERATIONS = 16;
+
 /** Steps shrink to this share of a full one. */
 const LAST_STEP = 0.4;
 
@@ -60,7 +62,7 @@ export type SimulateOn = (
   seed: number,
 ) => Promise<TimingOutcome[]>;
 
-/** Gives the plans that are worth validating, the likeliest first. */
+/** Gives the plans that are worth validating. */
 export async function searchTimings(
   { groups, counts, schedule, seed }: Search,
   simulate: SimulateOn,
@@ -88,6 +90,7 @@ export async function searchTimings(
 
   const meanOfLast = (count: number): FixedProgram[] =>
     planOf((group) => meanTiming(at(groups, group), at(histories, group).slice(-count)));
-  const lateShare = Math.ceil((generations + 1) / 4);
-  return [meanOfLast(lateShare), meanOfLast(1)];
+  // A long search has settled by its middle, and a short one is still gaining at its end.
+  const shares = generations >= SETTLED_GENERATIONS ? [1 / 2, 1 / 4, 0] : [1 / 4, 0];
+  return shares.map((share) => meanOfLast(1 + Math.floor(share * generations)));
 }
