@@ -50,7 +50,15 @@ function legsOf(streets: Streets, routes: readonly RouteCount[]): Leg[] {
     .sort((a, b) => b.vehicles - a.vehicles);
 }
 
-/** Adds the busiest of the `open` legs at either end, for as long as enough of the traffic goes through. */
+const signalsOn = (legs: readonly Leg[]): string[] => [
+  at(legs, 0).from,
+  ...legs.map(({ to }) => to),
+];
+
+/**
+ * Adds the busiest of the `open` legs at either end, for as long as enough of the traffic goes through.
+ * A two-way street does not grow into a one-way street, as its diagram would lose a direction.
+ */
 function grown(seed: Leg, open: readonly Leg[], all: readonly Leg[]): Leg[] {
   const chain = [seed];
   const isNew = (signal: string): boolean =>
@@ -59,13 +67,16 @@ function grown(seed: Leg, open: readonly Leg[], all: readonly Leg[]): Leg[] {
     const arriving = all.filter((one) => lastRoad(one) === firstRoad(leg));
     return leg.vehicles >= LEAST_THROUGH_SHARE * vehiclesOn(arriving);
   };
+  const isTwoWay = (legs: readonly Leg[]): boolean =>
+    legsThrough(signalsOn(legs).reverse(), all) !== undefined;
+  const fits = (legs: readonly Leg[]): boolean => isTwoWay(legs) || !isTwoWay(chain);
   for (;;) {
     const first = at(chain, 0);
     const last = at(chain, chain.length - 1);
     const after = open.find((leg) => firstRoad(leg) === lastRoad(last) && isNew(leg.to));
     const before = open.find((leg) => lastRoad(leg) === firstRoad(first) && isNew(leg.from));
-    if (after && goesThrough(after)) chain.push(after);
-    else if (before && goesThrough(first)) chain.unshift(before);
+    if (after && goesThrough(after) && fits([...chain, after])) chain.push(after);
+    else if (before && goesThrough(first) && fits([before, ...chain])) chain.unshift(before);
     else return chain;
   }
 }
@@ -128,7 +139,7 @@ export function chainsOf(
   let open = legs.filter((leg) => ties.has(pairOf(leg)));
   while (open.length > 0) {
     const outbound = grown(at(open, 0), open, legs);
-    const signals = [at(outbound, 0).from, ...outbound.map(({ to }) => to)];
+    const signals = signalsOn(outbound);
     const inbound = legsThrough(signals.toReversed(), legs);
     const pairs = new Set(outbound.map(pairOf));
     chains.push({
