@@ -28,7 +28,7 @@ test('a stopped search goes on, and its plan does in plain SUMO what it was foun
   const stopped = retime({
     scenarios: cwd,
     out: join(cwd, 'plan.add.xml'),
-    runs: 28,
+    runs: 30,
     store,
     signal: stopping.signal,
     onProgress(event) {
@@ -41,11 +41,11 @@ test('a stopped search goes on, and its plan does in plain SUMO what it was foun
   const storedRuns = () => runJson(['sql', 'FROM runs', '--dataset', '_retimings'], { cwd });
   const early = await storedRuns();
 
-  const command = ['retime', 'a.sumocfg', '--out', 'plan.add.xml', '--runs', '28'];
+  const command = ['retime', 'a.sumocfg', '--out', 'plan.add.xml', '--runs', '30'];
   const result = await runJson(command, { cwd });
   const all = await storedRuns();
   expect(all).toEqual(expect.arrayContaining(early));
-  expect(all.length).toSatisfy((count: number) => early.length < count && count <= 28);
+  expect(all.length).toSatisfy((count: number) => early.length < count && count <= 30);
   expect(Math.min(...all.map(({ seed }) => seed))).toBeGreaterThan(1099);
   expect(result.after).toBeLessThan(0.9 * result.before);
 
@@ -87,12 +87,12 @@ test("where nothing is better, the plan is the scenario's own, under a name that
     '--out',
     'p.xml',
     '--runs',
-    '3',
+    '5',
     '--green-limits',
     'centre:0=..600',
   ];
   const { stdout } = await launch([...command, '--max-red', '20'], { cwd }).done;
-  expect(stdout).toContain("No plan of 3 runs beat the scenario's own programs");
+  expect(stdout).toContain("No plan of 5 runs beat the scenario's own programs");
   expect(programsOf(join(cwd, 'p.xml'))).toMatchObject([
     { programId: 'retimed-2', type: 'actuated' },
   ]);

@@ -69,11 +69,15 @@ export const retime = storeVerb(
     const world = at(worlds, 0);
     const files = await destinationsOf(world.scenario, out, overwrite);
 
-    const retiming = await retimedPlan(workspace, world, { ...options, people: peopleIn(options) });
+    // The draft is made first, so that a folder that cannot be written to is found before the work.
+    const retiming = await publish(files.plan, async (draft) => {
+      await writeFile(draft, '');
+      const found = await retimedPlan(workspace, world, { ...options, people: peopleIn(options) });
+      await writeFile(draft, PLAN_HEADER + xmlFile('additional', [...found.plan.programs]));
+      return found;
+    });
     const { plan, own, retimed, groups, isImproved, validationSeeds, runs } = retiming;
     const sheet = timingSheet(world.signals, plan);
-    const xml = PLAN_HEADER + xmlFile('additional', [...plan.programs]);
-    await publish(files.plan, (draft) => writeFile(draft, xml));
     const csv = sheetCsv(sheet, timingSheet(world.signals));
     await publish(files.sheet, (draft) => writeFile(draft, csv));
 

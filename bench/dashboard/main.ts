@@ -21,6 +21,9 @@ const MAX_SECONDS = 2;
 const MAX_REPORT_BYTES = 3e6;
 const ROUNDS = 3;
 
+/** These show other kinds of runs than this store has. */
+const VIEWS_WITHOUT_DATA = ['agents', 'workflows', 'edge'];
+
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: {
@@ -119,7 +122,7 @@ await makeStore(store);
 const peer = await medianOf(() => timed(() => bareScan(store)));
 console.log(`Bare DuckDB reads the labels in ${peer.toFixed(2)} s.`);
 const browser = await openBrowser();
-for (const view of VIEWS) {
+for (const view of VIEWS.filter(({ name }) => !VIEWS_WITHOUT_DATA.includes(name))) {
   const seconds = await medianOf(() => appearance(browser, store, view));
   const figures = `${seconds.toFixed(2)} s (under ${MAX_SECONDS}), ${(seconds / peer).toFixed(1)} bare scans`;
   report(view.title, figures, seconds < MAX_SECONDS);

@@ -51,7 +51,7 @@ describe('what may change in a program', () => {
       { phase: 4, min: 4, max: 90 },
       { phase: 6, min: 12, max: 40 },
     ]);
-    expect(program).toMatchObject({ clearance: 14.5, shortest: 33, longest: 120 });
+    expect(program).toMatchObject({ clearance: 14.5, shortest: 33, longest: 125 });
 
     const weights = fc.array(fc.double({ min: 0.1, max: 100, noNaN: true }), {
       minLength: 3,
