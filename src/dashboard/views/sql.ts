@@ -2,6 +2,8 @@ import { EDGE_DATASET } from '../../../schemas/edge.ts';
 import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
 import { MARL_DATASET } from '../../../schemas/marl.ts';
 import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
+import { RETIMINGS_DATASET } from '../../../schemas/retimings.ts';
+import { STUDIES_DATASET } from '../../../schemas/studies.ts';
 import { TRAINING_DATASET } from '../../../schemas/training.ts';
 import { WORKFLOWS_DATASET } from '../../../schemas/workflows.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
@@ -17,6 +19,8 @@ const OWN_DATASETS = [
   MARL_DATASET,
   WORKFLOWS_DATASET,
   EDGE_DATASET,
+  RETIMINGS_DATASET,
+  STUDIES_DATASET,
 ];
 
 /** Of each example in a report. */
