@@ -91,7 +91,8 @@ test("where nothing is better, the plan is the scenario's own, under a name that
     '--green-limits',
     'centre:0=..600',
   ];
-  const { stdout } = await launch([...command, '--max-red', '20'], { cwd }).done;
+  const { stdout, stderr } = await launch([...command, '--max-red', '20'], { cwd }).done;
+  expect(stderr).toContain('The best plan within the limits lost');
   expect(stdout).toContain("No plan of 5 runs beat the scenario's own programs");
   expect(programsOf(join(cwd, 'p.xml'))).toMatchObject([
     { programId: 'retimed-2', type: 'actuated' },
@@ -99,6 +100,19 @@ test("where nothing is better, the plan is the scenario's own, under a name that
   const { delay } = plainMeasures(cwd, 1);
   const [run] = await runJson(['evaluate', '.', '--policy', 'p.xml', '--seeds', '1'], { cwd });
   expect(run.delay).toEqual(delay);
+});
+
+test('where nothing is better, a timetable goes on switching the programs', async () => {
+  const timetable = `<WAUT id="w" refTime="0" startProg="0"><wautSwitch time="30" to="odd"/></WAUT>
+    <wautJunction wautID="w" junctionID="centre"/>`;
+  const cwd = scenarioAdding(junctionProgram(['Ggr 30', 'yyr 3', 'rrG 15', 'rry 3']) + timetable);
+  const command = ['retime', '.', '--out', 'p.xml', '--runs', '5', '--green-limits', '80..90'];
+  const { stderr } = await launch(command, { cwd }).done;
+  expect(stderr).toMatch(/least greens of centre[^]*--max-red[^]*outside the limits/);
+  const own = plainMeasures(cwd, 1);
+  expect(plainMeasures(cwd, 1, '-a', 'a.add.xml,p.xml').throughput).toBe(own.throughput);
+  const runs = await runJson(['evaluate', '.', '--policy', 'p.xml', '--seeds', '1'], { cwd });
+  expect(runs).toMatchObject([own]);
 });
 
 describe('a plan as a policy', () => {
@@ -116,6 +130,18 @@ describe('a plan as a policy', () => {
     const expected = [0, 1, 1].map((plan) => plainMeasures(cwd, 3, '-a', plans[plan]!));
     expect(runs).toMatchObject(expected);
     expect(runs[0]).not.toMatchObject(plainMeasures(cwd, 3));
+  });
+
+  test('runs although a loaded state names the old program', async () => {
+    const saved = scenarioWith();
+    plainMeasures(saved, 1, '--save-state.times', '50', '--save-state.files', 'state.xml');
+    const options = '<begin value="50"/><end value="300"/><load-state value="state.xml"/>';
+    writeFileSync(join(saved, 'a.sumocfg'), configuration(options));
+    const plan = join(saved, 'red.add.xml');
+    writeFileSync(plan, `<additional>${junctionProgram(['rrr 900'])}</additional>`);
+    const command = ['evaluate', '.', '--policy', 'fixed', plan, '--seeds', '1'];
+    const [own, red] = await runJson(command, { cwd: saved });
+    expect(red.throughput).toBeLessThan(own.throughput / 4);
   });
 
   test.for([

@@ -92,17 +92,14 @@ async function checkPolicies(
 
 /** Finds the plan that `retime` would, and lets the name `RETIMED` stand for it. */
 async function addRetimed(workspace: Workspace, world: World, options: Values): Promise<void> {
-  const { report } = workspace;
   // A fixed plan keeps the program's own clearances, whatever the rules of the controllers are.
   const unpaced = omit(options, ['rules', 'interval', 'yellow']);
   const [own = world] =
-    options.rules === 'cycle' ? [] : await loadScenarios(options.scenarios, unpaced, report);
+    options.rules === 'cycle'
+      ? []
+      : await loadScenarios(options.scenarios, unpaced, workspace.report);
   const settings = { ...pick(options, ['runs', 'workers']), people: peopleIn(options) };
-  const { isImproved } = await retimedPlan(workspace, own, settings);
-  if (!isImproved)
-    report.notify(
-      `The search found no better plan, so ${RETIMED} is the scenario's own. More --runs may find one.`,
-    );
+  await retimedPlan(workspace, own, settings);
 }
 
 async function studyOf(workspace: Workspace, world: World, options: Values): Promise<Study> {

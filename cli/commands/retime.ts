@@ -42,7 +42,7 @@ export default command({
       `Times are in seconds. Delays are means over the validation seeds ${seeds}.`,
       isImproved
         ? `Wrote the best plan of ${runs} runs to ${out}, and its timing sheet to ${sheet}.`
-        : `No plan of ${runs} runs beat the scenario's own programs, so ${out} and ${sheet} hold those. More --runs may find one.`,
+        : `No plan of ${runs} runs beat the scenario's own programs, so ${out} and ${sheet} hold those.`,
       `To judge it on other seeds, give evaluate or study --policy fixed ${shellWord(out)}.`,
     ].join('\n');
   },

@@ -2,9 +2,11 @@
 import { clamp, range, uniqBy } from 'es-toolkit';
 import { type PeopleWeights, VALIDATION_SEEDS } from '../../schemas/evaluations.ts';
 import { at } from '../../src/base/collections.ts';
+import type { EvaluatedRun } from '../../src/signals/episode/comparison.ts';
 import type { World } from '../../src/signals/episode/world.ts';
-import { adjustableOf } from '../../src/signals/timing/adjustable.ts';
+import { adjustablesOf } from '../../src/signals/timing/adjustable.ts';
 import { type Group, groupsOf } from '../../src/signals/timing/groups.ts';
+import { planLoadingOf } from '../../src/signals/timing/loading.ts';
 import { tiesOf } from '../../src/signals/timing/neighbours.ts';
 import { type FixedProgram, logicOf } from '../../src/signals/timing/program.ts';
 import {
@@ -13,10 +15,14 @@ import {
   searchTimings,
   trainingSeed,
 } from '../../src/signals/timing/search.ts';
-import { bestOf, type Delays, delaysOf } from '../../src/signals/timing/validation.ts';
-import { readContents } from '../../src/sumo/scenario/contents.ts';
+import {
+  addedFaults,
+  bestOf,
+  type Delays,
+  delaysOf,
+  shortfall,
+} from '../../src/signals/timing/validation.ts';
 import { type TimingPlan, timingPlanOf } from '../../src/sumo/scenario/timing-plan.ts';
-import { withAttributes } from '../../src/sumo/scenario/xml.ts';
 import { runTrials } from '../evaluation/trials.ts';
 import { integer } from '../options/kinds.ts';
 import { runOnWorkers } from '../workers/jobs.ts';
@@ -59,14 +65,6 @@ export interface Retiming {
   readonly groups: readonly (readonly string[])[];
 }
 
-/** SUMO refuses two programs of one name, and the scenario may load an earlier plan. */
-function freeProgramId({ scenario, window }: World): string {
-  const taken = readContents(scenario, window.begin).programs.map(({ programId }) => programId);
-  let name = RETIMED;
-  for (let count = 2; taken.includes(name); count++) name = `${RETIMED}-${count}`;
-  return name;
-}
-
 interface Searched {
   readonly finalists: readonly (readonly FixedProgram[])[];
   readonly groups: readonly Group[];
@@ -80,7 +78,7 @@ async function search(
 ): Promise<Searched> {
   const own = { world, programs: [], seed: trainingSeed(seed, 0), people };
   const counts = at(await runOnWorkers(workspace, 'count', [{ kind: 'count', ...own }], 1), 0);
-  const groups = groupsOf(world.signals.map(adjustableOf), tiesOf(counts.movements));
+  const groups = groupsOf(adjustablesOf(world), tiesOf(counts.movements));
   const usual = clamp(Math.round(USUAL_TRAVEL_SECONDS / counts.travelSeconds), ...USUAL_RUNS);
   const schedule = scheduleOf(runs ?? usual);
 
@@ -108,13 +106,13 @@ export async function retimedPlan(
 ): Promise<Retiming> {
   const { people, workers } = settings;
   const { finalists, groups, runs } = await search(workspace, world, settings);
-  const programId = freeProgramId(world);
+  const loading = planLoadingOf(world, RETIMED);
   const order = world.signals.map(({ plan }) => plan.id);
   const plans = finalists.map((programs, index) => {
     const sorted = programs.toSorted(
       (one, other) => order.indexOf(one.id) - order.indexOf(other.id),
     );
-    const logics = sorted.map((program) => logicOf(program, programId));
+    const logics = sorted.map((program) => logicOf(program, loading.programId));
     return timingPlanOf(`${RETIMED} (candidate ${index + 1})`, logics);
   });
   const candidates = uniqBy(plans, ({ id }) => id);
@@ -127,16 +125,21 @@ export async function retimedPlan(
     validationSeeds.map((seed) => ({ ...conditions, policy, seed })),
   );
   const results = await runTrials(workspace, trials, { workers });
-  const delaysUnder = (name: string): Delays =>
-    delaysOf(results.filter(({ policy }) => policy === name));
-  const own = delaysUnder('fixed');
-  const judged = candidates.map((plan) => ({ plan, delays: delaysUnder(plan.name) }));
+  const under = (name: string): EvaluatedRun[] => results.filter(({ policy }) => policy === name);
+  const own = delaysOf(under('fixed'));
+  const judged = candidates.map((plan) => ({
+    plan,
+    delays: delaysOf(under(plan.name)),
+    faults: addedFaults(under(plan.name), under('fixed')),
+  }));
   const best = bestOf(judged, own);
+  if (!best) workspace.report.notify(shortfall(judged, own));
+  else if (loading.overridden.length > 0)
+    workspace.report.notify(
+      `In plain SUMO, a <WAUT> or the loaded state would switch ${loading.overridden.join(', ')} back to the old programs. Take those signals out of it there.`,
+    );
 
-  const copies = world.signals.flatMap(({ written }) =>
-    written ? [withAttributes(written.logic, { programID: programId })] : [],
-  );
-  const plan = timingPlanOf(RETIMED, best?.plan.programs ?? copies);
+  const plan = timingPlanOf(RETIMED, best?.plan.programs ?? loading.unchanged);
   workspace.policies.addPlan(plan);
   return {
     plan,
@@ -145,6 +148,6 @@ export async function retimedPlan(
     retimed: best?.delays ?? own,
     validationSeeds,
     runs,
-    groups: groups.map((group) => group.map(({ id }) => id)),
+    groups: groups.map((group) => group.filter(({ isPinned }) => !isPinned).map(({ id }) => id)),
   };
 }

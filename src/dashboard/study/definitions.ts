@@ -53,7 +53,7 @@ export function definitionsPanel(): Panel {
 function simulationOf({ scenario, window, settings }: Study): string {
   const { sumoVersion, scale, resample, teleport } = settings;
   return [
-    `SUMO ${sumoVersion} ran ${plain(scenario)} ${period(window)}, from an empty network.`,
+    `SUMO ${sumoVersion} ran ${plain(scenario)} ${period(window)}, with no warm-up.`,
     scale !== 1 && `The demand was ${scale} times the scenario's.`,
     resample && 'Each seed drew its demand anew.',
     teleport !== null && `A vehicle that stood for ${teleport} s was moved on.`,

@@ -55,6 +55,8 @@ export interface World extends Omit<Timeline, 'isEndless'> {
   readonly demand: Span;
   readonly warnings: readonly Warning[];
   readonly signals: readonly ControlledSignal[];
+  /** The `<tlLogic>` of each other signal that keeps to a fixed cycle. */
+  readonly otherPrograms: readonly XmlElement[];
   /** Whether its plans differ from those that the scenario alone gives. */
   readonly isCustomised: boolean;
 }
@@ -124,6 +126,9 @@ function assemble(toolchain: Toolchain, survey: Survey, signals: ControlledSigna
   const hash = scenarioHash(manifest);
   const plansId = (some: ControlledSignal[]): string => contentId(some.map(({ plan }) => plan));
   const isCustomised = plansId(signals) !== plansId(controlledIn(survey));
+  const others = survey.signals.filter(
+    ({ id, type }) => type === 'static' && !signals.some(({ plan }) => plan.id === id),
+  );
   return {
     toolchain,
     scenario,
@@ -138,6 +143,7 @@ function assemble(toolchain: Toolchain, survey: Survey, signals: ControlledSigna
     ending,
     warnings,
     signals,
+    otherPrograms: others.flatMap(({ logic }) => logic ?? []),
     isCustomised,
   };
 }

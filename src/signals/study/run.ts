@@ -8,6 +8,7 @@ import { at } from '../../base/collections.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
 import { withScratch } from '../../base/scratch.ts';
 import { preparedFor } from '../../sumo/scenario/stage.ts';
+import { secondsOfDemand } from '../../sumo/scenario/timeline.ts';
 import { type Frame, readFrames, readRoutes, readStops } from '../../sumo/simulator/positions.ts';
 import { DEFAULT_PEOPLE, personSeconds } from '../control/people.ts';
 import type { Policy } from '../control/policy.ts';
@@ -39,7 +40,7 @@ export interface MeasuredRun
     Omit<StudyRun, 'locks'>,
     Pick<Evaluation, 'locks'>,
     Pick<Followed, 'roadVehicles' | 'roadLost'> {
-  /** Seconds that it covers: the window, or longer if the run went on. */
+  /** Seconds in which its traffic departs, which hourly volumes refer to. */
   readonly seconds: number;
   /** In the order of `Streets.approaches`. */
   readonly approaches: readonly ApproachMeasures[];
@@ -154,7 +155,7 @@ export function measureRun(
       ...pick(run.evaluation, ['longestRed', 'locks', 'unsafe']),
       ...pick(followed, ['roadVehicles', 'roadLost']),
       personHours: personHoursOf(run, options.people ?? DEFAULT_PEOPLE),
-      seconds: Math.max(world.window.end, run.stopped) - begin,
+      seconds: secondsOfDemand(world.demand),
       approaches: measureApproaches(streets, followed, run.lights, { begin, end: run.stopped }),
       recording: playback ? { playback, routes: routeCountsOf(travellers) } : null,
     };

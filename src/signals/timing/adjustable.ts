@@ -4,13 +4,19 @@ import { at, indexOfMax } from '../../base/collections.ts';
 import { programOf } from '../../sumo/scenario/programs.ts';
 import type { ExplainedGreen } from '../control/plan.ts';
 import { DEFAULT_MAX_RED } from '../control/red-limit.ts';
-import type { ControlledSignal } from '../episode/world.ts';
-import { cycleTime, type FixedPhase, type FixedProgram, fixedProgramOf } from './program.ts';
+import type { ControlledSignal, World } from '../episode/world.ts';
+import {
+  cycleTime,
+  type FixedPhase,
+  type FixedProgram,
+  fixedProgramOf,
+  within,
+} from './program.ts';
 
 interface AdjustableGreen {
   /** An index into the program's phases. */
   readonly phase: number;
-  /** Whole seconds. */
+  /** These have the same part of a second as the green has in its own program. */
   readonly min: number;
   readonly max: number;
 }
@@ -22,6 +28,8 @@ export interface Adjustable extends FixedProgram {
   /** The cycles that it can run, in whole seconds. */
   readonly shortest: number;
   readonly longest: number;
+  /** Set for a signal that is not retimed. Its neighbours have to suit it. */
+  readonly isPinned?: true;
 }
 
 /**
@@ -37,8 +45,11 @@ function limitsOf(
   const least = minSource === 'default' ? Math.min(green.min, duration) : green.min;
   const most = maxSource === 'user' ? green.max : Math.max(green.max, duration);
   const ofPart = rest > 0 ? (phase.minDuration ?? 1) : 1;
-  const min = Math.ceil(Math.max(least - rest, crossingMin - rest, ofPart));
-  return { min, max: Math.max(min, Math.floor(most - rest)) };
+  // Lights change only at SUMO's steps. A green that changes by whole seconds leaves each yellow as
+  // many steps as it had.
+  const fraction = phase.duration % 1;
+  const min = fraction + Math.ceil(Math.max(least - rest, crossingMin - rest, ofPart) - fraction);
+  return { min, max: Math.max(min, fraction + Math.floor(most - rest - fraction)) };
 }
 
 /** The least time in a cycle for which a link is not red, of those that are ever served. */
@@ -62,21 +73,23 @@ export function adjustableOf({ plan, links, written }: ControlledSignal): Adjust
     const least = type === 'static' ? 0 : (phase.minDuration ?? 0);
     return { ...phase, duration: Math.max(phase.duration, least) };
   });
-  const greens = written.greens.map((green) => {
-    const parts = green.programPhases.filter((index) => at(all, index).state === green.state);
-    const durations = parts.map((index) => at(all, index).duration);
-    const longest = at(parts, indexOfMax(durations));
-    const rest = Math.max(0, green.duration - at(all, longest).duration);
-    return { phase: order.indexOf(longest), ...limitsOf(green, at(all, longest), rest) };
+  const greens = written.greens.map((green, index) => {
+    const own = green.programPhases.map((phase) => at(all, phase));
+    const longest = indexOfMax(own.map((one) => (one.state === green.state ? one.duration : 0)));
+    const rest = Math.max(0, green.duration - at(own, longest).duration);
+    // By its place and not by its index, since a cycle may come to one phase twice.
+    const before = sumBy(written.greens.slice(0, index), (one) => one.programPhases.length);
+    const phase = within(order.length, before + longest - first);
+    return { phase, ...limitsOf(green, at(own, longest), rest) };
   });
   const clearance = cycleTime({
     phases: phases.filter((_, index) => !greens.some(({ phase }) => phase === index)),
   });
-  const shortest = Math.ceil(clearance + sumBy(greens, ({ min }) => min));
   const atLeast = withGreens(
     { greens, phases },
     greens.map(({ min }) => min),
   );
+  const shortest = Math.ceil(cycleTime({ phases: atLeast }));
   const longest = Math.min(
     clearance + sumBy(greens, ({ max }) => max),
     (plan.guards?.max_red ?? DEFAULT_MAX_RED) + leastServed(atLeast, links),
@@ -90,6 +103,26 @@ export function adjustableOf({ plan, links, written }: ControlledSignal): Adjust
     shortest,
     longest: Math.max(shortest, Math.floor(longest)),
   };
+}
+
+function pinnedOf(program: FixedProgram): Adjustable {
+  const cycle = cycleTime(program);
+  const { duration } = at(program.phases, 0);
+  return {
+    ...program,
+    greens: [{ phase: 0, min: duration, max: duration }],
+    clearance: cycle - duration,
+    shortest: cycle,
+    longest: cycle,
+    isPinned: true,
+  };
+}
+
+/** The signals to retime, and those with a fixed cycle that are left alone. */
+export function adjustablesOf({ signals, otherPrograms }: World): Adjustable[] {
+  const others = otherPrograms.map(fixedProgramOf);
+  const pinned = others.filter((program) => Number.isInteger(cycleTime(program))).map(pinnedOf);
+  return [...pinned, ...signals.map(adjustableOf)];
 }
 
 export function canRun({ shortest, longest }: Adjustable, cycle: number): boolean {

@@ -20,7 +20,7 @@ export function cyclesOf(group: Group): number[] {
 
 /** The members in the order in which their ties reach them, the closest first. */
 function alongTies(members: Group, ties: readonly Tie[]): Group {
-  const ordered = members.slice(0, 1);
+  const ordered = [members.find(({ isPinned }) => isPinned) ?? at(members, 0)];
   const isPlaced = (id: string): boolean => ordered.some((member) => member.id === id);
   while (ordered.length < members.length) {
     const reached = ties
@@ -40,7 +40,9 @@ export function groupsOf(programs: readonly Adjustable[], ties: readonly Tie[]):
     const joined = [...one, ...other];
     if (cyclesOf(joined).length > 0) for (const { id } of joined) groupOf.set(id, joined);
   }
-  return [...new Set(groupOf.values())].map((members) => alongTies(members, ties));
+  return [...new Set(groupOf.values())]
+    .filter((members) => members.some(({ isPinned }) => !isPinned))
+    .map((members) => alongTies(members, ties));
 }
 
 export interface SignalTiming {
@@ -75,17 +77,20 @@ export function feasibleCycle(group: Group, { cycle, signals }: GroupTiming): nu
   return minBy(fitting, (one) => Math.abs(one - cycle));
 }
 
+/** Those of the members that are retimed. */
 export function programsOf(group: Group, timing: GroupTiming): FixedProgram[] {
   const cycle = feasibleCycle(group, timing);
   if (cycle === undefined) throw new Error('A timing has no cycle that its signals can run');
-  return group.map((member, index) => {
+  return group.flatMap((member, index) => {
+    if (member.isPinned) return [];
     const { runsTwice, weights, main, centre } = at(timing.signals, index);
     const own = runsTwice ? cycle / 2 : cycle;
     const phases = withGreens(member, inProportion(member, own, weights));
     const program = { id: member.id, offset: 0, phases };
-    if (group.length === 1) return program;
-    const offset = Math.round(centre * cycle - middleOf(member, program, main));
-    return { ...program, offset: within(own, offset) };
+    const offset = group.length === 1 ? 0 : centre * cycle - middleOf(member, program, main);
+    // As with the greens, its part of a second stays.
+    const fraction = within(1, member.offset);
+    return { ...program, offset: within(own, Math.round(offset)) + fraction };
   });
 }
 

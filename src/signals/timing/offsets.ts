@@ -2,6 +2,7 @@
 import { range, sumBy } from 'es-toolkit';
 import { at, indexOfMax, mean } from '../../base/collections.ts';
 import { hasGreen } from '../control/lights.ts';
+import type { Adjustable } from './adjustable.ts';
 import type { Movement, Turn } from './neighbours.ts';
 import { cycleTime, type FixedProgram, within } from './program.ts';
 
@@ -47,9 +48,9 @@ interface Platoon {
   readonly waits: readonly number[];
 }
 
-/** Each program runs `cycle` or half of it. Any of them but the first follows a neighbour. */
+/** Each program runs `cycle` or half of it, and any but the first follows a neighbour. A pinned one keeps its offset. */
 export function offsetsForTraffic(
-  programs: readonly FixedProgram[],
+  programs: readonly (FixedProgram & Pick<Adjustable, 'isPinned'>)[],
   cycle: number,
   movements: readonly Movement[],
 ): number[] {
@@ -67,14 +68,17 @@ export function offsetsForTraffic(
     return [{ from, to, waits: waits.map((wait) => wait * movement.people) }];
   });
 
-  const offsets: (number | undefined)[] = programs.map(() => undefined);
+  const offsets = programs.map(({ isPinned, offset }) =>
+    isPinned ? Math.round(offset) : undefined,
+  );
+  const free = range(programs.length).filter((signal) => offsets[signal] === undefined);
   const waitOf = ({ from, to, waits }: Platoon): number => {
     const first = offsets[from];
     const second = offsets[to];
     if (first === undefined || second === undefined) return 0;
     return at(waits, within(cycle, second - first));
   };
-  for (const signal of range(PASSES).flatMap(() => range(programs.length))) {
+  for (const signal of range(PASSES).flatMap(() => free)) {
     const own = platoons.filter(({ from, to }) => from === signal || to === signal);
     const gains = range(cycle).map((offset) => {
       offsets[signal] = offset;

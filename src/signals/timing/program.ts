@@ -5,7 +5,9 @@ import { programOf } from '../../sumo/scenario/programs.ts';
 import { element, parseTime, type XmlElement } from '../../sumo/scenario/xml.ts';
 import { cycleOf, type ProgramPhase } from '../control/phase-cycle.ts';
 
-export type FixedPhase = Pick<ProgramPhase, 'state' | 'duration' | 'minDuration' | 'maxDuration'>;
+export interface FixedPhase extends Omit<ProgramPhase, 'next' | 'alternatives'> {
+  readonly name?: string | undefined;
+}
 
 export interface FixedProgram {
   readonly id: string;
@@ -39,8 +41,8 @@ export function logicOf({ id, offset, phases }: FixedProgram, programID: string)
   return element(
     'tlLogic',
     { id, type: 'static', programID, offset },
-    phases.map(({ duration, state, minDuration, maxDuration }) =>
-      element('phase', { duration, state, minDur: minDuration, maxDur: maxDuration }),
+    phases.map(({ duration, state, minDuration, maxDuration, name }) =>
+      element('phase', { duration, state, minDur: minDuration, maxDur: maxDuration, name }),
     ),
   );
 }

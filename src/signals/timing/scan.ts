@@ -55,6 +55,7 @@ function guess(
   movements: readonly Movement[],
 ): GroupTiming {
   const programOf = (member: Adjustable, variant: Variant): FixedProgram => {
+    if (member.isPinned) return member;
     const wantsTwice = variant === 'twice' && group.length > 1 && canRun(member, cycle / 2);
     const own = wantsTwice || !canRun(member, cycle) ? cycle / 2 : cycle;
     const traffic = movements.filter(({ signal }) => signal === member.id);

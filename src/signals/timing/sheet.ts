@@ -78,7 +78,7 @@ export function sheetCsv(sheet: readonly SheetRow[], before: readonly SheetRow[]
     const old = before.find((one) => one.signal === signal && one.phase === phase);
     const times = [row.start, row.duration, old?.state === row.state ? old.duration : null];
     const lights = [row.state, row.roads.join(' ')];
-    return csvLine([signal, type, cycle, offset, phase, part, ...times, ...lights]);
+    return csvLine([signal, type, cycle, offset, phase + 1, part, ...times, ...lights]);
   });
   return SHEET_HEADER + lines.join('');
 }

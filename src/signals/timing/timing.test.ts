@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { junctionProgram, scenarioAdding, worldOf } from '../../../testing/fixtures.ts';
 import { crossingScenario } from '../../../testing/people.ts';
 import { parseGreenLimit } from '../control/green-limits.ts';
-import { type Adjustable, adjustableOf, inProportion } from './adjustable.ts';
+import { type Adjustable, adjustableOf, adjustablesOf, inProportion } from './adjustable.ts';
 import { cyclesOf, groupsOf, programsOf, timingOf } from './groups.ts';
 import { tiesOf } from './neighbours.ts';
 import { offsetsForTraffic } from './offsets.ts';
@@ -12,7 +12,7 @@ import { cycleTime } from './program.ts';
 import { scheduleOf, searchTimings } from './search.ts';
 import { sheetCsv, timingSheet } from './sheet.ts';
 import { splitsForTraffic } from './splits.ts';
-import { bestOf } from './validation.ts';
+import { addedFaults, bestOf, shortfall } from './validation.ts';
 
 /** Two greens, each followed by 3 s of yellow. */
 function twoPhase(id: string, { longest = 120, main = 30, side = 24 } = {}): Adjustable {
@@ -51,7 +51,7 @@ describe('what may change in a program', () => {
       { phase: 4, min: 4, max: 90 },
       { phase: 6, min: 12, max: 40 },
     ]);
-    expect(program).toMatchObject({ clearance: 14.5, shortest: 33, longest: 125 });
+    expect(program).toMatchObject({ clearance: 14.5, shortest: 33, longest: 128 });
 
     const weights = fc.array(fc.double({ min: 0.1, max: 100, noNaN: true }), {
       minLength: 3,
@@ -64,6 +64,18 @@ describe('what may change in a program', () => {
         expect(greens[index]).toSatisfy((green: number) => min <= green && green <= max);
     });
     fc.assert(fills, { seed: 1 });
+  });
+
+  test('a green that the cycle comes to twice changes in both places', async () => {
+    const phases = ['Ggr 30', 'yyr 3 next="2 4"', 'rGr 9', 'ryr 3 next="0"', 'rrG 20', 'rry 3'];
+    const program = junctionProgram(phases, 'type="actuated"');
+    const { greens, clearance } = adjustablesOf(await worldOf(scenarioAdding(program)))[0]!;
+    expect([greens.map(({ phase }) => phase), clearance]).toEqual([[0, 2, 4, 6], 12]);
+  });
+
+  test("each yellow begins as far into SUMO's step as it did", async () => {
+    const program = await adjustable(['Ggr 6.5', 'yyr 3.5', 'rrG 46.5', 'rry 3.5']);
+    expect(inProportion(program, 50, [2, 1])).toEqual([28.5, 14.5]);
   });
 
   test("the user's limits hold, but never cut a crossing short", async () => {
@@ -91,6 +103,23 @@ test('near signals with much traffic between them share a cycle, or half of it',
   expect(groupsOf([tooLong, programs[1]!], ties)).toHaveLength(2);
 });
 
+test('a signal keeps in step with neighbours that are not retimed', async () => {
+  const programs = adjustablesOf(await worldOf('corridor', { signals: ['b'] }));
+  const movements = [movement('b', 4, 900, ['a', 200]), movement('c', 4, 900, ['b', 200])];
+  const groups = groupsOf(programs, tiesOf(movements));
+  const signals = programs.map(({ id }) => ({ id, lost: 1, affected: 1 }));
+  const counts = { movements, outcome: { lost: 3, signals }, travelSeconds: 1 };
+  const tried = [];
+  await searchTimings({ groups, counts, schedule: scheduleOf(22), seed: 0 }, async (plans) => {
+    tried.push(...plans.flat());
+    return plans.map(() => counts.outcome);
+  });
+  expect(new Set(tried.map(({ id }) => id))).toEqual(new Set(['b']));
+  const ratios = tried.map((program) => cycleTime(program) / cycleTime(programs[0]!));
+  expect([0.5, 1, 2]).toEqual(expect.arrayContaining(ratios));
+  expect(new Set(tried.map(({ offset }) => offset)).size).toBeGreaterThan(3);
+});
+
 test('the first splits follow the traffic, and the first offsets make a green wave', () => {
   const [main, side] = splitsForTraffic(twoPhase('a'), 60, [
     movement('a', 0, 900),
@@ -113,7 +142,7 @@ test('a timing gives back its programs', () => {
   expect(programsOf(group, timingOf(group, programs, 60))).toEqual(programs);
 });
 
-test('forty signals each find their own best green in 120 runs, against much noise from the others', async () => {
+test('forty signals each find their own best green in 120 runs', async () => {
   const groups = range(40).map((index) => [twoPhase(`s${index}`)]);
   const best = (index: number) => 0.25 + index / 80;
   const missOf = ({ phases }: Adjustable, index: number) =>
@@ -138,6 +167,7 @@ test('forty signals each find their own best green in 120 runs, against much noi
 test('no plan is taken that is worse, and none that costs buses while another does not', () => {
   const plan = (personDelay: number, delay: number, busDelay: number) => ({
     delays: { personDelay, delay, busDelay, pedestrianDelay: null },
+    faults: [],
   });
   const own = plan(50, 50, 50).delays;
   const [worse, forBuses, forCars, fair] = [
@@ -149,6 +179,25 @@ test('no plan is taken that is worse, and none that costs buses while another do
   expect(bestOf([worse!, forBuses!], own)).toBeUndefined();
   expect(bestOf([worse!, forBuses!, forCars!], own)).toBe(forCars);
   expect(bestOf([forCars!, fair!], own)).toBe(fair);
+  const cut = {
+    signal: 'a',
+    link: 0,
+    kind: 'short-yellow' as const,
+    time: 0,
+    seconds: 2,
+    count: 1,
+  };
+  const unsafe = { ...fair!, faults: [cut] };
+  expect(bestOf([forCars!, unsafe], own)).toBe(forCars);
+  expect(shortfall([unsafe], own)).toMatch(/cut a yellow or a crossing of a .* step-length/);
+});
+
+test('a plan may have only the faults that its programs had', () => {
+  const runWith = (...links: number[]) => ({
+    unsafe: links.map((link) => ({ signal: 'a', link, kind: 'no-yellow' as const, time: link })),
+  });
+  expect(addedFaults([runWith(1), runWith(2)], [runWith(1, 2)])).toEqual([]);
+  expect(addedFaults([runWith(1), runWith(3)], [runWith(1, 2)])).toMatchObject([{ link: 3 }]);
 });
 
 test("a spreadsheet takes a signal's name as text", async () => {

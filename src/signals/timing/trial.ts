@@ -11,12 +11,14 @@ import { type CityNetwork, readCityNetwork } from '../../sumo/making/districts/c
 import { journeysIn } from '../../sumo/making/districts/journeys.ts';
 import { firstRoadsIn } from '../../sumo/scenario/first-roads.ts';
 import { preparedFor } from '../../sumo/scenario/stage.ts';
+import { secondsOfDemand } from '../../sumo/scenario/timeline.ts';
 import { parseXml } from '../../sumo/scenario/xml.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
 import { busTypesOf, readTrips } from '../../sumo/simulator/trips.ts';
 import { playToEnd } from '../episode/ending.ts';
 import { Run } from '../episode/run.ts';
 import type { World } from '../episode/world.ts';
+import { adjustablesOf } from './adjustable.ts';
 import { drivesIn, outcomeOf, type RunRecord } from './losses.ts';
 import { type Movement, movementsOf, passesAt, type PassesOn } from './neighbours.ts';
 import { type FixedProgram, logicOf } from './program.ts';
@@ -48,7 +50,7 @@ export class TimingTrials {
     const networkFiles = world.scenario.files.filter(({ option }) => option === 'net-file');
     this.network = readCityNetwork(at(networkFiles, 0));
     this.busTypes = busTypesOf(world.scenario);
-    this.signals = world.signals.map(({ plan }) => plan.id);
+    this.signals = adjustablesOf(world).map(({ id }) => id);
     this.passesOn = passesAt(this.network, this.signals);
   }
 
@@ -59,9 +61,7 @@ export class TimingTrials {
 
   async counts(trial: TimingTrial, onProgress: OnProgress): Promise<Counts> {
     const record = await this.simulate(trial, onProgress);
-    const { begin, end } = this.world.demand;
-    // Traffic that all departs within moments still takes some minutes to pass.
-    const hours = Math.max(300, end - begin) / 3600;
+    const hours = secondsOfDemand(this.world.demand) / 3600;
     const flows = drivesIn(record, trial.people).drives.map(({ roads, vehicles, people }) => ({
       roads,
       vehicles: vehicles / hours,

@@ -1,7 +1,7 @@
 /** The choice among a search's last plans. */
-import { minBy } from 'es-toolkit';
-import type { Evaluation } from '../../../schemas/evaluations.ts';
-import { mean } from '../../base/collections.ts';
+import { differenceBy, minBy } from 'es-toolkit';
+import type { Evaluation, Unsafe } from '../../../schemas/evaluations.ts';
+import { at, mean } from '../../base/collections.ts';
 
 /** Seconds each, as means over the validation seeds. */
 export type Delays = Pick<Evaluation, 'personDelay' | 'delay' | 'busDelay' | 'pedestrianDelay'>;
@@ -19,17 +19,55 @@ export function delaysOf(runs: readonly Delays[]): Delays {
   };
 }
 
-/**
- * The best plan that is better than the scenario's own for people, and no worse for vehicles. One that
- * is no worse for buses either goes before any that is.
- */
-export function bestOf<Plan extends { readonly delays: Delays }>(
-  plans: readonly Plan[],
-  own: Delays,
-): Plan | undefined {
-  const better = plans.filter(
-    ({ delays }) => delays.personDelay < own.personDelay && delays.delay <= own.delay,
+type Audited = Pick<Evaluation, 'unsafe'>;
+
+/** The faults of the lights in some runs that those of the scenario's own programs lack. */
+export function addedFaults(runs: readonly Audited[], own: readonly Audited[]): Unsafe[] {
+  return differenceBy(
+    runs.flatMap(({ unsafe }) => unsafe),
+    own.flatMap(({ unsafe }) => unsafe),
+    ({ signal, link, kind }) => JSON.stringify([signal, link, kind]),
   );
+}
+
+interface Judged {
+  readonly delays: Delays;
+  /** That the plan adds. */
+  readonly faults: readonly Unsafe[];
+}
+
+function isSafe({ faults }: Judged): boolean {
+  return faults.length === 0;
+}
+
+/**
+ * The best safe plan that is better than the scenario's own for people, and no worse for vehicles. One
+ * that is no worse for buses either goes before any that is.
+ */
+export function bestOf<Plan extends Judged>(plans: readonly Plan[], own: Delays): Plan | undefined {
+  const better = plans
+    .filter(isSafe)
+    .filter(({ delays }) => delays.personDelay < own.personDelay && delays.delay <= own.delay);
   const fair = better.filter(({ delays }) => (delays.busDelay ?? 0) <= (own.busDelay ?? 0));
   return minBy(fair.length > 0 ? fair : better, ({ delays }) => delays.personDelay);
+}
+
+function inWords({ personDelay, delay }: Delays): string {
+  return `${personDelay.toFixed(1)} s a person and ${delay.toFixed(1)} s a vehicle`;
+}
+
+/** Plans keep every yellow and crossing time, so only SUMO's rounding to its steps can cut one. */
+function causeOf({ signal, kind }: Unsafe): string {
+  return kind === 'long-red'
+    ? `The least greens of ${signal} keep somebody at red for too long. Lower --green-limits, or raise --max-red.`
+    : `Each plan cut a yellow or a crossing of ${signal} at this length of SUMO's step. Shorten step-length.`;
+}
+
+/** Why none of some plans is the best. */
+export function shortfall(plans: readonly Judged[], own: Delays): string {
+  const nearest = minBy(plans.filter(isSafe), ({ delays }) => delays.personDelay);
+  const reason = nearest
+    ? `The best plan within the limits lost ${inWords(nearest.delays)}, against ${inWords(own)}. More --runs or wider limits may find a better one.`
+    : causeOf(at(at(plans, 0).faults, 0));
+  return `${reason} The scenario's own programs stay, even where they are outside the limits.`;
 }

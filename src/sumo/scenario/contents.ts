@@ -24,6 +24,8 @@ export interface ScenarioContents {
   /** The induction loops that its additional files define. */
   readonly loops: readonly LoopSite[];
   readonly programs: readonly Program[];
+  /** The ids of the signals whose programs a `<WAUT>` or a loaded state picks, whichever was loaded last. */
+  readonly switchedSignals: readonly string[];
   readonly warnings: readonly Warning[];
   layoutOf(signalId: string): SignalLayout;
   /** The phase that a program is in at the begin, if the scenario loads a state. */
@@ -98,6 +100,13 @@ export function readContents(scenario: Scenario, begin: number): ScenarioContent
     loops: additional.flatMap(loopSitesIn),
     // The last of a name counts. SUMO reads those of route files only if it reads them up front.
     programs: programsIn([...routes, ...ofSignals, ...additional].flatMap(descendantsOf)),
+    switchedSignals: [
+      ...additional
+        .flatMap(descendantsOf)
+        .filter(({ name }) => name === 'wautJunction')
+        .flatMap(({ attributes }) => attributes.junctionID ?? []),
+      ...loaded.flatMap(({ id }) => id ?? []),
+    ],
     layoutOf: layoutsIn(ofSignals),
     loadedPhaseOf: ({ signalId, programId }) => {
       const saved = loaded.find(({ id, programID }) => id === signalId && programID === programId);

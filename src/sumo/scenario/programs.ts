@@ -9,6 +9,7 @@ export interface Program {
   /** As it is written. */
   readonly logic: XmlElement;
   readonly phases: readonly {
+    readonly name?: string | undefined;
     readonly state: string;
     readonly duration: number;
     readonly minDuration: number | undefined;
@@ -25,6 +26,7 @@ export function programOf(logic: XmlElement): Program {
   const phases = (type === 'NEMA' ? stagesOfRings(logic) : written).map((phase) => {
     const [next, ...others] = (phase.next?.match(/-?\d+/g) ?? []).map(Number);
     return {
+      ...(phase.name !== undefined && { name: phase.name }),
       state: phase.state ?? '',
       duration: parseTime(phase.duration) ?? 0,
       minDuration: parseTime(phase.minDur),

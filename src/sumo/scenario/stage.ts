@@ -5,6 +5,7 @@ import { removeFolder, scratchFolder } from '../../base/scratch.ts';
 import { confined, parseToConfine } from './confinement.ts';
 import { type Equipment, loopElements } from './equipment.ts';
 import { hasPhases } from './programs.ts';
+import { parseToChange } from './scenario-file.ts';
 import { loadsRoutesUpFront, type Scenario, sumoRefusal, withOptions } from './scenario.ts';
 import { type DemandSettings, type ParsedFile, variedFiles } from './variation.ts';
 import { formatXml, withAttributes, without, type XmlElement, xmlFile } from './xml.ts';
@@ -109,13 +110,17 @@ function replacedIn({ programs = [] }: RunSettings): (string | undefined)[] {
 }
 
 function prepare(scenario: Scenario, run: RunSettings): Scenario {
-  const parsed = scenario.files.map((file): ParsedFile => ({ file, root: parseToConfine(file) }));
-  const { files, options } = variedFiles(parsed, run);
   const replaced = replacedIn(run);
+  const parsed = scenario.files.map((file): ParsedFile => {
+    const isChanged = file.option === 'load-state' && replaced.length > 0;
+    return { file, root: parseToConfine(file) ?? (isChanged ? parseToChange(file) : undefined) };
+  });
+  const { files, options } = variedFiles(parsed, run);
   const devices = devicesFor(run);
-  // A WAUT would switch back to the scenario's own programs.
+  // A WAUT would switch back to the scenario's own programs, and so would those of a saved state.
   const isSwitch = ({ name, attributes }: XmlElement): boolean =>
-    name === 'wautJunction' && replaced.includes(attributes.junctionID);
+    (name === 'wautJunction' && replaced.includes(attributes.junctionID)) ||
+    (name === 'tlLogic' && attributes.phase !== undefined && replaced.includes(attributes.id));
   const copies = files.map(({ file, root }) => {
     if (!root) return file;
     const kept = confined(without(root, isSwitch));

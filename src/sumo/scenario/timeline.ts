@@ -14,6 +14,8 @@ const OPEN_ENDED_LENGTH = HOUR;
 /** Time for the last trips to arrive. */
 const RUN_OUT = 600;
 
+const SHORTEST_COUNT = 300;
+
 /** When things happen in a scenario. All in seconds. */
 export interface Timeline {
   /** The time that episodes cover. It has the scenario's end, unless that is long after its traffic. */
@@ -114,4 +116,12 @@ export function timelineOf(departures: readonly Span[], stated: Stated): Timelin
         ? { begin: fixedEnd, end: fixedEnd }
         : { begin: overAt, end: overAt + DAY },
   };
+}
+
+/**
+ * The seconds that hourly volumes refer to: the whole minutes in which vehicles depart, so without
+ * the time for the last to arrive. Traffic that all departs within moments still takes some to pass.
+ */
+export function secondsOfDemand({ begin, end }: Span): number {
+  return Math.max(SHORTEST_COUNT, 60 * Math.ceil((end - begin) / 60));
 }
