@@ -10,8 +10,11 @@ import type { Trip, TripOutput } from '../../sumo/simulator/trips.ts';
 import { personSeconds } from '../control/people.ts';
 import type { PassesOn, RouteFlow } from './neighbours.ts';
 
-/** How much of a loss a signal answers for, with each further signal between it and that loss. */
-const FADING = 0.5;
+/**
+ * How much of a loss a signal answers for, with each further signal between it and that loss. With
+ * much less, a bottleneck gains by moving its queue to the next one.
+ */
+const FADING = 0.9;
 
 /** In seconds on a road. A fast driver loses time without ever being slower than the limit. */
 const LEAST_LOSS = 0.01;
