@@ -256,7 +256,11 @@ test('picked signals and limits make a custom world, which its plans alone rebui
   expect(records.get(ids[0]!)!.at(-1)!.program).toBe('0');
 
   const { plan } = world.signals[0]!;
-  expect(await worldWithPlans(all.toolchain, all.scenario, [plan])).toEqual(world);
+  // A plan holds the limits, and not who set them.
+  expect(await worldWithPlans(all.toolchain, all.scenario, [plan])).toEqual({
+    ...world,
+    signals: [{ ...world.signals[0], written: all.signals[1]!.written }],
+  });
   await expect(worldWithPlans(all.toolchain, all.scenario, [{ ...plan, id: 'x' }])).rejects.toThrow(
     /plan for the signal x does not fit corridor/,
   );

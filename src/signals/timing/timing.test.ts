@@ -170,15 +170,13 @@ test('no plan is taken that is worse, and none that costs buses while another do
     faults: [],
   });
   const own = plan(50, 50, 50).delays;
-  const [worse, forBuses, forCars, fair] = [
-    plan(50, 40, 40),
-    plan(30, 51, 10),
-    plan(35, 30, 55),
-    plan(45, 45, 50),
-  ];
-  expect(bestOf([worse!, forBuses!], own)).toBeUndefined();
-  expect(bestOf([worse!, forBuses!, forCars!], own)).toBe(forCars);
-  expect(bestOf([forCars!, fair!], own)).toBe(fair);
+  const worse = plan(50, 40, 40);
+  const forBuses = plan(30, 51, 10);
+  const forCars = plan(35, 30, 55);
+  const fair = plan(45, 45, 50);
+  expect(bestOf([worse, forBuses], own)).toBeUndefined();
+  expect(bestOf([worse, forBuses, forCars], own)).toBe(forCars);
+  expect(bestOf([forCars, fair], own)).toBe(fair);
   const cut = {
     signal: 'a',
     link: 0,
@@ -187,8 +185,8 @@ test('no plan is taken that is worse, and none that costs buses while another do
     seconds: 2,
     count: 1,
   };
-  const unsafe = { ...fair!, faults: [cut] };
-  expect(bestOf([forCars!, unsafe], own)).toBe(forCars);
+  const unsafe = { ...fair, faults: [cut] };
+  expect(bestOf([forCars, unsafe], own)).toBe(forCars);
   expect(shortfall([unsafe], own)).toMatch(/cut a yellow or a crossing of a .* step-length/);
 });
 
