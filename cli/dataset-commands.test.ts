@@ -1,7 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { materialize } from '../consumers/materializer.ts';
+import { packagePath } from '../src/base/paths.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import { groupEnds, launch, refusal, runJson, until } from '../testing/cli.ts';
 import { feedIn, madeUpEpisode } from '../testing/episodes.ts';
@@ -75,6 +77,31 @@ test('in `diff NAME A B`, a tag that is named like a dataset is the tag', async 
     to: { dataset: 'd', version: 1 },
     added: 2,
   });
+});
+
+test('a full standard output is an error, and a closed pipe is none', async () => {
+  const { root } = await storeOf('a');
+  const printInto = (destination: string) => {
+    const script = `set -o pipefail; "$@" ${destination}`;
+    const command = [process.execPath, packagePath('dist', 'cli', 'main.js')];
+    const args = [
+      'sql',
+      'FROM range(100000)',
+      '--dataset',
+      'd',
+      '--format',
+      'csv',
+      '--store',
+      root,
+    ];
+    const options = { encoding: 'utf8', timeout: 60_000 } as const;
+    return spawnSync('bash', ['-c', script, 'bash', ...command, ...args], options);
+  };
+  expect(printInto('> /dev/full')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^error: Could not write to standard output: ENOSPC.*\n$/),
+  });
+  expect(printInto('| head -n 1')).toMatchObject({ status: 0, stderr: '' });
 });
 
 test('validate finds damage, rebuild mends it, and trim warns first', async () => {

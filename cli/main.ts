@@ -30,8 +30,12 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     setTimeout(() => process.exit(stoppedStatus), stopping.seconds * 1000);
   });
 }
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? 0 : 1));
+process.stdout.on('error', (error) => {
+  // A reader such as `head` may close the pipe early.
+  if (systemCode(error) === 'EPIPE') process.exit(0);
+  process.stderr.write(`error: Could not write to standard output: ${withHint(error)}\n`);
+  process.exit(1);
+});
 
 try {
   const { description, version } = JSON.parse(
