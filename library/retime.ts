@@ -1,6 +1,6 @@
-import { writeFile } from 'node:fs/promises';
 import { at } from '../src/base/collections.ts';
 import { refuse } from '../src/base/errors.ts';
+import { writeFile } from '../src/base/write.ts';
 import { sheetCsv, timingSheet } from '../src/signals/timing/sheet.ts';
 import type { Delays } from '../src/signals/timing/validation.ts';
 import { publish } from '../src/signals/transfer/destination.ts';

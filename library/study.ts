@@ -1,9 +1,9 @@
-import { writeFile } from 'node:fs/promises';
 import { chunk, omit, pick, uniq } from 'es-toolkit';
 import type { Study, StudyPolicy, StudySignal } from '../schemas/studies.ts';
 import { at } from '../src/base/collections.ts';
 import { refuse } from '../src/base/errors.ts';
 import { startsWith } from '../src/base/files.ts';
+import { writeFile } from '../src/base/write.ts';
 import { studyDocument } from '../src/dashboard/study/document.ts';
 import { isPolicy } from '../src/signals/episode/sumo-control.ts';
 import type { World } from '../src/signals/episode/world.ts';

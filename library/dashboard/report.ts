@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { writeFile } from '../../src/base/write.ts';
 import { Reader } from '../../src/dashboard/reader.ts';
 import { isReport, reportOn } from '../../src/dashboard/report.ts';
 import { publish } from '../../src/signals/transfer/destination.ts';

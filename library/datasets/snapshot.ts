@@ -1,10 +1,10 @@
-import { writeFile } from 'node:fs/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { StoredWorlds } from '../../producers/stored-world.ts';
 import { indexOfRow } from '../../schemas/signals.ts';
 import { refuse } from '../../src/base/errors.ts';
 import type { Row } from '../../src/base/json.ts';
+import { writeFile } from '../../src/base/write.ts';
 import { atRow } from '../../src/signals/episode/replay.ts';
 import { snapshotOf } from '../../src/signals/episode/snapshot.ts';
 import { publish } from '../../src/signals/transfer/destination.ts';

@@ -29,6 +29,11 @@ export async function writeAtomically<T>(
     if (replaced) removeFolder(replaced);
     await sync(folder);
     return result;
+  } catch (error) {
+    // The draft is gone by the time that the user reads of it.
+    if (error instanceof Error && error.message.includes(draft))
+      error.message = error.message.replaceAll(draft, () => path);
+    throw error;
   } finally {
     forget();
     removeDraft();

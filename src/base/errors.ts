@@ -59,8 +59,20 @@ export function systemCode(error: unknown): string | undefined {
     : undefined;
 }
 
+/** Has a failed call to the operating system name a path, where it names none. A full disk's does not. */
+export async function atPath<T>(path: string, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Error && systemCode(error) && !('path' in error))
+      Object.assign(error, { path, message: `${error.message} '${path}'` });
+    throw error;
+  }
+}
+
 const SYSTEM_HINTS: Record<string, string | undefined> = {
   ENOSPC: 'Free some disk space, and run the same command again.',
+  EFBIG: 'Raise the limit on the size of a file, or choose another disk.',
   EACCES: 'Check the permissions, or choose another path.',
   EROFS: 'Choose a path that can be written to.',
 };

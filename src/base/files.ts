@@ -1,15 +1,16 @@
 import { createReadStream } from 'node:fs';
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, open, opendir, readdir, realpath, rename, rm, stat } from 'node:fs/promises';
+import { link, open, opendir, readdir, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { GreenforkError, systemCode } from './errors.ts';
+import { atPath, GreenforkError, systemCode } from './errors.ts';
+import { makeFolder } from './write.ts';
 
 /** Flushes a file, or a folder's list of names, to the disk. */
 export async function sync(path: string): Promise<void> {
   const handle = await open(path, 'r');
   try {
-    await handle.sync();
+    await atPath(path, handle.sync());
   } finally {
     await handle.close();
   }
@@ -27,7 +28,7 @@ async function holdsFile(folder: string): Promise<boolean> {
  */
 export async function ensureFolder(path: string): Promise<void> {
   if (await holdsFile(path)) return;
-  await mkdir(path, { recursive: true });
+  await makeFolder(path);
   for (let folder = resolve(path); folder !== dirname(folder); folder = dirname(folder)) {
     await sync(dirname(folder)).catch((error: unknown) => {
       // A folder that we cannot read or write was not changed by us.
@@ -79,7 +80,7 @@ async function writeThenName(
 
 /** Replaces a file durably. A reader sees the old content or the new, never a part. */
 export async function replaceFile(path: string, data: string | Uint8Array): Promise<void> {
-  await writeThenName(path, data, rename);
+  await atPath(path, writeThenName(path, data, rename));
 }
 
 /**
@@ -88,7 +89,7 @@ export async function replaceFile(path: string, data: string | Uint8Array): Prom
  */
 export async function createOnce(path: string, data: string | Uint8Array): Promise<boolean> {
   try {
-    await writeThenName(path, data, link);
+    await atPath(path, writeThenName(path, data, link));
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).syscall !== 'link') throw error;

@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { sum } from 'es-toolkit';
+import { atPath } from '../base/errors.ts';
 
 /** As JSON text. DuckDB reads no longer line. */
 export const MAX_ROW_BYTES = 15 * 2 ** 20;
@@ -60,6 +61,6 @@ export async function stageLines(folder: string, parts: readonly Lines[]): Promi
   // All at once, so that they go in a few system calls.
   const file = createWriteStream(path, { highWaterMark: Number.MAX_SAFE_INTEGER });
   for (const { bytes } of parts) file.write(bytes);
-  await finished(file.end());
+  await atPath(path, finished(file.end()));
   return { path, count: sum(parts.map(({ count }) => count)) };
 }

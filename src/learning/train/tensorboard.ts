@@ -1,7 +1,7 @@
-import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ensureFolder } from '../../base/files.ts';
 import { BYTES, field, FIXED_32, FIXED_64, VARINT, varint } from '../../base/protobuf.ts';
+import { appendFile } from '../../base/write.ts';
 import type { Report } from './stage.ts';
 
 // An event file is a series of TFRecords, each holding an `Event` of TensorBoard's event.proto.

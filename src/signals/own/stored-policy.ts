@@ -1,9 +1,9 @@
 /** Runs the copy of a policy file that a store or a log holds. The caller must have the user's leave. */
-import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, normalize, sep } from 'node:path';
 import { GreenforkError } from '../../base/errors.ts';
 import { scratchFolder } from '../../base/scratch.ts';
 import { parseStored } from '../../base/text.ts';
+import { makeFolder, writeFile } from '../../base/write.ts';
 import type { Policy } from '../control/policy.ts';
 import {
   CONTENTS_FORMAT,
@@ -27,7 +27,7 @@ async function unpack(
   );
   const entry = join(scratchFolder(), ownName ?? join(folder, `stored-policy.${language}`));
   for (const [path, hash] of keptFilesOf(contents, entry)) {
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     await writeFile(path, await fetch(hash));
   }
   return entry;

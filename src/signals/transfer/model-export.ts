@@ -1,11 +1,10 @@
-import { createWriteStream } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { GreenforkError, refuse } from '../../base/errors.ts';
 import { MODEL_FILES } from '../../base/run-folder.ts';
 import { isSamePlace, namesIn, replaceFile, sync } from '../../base/files.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
+import { writeStream } from '../../base/write.ts';
 import { encodeGguf, type GgufDtype } from '../../learning/nn/files/gguf/container.ts';
 import { ggufMetadata, ggufTensors } from '../../learning/nn/files/gguf/model.ts';
 import { modelfileOf } from '../../learning/nn/files/gguf/modelfile.ts';
@@ -141,7 +140,7 @@ export async function exportModel(
       await replaceFile(join(draft, name), content);
     if (!large) return;
     const path = join(draft, large.name);
-    await track((onProgress) => pipeline(large.bytes(onProgress), createWriteStream(path)));
+    await track((onProgress) => writeStream(path, large.bytes(onProgress)));
     await sync(path);
   });
 }

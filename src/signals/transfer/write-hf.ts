@@ -1,4 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { deltaFields } from '../../../schemas/columns.ts';
@@ -6,6 +5,7 @@ import { at } from '../../base/collections.ts';
 import { withScratch } from '../../base/scratch.ts';
 import { GreenforkError, messageOf } from '../../base/errors.ts';
 import { sync } from '../../base/files.ts';
+import { makeFolder, writeFile } from '../../base/write.ts';
 import { rulesIn } from '../models/row-choice.ts';
 import { columnTypes, literal, pathPattern, withDatabase } from '../../store/duckdb.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
@@ -77,7 +77,7 @@ export async function writeHf(
   ];
   const row = sft ? hfRow : hfRow.omit({ completion: true });
   const data = join(folder, DATA_FOLDER);
-  await mkdir(data, { recursive: true });
+  await makeFolder(data);
   for (const split of splits) {
     const rows = read<StoredRow>(split, storedRowSql(tasks));
     try {

@@ -1,6 +1,5 @@
-import { createWriteStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
 import { csvLine } from '../../base/csv.ts';
+import { writeStream } from '../../base/write.ts';
 import { type Entry, FIELDS } from './entry.ts';
 
 const BLOCK_LENGTH = 2 ** 16;
@@ -16,7 +15,7 @@ export async function writeText(path: string, pieces: AsyncIterable<string>): Pr
     }
     yield block;
   }
-  await pipeline(blocks, createWriteStream(path));
+  await writeStream(path, blocks());
 }
 
 /** One entry a line, so that an editor's line numbers find it. */

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { GreenforkError } from '../../base/errors.ts';
 import { writeAtomically } from '../../base/atomic-write.ts';
+import { writeFile } from '../../base/write.ts';
 import { fetchedFolder, RESCO, type RescoScenario } from '../scenario/resco.ts';
 import { filesIn, obtainWheel, WHEEL } from './wheel.ts';
 

@@ -1,8 +1,9 @@
-import { lstat, mkdir, writeFile } from 'node:fs/promises';
+import { lstat, mkdir } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { GreenforkError } from '../../base/errors.ts';
 import { namesIn, unlessMissing } from '../../base/files.ts';
 import { writeAtomically } from '../../base/atomic-write.ts';
+import { makeFolder, writeFile } from '../../base/write.ts';
 import type { Span } from '../scenario/demand.ts';
 import { element, xmlFile } from '../scenario/xml.ts';
 
@@ -52,7 +53,7 @@ export async function writeScenario(
 ): Promise<void> {
   const options = { 'net-file': `${name}.net.xml`, 'route-files': `${name}.rou.xml`, ...window };
   const settings = Object.entries(options).map(([option, value]) => element(option, { value }));
-  await mkdir(folder, { recursive: true });
+  await makeFolder(folder);
   await writeFile(join(folder, options['net-file']), network);
   await writeFile(join(folder, options['route-files']), routes);
   await writeFile(join(folder, `${name}.sumocfg`), xmlFile('configuration', settings));

@@ -1,9 +1,10 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { GreenforkError } from '../../base/errors.ts';
 import { isExecutable, runProgram } from '../../base/programs.ts';
 import { removeFolder, scratchFolder } from '../../base/scratch.ts';
+import { writeFile } from '../../base/write.ts';
 import { findSumo, sumoEnvironment } from '../simulator/installation.ts';
 
 export interface ToolRun {

@@ -1,7 +1,7 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { GreenforkError } from '../../base/errors.ts';
 import { removeFolder, scratchFolder } from '../../base/scratch.ts';
+import { writeFile } from '../../base/write.ts';
 import { confined, parseToConfine } from './confinement.ts';
 import { type Equipment, loopElements } from './equipment.ts';
 import { hasPhases } from './programs.ts';

@@ -1,6 +1,6 @@
 // The programs in SUMO's wheel are linked to OpenGL and X11, which only sumo-gui calls. A server
 // seldom has those libraries, and only root can add them, so stubs stand in for the missing ones.
-import { mkdir, readlink, rename, rm, symlink, writeFile } from 'node:fs/promises';
+import { readlink, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { systemCode } from '../../base/errors.ts';
@@ -8,6 +8,7 @@ import { draftIn } from '../../base/files.ts';
 import { contentId } from '../../base/hash.ts';
 import { findCompiler, runProgram } from '../../base/programs.ts';
 import { withScratch } from '../../base/scratch.ts';
+import { makeFolder, writeFile } from '../../base/write.ts';
 
 const GRAPHICS = ['libGL.so.1', 'libX11.so.6', 'libXext.so.6', 'libXrender.so.1'];
 const WITHOUT_WINDOW = ['bin/sumo', 'bin/netconvert', 'bin/duarouter', 'lib64/libsumocpp.so'];
@@ -35,7 +36,7 @@ export async function addGraphicsStubs(wheel: string): Promise<void> {
   const symbols = matchesOf(stdout + stderr, /(?<=undefined symbol: )\w+/g);
   const source = symbols.map((name) => `extern "C" void ${name}() { __builtin_trap(); }\n`);
   const folder = librariesOf(wheel);
-  await mkdir(folder, { recursive: true });
+  await makeFolder(folder);
   const draft = draftIn(folder);
   const { ok } = await withScratch(async (cwd) => {
     await writeFile(join(cwd, 'stubs.cpp'), source.join(''));

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Mutex } from 'es-toolkit';
 import { GreenforkError, systemCode, withHint } from '../../base/errors.ts';
 import { draftIn, removeDrafts } from '../../base/files.ts';
 import { pip } from '../../base/pip.ts';
 import { onExit, removeFolder } from '../../base/scratch.ts';
+import { makeFolder } from '../../base/write.ts';
 import { addGraphicsStubs } from './graphics-stubs.ts';
 import {
   cachedProgram,
@@ -50,7 +51,7 @@ async function unpack(release: string, { notify, signal }: Caller): Promise<void
   const options = ['--no-deps', '--no-compile', '--no-user', '--target', target];
   const forget = onExit(() => removeFolder(draft));
   try {
-    await mkdir(draft, { recursive: true });
+    await makeFolder(draft);
     // pip leaves its temporary files behind when it is stopped, so they go into the draft.
     const run = { cwd: draft, env: { TMPDIR: draft }, signal };
     await pip(`SUMO ${release}`, ['install', ...options, ...requirements], run);

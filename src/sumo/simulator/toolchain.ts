@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { GreenforkError } from '../../base/errors.ts';
 import { draftIn, namesIn } from '../../base/files.ts';
 import { contentId } from '../../base/hash.ts';
 import { cachePath, packagePath } from '../../base/paths.ts';
 import { findCompiler, runProgram } from '../../base/programs.ts';
+import { makeFolder } from '../../base/write.ts';
 import type { Libsumo, SumoInstallation } from './installation.ts';
 import { type Caller, obtainSumo } from './releases.ts';
 
@@ -59,7 +60,7 @@ async function compile(
   { includeFolder, library, searchPath }: Libsumo,
   helper: string,
 ): Promise<void> {
-  await mkdir(dirname(helper), { recursive: true });
+  await makeFolder(dirname(helper));
   const draft = draftIn(dirname(helper));
   const usesOldAbi = (await readFile(library)).includes(OLD_ABI_SYMBOL);
   const result = await runProgram(compiler, [

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream, existsSync, renameSync } from 'node:fs';
-import { mkdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { createReadStream, existsSync, renameSync } from 'node:fs';
+import { readFile, rename, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { type ListFileEntry, listFiles, modelInfo } from '@huggingface/hub';
 import { sum } from 'es-toolkit';
 import { GreenforkError, messageOf, systemCode } from '../../../base/errors.ts';
@@ -12,6 +11,7 @@ import { draftIn, replaceFile, unlessMissing } from '../../../base/files.ts';
 import { cachePath } from '../../../base/paths.ts';
 import type { OnProgress } from '../../../base/process-pool.ts';
 import { onExit } from '../../../base/scratch.ts';
+import { makeFolder, writeStream } from '../../../base/write.ts';
 import { weightFilesOf } from './checkpoint.ts';
 import {
   DESCRIPTION_FILES,
@@ -113,7 +113,7 @@ async function fetchFile(
         yield chunk;
       }
     }
-    await pipeline(counted(body), createWriteStream(draft, { flags: status === 206 ? 'a' : 'w' }));
+    await writeStream(draft, counted(body), status === 206 ? 'a' : 'w');
     if (!(await isIntact(draft, entry))) {
       await rm(draft);
       throw new Error(`${entry.path} arrived damaged`);
@@ -148,7 +148,7 @@ async function fetchCommit(
     const message = `${id} is not a whole model with safetensors weights. Choose one that is; give an adapter as a folder.`;
     throw new GreenforkError('bad-model', message);
   }
-  await mkdir(files.label, { recursive: true });
+  await makeFolder(files.label);
   await fetchAll([...DESCRIPTION_FILES, SHARD_INDEX_FILE]);
   await download.check({ ...files, label: id });
   const weights = listed.has(WEIGHTS_FILE) ? [WEIGHTS_FILE] : weightFilesOf(files);

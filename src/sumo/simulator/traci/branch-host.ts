@@ -1,7 +1,8 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { at } from '../../../base/collections.ts';
 import { seededRandom } from '../../../base/random.ts';
+import { writeFile } from '../../../base/write.ts';
 import { formatXml, parseXml, type XmlElement } from '../../scenario/xml.ts';
 import { unreadAfter, withoutGenerators, withoutReadingTime } from '../state-file.ts';
 import * as traci from './commands.ts';

@@ -1,6 +1,6 @@
-import { writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { GreenforkError } from '../../../base/errors.ts';
+import { writeFile } from '../../../base/write.ts';
 import type { Stage } from '../../scenario/stage.ts';
 import { GUI_OPTIONS } from '../gui.ts';
 import { BranchFailure, type Simulation, SimulationFailure, type Simulator } from '../simulator.ts';
