@@ -39,7 +39,7 @@ async function measure(label: string, ...args: string[]): Promise<void> {
   const [printed = '', peak] = stdout.trim().split('\n');
   const { rows } = JSON.parse(printed) as { rows: number };
   console.log(
-    `${label}: ${rows} rows, ${seconds.toFixed(1)} s, ${Math.round(Number(peak) / 1024)} MB`,
+    `${label}: ${rows} rows, ${seconds.toFixed(1)} s, ${Math.round(Number(peak) / 1024)} MiB`,
   );
 }
 

@@ -74,7 +74,7 @@ test('slow queries are cancelled and few run at once, and a large result is cut 
   const { rows, warning } = JSON.parse(
     (await sql("SELECT repeat('x', 1000000) FROM range(20)")).body,
   );
-  expect([rows.length, warning]).toEqual([8, expect.stringContaining('cut off at 8 MB')]);
+  expect([rows.length, warning]).toEqual([8, expect.stringContaining('cut off at 8 MiB')]);
 });
 
 test('a wrong address or a damaged store is explained on the page', async () => {

@@ -22,7 +22,7 @@ const compiled = memoize((schema: z.ZodType) => z.compile(schema));
 export function decode(record: LogRecord, projection: Projection): Decoded {
   const { value, partition, offset } = record;
   if (value.length > MAX_EVENT_BYTES)
-    return { reason: `It is over the limit of ${MAX_EVENT_BYTES / 2 ** 20} MB.` };
+    return { reason: `It is over the limit of ${MAX_EVENT_BYTES / 2 ** 20} MiB.` };
   if (!isUtf8(value)) return { reason: 'It is not UTF-8 text.' };
   const text = value.toString();
   let json: unknown;

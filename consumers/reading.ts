@@ -136,7 +136,7 @@ export class Reading {
   private take(outcome: Unit | Rejection, origin: Completed['origin']): void {
     if ('reason' in outcome) this.wait(rejectionOf(origin, outcome.reason));
     else if (Object.values(outcome.rows).some(({ longest }) => longest > MAX_ROW_BYTES))
-      this.wait(rejectionOf(origin, `It gives a row of over ${MAX_ROW_BYTES / 2 ** 20} MB.`));
+      this.wait(rejectionOf(origin, `It gives a row of over ${MAX_ROW_BYTES / 2 ** 20} MiB.`));
     else if (!this.isDone(outcome.key)) {
       this.keys.add(outcome.key);
       this.wait({ ...outcome, origin });

@@ -31,7 +31,7 @@ test.for([
   ['out of range', point!.replace('"sim_time":0', '"sim_time":1e999'), /decision.sim_time/],
   ['half a character', started!.replace('"scenario":"s"', '"scenario":"\\ud83d"'), /Unicode/],
   ['nested deeply', '['.repeat(1e6) + ']'.repeat(1e6), /not a valid event/],
-  ['oversized', started + ' '.repeat(MAX_EVENT_BYTES), /over the limit of 4 MB/],
+  ['oversized', started + ' '.repeat(MAX_EVENT_BYTES), /over the limit of 4 MiB/],
 ] as const)('an event that is %s is rejected, and the rest flows on', async ([, value, reason]) => {
   const feed = newFeed();
   const events = madeUpEpisode('e', 'a');

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { GreenforkError, refuse } from '../src/base/errors.ts';
-import { gigabytes } from '../src/base/format.ts';
+import { gibibytes } from '../src/base/format.ts';
 import { DEVICE_CHOICES, DEVICE_NAMES, type DeviceChoice } from '../src/learning/settings.ts';
 import type { ModelRuntime } from '../src/signals/models/model-policy.ts';
 import type { Reporter } from './reporter.ts';
@@ -44,7 +44,7 @@ export const listDevices = verb(
     for (const name of names) {
       try {
         const { hardware, memory } = await startDevice(name);
-        const detail = hardware + (memory < Infinity ? `, ${gigabytes(memory)}` : '');
+        const detail = hardware + (memory < Infinity ? `, ${gibibytes(memory)}` : '');
         devices.push({ name, works: true, detail });
       } catch (error) {
         if (!(error instanceof GreenforkError)) throw error;

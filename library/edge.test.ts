@@ -59,7 +59,7 @@ test.each<[EdgeOptions, RegExp]>([
   [{ serverChance: 1 }, /Lower serverChance/],
   [{ vehicle: 3 } as EdgeOptions, /"vehicle"/],
   [{ warmup: 5 }, /warmup and scale are for/],
-  [{ vehicles: 100_000 }, /100000 vehicles, 9 edges and 50 slots needs about \d+\.\d GB/],
+  [{ vehicles: 100_000 }, /100000 vehicles, 9 edges and 50 slots needs about \d+\.\d GiB/],
 ])('%j is refused', async (options, message) => {
   await expect(openEdgeEnvironment(options)).rejects.toMatchObject({
     code: 'bad-option',
@@ -70,6 +70,6 @@ test.each<[EdgeOptions, RegExp]>([
 test('a batch that cannot fit is refused with the estimate', async () => {
   const onWasm = await openEdgeEnvironment({ slots: 2, device: 'wasm' });
   await expect(onWasm.reset(Array.from({ length: 50_000 }, (_, seed) => seed))).rejects.toThrow(
-    /A batch of 50000 with 70 vehicles on wasm needs about \d+\.\d GB, and there is room for 3.5 GB/,
+    /A batch of 50000 with 70 vehicles on wasm needs about \d+\.\d GiB, and there is room for 3.5 GiB/,
   );
 });

@@ -4,7 +4,7 @@ import { at } from '../src/base/collections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
-import { gigabytes, megabytes } from '../src/base/format.ts';
+import { gibibytes, mebibytes } from '../src/base/format.ts';
 import { emptyQueues, type Numbers } from '../src/edge/engine.ts';
 import type { Episodes } from '../src/edge/episodes.ts';
 import { labelled } from '../src/edge/labelling.ts';
@@ -56,8 +56,8 @@ export function recordableEpisodes({ sizes, parameters }: Site, labelledTasks: n
   throw new GreenforkError(
     'bad-option',
     slot > MAX_EVENT_BYTES
-      ? `A slot would make an event of about ${megabytes(slot)}, and the limit is ${MAX_EVENT_BYTES / 2 ** 20} MB. Lower --vehicles, --edges or --rows-per-slot.`
-      : `An episode would make about ${gigabytes(slot * parameters.slots)} of events, and the limit is ${gigabytes(MOST_BATCH_BYTES)}. Lower --slots, and raise --episodes.`,
+      ? `A slot would make an event of about ${mebibytes(slot)}, and the limit is ${MAX_EVENT_BYTES / 2 ** 20} MiB. Lower --vehicles, --edges or --rows-per-slot.`
+      : `An episode would make about ${gibibytes(slot * parameters.slots)} of events, and the limit is ${gibibytes(MOST_BATCH_BYTES)}. Lower --slots, and raise --episodes.`,
   );
 }
 

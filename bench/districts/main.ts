@@ -65,7 +65,7 @@ async function onGrid(side: number): Promise<{ milliseconds: number; megabytes: 
   const milliseconds = 1000 / run.rowsPerSecond;
   const megabytes = Math.max(...run.megabytes);
   console.log(
-    `\t${side ** 2} signals: ${run.rows} rows, ${milliseconds.toFixed(1)} ms each, ${megabytes.toFixed(0)} MB a worker`,
+    `\t${side ** 2} signals: ${run.rows} rows, ${milliseconds.toFixed(1)} ms each, ${megabytes.toFixed(0)} MiB a worker`,
   );
   return { milliseconds, megabytes };
 }
@@ -76,7 +76,7 @@ async function sizes(): Promise<void> {
   const ratio = large.milliseconds / small.milliseconds;
   report(
     ratio <= TARGETS.costRatio && large.megabytes < TARGETS.megabytes,
-    `a row at 400 signals costs ${ratio.toFixed(2)} of one at 25 (target ${TARGETS.costRatio}, in ${TARGETS.megabytes} MB)`,
+    `a row at 400 signals costs ${ratio.toFixed(2)} of one at 25 (target ${TARGETS.costRatio}, in ${TARGETS.megabytes} MiB)`,
   );
 }
 

@@ -84,8 +84,8 @@ const COLUMNS: Record<string, (run: Run) => string> = {
   'speed ÷ loops': (run) => shown(speedUp(run, 'step'), 2),
   'with ahead': (run) => shown(speedUp(run, 'step', 'ahead'), 2),
   'with check': (run) => shown(speedUp(run, 'step', 'ahead', 'check'), 2),
-  MB: ({ megabytes }) => shown(megabytes),
-  'GPU MB': ({ gpuMegabytes }) => shown(gpuMegabytes),
+  MiB: ({ megabytes }) => shown(megabytes),
+  'GPU MiB': ({ gpuMegabytes }) => shown(gpuMegabytes),
   'GPU %': ({ utilisation }) => shown(utilisation),
   'µs in shaders alone': ({ shaders, batch }) => shown((1000 * (shaders?.step ?? NaN)) / batch, 2),
   'their GPU %': ({ shaderUtilisation }) => shown(shaderUtilisation),
@@ -127,4 +127,4 @@ judge(
   70,
 );
 const gigabytes = onDevices.map(({ gpuMegabytes }) => gpuMegabytes / 1024).filter(Boolean);
-if (gigabytes.length > 0) judge('Its most memory, in GB', [Math.max(...gigabytes)], 'under', 8);
+if (gigabytes.length > 0) judge('Its most memory, in GiB', [Math.max(...gigabytes)], 'under', 8);

@@ -132,9 +132,12 @@ async function sizes(): Promise<void> {
         speeds.push([signals, labels, run.rows, speedOf(run), peakOf(run), stepShareOf(run)]);
     if (exact && shared) errors.push([signals, ...(await labelError(exact, shared))]);
     if (exact && signals === MANY_SIGNALS)
-      report(peakOf(exact) < TARGETS.megabytes, `${signals} signals: ${peakOf(exact)} MB a worker`);
+      report(
+        peakOf(exact) < TARGETS.megabytes,
+        `${signals} signals: ${peakOf(exact)} MiB a worker`,
+      );
   }
-  console.log(formatTable(['signals', 'labels', 'rows', 'rows/s', 'MB', 'in steps'], speeds));
+  console.log(formatTable(['signals', 'labels', 'rows', 'rows/s', 'MiB', 'in steps'], speeds));
   console.log(`${SHARE_BEYOND.join(' ')} against exact labels:`);
   console.log(formatTable(['signals', ...ERROR_COLUMNS], errors));
 }
@@ -147,7 +150,7 @@ async function longEpisode(): Promise<void> {
   ) as [number, number];
   report(
     rows >= LONG_EPISODE_ROWS && late <= early * TARGETS.growth,
-    `one episode of ${rows} rows: ${early.toFixed(0)} MB after a tenth of it, ${late.toFixed(0)} MB near its end`,
+    `one episode of ${rows} rows: ${early.toFixed(0)} MiB after a tenth of it, ${late.toFixed(0)} MiB near its end`,
   );
 }
 

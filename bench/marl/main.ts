@@ -113,7 +113,7 @@ for (const algorithm of ['neurcomm', 'ma2c']) {
   );
   most = Math.max(most, ...megabytes);
   console.log(
-    `Training ${algorithm}, with its simulations: ${Math.max(...megabytes).toFixed(0)} MB (target ${TARGET_MEGABYTES})`,
+    `Training ${algorithm}, with its simulations: ${Math.max(...megabytes).toFixed(0)} MiB (target ${TARGET_MEGABYTES})`,
   );
 }
 if (own / usual < TARGET_RATIO || most > TARGET_MEGABYTES) process.exitCode = 1;

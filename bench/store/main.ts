@@ -54,7 +54,7 @@ const probe = (...args: string[]): Promise<Measurement> =>
 function report(name: string, figures: string, isMet: boolean, megabytes: number): void {
   const verdict = isMet && megabytes < MAX_MEGABYTES ? 'ok' : 'MISSED';
   if (verdict !== 'ok') process.exitCode = 1;
-  console.log(`${verdict.padEnd(7)}${name.padEnd(22)}${figures}; ${megabytes.toFixed(0)} MB`);
+  console.log(`${verdict.padEnd(7)}${name.padEnd(22)}${figures}; ${megabytes.toFixed(0)} MiB`);
 }
 
 function reportSpeed(name: string, ours: Measurement, peer: Measurement, target: number): void {

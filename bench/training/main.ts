@@ -61,7 +61,7 @@ function medianOf(timings: readonly Timing[]): Timing {
 }
 
 function wordsFor({ seconds, megabytes, hardware }: Timing): string {
-  return `${(1000 * seconds).toFixed(0)} ms and ${megabytes.toFixed(0)} MB on ${hardware}`;
+  return `${(1000 * seconds).toFixed(0)} ms and ${megabytes.toFixed(0)} MiB on ${hardware}`;
 }
 
 function bfloat16Words(ours: Timing, seconds: number): string {

@@ -30,7 +30,7 @@ export function learningIn(trios: readonly Trio[]): Section {
       (learning.seconds / 60).toFixed(1),
     ];
   });
-  const header = ['Failed', 'Mean score', 'Negative rewards', 'Evaluations', 'MB', 'Minutes'];
+  const header = ['Failed', 'Mean score', 'Negative rewards', 'Evaluations', 'MiB', 'Minutes'];
   return {
     text: `The first epoch / the last with frozen weights / the last under PPO:\n\n${markdownTable(['Scenario, seed', ...header], rows)}`,
     missed: trios.flatMap((trio) => {

@@ -1,5 +1,5 @@
 import { trimDataset } from '../../library/datasets/trim.ts';
-import { megabytes } from '../../src/base/format.ts';
+import { mebibytes } from '../../src/base/format.ts';
 import { command } from '../command.ts';
 
 export default command({
@@ -8,6 +8,6 @@ export default command({
   example: 'dataset trim first --yes',
   text: ({ dataset, bytes }) =>
     bytes > 0
-      ? `Deleted ${megabytes(bytes)} of the log of ${dataset}.`
+      ? `Deleted ${mebibytes(bytes)} of the log of ${dataset}.`
       : `The log of ${dataset} has nothing to trim.`,
 });

@@ -1,5 +1,5 @@
 import { vacuumDataset } from '../../library/datasets/vacuum.ts';
-import { megabytes } from '../../src/base/format.ts';
+import { mebibytes } from '../../src/base/format.ts';
 import { command } from '../command.ts';
 
 export default command({
@@ -9,6 +9,6 @@ export default command({
   text({ dataset, dryRun, filesDeleted, bytes, versions }, { retainHours }) {
     if (filesDeleted === 0)
       return `Nothing to delete: ${dataset} keeps tagged versions, and those of the last ${retainHours} hours (--retain-hours).`;
-    return `${dryRun ? 'Would delete' : 'Deleted'} ${megabytes(bytes)}. Files: ${filesDeleted}. Old versions that ${dryRun ? 'would be' : 'are'} gone: ${versions}.`;
+    return `${dryRun ? 'Would delete' : 'Deleted'} ${mebibytes(bytes)}. Files: ${filesDeleted}. Old versions that ${dryRun ? 'would be' : 'are'} gone: ${versions}.`;
   },
 });

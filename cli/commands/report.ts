@@ -1,5 +1,5 @@
 import { writeReport } from '../../library/dashboard/report.ts';
-import { megabytes } from '../../src/base/format.ts';
+import { mebibytes } from '../../src/base/format.ts';
 import { command } from '../command.ts';
 import { labelOfVersion } from '../text/versions.ts';
 
@@ -7,5 +7,5 @@ export default command({
   verb: writeReport,
   example: 'report --dataset first@paper --out first.html',
   text: (result) =>
-    `Wrote the report on ${labelOfVersion(result)} to ${result.out} (${megabytes(result.bytes)}). Any browser opens it.`,
+    `Wrote the report on ${labelOfVersion(result)} to ${result.out} (${mebibytes(result.bytes)}). Any browser opens it.`,
 });

@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import type { StudyResult } from '../../library/study.ts';
 import { at } from '../../src/base/collections.ts';
-import { megabytes } from '../../src/base/format.ts';
+import { mebibytes } from '../../src/base/format.ts';
 import { formatTable, printable, withMargin } from './table.ts';
 
 /** The page and `--json` have them all. */
@@ -48,6 +48,6 @@ export function studySummary(result: StudyResult): string {
     policiesTable(result),
     signalsTable(result),
     'Delay is seconds a vehicle; ± is a 95% interval over seeds.',
-    `Wrote the study to ${out} (${megabytes(bytes)}). Any browser opens it.`,
+    `Wrote the study to ${out} (${mebibytes(bytes)}). Any browser opens it.`,
   ].join('\n\n');
 }

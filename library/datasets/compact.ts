@@ -19,7 +19,7 @@ export const compactDataset = storeVerb(
   'compactDataset',
   {
     datasets: names(1),
-    fileSize: integer(1, 4096, '<megabytes>')
+    fileSize: integer(1, 4096, '<mebibytes>')
       .default(128)
       .describe('the size to merge files up to'),
   },

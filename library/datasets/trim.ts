@@ -1,6 +1,6 @@
 import { trimLog } from '../../consumers/trim.ts';
 import { refuse } from '../../src/base/errors.ts';
-import { megabytes } from '../../src/base/format.ts';
+import { mebibytes } from '../../src/base/format.ts';
 import { labelOf } from '../../src/store/union.ts';
 import { names, toggle } from '../options/kinds.ts';
 import { storeVerb } from '../workspace.ts';
@@ -22,7 +22,7 @@ export const trimDataset = storeVerb(
     const feed = await workspace.versioned(name);
     const planned = await trimLog(feed, true);
     if (planned.bytes === 0) return { ...summarise(planned.version), bytes: 0 };
-    const warning = `Trimming deletes ${megabytes(planned.bytes)} of events for good. \`dataset rebuild\` then cannot go back further than ${labelOf([planned.version])}, so only a backup can mend its files.`;
+    const warning = `Trimming deletes ${mebibytes(planned.bytes)} of events for good. \`dataset rebuild\` then cannot go back further than ${labelOf([planned.version])}, so only a backup can mend its files.`;
     if (!yes) refuse(`${warning} Pass --yes to go on.`);
     workspace.report.notify(warning);
     workspace.report.signal.throwIfAborted();

@@ -15,7 +15,7 @@ function chunksAt(path: string): AsyncIterable<Buffer> {
 function tooLarge(what: string): GreenforkError {
   return new GreenforkError(
     'bad-option',
-    `${what} is over the limit of 1 MB. Check that it is the right file.`,
+    `${what} is over the limit of 1 MiB. Check that it is the right file.`,
   );
 }
 

@@ -23,7 +23,7 @@ import type { Reader } from './reader.ts';
 
 const MAX_BODY_BYTES = 2 ** 17;
 const MAX_ROWS = 10_000;
-const MAX_MEGABYTES = 8;
+const MAX_MIB = 8;
 const QUERIES_AT_ONCE = 2;
 
 const HEADERS = { 'cache-control': 'no-store', 'referrer-policy': 'no-referrer' };
@@ -62,10 +62,10 @@ async function consoleResult(
   const { name, ref } = parseReference(dataset);
   const version = await reader.open(name, ref);
   if (version.version < 0) throw new HttpError(404, `There is no version of ${name} to query.`);
-  const bounds = { seconds, rows: MAX_ROWS, characters: MAX_MEGABYTES * 2 ** 20 };
+  const bounds = { seconds, rows: MAX_ROWS, characters: MAX_MIB * 2 ** 20 };
   const catalogue = await reader.catalogue(version, sql);
   const { cutBy, ...result } = await queryWithin(catalogue, sql, bounds, signal);
-  const limit = cutBy === 'rows' ? `${MAX_ROWS.toLocaleString('en')} rows` : `${MAX_MEGABYTES} MB`;
+  const limit = cutBy === 'rows' ? `${MAX_ROWS.toLocaleString('en')} rows` : `${MAX_MIB} MiB`;
   const warning =
     cutBy && `The result is cut off at ${limit}. \`greenfork sql --format csv\` gives all of it.`;
   return { ...result, query: { sql, datasets: [labelOf([version])] }, warning };

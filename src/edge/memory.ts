@@ -1,6 +1,6 @@
 /** Estimates in bytes, so that a size that cannot fit is refused before anything of it is made. */
 import { GreenforkError } from '../base/errors.ts';
-import { gigabytes } from '../base/format.ts';
+import { gibibytes } from '../base/format.ts';
 import { MOST_FITTED_SLOTS } from './geometry.ts';
 import type { Parameters } from './parameters.ts';
 import { COMPONENTS, LINKS, type Sizes } from './sizes.ts';
@@ -19,7 +19,7 @@ const PIECE_BYTES = 2 ** 26;
 
 export function checkFit(what: string, needed: number, available: number, hint: string): void {
   if (needed <= available) return;
-  const message = `${what} needs about ${gigabytes(needed)}, and there is room for ${gigabytes(available)}. ${hint}`;
+  const message = `${what} needs about ${gibibytes(needed)}, and there is room for ${gibibytes(available)}. ${hint}`;
   throw new GreenforkError('bad-option', message);
 }
 

@@ -10,7 +10,7 @@ export async function sendBlob(log: EventLog, topic: string, bytes: Uint8Array):
   const key = sha256(bytes);
   const chunks = Math.max(1, Math.ceil(bytes.length / BLOB_CHUNK_BYTES));
   if (bytes.length > MAX_BLOB_BYTES) {
-    const message = `A file of ${bytes.length} bytes is over the log's limit of ${MAX_BLOB_BYTES / 2 ** 20} MB. Use a smaller scenario or model.`;
+    const message = `A file of ${bytes.length} bytes is over the log's limit of ${MAX_BLOB_BYTES / 2 ** 20} MiB. Use a smaller scenario or model.`;
     throw new GreenforkError('bad-option', message);
   }
   for (const index of range(chunks)) {

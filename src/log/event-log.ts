@@ -91,7 +91,7 @@ export function replacedTopic(topic: string): GreenforkError {
 function encodeEvent(event: Envelope): Message {
   const value = JSON.stringify(event);
   if (Buffer.byteLength(value) <= MAX_EVENT_BYTES) return { key: event.key, value };
-  const message = `An event of type ${event.type} is over the limit of ${MAX_EVENT_BYTES / 2 ** 20} MB. Use shorter episodes, or a network with fewer signals.`;
+  const message = `An event of type ${event.type} is over the limit of ${MAX_EVENT_BYTES / 2 ** 20} MiB. Use shorter episodes, or a network with fewer signals.`;
   throw new GreenforkError('bad-option', message);
 }
 

@@ -53,7 +53,7 @@ test.for<[RegExp, number, Act]>([
   [/status 400, "No."/, 1, failWith(400)],
   [/status 307/, 1, failWith(307, { location: '/elsewhere' })],
   [/not in the form of OpenAI's/, 1, (response) => response.end('<html>')],
-  [/over the limit of 1 MB/, 1, (response) => response.end(' '.repeat(2 ** 21))],
+  [/over the limit of 1 MiB/, 1, (response) => response.end(' '.repeat(2 ** 21))],
 ])('%s comes after %i requests', async ([message, requests, act]) => {
   const { said, heard } = await askOne([act]);
   expect(said).toMatch(message);

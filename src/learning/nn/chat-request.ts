@@ -110,7 +110,7 @@ export async function request<T>(
     const value = ok ? readJson(text ?? '', schema) : undefined;
     if (value !== undefined) return { value, seconds: (performance.now() - startedAt) / 1000 };
     if (ok) {
-      const fault = text === undefined ? 'over the limit of 1 MB' : "not in the form of OpenAI's";
+      const fault = text === undefined ? 'over the limit of 1 MiB' : "not in the form of OpenAI's";
       return { kind: 'final', fault: `its answer is ${fault}`, hint: 'Check the address.' };
     }
     const reason = readJson(text ?? '', complaint)?.slice(0, 300);

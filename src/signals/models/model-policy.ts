@@ -72,7 +72,7 @@ async function policyOf(
     if (requiredSize(files, name) > MAX_BLOB_BYTES)
       throw new GreenforkError(
         'bad-model',
-        `A store keeps the files of a model that drives its episodes, and ${name} of ${model.name} is over the limit of ${MAX_BLOB_BYTES / 2 ** 20} MB. Give its adapter, or serve it and give the URL.`,
+        `A store keeps the files of a model that drives its episodes, and ${name} of ${model.name} is over the limit of ${MAX_BLOB_BYTES / 2 ** 20} MiB. Give its adapter, or serve it and give the URL.`,
       );
     const bytes = bytesOf(files, name);
     if (sha256(bytes) === hashes[name]) return bytes;

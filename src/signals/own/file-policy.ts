@@ -91,7 +91,7 @@ function keptFiles(name: string, { origin, contents }: Running): Buffer[] {
   return [...keptFilesOf(contents, origin.entry)].map(([path, hash]) => {
     if (statSync(path).size > MAX_BLOB_BYTES)
       throw policyFault(
-        `A store keeps the files that ${name} lists, and ${path} is over the limit of ${MAX_BLOB_BYTES / 2 ** 20} MB. Leave it out of the list, and give the policy a version that changes with it.`,
+        `A store keeps the files that ${name} lists, and ${path} is over the limit of ${MAX_BLOB_BYTES / 2 ** 20} MiB. Leave it out of the list, and give the policy a version that changes with it.`,
       );
     const bytes = readFileSync(path);
     if (sha256(bytes) !== hash) throw changedInUse(name);

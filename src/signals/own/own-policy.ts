@@ -66,7 +66,7 @@ async function outcomeOf({ name, ask }: OwnCode, { situation, memory }: Turn): P
     throw faultAt(name, situation, notAllowed(shown, actions));
   }
   if ((reply.memory?.length ?? 0) > MAX_MEMORY_CHARACTERS)
-    throw faultAt(name, situation, 'left over 3 MB in its memory. Keep less of the past there.');
+    throw faultAt(name, situation, 'left over 3 MiB in its memory. Keep less of the past there.');
   return { action, memory: reply.memory };
 }
 

@@ -1,16 +1,16 @@
 import { InputError } from '../../base/text-file.ts';
 
-const MB = 2 ** 20;
+const MiB = 2 ** 20;
 
 // An import is held in memory whole, here and by the materialiser. These keep both under 1 GB.
 export const MAX_ENTRIES = 200_000;
-export const MAX_FILE_BYTES = 128 * MB;
+export const MAX_FILE_BYTES = 128 * MiB;
 /** Of all entries' values, unpacked. */
-export const MAX_CONTENT_BYTES = 64 * MB;
+export const MAX_CONTENT_BYTES = 64 * MiB;
 /** Of an entry's values. The store writes thousands of rows at a time, also when it compacts. */
 export const MAX_ENTRY_BYTES = 16 * 1024;
 /** Of an entry in its file, with the white space and the other columns. */
-export const MAX_RECORD_BYTES = MB;
+export const MAX_RECORD_BYTES = MiB;
 export const MAX_NESTING = 32;
 
 const SPLIT = 'Split it, and import the parts one after another.';
@@ -22,21 +22,21 @@ export function checkEntryCount(entries: number): void {
 
 export function checkFileBytes(bytes: number): void {
   if (bytes <= MAX_FILE_BYTES) return;
-  throw new InputError(`it is over the limit of ${MAX_FILE_BYTES / MB} MB. ${SPLIT}`);
+  throw new InputError(`it is over the limit of ${MAX_FILE_BYTES / MiB} MiB. ${SPLIT}`);
 }
 
 export function checkContentBytes(bytes: number): void {
   if (bytes <= MAX_CONTENT_BYTES) return;
-  throw new InputError(`its values are over the limit of ${MAX_CONTENT_BYTES / MB} MB. ${SPLIT}`);
+  throw new InputError(`its values are over the limit of ${MAX_CONTENT_BYTES / MiB} MiB. ${SPLIT}`);
 }
 
 export function checkEntryBytes(bytes: number, place: string): void {
   if (bytes <= MAX_ENTRY_BYTES) return;
-  const message = `the entry is over the limit of ${MAX_ENTRY_BYTES / 1024} KB. Shorten its prompt or metadata.`;
+  const message = `the entry is over the limit of ${MAX_ENTRY_BYTES / 1024} KiB. Shorten its prompt or metadata.`;
   throw new InputError(message, place);
 }
 
 export function oversizedRecord(place: string): InputError {
-  const message = `the entry does not end within ${MAX_RECORD_BYTES / MB} MB. Look for a missing quote, or remove what is not needed.`;
+  const message = `the entry does not end within ${MAX_RECORD_BYTES / MiB} MiB. Look for a missing quote, or remove what is not needed.`;
   return new InputError(message, place);
 }

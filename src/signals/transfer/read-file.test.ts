@@ -123,7 +123,11 @@ describe('refuses', () => {
     ['thousand.csv', `${HEADER}\n1,p,1.000,1,5`, /may be thousands or a decimal/],
     ['shifted.csv', `${CSV}8,p,3,0,1,5`, /row 3: it has 6 cells, and the header has 5/],
     ['open.csv', `${CSV}\n8,"p,3,1,5\n9,p,3,1,5\n`, /row 4: a quoted cell is not closed/],
-    ['endless.csv', `${CSV}8,"${'p'.repeat(2 ** 21)}`, /row 3: the entry does not end within 1 MB/],
+    [
+      'endless.csv',
+      `${CSV}8,"${'p'.repeat(2 ** 21)}`,
+      /row 3: the entry does not end within 1 MiB/,
+    ],
     ['twins.csv', `${CSV}7,p,3,1,5`, /row 3: id "7" is also that of row 2/],
     [
       'lacking.csv',
@@ -149,7 +153,7 @@ describe('refuses', () => {
     ['cut.json', `[${JSON.stringify(ENTRY)}`, /ends too early/],
     ['two.json', JSON.stringify({ train: [entry(1)], test: [entry(2)] }), /a second array/],
     ['scalar.json', '[1]', /entry 1 \(line 1\): this is not a JSON object/],
-    ['deep.json', '['.repeat(2 ** 21), /does not end within 1 MB/],
+    ['deep.json', '['.repeat(2 ** 21), /does not end within 1 MiB/],
     ['empty.json', '', /it has no entries/],
     ['broken.jsonl', `${lineWith({})}\n{"id": 3`, /line 4: this is not JSON/],
     [
@@ -161,7 +165,7 @@ describe('refuses', () => {
     ['flag.jsonl', lineWith({ queue_extend: true }), /queue_extend is true/],
     ['list.jsonl', lineWith({ metadata: [1] }), /metadata is a list/],
     ['nested.jsonl', lineWith({ metadata: nested(32) }), /metadata is nested deeper/],
-    ['large.jsonl', lineWith({ prompt: 'ö'.repeat(2 ** 13) }), /line 2: .* limit of 16 KB/],
+    ['large.jsonl', lineWith({ prompt: 'ö'.repeat(2 ** 13) }), /line 2: .* limit of 16 KiB/],
     ['text.parquet', CSV, /cannot be read as Parquet/],
   ])('%s', async ([name, content, message]) => {
     await expect(read(fileWith(name, content))).rejects.toMatchObject({
@@ -178,7 +182,7 @@ describe('refuses', () => {
   test('what would not fit in memory', async () => {
     const huge = fileWith('a.csv', CSV);
     truncateSync(huge, MAX_FILE_BYTES + 1);
-    await expect(read(huge)).rejects.toThrow(/over the limit of \d+ MB/);
+    await expect(read(huge)).rejects.toThrow(/over the limit of \d+ MiB/);
     const rows = (count: number, length: number) =>
       parquetOf(
         `SELECT i AS id, repeat('p', ${length}) AS prompt, ${QUEUES} FROM range(${count}) t(i)`,

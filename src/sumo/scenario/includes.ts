@@ -42,7 +42,7 @@ export function withIncludes(file: ScenarioFile): ScenarioFile {
     const checkSize = (bytes: number): void => {
       if (chain.length <= MAX_CHAIN && total.files < MAX_INCLUDES && bytes <= MAX_XML_BYTES) return;
       refuse(
-        `${file.path} includes too much. The limits are ${MAX_INCLUDES} files, ${MAX_CHAIN} levels and ${MAX_XML_BYTES / 2 ** 20} MB. Join its files, or cut the scenario down.`,
+        `${file.path} includes too much. The limits are ${MAX_INCLUDES} files, ${MAX_CHAIN} levels and ${MAX_XML_BYTES / 2 ** 20} MiB. Join its files, or cut the scenario down.`,
       );
     };
     checkSize(total.bytes + found.size);

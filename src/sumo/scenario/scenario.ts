@@ -102,7 +102,7 @@ export async function readInput(
 
 export async function readExistingInput(option: string, path: string): Promise<ScenarioFile> {
   if ((await stat(path)).size > MAX_XML_BYTES) {
-    const message = `${path} is larger than ${MAX_XML_BYTES / 2 ** 20} MB. Cut the scenario down.`;
+    const message = `${path} is larger than ${MAX_XML_BYTES / 2 ** 20} MiB. Cut the scenario down.`;
     throw new GreenforkError('bad-scenario', message);
   }
   return withIncludes({ option, path, bytes: await readFile(path) });

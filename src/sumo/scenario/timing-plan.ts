@@ -31,7 +31,7 @@ export async function readTimingPlan(path: string): Promise<TimingPlan> {
   if (!found?.isFile())
     refuse(`There is no file ${path}. \`greenfork retime\` writes such a plan with --out.`);
   if (found.size > MAX_XML_BYTES)
-    refuse(`${path} is larger than ${MAX_XML_BYTES / 2 ** 20} MB. Keep only its <tlLogic>s.`);
+    refuse(`${path} is larger than ${MAX_XML_BYTES / 2 ** 20} MiB. Keep only its <tlLogic>s.`);
   const file = withIncludes({ option: 'additional-files', path, bytes: await readFile(path) });
   const programs = descendantsOf(parseScenarioFile(file))
     .filter(({ name }) => PLAN_ELEMENTS.includes(name))

@@ -23,7 +23,7 @@ export function unzip(bytes: Uint8Array, maxBytes = MAX_XML_BYTES): Uint8Array {
     return gunzipSync(bytes, { maxOutputLength: maxBytes });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new XmlLimitError(`it unpacks to more than ${maxBytes / 2 ** 20} MB`);
+    throw new XmlLimitError(`it unpacks to more than ${maxBytes / 2 ** 20} MiB`);
   }
 }
 

@@ -103,14 +103,14 @@ async function listedIn(path: string, metric: MetricName): Promise<Listed[]> {
     );
   if (found.size > MAX_FILE_BYTES)
     throw new InputError(
-      `it is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB. Use a part of it.`,
+      `it is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB. Use a part of it.`,
     );
   const listed: Listed[] = [];
   for (const { number, bytes } of linesOf(await readTextFile(path))) {
     const place = `line ${number}`;
     if (bytes.length > MAX_LINE_BYTES)
       throw new InputError(
-        `it is over the limit of ${MAX_LINE_BYTES / 2 ** 10} KB. ${SHAPE}`,
+        `it is over the limit of ${MAX_LINE_BYTES / 2 ** 10} KiB. ${SHAPE}`,
         place,
       );
     // Trimming also takes the byte-order marks of files that were joined.

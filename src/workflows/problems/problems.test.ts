@@ -139,7 +139,7 @@ test.for([
     '{"problem": "a", "answer": 1, "split": "test"}\n{"problem": "a", "answer": 1}',
     /line 2: .*also among the test/,
   ],
-  [`{"problem": ${'['.repeat(70_000)}`, /line 1: it is over the limit of 64 KB/],
+  [`{"problem": ${'['.repeat(70_000)}`, /line 1: it is over the limit of 64 KiB/],
 ] as const)('bad file %# is refused with its line', async ([text, message]) => {
   await expect(readProblems(fileWith('bad.jsonl', text), 'number')).rejects.toThrow(message);
 });

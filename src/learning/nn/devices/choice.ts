@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { GreenforkError, messageOf } from '../../../base/errors.ts';
 import { namesIn } from '../../../base/files.ts';
-import { gigabytes } from '../../../base/format.ts';
+import { gibibytes } from '../../../base/format.ts';
 import { findProgram } from '../../../base/programs.ts';
 import type { MemoryNeed } from '../memory.ts';
 import { numberIn } from '../weights.ts';
@@ -75,9 +75,9 @@ function shortfallOf(device: Device, { label, need }: Requirements): string | un
   const { weights, working, largestTensor } = need;
   const where = describeDevice(device);
   if (weights + working > device.memory)
-    return `${label} needs about ${gigabytes(weights + working)}: ${gigabytes(weights)} for its weights in float32, and ${gigabytes(working)} to work in. ${where} has ${gigabytes(device.memory)}.`;
+    return `${label} needs about ${gibibytes(weights + working)}: ${gibibytes(weights)} for its weights in float32, and ${gibibytes(working)} to work in. ${where} has ${gibibytes(device.memory)}.`;
   return largestTensor > device.largestTensor
-    ? `${label} needs a tensor of ${gigabytes(largestTensor)}, and ${where} takes up to ${gigabytes(device.largestTensor)}.`
+    ? `${label} needs a tensor of ${gibibytes(largestTensor)}, and ${where} takes up to ${gibibytes(device.largestTensor)}.`
     : undefined;
 }
 

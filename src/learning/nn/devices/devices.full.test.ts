@@ -169,6 +169,6 @@ test('auto takes wasm for a small model and native for a large one, and a lack o
   expect((await chooseDevice('auto', { label: 'm', isSmall: false })).name).not.toBe('wasm');
   const need = { weights: 2 ** 32, working: 2 ** 30, largestTensor: 1 };
   await expect(chooseDevice('wasm', { label: 'm', isSmall: false, need })).rejects.toThrow(
-    /m needs about 5.0 GB: 4.0 GB for its weights in float32, and 1.0 GB to work in. wasm .* has 3.5 GB/,
+    /m needs about 5.0 GiB: 4.0 GiB for its weights in float32, and 1.0 GiB to work in. wasm .* has 3.5 GiB/,
   );
 });

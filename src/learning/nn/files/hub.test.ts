@@ -79,7 +79,7 @@ test.for<[object, RegExp]>([
   [{ model_type: 'gpt2' }, /team\/small has the architecture "gpt2"/],
   [
     { hidden_size: 4096, intermediate_size: 12_288, num_hidden_layers: 36 },
-    /team\/small needs about 2\d.\d GB: .* has 3.5 GB/,
+    /team\/small needs about 2\d.\d GiB: .* has 3.5 GiB/,
   ],
 ])('a model with %j is refused before its weights are fetched', async ([changes, message]) => {
   const config = jsonFile({ ...JSON.parse(String(files['config.json'])), ...changes });

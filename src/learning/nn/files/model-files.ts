@@ -119,7 +119,7 @@ export function bytesOf(files: ModelFiles, name: string): Buffer {
 
 export function textOf(files: ModelFiles, name: string): string {
   if (requiredSize(files, name) > MAX_TEXT_BYTES)
-    throw damaged(files, name, `it is over the limit of ${MAX_TEXT_BYTES / 2 ** 20} MB`);
+    throw damaged(files, name, `it is over the limit of ${MAX_TEXT_BYTES / 2 ** 20} MiB`);
   return decodeText(bytesOf(files, name));
 }
 

@@ -291,7 +291,7 @@ describe('files', () => {
 
   test('routes that would not fit into a scenario file are refused', async () => {
     const circling = flowOf(`WA ${'AB CD '.repeat(100)}CE`, 0, 400_000);
-    await expect(convert(roadnetOf(DIAMOND), [circling])).rejects.toThrow('limit is 400.0 MB');
+    await expect(convert(roadnetOf(DIAMOND), [circling])).rejects.toThrow('limit is 400.0 MiB');
   });
 
   test('a network without a signal is refused', async () => {

@@ -1,7 +1,7 @@
 /** CityFlow's flows as SUMO's vehicles. Times are in seconds. */
 import { range, sumBy } from 'es-toolkit';
 import { refuse } from '../../../base/errors.ts';
-import { megabytes } from '../../../base/format.ts';
+import { mebibytes } from '../../../base/format.ts';
 import { element, MAX_XML_BYTES, type XmlElement, xmlFile } from '../../scenario/xml.ts';
 import { checkVehicleCount } from '../traffic.ts';
 import type { Flow } from './flows.ts';
@@ -43,7 +43,7 @@ function checkFileSize(flows: readonly Flow[], duration: number): void {
   const bytes = sumBy(flows, (flow) => vehicleCount(flow, duration) * bytesOf(flow));
   if (bytes > MAX_XML_BYTES)
     refuse(
-      `The routes would take ${megabytes(bytes)}, and the limit is ${megabytes(MAX_XML_BYTES)}. ${FEWER_VEHICLES}`,
+      `The routes would take ${mebibytes(bytes)}, and the limit is ${mebibytes(MAX_XML_BYTES)}. ${FEWER_VEHICLES}`,
     );
 }
 

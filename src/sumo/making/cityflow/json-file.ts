@@ -9,7 +9,7 @@ import { checkedText, chunksOf, InputError } from '../../../base/text-file.ts';
 import { syntaxFault } from '../../../base/text.ts';
 import { unzip } from '../../scenario/xml.ts';
 
-const MAX_MB = 200;
+const MAX_MIB = 200;
 const MAX_DEPTH = 64;
 
 /** A place in a file: a JSON path, and the id of the road or intersection that it lies in. */
@@ -52,11 +52,11 @@ export function quoted(value: unknown): string {
 async function textOf(path: string): Promise<Buffer> {
   const found = await stat(path);
   if (!found.isFile()) throw new InputError('this is not a file. Name a .json or .json.gz file.');
-  if (found.size > MAX_MB * 2 ** 20)
-    throw new InputError(`this is larger than the limit of ${MAX_MB} MB. Use a part of it.`);
+  if (found.size > MAX_MIB * 2 ** 20)
+    throw new InputError(`this is larger than the limit of ${MAX_MIB} MiB. Use a part of it.`);
   let bytes: Uint8Array = await readFile(path);
   try {
-    bytes = unzip(bytes, MAX_MB * 2 ** 20);
+    bytes = unzip(bytes, MAX_MIB * 2 ** 20);
   } catch (error) {
     throw new InputError(`this cannot be unpacked (${messageOf(error)}). Check the file.`);
   }

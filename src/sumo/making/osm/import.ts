@@ -4,7 +4,7 @@ import { sumoRefusal } from '../../scenario/scenario.ts';
 import { parseXml } from '../../scenario/xml.ts';
 import type { Tools } from '../tools.ts';
 
-const MAX_FILE_MB = 200;
+const MAX_FILE_MIB = 200;
 
 const OPTIONS = [
   '--keep-edges.by-vclass',
@@ -49,10 +49,10 @@ export function badExtract(path: string, fault: string, hint: string): Greenfork
 async function readExtract(path: string): Promise<Buffer> {
   const found = await stat(path);
   if (!found.isFile()) throw badExtract(path, 'is not a file', EXPORT);
-  if (found.size > MAX_FILE_MB * 2 ** 20)
+  if (found.size > MAX_FILE_MIB * 2 ** 20)
     throw badExtract(
       path,
-      `is larger than ${MAX_FILE_MB} MB`,
+      `is larger than ${MAX_FILE_MIB} MiB`,
       'Cut out a district, for example with `osmium extract`.',
     );
   const bytes = await readFile(path);

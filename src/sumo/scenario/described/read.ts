@@ -28,7 +28,7 @@ async function textOf(path: string): Promise<string> {
   const found = await unlessMissing(stat(path));
   if (found?.isFile() && found.size <= MAX_BYTES) return decodeText(await readFile(path));
   const fault = found?.isFile()
-    ? `is larger than ${MAX_BYTES / 2 ** 20} MB. Put its traffic into routeFiles`
+    ? `is larger than ${MAX_BYTES / 2 ** 20} MiB. Put its traffic into routeFiles`
     : 'is no file. Check the path';
   throw new GreenforkError('bad-scenario', `${path} ${fault}.`);
 }

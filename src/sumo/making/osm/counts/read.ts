@@ -26,7 +26,7 @@ export interface CountSummary extends Span {
   readonly notes: readonly string[];
 }
 
-const MAX_FILE_MB = 5;
+const MAX_FILE_MIB = 5;
 const MAX_COUNTS = 20_000;
 const MAX_PLACES = 2000;
 const MAX_INTERVALS = 288;
@@ -49,8 +49,8 @@ export function slicesOf(counts: readonly Span[]): Span[] {
 async function readTable(path: string, notes: Set<string>): Promise<Table> {
   const found = await stat(path);
   if (!found.isFile()) throw new InputError('it is not a file. Give a CSV file.');
-  if (found.size > MAX_FILE_MB * 2 ** 20)
-    throw new InputError(`it is over the limit of ${MAX_FILE_MB} MB. Use longer intervals.`);
+  if (found.size > MAX_FILE_MIB * 2 ** 20)
+    throw new InputError(`it is over the limit of ${MAX_FILE_MIB} MiB. Use longer intervals.`);
   const text = await readTextFile(path);
   const rows: Row[] = [];
   for await (const row of csvRows(text, COUNTS)) rows.push(row);
