@@ -3,7 +3,7 @@ import { loopSitesIn } from './approach-roads.ts';
 import { departures } from './demand.ts';
 import type { LoopSite } from './equipment.ts';
 import { concernsSignals, lanesNamedBy, layoutsIn, type SignalLayout } from './layout.ts';
-import { type Program, programsIn } from './programs.ts';
+import { type Program, programsIn, signalsSwitchedBy } from './programs.ts';
 import { ROAD_ELEMENTS, type Roads, roadsOf } from './roads.ts';
 import { loadsRoutesUpFront, optionOf, type Scenario } from './scenario.ts';
 import { parseScenarioFile } from './scenario-file.ts';
@@ -100,13 +100,7 @@ export function readContents(scenario: Scenario, begin: number): ScenarioContent
     loops: additional.flatMap(loopSitesIn),
     // The last of a name counts. SUMO reads those of route files only if it reads them up front.
     programs: programsIn([...routes, ...ofSignals, ...additional].flatMap(descendantsOf)),
-    switchedSignals: [
-      ...additional
-        .flatMap(descendantsOf)
-        .filter(({ name }) => name === 'wautJunction')
-        .flatMap(({ attributes }) => attributes.junctionID ?? []),
-      ...loaded.flatMap(({ id }) => id ?? []),
-    ],
+    switchedSignals: [...additional.flatMap(descendantsOf), ...state].flatMap(signalsSwitchedBy),
     layoutOf: layoutsIn(ofSignals),
     loadedPhaseOf: ({ signalId, programId }) => {
       const saved = loaded.find(({ id, programID }) => id === signalId && programID === programId);

@@ -59,3 +59,13 @@ export function programsIn(elements: readonly XmlElement[]): Program[] {
   }
   return logics.map(programOf).filter(({ phases }) => phases.length > 0);
 }
+
+/**
+ * The signal, if any, whose program an element chooses whatever was loaded last: a WAUT's junction
+ * does, and so does the `<tlLogic>` of a saved state, which alone says what phase it is in.
+ */
+export function signalsSwitchedBy({ name, attributes }: XmlElement): string[] {
+  const { junctionID, id, phase } = attributes;
+  if (name === 'wautJunction' && junctionID !== undefined) return [junctionID];
+  return name === 'tlLogic' && phase !== undefined && id !== undefined ? [id] : [];
+}

@@ -4,7 +4,7 @@ import { removeFolder, scratchFolder } from '../../base/scratch.ts';
 import { writeFile } from '../../base/write.ts';
 import { confined, parseToConfine } from './confinement.ts';
 import { type Equipment, loopElements } from './equipment.ts';
-import { hasPhases } from './programs.ts';
+import { hasPhases, signalsSwitchedBy } from './programs.ts';
 import { parseToChange } from './scenario-file.ts';
 import { loadsRoutesUpFront, type Scenario, sumoRefusal, withOptions } from './scenario.ts';
 import { type DemandSettings, type ParsedFile, variedFiles } from './variation.ts';
@@ -117,10 +117,9 @@ function prepare(scenario: Scenario, run: RunSettings): Scenario {
   });
   const { files, options } = variedFiles(parsed, run);
   const devices = devicesFor(run);
-  // A WAUT would switch back to the scenario's own programs, and so would those of a saved state.
-  const isSwitch = ({ name, attributes }: XmlElement): boolean =>
-    (name === 'wautJunction' && replaced.includes(attributes.junctionID)) ||
-    (name === 'tlLogic' && attributes.phase !== undefined && replaced.includes(attributes.id));
+  // These would bring back the scenario's own programs.
+  const isSwitch = (element: XmlElement): boolean =>
+    signalsSwitchedBy(element).some((id) => replaced.includes(id));
   const copies = files.map(({ file, root }) => {
     if (!root) return file;
     const kept = confined(without(root, isSwitch));
