@@ -118,11 +118,20 @@ function pinnedOf(program: FixedProgram): Adjustable {
   };
 }
 
+function pinnedProgramsOf({ otherPrograms }: World): FixedProgram[] {
+  return otherPrograms
+    .map(fixedProgramOf)
+    .filter((program) => Number.isInteger(cycleTime(program)));
+}
+
 /** The signals to retime, and those with a fixed cycle that are left alone. */
-export function adjustablesOf({ signals, otherPrograms }: World): Adjustable[] {
-  const others = otherPrograms.map(fixedProgramOf);
-  const pinned = others.filter((program) => Number.isInteger(cycleTime(program))).map(pinnedOf);
-  return [...pinned, ...signals.map(adjustableOf)];
+export function adjustablesOf(world: World): Adjustable[] {
+  return [...pinnedProgramsOf(world).map(pinnedOf), ...world.signals.map(adjustableOf)];
+}
+
+/** The ids of `adjustablesOf`, in its order. */
+export function adjustableIdsOf(world: World): string[] {
+  return [...pinnedProgramsOf(world), ...world.signals.map(({ plan }) => plan)].map(({ id }) => id);
 }
 
 export function canRun({ shortest, longest }: Adjustable, cycle: number): boolean {

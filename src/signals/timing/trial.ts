@@ -18,7 +18,7 @@ import { busTypesOf, readTrips } from '../../sumo/simulator/trips.ts';
 import { playToEnd } from '../episode/ending.ts';
 import { Run } from '../episode/run.ts';
 import type { World } from '../episode/world.ts';
-import { adjustablesOf } from './adjustable.ts';
+import { adjustableIdsOf } from './adjustable.ts';
 import { drivesIn, outcomeOf, type RunRecord } from './losses.ts';
 import { type Movement, movementsOf, passesAt, type PassesOn } from './neighbours.ts';
 import { type FixedProgram, logicOf } from './program.ts';
@@ -50,7 +50,7 @@ export class TimingTrials {
     const networkFiles = world.scenario.files.filter(({ option }) => option === 'net-file');
     this.network = readCityNetwork(at(networkFiles, 0));
     this.busTypes = busTypesOf(world.scenario);
-    this.signals = adjustablesOf(world).map(({ id }) => id);
+    this.signals = adjustableIdsOf(world);
     this.passesOn = passesAt(this.network, this.signals);
   }
 
