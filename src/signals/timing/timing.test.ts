@@ -188,6 +188,13 @@ test('no plan is taken that is worse, and none that costs buses while another do
   const unsafe = { ...fair, faults: [cut] };
   expect(bestOf([forCars, unsafe], own)).toBe(forCars);
   expect(shortfall([unsafe], own)).toMatch(/cut a yellow or a crossing of a .* step-length/);
+  const faults = [
+    { ...cut, signal: 'b' },
+    { ...cut, signal: 'c', kind: 'long-red' as const },
+  ];
+  expect(shortfall([unsafe, { ...fair, faults }], own)).toMatch(
+    /least greens of c keep .* a crossing of a, b short/,
+  );
 });
 
 test('a plan may have only the faults that its programs had', () => {

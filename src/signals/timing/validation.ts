@@ -1,7 +1,7 @@
 /** The choice among a search's last plans. */
-import { differenceBy, minBy } from 'es-toolkit';
+import { differenceBy, minBy, partition, uniq } from 'es-toolkit';
 import type { Evaluation, Unsafe } from '../../../schemas/evaluations.ts';
-import { at, mean } from '../../base/collections.ts';
+import { mean } from '../../base/collections.ts';
 
 /** Seconds each, as means over the validation seeds. */
 export type Delays = Pick<Evaluation, 'personDelay' | 'delay' | 'busDelay' | 'pedestrianDelay'>;
@@ -56,11 +56,25 @@ function inWords({ personDelay, delay }: Delays): string {
   return `${personDelay.toFixed(1)} s a person and ${delay.toFixed(1)} s a vehicle`;
 }
 
+const SIGNALS_NAMED = 5;
+
+function signalsOf(faults: readonly Unsafe[]): string {
+  const ids = uniq(faults.map(({ signal }) => signal));
+  const others = ids.length - SIGNALS_NAMED;
+  return ids.slice(0, SIGNALS_NAMED).join(', ') + (others > 0 ? ` and ${others} more` : '');
+}
+
 /** Plans keep every yellow and crossing time, so only SUMO's rounding to its steps can cut one. */
-function causeOf({ signal, kind }: Unsafe): string {
-  return kind === 'long-red'
-    ? `The least greens of ${signal} keep somebody at red for too long. Lower --green-limits, or raise --max-red.`
-    : `Each plan cut a yellow or a crossing of ${signal} at this length of SUMO's step. Shorten step-length.`;
+function causesOf(faults: readonly Unsafe[]): string {
+  const [longReds, cuts] = partition(faults, ({ kind }) => kind === 'long-red');
+  const sentences = [
+    'No plan was safe.',
+    longReds.length > 0 &&
+      `The least greens of ${signalsOf(longReds)} keep somebody at red for too long. Lower --green-limits, or raise --max-red.`,
+    cuts.length > 0 &&
+      `SUMO's step cut a yellow or a crossing of ${signalsOf(cuts)} short. Shorten step-length.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 /** Why none of some plans is the best. */
@@ -68,6 +82,6 @@ export function shortfall(plans: readonly Judged[], own: Delays): string {
   const nearest = minBy(plans.filter(isSafe), ({ delays }) => delays.personDelay);
   const reason = nearest
     ? `The best plan within the limits lost ${inWords(nearest.delays)}, against ${inWords(own)}. More --runs or wider limits may find a better one.`
-    : causeOf(at(at(plans, 0).faults, 0));
+    : causesOf(plans.flatMap(({ faults }) => faults));
   return `${reason} The scenario's own programs stay, even where they are outside the limits.`;
 }
