@@ -1,7 +1,7 @@
 /**
  * The second stage of retiming: an evolution strategy. Each run varies every signal at once, and each
- * signal moves towards the runs in which its own traffic lost least. So a city needs no more runs
- * than a street does.
+ * signal moves towards the runs in which its own traffic lost least. So the runs that a search needs
+ * grow only slowly with the number of signals.
  */
 import { clamp, range, sum, sumBy } from 'es-toolkit';
 import type { TimingOutcome } from '../../../schemas/retimings.ts';
