@@ -67,8 +67,8 @@ test('tag, diff, compact, vacuum and log tell one story', async () => {
   expect(await refused('dataset', 'stats', 'd@paper')).toMatch(/no version or tag "paper"/);
 });
 
-test('in `diff NAME A B`, a tag that is named like a dataset is the tag', async () => {
-  const { root, json } = await storeOf('a', 'b');
+test('diff never takes a tag for the dataset of that name', async () => {
+  const { root, json, refused } = await storeOf('a', 'b');
   await appendEvents(feedIn(root).log, 'e', madeUpEpisode('c', 'a'));
   await json('dataset', 'tag', 'd@0', 'd');
   await json('dataset', 'tag', 'd@1', 'e');
@@ -77,6 +77,9 @@ test('in `diff NAME A B`, a tag that is named like a dataset is the tag', async 
     to: { dataset: 'd', version: 1 },
     added: 2,
   });
+  expect(await refused('dataset', 'diff', 'd@0', 'e')).toMatch(
+    /both a dataset and a tag of d.*`d@0 d@e` for the tag, or `d@0 e@latest`/,
+  );
 });
 
 test('a full standard output is an error, and a closed pipe is none', async () => {
