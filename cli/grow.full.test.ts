@@ -102,9 +102,8 @@ test('a model is judged offline beside the rules, on the rows that training held
   const { rows, accuracy, regret } = cardIn('out/rounds/2').results.validation;
   expect(model).toMatchObject({ rows: grown.rounds[1]!.rows, heldOutScores: { rows, accuracy } });
   expect(model.heldOutScores.regret).toBeCloseTo(regret);
-  const sql = 'SELECT DISTINCT seed FROM decisions ORDER BY md5(seed::VARCHAR)';
-  const [{ seed }] = await json('sql', sql, '--dataset', 'd@round-1');
-  const others = ['--offline', 'd@round-1', '--policy', 'random', '--where', `seed <> ${seed}`];
+  const trainedOn = 'seed % 11 <> 3 AND seed % 110 <> 1';
+  const others = ['--offline', 'd@round-1', '--policy', 'random', '--where', trainedOn];
   expect(await json('evaluate', ...others)).toMatchObject([{ heldOutScores: null }]);
   expect(model.regret).toBeLessThan(chance.regret);
 });

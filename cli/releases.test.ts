@@ -1,6 +1,8 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import type { OfflineEvaluation } from '../library/evaluation/offline.ts';
+import { evaluate, generate, openVersion, type ProgressEvent, train } from '../library/index.ts';
 import { packagePath } from '../src/base/paths.ts';
 import { runJson } from '../testing/cli.ts';
 import { configuration, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
@@ -49,6 +51,46 @@ describe.for(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))(
     });
   },
 );
+
+test('a model of 0.1.0 is judged only on the rows that it did not see', async () => {
+  const cwd = join(temporaryFolder(), 'release');
+  cpSync(join(RELEASES, '0.1.0'), cwd, { recursive: true });
+  const store = join(cwd, 'greenfork-store');
+  const mlp = join(cwd, 'mlp');
+  const notices: string[] = [];
+  const call = {
+    store,
+    onProgress: (event: ProgressEvent) => event.type === 'notice' && notices.push(event.message),
+  };
+  const judge = async (offline: string, policy: string, where?: string) => {
+    const [result] = await evaluate({ offline, policy: [policy], where, ...call });
+    return result as OfflineEvaluation;
+  };
+  const { query } = await openVersion('signals', { store });
+  const [, learned] = await query(
+    'SELECT DISTINCT seed FROM decisions ORDER BY md5(seed::VARCHAR)',
+  );
+  const seen = `seed = ${learned!.seed}`;
+  expect((await judge('signals', mlp, seen)).heldOutScores).toBeNull();
+  expect(notices.at(-1)).toMatch(/no row of signals@1 is left that it did not see/);
+
+  // Another dataset has the same two seeds and two more, at times that are held out today.
+  const longer = { episodes: 4, seed: 1, warmup: 60, duration: 50, horizons: [5], workers: 1 };
+  await generate({ scenarios: ['junction'], dataset: 'other', store, ...longer });
+  const { rows, heldOutScores } = await judge('other', mlp);
+  expect(heldOutScores!.rows).toBe(rows - (await judge('other', 'greedy', seen)).rows);
+
+  const out = join(cwd, 'further');
+  const fresh = await train({ datasets: ['other'], model: 'mlp', steps: 1, out, ...call });
+  const further = { datasets: ['other'] as [string], model: mlp, steps: 1, out, overwrite: true };
+  expect(fresh.validation.heldOut).toBe(true);
+  expect((await train({ ...further, ...call })).validation.heldOut).toBe(false);
+  expect((await judge('other', out)).heldOutScores).toBeNull();
+
+  rmSync(join(store, 'datasets', 'signals'), { recursive: true });
+  expect((await judge('other', mlp)).heldOutScores).toBeNull();
+  expect(notices.at(-1)).toMatch(/learned from signals@1 .* This store lacks those rows/);
+});
 
 test("a run of 0.1.0 is the same run under the changelog's flags", async () => {
   const cwd = join(temporaryFolder(), 'release');

@@ -127,7 +127,7 @@ export const train = storeVerb(
     const { dataset, version, others, runId, stage, results } = card;
     if (!results.validation.heldOut)
       workspace.report.notify(
-        `${rows.label} has rows of one seed or episode only, so none was held out: the validation figures come from training rows.`,
+        `${rows.label} has no held-out rows${card.inherits ? ' that the model has not already learned from' : ''}, so the validation figures come from training rows. Add episodes of other seeds.`,
       );
     return {
       dataset,

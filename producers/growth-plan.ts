@@ -1,8 +1,10 @@
 import { range, sumBy } from 'es-toolkit';
 import type { RulesName } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
+import { drawnSeed, placedSeed } from '../src/base/episode-seeds.ts';
 import { seededRandom } from '../src/base/random.ts';
 import { paceOf } from '../src/signals/control/free-rules.ts';
+import { EPISODE_SEEDS } from '../src/signals/control/seeds.ts';
 import { withDemand, type World } from '../src/signals/episode/world.ts';
 import { type EpisodeJob, type LabelRequest, planEpisodes, warmupWithin } from './signal-jobs.ts';
 
@@ -89,11 +91,15 @@ export function planRound(
       const seed = Math.floor(
         seededRandom('round', request.seed, round, place, episode)() * 2 ** 31,
       );
+      const drawn = drawnSeed(EPISODE_SEEDS, seed, 0);
+      // The first round may be all that its dataset has, so it must hold something out.
+      const number = episode * worlds.length + place;
+      const placed = round === 1 ? placedSeed(EPISODE_SEEDS, drawn, number) : drawn;
       const scaled = withDemand(world, at(demands, (round + place + episode) % demands.length));
       return planEpisodes(scaled, {
         ...request,
         episodes: 1,
-        seed,
+        seedOf: () => placed,
         warmup,
         duration,
         sample,

@@ -8,10 +8,11 @@ import {
   type SignalPlan,
 } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
+import { episodeSeed } from '../src/base/episode-seeds.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
-import { seededRandom, seedFrom } from '../src/base/random.ts';
 import { VIEWS } from '../src/signals/control/prompt.ts';
+import { EPISODE_SEEDS } from '../src/signals/control/seeds.ts';
 import type { World } from '../src/signals/episode/world.ts';
 
 /** Rises with each change that gives the same settings other rows. */
@@ -19,9 +20,6 @@ export const GENERATOR_VERSION = 5;
 
 /** The generators whose episodes can be run again, row for row. */
 export const REPLAYABLE_GENERATORS: readonly number[] = [2, 3, GENERATOR_VERSION];
-
-/** Seeds 101–999 are for tests and 1000–1099 for validation. Episodes draw from above them. */
-const FIRST_TRAINING_SEED = 1100;
 
 /**
  * Each lane gets a random generator of its own, of 5 KB, up to this many. With SUMO's default of 64, a
@@ -45,6 +43,8 @@ export interface LabelRequest {
 export interface GenerationRequest extends LabelRequest {
   readonly episodes: number;
   readonly seed: number;
+  /** Gives the episodes their seeds, in place of those that are drawn from `seed`. */
+  readonly seedOf?: (episode: number) => number;
   /** Without it, `defaultWarmup`. */
   readonly warmup?: number | undefined;
   /** Without it, an episode runs to the scenario's end. */
@@ -149,14 +149,13 @@ export function planEpisodes(world: World, request: GenerationRequest): EpisodeJ
   const { warmup = defaultWarmup(world) } = request;
   const duration = recordedSeconds(world, warmup, request.duration);
   return range(request.episodes).map((episode) => {
-    const draw = seededRandom('episode', request.seed, episode)();
     const base = {
       ...DEFAULT_SETTINGS,
       generator_version: GENERATOR_VERSION,
       scenario_hash: world.hash,
       plans_hash: plansHashOf(world),
       sumo_version: world.toolchain.sumoVersion,
-      seed: seedFrom(FIRST_TRAINING_SEED, draw),
+      seed: request.seedOf?.(episode) ?? episodeSeed(EPISODE_SEEDS, request.seed, episode),
       generators: generatorsFor(world),
       warmup,
       duration,

@@ -21,7 +21,7 @@ const task: Task = {
   columns: ['x', 'y'],
   length: 'x',
   usable: 'true',
-  group: 'batch',
+  group: { key: 'batch' },
   regretUnit: 'mistakes',
   chat: (example) => [{ role: 'user', content: JSON.stringify(example) }],
   answers: () => ANSWERS,

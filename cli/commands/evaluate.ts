@@ -12,12 +12,13 @@ function offlineTable(results: readonly OfflineEvaluation[]): string {
   const cellsOf = (score: OfflineEvaluation['heldOutScores']): string[] =>
     score ? [percent(score.accuracy), score.regret.toFixed(1)] : ['-', '-'];
   return [
-    `${labelOfVersion(first)}, ${first.rows} simulated rows under ${first.rules} rules, of which \`train\` holds out ${first.heldOutScores?.rows ?? 0}`,
+    `${labelOfVersion(first)}, ${first.rows} simulated rows under ${first.rules} rules`,
     formatTable(
-      ['policy', 'accuracy', 'regret', 'held-out accuracy', 'held-out regret'],
+      ['policy', 'accuracy', 'regret', 'held-out rows', 'held-out accuracy', 'held-out regret'],
       results.map((result) => [
         result.policy,
         ...cellsOf(result),
+        String(result.heldOutScores?.rows ?? 0),
         ...cellsOf(result.heldOutScores),
       ]),
     ),

@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import * as z from 'zod';
 import { GreenforkError, refuse } from '../../src/base/errors.ts';
 import type { Row } from '../../src/base/json.ts';
-import { splitForValidation } from '../../src/learning/train/data.ts';
+import { splitForValidation } from '../../src/learning/train/split.ts';
 import { featuresOf } from '../../src/signals/control/features.ts';
 import {
   actionsIn,
@@ -63,7 +63,9 @@ export async function examplesOf(
   for (const note of notes) report.notifyOnce(note);
   const { kept, heldOut } = await splitForValidation(all, task.group);
   if (options.split === 'validation' && heldOut === undefined)
-    report.notifyOnce(`${label} has a single seed, so its validation rows are its training rows.`);
+    report.notifyOnce(
+      `${label} has no held-out rows, so its validation rows are its training rows.`,
+    );
 
   const { observe, view, trainingRows } = observed;
   const describe = (row: Row, withPrompts: boolean): object => {

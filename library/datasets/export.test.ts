@@ -16,7 +16,7 @@ import { exportDataset, generate, importDataset } from '../index.ts';
 const store = temporaryFolder();
 const scenarios = [scenarioWith()];
 for (const rules of ['cycle', 'free'] as const) {
-  const short = { episodes: 2, warmup: 100, duration: 40, horizons: [10, 20], workers: 1 };
+  const short = { episodes: 2, warmup: 120, duration: 40, horizons: [10, 20], workers: 1 };
   await generate({ scenarios, dataset: 'd', rules, store, ...short });
 }
 const file = fileWith('theirs.jsonl', jsonLines([entry('theirs')]));
@@ -53,7 +53,7 @@ async function trained(request: object, template?: string) {
 }
 
 test.for([
-  [{ rules: 'cycle', view: 'lanes', where: 'sim_time > 105 -- late' }, 'Go?\n---\n{{ elapsed }} s'],
+  [{ rules: 'cycle', view: 'lanes', where: 'sim_time > 125 -- late' }, 'Go?\n---\n{{ elapsed }} s'],
   [{ rules: 'free', view: 'brief', reward: 'delay@10,queue=2' }, undefined],
   [{ rules: 'cycle', reward: 'queue-delta', rewardScale: 0.3 }, undefined],
 ] as const)("hf with %j has training's rows, prompts and split", async ([request, template]) => {

@@ -8,6 +8,7 @@ import { contentId } from '../../src/base/hash.ts';
 import type { OnProgress } from '../../src/base/process-pool.ts';
 import type { CalibratedSite } from '../../src/edge/engine.ts';
 import type { Episodes } from '../../src/edge/episodes.ts';
+import { EDGE_SEEDS } from '../../src/edge/learning.ts';
 import { offloaderNamed } from '../../src/edge/named-policy.ts';
 import { meanMeasures, measuresIn, play } from '../../src/edge/playing.ts';
 import { BASELINES, type Offloader } from '../../src/edge/policies.ts';
@@ -18,7 +19,7 @@ import { cachedResults } from '../evaluation/cache.ts';
 import { integer, list, several, type ValuesOf } from '../options/kinds.ts';
 import { verb } from '../verb.ts';
 import { withWorkspace, type Workspace } from '../workspace.ts';
-import { FIRST_GENERATED_SEED, siteOptions } from './options.ts';
+import { siteOptions } from './options.ts';
 import { inBatches, siteFor } from './site.ts';
 
 /** A longer episode is stored as the means of this many stretches. */
@@ -35,7 +36,7 @@ const edgeEvaluateOptions = {
   policy: several('policy')
     .default(BASELINES.map(({ name }) => name))
     .describe('these names, or model folders'),
-  seeds: list(integer(0, FIRST_GENERATED_SEED - 1))
+  seeds: list(integer(0, EDGE_SEEDS.lowest - 1))
     .default(range(10).map((index) => 101 + index))
     .describe("the episodes' seeds"),
   ...siteOptions,

@@ -7,7 +7,8 @@ import {
   type Recipe,
   recordableEpisodes,
 } from '../../producers/edge-producer.ts';
-import { seededRandom, seedFrom } from '../../src/base/random.ts';
+import { episodeSeed } from '../../src/base/episode-seeds.ts';
+import { EDGE_SEEDS } from '../../src/edge/learning.ts';
 import { offloaderNamed } from '../../src/edge/named-policy.ts';
 import { summarise, type VersionSummary } from '../datasets/summary.ts';
 import { episodesLost } from '../generation/plan.ts';
@@ -15,7 +16,7 @@ import { catchUp } from '../materialization/catch-up.ts';
 import { integer, number, SEED, several, text, toggle, type ValuesOf } from '../options/kinds.ts';
 import { verb } from '../verb.ts';
 import { withWorkspace, type Workspace } from '../workspace.ts';
-import { FIRST_GENERATED_SEED, siteOptions } from './options.ts';
+import { siteOptions } from './options.ts';
 import { inBatches, siteFor } from './site.ts';
 
 const edgeGenerateOptions = {
@@ -41,9 +42,7 @@ export interface EdgeGenerateResult extends VersionSummary {
 }
 
 function seedsOf(seed: number, episodes: number): number[] {
-  const draw = (index: number): number =>
-    seedFrom(FIRST_GENERATED_SEED, seededRandom('edge episode', seed, index)());
-  return uniq(range(episodes).map(draw));
+  return uniq(range(episodes).map((episode) => episodeSeed(EDGE_SEEDS, seed, episode)));
 }
 
 async function generateOffloads(

@@ -5,9 +5,6 @@ import { choice, integer, number, SEED, text, type ValuesOf } from '../options/k
 
 const DEFAULTS = parametersOf({});
 
-/** Seeds from here up are for `edge generate`, and those below for evaluation. */
-export const FIRST_GENERATED_SEED = 10_000;
-
 /** Those of every verb that plays episodes. */
 export const siteOptions = {
   scenario: z.string().optional(),

@@ -1,3 +1,4 @@
+import { isEqual, uniqWith } from 'es-toolkit';
 import { at } from '../../src/base/collections.ts';
 import { pathEnd } from '../../src/base/paths.ts';
 import type { FinishedCard } from '../../src/learning/train/model-folder.ts';
@@ -7,10 +8,33 @@ import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { recordMistakes } from '../evaluation/mistakes.ts';
 import type { Workspace } from '../workspace.ts';
 import { withTrainingHost } from './host.ts';
+import { learningIn, seenIn } from './seen.ts';
 
 type ControllerRequest = Omit<TrainingRequest & Hyperparameters, 'device'> & {
   readonly tensorboard?: string | undefined;
 };
+
+/** What the model that a run starts from, or its teacher, has learned under an earlier split. */
+async function inheritanceOf(
+  workspace: Workspace,
+  { model, teacher }: ControllerRequest,
+): Promise<Pick<TrainingRequest, 'inherits' | 'seen'>> {
+  const folders = [model, teacher].flatMap((source) =>
+    typeof source === 'object' ? ['language' in source ? source.language : source.name] : [],
+  );
+  const learnings = await Promise.all(folders.map(learningIn));
+  const inherits = uniqWith(
+    learnings.flatMap(({ runs }) => runs),
+    isEqual,
+  );
+  if (inherits.length === 0) return {};
+  const { where, unknown } = await seenIn(workspace, inherits);
+  if (unknown !== undefined)
+    workspace.report.notifyOnce(
+      `This run builds on a model that an earlier release trained on ${unknown}, which this store lacks. If these rows share its scenarios and seeds, the validation figures are too good.`,
+    );
+  return { inherits, seen: where };
+}
 
 /** Trains a signal controller, and records its metrics and its costliest mistakes in the store. */
 export async function trainController(
@@ -23,10 +47,11 @@ export async function trainController(
   const isLanguageModel =
     request.model === 'tiny' || (request.model !== 'mlp' && 'language' in request.model);
   const { trainSignalModel } = await import('../../src/signals/models/signal-training.ts');
+  const inheritance = await inheritanceOf(workspace, request);
   return withTrainingHost(workspace, versions, { ...request, isLanguageModel }, (host) =>
     trainSignalModel(
       versions,
-      { ...request, device },
+      { ...request, ...inheritance, device },
       {
         ...host,
         async validated({ runId, stage }, { validation, heldOut, regretUnit }, grades) {

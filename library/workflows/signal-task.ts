@@ -3,6 +3,7 @@ import { readEpisodes } from '../../producers/stored-episode.ts';
 import { StoredWorlds } from '../../producers/stored-world.ts';
 import { mean } from '../../src/base/collections.ts';
 import { GreenforkError, refuse } from '../../src/base/errors.ts';
+import { SPLIT_RULE } from '../../src/learning/train/split.ts';
 import { UNDER_RULES } from '../../src/signals/control/labels.ts';
 import type { World } from '../../src/signals/episode/world.ts';
 import { conditionOf, rulesIn } from '../../src/signals/models/row-choice.ts';
@@ -139,6 +140,7 @@ export async function openSignalTask(
       dataset: version.name,
       version: version.version,
       fingerprint: cases.fingerprint,
+      split: SPLIT_RULE,
       rows: cases.searched.length,
       ...(consulted && { consult: consulted.id }),
     },

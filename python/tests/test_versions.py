@@ -33,12 +33,11 @@ def test_tables_keep_their_types(version):
     assert version.query("SELECT 9007199254740993 AS n; -- exact")["n"][0].as_py() == 2**53 + 1
 
 
-def test_the_split_keeps_a_seed_on_one_side(version):
-    seeds = dict(zip(*version.table(columns=["id", "seed"]).to_pydict().values(), strict=True))
+def test_two_episodes_hold_out_less_than_half(version):
+    ids = version.table(columns=["id"])["id"].to_pylist()
     train, validation = (ids_in(version.batches(4, split)) for split in ("train", "validation"))
-    assert sorted(train + validation) == sorted(seeds)
-    assert {seeds[row] for row in train}.isdisjoint(seeds[row] for row in validation)
-    assert train and validation
+    assert sorted(train + validation) == sorted(ids)
+    assert 0 < len(validation) < len(train)
 
 
 def test_the_order_depends_on_the_seed_alone(version):

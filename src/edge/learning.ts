@@ -1,8 +1,12 @@
 /** The choice of a task's mode, as the trainer's task. */
 import type { Offload } from '../../schemas/edge.ts';
 import { at, indexOfMax } from '../base/collections.ts';
+import type { SeedSeries } from '../base/episode-seeds.ts';
 import type { Example, ScoringTask } from '../learning/train/task.ts';
 import { FEATURE_COUNT, FEATURES_NAME, featuresOf } from './features.ts';
+
+/** Of generated episodes. The seeds below them are for evaluations. */
+export const EDGE_SEEDS: SeedSeries = { key: 'edge episode', lowest: 10_000 };
 
 /** One task moves a slot's reward by about 1 ÷ its tasks, so this is about 1 on a site of any size. */
 function gainsOf(example: Example): number[] {
@@ -31,7 +35,11 @@ export const offloadingTask: ScoringTask = {
   ],
   usable: 'true',
   // Episodes with one seed have the same tasks, whichever policy drove them.
-  group: '(SELECT seed FROM episodes WHERE episodes.id = episode_id)',
+  group: {
+    key: '(SELECT seed FROM episodes WHERE episodes.id = episode_id)',
+    stretch: 'slot',
+    seeds: EDGE_SEEDS,
+  },
   regretUnit: "of a slot's reward × its tasks",
   featureCount: FEATURE_COUNT,
   features(example) {

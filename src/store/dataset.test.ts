@@ -7,7 +7,7 @@ import { append, datasetOf, ITEMS, items, prepareAppend, rowsOf } from '../../te
 import { Dataset } from './dataset.ts';
 import { historyOf } from './history.ts';
 import { query } from './query.ts';
-import { fingerprint, select, shuffledBatches, shuffledPass, splitByGroup } from './selection.ts';
+import { fingerprint, select, shuffledBatches, shuffledPass } from './selection.ts';
 import { Store } from './store.ts';
 
 test('every version keeps its rows, in a store with an awkward path that was moved', async () => {
@@ -156,13 +156,5 @@ describe('batches', async () => {
 
   test('skipping resumes exactly, also in a later pass', async () => {
     expect(await ids(whole, 'a', 20, 18)).toEqual((await ids(whole, 'a', 38)).slice(18 * 300));
-  });
-
-  test('a split never divides a group', async () => {
-    const { kept, heldOut } = await splitByGroup(whole, '"group"', 0.1);
-    expect([kept.rows, heldOut!.rows]).toEqual([4500, 500]);
-    const groupsIn = async ({ where }: typeof whole) =>
-      (await rowsOf(whole.version, `SELECT DISTINCT "group" FROM items WHERE ${where}`)).length;
-    expect([await groupsIn(kept), await groupsIn(heldOut!)]).toEqual([18, 2]);
   });
 });

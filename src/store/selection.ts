@@ -34,8 +34,21 @@ export async function select<From extends Source>(
   return { ...wanted, rows: Number(at(rows, 0).count) };
 }
 
+/** The rows of a selection that also meet a SQL condition. */
+export function narrowed<From extends Source>(
+  selection: Omit<Selection<From>, 'rows'>,
+  condition: string,
+): Promise<Selection<From>> {
+  return select({ ...selection, where: `(${selection.where}) AND (${condition})` });
+}
+
+/** A SQL condition that an expression has one of some texts as its value. */
+export function among(expression: string, texts: readonly string[]): string {
+  return `${expression} IN (SELECT unnest(from_json(${literal(JSON.stringify(texts))}, '["VARCHAR"]')))`;
+}
+
 export function idIn(ids: readonly string[]): string {
-  return `id IN (SELECT unnest(from_json(${literal(JSON.stringify(ids))}, '["VARCHAR"]')))`;
+  return among('id', ids);
 }
 
 /** Those of `ids` that the primary table has. */
@@ -60,30 +73,6 @@ export async function fingerprint(
   const row = `md5_number(to_json([${selection.columns.map((c) => `to_json(${valueOf(c)})`).join(', ')}]))`;
   const sql = `SELECT md5(concat(count(*), ':', bit_xor(${row}))) AS hash ${source(selection)}`;
   return at((await query(selection.version, sql, signal)).rows, 0).hash as string;
-}
-
-/**
- * Holds out about `share` of the groups, and at least one, with all of their rows. With a single
- * group there is nothing to hold out. `group` is a SQL expression. `isKept` is a SQL condition that
- * also puts rows outside the selection on a side.
- */
-export async function splitByGroup(
-  selection: Selection,
-  group: string,
-  share: number,
-): Promise<{ kept: Selection; heldOut: Selection | undefined; isKept: string }> {
-  const key = `md5((${group})::VARCHAR)`;
-  const { rows } = await query(
-    selection.version,
-    `SELECT count(*) AS groups, quantile_disc(key, ${share}) AS last
-     FROM (SELECT DISTINCT ${key} AS key ${source(selection)})`,
-  );
-  const { groups, last } = at(rows, 0) as { groups: number; last: string };
-  if (groups < 2) return { kept: selection, heldOut: undefined, isKept: 'true' };
-  const isKept = `${key} > ${literal(last)}`;
-  const part = (condition: string): Promise<Selection> =>
-    select({ ...selection, where: `(${selection.where}) AND ${condition}` });
-  return { kept: await part(isKept), heldOut: await part(`NOT (${isKept})`), isKept };
 }
 
 /** The order comes from keys and MD5 alone, so no rewrite of the files or upgrade changes it. */

@@ -1,17 +1,10 @@
 import { GreenforkError } from '../../base/errors.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
-import {
-  fingerprint,
-  sample,
-  select,
-  type Selection,
-  splitByGroup,
-} from '../../store/selection.ts';
+import { fingerprint, narrowed, sample, select, type Selection } from '../../store/selection.ts';
 import { labelOf, unionOf } from '../../store/union.ts';
 import { DEFAULT_VALIDATION_ROWS } from '../settings.ts';
+import { splitForValidation } from './split.ts';
 import type { Example, Objective } from './task.ts';
-
-const VALIDATION_SHARE = 0.1;
 
 /** A version as a task sees it. Training rows stay in their files. */
 export interface TrainingData {
@@ -21,21 +14,23 @@ export interface TrainingData {
   readonly demonstrated: Selection;
   /** Those of several versions name their `dataset`. */
   readonly validation: readonly Example[];
-  /** False when there is a single group, so that validation has to use training rows. */
+  /** False when no unseen row is held out, so that validation has to use training rows. */
   readonly heldOut: boolean;
   readonly regretUnit: string;
 }
 
-export function splitForValidation(
-  usable: Selection,
-  group: Objective['group'],
-): ReturnType<typeof splitByGroup> {
-  return splitByGroup(usable, group, VALIDATION_SHARE);
+/** Where a run's rows are. */
+export interface TrainingSource {
+  readonly version: DatasetVersion;
+  /** Versions of other datasets, whose rows are learned with those of `version`. */
+  readonly others?: readonly DatasetVersion[];
+  /** A SQL condition for rows that the model or its teacher has learned from, which cannot judge it. */
+  readonly seen?: string | undefined;
 }
 
 /** `answerable` is a SQL condition that all usable rows meet. */
 export async function prepareData(
-  { version, others = [] }: { version: DatasetVersion; others?: readonly DatasetVersion[] },
+  { version, others = [], seen }: TrainingSource,
   task: Objective,
   validationRows = DEFAULT_VALIDATION_ROWS,
   answerable = task.usable,
@@ -51,7 +46,12 @@ export async function prepareData(
     throw new GreenforkError('empty-dataset', message);
   }
   const { kept, heldOut, isKept } = await splitForValidation(usable, task.group);
-  const judged = heldOut ?? kept;
+  if (kept.rows === 0) {
+    const message = `All ${usable.rows} of those rows of ${labelOf(versions)} are held out for validation, which leaves none to train on. Add rows of other seeds or episodes, or widen --where.`;
+    throw new GreenforkError('empty-dataset', message);
+  }
+  const unseen = heldOut && seen !== undefined ? await narrowed(heldOut, `NOT ${seen}`) : heldOut;
+  const judged = unseen && unseen.rows > 0 ? unseen : kept;
   const origin = others.length > 0 ? ['dataset'] : [];
   return {
     fingerprint: await fingerprint({ ...usable, where: answerable }),
@@ -61,7 +61,7 @@ export async function prepareData(
       { ...judged, columns: [...judged.columns, ...origin] },
       validationRows,
     ),
-    heldOut: heldOut !== undefined,
+    heldOut: judged !== kept,
     regretUnit: task.regretUnit,
   };
 }

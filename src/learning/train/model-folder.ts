@@ -30,7 +30,7 @@ const results = z.object({
     regretUnit: z.string(),
     strictFormatRate: z.number(),
     rows: z.int(),
-    /** False when the dataset had a single group, so that the rows were also trained on. */
+    /** False when no unseen row was held out, so that the rows were also trained on. */
     heldOut: z.boolean(),
   }),
   /** Over all answers sampled in training. */
@@ -40,6 +40,17 @@ const results = z.object({
   ),
 });
 
+const versionName = z.object({ dataset: z.string(), version: z.int() });
+
+/** A run that held out a quantile of its seeds, and so may have learned from rows that are held out today. */
+const quantileRun = z.object({
+  datasets: z.array(versionName),
+  task: settings,
+  /** How many it was judged on. */
+  heldOutRows: z.int(),
+});
+export type QuantileRun = z.infer<typeof quantileRun>;
+
 const modelCard = z.object({
   format: z.int(),
   runId: z.string(),
@@ -47,12 +58,16 @@ const modelCard = z.object({
   dataset: z.string(),
   version: z.int(),
   /** Other datasets that it learned from in the same run. */
-  others: z.array(z.object({ dataset: z.string(), version: z.int() })).optional(),
+  others: z.array(versionName).optional(),
   /** Of the rows and columns that the task uses. */
   fingerprint: z.string(),
   seed: z.int(),
   task: settings,
   configuration: settings,
+  /** The rule by which rows were held out. Absent where that was a quantile. */
+  split: z.int().optional(),
+  /** Those behind the model that it started from, or behind its teacher. */
+  inherits: z.array(quantileRun).optional(),
   /** Of a grown model: its round, that round's tag, and the policies that drove the rounds so far. */
   lineage: z.object({ round: z.int(), tag: z.string(), drivers: z.array(z.string()) }).optional(),
   /** Absent until the weights beside the card are complete. */
@@ -62,6 +77,14 @@ const modelCard = z.object({
 /** Where a model came from. */
 export type ModelCard = z.infer<typeof modelCard>;
 export type FinishedCard = ModelCard & { results: z.infer<typeof results> };
+
+/** All such runs that a model has learned from, its own included. */
+export function quantileRunsOf(card: ModelCard): QuantileRun[] {
+  if (card.split !== undefined) return card.inherits ?? [];
+  const { dataset, version, others = [], task, results } = card;
+  const heldOutRows = results?.validation.heldOut ? results.validation.rows : 0;
+  return [{ datasets: [{ dataset, version }, ...others], task, heldOutRows }];
+}
 
 export function readCard(folder: string): Promise<ModelCard | undefined> {
   const hint = 'Copy the model again, or train into another folder.';

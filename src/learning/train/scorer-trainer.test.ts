@@ -23,7 +23,7 @@ const task: ScoringTask = {
   rewardSettings: {},
   columns: ['id', 'x', 'y'],
   usable: 'true',
-  group: 'batch',
+  group: { key: 'batch' },
   regretUnit: 'steps',
   featureCount: 2,
   features: (example) =>

@@ -2,6 +2,7 @@ import { mean } from '../../base/collections.ts';
 import type { ChatMessage } from '../nn/tokenizer.ts';
 import type { Column } from '../../store/dataset.ts';
 import type { Row } from '../../store/query.ts';
+import type { Group } from './split.ts';
 
 export type Example = Row;
 
@@ -14,8 +15,7 @@ export interface Objective {
   readonly columns: readonly Column[];
   /** A SQL condition for the rows that can teach. */
   readonly usable: string;
-  /** A SQL expression. Rows with the same value are related, and stay on one side of the split. */
-  readonly group: string;
+  readonly group: Group;
   readonly regretUnit: string;
 }
 

@@ -7,9 +7,8 @@ import { CHECKPOINT_FILE, type Claim, claimFolder } from '../../base/run-folder.
 import { deviation } from '../../base/statistics.ts';
 import type { DeviceChoice, DeviceName } from '../settings.ts';
 import { NotFinite } from '../nn/files/model-files.ts';
-import type { DatasetVersion } from '../../store/dataset.ts';
 import type { Progress } from './checkpoint.ts';
-import type { TrainingData } from './data.ts';
+import type { TrainingData, TrainingSource } from './data.ts';
 import {
   type FinishedCard,
   MODEL_FORMAT,
@@ -17,13 +16,14 @@ import {
   readCard,
   writeModel,
 } from './model-folder.ts';
+import { SPLIT_RULE } from './split.ts';
 import type { TrainingObserver } from './stage.ts';
 import { type Objective, validationMetrics, validationOf, type Grade } from './task.ts';
 
-export interface TrainingJob<Wanted extends Objective, Settings extends { seed: number }> {
-  readonly version: DatasetVersion;
-  /** Versions of other datasets, whose rows are learned with those of `version`. */
-  readonly others?: readonly DatasetVersion[];
+export interface TrainingJob<
+  Wanted extends Objective,
+  Settings extends { seed: number },
+> extends TrainingSource {
   readonly task: Wanted;
   readonly settings: Settings;
   readonly folder: string;
@@ -33,10 +33,17 @@ export interface TrainingJob<Wanted extends Objective, Settings extends { seed: 
   readonly startsFrom?: readonly (string | undefined)[];
   readonly device: DeviceChoice;
   readonly lineage?: ModelCard['lineage'];
+  readonly inherits?: ModelCard['inherits'];
 }
 
 export function cardFor(
-  { version, others = [], settings, lineage }: TrainingJob<Objective, { seed: number }>,
+  {
+    version,
+    others = [],
+    settings,
+    lineage,
+    inherits = [],
+  }: TrainingJob<Objective, { seed: number }>,
   { fingerprint }: TrainingData,
   { stage, task, configuration }: Pick<ModelCard, 'stage' | 'task' | 'configuration'>,
 ): ModelCard {
@@ -56,6 +63,8 @@ export function cardFor(
     format: MODEL_FORMAT,
     runId: contentId(identity),
     ...identity,
+    split: SPLIT_RULE,
+    ...(inherits.length > 0 && { inherits }),
     ...(lineage && { lineage }),
   };
 }
@@ -73,15 +82,20 @@ export function claimModelFolder(
   card: ModelCard,
   earlierStage?: ModelCard,
 ): Promise<Claim<ModelCard>> {
+  // What was learned under another split is kept if it is finished, but is never trained further.
+  const isSameRun = ({ runId, split, results }: ModelCard): boolean =>
+    split === card.split
+      ? runId === card.runId || runId === earlierStage?.runId
+      : runId === card.runId && results !== undefined;
   return claimFolder(folder, {
     kind: 'model',
     overwrite,
     startsFrom,
     readCard,
-    difference: ({ runId, dataset, version }) =>
-      runId === card.runId || runId === earlierStage?.runId
+    difference: (found) =>
+      isSameRun(found)
         ? undefined
-        : `another run (on ${dataset}@${version}, or with other settings)`,
+        : `another run (on ${found.dataset}@${found.version}, or with other settings)`,
     resumesAnyway: ({ runId, results }) => runId === card.runId && !results,
   });
 }

@@ -11,7 +11,7 @@ import { regretOf } from '../control/rewards.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { select, type Selection, shuffledPass } from '../../store/selection.ts';
 import { labelOf } from '../../store/union.ts';
-import { splitForValidation } from '../../learning/train/data.ts';
+import { heldOutSql, splitForValidation } from '../../learning/train/split.ts';
 import { type Choice, costliestOf } from './mistakes.ts';
 import { labelColumns, SPLIT_GROUP } from './signal-objective.ts';
 import {
@@ -34,7 +34,7 @@ export interface OfflineScore {
 }
 
 export interface OfflineResult extends OfflineScore {
-  /** On the rows that `train` holds out, if there are any. */
+  /** On the rows that it has not learned from, if there are any. */
   readonly heldOut: OfflineScore | null;
   readonly costliest: readonly Choice[];
 }
@@ -61,30 +61,28 @@ interface RowChoice {
   readonly where: string;
 }
 
+export interface JudgedPolicy {
+  readonly policy: Policy;
+  /** A SQL condition for the rows that count as held out of it, where those are not the usual ones. */
+  readonly unseen?: string | undefined;
+}
+
 /** The rows that a policy can be asked about, and how `train` divides them. */
 export async function offlineRows(
   version: DatasetVersion,
   { rules, where }: RowChoice,
 ): Promise<{ all: Selection; kept: Selection; heldOut: Selection | undefined }> {
-  const usable = await select({
+  const all = await select({
     version,
     columns: ['id', 'seed', 'sim_time', OBSERVATION_COLUMN, ...labelColumns(rules)],
-    where: `${HAS_LABELS} AND ${HAS_OBSERVATION} AND ${UNDER_RULES[rules]}`,
+    where: `${HAS_LABELS} AND ${HAS_OBSERVATION} AND ${UNDER_RULES[rules]} AND ${where}`,
   });
-  const narrow = (part: Selection): Promise<Selection> =>
-    select({ ...part, where: `(${part.where}) AND ${where}` });
-  const all = await narrow(usable);
   if (all.rows === 0) {
     const message = `${labelOf([version])} has no such rows with an observation for a policy to read; imported rows have only a prompt. Add some with \`greenfork generate\`.`;
     throw new GreenforkError('empty-dataset', message);
   }
-  // The split comes first, or the condition would move it.
-  const split = await splitForValidation(usable, SPLIT_GROUP);
-  return {
-    all,
-    kept: await narrow(split.kept),
-    heldOut: split.heldOut && (await narrow(split.heldOut)),
-  };
+  const { kept, heldOut } = await splitForValidation(all, SPLIT_GROUP);
+  return { all, kept, heldOut };
 }
 
 export function situationIn(row: Row, observe: ObservationReader): Situation {
@@ -95,42 +93,44 @@ export function situationIn(row: Row, observe: ObservationReader): Situation {
 export async function evaluateOffline(
   version: DatasetVersion,
   { rules, where }: RowChoice,
-  policies: readonly Policy[],
+  policies: readonly JudgedPolicy[],
   onProgress: OnProgress,
 ): Promise<OfflineResult[]> {
-  const { all, kept, heldOut } = await offlineRows(version, { rules, where });
+  const { all } = await offlineRows(version, { rules, where });
   const observe = await observationReader(version, rules);
-  const tallies = policies.map((policy) => ({
+  const sides = policies.map(({ unseen }, index) => ({
+    name: `unseen_${index}`,
+    sql: unseen ?? heldOutSql(SPLIT_GROUP),
+  }));
+  const judged = { ...all, columns: [...all.columns, ...sides] };
+  const tallies = policies.map(({ policy }, index) => ({
     policy,
+    side: at(sides, index).name,
     total: new Tally(),
     apart: new Tally(),
     worst: [] as Choice[],
   }));
   let done = 0;
-  const grade = async (part: Selection): Promise<void> => {
-    for await (const rows of shuffledPass(part, 'offline', BATCH_ROWS)) {
-      for (const asked of chunk(rows, ASKED_AT_ONCE)) {
-        const situations = asked.map((row) => situationIn(row, observe));
-        for (const { policy, total, apart, worst } of tallies) {
-          const choices = await Promise.all(situations.map(async (each) => policy.decide(each)));
-          for (const [index, { action }] of choices.entries()) {
-            const row = at(asked, index);
-            const regret = regretOf(labelsOf(row as LabelledRow), action, 'delay');
-            for (const tally of part === heldOut ? [total, apart] : [total])
-              tally.add(regret, action !== undefined);
-            worst.push({ id: row.id as string, action, regret });
-          }
+  for await (const rows of shuffledPass(judged, 'offline', BATCH_ROWS)) {
+    for (const asked of chunk(rows, ASKED_AT_ONCE)) {
+      const situations = asked.map((row) => situationIn(row, observe));
+      for (const { policy, side, total, apart, worst } of tallies) {
+        const choices = await Promise.all(situations.map(async (each) => policy.decide(each)));
+        for (const [index, { action }] of choices.entries()) {
+          const row = at(asked, index);
+          const regret = regretOf(labelsOf(row as LabelledRow), action, 'delay');
+          for (const tally of row[side] === true ? [total, apart] : [total])
+            tally.add(regret, action !== undefined);
+          worst.push({ id: row.id as string, action, regret });
         }
-        done += asked.length;
-        onProgress(done / all.rows);
-        // Answers may come at once, and this lets a cancel through.
-        await yieldToEvents();
       }
-      for (const tally of tallies) tally.worst = costliestOf(tally.worst);
+      done += asked.length;
+      onProgress(done / all.rows);
+      // Answers may come at once, and this lets a cancel through.
+      await yieldToEvents();
     }
-  };
-  await grade(kept);
-  if (heldOut) await grade(heldOut);
+    for (const tally of tallies) tally.worst = costliestOf(tally.worst);
+  }
   return tallies.map(({ total, apart, worst }) => ({
     ...total.score,
     heldOut: apart.rows > 0 ? apart.score : null,

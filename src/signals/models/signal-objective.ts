@@ -2,7 +2,9 @@ import type { RulesName } from '../../../schemas/signals.ts';
 import { COSTS_SQL, CYCLE_LABELS, type Measure, MEASURE_UNITS } from '../control/labels.ts';
 import type { RewardSettings } from '../control/rewards.ts';
 import { gainsSql } from '../control/reward-sql.ts';
+import { EPISODE_SEEDS } from '../control/seeds.ts';
 import type { Column } from '../../store/dataset.ts';
+import type { Group } from '../../learning/train/split.ts';
 import type { Objective } from '../../learning/train/task.ts';
 
 const COST_COLUMNS: Record<RulesName, readonly Column[]> = {
@@ -10,11 +12,18 @@ const COST_COLUMNS: Record<RulesName, readonly Column[]> = {
   free: [{ name: 'costs', sql: COSTS_SQL.free }],
 };
 
+/** In seconds. It is short so that an episode of a minute has rows on both sides. */
+const STRETCH = 15;
+
 /**
  * Episodes with one seed have the same traffic, and may share rows, whatever else differs. An
  * imported row may know only its episode, or nothing.
  */
-export const SPLIT_GROUP = 'coalesce(seed::VARCHAR, episode_id, id)';
+export const SPLIT_GROUP: Group = {
+  key: 'coalesce(seed::VARCHAR, episode_id, id)',
+  stretch: `floor(sim_time / ${STRETCH})`,
+  seeds: EPISODE_SEEDS,
+};
 
 /** Which rows of `decisions` a model learns from, and what it is rewarded for. */
 export interface TrainingRows {

@@ -37,6 +37,9 @@ export interface TrainingRequest
   readonly out: string;
   readonly overwrite: boolean;
   readonly lineage?: ModelCard['lineage'];
+  readonly inherits?: ModelCard['inherits'];
+  /** A SQL condition for the rows that those runs learned from. */
+  readonly seen?: string | undefined;
 }
 
 /** What is not given here suits the kind of model. */
@@ -51,7 +54,7 @@ export interface TrainingHost extends TrainingObserver, Pick<Fetching, 'watch'> 
 
 function jobOf(
   versions: readonly DatasetVersion[],
-  { out, overwrite, lineage, device }: TrainingRequest,
+  { out, overwrite, lineage, inherits, seen, device }: TrainingRequest,
 ): Omit<TrainingJob<Objective, { seed: number }>, 'task' | 'settings'> {
   return {
     version: at(versions, 0),
@@ -59,6 +62,8 @@ function jobOf(
     folder: out,
     overwrite,
     lineage,
+    inherits,
+    seen,
     device,
   };
 }

@@ -11,7 +11,7 @@ import { columnTypes, literal, pathPattern, withDatabase } from '../../store/duc
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { query } from '../../store/query.ts';
 import type { Selection } from '../../store/selection.ts';
-import { splitForValidation } from '../../learning/train/data.ts';
+import { splitForValidation } from '../../learning/train/split.ts';
 import { CARD_FILE, type CardFacts, cardText, DATA_FOLDER, shardName } from './hf-card.ts';
 import { hfRow, hfRowOf, type StoredRow, storedRowSql } from './hf-row.ts';
 import type { HfTask } from './hf-tasks.ts';
@@ -72,7 +72,7 @@ export async function writeHf(
   const { version, where } = selection;
   const { kept, heldOut } = await splitForValidation(selection, at(tasks, 0).group);
   const splits = [
-    { name: 'train' as const, ...kept },
+    ...(kept.rows > 0 ? [{ name: 'train' as const, ...kept }] : []),
     ...(heldOut ? [{ name: 'validation' as const, ...heldOut }] : []),
   ];
   const row = sft ? hfRow : hfRow.omit({ completion: true });

@@ -25,7 +25,7 @@ export interface CaseRequest {
 export interface Cases {
   readonly fingerprint: string;
   readonly searched: readonly Case[];
-  /** Those of the episodes that `train` holds out too. */
+  /** Those that `train` holds out too. */
   readonly heldOut: readonly Case[] | undefined;
 }
 
@@ -36,9 +36,11 @@ export async function casesIn(
   { where, rows, consulted }: CaseRequest,
   onProgress: OnProgress,
 ): Promise<Cases> {
-  const parts = await offlineRows(version, { rules: 'cycle', where });
-  const [kept, heldOut] =
-    parts.kept.rows > 0 ? [parts.kept, parts.heldOut] : [parts.all, undefined];
+  const { kept, heldOut } = await offlineRows(version, { rules: 'cycle', where });
+  if (kept.rows === 0) {
+    const message = `All of those rows of ${labelOf([version])} are held out for validation, which leaves none to search on. Add episodes of other seeds, or widen --where.`;
+    throw new GreenforkError('empty-dataset', message);
+  }
   const observe = await observationReader(version, 'cycle');
   const total = Math.min(rows, kept.rows) + Math.min(rows, heldOut?.rows ?? 0);
   let done = 0;
