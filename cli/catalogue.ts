@@ -18,6 +18,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   'dataset diff':
     'count the rows that differ: NAME@A NAME@B, NAME A B, or NAME@A against the latest',
   'dataset validate': "check a version's files, schema, ids and invariants, and every tag",
+  'dataset dedupe': 'remove the doubles that an earlier release stored, in a new version',
   'dataset compact': 'merge small files, in a new version with the same rows',
   'dataset vacuum': 'delete the files that only old versions without a tag need',
   'dataset rebuild': 'make a dataset again from its log, as a new version',

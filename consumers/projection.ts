@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { EventLog, LogRecord } from '../src/log/event-log.ts';
-import type { Dataset, DatasetKind } from '../src/store/dataset.ts';
+import type { Dataset, DatasetKind, DatasetVersion, Files } from '../src/store/dataset.ts';
 import type { EmbeddedColumns, Lines } from '../src/store/lines.ts';
 import type { Store } from '../src/store/store.ts';
 
@@ -14,6 +14,16 @@ export interface Unit {
   readonly rows: Readonly<Record<string, Lines>>;
   /** Of its rows in the primary table, for a projection where `choosesIds` can be true. */
   readonly ids?: readonly string[];
+  /** The ids of earlier rows that it takes out of the primary table, for a projection that can `revise`. */
+  readonly withdraws?: readonly string[];
+}
+
+/** The files that a version gains and loses. */
+export interface Revision {
+  readonly added: Files;
+  readonly removed?: Files;
+  /** Whether it is also right on top of a version that another writer has made meanwhile. */
+  holdsAt(latest: DatasetVersion): boolean | Promise<boolean>;
 }
 
 /** Why a record cannot be used. It goes to the table `rejected`, and the rest flows on. */
@@ -51,6 +61,8 @@ export interface Projection<Event = unknown> {
   readonly keysSql: string;
   /** Whether a unit's row ids come from outside, so that they may clash with another unit's. */
   choosesIds(key: string): boolean;
+  /** Where the rows of units bear on each other: what to commit in place of just adding their files. */
+  revise?(base: DatasetVersion, added: Files, withdrawn: readonly string[]): Promise<Revision>;
   startJoin(context: JoinContext): Join<Event>;
 }
 

@@ -1,11 +1,14 @@
 import { CYCLE_ACTIONS, type Outcome, QUEUE_HORIZON } from '../schemas/signals.ts';
+import { doublesSql } from '../src/signals/models/doubles.ts';
 import { HAS_LABELS, UNDER_RULES } from '../src/signals/control/labels.ts';
 import type { DatasetKind } from '../src/store/dataset.ts';
 
-/** The units of a table whose rows in `decisions` are not as many as they say, or lack their unit. */
-const miscounted = (table: string, size: string, link: string, where: string): string => `
+export const NO_DOUBLES = 'each decision counts once';
+
+/** The units of a table whose rows are not as many as they say. `rows` selects the `id` of each row's unit. */
+const miscounted = (table: string, size: string, rows: string): string => `
   SELECT coalesce(id, '(none)') AS id
-  FROM ${table} FULL JOIN (SELECT ${link} AS id, count(*) AS found FROM decisions WHERE ${where} GROUP BY 1) USING (id)
+  FROM ${table} FULL JOIN (SELECT id, count(*) AS found FROM (${rows}) GROUP BY 1) USING (id)
   WHERE ${size} IS DISTINCT FROM coalesce(found, 0)`;
 
 const labelDiffers = CYCLE_ACTIONS.flatMap((action) =>
@@ -58,15 +61,15 @@ export const signalInvariants: DatasetKind['invariants'] = {
   'each episode has all of its decisions': miscounted(
     'episodes',
     'decisions',
-    'episode_id',
-    'import_id IS NULL',
+    `SELECT episode_id AS id FROM decisions WHERE import_id IS NULL
+     UNION ALL SELECT episode_id FROM doubles`,
   ),
   'each import has all of its entries': miscounted(
     'imports',
     'entries',
-    'import_id',
-    'import_id IS NOT NULL',
+    'SELECT import_id AS id FROM decisions WHERE import_id IS NOT NULL',
   ),
+  [NO_DOUBLES]: doublesSql(),
   'a row has a prompt, and its labels or a failure': `
     SELECT id FROM decisions WHERE prompt IS NULL OR queue_current IS NULL OR ${HAS_LABELS} AND ${UNDER_RULES.cycle} AND
       (queue_extend + queue_switch IS NULL OR import_id IS NULL AND delay_extend + delay_switch IS NULL)`,

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { rowId } from '../schemas/columns.ts';
+import { doublesFound, doublesTable } from '../schemas/doubles.ts';
 import { faultsTable, type SimulationFault, simulationFault } from '../schemas/faults.ts';
 import { IMPORT_KEY_PREFIX, importEvent, importsTable } from '../schemas/imports.ts';
 import { failedJobsTable, type JobFailed, jobFailed } from '../schemas/jobs.ts';
@@ -11,6 +13,7 @@ import { linesOf } from '../src/store/lines.ts';
 import { joinAttempts } from './attempt-join.ts';
 import type { Place, Projection, Unit } from './projection.ts';
 import { EMBEDDED_COLUMNS, episodeAttempts, importAttempts } from './signal-attempts.ts';
+import { dropDoubles } from './signal-doubles.ts';
 import { signalInvariants } from './signal-invariants.ts';
 import { signalViews } from './signal-views.ts';
 
@@ -37,7 +40,7 @@ function blobsNamedIn(index: Buffer): BlobReference[] {
 
 const kind: DatasetKind = {
   primary: decisionsTable,
-  others: [episodesTable, importsTable, failedJobsTable, faultsTable, rejectedTable],
+  others: [episodesTable, importsTable, failedJobsTable, faultsTable, rejectedTable, doublesTable],
   views: signalViews,
   fingerprinted: [
     'id',
@@ -63,6 +66,7 @@ const event = z.discriminatedUnion('type', [
   ...importEvent.options,
   jobFailed,
   simulationFault,
+  doublesFound,
 ]);
 
 /** An event that is a row by itself. The table's name keeps its key apart from the episodes'. */
@@ -82,6 +86,7 @@ export const signalProjection: Projection<z.infer<typeof event>> = {
     UNION ALL SELECT 'failed_jobs/' || id FROM failed_jobs UNION ALL SELECT 'faults/' || id FROM faults`,
   embedded: EMBEDDED_COLUMNS,
   choosesIds: (key) => key.startsWith(IMPORT_KEY_PREFIX),
+  revise: dropDoubles,
   startJoin(context) {
     const episodes = joinAttempts(episodeAttempts, context);
     const imports = joinAttempts(importAttempts, context);
@@ -92,6 +97,13 @@ export const signalProjection: Projection<z.infer<typeof event>> = {
             return singleRowUnit(failedJobsTable.name, event, place);
           case 'simulation-fault':
             return singleRowUnit(faultsTable.name, event, place);
+          case 'doubles-found':
+            // Withdrawing a row twice changes nothing, so no table needs to keep this key.
+            return {
+              key: `${doublesTable.name}/${event.id}`,
+              rows: {},
+              withdraws: event.indices.map((index) => rowId(event.key, index)),
+            };
           case 'import-started':
           case 'import-entry':
           case 'import-finished':

@@ -14,6 +14,7 @@ import { type Batch, rejectionOf } from './reading.ts';
 interface Claim {
   readonly key: string;
   readonly ids?: readonly string[] | undefined;
+  readonly withdraws?: readonly string[] | undefined;
 }
 
 export interface StagedBatch {
@@ -79,7 +80,8 @@ export class VersionWriter {
       if (parts.some(({ count }) => count > 0)) tables.set(name, await stageLines(folder, parts));
     }
     await earlier;
-    return { units: accepted.map(({ key, ids }) => ({ key, ids })), position, tables };
+    const claims = accepted.map(({ key, ids, withdraws }) => ({ key, ids, withdraws }));
+    return { units: claims, position, tables };
   }
 
   /** False if another writer has made the batch out of date. Then the reading must start again. */
@@ -94,8 +96,12 @@ export class VersionWriter {
       const embedded = table === base.primary ? this.feed.projection.embedded : undefined;
       if (lines) added.set(table.delta.table.name, [await writeDataFile(table, lines, embedded)]);
     }
-    const change = { operation: 'WRITE', added, position } as const;
-    const made = await dataset.commit(base, change, (latest) => this.follows(latest, batch));
+    const withdrawn = units.flatMap(({ withdraws = [] }) => withdraws);
+    const revision = await this.feed.projection.revise?.(base, added, withdrawn);
+    const change = { operation: 'WRITE', added, ...revision, position } as const;
+    const stillHolds = async (latest: DatasetVersion): Promise<boolean> =>
+      (await this.follows(latest, batch)) && (revision?.holdsAt(latest) ?? true);
+    const made = await dataset.commit(base, change, stillHolds);
     if (!made) return false;
     this.version = made;
     for (const { key } of units) this.addKey(key);

@@ -32,6 +32,7 @@ export { createScenarios } from './scenarios/create.ts';
 export type { CityFlowScenario, OsmScenario, RandomScenario } from './scenarios/create.ts';
 
 export { compactDataset } from './datasets/compact.ts';
+export { dedupeDataset } from './datasets/dedupe.ts';
 export { diffDatasets } from './datasets/diff.ts';
 export { exportDataset } from './datasets/export.ts';
 export { importDataset } from './datasets/import.ts';

@@ -54,7 +54,7 @@ export async function changesSince(
   );
   if (others.size > 0)
     notes.push(
-      `${version.name} has rows from SUMO ${[...others].join(' and ')}, and this is SUMO ${String(current)}. Releases simulate differently, and it will hold both.`,
+      `${version.name} has rows from SUMO ${[...others].join(' and ')}, and this is SUMO ${String(current)}. Where releases simulate the traffic differently, it will hold the rows of both.`,
     );
   return notes;
 }

@@ -48,12 +48,12 @@ export async function publishJobs(
   if (topic === undefined) throw replacedTopic(dataset);
   const policyHashes = policyFiles.map((bytes) => sha256(bytes));
   const common = { format: JOB_FORMAT, publication: randomUUID(), dataset, topic_id: topic.id };
-  const jobs = episodes.map(({ id, settings, world }): QueuedJob => {
+  const jobs = episodes.map(({ id, settings, world, earlierRuns }): QueuedJob => {
     const { scenario, manifest } = world;
     const needed = [...manifest.files.map(({ hash }) => hash), ...policyHashes];
     const blobs = Object.fromEntries(places.filter(([hash]) => needed.includes(hash)));
     const described = { settings, scenario: scenario.name, manifest, signals: plansOf(world) };
-    return { ...common, episode_id: id, ...described, blobs };
+    return { ...common, episode_id: id, ...described, earlier_runs: earlierRuns, blobs };
   });
   await log.jobs.publish(jobs.map((job) => ({ key: job.episode_id, value: JSON.stringify(job) })));
   return new Map(jobs.map((job) => [job.episode_id, jobIdOf(job)]));

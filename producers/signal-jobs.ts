@@ -63,6 +63,8 @@ export interface EpisodeJob {
   readonly actions?: readonly Action[];
   /** Set where the episode is run without labels, and its districts are labelled in its place. */
   readonly byDistricts?: boolean | undefined;
+  /** The episodes of its scenario and seed that its dataset has. Without it, none. */
+  readonly earlierRuns?: number | undefined;
 }
 
 export function episodeId(settings: EpisodeSettings): string {

@@ -35,7 +35,7 @@ export interface Produced {
 
 /** Returns how many rows failed. */
 async function attempt(
-  { world, settings, actions: recorded }: EpisodeJob,
+  { world, settings, actions: recorded, earlierRuns = 0 }: EpisodeJob,
   { log, topic, policy, continuation, onProgress }: Production,
   events: EpisodeEvents,
 ): Promise<number> {
@@ -65,7 +65,13 @@ async function attempt(
   });
 
   const { scenario, manifest } = world;
-  const episode = { ...settings, scenario: scenario.name, manifest, signals: plansOf(world) };
+  const episode = {
+    ...settings,
+    scenario: scenario.name,
+    manifest,
+    signals: plansOf(world),
+    earlier_runs: earlierRuns,
+  };
   await events.send('started', { type: 'episode-started', episode });
   const script = recorded && new RecordedActions(recorded);
   const plan = {

@@ -1,9 +1,11 @@
 import { type EpisodeRow, episodeRow } from '../schemas/signals.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { withoutNulls } from '../src/base/json.ts';
+import { WHOLE_SCENARIO } from '../src/signals/models/doubles.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { literal } from '../src/store/duckdb.ts';
 import { streamRows } from '../src/store/query.ts';
+import type { EpisodeJob } from './signal-jobs.ts';
 
 /** A version's episodes by id: all of them, or those with the given ids. */
 export async function readEpisodes(
@@ -24,6 +26,24 @@ export async function readEpisodes(
     episodes.set(data.id, data);
   }
   return episodes;
+}
+
+/** The episodes, each with how many of its scenario and seed a version has. */
+export async function withEarlierRuns(
+  version: DatasetVersion,
+  episodes: readonly EpisodeJob[],
+): Promise<EpisodeJob[]> {
+  if (version.version < 0 || episodes.length === 0) return [...episodes];
+  const seeds = episodes.map(({ settings }) => settings.seed);
+  const sql = `SELECT concat(${WHOLE_SCENARIO}, '/', seed) AS traffic, count(*) AS runs
+    FROM episodes WHERE seed IN (SELECT unnest([${seeds.join(', ')}])) GROUP BY ALL`;
+  const runs = new Map<unknown, number>();
+  for await (const row of streamRows(version, sql)) runs.set(row.traffic, Number(row.runs));
+  return episodes.map((episode) => {
+    const { scenario_hash, city, seed } = episode.settings;
+    const traffic = `${city?.scenario_hash ?? scenario_hash}/${seed}`;
+    return { ...episode, earlierRuns: runs.get(traffic) };
+  });
 }
 
 /** The ids of the episodes of whole cities of which a version has every district. */

@@ -27,6 +27,7 @@ export const queuedJob = jobHeader.extend({
   scenario: z.string(),
   manifest: scenarioManifest,
   signals: z.array(signalPlan),
+  earlier_runs: z.int().optional(),
   /** The files of the scenario and of the policies, by hash. */
   blobs: z.record(z.string().regex(/^[\da-f]{64}$/), blobPlace),
 });

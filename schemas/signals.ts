@@ -243,6 +243,11 @@ const episode = episodeSettings.extend({
   scenario: z.string(),
   manifest: scenarioManifest,
   signals: z.array(signalPlan),
+  /**
+   * How many episodes of this scenario and seed the dataset had when this one was planned. Of two equal
+   * rows, that of the earlier run counts. Releases that did not look for doubles left it out.
+   */
+  earlier_runs: z.int().nullish(),
 });
 
 const decision = z.object({

@@ -1,4 +1,4 @@
-import { REBUILD, validateDataset } from '../../library/datasets/validate.ts';
+import { validateDataset } from '../../library/datasets/validate.ts';
 import { command } from '../command.ts';
 import { formatTable } from '../text/table.ts';
 import { labelOfVersion } from '../text/versions.ts';
@@ -11,7 +11,7 @@ export default command({
     const { ok, checks } = result;
     const lines = checks.map(({ status, check, problem = '' }) => [status, check, problem]);
     const table = formatTable(['', 'check', ok ? '' : 'problem'], lines);
-    return `${table}\n\n${labelOfVersion(result)} is ${ok ? 'sound.' : `damaged. ${REBUILD}`}`;
+    return `${table}\n\n${result.verdict ?? `${labelOfVersion(result)} is sound.`}`;
   },
   failed: ({ ok }) => !ok,
 });

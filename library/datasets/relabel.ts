@@ -1,16 +1,18 @@
-import { pick, sumBy } from 'es-toolkit';
+import { pick } from 'es-toolkit';
 import {
   type EpisodeJob,
   episodeId,
   labelledAs,
   type LabelRequest,
 } from '../../producers/signal-jobs.ts';
+import { importsTable } from '../../schemas/imports.ts';
 import { StoredWorlds } from '../../producers/stored-world.ts';
 import { type EpisodeSettings, episodeSettings } from '../../schemas/signals.ts';
 import { GreenforkError, refuse } from '../../src/base/errors.ts';
 import { contentId } from '../../src/base/hash.ts';
 import type { World } from '../../src/signals/episode/world.ts';
 import type { Policy } from '../../src/signals/control/policy.ts';
+import { rowsOfTable } from '../../src/store/dataset.ts';
 import { labelOf } from '../../src/store/union.ts';
 import { addEpisodes } from '../generation/episodes.ts';
 import type { EpisodeCounts } from '../generation/plan.ts';
@@ -74,7 +76,7 @@ export const relabelDataset = storeVerb(
       const message = `${from} has no episodes to replay. Only rows from \`greenfork generate\` can be relabelled.`;
       throw new GreenforkError('empty-dataset', message);
     }
-    if (source.rows > sumBy(episodes, ({ decisions }) => decisions))
+    if (rowsOfTable(source, importsTable) > 0)
       report.notify(`The imported rows of ${from} cannot be replayed, and are left out.`);
 
     const worlds = new StoredWorlds();

@@ -1,13 +1,23 @@
+import { NO_DOUBLES } from '../../consumers/signal-invariants.ts';
+import { REBUILD } from '../../src/store/damage.ts';
+import { labelOf } from '../../src/store/union.ts';
 import { type Finding, validate } from '../../src/store/validation.ts';
 import { names } from '../options/kinds.ts';
 import { storeVerb } from '../workspace.ts';
 import { summarise, type VersionSummary } from './summary.ts';
 
-export { REBUILD } from '../../src/store/damage.ts';
-
 export interface ValidateResult extends VersionSummary {
   readonly ok: boolean;
   readonly checks: readonly Finding[];
+  /** Where a check has failed: what is wrong with the version, and the cure. */
+  readonly verdict?: string;
+}
+
+function verdictOn(name: string, failed: readonly Finding[]): string {
+  const dedupe = `\`greenfork dataset dedupe ${name}\` makes a version with each decision once.`;
+  const hasDoubles = failed.some(({ check }) => check === NO_DOUBLES);
+  if (hasDoubles && failed.length === 1) return `has doubles. ${dedupe}`;
+  return `is damaged. ${REBUILD}${hasDoubles ? ` Then ${dedupe}` : ''}`;
 }
 
 /** Checks a version's files, schema, ids and invariants, and every tag. */
@@ -18,6 +28,9 @@ export const validateDataset = storeVerb(
     const version = await workspace.open(reference);
     const { store, dataset } = workspace.feed(version.name);
     const checks = await validate(store, dataset, version, workspace.report.stage('validate'));
-    return { ...summarise(version), ok: checks.every(({ status }) => status === 'ok'), checks };
+    const failed = checks.filter(({ status }) => status !== 'ok');
+    const result = { ...summarise(version), ok: failed.length === 0, checks };
+    if (result.ok) return result;
+    return { ...result, verdict: `${labelOf([version])} ${verdictOn(version.name, failed)}` };
   },
 );

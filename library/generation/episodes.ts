@@ -6,7 +6,7 @@ import { type EpisodeJob, scenarioFiles } from '../../producers/signal-jobs.ts';
 import { IS_UNLABELLED } from '../../src/signals/control/labels.ts';
 import { streamRows } from '../../src/store/query.ts';
 import { select } from '../../src/store/selection.ts';
-import { catchUp, reportRejections } from '../materialization/catch-up.ts';
+import { catchUp, doublesBetween, reportRejections } from '../materialization/catch-up.ts';
 import { type GenerateJob, runOnWorkers } from '../workers/jobs.ts';
 import type { Workspace } from '../workspace.ts';
 import { distributeEpisodes } from './distribution.ts';
@@ -45,6 +45,8 @@ export async function addEpisodes(
     added = { version, counts: mergeWith(added.counts, counts, add) };
   }
   reportRejections(before, added.version, workspace.report);
+  const doubles = doublesBetween(before, added.version);
+  if (doubles > 0) added = { ...added, counts: { ...added.counts, doubles } };
   const keepsUnlabelled = plan.episodes.some(({ settings }) => settings.keep_unlabelled);
   if (!keepsUnlabelled || options.noMaterialize) return added;
 

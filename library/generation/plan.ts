@@ -1,6 +1,7 @@
 import { finishedKeys } from '../../consumers/materializer.ts';
 import type { Feed } from '../../consumers/projection.ts';
 import type { EpisodeJob } from '../../producers/signal-jobs.ts';
+import { withEarlierRuns } from '../../producers/stored-episode.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import type { Policy } from '../../src/signals/control/policy.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
@@ -27,6 +28,8 @@ export interface EpisodeCounts {
   /** With `distribute`: the jobs that this call published, and those that were waiting already. */
   readonly published?: number;
   readonly alreadyQueued?: number;
+  /** Rows that were left out or replaced, because the dataset has one row of each decision. */
+  readonly doubles?: number;
   /** With `keepUnlabelled`: the unlabelled rows of the whole version. */
   readonly unlabelled?: number;
 }
@@ -47,7 +50,7 @@ export async function unfinishedEpisodes(
     report.notify(
       `${episodes.length - left.length} of ${episodes.length} episodes are already done.`,
     );
-  return left;
+  return withEarlierRuns(await feed.dataset.at(), left);
 }
 
 /** For episodes that ran to their end, and are not in the dataset. */

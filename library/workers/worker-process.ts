@@ -178,7 +178,7 @@ class Worker {
     const fetch: FetchFile = (hash) => fetchBlob(log, job, hash);
     const world = await this.worlds.load(withBackend(toolchain, settings.backend), job, fetch);
     return produceEpisode(
-      { id: job.episode_id, world, settings },
+      { id: job.episode_id, world, settings, earlierRuns: job.earlier_runs },
       {
         log,
         topic: job.dataset,

@@ -136,6 +136,21 @@ export async function mergeDataFiles(table: TableVersion, signal?: AbortSignal):
   return writeFrom(table, rowsIn(table.snapshot.files), scanOf(table), signal);
 }
 
+/** Writes those of a table's rows that meet a SQL condition, which are `rows` many, into one new file. */
+export async function copyDataFile(
+  table: TableVersion,
+  where: string,
+  rows: number,
+): Promise<DataFile> {
+  await checkDataFiles(table, 'every byte');
+  return writeFrom(table, rows, `FROM (${scanOf(table)}) WHERE ${where}`);
+}
+
+/** Deletes a file that was written for a version, and that no version has named. */
+export function discardDataFile(delta: DeltaTable, file: DataFile): Promise<void> {
+  return rm(delta.pathOf(file), { force: true });
+}
+
 /** Gives a file of one table a new name in another table, at no cost in space. */
 export async function linkDataFile(
   file: DataFile,

@@ -59,6 +59,13 @@ export function tablesOf({ primary, others }: DatasetVersion): TableVersion[] {
   return [primary, ...others];
 }
 
+/** One of the tables of a version's kind. */
+export function tableIn(version: DatasetVersion, table: Table): TableVersion {
+  const found = tablesOf(version).find(({ delta }) => delta.table === table);
+  if (!found) throw new Error(`${version.name} has no table ${table.name}`);
+  return found;
+}
+
 export function rowsOfTable(version: DatasetVersion, table: Table): number {
   return rowsIn(tablesOf(version).find(({ delta }) => delta.table === table)?.snapshot.files ?? []);
 }

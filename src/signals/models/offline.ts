@@ -12,6 +12,7 @@ import type { DatasetVersion } from '../../store/dataset.ts';
 import { select, type Selection, shuffledPass } from '../../store/selection.ts';
 import { labelOf } from '../../store/union.ts';
 import { heldOutSql, splitForValidation } from '../../learning/train/split.ts';
+import { withoutDoubles } from './doubles.ts';
 import { type Choice, costliestOf } from './mistakes.ts';
 import { labelColumns, SPLIT_GROUP } from './signal-objective.ts';
 import {
@@ -72,10 +73,11 @@ export async function offlineRows(
   version: DatasetVersion,
   { rules, where }: RowChoice,
 ): Promise<{ all: Selection; kept: Selection; heldOut: Selection | undefined }> {
+  const { where: once } = await withoutDoubles(version, where);
   const all = await select({
     version,
     columns: ['id', 'seed', 'sim_time', OBSERVATION_COLUMN, ...labelColumns(rules)],
-    where: `${HAS_LABELS} AND ${HAS_OBSERVATION} AND ${UNDER_RULES[rules]} AND ${where}`,
+    where: `${HAS_LABELS} AND ${HAS_OBSERVATION} AND ${UNDER_RULES[rules]} AND ${once}`,
   });
   if (all.rows === 0) {
     const message = `${labelOf([version])} has no such rows with an observation for a policy to read; imported rows have only a prompt. Add some with \`greenfork generate\`.`;

@@ -1,6 +1,7 @@
 import type { PeopleWeights } from '../../../schemas/evaluations.ts';
 import type { RulesName } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
+import { withoutDoubles } from './doubles.ts';
 import { IMPORTED } from '../control/imported-prompt.ts';
 import { HAS_DELAYS, HAS_LABELS, HAS_PEOPLE, UNDER_RULES } from '../control/labels.ts';
 import { DEFAULT_PEOPLE } from '../control/people.ts';
@@ -97,8 +98,9 @@ export async function surveyRows(
   const all = { source: unionOf(versions), label: labelOf(versions) };
   const { source, label } = all;
   const chosen = await conditionOf(all, request.where);
-  const where = request.needsLoops ? await withLoops(all, chosen) : chosen;
-  const rules = await rulesAmong(all, where, request.rules);
+  const wanted = request.needsLoops ? await withLoops(all, chosen) : chosen;
+  const rules = await rulesAmong(all, wanted, request.rules);
+  const { where, doubles } = await withoutDoubles(source, wanted);
   const labelled = `${HAS_LABELS} AND ${UNDER_RULES[rules]} AND ${where}`;
   const { withPeople } = await aggregates(
     source,
@@ -165,6 +167,7 @@ export async function surveyRows(
     hasPeople &&
       (request.reward ?? request.rewardSql) === undefined &&
       `${label} has buses or pedestrians, so the reward is the delay of people. --reward delay counts vehicles.`,
+    doubles > 0 && `${doubles} rows of ${label} repeat another's decision, and are left out.`,
     used.horizons > 1 &&
       `${label} mixes ${used.horizons} longest horizons, so its delay labels differ in size.`,
     offered.simulated < offered.rows &&
