@@ -16,7 +16,9 @@ import { STUDIES_DATASET } from '../schemas/studies.ts';
 import { metricsTable, TRAINING_DATASET, trainingEvent } from '../schemas/training.ts';
 import { WORKFLOWS_DATASET } from '../schemas/workflows.ts';
 import { at } from '../src/base/collections.ts';
+import type { DatasetKind } from '../src/store/dataset.ts';
 import { linesOf } from '../src/store/lines.ts';
+import { evaluationViews } from './evaluation-views.ts';
 import type { Projection } from './projection.ts';
 import { studyProjection } from './study-projection.ts';
 import { workflowProjection } from './workflow-projection.ts';
@@ -27,13 +29,14 @@ function eventByEvent<Event extends Envelope>(
   table: Table,
   measures: readonly string[],
   rowsOf: (event: Event) => readonly object[],
+  views: DatasetKind['views'] = {},
 ): Projection<Event> {
   const idColumn = at(table.key, 0);
   return {
     kind: {
       primary: table,
       others: [rejectedTable],
-      views: {},
+      views,
       invariants: {},
       fingerprinted: [...table.key, ...measures],
     },
@@ -59,9 +62,13 @@ export const OWN_PROJECTIONS = new Map<string, Projection>([
   ],
   [
     EVALUATIONS_DATASET,
-    eventByEvent(evaluationEvent, evaluationsTable, ['delay'], ({ run, evaluation }) => [
-      { ...run, ...asColumns<unknown>(evaluation) },
-    ]),
+    eventByEvent(
+      evaluationEvent,
+      evaluationsTable,
+      ['delay'],
+      ({ run, evaluation }) => [{ ...run, ...asColumns<unknown>(evaluation) }],
+      evaluationViews,
+    ),
   ],
   [
     MISTAKES_DATASET,

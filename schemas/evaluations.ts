@@ -9,6 +9,14 @@ export const EVALUATIONS_DATASET = '_evaluations';
 /** `grow` picks its models on these, which no training episode has. */
 export const VALIDATION_SEEDS = [1000, 1099] as const;
 
+export const IS_VALIDATION = `seed BETWEEN ${VALIDATION_SEEDS.join(' AND ')}`;
+
+/** In SQL, what like runs have in common besides their rules and seeds. `signals` names the hash of what is controlled. */
+export function settingSql(signals: 'plans_hash' | 'team_hash'): string {
+  return `left(md5(concat(scenario_hash, ${signals}, generator_version, sumo_version, backend, resampled, ${IS_VALIDATION},
+        'teleport', teleport, 'red', max_red, 'dead', dead_loops, 'missed', missed_counts, people)), 8)`;
+}
+
 /** Seconds that single vehicles spent halted within 200 m of a signal, on one road into it. */
 const approachWaits = z.object({
   signal: z.string(),

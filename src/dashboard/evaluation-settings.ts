@@ -1,15 +1,7 @@
 // Which evaluations may be ranked together, and what their settings are in words.
-import { type Outline, type PeopleWeights, VALIDATION_SEEDS } from '../../schemas/evaluations.ts';
+import { IS_VALIDATION, type Outline, type PeopleWeights } from '../../schemas/evaluations.ts';
 import type { RulesName } from '../../schemas/signals.ts';
 import { percent } from '../base/format.ts';
-
-const IS_VALIDATION = `seed BETWEEN ${VALIDATION_SEEDS.join(' AND ')}`;
-
-/** In SQL, what like runs have in common besides their rules and seeds. `signals` names the hash of what is controlled. */
-export function settingSql(signals: 'plans_hash' | 'team_hash'): string {
-  return `left(md5(concat(scenario_hash, ${signals}, generator_version, sumo_version, backend, resampled, ${IS_VALIDATION},
-        'teleport', teleport, 'red', max_red, 'dead', dead_loops, 'missed', missed_counts, people)), 8)`;
-}
 
 /** The columns of a `StoredSetting`, in a query that groups runs by `settingSql`. */
 export const SETTING_COLUMNS = `min(scenario) AS scenario, min(scale) AS scale, any_value(outline) AS outline,

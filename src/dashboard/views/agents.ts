@@ -1,14 +1,9 @@
 import { group } from 'd3-array';
 import { chunk } from 'es-toolkit';
-import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
+import { EVALUATIONS_DATASET, settingSql } from '../../../schemas/evaluations.ts';
 import { MARL_DATASET } from '../../../schemas/marl.ts';
 import { literal } from '../../store/duckdb.ts';
-import {
-  described,
-  SETTING_COLUMNS,
-  settingSql,
-  type StoredSetting,
-} from '../evaluation-settings.ts';
+import { described, SETTING_COLUMNS, type StoredSetting } from '../evaluation-settings.ts';
 import type { Content, Data, Panel } from '../page.ts';
 import { SERIES_COLOURS } from '../series.ts';
 import { marginSql, POLICY_NAME, studentSql } from '../sql-text.ts';

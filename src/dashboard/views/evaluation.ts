@@ -1,10 +1,9 @@
-import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
+import { EVALUATIONS_DATASET, settingSql } from '../../../schemas/evaluations.ts';
 import { literal } from '../../store/duckdb.ts';
 import {
   described,
   type Setting,
   SETTING_COLUMNS,
-  settingSql,
   type StoredSetting,
 } from '../evaluation-settings.ts';
 import type { Content, Panel } from '../page.ts';
