@@ -13,10 +13,10 @@ import { writeDataFile } from '../src/store/data-files.ts';
 import { linesOf, stageLines } from '../src/store/lines.ts';
 import { query } from '../src/store/query.ts';
 import { EXPORT_FORMATS, FILE_FORMATS } from '../src/signals/transfer/formats.ts';
-import { MAX_CONTENT_BYTES, MAX_ENTRIES, MAX_ENTRY_BYTES } from '../src/signals/transfer/limits.ts';
+import { MAX_ENTRY_BYTES, PART_BYTES, PART_ENTRIES } from '../src/signals/transfer/limits.ts';
 
 const ROWS_PER_FILE = 20_000;
-/** As many of our own entries as one import takes. */
+/** As many of our own entries as one part of an import takes. */
 const IMPORTED_ROWS = 100_000;
 const PRINT_PEAK =
   'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
@@ -71,7 +71,7 @@ async function replicate(name: string, count: number): Promise<void> {
 
 /** Text that does not compress, and that one character makes twice as large in memory. */
 async function importAtLimits(entries: number): Promise<void> {
-  const length = Math.floor(MAX_CONTENT_BYTES / entries) - 32;
+  const length = Math.floor(PART_BYTES / entries) - 32;
   const lines = range(entries).map((id) => {
     const noise = range(Math.ceil(length / 64)).map((part) => sha256(`${id}/${part}`));
     const prompt = `交${noise.join('').slice(0, length)}`;
@@ -96,6 +96,9 @@ for (const format of FILE_FORMATS) {
   await measure(`export ${format}`, 'dataset', 'export', 'small', '--out', path);
   await measure(`import ${format}`, 'dataset', 'import', format, path);
 }
+const folder = join(store, 'small-hf');
+await measure('export hf', 'dataset', 'export', 'small', '--format', 'hf', '--out', folder);
+await measure('import hf', 'dataset', 'import', 'hf', folder);
 await measure('import again', 'dataset', 'import', 'csv', join(store, 'small.csv'));
-await importAtLimits(MAX_ENTRIES);
-await importAtLimits(MAX_CONTENT_BYTES / MAX_ENTRY_BYTES);
+await importAtLimits(PART_ENTRIES);
+await importAtLimits(PART_BYTES / MAX_ENTRY_BYTES);

@@ -1,15 +1,7 @@
 import { rowId } from '../schemas/columns.ts';
 import type { ImportEvent } from '../schemas/imports.ts';
-import {
-  type CycleAction,
-  type DecisionResult,
-  type DecisionRow,
-  type EpisodeRow,
-  type EpisodeSettings,
-  type Outcome,
-  QUEUE_HORIZON,
-  type SignalEvent,
-} from '../schemas/signals.ts';
+import type { DecisionRow, EpisodeRow, EpisodeSettings, SignalEvent } from '../schemas/signals.ts';
+import { cycleLabelsIn } from '../src/signals/control/labels.ts';
 import type { EmbeddedColumns, Piece } from '../src/store/lines.ts';
 import type { AttemptFormat } from './attempt-join.ts';
 
@@ -31,20 +23,6 @@ function longestHorizon({ horizons }: EpisodeSettings): number {
   return horizons.reduce((longest, horizon) => Math.max(longest, horizon), 0);
 }
 
-function labelsOf({ outcomes }: DecisionResult, episode: EpisodeSettings): Partial<DecisionRow> {
-  const outcomeOf = (action: CycleAction, horizon: number): Outcome | undefined =>
-    episode.rules === 'free'
-      ? undefined
-      : outcomes.find((outcome) => outcome.action === action && outcome.horizon === horizon);
-  const horizon = longestHorizon(episode);
-  return {
-    queue_extend: outcomeOf('extend', QUEUE_HORIZON)?.queue ?? null,
-    queue_switch: outcomeOf('switch', QUEUE_HORIZON)?.queue ?? null,
-    delay_extend: outcomeOf('extend', horizon)?.delay ?? null,
-    delay_switch: outcomeOf('switch', horizon)?.delay ?? null,
-  };
-}
-
 /** A row pairs a decision point with its outcomes. Each of the two events gives some of its columns. */
 export const episodeAttempts: AttemptFormat<SignalEvent, Piece[]> = {
   stepTypes: ['decision-point', 'dual-outcome'],
@@ -61,7 +39,8 @@ export const episodeAttempts: AttemptFormat<SignalEvent, Piece[]> = {
       };
       return [`${members(small)},"point_event":`, embedded];
     }
-    const small = { ...labelsOf(event.result, episode), ...event.result, outcomes: undefined };
+    const labels = cycleLabelsIn(event.result.outcomes, longestHorizon(episode));
+    const small = { ...labels, ...event.result, outcomes: undefined };
     return [`,${members(small)},"outcome_event":`, embedded];
   },
   stepCount: (finished) => finished.decisions,
@@ -97,8 +76,13 @@ export const episodeAttempts: AttemptFormat<SignalEvent, Piece[]> = {
 export const importAttempts: AttemptFormat<ImportEvent, { id: string; json: string }> = {
   stepTypes: ['import-entry'],
   stepOf: (event) => event.index,
-  partOf({ key, row: { prompt, ...row } }) {
-    const columns = { ...row, import_id: key, point_event: { decision: { prompt } } };
+  partOf({ key, row: { prompt, outcomes, ...row } }) {
+    const columns = {
+      ...row,
+      import_id: key,
+      point_event: { decision: { prompt } },
+      outcome_event: { result: { outcomes } },
+    };
     return { id: row.id, json: JSON.stringify(columns) };
   },
   stepCount: (finished) => finished.entries,

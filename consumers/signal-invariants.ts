@@ -1,6 +1,11 @@
 import { CYCLE_ACTIONS, type Outcome, QUEUE_HORIZON } from '../schemas/signals.ts';
 import { doublesSql } from '../src/signals/models/doubles.ts';
-import { HAS_LABELS, UNDER_RULES } from '../src/signals/control/labels.ts';
+import {
+  HAS_DELAYS,
+  HAS_LABELS,
+  HAS_OUTCOMES,
+  UNDER_RULES,
+} from '../src/signals/control/labels.ts';
 import type { DatasetKind } from '../src/store/dataset.ts';
 
 export const NO_DOUBLES = 'each decision counts once';
@@ -22,7 +27,7 @@ const labelDiffers = CYCLE_ACTIONS.flatMap((action) =>
 const LACKS_A_PHASE = `
   SELECT id FROM (
     SELECT id, episode_id, signal_id, list_transform(outcomes, lambda o: concat(o.action, ' ', o.horizon)) AS found
-    FROM decisions WHERE ${HAS_LABELS} AND ${UNDER_RULES.free}
+    FROM decisions WHERE ${HAS_LABELS} AND ${UNDER_RULES.free} AND import_id IS NULL
   ) LEFT JOIN (
     SELECT id AS episode_id, signal.id AS signal_id, horizons, len(signal.greens) AS greens
     FROM (SELECT id, horizons, unnest(signals) AS signal FROM episodes WHERE ${UNDER_RULES.free})
@@ -72,7 +77,7 @@ export const signalInvariants: DatasetKind['invariants'] = {
   [NO_DOUBLES]: doublesSql(),
   'a row has a prompt, and its labels or a failure': `
     SELECT id FROM decisions WHERE prompt IS NULL OR queue_current IS NULL OR ${HAS_LABELS} AND ${UNDER_RULES.cycle} AND
-      (queue_extend + queue_switch IS NULL OR import_id IS NULL AND delay_extend + delay_switch IS NULL)`,
+      (queue_extend + queue_switch IS NULL OR ${HAS_DELAYS} AND delay_extend + delay_switch IS NULL)`,
   // Rows from before the column `backend` kept the outcomes of the branches that did not fail.
   'a row with outcomes has a failure for a teleport, and for nothing else': `
     SELECT id FROM decisions WHERE backend IS NOT NULL AND len(outcomes) + len(futures) > 0 AND
@@ -81,6 +86,6 @@ export const signalInvariants: DatasetKind['invariants'] = {
   'no queue is negative': `
     SELECT id FROM decisions WHERE least(queue_current, queue_extend, queue_switch) < 0
     UNION SELECT id FROM decisions WHERE ${UNDER_RULES.free} AND list_min(list_transform(outcomes, lambda o: o.queue)) < 0`,
-  'labels equal their outcomes': `SELECT id FROM decisions WHERE import_id IS NULL AND (${labelDiffers.join(' OR ')})`,
+  'labels equal their outcomes': `SELECT id FROM decisions WHERE (import_id IS NULL OR ${HAS_OUTCOMES}) AND (${labelDiffers.join(' OR ')})`,
   'outcomes are the means of their futures': IS_NOT_THE_MEAN,
 };

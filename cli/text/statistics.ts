@@ -43,7 +43,8 @@ function summaryText({ scenarios, imported, unlabelled, inexact }: Statistics): 
     'The gap between the actions, and the regret of the action taken, are in vehicle-seconds.',
     scenarios.some(({ rules }) => rules === 'free') &&
       'Under free rules, to extend is to keep the green, and to switch is to take the best other one.',
-    imported > 0 && 'Imported rows have no delays, so those figures and the shares leave them out.',
+    imported > 0 &&
+      'Those figures and the shares leave out the rows that were imported without delays.',
     unlabelled > 0 &&
       'Unlabelled rows have no outcomes, so those figures and the shares leave them out.',
     inexact > 0 && 'Inexact rows have approximate labels, and count like the others.',

@@ -1,16 +1,22 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { omit } from 'es-toolkit';
+import { describe, expect, test } from 'vitest';
+import { HAS_LABELS } from '../../src/signals/control/labels.ts';
+import { surveyRows } from '../../src/signals/models/row-survey.ts';
 import { requestedTask } from '../../src/signals/models/task-request.ts';
 import { OBSERVATION_COLUMN } from '../../src/signals/models/stored-observation.ts';
 import { idRanges } from '../../src/signals/transfer/id-order.ts';
 import { literal, withDatabase } from '../../src/store/duckdb.ts';
+import type { DatasetVersion } from '../../src/store/dataset.ts';
+import { query } from '../../src/store/query.ts';
 import { sample, select } from '../../src/store/selection.ts';
 import { prepareData } from '../../src/learning/train/data.ts';
 import { entry, fileWith, jsonLines } from '../../testing/entries.ts';
 import { feedIn } from '../../testing/episodes.ts';
 import { scenarioWith, temporaryFolder } from '../../testing/fixtures.ts';
-import { exportDataset, generate, importDataset } from '../index.ts';
+import { exportDataset, generate, importDataset, validateDataset } from '../index.ts';
+import { Workspace } from '../workspace.ts';
 
 // The dataset has rows of both rule sets, and imported ones.
 const store = temporaryFolder();
@@ -31,14 +37,14 @@ async function exported(options: object) {
     FROM read_parquet(${literal(join(out, 'data', '*.parquet'))}, filename = true)) AS row`;
   const read = await withDatabase(({ connection }) => connection.runAndReadAll(sql));
   const rows = read.getRows().map(([row]) => JSON.parse(row as string));
-  return { rows, card: readFileSync(join(out, 'README.md'), 'utf8') };
+  return { out, rows, card: readFileSync(join(out, 'README.md'), 'utf8') };
 }
 
 /** What training makes of the rows, in the order of an export. */
-async function trained(request: object, template?: string) {
+async function trained(request: object, template?: string, source = version) {
   const usual = { view: 'full', reward: 'delay', formatWeight: 1, trafficWeight: 1 } as const;
-  const task = (await requestedTask([version], { ...usual, ...request })).taskWith(template);
-  const { training, validation } = await prepareData({ version }, task);
+  const task = (await requestedTask([source], { ...usual, ...request })).taskWith(template);
+  const { training, validation } = await prepareData({ version: source }, task);
   return [await sample(training, 1000), validation].flatMap((examples, split) =>
     examples
       .map((example) => ({
@@ -77,6 +83,66 @@ test('by default hf has every row, with the reward of its kind', async () => {
   expect(rows).toHaveLength(version.rows);
   for (const { id, prompt, answers, rewards } of expected)
     expect(rows.find((row) => row.id === id)).toMatchObject({ prompt, answers, rewards });
+});
+
+describe('an hf export that is imported', () => {
+  const LABELS = `id, prompt, view, rules, seed, episode_id, sim_time, phase, action, horizon, outcomes,
+    queue_extend, queue_switch, delay_extend, delay_switch`;
+  const labelsIn = async (source: DatasetVersion) =>
+    (await query(source, `SELECT ${LABELS} FROM decisions WHERE ${HAS_LABELS} ORDER BY id`)).rows;
+  const open = (name: string) => new Workspace({ store, log: 'file' }).open(name);
+
+  test('has the labels, rewards and split of its source, under both rule sets', async () => {
+    const { out, rows } = await exported({});
+    const { imported } = await importDataset({ datasets: ['back'], file: out, store });
+    expect(imported).toBe(rows.length);
+    const back = await open('back');
+    expect(await labelsIn(back)).toEqual(await labelsIn(version));
+    for (const request of [{ rules: 'cycle' }, { rules: 'free', reward: 'delay@10,queue=2' }])
+      expect(await trained(request, undefined, back)).toEqual(await trained(request));
+    expect((await validateDataset({ datasets: ['back'], store })).ok).toBe(true);
+    const again = await exported({ datasets: ['back'] });
+    expect(again.rows.map((row) => omit(row, ['filename']))).toEqual(
+      rows.map((row) => omit(row, ['filename'])),
+    );
+    for (const name of ['d', 'back'])
+      expect(await importDataset({ datasets: [name], file: out, store })).toMatchObject({
+        imported: 0,
+      });
+
+    const both = {
+      rules: 'cycle',
+      formatWeight: 1,
+      trafficWeight: 1,
+      needsObservations: false,
+    } as const;
+    const survey = await surveyRows([version, back], { ...both, prefersObservations: true });
+    expect(survey.hasObservations).toBe(true);
+    expect(survey.notes.join()).toMatch(/imported rows have no observations.*--teacher none/);
+  });
+
+  test('file by file, and from another view, has the stored prompts', async () => {
+    const { out } = await exported({ rules: 'free', view: 'brief' });
+    for (const name of readdirSync(join(out, 'data')))
+      await importDataset({ datasets: ['brief'], file: join(out, 'data', name), store });
+    const free = (await labelsIn(version)).filter(({ rules }) => rules === 'free');
+    expect(await labelsIn(await open('brief'))).toEqual(free);
+  });
+});
+
+test('another format keeps the default reward, and says at both ends what it loses', async () => {
+  const told: string[] = [];
+  const onProgress = (event: object) => void told.push(JSON.stringify(event));
+  const out = join(temporaryFolder(), 'd.csv');
+  await exportDataset({ datasets: ['d'], out, store, onProgress });
+  expect(told.splice(0).join()).toMatch(/lose the other outcomes.*--format hf keeps them/);
+  await importDataset({ datasets: ['flat'], file: out, store, onProgress });
+  expect(told.join()).toMatch(/but not the other outcomes.*--format hf keeps them/);
+  const flat = await new Workspace({ store, log: 'file' }).open('flat');
+  expect(await trained({}, undefined, flat)).toEqual(await trained({ rules: 'cycle' }));
+  await expect(trained({ reward: 'waiting' }, undefined, flat)).rejects.toThrow(
+    /no outcomes.*--reward delay/,
+  );
 });
 
 test('rows with their observations are sorted in ranges', async () => {

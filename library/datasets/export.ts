@@ -36,7 +36,7 @@ const hfOptions = {
   ...pick(trainOptions, ['rules', 'where', 'template']),
   view: trainOptions.view.unwrap().default('full').describe(VIEW_HELP),
   reward: REWARD.optional().describe(
-    `${REWARD_HELP} (default: delay, and queue-delta for imported rows)`,
+    `${REWARD_HELP} (default: delay, and queue-delta for rows imported without delays)`,
   ),
   ...pick(trainOptions, ['rewardSql', 'rewardScale']),
 };

@@ -8,7 +8,7 @@ const MOST_TIES = 0.5;
 const MOST_ONE_SIDED = 0.95;
 const MOST_FAILED = 0.05;
 
-/** The column of the view `gaps` that compares the actions. Imported rows have only the second. */
+/** The column of the view `gaps` that compares the actions. Imported rows may have only the second. */
 export type Gap = 'gap' | 'queue_gap';
 
 export interface Health {

@@ -214,7 +214,7 @@ export async function decisionView(request: PageRequest): Promise<Content> {
   }
   const imported: Notice = {
     tone: 'note',
-    text: 'This row was imported, so it has no junction or futures to draw.',
+    text: 'This row was imported, so it has no junction to draw.',
   };
   const [junction, links] = await Promise.all([
     decision.is_imported ? imported : junctionPanels(request, version, decision),

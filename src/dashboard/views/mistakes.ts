@@ -18,7 +18,7 @@ interface List {
 const DRIVER: List = {
   value: 'driver',
   label: 'the policy that drove',
-  note: 'Of the actions that were taken while generating, exploration included. Regret is in vehicle-seconds. Imported rows have none, and come last, by their gap in queue.',
+  note: 'Of the actions that were taken while generating, exploration included. Regret is in vehicle-seconds. Rows that were imported without delays have none, and come last, by their gap in queue.',
 };
 
 const DRIVER_SQL = `

@@ -1,7 +1,9 @@
 import {
   type Action,
   CYCLE_ACTIONS,
+  type CycleAction,
   type DecisionRow,
+  type Outcome,
   QUEUE_HORIZON,
   type RulesName,
   UNLABELLED,
@@ -11,7 +13,7 @@ import {
 export const MEASURE_UNITS = { delay: 'vehicle-seconds', queue: 'vehicles' } as const;
 export type Measure = keyof typeof MEASURE_UNITS;
 
-/** An action's queue after 5 s, and its delay at the longest horizon. Imported rows have no delays. */
+/** An action's queue after 5 s, and its delay at the longest horizon. Imported rows may have no delays. */
 export interface Cost {
   readonly action: Action;
   readonly queue: number;
@@ -33,6 +35,21 @@ export const CYCLE_LABELS = [
   'delay_extend',
   'delay_switch',
 ] as const;
+
+/** `horizon` is the longest. They are null where the outcomes are of `free` rules, or missing. */
+export function cycleLabelsIn(
+  outcomes: readonly Outcome[],
+  horizon: number,
+): Pick<DecisionRow, (typeof CYCLE_LABELS)[number]> {
+  const outcomeOf = (action: CycleAction, seconds: number): Outcome | undefined =>
+    outcomes.find((outcome) => outcome.action === action && outcome.horizon === seconds);
+  return {
+    queue_extend: outcomeOf('extend', QUEUE_HORIZON)?.queue ?? null,
+    queue_switch: outcomeOf('switch', QUEUE_HORIZON)?.queue ?? null,
+    delay_extend: outcomeOf('extend', horizon)?.delay ?? null,
+    delay_switch: outcomeOf('switch', horizon)?.delay ?? null,
+  };
+}
 
 /** A row without a failure, which has `costs` as `COSTS_SQL` gives them, or else `CYCLE_LABELS`. */
 export type LabelledRow = Pick<DecisionRow, 'queue_current'> &
@@ -56,7 +73,7 @@ export function actionsIn({ costs }: Labels): Action[] {
   return costs.map(({ action }) => action);
 }
 
-/** SQL conditions on `decisions`. An imported row names no rules, and counts under `cycle`. */
+/** SQL conditions on `decisions`. An imported row that names no rules counts under `cycle`. */
 export const UNDER_RULES: Readonly<Record<RulesName, string>> = {
   cycle: "rules IS DISTINCT FROM 'free'",
   free: "rules = 'free'",
@@ -65,7 +82,8 @@ export const HAS_LABELS = 'failure IS NULL';
 export const IS_UNLABELLED = `(failure IS NOT DISTINCT FROM '${UNLABELLED}')`;
 export const HAS_FAILED = `failure <> '${UNLABELLED}'`;
 export const HAS_INEXACT_LABELS = `NOT exact AND NOT ${IS_UNLABELLED}`;
-export const HAS_DELAYS = 'import_id IS NULL';
+export const HAS_DELAYS = '(import_id IS NULL OR horizon IS NOT NULL)';
+export const HAS_OUTCOMES = 'outcomes IS NOT NULL';
 export const HAS_PEOPLE =
   'list_bool_or(list_transform(outcomes, lambda o: o.bus_delay > 0 OR o.pedestrian_delay > 0))';
 

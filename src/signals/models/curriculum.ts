@@ -54,16 +54,22 @@ export async function curriculumFor(
   // Another tool's adapter has learned the stored prompts.
   const isForeign = request.sftSteps === 0 && !own;
   const showsPeople = isForeign ? false : own && choiceOfView(own.rules, own.view)?.hasPeople;
+  const wantsTeacher = request.teacher !== 'none' && request.sftSteps !== 0;
   const { rows, prompting, notes, observed, taskWith } = await requestedTask(
     versions,
-    { ...request, reasoning, needsObservations: named !== undefined, showsPeople },
+    {
+      ...request,
+      reasoning,
+      needsObservations: named !== undefined,
+      prefersObservations: wantsTeacher,
+      showsPeople,
+    },
     preferredView(start, own, request),
   );
   const keepsView = own?.rules === prompting.rules && own.view === prompting.name;
   const template = request.template ?? (keepsView ? own.template : undefined);
   const task = taskWith(template);
 
-  const wantsTeacher = request.teacher !== 'none' && request.sftSteps !== 0;
   if (wantsTeacher && observed) {
     const teacher = await signalTeacher(observed, named, reasoning);
     return { rows, task, teacher, isTaught: true, sftSteps: request.sftSteps, notes };

@@ -18,6 +18,7 @@ import { checkedExpression } from '../../store/expression.ts';
 import { query } from '../../store/query.ts';
 import { labelOf, unionOf } from '../../store/union.ts';
 import { aggregates, conditionOf, refusal, type Rows, rulesAmong, rulesIn } from './row-choice.ts';
+import { needOf, withoutDelays } from './row-needs.ts';
 import type { TrainingRows } from './signal-objective.ts';
 import { HAS_LOOPS, HAS_OBSERVATION } from './stored-observation.ts';
 
@@ -38,6 +39,8 @@ export interface TrainingRowsRequest extends Pick<
   readonly weight?: string | undefined;
   /** Whether the model's inputs come from more than the stored prompt. */
   readonly needsObservations: boolean;
+  /** For a teacher: if some rows have observations, the others are left out. */
+  readonly prefersObservations?: boolean | undefined;
   readonly needsLoops?: boolean;
 }
 
@@ -102,9 +105,12 @@ export async function surveyRows(
   const rules = await rulesAmong(all, wanted, request.rules);
   const { where, doubles } = await withoutDoubles(source, wanted);
   const labelled = `${HAS_LABELS} AND ${UNDER_RULES[rules]} AND ${where}`;
-  const { withPeople } = await aggregates(
+  const { withPeople, observed } = await aggregates(
     source,
-    { withPeople: `count(*) FILTER (${HAS_PEOPLE})` },
+    {
+      withPeople: `count(*) FILTER (${HAS_PEOPLE})`,
+      observed: `count(*) FILTER (${HAS_OBSERVATION})`,
+    },
     labelled,
   );
   const hasPeople = withPeople > 0;
@@ -113,8 +119,10 @@ export async function surveyRows(
   const weight =
     request.weight &&
     (await checkedExpression(source, '--weight', request.weight, (sql) => `(${sql}\n)::DOUBLE`));
-  const needsDelays = reward !== 'queue-delta' || request.needsObservations;
-  const simulated = `${needsDelays ? HAS_DELAYS : 'true'} AND ${request.needsObservations ? HAS_OBSERVATION : 'true'}`;
+  // Imported rows would cost the simulated ones their teacher, unless the reward was chosen for them.
+  const keepsTeacher = request.prefersObservations === true && reward !== 'queue-delta';
+  const need = needOf(reward, request.needsObservations || (keepsTeacher && observed > 0));
+  const simulated = need.isMet;
   const rewarded =
     typeof reward === 'string'
       ? 'true'
@@ -125,7 +133,11 @@ export async function surveyRows(
   const answerable = `((${usable}) OR (${unlabelled}))`;
   const offered = await aggregates(
     source,
-    { rows: 'count(*)', simulated: `count(*) FILTER (${simulated})` },
+    {
+      rows: 'count(*)',
+      simulated: `count(*) FILTER (${simulated})`,
+      withDelays: `count(*) FILTER (${HAS_DELAYS})`,
+    },
     labelled,
   );
   const used = await aggregates(
@@ -141,14 +153,11 @@ export async function surveyRows(
     },
     usable,
   );
-  if (offered.simulated === 0 && offered.rows > 0) {
-    const hint = request.needsObservations
-      ? '--model tiny, the full view and --reward queue-delta'
-      : '--reward queue-delta';
+  const unmet = offered.withDelays > offered.simulated ? need : withoutDelays(need);
+  if (offered.simulated === 0 && offered.rows > 0)
     throw refusal(
-      `${label} has no delay labels: its rows were imported, and have only queues. Train with ${hint}.`,
+      `${label} has no ${unmet.name}: its rows were imported without them. Train with ${unmet.otherwise}.`,
     );
-  }
   const lacking = `a finite reward for every action, or a weight above 0 and up to ${MAX_WEIGHT}`;
   if (used.rows === 0 && offered.rows > 0)
     throw refusal(
@@ -171,7 +180,7 @@ export async function surveyRows(
     used.horizons > 1 &&
       `${label} mixes ${used.horizons} longest horizons, so its delay labels differ in size.`,
     offered.simulated < offered.rows &&
-      `${offered.rows - offered.simulated} imported rows have no delay labels, and are left out.${request.needsObservations ? '' : ' --reward queue-delta uses them.'}`,
+      `${offered.rows - offered.simulated} imported rows have no ${unmet.name}, and are left out.${request.needsObservations ? '' : ` To use them, train with ${unmet.otherwise}.`}`,
     used.rows < offered.simulated &&
       `${offered.simulated - used.rows} rows lack ${lacking}, and are left out.`,
     used.foreign > 0 &&

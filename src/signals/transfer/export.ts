@@ -1,6 +1,6 @@
 import { GreenforkError } from '../../base/errors.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
-import { HAS_LABELS, IS_UNLABELLED, UNDER_RULES } from '../control/labels.ts';
+import { HAS_LABELS, HAS_OUTCOMES, IS_UNLABELLED, UNDER_RULES } from '../control/labels.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { select, type Selection } from '../../store/selection.ts';
 import { publish } from './destination.ts';
@@ -9,6 +9,7 @@ import type { ExportFormat, FileFormat } from './formats.ts';
 import { isOwnFolder } from './hf-card.ts';
 import { type HfRequest, hfTasks } from './hf-tasks.ts';
 import { rowsById } from './id-order.ts';
+import { OTHER_OUTCOMES } from './import-notes.ts';
 import { writeHf } from './write-hf.ts';
 import { asCsv, asJson, asJsonLines, writeText } from './write-text.ts';
 
@@ -43,6 +44,14 @@ export interface Exported {
   readonly notes: readonly string[];
 }
 
+/** What the entries of a file leave out of the rows that they hold. */
+async function lossesOf(version: DatasetVersion, format: FileFormat): Promise<string[]> {
+  const where = `${HAS_LABELS} AND ${UNDER_RULES.cycle} AND ${HAS_OUTCOMES}`;
+  const { rows } = await select({ version, columns: [], where });
+  const loss = `In ${format}, ${rows} rows keep their queues and their delays at the longest horizon, but lose ${OTHER_OUTCOMES}. --format hf keeps them.`;
+  return rows > 0 ? [loss] : [];
+}
+
 /** Writes the rows that have labels, in the order of their ids. */
 export async function exportVersion(
   version: DatasetVersion,
@@ -61,7 +70,9 @@ export async function exportVersion(
     throw new GreenforkError('empty-dataset', message);
   }
   const { tasks, notes } =
-    format === 'hf' ? await hfTasks(version, request) : { tasks: [], notes: [] };
+    format === 'hf'
+      ? await hfTasks(version, request)
+      : { tasks: [], notes: await lossesOf(version, format) };
   const where =
     format === 'hf'
       ? `(${tasks.map(({ usable }) => `(${usable})`).join(' OR ')})`

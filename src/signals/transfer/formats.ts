@@ -30,5 +30,5 @@ export function formatToWrite(path: string): FileFormat {
 }
 
 export function formatToRead(path: string): FileFormat {
-  return byExtension(path, READ, FILE_FORMATS);
+  return byExtension(path, READ, EXPORT_FORMATS);
 }

@@ -105,11 +105,14 @@ Rows with one seed, or failing that one episode, are in the same split.
 | \`id\` | Unique in the dataset |
 | \`prompt\` | Chat messages: the task, and the signal's state |
 ${completions ? `| \`completion\` | ${COMPLETIONS[completions]} |\n` : ''}| \`queue_current\`, \`queue_extend\`, \`queue_switch\` | Halted vehicles now, and 5 s after each action |
-| \`delay_extend\`, \`delay_switch\`, \`horizon\` | Vehicle-seconds lost within \`horizon\` seconds of each action. Null in imported rows. |
-| \`outcomes\` | Every measure, by action and horizon. Null in imported rows. |
+| \`delay_extend\`, \`delay_switch\`, \`horizon\` | Vehicle-seconds lost within \`horizon\` seconds of each action. Null in rows that were imported without them. |
+| \`outcomes\` | Every measure, by action and horizon. Null in rows that were imported without them. |
 | \`state_file\` | The name of a simulator state, or null |
 | \`metadata\` | JSON text: where the row comes from |
 | \`answers\`, \`rewards\` | Every well-formed answer, and the reward of each: 1 for the format, plus the traffic reward |
+| \`stored_prompt\` | The signal's full state, where \`prompt\` words it otherwise. Else null. |
+
+\`greenfork dataset import NAME FOLDER\` reads this folder back, with its outcomes and its split.
 
 ## Train with GRPO
 

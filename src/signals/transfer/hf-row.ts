@@ -21,6 +21,8 @@ export const hfRow = z.object({
   ...decisionRow.pick({ outcomes: true, state_file: true, metadata: true }).shape,
   answers: z.array(z.string()),
   rewards: z.array(z.number()),
+  /** The row's own prompt, where a view or a template words the user's message otherwise. */
+  stored_prompt: z.string().nullable(),
 });
 
 // As JSON text, `outcomes` would cross from DuckDB faster, but the sort then runs out of memory.
@@ -62,9 +64,11 @@ export function hfRowOf(row: StoredRow, task: HfTask): HfRow {
   // Rewards tie at their bound, where regret still tells the answers apart.
   const ranked = sortBy(graded, [({ reward }) => -reward, 'regret', ({ keeps }) => Number(!keeps)]);
   const completion = task.demonstrate?.(row)[0]?.text ?? at(ranked, 0).answer;
+  const prompt = task.chat(row);
   return {
     ...(pick(row, Object.keys(hfRow.shape)) as HfRow),
-    prompt: task.chat(row),
+    prompt,
+    stored_prompt: prompt.at(-1)?.content === row.prompt ? null : row.prompt,
     completion: [{ role: 'assistant', content: completion }],
     metadata: JSON.stringify(entryOf(row).metadata),
     answers: graded.map(({ answer }) => answer),

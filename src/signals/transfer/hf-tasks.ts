@@ -26,11 +26,10 @@ export interface HfTask extends Task {
 }
 
 /** All rows, divided so that each keeps the system message of its view, and the best labels that it has. */
-const KINDS_OF_ROW = [
-  { condition: HAS_DELAYS, reward: 'delay' },
-  { condition: `NOT (${HAS_DELAYS}) AND view <> '${IMPORTED.name}'`, reward: 'queue-delta' },
-  { condition: `NOT (${HAS_DELAYS}) AND view = '${IMPORTED.name}'`, reward: 'queue-delta' },
-];
+const KINDS_OF_ROW = [`view <> '${IMPORTED.name}'`, `view = '${IMPORTED.name}'`].flatMap((view) => [
+  { condition: `${HAS_DELAYS} AND ${view}`, reward: 'delay' },
+  { condition: `NOT ${HAS_DELAYS} AND ${view}`, reward: 'queue-delta' },
+]);
 
 /**
  * The tasks whose rows an export holds. No row is usable in two. A request for a prompt or a reward

@@ -1,10 +1,13 @@
-import { type ImportedRow, importedRow } from '../../../schemas/imports.ts';
+import { isEqual, pick, uniq } from 'es-toolkit';
+import type { ImportedRow } from '../../../schemas/imports.ts';
 import { InputError } from '../../base/text-file.ts';
-import { importedPrompt } from '../control/imported-prompt.ts';
-import { type Field, METADATA_COLUMNS } from './entry.ts';
-import { type RawEntry } from './source.ts';
+import { freeView } from '../control/free-view.ts';
+import { importedPrompt, stateIn } from '../control/imported-prompt.ts';
+import { DELAY_KEYS, type ImportedLabels, importedLabelsOf } from './imported-labels.ts';
+import { originColumns, withOriginColumns } from './imported-origin.ts';
+import { type RawEntry, readField } from './source.ts';
 import {
-  jsonIn,
+  isBlank,
   readId,
   readMetadata,
   readPromptText,
@@ -12,50 +15,38 @@ import {
   readStateFile,
 } from './values.ts';
 
-const PLACING_KEYS = [
-  'episode',
-  'scenario',
-  'seed',
-  'signal',
-  'time',
-  'phase',
-  'green_elapsed',
-] as const;
+type PromptColumns = Pick<ImportedRow, 'prompt' | 'view' | 'phase'>;
 
-/** Metadata that says where a decision was made fills those columns, where its type fits. */
-function placingColumns(metadata: Record<string, unknown>): Partial<ImportedRow> {
-  const columns: Record<string, unknown> = {};
-  for (const key of PLACING_KEYS) {
-    const column = METADATA_COLUMNS[key];
-    const given = metadata[key] ?? metadata[column];
-    if (typeof given !== 'string' && typeof given !== 'number') continue;
-    // A seed in quotes, or a numbered episode, must still keep its rows on one side of the split.
-    const forms = [given, typeof given === 'string' ? jsonIn(given) : String(given)];
-    const value = forms.find((form) => importedRow.shape[column].safeParse(form).success);
-    if (value !== undefined) columns[column] = value;
-  }
-  return columns;
+/** The answers of `free` rules are the greens that the state lists, so no other text will do. */
+function freePrompt(text: string, { outcomes = [] }: ImportedLabels): PromptColumns {
+  const state = stateIn(text, freeView);
+  if (state && isEqual(freeView.actionsIn(state), uniq(outcomes.map(({ action }) => action))))
+    return { prompt: JSON.stringify(state), view: freeView.name, phase: state.current };
+  throw new InputError(
+    `is not a ${freeView.name} state with the greens that the outcomes name. Export the dataset again.`,
+  );
 }
 
-export function importedRowOf({ place, values }: RawEntry): ImportedRow {
-  const read = <Value>(field: Field, reader: (value: unknown) => Value): Value => {
-    try {
-      return reader(values[field]);
-    } catch (error) {
-      throw error instanceof InputError
-        ? new InputError(`${field} ${error.message}`, place)
-        : error;
-    }
-  };
-  const metadata = read('metadata', readMetadata);
+/** `undefined` for an entry that says that it has no labels. */
+export function importedRowOf(entry: RawEntry): ImportedRow | undefined {
+  const id = readField(entry, 'id', readId);
+  const given = withOriginColumns(entry, readField(entry, 'metadata', readMetadata));
+  const labels = importedLabelsOf(entry, given);
+  if (!labels) return undefined;
+  // An entry has no columns for delays, so an export finds them in the metadata.
+  const metadata = { ...given, ...(labels.horizon !== undefined && pick(labels, DELAY_KEYS)) };
+  const promptField = isBlank(entry.values.stored_prompt) ? 'prompt' : 'stored_prompt';
+  const prompt = readField(entry, promptField, (value) => {
+    const text = readPromptText(value);
+    return labels.rules === 'free' ? freePrompt(text, labels) : importedPrompt(text);
+  });
   return {
-    id: read('id', readId),
-    ...importedPrompt(read('prompt', readPromptText)),
-    state_file: read('state_file', readStateFile),
-    queue_current: read('queue_current', readQueue),
-    queue_extend: read('queue_extend', readQueue),
-    queue_switch: read('queue_switch', readQueue),
+    id,
+    ...originColumns(entry, metadata),
+    ...prompt,
+    state_file: readField(entry, 'state_file', readStateFile),
+    queue_current: readField(entry, 'queue_current', readQueue),
+    ...labels,
     metadata: Object.keys(metadata).length > 0 ? JSON.stringify(metadata) : null,
-    ...placingColumns(metadata),
   };
 }

@@ -2,18 +2,22 @@ import { InputError } from '../../base/text-file.ts';
 
 const MiB = 2 ** 20;
 
-// An import is held in memory whole, here and by the materialiser. These keep both under 1 GB.
-export const MAX_ENTRIES = 200_000;
+// A part of an import is held in memory whole, here and by the materialiser. These keep both under 1 GB.
+export const PART_ENTRIES = 200_000;
+/** Of its entries' values, unpacked. */
+export const PART_BYTES = 64 * MiB;
+
+/** The ids of all parts are held, to find those that are given twice. */
+export const MAX_ENTRIES = 2_000_000;
+/** A text file is read whole. */
 export const MAX_FILE_BYTES = 128 * MiB;
-/** Of all entries' values, unpacked. */
-export const MAX_CONTENT_BYTES = 64 * MiB;
-/** Of an entry's values. The store writes thousands of rows at a time, also when it compacts. */
+/** Of an entry's values, besides its outcomes. The store writes thousands of rows at a time, also when it compacts. */
 export const MAX_ENTRY_BYTES = 16 * 1024;
 /** Of an entry in its file, with the white space and the other columns. */
 export const MAX_RECORD_BYTES = MiB;
 export const MAX_NESTING = 32;
 
-const SPLIT = 'Split it, and import the parts one after another.';
+const SPLIT = 'Split it, and import the files one after another.';
 
 export function checkEntryCount(entries: number): void {
   if (entries <= MAX_ENTRIES) return;
@@ -23,11 +27,6 @@ export function checkEntryCount(entries: number): void {
 export function checkFileBytes(bytes: number): void {
   if (bytes <= MAX_FILE_BYTES) return;
   throw new InputError(`it is over the limit of ${MAX_FILE_BYTES / MiB} MiB. ${SPLIT}`);
-}
-
-export function checkContentBytes(bytes: number): void {
-  if (bytes <= MAX_CONTENT_BYTES) return;
-  throw new InputError(`its values are over the limit of ${MAX_CONTENT_BYTES / MiB} MiB. ${SPLIT}`);
 }
 
 export function checkEntryBytes(bytes: number, place: string): void {

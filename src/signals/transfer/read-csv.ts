@@ -1,7 +1,13 @@
 import { type CsvKind, csvRows } from '../../base/csv-rows.ts';
-import type { Field } from './entry.ts';
 import { MAX_RECORD_BYTES, oversizedRecord } from './limits.ts';
-import { fieldNamed, FIELDS_NEEDED, locateFields, type RawEntry, valuesAt } from './source.ts';
+import {
+  type Field,
+  fieldNamed,
+  FIELDS_NEEDED,
+  locateFields,
+  type RawEntry,
+  valuesAt,
+} from './source.ts';
 
 const ENTRIES: CsvKind = {
   fieldNamed,

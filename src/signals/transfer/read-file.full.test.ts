@@ -1,13 +1,12 @@
 import { expect, test } from 'vitest';
 import { entry } from '../../../testing/entries.ts';
-import { temporaryFolder } from '../../../testing/fixtures.ts';
+import { collect, temporaryFolder } from '../../../testing/fixtures.ts';
 import { runPython } from '../../../testing/python.ts';
-import { formatToRead } from './formats.ts';
-import { readRows } from './read-file.ts';
+import { readParts } from './read-file.ts';
 
 async function read(path: string) {
-  const rows = await readRows(path, formatToRead(path), () => undefined);
-  return [...rows.values()].map(({ row }) => row);
+  const parts = await collect(readParts(path, undefined, () => undefined));
+  return parts.flatMap(({ rows }) => [...rows.values()].map(({ row }) => row));
 }
 
 test("reads other writers' Parquet", async () => {

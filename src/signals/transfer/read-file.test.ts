@@ -3,15 +3,14 @@ import { join } from 'node:path';
 import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import { entry, fileWith, jsonLines } from '../../../testing/entries.ts';
-import { temporaryFolder } from '../../../testing/fixtures.ts';
+import { collect, temporaryFolder } from '../../../testing/fixtures.ts';
 import { literal, withDatabase } from '../../store/duckdb.ts';
-import { formatToRead } from './formats.ts';
 import { MAX_ENTRIES, MAX_FILE_BYTES } from './limits.ts';
-import { readRows } from './read-file.ts';
+import { readParts } from './read-file.ts';
 
 async function read(path: string) {
-  const rows = await readRows(path, formatToRead(path), () => undefined);
-  return [...rows.values()].map(({ row }) => row);
+  const parts = await collect(readParts(path, undefined, () => undefined));
+  return parts.flatMap(({ rows }) => [...rows.values()].map(({ row }) => row));
 }
 
 async function parquetOf(sql: string) {
@@ -107,6 +106,55 @@ test('metadata is kept whole, and fills the columns whose types it fits', async 
   ]);
 });
 
+describe('columns of seed and episode', () => {
+  const GROUPED = { seed: 12, episode_id: '3', metadata: '{"seed":12,"episode":"3"}' };
+  test.for<[string, string]>([
+    ['a.csv', `${HEADER},Seed,Episode\n7,Köln,3,1,5,12.0,3`],
+    ['a.tsv', `${HEADER},seed,episode_id\n7,Köln,3,1,5,012,3`.replaceAll(',', '\t')],
+    ['a.json', JSON.stringify([{ ...ENTRY, seed: '12', episodeId: 3 }])],
+    ['a.jsonl', jsonLines([{ ...ENTRY, seed: 12, episode: 3, metadata: { seed: 12 } }])],
+  ])('group the rows of %s', async ([name, content]) => {
+    expect(await read(fileWith(name, content))).toEqual([{ ...ROW, ...GROUPED }]);
+  });
+
+  test('group those of Parquet', async () => {
+    const sql = `SELECT 7 AS id, 'Köln' AS prompt, ${QUEUES}, 12::DOUBLE AS seed, 3 AS episode`;
+    expect(await read(await parquetOf(sql))).toEqual([{ ...ROW, ...GROUPED }]);
+  });
+
+  test('group by a seed that is a name, or very long', async () => {
+    const seeds = ['rush', 'night', '18446744073709551615', '18446744073709551614'];
+    const entries = [...seeds, ...seeds].map((seed, id) => entry(id, { seed }));
+    const found = (await read(fileWith('a.jsonl', jsonLines(entries)))).map(({ seed }) => seed);
+    expect(found.slice(4)).toEqual(found.slice(0, 4));
+    expect(new Set(found.filter(Number.isSafeInteger)).size).toBe(4);
+  });
+});
+
+const MEASURES = { local_delay: 0, waiting: 0, throughput: 0, teleports: 0 };
+const OUTCOMES = [
+  { action: 'extend', horizon: 5, queue: 1, delay: 2, ...MEASURES },
+  { action: 'extend', horizon: 60, queue: 9, delay: 70.125, ...MEASURES },
+  { action: 'switch', horizon: 5, queue: 5, delay: 3, ...MEASURES },
+  { action: 'switch', horizon: 60, queue: 0, delay: 40, ...MEASURES },
+];
+const DELAYS = { horizon: 60, delay_extend: 70.125, delay_switch: 40 };
+
+test('delays come from outcomes, columns or metadata, and rows without labels are left out', async () => {
+  const unordered = [...OUTCOMES.slice(2), ...OUTCOMES.slice(0, 2)];
+  const entries = [
+    { id: 1, prompt: 'p', queue_current: 3, outcomes: JSON.stringify(unordered) },
+    entry(2, { horizon: '60', delay_extend: '70.125', delay_switch: '40,0', outcomes: 'good' }),
+    entry(3, { metadata: DELAYS }),
+    entry(4, { queue_extend: null, outcomes: [], failure: 'unlabelled' }),
+  ];
+  expect(await read(fileWith('a.jsonl', jsonLines(entries)))).toMatchObject([
+    { ...DELAYS, queue_extend: 1, queue_switch: 5, rules: 'cycle', outcomes: OUTCOMES },
+    { ...DELAYS, metadata: JSON.stringify(DELAYS) },
+    DELAYS,
+  ]);
+});
+
 describe('refuses', () => {
   const lineWith = (changes: object) => jsonLines([entry(1), entry(2, changes)]);
   const nested = (depth: number): object => (depth ? { in: nested(depth - 1) } : {});
@@ -166,6 +214,28 @@ describe('refuses', () => {
     ['list.jsonl', lineWith({ metadata: [1] }), /metadata is a list/],
     ['nested.jsonl', lineWith({ metadata: nested(32) }), /metadata is nested deeper/],
     ['large.jsonl', lineWith({ prompt: 'ö'.repeat(2 ** 13) }), /line 2: .* limit of 16 KiB/],
+    [
+      'seeds.jsonl',
+      lineWith({ seed: 1, metadata: { seed: 2 } }),
+      /seed is 1, but the metadata has 2/,
+    ],
+    [
+      'gap.csv',
+      `${HEADER},seed,episode\n1,p,3,1,5,4,a\n2,p,3,1,5,,a`,
+      /row 3: episode "a" has no seed here, and one in row 2/,
+    ],
+    [
+      'lacks.jsonl',
+      lineWith({ outcomes: OUTCOMES.slice(0, 3) }),
+      /outcomes lacks that of switch after 60 s/,
+    ],
+    ['twice.jsonl', lineWith({ outcomes: [...OUTCOMES, OUTCOMES[0]] }), /outcomes has one twice/],
+    [
+      'edited.jsonl',
+      lineWith({ outcomes: OUTCOMES, queue_extend: 2 }),
+      /queue_extend is 2, but the outcomes give 1/,
+    ],
+    ['python.jsonl', lineWith({ outcomes: "[{'action': 'extend'}]" }), /outcomes is not JSON/],
     ['text.parquet', CSV, /cannot be read as Parquet/],
   ])('%s', async ([name, content, message]) => {
     await expect(read(fileWith(name, content))).rejects.toMatchObject({
@@ -188,8 +258,13 @@ describe('refuses', () => {
         `SELECT i AS id, repeat('p', ${length}) AS prompt, ${QUEUES} FROM range(${count}) t(i)`,
       );
     await expect(read(await rows(MAX_ENTRIES + 1, 1))).rejects.toThrow(/limit of \d+ entries/);
-    await expect(read(await rows(9000, 2 ** 13))).rejects.toThrow(/values are over the limit/);
-    const lines = range(9000).map((id) => entry(id, { prompt: 'p'.repeat(2 ** 13) }));
-    await expect(read(fileWith('a.jsonl', jsonLines(lines)))).rejects.toThrow(/values are over/);
+    await expect(read(await rows(1, 2 ** 21))).rejects.toThrow(/a row is over the limit/);
   });
+});
+
+test('more than memory holds is read in parts', async () => {
+  const sql = `SELECT i AS id, repeat('p', 16000) AS prompt, ${QUEUES} FROM range(4500) t(i)`;
+  const parts = await collect(readParts(await parquetOf(sql), undefined, () => undefined));
+  // 64 MiB hold 4,187 rows of 16,027 bytes as JSON.
+  expect(parts.map(({ rows }) => rows.size)).toEqual([4187, 313]);
 });

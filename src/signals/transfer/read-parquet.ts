@@ -4,7 +4,7 @@ import { at } from '../../base/collections.ts';
 import { messageOf } from '../../base/errors.ts';
 import { InputError } from '../../base/text-file.ts';
 import { identifier, literal, openDatabase, pathPattern } from '../../store/duckdb.ts';
-import { checkContentBytes, checkEntryCount } from './limits.ts';
+import { checkEntryCount, MAX_RECORD_BYTES } from './limits.ts';
 import { locateFields, type RawEntry, valuesAt } from './source.ts';
 import { jsonIn } from './values.ts';
 
@@ -36,7 +36,10 @@ async function* readRows(connection: DuckDBConnection, path: string): AsyncGener
   const rows = await figure('count(*)');
   checkEntryCount(rows);
   const sizes = columns.map((column) => `coalesce(strlen(${column}::VARCHAR), 0)`);
-  checkContentBytes(await figure(`sum(${sizes.join(' + ')})`));
+  if ((await figure(`max(${sizes.join(' + ')})`)) > MAX_RECORD_BYTES) {
+    const message = `a row is over the limit of ${MAX_RECORD_BYTES / 2 ** 20} MiB. Shorten its prompt or metadata.`;
+    throw new InputError(message);
+  }
 
   const result = await connection.stream(`SELECT ${columns.join(', ')} FROM ${file}`);
   let row = 0;

@@ -1,6 +1,22 @@
 import { GreenforkError } from '../../base/errors.ts';
 import { InputError } from '../../base/text-file.ts';
-import { type Field, FIELDS } from './entry.ts';
+import { FIELDS } from './entry.ts';
+
+/** The columns that an import reads: those of an entry, and those that the format `hf` or a query adds. */
+const COLUMNS = [
+  ...FIELDS,
+  'seed',
+  'episode',
+  'episode_id',
+  'sim_time',
+  'horizon',
+  'delay_extend',
+  'delay_switch',
+  'outcomes',
+  'failure',
+  'stored_prompt',
+] as const;
+export type Field = (typeof COLUMNS)[number];
 
 /** An entry as a file has it, before its values are checked. */
 export interface RawEntry {
@@ -9,6 +25,19 @@ export interface RawEntry {
   readonly values: Readonly<Partial<Record<Field, unknown>>>;
   /** How much of the file has been read, from 0 to 1. */
   readonly share: number;
+}
+
+/** The reader's `InputError` finishes a sentence about the field. */
+export function readField<Value>(
+  { place, values }: RawEntry,
+  field: Field,
+  reader: (value: unknown) => Value,
+): Value {
+  try {
+    return reader(values[field]);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${field} ${error.message}`, place) : error;
+  }
 }
 
 export function importError(path: string, fault: InputError): GreenforkError {
@@ -26,7 +55,7 @@ const REQUIRED: readonly Field[] = [
 export const FIELDS_NEEDED = `An entry needs ${REQUIRED.join(', ')}.`;
 
 const bare = (name: string): string => name.toLowerCase().replace(/[\s"'_-]/g, '');
-const FIELD_BY_NAME = new Map(FIELDS.map((field) => [bare(field), field]));
+const FIELD_BY_NAME = new Map(COLUMNS.map((field) => [bare(field), field]));
 
 /** "Queue Current" and "queueCurrent" are both `queue_current`. */
 export function fieldNamed(name: string): Field | undefined {
@@ -43,7 +72,9 @@ export function locateFields(names: readonly string[], place?: string): Map<Fiel
       throw new InputError(`${field} is given twice. Remove or rename one.`, place);
     found.set(field, index);
   });
-  const missing = REQUIRED.filter((field) => !found.has(field));
+  const isInOutcomes = (field: Field): boolean =>
+    found.has('outcomes') && (field === 'queue_extend' || field === 'queue_switch');
+  const missing = REQUIRED.filter((field) => !found.has(field) && !isInOutcomes(field));
   if (missing.length === 0) return found;
   const verb = missing.length > 1 ? 'are' : 'is';
   throw new InputError(`${missing.join(', ')} ${verb} missing. ${FIELDS_NEEDED}`, place);

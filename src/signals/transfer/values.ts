@@ -23,7 +23,7 @@ export function jsonIn(text: string): unknown {
   }
 }
 
-function isBlank(value: unknown): boolean {
+export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || (typeof value === 'string' && !value.trim());
 }
 
@@ -85,14 +85,34 @@ export function readStateFile(value: unknown): string | null {
   throw mismatch(value, 'text, or left out');
 }
 
-export function readQueue(value: unknown): number {
+/** A number that is written as text, with a decimal point or comma. Any other value stays as it is. */
+function numberIn(value: unknown): unknown {
   const text = typeof value === 'string' ? value.trim() : '';
   if (AMBIGUOUS.test(text)) {
     throw new InputError(
       `is "${text}", which may be thousands or a decimal. Write it without the separator.`,
     );
   }
-  const count = NUMBER.test(text) ? Number(text.replace(',', '.')) : value;
+  return NUMBER.test(text) ? Number(text.replace(',', '.')) : value;
+}
+
+/** For seconds, which often have three decimals. So here a point never separates thousands. */
+export function readNumber(value: unknown): number {
+  const hasPoint = typeof value === 'string' && value.includes('.') && NUMBER.test(value.trim());
+  const number = hasPoint ? Number(value) : numberIn(value);
+  if (typeof number === 'number') return storable(number);
+  throw mismatch(value, 'a number');
+}
+
+/** A whole number however it is written, or else a name. */
+export function readSeed(value: unknown): number | string {
+  const number = numberIn(value);
+  if (typeof number === 'number' && Number.isSafeInteger(number)) return number;
+  return readId(typeof value === 'boolean' ? String(value) : value);
+}
+
+export function readQueue(value: unknown): number {
+  const count = numberIn(value);
   if (typeof count !== 'number' || !(count >= 0 && count <= MAX_QUEUE)) {
     throw mismatch(value, `a whole number of vehicles from 0 to ${MAX_QUEUE}`);
   }
