@@ -4,7 +4,7 @@ import { sha256 } from '../../base/hash.ts';
 import { InputError } from '../../base/text-file.ts';
 import { METADATA_COLUMNS } from './entry.ts';
 import { type RawEntry, readField } from './source.ts';
-import { isBlank, jsonIn, readId, readNumber, readSeed } from './values.ts';
+import { isBlank, jsonIn, readEpisode, readNumber, readSeed } from './values.ts';
 
 type Metadata = Record<string, unknown>;
 
@@ -48,7 +48,7 @@ export function withOriginColumns(entry: RawEntry, metadata: Metadata): Metadata
       }
     });
   merge('seed', 'seed', readSeed);
-  merge('episode', isBlank(values.episode_id) ? 'episode' : 'episode_id', readId);
+  merge('episode', isBlank(values.episode_id) ? 'episode' : 'episode_id', readEpisode);
   if (!isBlank(values.seed)) merge('time', 'sim_time', readNumber);
   return merged;
 }

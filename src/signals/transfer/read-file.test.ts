@@ -109,7 +109,7 @@ test('metadata is kept whole, and fills the columns whose types it fits', async 
 describe('columns of seed and episode', () => {
   const GROUPED = { seed: 12, episode_id: '3', metadata: '{"seed":12,"episode":"3"}' };
   test.for<[string, string]>([
-    ['a.csv', `${HEADER},Seed,Episode\n7,Köln,3,1,5,12.0,3`],
+    ['a.csv', `${HEADER},Seed,Episode\n7,Köln,3,1,5,12.0,3.0`],
     ['a.tsv', `${HEADER},seed,episode_id\n7,Köln,3,1,5,012,3`.replaceAll(',', '\t')],
     ['a.json', JSON.stringify([{ ...ENTRY, seed: '12', episodeId: 3 }])],
     ['a.jsonl', jsonLines([{ ...ENTRY, seed: 12, episode: 3, metadata: { seed: 12 } }])],

@@ -86,12 +86,10 @@ export function readStateFile(value: unknown): string | null {
 }
 
 /** A number that is written as text, with a decimal point or comma. Any other value stays as it is. */
-function numberIn(value: unknown): unknown {
+function numberIn(value: unknown, cure = 'Write it without the separator.'): unknown {
   const text = typeof value === 'string' ? value.trim() : '';
   if (AMBIGUOUS.test(text)) {
-    throw new InputError(
-      `is "${text}", which may be thousands or a decimal. Write it without the separator.`,
-    );
+    throw new InputError(`is "${text}", which may be thousands or a decimal. ${cure}`);
   }
   return NUMBER.test(text) ? Number(text.replace(',', '.')) : value;
 }
@@ -99,7 +97,9 @@ function numberIn(value: unknown): unknown {
 /** For seconds, which often have three decimals. So here a point never separates thousands. */
 export function readNumber(value: unknown): number {
   const hasPoint = typeof value === 'string' && value.includes('.') && NUMBER.test(value.trim());
-  const number = hasPoint ? Number(value) : numberIn(value);
+  const number = hasPoint
+    ? Number(value)
+    : numberIn(value, 'Write it with a decimal point, and no separator of thousands.');
   if (typeof number === 'number') return storable(number);
   throw mismatch(value, 'a number');
 }
@@ -109,6 +109,11 @@ export function readSeed(value: unknown): number | string {
   const number = numberIn(value);
   if (typeof number === 'number' && Number.isSafeInteger(number)) return number;
   return readId(typeof value === 'boolean' ? String(value) : value);
+}
+
+/** pandas writes episode 3 as 3.0 once its column has a gap, and both must be one group. */
+export function readEpisode(value: unknown): string {
+  return readId(value).replace(/^(\d+)[.,]0{1,2}$/, '$1');
 }
 
 export function readQueue(value: unknown): number {
