@@ -30,18 +30,24 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     setTimeout(() => process.exit(stoppedStatus), stopping.seconds * 1000);
   });
 }
-process.stdout.on('error', (error) => {
+
+function endOnFailedOutput(error: Error): never {
   // A reader such as `head` may close the pipe early.
   if (systemCode(error) === 'EPIPE') process.exit(0);
   process.stderr.write(`error: Could not write to standard output: ${withHint(error)}\n`);
   process.exit(1);
-});
+}
+process.stdout.on('error', endOnFailedOutput);
 
 try {
   const { description, version } = JSON.parse(
     readFileSync(packagePath('package.json'), 'utf8'),
   ) as Record<'description' | 'version', string>;
   const program = new Command('greenfork').description(description).version(version);
+  // After --help and --version, commander exits before the stream can announce its error.
+  program.exitOverride(() => {
+    if (process.stdout.errored) endOnFailedOutput(process.stdout.errored);
+  });
   await buildProgram(program, process.argv.slice(2), (request) => {
     stopping = request.spec.stopping ?? USUAL_STOPPING;
     return runCommand(request, stop.signal);
