@@ -10,6 +10,7 @@ import {
 } from '../schemas/evaluations.ts';
 import { MARL_DATASET, roundEvent, roundsTable } from '../schemas/marl.ts';
 import { MISTAKES_DATASET, mistakesEvent, mistakesTable } from '../schemas/mistakes.ts';
+import { modelRoundEvent, modelRoundsTable, MODELS_DATASET } from '../schemas/models.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
 import { RETIMINGS_DATASET, timingRunEvent, timingRunsTable } from '../schemas/retimings.ts';
 import { STUDIES_DATASET } from '../schemas/studies.ts';
@@ -75,6 +76,10 @@ export const OWN_PROJECTIONS = new Map<string, Projection>([
     eventByEvent(mistakesEvent, mistakesTable, ['regret'], ({ trial, mistakes }) =>
       mistakes.map((one) => ({ ...trial, ...one })),
     ),
+  ],
+  [
+    MODELS_DATASET,
+    eventByEvent(modelRoundEvent, modelRoundsTable, ['regret'], ({ round }) => [round]),
   ],
   [
     MARL_DATASET,

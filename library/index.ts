@@ -6,6 +6,7 @@ export type { CallOptions, ProgressEvent } from './reporter.ts';
 
 export { generate, type GenerateOptions, type GenerateResult } from './generate.ts';
 export { materialize, type MaterializeOptions } from './materialize.ts';
+export type { FollowResult } from './following/run.ts';
 export { train, type TrainOptions, type TrainResult } from './train.ts';
 export { grow, type GrowOptions, type GrowResult } from './grow.ts';
 export { evaluate, type EvaluatedRun, type EvaluateOptions } from './evaluate.ts';

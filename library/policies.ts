@@ -1,8 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { clamp, sum, uniq } from 'es-toolkit';
 import type { FetchFile } from '../producers/stored-world.ts';
 import type { RulesName } from '../schemas/signals.ts';
 import { GreenforkError, refuse } from '../src/base/errors.ts';
+import { namesIn } from '../src/base/files.ts';
 import { runKindIn } from '../src/base/run-folder.ts';
 import { percent } from '../src/base/format.ts';
 import type { DeviceChoice } from '../src/learning/settings.ts';
@@ -11,6 +13,7 @@ import {
   filesInMemory,
   type ModelFiles,
 } from '../src/learning/nn/files/model-files.ts';
+import { noneAccepted } from '../src/learning/train/model-folder.ts';
 import * as agents from '../src/marl/settings.ts';
 import { absentAgent, AGENT_ID_PREFIX } from '../src/signals/control/absent-agent.ts';
 import { maxPressure, random, rollout } from '../src/signals/control/baselines.ts';
@@ -37,6 +40,7 @@ import {
 import { bundledModel, PRETRAINED } from '../src/signals/models/signal-model.ts';
 import { policyFileNamed } from '../src/signals/own/file-policy.ts';
 import { PLAN_NAME, readTimingPlan, type TimingPlan } from '../src/sumo/scenario/timing-plan.ts';
+import { ACCEPTED_PREFIX, acceptanceOf, isAcceptedName } from './accepted-models.ts';
 import { modelRuntime } from './devices.ts';
 import {
   type AskCaller,
@@ -46,12 +50,17 @@ import {
   unrunPolicy,
 } from './own-policies.ts';
 import type { Reporter } from './reporter.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A run of `train --follow` that was started at the same time has this long to make its name known. */
+const NAME_WAIT_MS = 20_000;
+const NAME_POLL_MS = 250;
 
 const BUILT_IN = new Map(
   [greedy, maxPressure, rollout, random].map((policy) => [policy.id, policy]),
 );
 
-export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder, a .js, .ts, .py or .workflow file, or a server's URL`;
+export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder, ${ACCEPTED_PREFIX}NAME, a .js, .ts, .py or .workflow file, or a server's URL`;
 
 const SUMO_CONTROL_HELP = `${SUMO_CONTROLS.join(', ')}, a plan's .add.xml file`;
 
@@ -120,6 +129,8 @@ export interface PolicySettings extends OwnSettings {
   readonly serverTag?: string | undefined;
   /** By name, the timing plans that have been read or made. */
   readonly plans?: ReadonlyMap<string, TimingPlan> | undefined;
+  /** By a name that follows the accepted model, the id of the one that it stood for when it was loaded. */
+  readonly accepted?: ReadonlyMap<string, string> | undefined;
 }
 
 /** The registry of policies. It loads each once, and holds it until `close`. */
@@ -128,22 +139,27 @@ export class Policies {
   private readonly loaded = new Map<string, Promise<Policy>>();
   private readonly device: DeviceChoice | undefined;
   private readonly plans: Map<string, TimingPlan>;
+  private readonly accepted: Map<string, string>;
+  private readonly newestSeen = new Map<string, string>();
   private serverTag: string | undefined;
 
   constructor(
     settings: PolicySettings,
     private readonly report: Reporter,
     askCaller?: AskCaller,
+    private readonly openWorkspace: () => Promise<Workspace> = () =>
+      refuse('An accepted model needs a store.'),
   ) {
     this.own = new OwnPolicies(settings, report, askCaller);
     this.device = settings.device;
     this.plans = new Map(settings.plans);
+    this.accepted = new Map(settings.accepted);
     this.serverTag = settings.serverTag;
   }
 
   get settings(): PolicySettings {
-    const { device, serverTag, plans } = this;
-    return { device, serverTag, plans, ...this.own.settings };
+    const { device, serverTag, plans, accepted } = this;
+    return { device, serverTag, plans, accepted, ...this.own.settings };
   }
 
   get runtime(): Required<ModelRuntime> {
@@ -152,6 +168,42 @@ export class Policies {
 
   named(name: string, rules: RulesName): Promise<Policy> {
     return this.once(`${rules} name ${name}`, () => this.load(name, rules));
+  }
+
+  /**
+   * As `named`, for work that goes on while `train --follow` accepts better models. Until it has
+   * accepted one, `pretrained` stands in: it would wait for ever for the rows that this work makes.
+   */
+  async newest(name: string, rules: RulesName): Promise<NamedPolicy> {
+    await this.awaitName(name, rules);
+    const found = await acceptanceOf(name, this.openWorkspace);
+    if (found.state === 'unknown') return { name, policy: await this.named(name, rules) };
+    if (found.state === 'pending') {
+      this.report.notifyOnce(
+        `${name} has no accepted model yet. Until it has, ${PRETRAINED} drives.`,
+      );
+      return { name: PRETRAINED, policy: await this.named(PRETRAINED, rules) };
+    }
+    const key = `${rules} name ${name}`;
+    if (this.newestSeen.get(key) !== found.id) {
+      const succeeded = await this.loaded.get(key);
+      this.loaded.delete(key);
+      this.accepted.delete(name);
+      this.newestSeen.set(key, found.id);
+      await succeeded?.close?.();
+      await this.named(name, rules);
+      await this.storeAccepted();
+    }
+    return { name, policy: await this.named(name, rules) };
+  }
+
+  /** Puts the accepted models that were loaded into the store, where workers find them after they are succeeded. */
+  async storeAccepted(): Promise<void> {
+    const ids = [...this.accepted.values()];
+    if (ids.length === 0) return;
+    const { store } = await this.openWorkspace();
+    for (const { id, blobs } of await Promise.all(this.loaded.values()))
+      if (ids.includes(id)) for (const blob of blobs?.() ?? []) await store.putBlob(blob);
   }
 
   /** As `named`, where SUMO's own control may be named too. */
@@ -230,6 +282,51 @@ export class Policies {
     return policy;
   }
 
+  /** Gives a name that stands for nothing the time to become that of a following run. */
+  private async awaitName(name: string, rules: RulesName): Promise<void> {
+    const isKnown = async (): Promise<boolean> => {
+      if (isAcceptedName(name))
+        return (await acceptanceOf(name, this.openWorkspace)).state !== 'unknown';
+      // A run makes its folder just before its card.
+      if (existsSync(name))
+        return mayBeFile(name) || (await namesIn(name)).some((own) => !own.startsWith('.'));
+      const isOther =
+        RESERVED_NAMES.includes(name) ||
+        isServerAddress(name) ||
+        isPlanFile(name) ||
+        this.own.objectNamed(name) ||
+        workflowFileOf(name) ||
+        codeFileOf(name) ||
+        teamFolderOf(name);
+      return Boolean(isOther) || this.loaded.has(`${rules} name ${name}`);
+    };
+    const { signal, notifyOnce } = this.report;
+    for (let waited = 0; waited < NAME_WAIT_MS && !(await isKnown()); waited += NAME_POLL_MS) {
+      notifyOnce(
+        `There is no policy ${name} yet. Waiting ${NAME_WAIT_MS / 1000} s for \`greenfork train --follow\` to begin it.`,
+      );
+      await sleep(NAME_POLL_MS, undefined, { signal });
+    }
+  }
+
+  private async loadAccepted(name: string, rules: RulesName): Promise<Policy> {
+    const fromStore = async (id: string): Promise<Policy> =>
+      rebuildModelPolicy(id, rules, (await this.openWorkspace()).store.readBlob, this.runtime);
+    const callers = this.accepted.get(name);
+    if (callers !== undefined) return fromStore(callers);
+    const found = await acceptanceOf(name, this.openWorkspace);
+    if (found.state === 'pending') throw noneAccepted(name);
+    if (found.state === 'unknown')
+      refuse(
+        `There is no policy ${name} in this store. After ${ACCEPTED_PREFIX} give the name of the --out folder of \`greenfork train --follow\`, and the same --store.`,
+      );
+    const policy = await (found.state === 'stored'
+      ? fromStore(found.id)
+      : loadModelPolicy(name, rules, this.runtime));
+    this.accepted.set(name, policy.id);
+    return policy;
+  }
+
   private async load(name: string, rules: RulesName): Promise<Policy> {
     if (sumoControlNamed(name) || isPlanFile(name))
       refuse(
@@ -237,6 +334,7 @@ export class Policies {
       );
     const present = BUILT_IN.get(name) ?? this.own.objectNamed(name);
     if (present) return present;
+    if (name !== PRETRAINED && isAcceptedName(name)) return this.loadAccepted(name, rules);
     const workflow = workflowFileOf(name);
     if (workflow)
       return loadWorkflowPolicy(workflow, rules, (consulted) => this.named(consulted, rules));

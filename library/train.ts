@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { omit, pick } from 'es-toolkit';
 import { RULE_NAMES, type RulesName } from '../schemas/signals.ts';
 import { refuse } from '../src/base/errors.ts';
+import { contentId } from '../src/base/hash.ts';
 import {
   type FinishedCard,
   readCard,
@@ -11,10 +12,12 @@ import {
 import { SCORER_DEFAULTS } from '../src/learning/settings.ts';
 import { VIEW_CHOICES } from '../src/signals/control/prompt.ts';
 import { conditionOf, rulesAmong } from '../src/signals/models/row-choice.ts';
-import { readSignalModel } from '../src/signals/models/signal-model.ts';
+import { readSignalModel, taskOfCard } from '../src/signals/models/signal-model.ts';
 import type { TrainingRequest } from '../src/signals/models/signal-training.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { labelOf, unionOf } from '../src/store/union.ts';
+import { candidateRequest, followedNames, isController } from './following/candidate.ts';
+import { type FollowResult, followTraining } from './following/run.ts';
 import {
   choice,
   flagName,
@@ -42,15 +45,23 @@ import {
   whereOption,
 } from './options/shared.ts';
 import { modelFolderOf } from './policies.ts';
-import { trainController } from './training/signal-model.ts';
+import { type ControllerRequest, trainController } from './training/signal-model.ts';
 import { teacherNamed } from './training/teachers.ts';
-import type { GivenOptions } from './verb.ts';
+import type { GivenOptions, Verb } from './verb.ts';
 import { storeVerb, type Workspace } from './workspace.ts';
+
+const ROUND_ROWS = 50_000;
 
 export const trainOptions = {
   datasets: names(),
   out: text('<dir>').describe('the folder for the model'),
   overwrite: toggle().describe('replace any model in that folder'),
+  follow: toggle().describe(
+    'learn from each new version until Ctrl-C, and keep in --out the model that validates best',
+  ),
+  roundRows: integer(1, 1e9)
+    .optional()
+    .describe(`with --follow, about the most rows that a round reads (default: ${ROUND_ROWS})`),
   model: text('<model>')
     .default('tiny')
     .describe('tiny (a language model), mlp, or a folder or Hugging Face id to start from'),
@@ -90,6 +101,8 @@ export const trainOptions = {
   ...loraOptions,
 };
 
+type TrainValues = ValuesOf<typeof trainOptions>;
+
 export type TrainOptions = GivenOptions<typeof trainOptions>;
 
 export type TrainResult = Pick<FinishedCard, 'dataset' | 'version' | 'others' | 'stage' | 'runId'> &
@@ -104,43 +117,92 @@ interface EarlierStage {
   readonly validation: FinishedCard['results']['validation'];
 }
 
+interface Train {
+  (options: TrainOptions & { readonly follow: true }): Promise<FollowResult>;
+  (options: TrainOptions & { readonly follow?: false | undefined }): Promise<TrainResult>;
+}
+
 /** Teaches a language model (by SFT on a teacher's answers, then GRPO) or a compact network to control signals. */
 export const train = storeVerb(
   'train',
   trainOptions,
-  async (options, workspace): Promise<TrainResult> => {
-    const versions = await openDistinct(workspace, options.datasets);
-    const rows = { source: unionOf(versions), label: labelOf(versions) };
-    const rules = await rulesAmong(rows, await conditionOf(rows, options.where), options.rules);
-    const model = await modelNamed(options.model, rules);
-    checkOptions(options, model);
-    const template = await readTemplate(options.template);
+  (options, workspace): Promise<TrainResult | FollowResult> =>
+    options.follow ? trainFollowing(options, workspace) : trainOnce(options, workspace),
+) as Train & Verb<typeof trainOptions, TrainResult | FollowResult>;
 
-    const card = await trainController(workspace, versions, {
-      ...options,
-      model,
-      template,
-      people: peopleIn(options),
-      teacher: options.teacher === 'none' ? 'none' : await teacherNamed(options.teacher, rules),
-      gradient: options.gradient ?? (samplingOption(options) ? 'sampled' : undefined),
-    });
-    const { dataset, version, others, runId, stage, results } = card;
-    if (!results.validation.heldOut)
-      workspace.report.notify(
-        `${rows.label} has no held-out rows${card.inherits ? ' that the model has not already learned from' : ''}, so the validation figures come from training rows. Add episodes of other seeds.`,
+async function rulesFor(
+  versions: readonly DatasetVersion[],
+  options: TrainValues,
+): Promise<RulesName> {
+  const rows = { source: unionOf(versions), label: labelOf(versions) };
+  return rulesAmong(rows, await conditionOf(rows, options.where), options.rules);
+}
+
+async function requestOf(options: TrainValues, rules: RulesName): Promise<ControllerRequest> {
+  const model = await modelNamed(options.model, rules);
+  checkOptions(options, model);
+  return {
+    ...options,
+    model,
+    template: await readTemplate(options.template),
+    people: peopleIn(options),
+    teacher: options.teacher === 'none' ? 'none' : await teacherNamed(options.teacher, rules),
+    gradient: options.gradient ?? (samplingOption(options) ? 'sampled' : undefined),
+  };
+}
+
+async function trainOnce(options: TrainValues, workspace: Workspace): Promise<TrainResult> {
+  if (options.roundRows !== undefined)
+    refuse('--round-rows is for --follow. Add that, or leave it out.');
+  const versions = await openDistinct(workspace, options.datasets);
+  const request = await requestOf(options, await rulesFor(versions, options));
+  const card = await trainController(workspace, versions, request);
+  const { dataset, version, others, runId, stage, results } = card;
+  if (!results.validation.heldOut)
+    workspace.report.notify(
+      `${labelOf(versions)} has no held-out rows${card.inherits ? ' that the model has not already learned from' : ''}, so the validation figures come from training rows. Add episodes of other seeds.`,
+    );
+  return {
+    dataset,
+    version,
+    ...(others && { others }),
+    ...results,
+    out: options.out,
+    stage,
+    runId,
+    earlier: await earlierStages(options.out, card),
+  };
+}
+
+async function trainFollowing(options: TrainValues, workspace: Workspace): Promise<FollowResult> {
+  const { out, overwrite, roundRows = ROUND_ROWS } = options;
+  const datasets = followedNames(options.datasets);
+  // The first rows may be long in coming, and a wrong flag is refused now.
+  const first = await requestOf(options, options.rules ?? 'cycle');
+  const lasting = pick(options, ['model', 'rules', 'view', 'reasoning']);
+  const adapter = pick(options, ['loraRank', 'loraAlpha', 'loraTargets']);
+  return followTraining(workspace, {
+    datasets,
+    out,
+    overwrite,
+    roundRows,
+    settingsId: contentId({ datasets, ...lasting, ...adapter, template: first.template }),
+    startsFrom: [options.model, options.teacher],
+    startsTrained: await isController(first.model),
+    async trainCandidate(versions, folder, accepted) {
+      const rules =
+        accepted === undefined
+          ? await rulesFor(versions, options)
+          : (await taskOfCard(accepted)).rules;
+      const request = { ...(await requestOf(options, rules)), rules };
+      return trainController(
+        workspace,
+        versions,
+        await candidateRequest(request, folder, accepted),
       );
-    return {
-      dataset,
-      version,
-      ...(others && { others }),
-      ...results,
-      out: options.out,
-      stage,
-      runId,
-      earlier: await earlierStages(options.out, card),
-    };
-  },
-);
+    },
+  });
+}
 
 async function earlierStages(out: string, last: FinishedCard): Promise<EarlierStage[]> {
   const stages: EarlierStage[] = [];
@@ -176,14 +238,11 @@ async function modelNamed(name: string, rules: RulesName): Promise<TrainingReque
 }
 
 /** The first of the given options that is only for sampled answers. */
-function samplingOption(options: ValuesOf<typeof trainOptions>): string | undefined {
+function samplingOption(options: TrainValues): string | undefined {
   return givenAmong(pick(languageOptions, ['groupSize', 'scaleRewards']), options)[0];
 }
 
-function checkOptions(
-  options: ValuesOf<typeof trainOptions>,
-  model: TrainingRequest['model'],
-): void {
+function checkOptions(options: TrainValues, model: TrainingRequest['model']): void {
   const forLanguage = givenAmong(omit(languageOptions, ['teacher']), options);
   const [forLora] = givenAmong(loraOptions, options);
   const forSampling = samplingOption(options);

@@ -55,7 +55,7 @@ export class Workspace {
     this.ownLog = new FileLog(logFolderOf(this.store.root));
     this.log =
       options.log === 'file' ? this.ownLog : new KafkaLog(options.log, { warn: report.notify });
-    this.policies = new Policies(options, report);
+    this.policies = new Policies(options, report, undefined, () => Promise.resolve(this));
     report.signal.addEventListener('abort', () => {
       this.closingTimer = setTimeout(() => void this.closeLog(), KAFKA_GRACE_MS).unref();
     });

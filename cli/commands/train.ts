@@ -10,6 +10,13 @@ export default command({
   takes: { datasets: '<name[@ref]...>' },
   example: 'train first@0 --out models/first',
   text(result) {
+    if ('rounds' in result) {
+      const { out, rounds, accepted } = result;
+      const model = accepted
+        ? `${out} holds the model of round ${accepted.round}`
+        : 'No model was accepted';
+      return `Rounds so far: ${rounds}. ${model}. The same command goes on.`;
+    }
     const { out, stage, others = [], validation, rewardParts, earlier } = result;
     const { accuracy, regret, regretUnit, strictFormatRate, rows, heldOut } = validation;
     const digits = regretUnit === 'vehicle-seconds' ? 1 : 2;

@@ -31,7 +31,7 @@ async function unseenBy(
   version: DatasetVersion,
   { rules, where }: { rules: RulesName; where: string },
 ): Promise<string | undefined> {
-  const { runs, hasTodaysSplit } = await learningOf(name, rules);
+  const { runs, hasTodaysSplit } = await learningOf(workspace, name, rules);
   if (runs.length === 0) return undefined;
   const { notify } = workspace.report;
   const label = labelOf([version]);

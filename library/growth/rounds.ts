@@ -3,6 +3,7 @@ import { pick } from 'es-toolkit';
 import * as z from 'zod';
 import { planRound } from '../../producers/growth-plan.ts';
 import { finishedCities, readEpisodes } from '../../producers/stored-episode.ts';
+import { FINE_TUNING_RATE } from '../../src/learning/settings.ts';
 import { TEACHER_FOLDER } from '../../src/learning/train/model-folder.ts';
 import { greedy } from '../../src/signals/control/greedy.ts';
 import { summariesOf } from '../../src/signals/episode/comparison.ts';
@@ -61,9 +62,6 @@ export function recencyWeight(continuations: readonly string[], decay: number): 
 
 /** The outcomes at a busy junction are noisier, and would otherwise drown those at quiet ones. */
 const NOISE_WEIGHT = '1 / sqrt(10 + queue_current)';
-
-/** A fifth of an `mlp`'s own. What it has learned elsewhere has less noise than a round's rows. */
-const FINE_TUNING_RATE = 0.001;
 
 const tagOf = (round: number): string => `round-${round}`;
 

@@ -19,15 +19,19 @@ interface HostRequest {
   readonly tensorboard?: string | undefined;
   /** The stage `fit` is then its teacher's, which must not pass for the model. */
   readonly isLanguageModel?: boolean;
+  /** A round of `train --follow`, which pins its own versions. */
+  readonly isCandidate?: boolean | undefined;
+  /** What the records call the model. By default, the end of its folder's path. */
+  readonly title?: string | undefined;
 }
 
 function eventOf(
   { runId, stage, step, time, metrics }: Report,
   versions: readonly DatasetVersion[],
-  { out, isLanguageModel }: HostRequest,
+  { out, isLanguageModel, title = pathEnd(out) }: HostRequest,
 ): TrainingEvent {
   const isTeacher = isLanguageModel && stage === 'fit';
-  const model = isTeacher ? `${pathEnd(out)} (teacher)` : pathEnd(out);
+  const model = isTeacher ? `${title} (teacher)` : title;
   const version = at(versions, 0);
   const others = versions.slice(1).map((own) => labelOf([own]));
   return {
@@ -66,7 +70,7 @@ export async function withTrainingHost(
     watch,
     async begin(notes) {
       await tensorboard?.prepare();
-      for (const version of versions)
+      for (const version of request.isCandidate ? [] : versions)
         await pinForTraining(workspace.feed(version.name).dataset, version);
       for (const note of notes) report.notify(note);
     },

@@ -6,6 +6,8 @@ import { GreenforkError } from '../../src/base/errors.ts';
 import { isSamePlace } from '../../src/base/files.ts';
 import { runKindIn } from '../../src/base/run-folder.ts';
 import {
+  type ModelCard,
+  parseCard,
   type QuantileRun,
   quantileRunsOf,
   readCard,
@@ -16,6 +18,7 @@ import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { readTags } from '../../src/store/tags.ts';
 import { readCard as readSearchCard, RESULTS } from '../../src/workflows/search-folder.ts';
 import { workflowNamed } from '../../src/workflows/signals/policy.ts';
+import { acceptanceOf } from '../accepted-models.ts';
 import { modelFolderOf } from '../policies.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -28,14 +31,17 @@ interface Learning {
 
 const NO_LEARNING: Learning = { runs: [], hasTodaysSplit: false };
 
+function learningOfCard(card: ModelCard): Learning {
+  return { runs: quantileRunsOf(card), hasTodaysSplit: card.split !== undefined };
+}
+
 /** Of the model in a folder. The bundled ones learned on generated networks of their own. */
 export async function learningIn(folder: string): Promise<Learning> {
   if (!existsSync(folder)) return NO_LEARNING;
   for (const rules of RULE_NAMES)
     if (await isSamePlace(folder, bundledModel(rules))) return NO_LEARNING;
   const card = await readCard(folder);
-  if (!card) return NO_LEARNING;
-  return { runs: quantileRunsOf(card), hasTodaysSplit: card.split !== undefined };
+  return card ? learningOfCard(card) : NO_LEARNING;
 }
 
 /** Of the search that left a workflow in its folder. */
@@ -53,14 +59,22 @@ async function searchFor(path: string): Promise<Learning> {
 }
 
 /** Of the policy that a name stands for. */
-export async function learningOf(name: string, rules: RulesName): Promise<Learning> {
+export async function learningOf(
+  workspace: Workspace,
+  name: string,
+  rules: RulesName,
+): Promise<Learning> {
+  const accepted = await acceptanceOf(name, () => Promise.resolve(workspace));
+  if (accepted.state === 'stored')
+    return learningOfCard(parseCard(accepted.card, `The card of ${name}`));
   const folder = modelFolderOf(name, rules);
   if (folder !== undefined) return learningIn(folder);
   const workflow = workflowNamed(name);
   if (!workflow || !existsSync(workflow.path)) return NO_LEARNING;
   const { path, consults } = workflow;
   const own = await searchFor(path);
-  const consulted = consults === undefined ? NO_LEARNING : await learningOf(consults, rules);
+  const consulted =
+    consults === undefined ? NO_LEARNING : await learningOf(workspace, consults, rules);
   return {
     runs: [...own.runs, ...consulted.runs],
     hasTodaysSplit: own.hasTodaysSplit || consulted.hasTodaysSplit,

@@ -10,8 +10,9 @@ import type { Workspace } from '../workspace.ts';
 import { withTrainingHost } from './host.ts';
 import { learningIn, seenIn } from './seen.ts';
 
-type ControllerRequest = Omit<TrainingRequest & Hyperparameters, 'device'> & {
+export type ControllerRequest = Omit<TrainingRequest & Hyperparameters, 'device'> & {
   readonly tensorboard?: string | undefined;
+  readonly title?: string | undefined;
 };
 
 /** What the model that a run starts from, or its teacher, has learned under an earlier split. */
@@ -55,6 +56,8 @@ export async function trainController(
       {
         ...host,
         async validated({ runId, stage }, { validation, heldOut, regretUnit }, grades) {
+          // Its version will not be kept, and with it would go the rows that these name.
+          if (request.isCandidate) return;
           const title = stage === 'fit' ? 'teacher' : stage.toUpperCase();
           const policy = isLanguageModel ? `${model} (${title})` : model;
           const choices = grades.map(({ choice, regret }, index) => {

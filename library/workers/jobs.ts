@@ -118,6 +118,7 @@ export async function runOnWorkers<Kind extends Job>(
   const { policies, report } = workspace;
   // Each worker runs the files for itself, and the caller's idle copies may hold much memory.
   await policies.own.endProcesses();
+  await policies.storeAccepted();
   const results = await runJobs(
     jobs.map((job) => jobMessage(workspace, job)),
     {

@@ -96,7 +96,9 @@ class Worker {
     const onProgress = (event: ProgressEvent): void => {
       if (event.type === 'notice' && event.subject !== undefined) warn(event.message);
     };
-    this.policies = new Policies(settings, new Reporter({ onProgress }), askCaller);
+    this.policies = new Policies(settings, new Reporter({ onProgress }), askCaller, () =>
+      this.workspace(),
+    );
   }
 
   /** A policy file starts afresh for each run, so that its globals carry nothing into the next. */

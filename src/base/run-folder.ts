@@ -7,11 +7,12 @@ import { GreenforkError, refuse } from './errors.ts';
 import { isSamePlace, namesIn, replaceFile, sync, unlessMissing } from './files.ts';
 import { decodeText, parseStored, readJson } from './text.ts';
 
-export type RunKind = 'model' | 'growth' | 'team' | 'search';
+export type RunKind = 'model' | 'growth' | 'follow' | 'team' | 'search';
 
 export const CARD_FILES = {
   model: 'greenfork.json',
   growth: 'growth.json',
+  follow: 'follow.json',
   team: 'agents.json',
   search: 'search.json',
 } as const;
@@ -19,6 +20,9 @@ export const CARD_FILES = {
 export const CHECKPOINT_FILE = 'checkpoint.safetensors';
 export const TEAM_WEIGHTS_FILE = 'agents.safetensors';
 export const WARM_UP_FILE = 'warm-up.safetensors';
+/** In the folder of `train --follow`: the link to the accepted round, and the draft of any link. */
+export const ACCEPTED_LINK = 'accepted';
+export const NEXT_LINK = '.link';
 export const EPOCH_FILE = /^epoch-\d+\.safetensors$/;
 
 /** Every name by which Hugging Face's tools, and this one, take a folder for a model. */
@@ -59,6 +63,11 @@ const KINDS: Record<RunKind, Layout & { readonly command: string }> = {
     command: 'grow',
     folders: [['rounds', { folders: [[/^\d+$/, MODEL]], files: [] }]],
     files: [...STAGE.files, 'growth.svg', CARD_FILES.growth],
+  },
+  follow: {
+    command: 'train --follow',
+    folders: [['rounds', { folders: [[/^\d+$/, MODEL]], files: [] }]],
+    files: [...STAGE.files, ACCEPTED_LINK, NEXT_LINK, CARD_FILES.follow],
   },
   team: {
     command: 'marl train',
@@ -103,6 +112,7 @@ function kindsIn(folder: string): RunKind[] {
   const hasCard = (kind: RunKind): boolean => isCard(join(folder, CARD_FILES[kind]));
   const kinds: RunKind[] = [];
   if (hasCard('growth')) kinds.push('growth');
+  else if (hasCard('follow')) kinds.push('follow');
   else if (has(CARD_FILES.model)) kinds.push('model');
   // A team's weights are a policy even without their card.
   if (hasCard('team') || has(TEAM_WEIGHTS_FILE)) kinds.push('team');

@@ -22,6 +22,9 @@ export type Gradient = (typeof GRADIENTS)[number];
 
 export const SCORER_DEFAULTS = { batchSize: 128, learningRate: 0.005 };
 
+/** For an `mlp` that goes on from a trained one. What that has learned has less noise than the new rows. */
+export const FINE_TUNING_RATE = 0.001;
+
 export interface StageSettings extends Schedule {
   readonly batchSize: number;
   readonly seed: number;

@@ -143,7 +143,10 @@ export function checkTagName(name: string): string {
 
 /** Keeps a version that a model is about to learn from, by the tag `trained-VERSION`. */
 export async function pinForTraining(dataset: Dataset, version: DatasetVersion): Promise<void> {
-  const trained = (await readTags(dataset)).tags.filter(({ name }) => name.startsWith(TRAINED));
+  // A tag with a longer name belongs to a run of `train --follow`, which will delete it.
+  const trained = (await readTags(dataset)).tags.filter(({ name }) =>
+    /^trained-[\d-]+$/.test(name),
+  );
   if (trained.some((found) => isTagOf(found, version))) return;
   // After a rebuild, the plain name may belong to the version of an earlier model.
   const plain = `${TRAINED}${version.version}`;

@@ -2,6 +2,7 @@ import { EDGE_DATASET } from '../../../schemas/edge.ts';
 import { EVALUATIONS_DATASET } from '../../../schemas/evaluations.ts';
 import { MARL_DATASET } from '../../../schemas/marl.ts';
 import { MISTAKES_DATASET } from '../../../schemas/mistakes.ts';
+import { MODELS_DATASET } from '../../../schemas/models.ts';
 import { RETIMINGS_DATASET } from '../../../schemas/retimings.ts';
 import { STUDIES_DATASET } from '../../../schemas/studies.ts';
 import { TRAINING_DATASET } from '../../../schemas/training.ts';
@@ -16,6 +17,7 @@ const OWN_DATASETS = [
   TRAINING_DATASET,
   EVALUATIONS_DATASET,
   MISTAKES_DATASET,
+  MODELS_DATASET,
   MARL_DATASET,
   WORKFLOWS_DATASET,
   EDGE_DATASET,

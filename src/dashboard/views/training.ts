@@ -1,4 +1,5 @@
 import { chunk } from 'es-toolkit';
+import { MODELS_DATASET } from '../../../schemas/models.ts';
 import { TRAINING_DATASET } from '../../../schemas/training.ts';
 import { shellWord } from '../../base/format.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
@@ -138,6 +139,22 @@ function pageOf(request: PageRequest, runs: readonly Run[]): [Run[], Control?] {
   return pages.length > 1 ? [own, control] : [own];
 }
 
+const VERDICTS_SQL = `
+  SELECT model, round, dataset || '@' || dataset_version AS version,
+    if(accepted, 'accepted', 'rejected') AS verdict, regret, rival_regret, rows_judged, time
+  FROM rounds WHERE round > 0 ORDER BY time DESC, round DESC LIMIT ${LISTED}`;
+
+async function verdictPanels({ reader, pinned }: PageRequest): Promise<Panel[]> {
+  const version = await reader.open(MODELS_DATASET);
+  if (pinned || version.rows === 0) return [];
+  const data = await reader.ask(version, VERDICTS_SQL);
+  if (data.rows.length === 0) return [];
+  const note =
+    'A candidate is accepted if it has less regret than its rival, the accepted model, on the same held-out rows.';
+  const title = 'Rounds of train --follow';
+  return [{ id: 'verdicts', title, note, isWide: true, ...data, figure: { kind: 'table' } }];
+}
+
 export async function trainingView(request: PageRequest): Promise<Content> {
   const version = await request.reader.open(TRAINING_DATASET);
   const data = await request.reader.ask(version, runsSql(request.pinned));
@@ -170,5 +187,6 @@ export async function trainingView(request: PageRequest): Promise<Content> {
     })),
   );
   const drawn = charts.filter(({ rows }) => rows.length > 0);
-  return { panels: [runsPanel(request, data, runs, shown, control), ...drawn] };
+  const verdicts = await verdictPanels(request);
+  return { panels: [runsPanel(request, data, runs, shown, control), ...drawn, ...verdicts] };
 }

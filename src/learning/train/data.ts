@@ -26,11 +26,13 @@ export interface TrainingSource {
   readonly others?: readonly DatasetVersion[];
   /** A SQL condition for rows that the model or its teacher has learned from, which cannot judge it. */
   readonly seen?: string | undefined;
+  /** A candidate is compared with the model that it starts from, which takes held-out rows. */
+  readonly isCandidate?: boolean | undefined;
 }
 
 /** `answerable` is a SQL condition that all usable rows meet. */
 export async function prepareData(
-  { version, others = [], seen }: TrainingSource,
+  { version, others = [], seen, isCandidate }: TrainingSource,
   task: Objective,
   validationRows = DEFAULT_VALIDATION_ROWS,
   answerable = task.usable,
@@ -52,6 +54,10 @@ export async function prepareData(
   }
   const unseen = heldOut && seen !== undefined ? await narrowed(heldOut, `NOT ${seen}`) : heldOut;
   const judged = unseen && unseen.rows > 0 ? unseen : kept;
+  if (isCandidate && judged === kept) {
+    const message = `${labelOf(versions)} has no held-out rows to judge a model by.`;
+    throw new GreenforkError('empty-dataset', message);
+  }
   const origin = others.length > 0 ? ['dataset'] : [];
   return {
     fingerprint: await fingerprint({ ...usable, where: answerable }),

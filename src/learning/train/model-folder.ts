@@ -11,6 +11,7 @@ import {
   runKindIn,
   writeCardFile,
 } from '../../base/run-folder.ts';
+import { parseStored } from '../../base/text.ts';
 
 export const CARD_FILE = CARD_FILES.model;
 export const MODEL_FORMAT = 1;
@@ -33,6 +34,8 @@ const results = z.object({
     /** False when no unseen row was held out, so that the rows were also trained on. */
     heldOut: z.boolean(),
   }),
+  /** Of a candidate: the regret on the same rows of the model that it started from. */
+  startRegret: z.number().optional(),
   /** Over all answers sampled in training. */
   rewardParts: z.record(
     z.string(),
@@ -86,6 +89,12 @@ export function quantileRunsOf(card: ModelCard): QuantileRun[] {
   return [{ datasets: [{ dataset, version }, ...others], task, heldOutRows }];
 }
 
+/** A card that was kept as JSON apart from its model. */
+export function parseCard(text: string, what: string): ModelCard {
+  const source = { what, code: 'bad-model', hint: 'Train the model again.' } as const;
+  return parseStored(text, modelCard, MODEL_FORMAT, source);
+}
+
 export function readCard(folder: string): Promise<ModelCard | undefined> {
   const hint = 'Copy the model again, or train into another folder.';
   return readCardFile(join(folder, CARD_FILE), modelCard, MODEL_FORMAT, hint);
@@ -114,8 +123,16 @@ export function ifFinished(card: ModelCard | undefined): FinishedCard | undefine
   return card?.results && { ...card, results: card.results };
 }
 
+/** `name` stands for the accepted model of a run that has none. */
+export function noneAccepted(name: string): GreenforkError {
+  const message = `${name} has no accepted model yet. Wait until \`greenfork train --follow\` accepts one.`;
+  return new GreenforkError('bad-model', message);
+}
+
 export async function readFinishedCard(folder: string): Promise<FinishedCard> {
-  const card = runKindIn(folder) && (await readCard(folder));
+  const kind = runKindIn(folder);
+  const card = kind && (await readCard(folder));
+  if (kind === 'follow' && !card) throw noneAccepted(folder);
   if (card?.results === undefined) {
     throw new GreenforkError(
       'bad-model',

@@ -137,6 +137,11 @@ export async function fitScorer(
     throw explained(error, card.stage);
   });
   const grades = validate(arrays);
+  const startGrades = job.isCandidate ? start && validate(start.arrays) : undefined;
   const files = encodeScorer({ config, arrays });
-  return saveModel(folder, { card, data, device: device.name, progress, grades, files }, observer);
+  return saveModel(
+    folder,
+    { card, data, device: device.name, progress, grades, startGrades, files },
+    observer,
+  );
 }

@@ -2,8 +2,14 @@ import * as tf from '@tensorflow/tfjs';
 import { sha256 } from '../../base/hash.ts';
 import { type Device, onDevice } from '../nn/devices/current.ts';
 import { type Base, decodeAdapter, encodeAdapter } from '../nn/files/adapter.ts';
-import { type Checkpoint, openCheckpoint } from '../nn/files/checkpoint.ts';
-import { filesInMemory, type ModelFiles, WEIGHTS_FILE } from '../nn/files/model-files.ts';
+import { type Checkpoint, checkpointFiles, openCheckpoint } from '../nn/files/checkpoint.ts';
+import {
+  bytesOf,
+  filesInMemory,
+  hashOf,
+  type ModelFiles,
+  WEIGHTS_FILE,
+} from '../nn/files/model-files.ts';
 import { type Arrays, encodeSafetensors, readAll } from '../nn/files/safetensors.ts';
 import { type LanguageModel, loadFrozenWeights } from '../nn/language-model.ts';
 import { createLora, type Lora, loraScale, type LoraSettings } from '../nn/lora.ts';
@@ -45,6 +51,14 @@ export function tinyTrainableModel(files: Readonly<Record<string, Buffer>>): Tra
     }),
     decode: (stored) => readAll(openCheckpoint(stored).tensors),
   };
+}
+
+/** A small model that was trained before, and goes on learning in all of its weights. */
+export function trainedTinyModel(stored: ModelFiles): TrainableModel {
+  const files = checkpointFiles(stored).map((name) => [name, bytesOf(stored, name)] as const);
+  const trainable = tinyTrainableModel(Object.fromEntries(files));
+  const start = hashOf(stored, WEIGHTS_FILE);
+  return { ...trainable, configuration: { ...trainable.configuration, start } };
 }
 
 export function loraTrainableModel(

@@ -7,7 +7,7 @@ import { isSmall } from '../nn/architecture.ts';
 import { sharedStartOf } from '../nn/completions.ts';
 import { chooseDevice, type Requirements, describeDevice } from '../nn/devices/choice.ts';
 import { onDevice } from '../nn/devices/current.ts';
-import { filesInFolder } from '../nn/files/model-files.ts';
+import { filesInFolder, type ModelFiles } from '../nn/files/model-files.ts';
 import type { Arrays } from '../nn/files/safetensors.ts';
 import { maxAnswerTokens, reply } from '../nn/language-model.ts';
 import { memoryNeed } from '../nn/memory.ts';
@@ -46,6 +46,7 @@ import {
   type Pretrained,
   tinyTrainableModel,
   type TrainableModel,
+  trainedTinyModel,
 } from './trainable-model.ts';
 import {
   cardFor,
@@ -66,6 +67,8 @@ const SMALL_STEPS_PER_REPORT = 10;
 interface Job extends TrainingJob<Task, TrainingSettings> {
   /** Without it, the model is a small one from scratch. */
   readonly pretrained?: Pretrained | undefined;
+  /** A small one to go on from, with all of its weights. */
+  readonly tiny?: ModelFiles | undefined;
   /** Without it, SFT teaches random answers. */
   readonly teacher?: Teacher | undefined;
 }
@@ -108,9 +111,10 @@ function requirementsOf(
 
 /** Its vocabulary comes from some examples. A teacher has the same words before its fit as after. */
 function tinyModelFor(
-  { task, teacher, settings }: Job,
+  { task, teacher, settings, tiny }: Job,
   examples: readonly Example[],
 ): TrainableModel {
+  if (tiny) return trainedTinyModel(tiny);
   const chats = examples.flatMap((example) => task.chat(example));
   const answers = examples.flatMap((example) => task.answers(example));
   if (task.maxTokens === undefined || !teacher)
@@ -198,10 +202,12 @@ async function trainStage(
       observer,
     );
     const grades = await validate(context, arrays);
+    const isCompared = job.isCandidate && card.stage === job.settings.stage;
+    const startGrades = isCompared ? await validate(context, trainable.initial) : undefined;
     const files = trainable.encode(arrays);
     return await saveModel(
       folder,
-      { card, data, device: device.name, progress, grades, files },
+      { card, data, device: device.name, progress, grades, startGrades, files },
       observer,
     );
   } catch (error) {

@@ -119,13 +119,15 @@ interface TrainedModel {
   readonly progress: Progress;
   /** One for each validation row. */
   readonly grades: readonly Grade[];
+  /** Of a candidate, those of the model that it started from. */
+  readonly startGrades?: readonly Grade[] | undefined;
   readonly files: Readonly<Record<string, Buffer>>;
 }
 
 /** Reports a stage's validation, and puts its model in the place of its checkpoint. */
 export async function saveModel(
   folder: string,
-  { card, data, device, progress, grades, files }: TrainedModel,
+  { card, data, device, progress, grades, startGrades, files }: TrainedModel,
   observer: TrainingObserver,
 ): Promise<FinishedCard> {
   const { runId, stage } = card;
@@ -136,6 +138,7 @@ export async function saveModel(
   const results = {
     device,
     validation: { ...validationOf(grades), regretUnit, rows: grades.length, heldOut },
+    ...(startGrades && { startRegret: validationOf(startGrades).regret }),
     rewardParts: mapValues(progress.rewardParts, (part) => ({
       count: part.count,
       mean: part.mean,

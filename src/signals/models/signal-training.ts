@@ -1,5 +1,6 @@
 import { at, withDefaults } from '../../base/collections.ts';
 import { refuse } from '../../base/errors.ts';
+import { filesInFolder } from '../../learning/nn/files/model-files.ts';
 import type { Fetching } from '../../learning/nn/files/stored-model.ts';
 import { viewFor } from '../control/prompt.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
@@ -27,19 +28,29 @@ import { signalTeacher } from './signal-teacher.ts';
 import { trainingReader } from './stored-observation.ts';
 import { type CurriculumRequest, curriculumFor } from './curriculum.ts';
 
+interface LanguageStart {
+  readonly language: string;
+  readonly isTiny?: boolean;
+}
+
 export interface TrainingRequest
   extends
     Omit<CurriculumRequest, 'sftSteps'>,
     Omit<TrainingSettings, keyof ModelDefaults>,
     LoraRequest {
-  /** A kind of model, a trained `mlp` to go on from, or a language model in a folder or on the Hub. */
-  readonly model: 'tiny' | 'mlp' | SignalModel | { readonly language: string };
+  /**
+   * A kind of model, a trained `mlp` to go on from, or a language model in a folder or on the Hub. That
+   * learns by an adapter, unless it is a `tiny` that is to learn in all of its weights.
+   */
+  readonly model: 'tiny' | 'mlp' | SignalModel | LanguageStart;
   readonly out: string;
   readonly overwrite: boolean;
   readonly lineage?: ModelCard['lineage'];
   readonly inherits?: ModelCard['inherits'];
   /** A SQL condition for the rows that those runs learned from. */
   readonly seen?: string | undefined;
+  /** Whether it is a round of `train --follow`. */
+  readonly isCandidate?: boolean | undefined;
 }
 
 /** What is not given here suits the kind of model. */
@@ -54,7 +65,7 @@ export interface TrainingHost extends TrainingObserver, Pick<Fetching, 'watch'> 
 
 function jobOf(
   versions: readonly DatasetVersion[],
-  { out, overwrite, lineage, inherits, seen, device }: TrainingRequest,
+  { out, overwrite, lineage, inherits, seen, isCandidate, device }: TrainingRequest,
 ): Omit<TrainingJob<Objective, { seed: number }>, 'task' | 'settings'> {
   return {
     version: at(versions, 0),
@@ -64,6 +75,7 @@ function jobOf(
     lineage,
     inherits,
     seen,
+    isCandidate,
     device,
   };
 }
@@ -108,17 +120,19 @@ async function trainMlp(
   return trainStudent(job, { ...teacher, needsFit: named === undefined }, host);
 }
 
-/** Without `start`, the model is a small one from scratch. */
+/** Without `from`, the model is a small one from scratch. */
 async function trainLanguageModel(
   versions: readonly DatasetVersion[],
-  start: string | undefined,
+  from: LanguageStart | undefined,
   request: TrainingRequest & Hyperparameters,
   host: TrainingHost,
 ): Promise<FinishedCard> {
+  const start = from?.language;
+  const tiny = from?.isTiny ? filesInFolder(from.language) : undefined;
   const curriculum = await curriculumFor(versions, start, request);
   const { rows, task, teacher, isTaught, sftSteps, notes } = curriculum;
   const pretrained =
-    start === undefined ? undefined : await openPretrained(start, request, host.watch);
+    start === undefined || tiny ? undefined : await openPretrained(start, request, host.watch);
   const kind = pretrained ? 'pretrained' : 'tiny';
   const settings = withDefaults<TrainingRequest & Hyperparameters, ModelDefaults>(
     { ...request, sftSteps },
@@ -134,7 +148,7 @@ async function trainLanguageModel(
   const startsFrom = [start, pretrained?.base.name, named];
   await host.begin(notes);
   return train(
-    { ...jobOf(versions, request), task, teacher, pretrained, settings, startsFrom },
+    { ...jobOf(versions, request), task, teacher, pretrained, tiny, settings, startsFrom },
     host,
   );
 }
@@ -148,6 +162,6 @@ export function trainSignalModel(
   const { model } = request;
   if (model === 'mlp') return trainMlp(versions, undefined, request, host);
   if (model === 'tiny') return trainLanguageModel(versions, undefined, request, host);
-  if ('language' in model) return trainLanguageModel(versions, model.language, request, host);
+  if ('language' in model) return trainLanguageModel(versions, model, request, host);
   return trainMlp(versions, model, request, host);
 }

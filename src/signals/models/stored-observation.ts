@@ -65,7 +65,9 @@ export async function observationReader(
   rules: RulesName,
 ): Promise<ObservationReader> {
   const plansOf = new Map<string, Map<string, SignalPlan>>();
-  const sql = 'SELECT to_json(signals)::VARCHAR AS plans, list(id) AS ids FROM episodes GROUP BY 1';
+  // A window on a large dataset has all of its episodes, and the rows of few.
+  const sql = `SELECT to_json(signals)::VARCHAR AS plans, list(id) AS ids FROM episodes
+    WHERE id IN (SELECT episode_id FROM decisions) GROUP BY 1`;
   for await (const { plans, ids } of streamRows(source, sql)) {
     const byId = new Map((JSON.parse(plans as string) as SignalPlan[]).map((p) => [p.id, p]));
     for (const id of ids as string[]) plansOf.set(id, byId);

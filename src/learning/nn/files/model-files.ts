@@ -1,10 +1,19 @@
 import { createHash } from 'node:crypto';
-import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { decodeText, parseJson } from '../../../base/text.ts';
-import { GreenforkError } from '../../../base/errors.ts';
-import type { MODEL_FILES } from '../../../base/run-folder.ts';
+import { GreenforkError, systemCode } from '../../../base/errors.ts';
+import { ACCEPTED_LINK, CARD_FILES, MODEL_FILES } from '../../../base/run-folder.ts';
 
 /** Only these are removed when a run is replaced. */
 type ModelFile = (typeof MODEL_FILES)[number];
@@ -75,7 +84,35 @@ export function filesInMemory(
   };
 }
 
+/**
+ * The files of the model that `train --follow` has accepted, all of one round. They are read at once, as
+ * the round is deleted when the link has moved on.
+ */
+function acceptedFiles(folder: string): Record<string, Buffer> {
+  const link = join(folder, ACCEPTED_LINK);
+  for (;;) {
+    const round = readlinkSync(link);
+    const files: Record<string, Buffer> = {};
+    for (const name of [...MODEL_FILES, CARD_FILES.model]) {
+      try {
+        files[name] = readFileSync(join(folder, round, name));
+      } catch (error) {
+        if (systemCode(error) !== 'ENOENT') throw error;
+      }
+    }
+    if (readlinkSync(link) === round) return files;
+  }
+}
+
+function hasAcceptedModel(folder: string): boolean {
+  return (
+    existsSync(join(folder, CARD_FILES.follow)) &&
+    lstatSync(join(folder, ACCEPTED_LINK), { throwIfNoEntry: false })?.isSymbolicLink() === true
+  );
+}
+
 export function filesInFolder(folder: string, hint = MODEL_HINT): ModelFiles {
+  if (hasAcceptedModel(folder)) return filesInMemory(acceptedFiles(folder), folder, hint);
   return {
     label: folder,
     hint,
