@@ -14,8 +14,9 @@ const models = ['src/store', ...learning, 'src/signals/control', 'src/signals/mo
 const mayImport = {
   schemas: [],
   'src/base': [],
-  'src/log': [],
-  'src/store': [],
+  'src/storage': [],
+  'src/log': ['src/storage'],
+  'src/store': ['src/storage'],
   'src/learning/nn': networks,
   'src/learning/train': [...networks, 'src/store'],
   'src/sumo/scenario': sumo,

@@ -351,7 +351,7 @@ test('every query of the cookbook gives rows', async () => {
   expect(recipes).toHaveLength(text.split('```sql').length - 1);
   for (const { title, sql, dataset = 'first' } of recipes) {
     const version = await workspace.open(dataset === 'transitions' ? 'seen' : dataset);
-    const list = () => versionsUpTo(workspace.feed(version.name).dataset, version);
+    const list = () => versionsUpTo(version);
     const { rows } = await query(await catalogueFor(sql, version, list), sql);
     expect(rows.length, title).toBeGreaterThan(0);
   }

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
-import { numberedName } from '../src/base/files.ts';
+import { numberedName } from '../src/storage/numbered.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import { compact } from '../src/store/compaction.ts';
 import { Dataset, type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
@@ -62,7 +62,7 @@ test('deltalake and Polars read every version, through checkpoints, compaction a
   await rebuild(feed);
   await vacuum(dataset, { cutoff: Infinity, dryRun: false });
   const latest = await dataset.at();
-  const checkpoint = (await dataset.primary.checkpoints()).at(-1)!;
+  const checkpoint = (await dataset.primary.log.checkpoints()).at(-1)!;
   expect(checkpoint).toBe(12);
   for (const version of range(checkpoint))
     rmSync(join(dataset.primary.folder, '_delta_log', numberedName(version, 'json')));
@@ -73,7 +73,10 @@ test('they read the files from before a column was added', async () => {
   const earlier = await datasetOf([items(0, 2)]);
   const part = item.shape.parts.element.extend({ weight: item.shape.share });
   const row = item.extend({ extra: item.shape.share, parts: part.array() });
-  const later = new Dataset(earlier.folder, 'd', { ...ITEMS, primary: { ...ITEMS.primary, row } });
+  const later = new Dataset(earlier.storage, earlier.folder, 'd', {
+    ...ITEMS,
+    primary: { ...ITEMS.primary, row },
+  });
   const version = await append(
     later,
     items(2, 3).map((own) => ({ ...own, extra: 0.5 })),

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { GreenforkError } from '../src/base/errors.ts';
 import type { EventLog } from '../src/log/event-log.ts';
+import type { Dataset } from '../src/store/dataset.ts';
 import type { Store } from '../src/store/store.ts';
 import { decode } from './decode.ts';
 import { edgeProjection } from './edge-projection.ts';
@@ -17,11 +17,19 @@ const USER_PROJECTIONS: readonly Projection[] = [
 ];
 
 /** A dataset's kind, if its name or its tables tell. */
-export function storedProjection(store: Store, name: string): Projection | undefined {
-  return (
-    OWN_PROJECTIONS.get(name) ??
-    USER_PROJECTIONS.find(({ kind }) => existsSync(store.dataset(name, kind).primary.folder))
-  );
+export async function storedProjection(
+  store: Store,
+  name: string,
+): Promise<Projection | undefined> {
+  const own = OWN_PROJECTIONS.get(name);
+  if (own) return own;
+  const tables = await store.storage.list(store.folderOf(name));
+  return USER_PROJECTIONS.find(({ kind }) => tables.includes(kind.primary.name));
+}
+
+/** A dataset of whatever kind its tables tell. It need not exist. */
+export async function storedDataset(store: Store, name: string): Promise<Dataset> {
+  return store.dataset(name, ((await storedProjection(store, name)) ?? signalProjection).kind);
 }
 
 /** A topic's kind, by the first of its events that any kind knows. With none such, that of signals. */
@@ -44,7 +52,7 @@ export function feedOf(
   store: Store,
   log: EventLog,
   name: string,
-  projection = storedProjection(store, name) ?? signalProjection,
+  projection = OWN_PROJECTIONS.get(name) ?? signalProjection,
 ): Feed {
   return { log, store, dataset: store.dataset(name, projection.kind), projection };
 }
@@ -60,7 +68,8 @@ export async function writableFeed(
     const message = 'Dataset names that start with "_" are reserved. Choose another.';
     throw new GreenforkError('bad-option', message);
   }
-  const found = storedProjection(store, name) ?? (await loggedProjection(log, name)) ?? projection;
+  const found =
+    (await storedProjection(store, name)) ?? (await loggedProjection(log, name)) ?? projection;
   if (found === projection) return feedOf(store, log, name, projection);
   const message = `${name} holds ${found.kind.primary.name}, and cannot take ${projection.kind.primary.name}. Choose another name.`;
   throw new GreenforkError('bad-option', message);

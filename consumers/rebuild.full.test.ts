@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { numberedName } from '../src/base/files.ts';
+import { numberedName } from '../src/storage/numbered.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import { FileLog } from '../src/log/file-log.ts';
 import { partitionOf } from '../src/log/partitioner.ts';

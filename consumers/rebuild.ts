@@ -1,12 +1,9 @@
-import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { sum } from 'es-toolkit';
 import { GreenforkError } from '../src/base/errors.ts';
-import { draftIn, ensureFolder, namesIn, sync } from '../src/base/files.ts';
 import { contentId } from '../src/base/hash.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
 import { type Extent, replacedTopic } from '../src/log/event-log.ts';
+import { deleteFolder, moveFolder, within } from '../src/storage/storage.ts';
 import { Adoption } from '../src/store/adoption.ts';
 import { damageIn } from '../src/store/damage.ts';
 import { checkFilesOf, Dataset, type DatasetVersion } from '../src/store/dataset.ts';
@@ -77,14 +74,9 @@ async function oldestResumable(
   throw new GreenforkError('log-expired', message);
 }
 
-async function discardDrafts(dataset: Dataset): Promise<void> {
-  for (const name of (await namesIn(dataset.folder)).filter((own) => own.startsWith(DRAFT))) {
-    // In one step, so that a crash leaves no half of it under its name.
-    const trash = draftIn(dataset.folder);
-    await rename(join(dataset.folder, name), trash);
-    await sync(dataset.folder);
-    await rm(trash, { recursive: true, force: true });
-  }
+async function discardDrafts({ storage, folder }: Dataset): Promise<void> {
+  for (const name of await storage.list(folder))
+    if (name.startsWith(DRAFT)) await deleteFolder(storage, within(folder, name));
 }
 
 /**
@@ -96,19 +88,22 @@ async function openDraft(
   dependsOn: unknown,
   signal: AbortSignal,
 ): Promise<Dataset> {
-  const folder = join(dataset.folder, DRAFT + contentId(dependsOn));
-  const draft = new Dataset(folder, dataset.name, dataset.kind);
-  if (!existsSync(folder) || !(await isIntact(() => draft.at(), signal)))
-    await discardDrafts(dataset);
+  const { storage, folder, name, kind } = dataset;
+  const draftName = DRAFT + contentId(dependsOn);
+  const draft = new Dataset(storage, within(folder, draftName), name, kind);
+  const isUsable =
+    (await storage.list(folder)).includes(draftName) &&
+    (await readableHistory(draft, signal)) !== undefined &&
+    (await isIntact(() => draft.at(), signal));
+  if (!isUsable) await discardDrafts(dataset);
   return draft;
 }
 
 async function moveTablesAside(dataset: Dataset): Promise<string> {
-  const folder = join(dataset.folder, `_damaged-${Date.now()}`);
-  await ensureFolder(folder);
+  const folder = within(dataset.folder, `_damaged-${Date.now()}`);
   for (const { folder: own, table } of [dataset.primary, ...dataset.others])
-    if (existsSync(own)) await rename(own, join(folder, table.name));
-  await sync(dataset.folder);
+    await moveFolder(dataset.storage, own, within(folder, table.name));
+  await dataset.storage.sync(dataset.folder);
   return folder;
 }
 

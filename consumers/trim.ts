@@ -24,7 +24,7 @@ export async function trimLog(
     // From here on, this version is the only copy of those rows.
     await checkFilesOf(version, 'every byte');
     await checkBlobs(store, version);
-    await dataset.primary.sync();
+    await dataset.primary.log.sync();
   }
   return { version, bytes: await log.trim(dataset.name, position.offsets, dryRun) };
 }

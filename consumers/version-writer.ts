@@ -1,7 +1,6 @@
 import { writeDataFile } from '../src/store/data-files.ts';
-import { type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
-import { type DataFile, without } from '../src/store/delta-actions.ts';
-import { withFiles } from '../src/store/delta-table.ts';
+import { addedSince, type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
+import type { DataFile } from '../src/store/delta-actions.ts';
 import { type StagedLines, stageLines } from '../src/store/lines.ts';
 import type { LogPosition } from '../src/store/position.ts';
 import { streamResult } from '../src/store/query.ts';
@@ -132,14 +131,7 @@ export class VersionWriter {
       if (stored !== (this.expected.get(partition) ?? 0)) return false;
     }
     if (latest.version > known.version) {
-      const knownFiles = tablesOf(known).flatMap(({ snapshot }) => snapshot.files);
-      const news = (table: DatasetVersion['primary']): DatasetVersion['primary'] =>
-        withFiles(table, without(table.snapshot.files, knownFiles));
-      await this.learnKeys({
-        ...latest,
-        primary: news(latest.primary),
-        others: latest.others.map(news),
-      });
+      await this.learnKeys(addedSince(latest, known));
       this.version = latest;
       if ((await this.clashesIn(units)).size > 0) return false;
     }

@@ -8,6 +8,7 @@ import { installKafka } from './kafka/installation.ts';
 import { installLlamaServer } from './llama-cpp.ts';
 import type { AptPackage } from './packages.ts';
 import { pythonWith } from './python.ts';
+import { installMinio } from './s3/server.ts';
 
 const notify = console.error;
 
@@ -30,7 +31,11 @@ async function installPrograms(): Promise<void> {
 await pythonWith('data').catch(report);
 await Promise.all([
   installPrograms().catch(report),
-  installLlamaServer(notify).catch(report),
+  // In turn, because conda locks its cache.
+  installMinio(notify)
+    .catch(report)
+    .then(() => installLlamaServer(notify))
+    .catch(report),
   pythonWith('package').catch(report),
   pythonWith('models').catch(report),
 ]);

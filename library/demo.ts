@@ -5,10 +5,12 @@ import { isLarge } from '../producers/district-jobs.ts';
 import type { RulesName } from '../schemas/signals.ts';
 import { at } from '../src/base/collections.ts';
 import { contentId } from '../src/base/hash.ts';
+import { DEFAULT_STORE } from '../src/base/paths.ts';
 import { DEFAULTS_WITH_TEACHER } from '../src/learning/settings.ts';
 import { SFT_FOLDER, TEACHER_FOLDER } from '../src/learning/train/model-folder.ts';
 import { PRETRAINED } from '../src/signals/models/signal-model.ts';
 import type { World } from '../src/signals/episode/world.ts';
+import { isBucketAddress, storeAddress } from '../src/storage/address.ts';
 import type { Backend } from '../src/sumo/simulator/toolchain.ts';
 import { evaluateOptions } from './evaluate.ts';
 import { generateOptions } from './generate.ts';
@@ -119,7 +121,9 @@ export async function planDemo(
     seed,
     ...flags,
   ]);
-  const model = join(options.store, 'models', `${dataset}-${steps}`);
+  // A model is a folder, so it cannot be in a bucket.
+  const folder = isBucketAddress(storeAddress(options.store)) ? DEFAULT_STORE : options.store;
+  const model = join(folder, 'models', `${dataset}-${steps}`);
   return {
     ...size,
     dataset,

@@ -1,10 +1,9 @@
 import { defer, type Observable, repeat } from 'rxjs';
 import * as z from 'zod';
-import { storedProjection } from '../consumers/projections.ts';
-import { signalProjection } from '../consumers/signal-projection.ts';
+import { storedDataset } from '../consumers/projections.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { DEFAULT_STORE } from '../src/base/paths.ts';
-import type { Dataset, DatasetVersion } from '../src/store/dataset.ts';
+import type { DatasetVersion } from '../src/store/dataset.ts';
 import { query, streamRows } from '../src/store/query.ts';
 import { openReference, parseReference } from '../src/store/references.ts';
 import { shuffledPass } from '../src/store/selection.ts';
@@ -22,11 +21,6 @@ const batchOptions = z.strictObject({
   columns: z.array(z.string()).optional(),
   where: z.string().default('true'),
 });
-
-function datasetIn(store: string, name: string): Dataset {
-  const opened = new Store(store);
-  return opened.dataset(name, (storedProjection(opened, name) ?? signalProjection).kind);
-}
 
 function publicVersion(opened: DatasetVersion): Version {
   return {
@@ -46,7 +40,8 @@ function publicVersion(opened: DatasetVersion): Version {
 /** Opens `NAME` at its latest version, `NAME@VERSION` or `NAME@TAG`. */
 export async function openVersion(reference: string, options: StoreOptions = {}): Promise<Version> {
   const { name, ref } = parseReference(reference);
-  const dataset = datasetIn(checkedOptions('openVersion', storeOptions, options).store, name);
+  const { store } = checkedOptions('openVersion', storeOptions, options);
+  const dataset = await storedDataset(new Store(store), name);
   if ((await dataset.latestVersion()) >= 0) return publicVersion(await openReference(dataset, ref));
   const message = `There is no version of a dataset named ${name} at ${dataset.folder}. Check the name and the store.`;
   throw new GreenforkError('unknown-dataset', message);
@@ -58,10 +53,10 @@ export async function openVersion(reference: string, options: StoreOptions = {})
  */
 export function observeVersions(name: string, options: StoreOptions = {}): Observable<Version> {
   return defer(() => {
-    const { store } = checkedOptions('observeVersions', storeOptions, options);
+    const store = new Store(checkedOptions('observeVersions', storeOptions, options).store);
     let next: number | undefined;
     async function* news(): AsyncGenerator<Version> {
-      const dataset = datasetIn(store, name);
+      const dataset = await storedDataset(store, name);
       const latest = await dataset.latestVersion();
       // A dataset that was deleted, or damaged and rebuilt, counts from 0 again.
       if (next === undefined || next > latest + 1) next = Math.max(0, latest);

@@ -4,6 +4,7 @@ import type { Feed, Projection } from '../consumers/projection.ts';
 import {
   feedOf,
   loggedProjection,
+  storedDataset,
   storedProjection,
   writableFeed,
 } from '../consumers/projections.ts';
@@ -11,9 +12,11 @@ import { GreenforkError, refuse } from '../src/base/errors.ts';
 import { brokerCommand } from '../src/base/paths.ts';
 import type { DeviceChoice } from '../src/learning/settings.ts';
 import type { EventLog } from '../src/log/event-log.ts';
-import { FileLog, logFolderOf } from '../src/log/file-log.ts';
+import { FileLog } from '../src/log/file-log.ts';
 import { KafkaLog } from '../src/log/kafka/kafka-log.ts';
-import type { DatasetVersion } from '../src/store/dataset.ts';
+import { openStorage } from '../src/storage/open.ts';
+import { within } from '../src/storage/storage.ts';
+import type { Dataset, DatasetVersion } from '../src/store/dataset.ts';
 import { openReference, parseReference } from '../src/store/references.ts';
 import { Store } from '../src/store/store.ts';
 import type { ValuesOf } from './options/kinds.ts';
@@ -31,6 +34,7 @@ const KAFKA_GRACE_MS = 2000;
 
 export interface WorkspaceOptions extends StoreValues {
   readonly device?: DeviceChoice | undefined;
+  readonly noMaterialize?: boolean | undefined;
   readonly trust?: readonly string[] | undefined;
 }
 
@@ -42,7 +46,7 @@ export class Workspace {
    * Where Greenfork's own datasets, such as `_training`, have their events, whatever `log` is. A
    * dataset belongs to one log, and calls with and without Kafka all add to these.
    */
-  readonly ownLog: EventLog;
+  readonly ownLog: FileLog;
   readonly policies: Policies;
   private readonly models: { close?(): Promise<void> }[] = [];
   private closingTimer: NodeJS.Timeout | undefined;
@@ -51,8 +55,8 @@ export class Workspace {
     readonly options: WorkspaceOptions,
     readonly report = new Reporter(),
   ) {
-    this.store = new Store(options.store);
-    this.ownLog = new FileLog(logFolderOf(this.store.root));
+    this.store = new Store(options.store, (root) => openStorage(root, report.signal));
+    this.ownLog = FileLog.inside(this.store);
     this.log =
       options.log === 'file' ? this.ownLog : new KafkaLog(options.log, { warn: report.notify });
     this.policies = new Policies(options, report, undefined, () => Promise.resolve(this));
@@ -86,19 +90,35 @@ export class Workspace {
     return OWN_PROJECTIONS.has(name) ? this.ownLog : this.log;
   }
 
+  /** The feed of one of Greenfork's own datasets, or of one that holds decisions. */
   feed(name: string): Feed {
     return feedOf(this.store, this.logOf(name), name);
   }
 
+  /** A dataset of whatever kind its tables tell. It need not exist. */
+  dataset(name: string): Promise<Dataset> {
+    return storedDataset(this.store, name);
+  }
+
   /** The feed of a dataset that a user is about to add to. */
-  userFeed(name: string, projection?: Projection): Promise<Feed> {
-    return writableFeed(this.store, this.log, name, projection);
+  async userFeed(name: string, projection?: Projection): Promise<Feed> {
+    const feed = await writableFeed(this.store, this.log, name, projection);
+    const onlyWritesToKafka = this.log !== this.ownLog && this.options.noMaterialize === true;
+    if (!onlyWritesToKafka) await this.checkWritable(feed.dataset);
+    return feed;
+  }
+
+  /** Call it before long work whose results go into a dataset. */
+  async checkWritable({ name, folder, primary }: Dataset): Promise<void> {
+    const folders = [folder, primary.folder, primary.log.folder, this.store.blobs];
+    if (this.logOf(name) === this.ownLog) folders.push(within(this.ownLog.folder, name));
+    for (const own of folders) await this.store.storage.checkWritable(own);
   }
 
   /** The feed of a dataset whose kind its tables or its events tell. */
   async known(name: string): Promise<Feed | undefined> {
     const projection =
-      storedProjection(this.store, name) ?? (await loggedProjection(this.log, name));
+      (await storedProjection(this.store, name)) ?? (await loggedProjection(this.log, name));
     return projection && feedOf(this.store, this.logOf(name), name, projection);
   }
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { range } from 'es-toolkit';
 import { feedOf } from '../consumers/projections.ts';
 import { CYCLE_ACTIONS, type SignalEvent, DEFAULT_SETTINGS } from '../schemas/signals.ts';
@@ -7,7 +6,8 @@ import { Store } from '../src/store/store.ts';
 
 /** The dataset `d` of a store with a file log, as a new process would see it. */
 export function feedIn(root: string) {
-  return feedOf(new Store(root), new FileLog(join(root, 'log')), 'd');
+  const store = new Store(root);
+  return feedOf(store, FileLog.inside(store), 'd');
 }
 
 const NO_LINKS = {

@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import { listDatasets } from '../../library/datasets/list.ts';
+import { storeAddress } from '../../library/options/store.ts';
 import { command } from '../command.ts';
 import { versionTable } from '../text/versions.ts';
 
@@ -9,5 +9,5 @@ export default command({
   text: (datasets, { store }) =>
     datasets.length > 0
       ? versionTable(datasets)
-      : `${resolve(store)} has no datasets. Make one with \`greenfork generate\`.`,
+      : `${storeAddress(store)} has no datasets. Make one with \`greenfork generate\`.`,
 });

@@ -61,7 +61,7 @@ function rowsIn(event: Buffer): number {
 function backlogCounter(workspace: Workspace): (name: string) => Promise<Backlog> {
   const counts = new Map<string, { key: string; offsets: Map<number, number>; rows: number }>();
   return async (name) => {
-    const { version, position } = await workspace.feed(name).dataset.at();
+    const { version, position } = await (await workspace.dataset(name)).at();
     const events = recordsAfter(await workspace.logOf(name).extents(name), position?.seen);
     if (events === 0) return { events, rows: 0 };
     if (events > MOST_EVENTS_READ) return { events, rows: null };
@@ -87,7 +87,7 @@ export function dataSourceOf(workspace: Workspace, storeFlags: string): DataSour
   return {
     storeFlags,
     names: () => workspace.names(topics('').then((own) => own ?? [])),
-    dataset: (name) => workspace.feed(name).dataset,
+    dataset: (name) => workspace.dataset(name),
     backlog: withoutBlocking(backlogCounter(workspace)),
     readBlob: workspace.store.readBlob,
   };

@@ -10,7 +10,7 @@ export const listDatasets = storeVerb(
   async (_, workspace): Promise<VersionSummary[]> => {
     const summaries = [];
     for (const name of await workspace.names())
-      summaries.push(summarise(await workspace.feed(name).dataset.at()));
+      summaries.push(summarise(await (await workspace.dataset(name)).at()));
     return summaries;
   },
 );
@@ -20,7 +20,6 @@ export const listVersions = storeVerb(
   'listVersions',
   { datasets: names(1) },
   async ({ datasets: [reference] }, workspace): Promise<VersionEntry[]> => {
-    const version = await workspace.open(reference);
-    return versionsUpTo(workspace.feed(version.name).dataset, version);
+    return versionsUpTo(await workspace.open(reference));
   },
 );

@@ -25,10 +25,7 @@ export const sql = storeVerb(
   sqlOptions,
   async (options, workspace): Promise<AsyncIterable<QueryResult>> => {
     const version = await workspace.open(options.dataset);
-    const { dataset } = workspace.feed(version.name);
-    const catalogue = await catalogueFor(options.query, version, () =>
-      versionsUpTo(dataset, version),
-    );
+    const catalogue = await catalogueFor(options.query, version, () => versionsUpTo(version));
     return streamResult(catalogue, options.query, resourcesFor(options.threads));
   },
 );

@@ -1,7 +1,5 @@
-import { join } from 'node:path';
 import { sumBy } from 'es-toolkit';
-import { removeDrafts } from '../../src/base/files.ts';
-import { logFolderOf } from '../../src/log/file-log.ts';
+import { removeAbandonedDrafts } from '../../consumers/drafts.ts';
 import { vacuum } from '../../src/store/vacuum.ts';
 import { names, number, toggle } from '../options/kinds.ts';
 import { storeVerb } from '../workspace.ts';
@@ -28,15 +26,12 @@ export const vacuumDataset = storeVerb(
     dryRun: toggle().describe('only tell what would be deleted'),
   },
   async ({ datasets: [name], dryRun, retainHours }, workspace): Promise<VacuumResult> => {
-    const { dataset, store } = await workspace.versioned(name);
+    const feed = await workspace.versioned(name);
+    const { dataset } = feed;
     const cutoff = Date.now() - retainHours * HOUR_MS;
     const onProgress = workspace.report.stage('vacuum');
     const { files, versions } = await vacuum(dataset, { cutoff, dryRun, onProgress });
-    if (!dryRun) {
-      const folders = [dataset.folder, join(logFolderOf(store.root), dataset.name), store.blobs];
-      // A younger draft may be a write in progress.
-      for (const folder of folders) await removeDrafts(folder, Date.now() - HOUR_MS);
-    }
+    if (!dryRun) await removeAbandonedDrafts(feed);
     return {
       ...summarise(await dataset.at()),
       dryRun,

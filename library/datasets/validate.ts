@@ -26,8 +26,12 @@ export const validateDataset = storeVerb(
   { datasets: names(1) },
   async ({ datasets: [reference] }, workspace): Promise<ValidateResult> => {
     const version = await workspace.open(reference);
-    const { store, dataset } = workspace.feed(version.name);
-    const checks = await validate(store, dataset, version, workspace.report.stage('validate'));
+    const checks = await validate(
+      workspace.store,
+      version.dataset,
+      version,
+      workspace.report.stage('validate'),
+    );
     const failed = checks.filter(({ status }) => status !== 'ok');
     const result = { ...summarise(version), ok: failed.length === 0, checks };
     if (result.ok) return result;

@@ -47,6 +47,7 @@ export async function cachedResults<Run extends Identified, Result>(
     );
   const missing = runs.filter(({ id }) => !results.has(id));
   if (missing.length > 0) {
+    await workspace.checkWritable(feed.dataset);
     // The topic is made once, and not by each worker.
     await feed.log.append(dataset, []);
     await cached.run(missing);

@@ -52,7 +52,7 @@ export async function followDatasets(
       await sleep(FIRST_EVENT_INTERVAL_MS, undefined, { signal }).catch(() => undefined);
     if (!feed) return workspace.feed(name).dataset.at();
     // Followers divide a topic only with those that write to the same store.
-    const group = `materialize-${await workspace.store.identity()}`;
+    const group = `materialize-${await workspace.store.storage.identity()}`;
     return follow(feed, { signal, intervalMs, group, onProgress: lagReporter(report) });
   };
   if (only !== undefined) checkName(only);

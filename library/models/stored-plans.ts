@@ -14,7 +14,7 @@ const REMEMBERED_EPISODES = 100;
 async function plansIn(store: Store, episodeId: string): Promise<SignalPlan[] | undefined> {
   const sql = `SELECT signals FROM episodes WHERE id = ${literal(episodeId)}`;
   for (const name of await store.datasetNames()) {
-    if (storedProjection(store, name) !== signalProjection) continue;
+    if ((await storedProjection(store, name)) !== signalProjection) continue;
     const dataset = store.dataset(name, signalProjection.kind);
     if ((await dataset.latestVersion()) < 0) continue;
     const [episode] = (await query(await dataset.at(), sql)).rows;

@@ -3,6 +3,8 @@ import { DEFAULT_STORE } from '../../src/base/paths.ts';
 import { parseAddress } from '../../src/log/kafka/address.ts';
 import { kind, text, type ValuesOf } from './kinds.ts';
 
+export { storeAddress } from '../../src/storage/address.ts';
+
 /** A wrong address is refused by `parseAddress`, whose message quotes no password. */
 const logAddress = kind(
   z.string().refine((log) => log === 'file' || parseAddress(log)),
@@ -11,9 +13,9 @@ const logAddress = kind(
 
 /** Every verb takes these. */
 export const storeOptions = {
-  store: text('<dir>')
+  store: text('<store>')
     .default(DEFAULT_STORE)
-    .describe('the folder for the log, datasets and blobs'),
+    .describe('where the log, datasets and blobs are: a folder, or s3://BUCKET/PREFIX'),
   log: logAddress.default('file').describe('where events go: file, or kafka://HOST:PORT[/PREFIX]'),
 };
 

@@ -71,7 +71,7 @@ export async function withTrainingHost(
     async begin(notes) {
       await tensorboard?.prepare();
       for (const version of request.isCandidate ? [] : versions)
-        await pinForTraining(workspace.feed(version.name).dataset, version);
+        await pinForTraining(version.dataset, version);
       for (const note of notes) report.notify(note);
     },
     starting: () => report.signal.throwIfAborted(),

@@ -16,7 +16,7 @@ import { changedInUse, GreenforkError } from '../../src/base/errors.ts';
 import { sha256 } from '../../src/base/hash.ts';
 import { type OnProgress, type OnQuestion, serveJobs } from '../../src/base/process-pool.ts';
 import { appendEvents, type EventLog } from '../../src/log/event-log.ts';
-import { FileLog, logFolderOf } from '../../src/log/file-log.ts';
+import { FileLog } from '../../src/log/file-log.ts';
 import { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
 import { BenchmarkObserver } from '../../src/marl/benchmark-observer.ts';
 import type { Policy } from '../../src/signals/control/policy.ts';
@@ -25,6 +25,7 @@ import { districtsOf } from '../../src/signals/episode/districts.ts';
 import { evaluate } from '../../src/signals/episode/evaluation.ts';
 import { measureRun } from '../../src/signals/study/run.ts';
 import { TimingTrials } from '../../src/signals/timing/trial.ts';
+import { Store } from '../../src/store/store.ts';
 import type { Warning } from '../../src/sumo/scenario/warnings.ts';
 import { withBackend } from '../../src/sumo/simulator/toolchain.ts';
 import { Policies } from '../policies.ts';
@@ -89,7 +90,7 @@ class Worker {
     askCaller: OnQuestion,
   ) {
     const warn = (message: string): void => void process.stderr.write(`${message}\n`);
-    this.ownLog = new FileLog(logFolderOf(settings.store));
+    this.ownLog = FileLog.inside(new Store(settings.store));
     this.log =
       settings.log === 'file' ? this.ownLog : new KafkaLog(settings.log, { warn, isProven: true });
     // The caller has loaded the same policies, and has been told all but the warnings from their use.

@@ -188,8 +188,8 @@ class Version:
 
 def open_version(reference: str, store: StrPath = "greenfork-store") -> Version:
     """Opens `NAME` at its latest version, `NAME@VERSION` or `NAME@TAG`."""
-    folder = os.path.abspath(store)
-    found, _ = datasets.call("describe", {"reference": str(reference), "store": folder})
+    address = os.fspath(store) if "://" in os.fspath(store) else os.path.abspath(store)
+    found, _ = datasets.call("describe", {"reference": str(reference), "store": address})
     return Version(
-        found["dataset"], found["version"], found["rows"], tuple(found["tables"]), folder
+        found["dataset"], found["version"], found["rows"], tuple(found["tables"]), address
     )

@@ -83,10 +83,7 @@ export async function replaceFile(path: string, data: string | Uint8Array): Prom
   await atPath(path, writeThenName(path, data, rename));
 }
 
-/**
- * Creates a file durably and whole, unless it exists. Of any number of racing processes exactly
- * one gets `true`. This is the commit step of the log and of the tables, and why neither has locks.
- */
+/** Creates a file durably and whole, unless it exists. Of racing processes exactly one gets `true`. */
 export async function createOnce(path: string, data: string | Uint8Array): Promise<boolean> {
   try {
     await atPath(path, writeThenName(path, data, link));
@@ -115,23 +112,6 @@ export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefin
 /** The sorted names in a folder, or none if it does not exist. */
 export async function namesIn(folder: string): Promise<string[]> {
   return ((await unlessMissing(readdir(folder))) ?? []).sort();
-}
-
-/** Numbered files have 20 digits, so that names sort as their numbers do. */
-export function numberedName(number: number, extension: string): string {
-  return `${String(number).padStart(20, '0')}.${extension}`;
-}
-
-/** The numbers of the numbered files among sorted names. */
-export function numbersAmong(names: readonly string[], extension: string): number[] {
-  return names
-    .filter((name) => /^\d{20}\./.test(name) && name.slice(21) === extension)
-    .map((name) => Number(name.slice(0, 20)));
-}
-
-/** The numbers of a folder's numbered files, ascending. */
-export async function numbersIn(folder: string, extension: string): Promise<number[]> {
-  return numbersAmong(await namesIn(folder), extension);
 }
 
 /** Whether two paths lead to one thing that exists. */

@@ -5,11 +5,15 @@ export function sha256(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex');
 }
 
-export async function sha256OfFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
+export async function digestOfFile(algorithm: string, path: string): Promise<Buffer> {
+  const hash = createHash(algorithm);
   for await (const bytes of createReadStream(path, { highWaterMark: 2 ** 22 }))
     hash.update(bytes as Buffer);
-  return hash.digest('hex');
+  return hash.digest();
+}
+
+export async function sha256OfFile(path: string): Promise<string> {
+  return (await digestOfFile('sha256', path)).toString('hex');
 }
 
 function sortKeys(_key: string, value: unknown): unknown {

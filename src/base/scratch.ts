@@ -6,7 +6,8 @@ import { systemCode } from './errors.ts';
 /** Another container may share the folder without sharing process ids, so age counts too. */
 const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
 
-let processRoot: string | undefined;
+/** By the folder that it is in. */
+const processRoots = new Map<string, string>();
 
 const cleanUps = new Set<() => void>();
 
@@ -40,11 +41,11 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-function removeAbandoned(): void {
-  for (const name of readdirSync(tmpdir())) {
+function removeAbandoned(parent: string): void {
+  for (const name of readdirSync(parent)) {
     const pid = /^greenfork-scratch-(\d+)-/.exec(name)?.[1];
     if (pid === undefined || isRunning(Number(pid))) continue;
-    const path = join(tmpdir(), name);
+    const path = join(parent, name);
     const found = lstatSync(path, { throwIfNoEntry: false });
     if (!found || found.uid !== process.getuid?.()) continue;
     if (Date.now() - found.mtimeMs > ABANDONED_AFTER_MS) removeFolder(path);
@@ -52,12 +53,14 @@ function removeAbandoned(): void {
 }
 
 /** A new temporary folder. It goes when the process exits, or in a later run after `kill -9`. */
-export function scratchFolder(): string {
+export function scratchFolder(parent = tmpdir()): string {
+  let processRoot = processRoots.get(parent);
   // The system may clear away the folder of a program that has been idle for days.
   if (processRoot === undefined || !existsSync(processRoot)) {
-    removeAbandoned();
-    const root = mkdtempSync(join(tmpdir(), `greenfork-scratch-${process.pid}-`));
+    removeAbandoned(parent);
+    const root = mkdtempSync(join(parent, `greenfork-scratch-${process.pid}-`));
     onExit(() => removeFolder(root));
+    processRoots.set(parent, root);
     processRoot = root;
   }
   return mkdtempSync(join(processRoot, 'work-'));

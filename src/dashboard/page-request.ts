@@ -165,7 +165,9 @@ export class PageRequest {
     // Another version may lack the decision that is open.
     const addressAt = (own: string | undefined): string =>
       this.with({ dataset: name, version: own, id: undefined });
-    const numbered = (rows as { version: number; tags: string[] }[]).map((own) => ({
+    const listed = rows as { version: number; tags: string[] }[];
+    const isListed = version < 0 || listed.some((own) => own.version === version);
+    const numbered = [...listed, ...(isListed ? [] : [{ version, tags: [] }])].map((own) => ({
       label: [own.version, ...own.tags].join(' · '),
       address: addressAt(String(own.version)),
     }));

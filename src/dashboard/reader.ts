@@ -26,7 +26,7 @@ export interface DataSource {
   readonly storeFlags: string;
   /** The users' datasets, with those that are only in the log so far. */
   names(): Promise<string[]>;
-  dataset(name: string): Dataset;
+  dataset(name: string): Promise<Dataset>;
   /** Nothing if the log does not answer. */
   backlog(name: string): Promise<Backlog | undefined>;
   readBlob(hash: string, name?: string): Promise<Buffer>;
@@ -34,6 +34,9 @@ export interface DataSource {
 
 /** The views aggregate or limit their rows, so these only stop what has gone wrong. */
 const PANEL_BOUNDS: Bounds = { seconds: 120, rows: 20_000, characters: 2 ** 22 };
+
+/** A view's query finds only so many of the latest versions in `versions`, and the tagged ones. */
+export const VERSIONS_SHOWN = 1000;
 
 /** Each has its own threads and memory. */
 const QUERIES_AT_ONCE = 2;
@@ -52,18 +55,6 @@ function memory<Value>(size: number): (key: unknown, make: () => Promise<Value>)
   };
 }
 
-/** Just what a view's query names. Setting up the rest would take as long as many a query does. */
-function narrowed(whole: Catalogue, sql: string): Catalogue {
-  if (sql.includes('information_schema')) return whole;
-  const named = <Value>(
-    all: Readonly<Record<string, Value>>,
-    text: string,
-  ): Record<string, Value> =>
-    Object.fromEntries(Object.entries(all).filter(([name]) => text.includes(name)));
-  const views = named(whole.views ?? {}, sql);
-  return { views, tables: named(whole.tables, [sql, ...Object.values(views)].join()) };
-}
-
 /** Reads a store for the views. A version never changes, so asking again costs nothing. */
 export class Reader {
   private readonly results = memory<Data>(256);
@@ -77,14 +68,14 @@ export class Reader {
   constructor(readonly dataSource: DataSource) {}
 
   /** Its `version` is −1 before the first commit. */
-  open(name: string, ref = 'latest'): Promise<DatasetVersion> {
-    return openReference(this.dataSource.dataset(name), ref);
+  async open(name: string, ref = 'latest'): Promise<DatasetVersion> {
+    return openReference(await this.dataSource.dataset(name), ref);
   }
 
-  catalogue(version: DatasetVersion, sql: string): Promise<Catalogue> {
+  catalogue(version: DatasetVersion, sql: string, versions = Infinity): Promise<Catalogue> {
     return catalogueFor(sql, version, async () =>
-      this.lists(await this.stateOf(version, true), () =>
-        versionsUpTo(this.dataSource.dataset(version.name), version),
+      this.lists([await this.stateOf(version, true), String(versions)], () =>
+        versionsUpTo(version, versions),
       ),
     );
   }
@@ -92,7 +83,7 @@ export class Reader {
   async ask(version: DatasetVersion, text: string): Promise<Data> {
     const sql = tidy(text);
     return this.results([await this.stateOf(version, needsVersions(sql)), sql], async () => {
-      const catalogue = narrowed(await this.catalogue(version, sql), sql);
+      const catalogue = await this.catalogue(version, sql, VERSIONS_SHOWN);
       const { columns, rows, cutBy } = await this.inTurn(() =>
         queryWithin(catalogue, sql, PANEL_BOUNDS),
       );
@@ -121,7 +112,7 @@ export class Reader {
 
   /** All that a result depends on. Tags come and go without a new version. */
   private async stateOf(version: DatasetVersion, withTags: boolean): Promise<unknown> {
-    const tags = withTags && (await readTags(this.dataSource.dataset(version.name)));
+    const tags = withTags && (await readTags(version.dataset));
     return [version.name, tableIdOf(version), version.version, tags];
   }
 

@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { range, sum } from 'es-toolkit';
 import * as z from 'zod';
-import { createOnce, namesIn, unlessMissing } from '../base/files.ts';
 import { checkName, isName } from '../base/names.ts';
 import { parseStored } from '../base/text.ts';
+import { openStorage } from '../storage/open.ts';
+import { type Storage, within } from '../storage/storage.ts';
 import {
   type EventLog,
   type Extent,
@@ -27,29 +25,32 @@ const POLL_MS = 200;
 
 const topicFile = z.object({ format: z.int(), id: z.string(), partitions: z.int().min(1) });
 
-export function logFolderOf(store: string): string {
-  return resolve(store, 'log');
-}
-
-/** The embedded log: a folder for each topic, and in it one for each partition. */
+/** The log inside a store: a folder for each topic, and in it one for each partition. */
 export class FileLog implements EventLog {
   /** By topic id, so that nothing is remembered of a topic that was replaced. */
   private readonly opened = new Map<string, FilePartition[]>();
 
-  constructor(readonly root: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly storage = openStorage(folder),
+  ) {}
+
+  static inside({ root, storage }: { readonly root: string; readonly storage: Storage }): FileLog {
+    return new FileLog(within(root, 'log'), storage);
+  }
 
   async topics(): Promise<string[]> {
-    return (await namesIn(this.root)).filter(
-      (name) => isName(name) && existsSync(this.fileOf(name)),
-    );
+    const names = (await this.storage.list(this.folder)).filter(isName);
+    const files = await Promise.all(names.map((name) => this.storage.stat(this.fileOf(name))));
+    return names.filter((_, index) => files[index]);
   }
 
   async describe(topic: string): Promise<Topic | undefined> {
     const path = this.fileOf(topic);
-    const text = await unlessMissing(readFile(path, 'utf8'));
-    if (text === undefined) return undefined;
+    const bytes = await this.storage.read(path);
+    if (bytes === undefined) return undefined;
     const source = { what: path, code: 'corrupt', hint: 'Restore it from a backup.' } as const;
-    const { id, partitions } = parseStored(text, topicFile, LOG_FORMAT, source);
+    const { id, partitions } = parseStored(bytes.toString(), topicFile, LOG_FORMAT, source);
     return { id, partitions };
   }
 
@@ -58,11 +59,12 @@ export class FileLog implements EventLog {
   }
 
   async append(topic: string, messages: readonly Message[]): Promise<void> {
-    if (!existsSync(this.fileOf(topic))) {
+    let partitions = await this.partitionsOf(topic);
+    if (partitions.length === 0) {
       const made = { format: LOG_FORMAT, id: randomUUID(), partitions: PARTITIONS };
-      await createOnce(this.fileOf(topic), JSON.stringify(made));
+      await this.storage.create(this.fileOf(topic), JSON.stringify(made));
+      partitions = await this.partitionsOf(topic);
     }
-    const partitions = await this.partitionsOf(topic);
     const shares = partitions.map((): Message[] => []);
     for (const message of messages) shares[partitionOf(message.key, shares.length)]?.push(message);
     for (const [index, own] of shares.entries()) {
@@ -115,7 +117,7 @@ export class FileLog implements EventLog {
   }
 
   private fileOf(topic: string): string {
-    return join(this.root, checkName(topic), 'topic.json');
+    return within(this.folder, checkName(topic), 'topic.json');
   }
 
   private async partitionsOf(topic: string): Promise<FilePartition[]> {
@@ -125,7 +127,8 @@ export class FileLog implements EventLog {
     const partitions =
       this.opened.get(key) ??
       range(found.partitions).map(
-        (index) => new FilePartition(join(this.root, topic, String(index)), topic, index),
+        (index) =>
+          new FilePartition(this.storage, within(this.folder, topic, String(index)), topic, index),
       );
     this.opened.set(key, partitions);
     return partitions;

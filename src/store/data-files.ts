@@ -1,12 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { link, rm, stat, utimes } from 'node:fs/promises';
-import { join } from 'node:path';
 import { type DeltaField, duckdbType } from '../../schemas/columns.ts';
 import { GreenforkError, messageOf } from '../base/errors.ts';
-import { ensureFolder, sync } from '../base/files.ts';
 import { contentId, sha256OfFile } from '../base/hash.ts';
-import { damaged } from './damage.ts';
+import { withLocalFiles, within } from '../storage/storage.ts';
 import { type DataFile, rowsIn } from './delta-actions.ts';
 import { fieldsOf } from './delta-schema.ts';
 import type { DeltaTable, TableVersion } from './delta-table.ts';
@@ -18,19 +14,19 @@ import {
   pathPattern,
   withDatabase,
 } from './duckdb.ts';
+import { borrowDataFiles, CHECKSUM } from './file-checks.ts';
 import type { EmbeddedColumns, StagedLines } from './lines.ts';
 
 /** Small groups keep the memory of a reader of these wide, nested rows low. */
 const ROWS_PER_GROUP = 8192;
 
-// The tags of a file's `add` action: its hash, and a name for the columns that it was written with.
-const CHECKSUM = 'greenfork.sha256';
+/** The tag of an `add` action that has a name for the columns that the file was written with. */
 const COLUMNS = 'greenfork.columns';
 
 const newName = (): string => `part-${randomUUID()}.parquet`;
 
 export function isDataFileName(name: string): boolean {
-  return /^part-.*\.parquet$/.test(name);
+  return /^part-[^/]*\.parquet$/.test(name);
 }
 
 function fieldsIn({ delta, snapshot }: TableVersion): DeltaField[] {
@@ -42,12 +38,11 @@ export function readParquet(paths: readonly string[], byName = false): string {
   return `FROM read_parquet([${list}], union_by_name = ${String(byName)}, hive_partitioning = false)`;
 }
 
-/** A query for all of a table's rows and columns. */
-export function scanOf(table: TableVersion): string {
-  const { delta, snapshot } = table;
+/** A query for all of a table's rows and columns, from the local `paths` of its files. */
+export function scanOf(table: TableVersion, paths: readonly string[]): string {
+  const { snapshot } = table;
   const fields = fieldsIn(table);
   const columns = contentId(fields);
-  const paths = snapshot.files.map((file) => delta.pathOf(file));
   const isCurrent = (file: DataFile): boolean => file.tags?.[COLUMNS] === columns;
   // Matching columns by name opens every file before the query starts, so it is done only if need be.
   if (paths.length > 0 && snapshot.files.every(isCurrent)) return readParquet(paths);
@@ -65,33 +60,31 @@ async function writeFrom(
   query: string,
   signal?: AbortSignal,
 ): Promise<DataFile> {
-  const { folder } = table.delta;
+  const { folder, storage } = table.delta;
   const name = newName();
-  const path = join(folder, name);
-  await ensureFolder(folder);
-  const copy = async (database: Database): Promise<void> => {
+  const copy = async (database: Database, local: string): Promise<void> => {
     database.interruptOn(signal);
     const { rowsChanged } = await database.connection.run(
-      `COPY (${query}) TO ${literal(path)}
+      `COPY (${query}) TO ${literal(local)}
        (FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE ${ROWS_PER_GROUP}, USE_TMP_FILE false)`,
     );
     if (rowsChanged !== rows) throw new Error(`It got ${rowsChanged} rows, not ${rows}.`);
   };
-  await withDatabase(copy).catch(async (error: unknown) => {
-    await rm(path, { force: true });
-    signal?.throwIfAborted();
-    const message = `Could not write ${path}: ${messageOf(error)}\nNothing is lost. Check the free space there and in the temporary folder, and run the same command again.`;
-    const isInput = messageOf(error).startsWith('Invalid Input Error');
-    throw new (isInput ? UnreadableLines : GreenforkError)('system', message);
+  let checksum = '';
+  const { size, changedAt } = await storage.add(within(folder, name), async (local) => {
+    await withDatabase((database) => copy(database, local)).catch((error: unknown) => {
+      signal?.throwIfAborted();
+      const message = `Could not write ${local}: ${messageOf(error)}\nNothing is lost. Check the free space there and in the temporary folder, and run the same command again.`;
+      const isInput = messageOf(error).startsWith('Invalid Input Error');
+      throw new (isInput ? UnreadableLines : GreenforkError)('system', message);
+    });
+    checksum = await sha256OfFile(local);
   });
-  const [checksum] = await Promise.all([sha256OfFile(path), sync(path)]);
-  await sync(folder);
-  const { size, mtimeMs } = await stat(path);
   return {
     path: name,
     partitionValues: {},
     size,
-    modificationTime: Math.round(mtimeMs),
+    modificationTime: Math.round(changedAt),
     dataChange: true,
     stats: JSON.stringify({ numRecords: rows }),
     tags: { [CHECKSUM]: checksum, [COLUMNS]: contentId(fieldsIn(table)) },
@@ -131,61 +124,31 @@ export function writeDataFile(
 }
 
 /** Writes all the rows of a table's files into one new file. */
-export async function mergeDataFiles(table: TableVersion, signal?: AbortSignal): Promise<DataFile> {
-  await checkDataFiles(table, 'every byte', signal);
-  return writeFrom(table, rowsIn(table.snapshot.files), scanOf(table), signal);
+export function mergeDataFiles(table: TableVersion, signal?: AbortSignal): Promise<DataFile> {
+  return withLocalFiles(borrowDataFiles(table, 'every byte', signal), (paths) =>
+    writeFrom(table, rowsIn(table.snapshot.files), scanOf(table, paths), signal),
+  );
 }
 
 /** Writes those of a table's rows that meet a SQL condition, which are `rows` many, into one new file. */
-export async function copyDataFile(
-  table: TableVersion,
-  where: string,
-  rows: number,
-): Promise<DataFile> {
-  await checkDataFiles(table, 'every byte');
-  return writeFrom(table, rows, `FROM (${scanOf(table)}) WHERE ${where}`);
+export function copyDataFile(table: TableVersion, where: string, rows: number): Promise<DataFile> {
+  return withLocalFiles(borrowDataFiles(table, 'every byte'), (paths) =>
+    writeFrom(table, rows, `FROM (${scanOf(table, paths)}) WHERE ${where}`),
+  );
 }
 
 /** Deletes a file that was written for a version, and that no version has named. */
 export function discardDataFile(delta: DeltaTable, file: DataFile): Promise<void> {
-  return rm(delta.pathOf(file), { force: true });
+  return delta.storage.remove(delta.pathOf(file));
 }
 
-/** Gives a file of one table a new name in another table, at no cost in space. */
+/** Gives a file of one table a new name in another table of its store. On a disk that takes no space. */
 export async function linkDataFile(
   file: DataFile,
   from: DeltaTable,
   to: DeltaTable,
 ): Promise<DataFile> {
-  const linked = { ...file, path: newName() };
-  await ensureFolder(to.folder);
-  await link(from.pathOf(file), to.pathOf(linked));
-  await sync(to.folder);
-  return linked;
-}
-
-/** `quickly` hashes only the files whose time of change is not the recorded one. */
-export type CheckDepth = 'quickly' | 'every byte';
-
-export async function checkDataFiles(
-  { delta, snapshot }: TableVersion,
-  depth: CheckDepth,
-  signal?: AbortSignal,
-): Promise<void> {
-  for (const file of snapshot.files) {
-    signal?.throwIfAborted();
-    const path = delta.pathOf(file);
-    const found = statSync(path, { throwIfNoEntry: false });
-    if (!found) throw damaged(`The data file ${path} is missing`);
-    if (found.size !== file.size)
-      throw damaged(`The data file ${path} has ${found.size} bytes, not ${file.size}`);
-    const checksum = file.tags?.[CHECKSUM];
-    const isUntouched = Math.abs(found.mtimeMs - file.modificationTime) <= 1;
-    if (checksum === undefined || (isUntouched && depth === 'quickly')) continue;
-    if ((await sha256OfFile(path)) !== checksum)
-      throw damaged(`The data file ${path} does not match its checksum`);
-    // So that a copied store is hashed once and not at every query, if it can be written to.
-    if (!isUntouched)
-      await utimes(path, found.atime, new Date(file.modificationTime)).catch(() => undefined);
-  }
+  const path = newName();
+  const { changedAt } = await to.storage.copy(from.pathOf(file), to.pathOf({ path }));
+  return { ...file, path, modificationTime: Math.round(changedAt) };
 }

@@ -54,13 +54,13 @@ test('a damaged data file and a newer format are named', async () => {
   const version = await dataset.at();
   const { delta, snapshot } = version.primary;
   truncateSync(delta.pathOf(snapshot.files[0]!), 10);
-  await expect(query(version, 'SELECT 1')).rejects.toThrow(/parquet has 10 bytes/);
+  await expect(query(version, 'FROM items')).rejects.toThrow(/parquet has 10 bytes/);
   const commit = join(delta.folder, '_delta_log', `${'0'.repeat(20)}.json`);
   writeFileSync(
     commit,
     readFileSync(commit, 'utf8').replace('"greenfork.format":"1"', '"greenfork.format":"2"'),
   );
-  await expect(new Dataset(dataset.folder, 'd', ITEMS).at()).rejects.toThrow(
+  await expect(new Dataset(dataset.storage, dataset.folder, 'd', ITEMS).at()).rejects.toThrow(
     /format 2.*Upgrade Greenfork/,
   );
 });

@@ -1,10 +1,9 @@
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Table } from '../../schemas/columns.ts';
 import { checkFormat, GreenforkError, systemCode } from '../base/errors.ts';
-import { type CheckDepth, checkDataFiles } from './data-files.ts';
+import { type Storage, within } from '../storage/storage.ts';
 import { type DataFile, type DeltaAction, fileActions, rowsIn, without } from './delta-actions.ts';
-import { DeltaTable, type TableVersion } from './delta-table.ts';
+import { DeltaTable, type TableVersion, withFiles } from './delta-table.ts';
+import { type CheckDepth, checkDataFiles } from './file-checks.ts';
 import { type LogPosition, positionActions, positionIn } from './position.ts';
 
 const DATASET_FORMAT = 1;
@@ -40,6 +39,7 @@ export interface DatasetKind {
 }
 
 export interface DatasetVersion {
+  readonly dataset: Dataset;
   readonly name: string;
   readonly kind: DatasetKind;
   /** −1 before the first commit. */
@@ -64,6 +64,14 @@ export function tableIn(version: DatasetVersion, table: Table): TableVersion {
   const found = tablesOf(version).find(({ delta }) => delta.table === table);
   if (!found) throw new Error(`${version.name} has no table ${table.name}`);
   return found;
+}
+
+/** A version with only the files that an earlier one lacks. Merged files repeat rows of that one. */
+export function addedSince(later: DatasetVersion, earlier: DatasetVersion): DatasetVersion {
+  const known = tablesOf(earlier).flatMap(({ snapshot }) => snapshot.files);
+  const added = (table: TableVersion): TableVersion =>
+    withFiles(table, without(table.snapshot.files, known));
+  return { ...later, primary: added(later.primary), others: later.others.map(added) };
 }
 
 export function rowsOfTable(version: DatasetVersion, table: Table): number {
@@ -105,12 +113,15 @@ export class Dataset {
   readonly others: readonly DeltaTable[];
 
   constructor(
+    readonly storage: Storage,
     readonly folder: string,
     readonly name: string,
     readonly kind: DatasetKind,
   ) {
     const open = (table: Table): DeltaTable =>
-      new DeltaTable(join(folder, table.name), table, { [FORMAT_KEY]: String(DATASET_FORMAT) });
+      new DeltaTable(storage, within(folder, table.name), table, {
+        [FORMAT_KEY]: String(DATASET_FORMAT),
+      });
     this.primary = open(kind.primary);
     this.others = kind.others.map(open);
   }
@@ -139,6 +150,7 @@ export class Dataset {
       })),
     );
     return {
+      dataset: this,
       name,
       kind,
       version: snapshot.version,
@@ -177,14 +189,16 @@ export class Dataset {
     await this.alignOthers();
     // The other tables' files stay, because a version of theirs has named them.
     for (const file of won ? [] : filesOf(change, base.primary).added)
-      await rm(this.primary.pathOf(file), { force: true });
+      await this.storage.remove(this.primary.pathOf(file));
     return made;
   }
 
   /** Whether `error` may only mean that another process has since vacuumed, or trimmed the log. */
   async wasOvertaken(known: DatasetVersion, error: unknown): Promise<boolean> {
     const code = error instanceof GreenforkError ? error.code : systemCode(error);
-    const isLoss = ['corrupt', 'log-expired', 'system', 'ENOENT'].includes(code ?? '');
+    const isLoss = ['corrupt', 'log-expired', 'unknown-version', 'system', 'ENOENT'].includes(
+      code ?? '',
+    );
     return isLoss && (await this.latestVersion()) > known.version;
   }
 
@@ -210,7 +224,7 @@ export class Dataset {
       if (added.length + removed.length === 0) continue;
       const files = [...without(other.snapshot.files, removed), ...added];
       const version = await setFiles(other, files, operation);
-      await other.delta.sync();
+      await other.delta.log.sync();
       actions.push({ txn: { appId: tableKey(other.delta.table), version } });
     }
     return (await this.primary.commit(base.primary.snapshot, operation, actions)) !== undefined;

@@ -52,6 +52,9 @@ export const PROTOCOL = { minReaderVersion: 1, minWriterVersion: 2 };
 /** Delta's default for how long other engines want to know of a removed file. */
 const TOMBSTONE_LIFE_MS = 7 * 24 * 3600 * 1000;
 
+/** Only another engine's VACUUM reads tombstones, and a week of compaction would slow every commit. */
+const MAX_TOMBSTONES = 200;
+
 /** A table as of one version. */
 export interface Snapshot {
   readonly version: number;
@@ -94,8 +97,14 @@ export function replay(base: Snapshot, actions: readonly DeltaAction[], version:
     }
     if (action.txn) transactions.set(action.txn.appId, action.txn.version);
   }
-  const lists = { files: [...files.values()], tombstones: [...tombstones.values()] };
-  return { version, protocol, metaData, ...lists, transactions };
+  return {
+    version,
+    protocol,
+    metaData,
+    files: [...files.values()],
+    tombstones: [...tombstones.values()].slice(-MAX_TOMBSTONES),
+    transactions,
+  };
 }
 
 /** The fewest actions that give `snapshot`, which is what a checkpoint holds. */

@@ -2,11 +2,8 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { clamp } from 'es-toolkit';
 import { GreenforkError, messageOf } from '../base/errors.ts';
-import { createOnce, numberedName, replaceFile } from '../base/files.ts';
 import { actionsOf, deltaAction, NO_TABLE, replay, type Snapshot } from './delta-actions.ts';
 import { literal, pathPattern, withDatabase } from './duckdb.ts';
-
-export const CHECKPOINT = 'checkpoint.parquet';
 
 const STRINGS = 'MAP(VARCHAR, VARCHAR)';
 const COLUMNS = {
@@ -25,12 +22,15 @@ export function isCheckpointDue({ version, files }: Snapshot, lastCheckpoint: nu
   return version - lastCheckpoint >= clamp(files.length / 10, 10, 100);
 }
 
-export async function writeCheckpoint(logFolder: string, snapshot: Snapshot): Promise<void> {
+/** `size` counts its actions. */
+export async function encodeCheckpoint(
+  snapshot: Snapshot,
+): Promise<{ bytes: Buffer; size: number }> {
   const actions = actionsOf(snapshot, Date.now());
   const columns = Object.entries(COLUMNS).map(([name, fields]) => `'${name}': 'STRUCT(${fields})'`);
   const bytes = await withDatabase(async ({ connection, scratch }) => {
     const lines = join(scratch, 'actions.jsonl');
-    const parquet = join(scratch, CHECKPOINT);
+    const parquet = join(scratch, 'checkpoint.parquet');
     await writeFile(lines, actions.map((action) => JSON.stringify(action)).join('\n'));
     await connection.run(`
       COPY (FROM read_json(${literal(pathPattern(lines))}, format = 'newline_delimited',
@@ -38,24 +38,25 @@ export async function writeCheckpoint(logFolder: string, snapshot: Snapshot): Pr
       TO ${literal(parquet)} (FORMAT parquet, COMPRESSION snappy)`);
     return readFile(parquet);
   });
-  if (!(await createOnce(join(logFolder, numberedName(snapshot.version, CHECKPOINT)), bytes)))
-    return;
-  // Only a hint, for readers that cannot list a folder quickly.
-  const pointer = { version: snapshot.version, size: actions.length };
-  await replaceFile(join(logFolder, '_last_checkpoint'), JSON.stringify(pointer));
+  return { bytes, size: actions.length };
 }
 
-export async function readCheckpoint(logFolder: string, version: number): Promise<Snapshot> {
-  const path = join(logFolder, numberedName(version, CHECKPOINT));
-  return withDatabase(async ({ connection }) => {
+export function decodeCheckpoint(
+  bytes: Buffer,
+  version: number,
+  { path, cure }: { readonly path: string; readonly cure: string },
+): Promise<Snapshot> {
+  return withDatabase(async ({ connection, scratch }) => {
+    const parquet = join(scratch, 'checkpoint.parquet');
+    await writeFile(parquet, bytes);
     try {
       const result = await connection.runAndReadAll(
-        `SELECT to_json(line) FROM read_parquet(${literal(pathPattern(path))}, hive_partitioning = false) AS line`,
+        `SELECT to_json(line) FROM read_parquet(${literal(pathPattern(parquet))}, hive_partitioning = false) AS line`,
       );
       const actions = result.getRows().map(([line]) => deltaAction.parse(JSON.parse(String(line))));
       return replay(NO_TABLE, actions, version);
     } catch (error) {
-      const message = `The checkpoint ${path} is damaged (${messageOf(error).split('\n')[0] ?? ''}). Delete it and _last_checkpoint: the commits beside them hold the same.`;
+      const message = `The checkpoint ${path} is damaged (${messageOf(error).split('\n')[0] ?? ''}). ${cure}`;
       throw new GreenforkError('corrupt', message);
     }
   });

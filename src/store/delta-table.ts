@@ -1,107 +1,84 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { range } from 'es-toolkit';
 import type { Table } from '../../schemas/columns.ts';
 import { checkFormat } from '../base/errors.ts';
-import {
-  createOnce,
-  namesIn,
-  numberedName,
-  numbersAmong,
-  sync,
-  unlessMissing,
-} from '../base/files.ts';
-import { parseJson } from '../base/text.ts';
-import { damaged, REBUILD } from './damage.ts';
+import { type Storage, within } from '../storage/storage.ts';
+import { CommitLog } from './commit-log.ts';
+import { damaged } from './damage.ts';
 import {
   type DataFile,
   type DeltaAction,
-  deltaAction,
   NO_TABLE,
   PROTOCOL,
   replay,
   type Snapshot,
 } from './delta-actions.ts';
-import {
-  CHECKPOINT,
-  isCheckpointDue,
-  readCheckpoint,
-  writeCheckpoint,
-} from './delta-checkpoint.ts';
+import { isCheckpointDue } from './delta-checkpoint.ts';
 import { fieldsOf, schemaString } from './delta-schema.ts';
-
-const COMMITS_READ_AT_ONCE = 32;
 
 /** Beyond this many commits, looking for a checkpoint is quicker than going on from a snapshot. */
 const MAX_STEPS = 100;
 
-/** The commit log of one Delta Lake table on a local disk. */
+/** One Delta Lake table, as its commits define it. */
 export class DeltaTable {
-  private readonly logFolder: string;
+  readonly log: CommitLog;
   /** The newest snapshot read, and what told its commit's file from any other. */
-  private newest: { snapshot: Snapshot; stamp: string | undefined } | undefined;
+  private newest: { snapshot: Snapshot; stamp: string } | undefined;
   private lastCheckpoint = 0;
 
   constructor(
+    readonly storage: Storage,
     readonly folder: string,
     readonly table: Table,
     /** The properties that the table is created with. */
     private readonly configuration: Readonly<Record<string, string>>,
   ) {
-    this.logFolder = join(folder, '_delta_log');
+    this.log = new CommitLog(storage, folder);
   }
 
   pathOf(file: Pick<DataFile, 'path'>): string {
-    return join(this.folder, decodeURIComponent(file.path));
+    return within(this.folder, decodeURIComponent(file.path));
   }
 
   /** −1 before the first commit. */
   async latestVersion(): Promise<number> {
-    let { version } = this.remembered();
-    if (version < 0) return numbersAmong(await namesIn(this.logFolder), 'json').at(-1) ?? -1;
-    while (existsSync(this.commitPath(version + 1))) version += 1;
-    return version;
-  }
-
-  async checkpoints(): Promise<number[]> {
-    return numbersAmong(await namesIn(this.logFolder), CHECKPOINT);
-  }
-
-  /** The actions of each commit from version `first` to `last`. */
-  async *commits(first: number, last: number): AsyncGenerator<DeltaAction[], void> {
-    for (let start = first; start <= last; start += COMMITS_READ_AT_ONCE) {
-      const count = Math.min(COMMITS_READ_AT_ONCE, last - start + 1);
-      yield* await Promise.all(range(count).map((step) => this.readCommit(start + step)));
-    }
+    return this.log.latest((await this.remembered()).version);
   }
 
   /** The table at `version`, or at its latest. */
   async snapshot(version?: number): Promise<Snapshot> {
-    const wanted = version ?? (await this.latestVersion());
+    if (version !== undefined && version < 0) return NO_TABLE;
+    const known = await this.remembered();
+    const wanted = version ?? (await this.log.latest(known.version));
     if (wanted < 0) return NO_TABLE;
-    let base = this.remembered();
-    if (base.version < 0 || base.version > wanted || wanted - base.version > MAX_STEPS) {
-      const checkpoint = (await this.checkpoints()).findLast((found) => found <= wanted);
-      this.lastCheckpoint = Math.max(this.lastCheckpoint, checkpoint ?? 0);
-      base = checkpoint === undefined ? NO_TABLE : await readCheckpoint(this.logFolder, checkpoint);
-    }
-    return this.remember(await this.replayed(base, wanted));
+    if (wanted === known.version) return known;
+    const isNear =
+      known.version >= 0 && known.version < wanted && wanted - known.version <= MAX_STEPS;
+    if (isNear && known.version >= (await this.log.first()))
+      return this.remember(await this.replayed(known, wanted));
+    const checkpoint = await this.log.checkpointUpTo(wanted);
+    this.lastCheckpoint = Math.max(this.lastCheckpoint, checkpoint.version);
+    return this.remember(await this.replayed(checkpoint, wanted));
   }
 
   /** The table at `version`, from the commits after `base` and no checkpoint. */
   async replayed(base: Snapshot, version: number): Promise<Snapshot> {
-    const commits: DeltaAction[][] = [];
-    for await (const actions of this.commits(base.version + 1, version)) commits.push(actions);
-    const snapshot = commits.length > 0 ? replay(base, commits.flat(), version) : base;
+    let snapshot = base;
+    let actions: DeltaAction[] = [];
+    let reached = base.version;
+    for await (const commit of this.log.read(base.version + 1, version)) {
+      actions = actions.concat(commit);
+      reached += 1;
+      if (reached < version && reached - snapshot.version < MAX_STEPS) continue;
+      snapshot = replay(snapshot, actions, reached);
+      actions = [];
+    }
     if (version >= 0) this.checkDefinition(snapshot);
     return snapshot;
   }
 
   /** Fails unless the commits have defined the table, in a way that this release can read. */
   checkDefinition({ protocol, metaData }: Pick<DeltaAction, 'protocol' | 'metaData'>): void {
-    if (!protocol || !metaData) throw damaged(`${this.logFolder} lacks the table's definition`);
+    if (!protocol || !metaData) throw damaged(`${this.log.folder} lacks the table's definition`);
     checkFormat(this.folder, protocol.minReaderVersion, PROTOCOL.minReaderVersion);
   }
 
@@ -116,61 +93,53 @@ export class DeltaTable {
   ): Promise<Snapshot | undefined> {
     checkFormat(this.folder, base.protocol?.minWriterVersion ?? 0, PROTOCOL.minWriterVersion);
     // The table was deleted meanwhile, and a commit would leave a hole before it.
-    if (base.version >= 0 && !existsSync(this.commitPath(base.version))) return undefined;
+    if (base.version >= 0 && (await this.log.stampOf(base.version)) === undefined) return undefined;
     const actions = [
       { commitInfo: { timestamp: Date.now(), operation, engineInfo: 'greenfork' } },
       ...this.definition(base),
       ...changes,
     ];
-    const text = actions.map((line) => `${JSON.stringify(line)}\n`).join('');
-    if (!(await createOnce(this.commitPath(base.version + 1), text))) return undefined;
-    const snapshot = this.remember(replay(base, actions, base.version + 1));
+    if (!(await this.log.create(base.version + 1, actions))) return undefined;
+    const snapshot = await this.remember(replay(base, actions, base.version + 1));
     if (isCheckpointDue(snapshot, this.lastCheckpoint)) await this.checkpoint(snapshot);
     return snapshot;
   }
 
   async checkpoint(snapshot: Snapshot): Promise<void> {
-    await writeCheckpoint(this.logFolder, snapshot);
+    await this.log.writeCheckpoint(snapshot, snapshot.version > this.lastCheckpoint);
     this.lastCheckpoint = Math.max(this.lastCheckpoint, snapshot.version);
   }
 
-  /** A commit can be read a moment before it is durable. Call this before relying on it elsewhere. */
-  async sync(): Promise<void> {
-    await unlessMissing(sync(this.logFolder));
-  }
-
-  private commitPath(version: number): string {
-    return join(this.logFolder, numberedName(version, 'json'));
-  }
-
-  private async readCommit(version: number): Promise<DeltaAction[]> {
-    const path = this.commitPath(version);
-    const text = await unlessMissing(readFile(path, 'utf8'));
-    if (!text) throw damaged(`${path} is missing or empty`);
-    return text
-      .split('\n')
-      .filter((line) => line.trim() !== '')
-      .map((line) => parseJson(line, deltaAction, { what: path, code: 'corrupt', hint: REBUILD }));
-  }
-
-  private stampOf(version: number): string | undefined {
-    const found = statSync(this.commitPath(version), { throwIfNoEntry: false });
-    return found && `${found.ino}:${found.mtimeMs}`;
+  /** Deletes the commits before version `first`. Of the earlier versions, only `kept` still open. */
+  async expireBefore(first: number, kept: readonly Snapshot[]): Promise<void> {
+    const earlier = kept.filter(({ version }) => version >= 0 && version < first);
+    const written = await this.log.checkpoints();
+    for (const snapshot of [...earlier, await this.snapshot(first)])
+      if (!written.includes(snapshot.version)) await this.log.writeCheckpoint(snapshot, false);
+    await this.log.sync();
+    // Other readers trust the pointer to the last checkpoint, so it must not name one that goes.
+    await this.log.writeCheckpoint(await this.snapshot(), true);
+    await this.log.expireBefore(
+      first,
+      earlier.map(({ version }) => version),
+    );
   }
 
   /** The newest snapshot read, unless the table has since been deleted or made again. */
-  private remembered(): Snapshot {
-    if (!this.newest) return NO_TABLE;
-    const { snapshot, stamp } = this.newest;
-    if (stamp !== undefined && stamp === this.stampOf(snapshot.version)) return snapshot;
-    this.newest = undefined;
+  private async remembered(): Promise<Snapshot> {
+    const { newest } = this;
+    if (!newest) return NO_TABLE;
+    const { snapshot, stamp } = newest;
+    if (stamp === (await this.log.stampOf(snapshot.version))) return snapshot;
+    if (this.newest === newest) this.newest = undefined;
     this.lastCheckpoint = 0;
     return NO_TABLE;
   }
 
-  private remember(snapshot: Snapshot): Snapshot {
-    if (snapshot.version > this.remembered().version)
-      this.newest = { snapshot, stamp: this.stampOf(snapshot.version) };
+  private async remember(snapshot: Snapshot): Promise<Snapshot> {
+    const isNewer = (): boolean => snapshot.version > (this.newest?.snapshot.version ?? -1);
+    const stamp = isNewer() ? await this.log.stampOf(snapshot.version) : undefined;
+    if (stamp !== undefined && isNewer()) this.newest = { snapshot, stamp };
     return snapshot;
   }
 

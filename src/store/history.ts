@@ -1,5 +1,11 @@
 import { type Dataset, tableKey } from './dataset.ts';
-import { type DataFile, type DeltaAction, rowsIn, type Snapshot } from './delta-actions.ts';
+import {
+  type DataFile,
+  type DeltaAction,
+  NO_TABLE,
+  rowsIn,
+  type Snapshot,
+} from './delta-actions.ts';
 import { storedFields } from './delta-schema.ts';
 import type { DeltaTable } from './delta-table.ts';
 import { type LogPosition, positionIn } from './position.ts';
@@ -22,6 +28,7 @@ export interface Lifespan {
 }
 
 export interface History {
+  /** One for each version, from the first whose commit has not expired. */
   readonly entries: readonly HistoryEntry[];
   readonly lifespans: readonly Lifespan[];
 }
@@ -32,7 +39,16 @@ class FileTracker {
   rows = 0;
   private readonly live = new Map<string, { file: DataFile; lifespan: Lifespan }>();
 
-  constructor(private readonly delta: DeltaTable) {}
+  constructor(
+    private readonly delta: DeltaTable,
+    files: readonly DataFile[],
+    version: number,
+  ) {
+    this.apply(
+      files.map((add) => ({ add })),
+      version,
+    );
+  }
 
   /** Only the net effect counts: between two versions, a file may come and be taken back. */
   apply(actions: readonly DeltaAction[], version: number): void {
@@ -59,14 +75,21 @@ class FileTracker {
 
 /** Reads one table's commits in order, each of them once. */
 class CommitReader {
-  private version = -1;
+  private version: number;
   private protocol: Snapshot['protocol'];
   private metaData: Snapshot['metaData'];
 
-  constructor(readonly delta: DeltaTable) {}
+  constructor(
+    readonly delta: DeltaTable,
+    after: Snapshot,
+  ) {
+    this.version = after.version;
+    this.protocol = after.protocol;
+    this.metaData = after.metaData;
+  }
 
   async *upTo(last: number): AsyncGenerator<DeltaAction[]> {
-    for await (const actions of this.delta.commits(this.version + 1, last)) {
+    for await (const actions of this.delta.log.read(this.version + 1, last)) {
       this.version += 1;
       for (const { protocol, metaData } of actions) {
         this.protocol = protocol ?? this.protocol;
@@ -92,35 +115,89 @@ class CommitReader {
   }
 }
 
-/** Reads every commit of a dataset, and no checkpoint. It fails if any of them is damaged. */
-export async function historyOf(dataset: Dataset, signal?: AbortSignal): Promise<History> {
-  const follow = (delta: DeltaTable): { commits: CommitReader; files: FileTracker } => ({
-    commits: new CommitReader(delta),
-    files: new FileTracker(delta),
+interface FollowedTable {
+  readonly commits: CommitReader;
+  readonly files: FileTracker;
+}
+
+function follow(delta: DeltaTable, start: Snapshot, version: number): FollowedTable {
+  return {
+    commits: new CommitReader(delta, start),
+    files: new FileTracker(delta, start.files, version),
+  };
+}
+
+/** What a commit tells by itself. Without the version before it, rows that it replaced count as added. */
+export async function describeCommit(
+  delta: DeltaTable,
+  version: number,
+): Promise<Pick<HistoryEntry, 'version' | 'time' | 'operation' | 'rowsAdded'>> {
+  const actions = await delta.log.readCommit(version);
+  const added = actions.flatMap(({ add }) => (add?.dataChange ? add : []));
+  return { version, ...infoIn(actions), rowsAdded: rowsIn(added) };
+}
+
+function infoIn(actions: readonly DeltaAction[]): Pick<HistoryEntry, 'time' | 'operation'> {
+  const info = actions.find(({ commitInfo }) => commitInfo)?.commitInfo;
+  return { time: info?.timestamp ?? 0, operation: info?.operation ?? 'WRITE' };
+}
+
+/** Each version of a primary table from `start` to `last`, with the `txn` values that it has. */
+async function* versionsOf(
+  { commits, files }: FollowedTable,
+  start: Snapshot,
+  last: number,
+): AsyncGenerator<[HistoryEntry, ReadonlyMap<string, number>]> {
+  const transactions = new Map(start.transactions);
+  const state = (): Pick<HistoryEntry, 'rows' | 'position'> => ({
+    rows: files.rows,
+    position: positionIn(transactions),
   });
-  const primary = follow(dataset.primary);
-  const others = dataset.others.map(follow);
-  const transactions = new Map<string, number>();
-  const entries: HistoryEntry[] = [];
-  for await (const actions of primary.commits.upTo(await dataset.latestVersion())) {
-    signal?.throwIfAborted();
-    const version = entries.length;
-    const rowsBefore = primary.files.rows;
-    primary.files.apply(actions, version);
+  let { version } = start;
+  if (version >= 0)
+    yield [{ ...(await describeCommit(commits.delta, version)), ...state() }, transactions];
+  for await (const actions of commits.upTo(last)) {
+    version += 1;
+    const rowsBefore = files.rows;
+    files.apply(actions, version);
     for (const { txn } of actions) if (txn) transactions.set(txn.appId, txn.version);
+    const rowsAdded = files.rows - rowsBefore;
+    yield [{ version, ...infoIn(actions), rowsAdded, ...state() }, transactions];
+  }
+}
+
+/** The versions from `first` to `last`. None of their commits may have expired. */
+export async function* entriesBetween(
+  { primary }: Dataset,
+  first: number,
+  last: number,
+): AsyncGenerator<HistoryEntry> {
+  if (first > last) return;
+  const start = first > 0 ? await primary.snapshot(first) : NO_TABLE;
+  for await (const [entry] of versionsOf(follow(primary, start, first), start, last)) yield entry;
+}
+
+/**
+ * Reads every commit that a dataset has, and a checkpoint only in place of expired ones. It fails if
+ * any of them is damaged.
+ */
+export async function historyOf(dataset: Dataset, signal?: AbortSignal): Promise<History> {
+  const first = await dataset.primary.log.first();
+  const oldest = first > 0 ? await dataset.at(first) : undefined;
+  const start = oldest?.primary.snapshot ?? NO_TABLE;
+  const primary = follow(dataset.primary, start, first);
+  const others = dataset.others.map((delta, index) =>
+    follow(delta, oldest?.others[index]?.snapshot ?? NO_TABLE, first),
+  );
+  const entries: HistoryEntry[] = [];
+  const last = await dataset.latestVersion();
+  for await (const [entry, transactions] of versionsOf(primary, start, last)) {
+    signal?.throwIfAborted();
+    entries.push(entry);
     for (const { commits, files } of others) {
       const named = transactions.get(tableKey(commits.delta.table)) ?? -1;
-      files.apply(await commits.allUpTo(named), version);
+      files.apply(await commits.allUpTo(named), entry.version);
     }
-    const info = actions.find(({ commitInfo }) => commitInfo)?.commitInfo;
-    entries.push({
-      version,
-      time: info?.timestamp ?? 0,
-      operation: info?.operation ?? 'WRITE',
-      rowsAdded: primary.files.rows - rowsBefore,
-      rows: primary.files.rows,
-      position: positionIn(transactions),
-    });
   }
   const tables = [primary, ...others];
   for (const { commits } of tables) await commits.finish();

@@ -14,14 +14,8 @@ import { chunk, range } from 'es-toolkit';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import type { Json, Row } from '../base/json.ts';
 import { type DatasetVersion, tablesOf } from './dataset.ts';
-import {
-  type Database,
-  literal,
-  resourcesForRetry,
-  type Resources,
-  DEFAULT_RESOURCES,
-} from './duckdb.ts';
-import { type Catalogue, openSandbox } from './sandbox.ts';
+import { literal, resourcesForRetry, type Resources, DEFAULT_RESOURCES } from './duckdb.ts';
+import { type Catalogue, openSandbox, type Sandbox } from './sandbox.ts';
 
 export type { Row };
 
@@ -58,7 +52,7 @@ function isBlank(sql: string): boolean {
 }
 
 /** The allowed files can still be written, so anything but one query is refused. */
-async function prepare({ connection }: Database, sql: string): Promise<DuckDBPreparedStatement> {
+async function prepare({ connection }: Sandbox, sql: string): Promise<DuckDBPreparedStatement> {
   const statements = isBlank(sql) ? undefined : await connection.extractStatements(sql);
   const statement = statements?.count === 1 ? await statements.prepare(0) : undefined;
   if (statement?.statementType === StatementType.SELECT) return statement;
@@ -79,7 +73,7 @@ function* rowsOf(data: DuckDBDataChunk, columns: string[], atOnce: number): Gene
 }
 
 async function* chunksOf(
-  database: Database,
+  database: Sandbox,
   sql: string,
   rowsAtOnce: number,
 ): AsyncGenerator<Result> {
@@ -138,7 +132,7 @@ export async function* streamResult(
 ): AsyncGenerator<Result> {
   const catalogue = catalogueOf(source);
   const { signal = catalogue.signal, rowsAtOnce = CHUNK_ROWS } = control;
-  const database = await openSandbox({ ...catalogue, signal }, resources);
+  const database = await openSandbox({ ...catalogue, signal }, sql, resources);
   let hasBegun: boolean = false;
   let more: Resources | undefined = undefined;
   try {
@@ -151,7 +145,7 @@ export async function* streamResult(
     more = hasBegun ? undefined : resourcesForRetry(error, resources);
     if (!more) throw explain(error, catalogue, resources);
   } finally {
-    database.close();
+    await database.close();
   }
   if (more) yield* streamResult(catalogue, sql, more, control);
 }
@@ -187,7 +181,7 @@ export async function writeResult(
   resources = DEFAULT_RESOURCES,
 ): Promise<void> {
   const catalogue = catalogueOf(source);
-  const database = await openSandbox(catalogue, resources);
+  const database = await openSandbox(catalogue, sql, resources);
   let more: Resources | undefined;
   try {
     (await prepare(database, sql)).destroySync();
@@ -202,7 +196,7 @@ export async function writeResult(
     more = resourcesForRetry(error, resources);
     if (!more) throw explain(error, catalogue, resources);
   } finally {
-    database.close();
+    await database.close();
   }
   if (more) await writeResult(catalogue, sql, path, more);
 }

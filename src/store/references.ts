@@ -21,7 +21,6 @@ export async function openReference(dataset: Dataset, ref: string): Promise<Data
   if (ref === 'latest') return dataset.at();
   const tags = await readTags(dataset);
   if (!/^\d+$/.test(ref)) return openTag(dataset, findTag(dataset, tags, ref));
-  const version = await dataset.at(Number(ref));
-  checkKept(tags, version);
-  return version;
+  if (tags.expired.length > 0) checkKept(tags, await dataset.at(), Number(ref));
+  return dataset.at(Number(ref));
 }

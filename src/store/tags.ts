@@ -1,15 +1,17 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import * as z from 'zod';
 import { GreenforkError } from '../base/errors.ts';
-import { createOnce, numberedName, numbersIn, sync } from '../base/files.ts';
 import { checkName } from '../base/names.ts';
 import { parseStored } from '../base/text.ts';
+import { numberedName } from '../storage/numbered.ts';
+import { numbersIn, within } from '../storage/storage.ts';
 import type { Dataset, DatasetVersion } from './dataset.ts';
 import { fingerprint } from './selection.ts';
 
 const TAGS_FORMAT = 1;
 const TRAINED = 'trained-';
+
+/** Only the latest file counts. The others undo a change, or stand in for a damaged one. */
+const KEPT_FILES = 20;
 
 const tag = z.object({
   name: z.string(),
@@ -33,24 +35,27 @@ const tagsFile = z.object({
 /** Which versions are kept and which are gone. One file holds both, so no tag can race a vacuum. */
 export type Tags = Omit<z.infer<typeof tagsFile>, 'format'>;
 
-const folderOf = (dataset: Dataset): string => join(dataset.folder, '_tags');
+const folderOf = (dataset: Dataset): string => within(dataset.folder, '_tags');
+
+const pathOf = (dataset: Dataset, number: number): string =>
+  within(folderOf(dataset), numberedName(number, 'json'));
+
+const numbersOf = (dataset: Dataset): Promise<number[]> =>
+  numbersIn(dataset.storage, folderOf(dataset), 'json');
 
 export function tableIdOf({ primary }: DatasetVersion): string {
   return primary.snapshot.metaData?.id ?? '';
 }
 
 async function readNumbered(dataset: Dataset): Promise<[number, Tags]> {
-  const number = (await numbersIn(folderOf(dataset), 'json')).at(-1);
+  const number = (await numbersOf(dataset)).at(-1);
   if (number === undefined) return [-1, { tags: [], expired: [] }];
-  const path = join(folderOf(dataset), numberedName(number, 'json'));
+  const path = pathOf(dataset, number);
+  const bytes = await dataset.storage.read(path);
+  if (!bytes) return readNumbered(dataset);
   const hint = 'Restore it from a backup, or delete it to undo the last change of the tags.';
   const source = { what: path, code: 'corrupt', hint } as const;
-  const { tags, expired } = parseStored(
-    await readFile(path, 'utf8'),
-    tagsFile,
-    TAGS_FORMAT,
-    source,
-  );
+  const { tags, expired } = parseStored(bytes.toString(), tagsFile, TAGS_FORMAT, source);
   return [number, { tags, expired }];
 }
 
@@ -59,16 +64,25 @@ export async function readTags(dataset: Dataset): Promise<Tags> {
 }
 
 /** Replaces the tags by `change` of them, which runs again if another process came first. */
-export async function updateTags(dataset: Dataset, change: (present: Tags) => Tags): Promise<void> {
+export async function updateTags(
+  dataset: Dataset,
+  change: (present: Tags) => Tags | Promise<Tags>,
+): Promise<void> {
   for (;;) {
     const [number, present] = await readNumbered(dataset);
-    const wanted = change(present);
+    const wanted = await change(present);
     if (JSON.stringify(wanted) === JSON.stringify(present)) {
-      if (number >= 0) await sync(folderOf(dataset));
+      if (number >= 0) await dataset.storage.sync(folderOf(dataset));
       return;
     }
-    const path = join(folderOf(dataset), numberedName(number + 1, 'json'));
-    if (await createOnce(path, JSON.stringify({ format: TAGS_FORMAT, ...wanted }))) return;
+    const text = JSON.stringify({ format: TAGS_FORMAT, ...wanted });
+    if (!(await dataset.storage.create(pathOf(dataset, number + 1), text))) continue;
+    const numbers = await numbersOf(dataset);
+    const isOutdated = (own: number): boolean => own <= (numbers.at(-1) ?? 0) - KEPT_FILES;
+    for (const own of numbers.filter(isOutdated))
+      await dataset.storage.remove(pathOf(dataset, own));
+    // The number may have been free only because its file had been deleted.
+    if (!isOutdated(number + 1)) return;
   }
 }
 
@@ -78,9 +92,11 @@ export function isExpired({ expired }: Tags, table: string, version: number): bo
   );
 }
 
-export function checkKept(tags: Tags, version: DatasetVersion): void {
-  if (!isExpired(tags, tableIdOf(version), version.version)) return;
-  const message = `${version.name}@${version.version} had no tag, and \`dataset vacuum\` has deleted its files. \`greenfork dataset log ${version.name}\` shows which versions remain.`;
+/** Fails if a version has been given up. `opened` is that one, or another of its dataset. */
+export function checkKept(tags: Tags, opened: DatasetVersion, version = opened.version): void {
+  if (!isExpired(tags, tableIdOf(opened), version)) return;
+  const { name } = opened;
+  const message = `${name}@${version} had no tag, and \`dataset vacuum\` or a follower has deleted its files. \`greenfork dataset log ${name}\` shows which versions remain.`;
   throw new GreenforkError('unknown-version', message);
 }
 
@@ -119,7 +135,7 @@ export async function putTag(
     fingerprint: print,
     seen: [...(position?.seen ?? [])],
   };
-  await dataset.primary.sync();
+  await dataset.primary.log.sync();
   await updateTags(dataset, (present) => {
     checkKept(present, opened);
     const taken = present.tags.find((found) => found.name === name);

@@ -1,73 +1,85 @@
-import { rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { uniq } from 'es-toolkit';
 import { at } from '../base/collections.ts';
-import { namesIn, unlessMissing } from '../base/files.ts';
+import { GreenforkError } from '../base/errors.ts';
 import type { OnProgress } from '../base/process-pool.ts';
+import type { StoredFile } from '../storage/storage.ts';
 import { isDataFileName } from './data-files.ts';
-import { checkFilesOf, type Dataset } from './dataset.ts';
-import { type History, historyOf, type Lifespan } from './history.ts';
+import { checkFilesOf, type Dataset, type DatasetVersion, tablesOf } from './dataset.ts';
+import { type Expiry, mergeSpans, planExpiry, type Retention, versionsIn } from './expiry.ts';
+import { type History, historyOf } from './history.ts';
 import { type Progress, withProgress } from './progress.ts';
 import { readTags, tableIdOf, type Tags, updateTags } from './tags.ts';
 
-export interface StoredFile {
-  readonly path: string;
-  readonly size: number;
-  readonly changedAt: number;
-}
-
-export interface VacuumOptions {
-  /** In milliseconds since 1970. */
-  readonly cutoff: number;
+export interface VacuumOptions extends Retention {
   readonly dryRun: boolean;
   readonly onProgress?: OnProgress | undefined;
 }
 
 export interface VacuumResult {
   readonly files: readonly StoredFile[];
-  /** How many versions lose a file. */
+  /** How many versions expire. */
   readonly versions: number;
 }
 
-type Span = Pick<Lifespan, 'from' | 'until'>;
-
-/** The files that no version has needed since `cutoff`, and that no tagged version needs. */
-function retiredFiles(history: History, tagged: readonly number[], cutoff: number): Lifespan[] {
-  return history.lifespans.filter(
-    ({ from, until }) =>
-      until !== Infinity &&
-      at(history.entries, until).time <= cutoff &&
-      !tagged.some((version) => from <= version && version < until),
-  );
-}
-
-function mergeSpans(spans: readonly Span[]): Span[] {
-  const merged: Span[] = [];
-  for (const { from, until } of spans.toSorted((a, b) => a.from - b.from)) {
-    const last = merged.at(-1);
-    if (last && from <= last.until) last.until = Math.max(last.until, until);
-    else merged.push({ from, until });
-  }
-  return merged;
+interface Plan extends Expiry {
+  /** The tagged versions before `firstCommit`. */
+  readonly pinned: readonly DatasetVersion[];
+  readonly retiredFiles: readonly StoredFile[];
+  /** Old files that no remaining commit names, and no tag needs. */
+  readonly orphans: readonly StoredFile[];
+  /** The tags, with the versions that expire. */
+  readonly tags: Tags;
+  readonly versions: number;
 }
 
 async function dataFilesOf(dataset: Dataset): Promise<StoredFile[]> {
   const files: StoredFile[] = [];
-  for (const { folder } of [dataset.primary, ...dataset.others]) {
-    for (const path of (await namesIn(folder)).filter(isDataFileName).map((n) => join(folder, n))) {
-      const found = await unlessMissing(stat(path));
-      if (found) files.push({ path, size: found.size, changedAt: found.mtimeMs });
-    }
-  }
+  for (const { folder } of [dataset.primary, ...dataset.others])
+    for await (const file of dataset.storage.walk(folder))
+      if (isDataFileName(file.path.slice(folder.length + 1))) files.push(file);
   return files;
 }
 
-function orphansAmong(
-  files: readonly StoredFile[],
-  history: History,
-  cutoff: number,
-): StoredFile[] {
+function pathsOf(version: DatasetVersion): string[] {
+  return tablesOf(version).flatMap(({ delta, snapshot }) =>
+    snapshot.files.map((file) => delta.pathOf(file)),
+  );
+}
+
+interface Survey {
+  readonly stored: readonly StoredFile[];
+  readonly history: History;
+  readonly latest: DatasetVersion;
+}
+
+async function planUnder(
+  present: Tags,
+  { stored, history, latest }: Survey,
+  retention: Retention,
+): Promise<Plan> {
+  const table = tableIdOf(latest);
+  const tagged = uniq(present.tags.filter((tag) => tag.table === table).map((tag) => tag.version));
+  const expiry = planExpiry(history, tagged, retention);
+  const pinned: DatasetVersion[] = [];
+  for (const version of tagged.filter((own) => own < expiry.firstCommit))
+    pinned.push(await latest.dataset.at(version));
+  // The history starts at the first commit, so it does not know what an earlier tagged version needs.
+  const needed = new Set(pinned.flatMap(pathsOf));
+  const unneeded = stored.filter(({ path }) => !needed.has(path));
   const named = new Set(history.lifespans.map(({ path }) => path));
-  return files.filter(({ path, changedAt }) => !named.has(path) && changedAt <= cutoff);
+  const retired = new Set(expiry.retired.map(({ path }) => path));
+  const before = present.expired.filter((span) => span.table === table);
+  const expired = mergeSpans([...before, ...expiry.spans]);
+  return {
+    ...expiry,
+    pinned,
+    retiredFiles: unneeded.filter(({ path }) => retired.has(path)),
+    orphans: unneeded.filter(
+      ({ path, changedAt }) => !named.has(path) && changedAt <= retention.cutoff,
+    ),
+    tags: { ...present, expired: expired.map((span) => ({ table, ...span })) },
+    versions: versionsIn(expired) - versionsIn(before),
+  };
 }
 
 /** Commits a version after which no writer can commit a file that exists now. */
@@ -75,58 +87,67 @@ async function fenceWriters(dataset: Dataset): Promise<void> {
   while (!(await dataset.commit(await dataset.at(), { operation: 'VACUUM' }, () => true)));
 }
 
+/** The primary table goes first, since its first commit says where the others' history starts. */
+async function expireCommits(dataset: Dataset, { firstCommit, pinned }: Plan): Promise<void> {
+  for (const [index, { delta, snapshot }] of tablesOf(await dataset.at(firstCommit)).entries()) {
+    const kept = pinned.map((version) => at(tablesOf(version), index).snapshot);
+    if (snapshot.version > 0) await delta.expireBefore(snapshot.version, kept);
+  }
+}
+
 async function deleteUnneeded(
   dataset: Dataset,
-  { cutoff, dryRun }: VacuumOptions,
+  options: VacuumOptions,
   { report, signal }: Progress,
 ): Promise<VacuumResult> {
   report(0);
   const stored = await dataFilesOf(dataset);
-  let history = await historyOf(dataset, signal);
+  const look = async (): Promise<Survey> => ({
+    stored,
+    history: await historyOf(dataset, signal),
+    latest: await dataset.at(),
+  });
+  let survey = await look();
+  let plan = await planUnder(await readTags(dataset), survey, options);
+  if (options.dryRun)
+    return { files: [...plan.retiredFiles, ...plan.orphans], versions: plan.versions };
   // An old file that no version names may still belong to a writer that is only slow.
-  if (!dryRun && orphansAmong(stored, history, cutoff).length > 0) {
+  if (plan.orphans.length > 0) {
     await fenceWriters(dataset);
-    history = await historyOf(dataset, signal);
+    survey = await look();
+  } else if (plan.retiredFiles.length === 0 && plan.firstCommit === 0) {
+    return { files: [], versions: 0 };
   }
-  const latest = await dataset.at();
-  const table = tableIdOf(latest);
-  const onDisk = new Set(stored.map(({ path }) => path));
-  const retiredUnder = ({ tags }: Tags): Lifespan[] => {
-    const tagged = tags.filter((tag) => tag.table === table).map(({ version }) => version);
-    return retiredFiles(history, tagged, cutoff).filter(({ path }) => onDisk.has(path));
-  };
-  let retired = retiredUnder(await readTags(dataset));
-  if (!dryRun && retired.length > 0) {
-    // The files about to go may be the only sound copy of their rows.
-    await checkFilesOf(latest, 'quickly', signal);
-    await dataset.primary.sync();
-    await dataset.alignOthers();
-    await updateTags(dataset, (present) => {
-      retired = retiredUnder(present);
-      const spans = mergeSpans([
-        ...present.expired.filter((span) => span.table === table),
-        ...retired,
-      ]);
-      return { ...present, expired: spans.map((span) => ({ table, ...span })) };
-    });
-  }
-  const retiredPaths = new Set(retired.map(({ path }) => path));
-  const files = [
-    ...stored.filter(({ path }) => retiredPaths.has(path)),
-    ...orphansAmong(stored, history, cutoff),
-  ];
+  // The files about to go may be the only sound copy of their rows.
+  await checkFilesOf(survey.latest, 'quickly', signal);
+  await dataset.primary.log.sync();
+  await dataset.alignOthers();
+  await updateTags(dataset, async (present) => {
+    plan = await planUnder(present, survey, options);
+    return plan.tags;
+  });
+  const files = [...plan.retiredFiles, ...plan.orphans];
   for (const [index, { path }] of files.entries()) {
     report(index / files.length);
-    if (!dryRun) await rm(path, { force: true });
+    await dataset.storage.remove(path);
   }
+  if (plan.firstCommit > 0) await expireCommits(dataset, plan);
   report(1);
-  return {
-    files,
-    versions: mergeSpans(retired).reduce((n, span) => n + span.until - span.from, 0),
-  };
+  return { files, versions: plan.versions };
 }
 
-/** Deletes the data files that no tagged version needs, and no other since `cutoff`. */
+/** Deletes the data files and the old commits that no tagged version needs, and no other since the cutoff. */
 export function vacuum(dataset: Dataset, options: VacuumOptions): Promise<VacuumResult> {
-  return withProgress(options.onProgress, (progress) => deleteUnneeded(dataset, options, progress));
+  return withProgress(options.onProgress, async (progress) => {
+    for (;;) {
+      const first = await dataset.primary.log.first();
+      try {
+        return await deleteUnneeded(dataset, options, progress);
+      } catch (error) {
+        // Another vacuum may have deleted the commits that this one was reading.
+        const isExpiry = error instanceof GreenforkError && error.code === 'unknown-version';
+        if (!isExpiry || (await dataset.primary.log.first()) === first) throw error;
+      }
+    }
+  });
 }

@@ -1,7 +1,9 @@
 import { duckdbType } from '../../schemas/columns.ts';
+import { at } from '../base/collections.ts';
 import { messageOf } from '../base/errors.ts';
 import { contentId } from '../base/hash.ts';
 import type { OnProgress } from '../base/process-pool.ts';
+import { withLocalFiles } from '../storage/storage.ts';
 import { damaged, damageIn } from './damage.ts';
 import { readParquet } from './data-files.ts';
 import {
@@ -40,7 +42,9 @@ function stateOf({ metaData, files, transactions }: Snapshot): string {
 }
 
 async function checkCommits({ delta, snapshot }: TableVersion): Promise<void> {
-  if (stateOf(await delta.replayed(NO_TABLE, snapshot.version)) !== stateOf(snapshot))
+  const first = Math.min(await delta.log.first(), snapshot.version);
+  const start = first > 0 ? await delta.log.checkpointUpTo(first) : NO_TABLE;
+  if (stateOf(await delta.replayed(start, snapshot.version)) !== stateOf(snapshot))
     throw damaged(`A checkpoint of ${delta.folder} disagrees with its commits`);
 }
 
@@ -60,13 +64,18 @@ async function checkSchema({ delta, snapshot }: TableVersion, signal: AbortSigna
     for (const file of snapshot.files) {
       signal.throwIfAborted();
       const path = delta.pathOf(file);
-      const fault = await (async () => {
-        if ((await shapeOf(`${none} UNION ALL BY NAME ${readParquet([path])}`)) !== expected)
+      const faultIn = async (local: string): Promise<string | undefined> => {
+        if ((await shapeOf(`${none} UNION ALL BY NAME ${readParquet([local])}`)) !== expected)
           return "has a column or a type that the table's schema lacks";
-        const count = `SELECT num_rows FROM parquet_file_metadata(${literal(pathPattern(path))})`;
+        const count = `SELECT num_rows FROM parquet_file_metadata(${literal(pathPattern(local))})`;
         const rows = Number((await connection.runAndReadAll(count)).value(0, 0));
         return rows === rowsIn([file]) ? undefined : `has ${rows} rows, not ${rowsIn([file])}`;
-      })().catch((error: unknown) => `cannot be read (${messageOf(error)})`);
+      };
+      const fault = await withLocalFiles(
+        delta.storage.borrow([path], { fresh: false, signal }),
+        (paths) =>
+          faultIn(at(paths, 0)).catch((error: unknown) => `cannot be read (${messageOf(error)})`),
+      );
       if (fault) throw damaged(`The data file ${path} ${fault}`);
     }
   });

@@ -1,8 +1,9 @@
-import type { Dataset, DatasetVersion } from './dataset.ts';
+import { sortBy, uniqBy } from 'es-toolkit';
+import type { DatasetVersion } from './dataset.ts';
 import { literal } from './duckdb.ts';
-import { historyOf } from './history.ts';
+import { describeCommit, entriesBetween, type HistoryEntry } from './history.ts';
 import { catalogueOf } from './query.ts';
-import type { Catalogue } from './sandbox.ts';
+import { type Catalogue, mayReadAnyTable } from './sandbox.ts';
 import { isExpired, readTags, tableIdOf } from './tags.ts';
 
 export interface VersionEntry {
@@ -16,26 +17,35 @@ export interface VersionEntry {
   readonly tags: string[];
 }
 
-/** A version and those before it, from the first. */
+/**
+ * A version and those before it, oldest first. Of the versions whose commits have expired, and of
+ * those before the latest `count`, it has only the tagged ones.
+ */
 export async function versionsUpTo(
-  dataset: Dataset,
   opened: DatasetVersion,
+  count = Infinity,
 ): Promise<VersionEntry[]> {
+  const { dataset } = opened;
   const tags = await readTags(dataset);
   const table = tableIdOf(opened);
-  return (await historyOf(dataset)).entries
-    .slice(0, opened.version + 1)
-    .map(({ version, time, operation, rowsAdded, rows }) => ({
-      version,
-      time: new Date(time).toISOString(),
-      operation: operation.toLowerCase(),
-      rowsAdded,
-      rows,
-      vacuumed: isExpired(tags, table, version),
-      tags: tags.tags
-        .filter((tag) => tag.table === table && tag.version === version)
-        .map((tag) => tag.name),
-    }));
+  const own = tags.tags.filter((tag) => tag.table === table && tag.version <= opened.version);
+  const listed = ({ time, operation, ...entry }: Omit<HistoryEntry, 'position'>): VersionEntry => ({
+    version: entry.version,
+    time: new Date(time).toISOString(),
+    operation: operation.toLowerCase(),
+    rowsAdded: entry.rowsAdded,
+    rows: entry.rows,
+    vacuumed: isExpired(tags, table, entry.version),
+    tags: own.filter(({ version }) => version === entry.version).map(({ name }) => name),
+  });
+  const first = Math.max(await dataset.primary.log.first(), opened.version + 1 - count);
+  const earlier = uniqBy(own, ({ version }) => version).filter(({ version }) => version < first);
+  const entries: VersionEntry[] = [];
+  for (const { version, rows } of sortBy(earlier, ['version']))
+    entries.push(listed({ ...(await describeCommit(dataset.primary, version)), rows }));
+  for await (const entry of entriesBetween(dataset, first, opened.version))
+    entries.push(listed(entry));
+  return entries;
 }
 
 const ENTRY_TYPES = {
@@ -50,7 +60,7 @@ const ENTRY_TYPES = {
 
 /** Whether a query may read the view `versions`, by name or in a list of the tables. */
 export function needsVersions(sql: string): boolean {
-  return /\b(versions|show|information_schema|duckdb_\w+)\b/i.test(sql);
+  return /\bversions\b/i.test(sql) || mayReadAnyTable(sql);
 }
 
 /** What a query sees. Listing the versions reads every commit, so it is done only where need be. */

@@ -13,7 +13,7 @@ import {
   prepareAppend,
   rowsOf,
 } from '../../testing/items.ts';
-import { numberedName } from '../base/files.ts';
+import { numberedName } from '../storage/numbered.ts';
 import { compact, planCompaction } from './compaction.ts';
 import { Dataset, type DatasetVersion } from './dataset.ts';
 import type { DataFile } from './delta-actions.ts';
@@ -28,7 +28,8 @@ import { validate } from './validation.ts';
 
 const MEGABYTE = 2 ** 20;
 const NOW = { cutoff: Infinity, dryRun: false };
-const reopen = ({ folder }: Dataset, kind = ITEMS) => new Dataset(folder, 'd', kind);
+const reopen = ({ storage, folder }: Dataset, kind = ITEMS) =>
+  new Dataset(storage, folder, 'd', kind);
 const all = (version: DatasetVersion) => rowsOf(version, 'FROM items ORDER BY count');
 const three = () => datasetOf([items(0, 20), items(20, 40), items(40, 60)]);
 const fileOf = ({ primary }: DatasetVersion, index = 0) =>

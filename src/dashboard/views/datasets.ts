@@ -4,6 +4,7 @@ import { balanceSql } from '../label-health.ts';
 import type { Content, Notice, Panel } from '../page.ts';
 import { addressOf } from '../address.ts';
 import { holdsDecisions, type PageRequest } from '../page-request.ts';
+import { VERSIONS_SHOWN } from '../reader.ts';
 
 const LISTED = 100;
 const DRAWN = 400;
@@ -25,10 +26,11 @@ const REJECTED_SQL = `
   FROM rejected ORDER BY time DESC, partition, "offset" LIMIT ${LISTED}`;
 
 function growthSql({ version }: DatasetVersion): string {
-  const every = Math.ceil((version + 1) / DRAWN);
+  const every = Math.ceil(Math.min(version + 1, VERSIONS_SHOWN) / DRAWN);
+  const isShown = version < VERSIONS_SHOWN ? '' : `version > ${version - VERSIONS_SHOWN} AND `;
   const thinning =
     every > 1
-      ? ` WHERE version % ${every} = 0 OR version = ${version} OR len(versions.tags) > 0`
+      ? ` WHERE ${isShown}version % ${every} = 0 OR version = ${version} OR len(versions.tags) > 0`
       : '';
   return `
     SELECT version, time, rows, array_to_string(tags, ', ') AS tags

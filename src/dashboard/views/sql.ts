@@ -35,16 +35,16 @@ const SCHEMA_SQL = `
 async function namesFor({ reader, pinned }: PageRequest): Promise<string[]> {
   const names = pinned ? [] : await reader.dataSource.names();
   for (const name of OWN_DATASETS)
-    if ((await reader.dataSource.dataset(name).latestVersion()) >= 0) names.push(name);
+    if ((await (await reader.dataSource.dataset(name)).latestVersion()) >= 0) names.push(name);
   return names;
 }
 
 async function pinNotices(
-  { reader, parameters }: PageRequest,
-  { name, version }: DatasetVersion,
+  { parameters }: PageRequest,
+  { dataset, name, version }: DatasetVersion,
 ): Promise<Notice[]> {
   if (parameters.version === undefined) return [];
-  const latest = await reader.dataSource.dataset(name).latestVersion();
+  const latest = await dataset.latestVersion();
   const text = `The console is pinned to version ${version} of ${name}, whose latest is ${latest}. To follow it as it grows, choose the version “latest (live)”.`;
   return [{ tone: 'note', text }];
 }

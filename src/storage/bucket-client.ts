@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { S3Client, S3ClientConfig } from '@aws-sdk/client-s3';
+import { explained, isTransient, statusOf } from './bucket-errors.ts';
+import type * as Sdk from './sdk.ts';
+
+/** A server that has answered before is waited for. One that never has is probably misnamed. */
+const RETRY_MS = 90_000;
+const FIRST_CONTACT_RETRY_MS = 2000;
+const LONGEST_PAUSE_MS = 2000;
+
+/** Other servers take any region, and Amazon redirects from this one to the bucket's. */
+const DEFAULT_REGION = 'us-east-1';
+
+export type Connection = typeof Sdk & { readonly client: S3Client };
+
+export interface ClientOptions {
+  /** Once it has aborted, a failed request is not tried again. */
+  readonly cancelled?: AbortSignal | undefined;
+  /** Takes the place of the environment. */
+  readonly configuration?: S3ClientConfig;
+}
+
+async function connect(configuration: S3ClientConfig = {}): Promise<Connection> {
+  // The warning is about later releases of the SDK than the one that Greenfork depends on.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  const sdk = await import('./sdk.ts');
+  const { AWS_ENDPOINT_URL, AWS_ENDPOINT_URL_S3, AWS_REGION, AWS_DEFAULT_REGION } = process.env;
+  const hasOwnServer = Boolean(configuration.endpoint ?? (AWS_ENDPOINT_URL || AWS_ENDPOINT_URL_S3));
+  const configuredRegion = (): Promise<string> =>
+    new sdk.S3Client().config.region().catch(() => DEFAULT_REGION);
+  const client = new sdk.S3Client({
+    region:
+      AWS_REGION ||
+      AWS_DEFAULT_REGION ||
+      (hasOwnServer ? DEFAULT_REGION : await configuredRegion()),
+    followRegionRedirects: true,
+    // Few servers of one's own have a host name for each bucket.
+    ...(hasOwnServer && { forcePathStyle: true }),
+    // The SDK cannot send a stream again, nor retry a body that breaks off.
+    maxAttempts: 1,
+    // Many servers refuse the SDK's trailing checksums. Uploads state their MD5 instead.
+    requestChecksumCalculation: 'WHEN_REQUIRED',
+    responseChecksumValidation: 'WHEN_REQUIRED',
+    requestHandler: { connectionTimeout: 5000, socketTimeout: 30_000 },
+    // It would print a line for each stream that fails.
+    logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+    ...configuration,
+  });
+  return { ...sdk, client };
+}
+
+function ignore(): void {
+  return undefined;
+}
+
+/** Sends requests to S3, with the SDK's usual credentials, and sends again those that may pass. */
+export class BucketClient {
+  private connection: Promise<Connection> | undefined;
+  private hasAnswered = false;
+
+  constructor(private readonly options: ClientOptions = {}) {}
+
+  /** `send` may be called many times. `action` says what it does, such as "read s3://bucket/key". */
+  async request<Result>(
+    action: string,
+    send: (connection: Connection) => Promise<Result>,
+  ): Promise<Result> {
+    const { cancelled, configuration } = this.options;
+    const connection = await (this.connection ??= connect(configuration));
+    let failingSince: number | undefined;
+    for (let tries = 0; ; tries++) {
+      try {
+        const result = await send(connection);
+        this.hasAnswered = true;
+        return result;
+      } catch (error) {
+        this.hasAnswered ||= statusOf(error) !== undefined;
+        failingSince ??= performance.now();
+        const limit = this.hasAnswered ? RETRY_MS : FIRST_CONTACT_RETRY_MS;
+        const mayRetry = performance.now() - failingSince < limit && !cancelled?.aborted;
+        if (!mayRetry || !isTransient(error)) throw explained(error, action);
+        // The first pause is nothing: a connection that the server closed while idle is common.
+        if (tries > 0) await sleep(Math.min(LONGEST_PAUSE_MS, 10 * 2 ** tries));
+      }
+    }
+  }
+}

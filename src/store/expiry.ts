@@ -1,0 +1,68 @@
+import { sumBy } from 'es-toolkit';
+import type { History, Lifespan } from './history.ts';
+
+/** Versions, from `from` to below `until`. */
+export type Span = Pick<Lifespan, 'from' | 'until'>;
+
+/** The commits of so many versions stay, whatever their age, so that `dataset log` has them. */
+export const KEPT_COMMITS = 1000;
+
+export interface Retention {
+  /** Every version that was the latest since then is kept. In milliseconds since 1970. */
+  readonly cutoff: number;
+  readonly keptCommits?: number;
+}
+
+export interface Expiry {
+  /** The files that only expired versions need. */
+  readonly retired: readonly Lifespan[];
+  /** The commits before this version go, but for the tagged ones. */
+  readonly firstCommit: number;
+  /** The versions that lose a file or their commit. */
+  readonly spans: readonly Span[];
+}
+
+export function mergeSpans(spans: readonly Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const { from, until } of spans.toSorted((a, b) => a.from - b.from)) {
+    const last = merged.at(-1);
+    if (last && from <= last.until) last.until = Math.max(last.until, until);
+    else merged.push({ from, until });
+  }
+  return merged;
+}
+
+export function versionsIn(spans: readonly Span[]): number {
+  return sumBy(mergeSpans(spans), ({ from, until }) => until - from);
+}
+
+function untaggedBefore(end: number, tagged: readonly number[]): Span[] {
+  const stops = [...tagged.filter((version) => version < end).sort((a, b) => a - b), end];
+  return stops
+    .map((until, index) => ({ from: (stops[index - 1] ?? -1) + 1, until }))
+    .filter(({ from, until }) => from < until);
+}
+
+/** The oldest version that must be kept for its age: the one that was the latest at the cutoff. */
+export function oldestRetained({ entries }: Pick<History, 'entries'>, cutoff: number): number {
+  const after = entries.findIndex(({ time }) => time > cutoff);
+  return (after < 0 ? entries.at(-1) : entries[Math.max(0, after - 1)])?.version ?? -1;
+}
+
+/** What may go, of the versions that no tag names and that were replaced before the cutoff. */
+export function planExpiry(
+  history: History,
+  tagged: readonly number[],
+  { cutoff, keptCommits = KEPT_COMMITS }: Retention,
+): Expiry {
+  const oldest = oldestRetained(history, cutoff);
+  const retired = history.lifespans.filter(
+    ({ from, until }) =>
+      until <= oldest && !tagged.some((version) => from <= version && version < until),
+  );
+  const first = history.entries.at(0)?.version ?? 0;
+  const latest = history.entries.at(-1)?.version ?? 0;
+  const firstCommit = Math.max(first, Math.min(oldest, latest + 1 - keptCommits));
+  const spans = mergeSpans([...retired, ...untaggedBefore(firstCommit, tagged)]);
+  return { retired, firstCommit, spans };
+}
