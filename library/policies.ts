@@ -40,7 +40,12 @@ import {
 import { bundledModel, PRETRAINED } from '../src/signals/models/signal-model.ts';
 import { policyFileNamed } from '../src/signals/own/file-policy.ts';
 import { PLAN_NAME, readTimingPlan, type TimingPlan } from '../src/sumo/scenario/timing-plan.ts';
-import { ACCEPTED_PREFIX, acceptanceOf, isAcceptedName } from './accepted-models.ts';
+import {
+  ACCEPTED_PREFIX,
+  acceptanceOf,
+  isAcceptedName,
+  type OpenModelStore,
+} from './accepted-models.ts';
 import { modelRuntime } from './devices.ts';
 import {
   type AskCaller,
@@ -50,7 +55,6 @@ import {
   unrunPolicy,
 } from './own-policies.ts';
 import type { Reporter } from './reporter.ts';
-import type { Workspace } from './workspace.ts';
 
 /** A run of `train --follow` that was started at the same time has this long to make its name known. */
 const NAME_WAIT_MS = 20_000;
@@ -147,8 +151,7 @@ export class Policies {
     settings: PolicySettings,
     private readonly report: Reporter,
     askCaller?: AskCaller,
-    private readonly openWorkspace: () => Promise<Workspace> = () =>
-      refuse('An accepted model needs a store.'),
+    private readonly openStore: OpenModelStore = () => refuse('An accepted model needs a store.'),
   ) {
     this.own = new OwnPolicies(settings, report, askCaller);
     this.device = settings.device;
@@ -176,7 +179,7 @@ export class Policies {
    */
   async newest(name: string, rules: RulesName): Promise<NamedPolicy> {
     await this.awaitName(name, rules);
-    const found = await acceptanceOf(name, this.openWorkspace);
+    const found = await acceptanceOf(name, this.openStore);
     if (found.state === 'unknown') return { name, policy: await this.named(name, rules) };
     if (found.state === 'pending') {
       this.report.notifyOnce(
@@ -201,7 +204,7 @@ export class Policies {
   async storeAccepted(): Promise<void> {
     const ids = [...this.accepted.values()];
     if (ids.length === 0) return;
-    const { store } = await this.openWorkspace();
+    const { store } = await this.openStore();
     for (const { id, blobs } of await Promise.all(this.loaded.values()))
       if (ids.includes(id)) for (const blob of blobs?.() ?? []) await store.putBlob(blob);
   }
@@ -286,7 +289,7 @@ export class Policies {
   private async awaitName(name: string, rules: RulesName): Promise<void> {
     const isKnown = async (): Promise<boolean> => {
       if (isAcceptedName(name))
-        return (await acceptanceOf(name, this.openWorkspace)).state !== 'unknown';
+        return (await acceptanceOf(name, this.openStore)).state !== 'unknown';
       // A run makes its folder just before its card.
       if (existsSync(name))
         return mayBeFile(name) || (await namesIn(name)).some((own) => !own.startsWith('.'));
@@ -311,10 +314,10 @@ export class Policies {
 
   private async loadAccepted(name: string, rules: RulesName): Promise<Policy> {
     const fromStore = async (id: string): Promise<Policy> =>
-      rebuildModelPolicy(id, rules, (await this.openWorkspace()).store.readBlob, this.runtime);
+      rebuildModelPolicy(id, rules, (await this.openStore()).store.readBlob, this.runtime);
     const callers = this.accepted.get(name);
     if (callers !== undefined) return fromStore(callers);
-    const found = await acceptanceOf(name, this.openWorkspace);
+    const found = await acceptanceOf(name, this.openStore);
     if (found.state === 'pending') throw noneAccepted(name);
     if (found.state === 'unknown')
       refuse(

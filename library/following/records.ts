@@ -7,8 +7,6 @@ import { contentId } from '../../src/base/hash.ts';
 import { readFinishedCard } from '../../src/learning/train/model-folder.ts';
 import { loadModelPolicy } from '../../src/signals/models/model-policy.ts';
 import { taskOfCard } from '../../src/signals/models/signal-model.ts';
-import { literal } from '../../src/store/duckdb.ts';
-import { query } from '../../src/store/query.ts';
 import { Recorder } from '../recorder.ts';
 import type { Workspace } from '../workspace.ts';
 import type { FollowCard } from './folder.ts';
@@ -85,18 +83,4 @@ export async function recordVerdict(
     regret_unit: regretUnit,
     ...(driver === undefined ? NO_MODEL : await storeModel(workspace, driver)),
   });
-}
-
-/** The model that was last accepted under a name. It has nulls before the first, and is nothing for an unknown name. */
-export async function newestModel(
-  workspace: Workspace,
-  name: string,
-): Promise<StoredModel | undefined> {
-  const version = await workspace.feed(MODELS_DATASET).dataset.at();
-  const { rows } = await query(
-    version,
-    `SELECT policy, card FROM rounds WHERE model = ${literal(name)}
-     ORDER BY policy IS NULL, time DESC, round DESC LIMIT 1`,
-  );
-  return rows[0] as StoredModel | undefined;
 }

@@ -14,7 +14,11 @@ const grow = (episodes: number) =>
     scenarios,
     dataset: 'd',
     store,
-    ...{ episodes, warmup: 120, duration: 90, horizons: [10], workers: 1 },
+    episodes,
+    warmup: 120,
+    duration: 90,
+    horizons: [10],
+    workers: 1,
   });
 const inStore = <Result>(work: (workspace: Workspace) => Promise<Result>) =>
   withWorkspace({ store, log: 'file' }, new Reporter(), work);
@@ -131,7 +135,11 @@ test('workers find the accepted model without its folder', async () => {
       scenarios,
       dataset: 'driven',
       store,
-      ...{ policy: 'accepted:live', episodes: 1, warmup: 60, duration: 20, horizons: [5] },
+      policy: 'accepted:live',
+      episodes: 1,
+      warmup: 60,
+      duration: 20,
+      horizons: [5],
     }),
   ).toMatchObject({ episodesRun: 1 });
 });

@@ -128,7 +128,8 @@ class FollowingRun {
   /** The latest versions, once they have other rows than the last round had. Those between are skipped. */
   private async awaitNewRows(): Promise<DatasetVersion[]> {
     const { workspace, card } = this;
-    for (let opened = ''; ; await this.pause()) {
+    let opened = '';
+    for (;;) {
       const numbers = await Promise.all(
         card.datasets.map((name) => workspace.feed(name).dataset.latestVersion()),
       );
@@ -145,6 +146,7 @@ class FollowingRun {
         if (this.triedRows === undefined)
           this.tellWait(`Waiting for new rows in ${card.datasets.join(' or ')}.`);
       }
+      await this.pause();
     }
   }
 
