@@ -6,6 +6,8 @@ const MiB = 2 ** 20;
 export const PART_ENTRIES = 200_000;
 /** Of its entries' values, unpacked. */
 export const PART_BYTES = 64 * MiB;
+/** What an outcome counts for. As an object it takes several times the memory of its JSON. */
+export const OUTCOME_BYTES = 1024;
 
 /** The ids of all parts are held, to find those that are given twice. */
 export const MAX_ENTRIES = 2_000_000;

@@ -11,6 +11,7 @@ import {
   checkEntryBytes,
   checkEntryCount,
   checkFileBytes,
+  OUTCOME_BYTES,
   PART_BYTES,
   PART_ENTRIES,
 } from './limits.ts';
@@ -123,8 +124,9 @@ export async function* readParts(
           continue;
         }
         register.add(row, { path, place });
-        checkEntryBytes(bytesOf({ ...row, outcomes: [] }), place);
-        const size = bytesOf(row);
+        const textBytes = bytesOf({ ...row, outcomes: undefined });
+        checkEntryBytes(textBytes, place);
+        const size = textBytes + OUTCOME_BYTES * (row.outcomes?.length ?? 0);
         if (part.rows.size === PART_ENTRIES || bytes + size > PART_BYTES) {
           yield part;
           part = { rows: new Map(), unlabelled: 0 };
