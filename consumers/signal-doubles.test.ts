@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { dedupeDataset } from '../library/datasets/dedupe.ts';
+import { exportDataset } from '../library/datasets/export.ts';
 import { validateDataset } from '../library/datasets/validate.ts';
 import { generate } from '../library/generate.ts';
 import type { ProgressEvent } from '../library/reporter.ts';
@@ -127,6 +128,8 @@ test('doubles from an earlier release stay whole, are found, are not learned fro
   const learned = await idsOf(version, (await withoutDoubles(version, 'true')).where);
   const both = unionOf([version, { ...version, name: 'e' }]);
   expect(await idsOf(both, (await withoutDoubles(both, "dataset = 'e'")).where)).toEqual(learned);
+  const out = `${temporaryFolder()}/d.csv`;
+  expect(await exportDataset({ ...options, out })).toMatchObject({ rows: learned.length });
 
   expect(await dedupeDataset(options)).toMatchObject({ removed: decisionsIn(short) });
   expect(await idsOf(await feed.dataset.at())).toEqual(learned);

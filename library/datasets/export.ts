@@ -74,7 +74,7 @@ export const exportDataset = storeVerb(
       prepareTeacher: (rows) => prepareReasoningTeacher(opened, rows, options.teacher, report),
     };
     const onProgress = report.stage('export');
-    const { rows, failed, unlabelled, free, notes } = await exportVersion(
+    const { rows, failed, unlabelled, doubles, free, notes } = await exportVersion(
       opened,
       request,
       onProgress,
@@ -84,6 +84,10 @@ export const exportDataset = storeVerb(
       report.notify(`Rows left out because they have a failure: ${failed} of ${opened.rows}.`);
     if (unlabelled > 0)
       report.notify(`Rows left out because they are unlabelled: ${unlabelled} of ${opened.rows}.`);
+    if (doubles > 0)
+      report.notify(
+        `Rows left out because they repeat another's decision: ${doubles} of ${opened.rows}.`,
+      );
     if (free > 0)
       report.notify(
         `Rows of free rules left out, because an entry can only say extend or switch: ${free} of ${opened.rows}. --format hf has them.`,

@@ -1,8 +1,9 @@
 import { GreenforkError } from '../../base/errors.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
 import { HAS_LABELS, HAS_OUTCOMES, IS_UNLABELLED, UNDER_RULES } from '../control/labels.ts';
+import { withoutDoubles } from '../models/doubles.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
-import { select, type Selection } from '../../store/selection.ts';
+import { narrowed, select, type Selection } from '../../store/selection.ts';
 import { publish } from './destination.ts';
 import { type Entry, ENTRY_SQL, entryOf, type FlatEntry } from './entry.ts';
 import type { ExportFormat, FileFormat } from './formats.ts';
@@ -36,18 +37,18 @@ export interface ExportRequest extends HfRequest {
 
 export interface Exported {
   readonly rows: number;
-  /** Rows that are left out: those without labels, and those that an entry cannot hold. */
+  /** Rows that are left out: those without labels, doubles, and those that an entry cannot hold. */
   readonly failed: number;
   readonly unlabelled: number;
+  readonly doubles: number;
   readonly free: number;
   /** What the user should know of the rows. */
   readonly notes: readonly string[];
 }
 
 /** What the entries of a file leave out of the rows that they hold. */
-async function lossesOf(version: DatasetVersion, format: FileFormat): Promise<string[]> {
-  const where = `${HAS_LABELS} AND ${UNDER_RULES.cycle} AND ${HAS_OUTCOMES}`;
-  const { rows } = await select({ version, columns: [], where });
+async function lossesOf(chosen: Selection, format: FileFormat): Promise<string[]> {
+  const { rows } = await narrowed(chosen, HAS_OUTCOMES);
   const loss = `In ${format}, ${rows} rows keep their queues and their delays at the longest horizon, but lose ${OTHER_OUTCOMES}. --format hf keeps them.`;
   return rows > 0 ? [loss] : [];
 }
@@ -59,7 +60,9 @@ export async function exportVersion(
   onProgress: OnProgress,
 ): Promise<Exported> {
   const { format, out, overwrite } = request;
-  const labelled = await select({ version, columns: [], where: HAS_LABELS });
+  // Once imported, doubles could no longer be found.
+  const { where: once, doubles } = await withoutDoubles(version, HAS_LABELS);
+  const labelled = await select({ version, columns: [], where: once });
   const unlabelled = await select({ version, columns: [], where: IS_UNLABELLED });
   if (labelled.rows === 0 && unlabelled.rows > 0) {
     const message = `${version.name}@${version.version} has no labelled rows to export. Label some with \`greenfork dataset relabel\` and a larger --sample.`;
@@ -70,13 +73,11 @@ export async function exportVersion(
     throw new GreenforkError('empty-dataset', message);
   }
   const { tasks, notes } =
-    format === 'hf'
-      ? await hfTasks(version, request)
-      : { tasks: [], notes: await lossesOf(version, format) };
+    format === 'hf' ? await hfTasks(version, request) : { tasks: [], notes: [] };
   const where =
     format === 'hf'
       ? `(${tasks.map(({ usable }) => `(${usable})`).join(' OR ')})`
-      : `${HAS_LABELS} AND ${UNDER_RULES.cycle}`;
+      : `${once} AND ${UNDER_RULES.cycle}`;
   const chosen = await select({ version, columns: tasks.flatMap(({ columns }) => columns), where });
   if (chosen.rows === 0) {
     const message = `${version.name}@${version.version} has only rows of free rules, and an entry in ${format} can only say extend or switch. Export with --format hf, or choose columns with \`greenfork sql --format csv\`.`;
@@ -99,9 +100,10 @@ export async function exportVersion(
     : publish({ path: out, overwrite }, (draft) => WRITERS[format](draft, entries())));
   return {
     rows: chosen.rows,
-    failed: version.rows - labelled.rows - unlabelled.rows,
+    failed: version.rows - labelled.rows - unlabelled.rows - doubles,
     unlabelled: unlabelled.rows,
+    doubles,
     free: format === 'hf' ? 0 : labelled.rows - chosen.rows,
-    notes,
+    notes: format === 'hf' ? notes : await lossesOf(chosen, format),
   };
 }
