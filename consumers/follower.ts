@@ -7,6 +7,10 @@ import { REPORT_INTERVAL_MS } from '../src/store/progress.ts';
 import { recordsAfter } from './materializer.ts';
 import { type NextAction, type Pass, ROWS_PER_VERSION, runPipeline } from './pipeline.ts';
 import type { Feed } from './projection.ts';
+import { DEFAULT_RETAIN_HOURS, Upkeep } from './upkeep.ts';
+
+/** A bucket charges for each request. */
+const IDLE_INTERVAL_MS = 5000;
 
 export interface FollowProgress {
   /** The dataset's latest, whoever made it. */
@@ -22,6 +26,8 @@ export interface FollowOptions {
   readonly signal: AbortSignal;
   /** The least time between two versions that are not full. */
   readonly intervalMs: number;
+  /** For how long a version without a tag is kept after it was the latest. */
+  readonly retainHours?: number;
   /** Followers of one group divide the partitions. Without one, this follower reads them all. */
   readonly group?: string;
   /** Called about once a second. If it throws, the following ends at once with that error. */
@@ -40,22 +46,55 @@ async function topicAppears({ log, dataset }: Feed, options: FollowOptions): Pro
   return false;
 }
 
-/** Grows a dataset as its events come, until the signal. Returns the latest version. */
+/** Looks up the latest version and the lag. While this follower is idle, it does so less often. */
+function progressOf({ log, dataset }: Feed): (pass: Pass) => Promise<FollowProgress> {
+  let last: { state: string; time: number; progress: FollowProgress } | undefined;
+  return async ({ reading, writer }) => {
+    const waitingRows = reading.waiting.rows;
+    const state = JSON.stringify([writer.version.version, waitingRows, [...reading.next]]);
+    if (state === last?.state && performance.now() - last.time < IDLE_INTERVAL_MS)
+      return last.progress;
+    const version = await dataset.at();
+    const extents = await log.extents(dataset.name);
+    const lag = recordsAfter(extents, version.position?.seen, reading.next);
+    last = { state, time: performance.now(), progress: { version, lag, waitingRows } };
+    return last.progress;
+  };
+}
+
+/** Grows a dataset as its events come, and keeps it up, until the signal. Returns the latest version. */
 export async function follow(feed: Feed, options: FollowOptions): Promise<DatasetVersion> {
   const { log, dataset } = feed;
-  const { signal, intervalMs, group = randomUUID() } = options;
+  const { signal, intervalMs, group = randomUUID(), retainHours = DEFAULT_RETAIN_HOURS } = options;
   if (!(await topicAppears(feed, options))) return dataset.at();
   const cancellation = new AbortController();
   let reportedAt = -Infinity;
   let committedAt = performance.now();
 
-  const afterBatch = async ({ reading }: Pass): Promise<NextAction> => {
+  const currentProgress = progressOf(feed);
+  const upkeep = new Upkeep(feed, { retainHours });
+  const ending = new AbortController();
+  let keptUpTo = -1;
+  let keeping: Promise<void> | undefined;
+
+  /** Beside the reading, so that a long merge holds up no new version. */
+  const keepUp = ({ version }: DatasetVersion): void => {
+    if (keeping || version === keptUpTo) return;
+    keptUpTo = version;
+    keeping = upkeep
+      .run(ending.signal)
+      .catch((error: unknown) => cancellation.abort(error))
+      .finally(() => (keeping = undefined));
+  };
+
+  const afterBatch = async (pass: Pass): Promise<NextAction> => {
+    const { reading } = pass;
+    cancellation.signal.throwIfAborted();
     if (performance.now() - reportedAt >= REPORT_INTERVAL_MS) {
-      const version = await dataset.at();
-      const extents = await log.extents(dataset.name);
-      const lag = recordsAfter(extents, version.position?.seen, reading.next);
+      const progress = await currentProgress(pass);
+      keepUp(progress.version);
       try {
-        await options.onProgress({ version, lag, waitingRows: reading.waiting.rows });
+        await options.onProgress(progress);
       } catch (error) {
         cancellation.abort(error);
         throw error;
@@ -80,6 +119,8 @@ export async function follow(feed: Feed, options: FollowOptions): Promise<Datase
       });
     }
   } finally {
+    ending.abort();
+    await keeping;
     closeIdleDatabases();
     await follower.close();
   }

@@ -1,11 +1,13 @@
 import { difference } from 'es-toolkit';
 import { skipExpired } from '../consumers/skip-expired.ts';
+import { DEFAULT_RETAIN_HOURS } from '../consumers/upkeep.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { summarise, type VersionSummary } from './datasets/summary.ts';
 import { catchUp, reportRejections } from './materialization/catch-up.ts';
 import { DatasetFailures } from './materialization/failures.ts';
 import { followDatasets } from './materialization/following.ts';
 import { number, text, toggle } from './options/kinds.ts';
+import { retainHoursOption } from './options/shared.ts';
 import type { GivenOptions } from './verb.ts';
 import { storeVerb } from './workspace.ts';
 
@@ -15,6 +17,11 @@ export const materializeOptions = {
   versionInterval: number(0, 86400, '<seconds>')
     .default(5)
     .describe('with --follow, the least time between two versions'),
+  retainHours: retainHoursOption
+    .default(DEFAULT_RETAIN_HOURS)
+    .describe(
+      'with --follow, keep every version that was the latest this recently, and those with a tag',
+    ),
   skipExpired: toggle().describe(
     'first pass over records that the log has lost, and note that in "rejected"',
   ),
@@ -52,8 +59,7 @@ export const materialize = storeVerb(
     if (!options.follow || options.skipExpired)
       for (const name of topics)
         versions.push(...(await failures.around(name, materializeOne(name))));
-    if (options.follow)
-      versions = await followDatasets(workspace, only, options.versionInterval * 1000, failures);
+    if (options.follow) versions = await followDatasets(workspace, only, options, failures);
     return failures.unlessAny(versions.map(summarise));
   },
 );

@@ -1,5 +1,6 @@
 import { materialize } from '../consumers/materializer.ts';
 import type { Feed } from '../consumers/projection.ts';
+import { Upkeep } from '../consumers/upkeep.ts';
 import type { Envelope } from '../schemas/envelope.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
@@ -11,10 +12,15 @@ const VERSION_INTERVAL_MS = 10_000;
 /** Writes what a run measures into one of Greenfork's own datasets, such as `_training`. */
 export class Recorder {
   private readonly feed: Feed;
+  private readonly upkeep: Upkeep;
   private versionedAt = performance.now();
 
-  constructor(workspace: Workspace, dataset: string) {
+  constructor(
+    private readonly workspace: Workspace,
+    dataset: string,
+  ) {
     this.feed = workspace.feed(dataset);
+    this.upkeep = new Upkeep(this.feed);
   }
 
   /** The events are safe in the log once this resolves. */
@@ -28,7 +34,10 @@ export class Recorder {
   /** The version that has all that was recorded. */
   async flush(): Promise<DatasetVersion> {
     try {
-      return await materialize(this.feed);
+      const version = await materialize(this.feed);
+      const { signal } = this.workspace.report;
+      if (!signal.aborted) await this.upkeep.run(signal);
+      return version;
     } finally {
       this.versionedAt = performance.now();
     }

@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit';
-import { compact } from '../../src/store/compaction.ts';
+import { compact, DEFAULT_FILE_MEBIBYTES } from '../../src/store/compaction.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { integer, names } from '../options/kinds.ts';
 import { storeVerb } from '../workspace.ts';
@@ -20,7 +20,7 @@ export const compactDataset = storeVerb(
   {
     datasets: names(1),
     fileSize: integer(1, 4096, '<mebibytes>')
-      .default(128)
+      .default(DEFAULT_FILE_MEBIBYTES)
       .describe('the size to merge files up to'),
   },
   async ({ datasets: [name], fileSize }, workspace): Promise<CompactResult> => {

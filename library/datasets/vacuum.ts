@@ -1,7 +1,8 @@
 import { sumBy } from 'es-toolkit';
 import { removeAbandonedDrafts } from '../../consumers/drafts.ts';
 import { vacuum } from '../../src/store/vacuum.ts';
-import { names, number, toggle } from '../options/kinds.ts';
+import { names, toggle } from '../options/kinds.ts';
+import { retainHoursOption } from '../options/shared.ts';
 import { storeVerb } from '../workspace.ts';
 import { summarise, type VersionSummary } from './summary.ts';
 
@@ -20,7 +21,7 @@ export const vacuumDataset = storeVerb(
   'vacuumDataset',
   {
     datasets: names(1),
-    retainHours: number(0, 1e6, '<hours>')
+    retainHours: retainHoursOption
       .default(168)
       .describe('keep every version that was the latest this recently'),
     dryRun: toggle().describe('only tell what would be deleted'),

@@ -34,7 +34,10 @@ function lagReporter(report: Reporter): (progress: FollowProgress) => void {
 export async function followDatasets(
   workspace: Workspace,
   only: string | undefined,
-  intervalMs: number,
+  {
+    versionInterval,
+    retainHours,
+  }: { readonly versionInterval: number; readonly retainHours: number },
   failures: DatasetFailures,
 ): Promise<DatasetVersion[]> {
   const { report } = workspace;
@@ -53,7 +56,9 @@ export async function followDatasets(
     if (!feed) return workspace.feed(name).dataset.at();
     // Followers divide a topic only with those that write to the same store.
     const group = `materialize-${await workspace.store.storage.identity()}`;
-    return follow(feed, { signal, intervalMs, group, onProgress: lagReporter(report) });
+    const intervalMs = versionInterval * 1000;
+    const onProgress = lagReporter(report);
+    return follow(feed, { signal, intervalMs, retainHours, group, onProgress });
   };
   if (only !== undefined) checkName(only);
   const topics = await workspace.log.topics();

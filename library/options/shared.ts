@@ -27,6 +27,8 @@ import {
   toggle,
 } from './kinds.ts';
 
+export const retainHoursOption = number(0, 1e6, '<hours>');
+
 export const workersOption = integer(1, 256)
   .default(Math.min(availableParallelism(), 8))
   .describe('worker processes');

@@ -21,7 +21,12 @@ import { partitionOf } from './partitioner.ts';
 
 const LOG_FORMAT = 1;
 const PARTITIONS = 8;
-const POLL_MS = 200;
+
+/** A follower looks less often the longer it has found nothing, since a bucket charges for each look. */
+const POLL_MS = { first: 200, step: 50, last: 800 };
+
+/** Only reading notices a trim that has passed a follower, so it reads at least so often. */
+const READ_INTERVAL_MS = 10_000;
 
 const topicFile = z.object({ format: z.int(), id: z.string(), partitions: z.int().min(1) });
 
@@ -101,18 +106,24 @@ export class FileLog implements EventLog {
   private async *poll(topic: string, start: () => Promise<Offsets>): AsyncGenerator<LogRecord[]> {
     const partitions = await this.partitionsOf(topic);
     const next = new Map(await start());
-    for (let isFirstRound = true; ; isFirstRound = false) {
+    let readAt = -Infinity;
+    let pause = POLL_MS.first;
+    for (;;) {
+      const readsAll = performance.now() - readAt >= READ_INTERVAL_MS;
+      if (readsAll) readAt = performance.now();
       if ((await this.partitionsOf(topic)) !== partitions) throw replacedTopic(topic);
       for (const [index, partition] of partitions.entries()) {
         const from = next.get(index) ?? 0;
-        if (!isFirstRound && !(await partition.hasNews(from))) continue;
+        if (!readsAll && !(await partition.hasSegmentAt(from))) continue;
         for await (const records of partition.read(from)) {
           next.set(index, (records.at(-1)?.offset ?? from) + 1);
+          pause = POLL_MS.first;
           yield records;
         }
       }
       yield [];
-      await sleep(POLL_MS);
+      await sleep(pause);
+      pause = Math.min(POLL_MS.last, pause + POLL_MS.step);
     }
   }
 

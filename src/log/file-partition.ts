@@ -98,10 +98,9 @@ export class FilePartition {
     if (next < until) this.check(from, { first, end: next });
   }
 
-  /** Whether a segment starts at `offset`, which for a reader at the end means that there is more. */
-  async hasNews(offset: number): Promise<boolean> {
-    const found = await this.storage.stat(this.pathOf(offset));
-    return found !== undefined || offset < (await this.first.read());
+  /** For a reader at the end, this means that there is more. */
+  async hasSegmentAt(offset: number): Promise<boolean> {
+    return (await this.storage.stat(this.pathOf(offset))) !== undefined;
   }
 
   /** Deletes the segments that lie wholly before `offset`, unless it is a dry run. Returns their bytes. */

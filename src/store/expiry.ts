@@ -14,6 +14,8 @@ export interface Retention {
 }
 
 export interface Expiry {
+  /** The oldest version that is kept for its age: the one that was the latest at the cutoff. */
+  readonly oldest: number;
   /** The files that only expired versions need. */
   readonly retired: readonly Lifespan[];
   /** The commits before this version go, but for the tagged ones. */
@@ -43,8 +45,7 @@ function untaggedBefore(end: number, tagged: readonly number[]): Span[] {
     .filter(({ from, until }) => from < until);
 }
 
-/** The oldest version that must be kept for its age: the one that was the latest at the cutoff. */
-export function oldestRetained({ entries }: Pick<History, 'entries'>, cutoff: number): number {
+function oldestRetained({ entries }: History, cutoff: number): number {
   const after = entries.findIndex(({ time }) => time > cutoff);
   return (after < 0 ? entries.at(-1) : entries[Math.max(0, after - 1)])?.version ?? -1;
 }
@@ -64,5 +65,5 @@ export function planExpiry(
   const latest = history.entries.at(-1)?.version ?? 0;
   const firstCommit = Math.max(first, Math.min(oldest, latest + 1 - keptCommits));
   const spans = mergeSpans([...retired, ...untaggedBefore(firstCommit, tagged)]);
-  return { retired, firstCommit, spans };
+  return { oldest, retired, firstCommit, spans };
 }

@@ -19,6 +19,8 @@ export interface VacuumResult {
   readonly files: readonly StoredFile[];
   /** How many versions expire. */
   readonly versions: number;
+  /** The oldest version that is kept for its age. */
+  readonly oldest: number;
 }
 
 interface Plan extends Expiry {
@@ -82,6 +84,10 @@ async function planUnder(
   };
 }
 
+function resultOf({ retiredFiles, orphans, versions, oldest }: Plan): VacuumResult {
+  return { files: [...retiredFiles, ...orphans], versions, oldest };
+}
+
 /** Commits a version after which no writer can commit a file that exists now. */
 async function fenceWriters(dataset: Dataset): Promise<void> {
   while (!(await dataset.commit(await dataset.at(), { operation: 'VACUUM' }, () => true)));
@@ -109,14 +115,13 @@ async function deleteUnneeded(
   });
   let survey = await look();
   let plan = await planUnder(await readTags(dataset), survey, options);
-  if (options.dryRun)
-    return { files: [...plan.retiredFiles, ...plan.orphans], versions: plan.versions };
+  if (options.dryRun) return resultOf(plan);
   // An old file that no version names may still belong to a writer that is only slow.
   if (plan.orphans.length > 0) {
     await fenceWriters(dataset);
     survey = await look();
   } else if (plan.retiredFiles.length === 0 && plan.firstCommit === 0) {
-    return { files: [], versions: 0 };
+    return { ...resultOf(plan), versions: 0 };
   }
   // The files about to go may be the only sound copy of their rows.
   await checkFilesOf(survey.latest, 'quickly', signal);
@@ -126,14 +131,14 @@ async function deleteUnneeded(
     plan = await planUnder(present, survey, options);
     return plan.tags;
   });
-  const files = [...plan.retiredFiles, ...plan.orphans];
+  const { files } = resultOf(plan);
   for (const [index, { path }] of files.entries()) {
     report(index / files.length);
     await dataset.storage.remove(path);
   }
   if (plan.firstCommit > 0) await expireCommits(dataset, plan);
   report(1);
-  return { files, versions: plan.versions };
+  return resultOf(plan);
 }
 
 /** Deletes the data files and the old commits that no tagged version needs, and no other since the cutoff. */

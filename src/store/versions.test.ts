@@ -14,9 +14,9 @@ import {
   rowsOf,
 } from '../../testing/items.ts';
 import { numberedName } from '../storage/numbered.ts';
-import { compact, planCompaction } from './compaction.ts';
+import { compact, planCompaction, planTiers } from './compaction.ts';
 import { Dataset, type DatasetVersion } from './dataset.ts';
-import type { DataFile } from './delta-actions.ts';
+import { bytesIn, type DataFile } from './delta-actions.ts';
 import { diff } from './diff.ts';
 import { historyOf } from './history.ts';
 import { openReference } from './references.ts';
@@ -93,6 +93,23 @@ describe('tags', () => {
 });
 
 describe('compaction', () => {
+  test('by tiers, it keeps the files few, and rewrites a row once for each tier', () => {
+    const file = (rows: number) => ({ size: rows, stats: `{"numRecords":${rows}}` }) as DataFile;
+    let files: DataFile[] = [];
+    let rewritten = 0;
+    let most = 0;
+    for (const commit of range(4000)) {
+      files.push(file(1 + (commit % 3)));
+      for (const group of planTiers(files, MEGABYTE)) {
+        files = [...files.filter((own) => !group.includes(own)), file(bytesIn(group))];
+        rewritten += bytesIn(group);
+      }
+      most = Math.max(most, files.length);
+    }
+    expect(most).toBeLessThan(16 * 3);
+    expect(rewritten).toBeLessThan(2 * bytesIn(files));
+  });
+
   test('it packs small files in order, and leaves large and lone ones', () => {
     const sizes = (files: number[]) =>
       planCompaction(
