@@ -6,6 +6,7 @@ import { open, readFile, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { at } from '../../src/base/collections.ts';
 import { GreenforkError, systemCode } from '../../src/base/errors.ts';
 import { runProgram } from '../../src/base/programs.ts';
 import { claimFolder } from './folder-claim.ts';
@@ -23,6 +24,15 @@ const GUARD = `exec 3<&0; "$@" </dev/null & jvm=$!
 { while read -r signal; do kill -s "$signal" $jvm; done; kill $jvm; } <&3 >/dev/null 2>&1 &
 watcher=$!; wait $jvm; status=$?; kill $watcher 2>/dev/null; exit $status`;
 
+/** A broker's place in a cluster, in which each broker is also a controller. */
+export interface Membership {
+  readonly clusterId: string;
+  /** From 1. */
+  readonly nodeId: number;
+  /** Of all brokers, in the order of their ids. */
+  readonly controllerPorts: readonly number[];
+}
+
 export interface BrokerOptions {
   /** Holds the data, which outlives the broker. */
   readonly folder: string;
@@ -34,6 +44,10 @@ export interface BrokerOptions {
   readonly settings?: Readonly<Record<string, string>>;
   /** SCRAM accounts for a new folder, in the notation of `kafka-storage format --add-scram`. */
   readonly accounts?: readonly string[];
+  /** Without it, the broker is a cluster by itself. */
+  readonly membership?: Membership;
+  /** Flags for its JVM, which override the usual ones. */
+  readonly javaFlags?: readonly string[];
   readonly notify?: (message: string) => void;
 }
 
@@ -52,7 +66,18 @@ export async function freePort(wanted = 0): Promise<number> {
   return port;
 }
 
-function properties(options: BrokerOptions, data: string, port: number, quorum: number): string {
+export function newClusterId(): string {
+  return randomBytes(16).toString('base64url');
+}
+
+function properties(
+  options: BrokerOptions,
+  data: string,
+  port: number,
+  { nodeId, controllerPorts }: Membership,
+): string {
+  const quorum = at(controllerPorts, nodeId - 1);
+  const replicas = Math.min(3, controllerPorts.length);
   const clients = Object.entries({
     PLAINTEXT: { port, protocol: 'PLAINTEXT' },
     ...options.listeners,
@@ -62,8 +87,10 @@ function properties(options: BrokerOptions, data: string, port: number, quorum: 
     listeners.map(([name, listener]) => `${name}://${HOST}:${listener.port}`).join();
   const settings = {
     'process.roles': 'broker,controller',
-    'node.id': '1',
-    'controller.quorum.voters': `1@${HOST}:${quorum}`,
+    'node.id': String(nodeId),
+    'controller.quorum.voters': controllerPorts
+      .map((own, index) => `${index + 1}@${HOST}:${own}`)
+      .join(),
     'controller.listener.names': 'CONTROLLER',
     listeners: urls(all),
     'advertised.listeners': urls(clients),
@@ -72,17 +99,19 @@ function properties(options: BrokerOptions, data: string, port: number, quorum: 
       .join(),
     'log.dirs': data,
     'auto.create.topics.enable': 'false',
-    // With no replica to fall back on, only a sync lets an acknowledged event survive a power cut.
+    // With no other machine to fall back on, only a sync lets an acknowledged event survive a power cut.
     'log.flush.interval.messages': '1',
-    'offsets.topic.replication.factor': '1',
+    'offsets.topic.replication.factor': String(replicas),
     'offsets.topic.num.partitions': '4',
-    'transaction.state.log.replication.factor': '1',
+    'transaction.state.log.replication.factor': String(replicas),
     'transaction.state.log.min.isr': '1',
     'transaction.state.log.num.partitions': '1',
     'group.initial.rebalance.delay.ms': '0',
     // After a crash, a broker waits for its former session to end.
     'broker.session.timeout.ms': '4000',
     'broker.heartbeat.interval.ms': '500',
+    // When all stop together, the last would wait in vain for a controller to move its partitions.
+    'controlled.shutdown.enable': String(controllerPorts.length === 1),
     'log.cleaner.dedupe.buffer.size': String(2 ** 24),
     ...options.settings,
   };
@@ -124,7 +153,8 @@ export class LocalBroker {
     });
     const output = await open(this.logFile, 'a');
     const earlierBytes = (await output.stat()).size;
-    const jvm = [java, '-Xmx1g', '-XX:+UseSerialGC', ...classPath, 'kafka.Kafka', configuration];
+    const flags = ['-Xmx1g', '-XX:+UseSerialGC', ...(this.options.javaFlags ?? [])];
+    const jvm = [java, ...flags, ...classPath, 'kafka.Kafka', configuration];
     // In a process group of its own, so that Ctrl-C reaches only this process.
     const guard = spawn('/bin/sh', ['-c', GUARD, 'sh', ...jvm], {
       stdio: ['pipe', output.fd, output.fd],
@@ -174,15 +204,20 @@ export class LocalBroker {
       throw new GreenforkError('bad-option', message);
     }
     await freePort(this.port);
-    await writeFile(path, properties(options, data, this.port, await freePort()));
+    const membership = options.membership ?? {
+      clusterId: newClusterId(),
+      nodeId: 1,
+      controllerPorts: [await freePort()],
+    };
+    await writeFile(path, properties(options, data, this.port, membership));
     if (existsSync(join(data, 'meta.properties'))) return path;
-    const clusterId = randomBytes(16).toString('base64url');
     const { ok, stderr } = await runProgram(this.installation.java, [
       '-XX:TieredStopAtLevel=1',
+      '-XX:+UseSerialGC',
       ...classPath,
       'kafka.tools.StorageTool',
       'format',
-      `--cluster-id=${clusterId}`,
+      `--cluster-id=${membership.clusterId}`,
       '--config',
       path,
       ...(options.accounts ?? []).flatMap((account) => ['--add-scram', account]),

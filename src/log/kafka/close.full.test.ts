@@ -2,10 +2,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { freePort, startBroker } from '../../../infra/kafka/broker.ts';
 import { temporaryFolder } from '../../../testing/fixtures.ts';
 import { freshAddress, hasKafka } from '../../../testing/kafka.ts';
+import { QUICK_JAVA } from '../../../testing/kafka-java.ts';
 import { KafkaLog } from './kafka-log.ts';
 
 const built = (name: string) => new URL(`../../../dist/src/log/kafka/${name}.js`, import.meta.url);
@@ -44,8 +45,8 @@ async function expectCleanClose(source: string, calls: number, whenReady = async
   const child = spawn(process.execPath, ['--input-type=module', '--eval', source], {
     env: { ...process.env, KAFKAJS_LOG_LEVEL: 'debug' },
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    timeout: 120_000,
   });
-  onTestFinished(() => void child.kill());
   child.once('message', () => void whenReady().then(() => child.send('go')));
   const [stdout, stderr, [status]] = await Promise.all([
     text(child.stdout!),
@@ -79,21 +80,37 @@ const JOIN = `
     taking = takeJobs(log.jobs, { run }, new AbortController().signal);
   });`;
 
-test('closing ends the calls to a broker that refuses, or stays silent', async () => {
-  const server = createServer((socket) => socket.on('error', () => undefined).resume());
-  onTestFinished(() => void server.close());
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  for (const port of [await freePort(), (server.address() as AddressInfo).port])
-    await expectCleanClose(program(`kafka://127.0.0.1:${port}`, '', `[${REQUESTS}]`), 5);
-});
+// These mostly wait, so they do it together.
+describe.concurrent('without a broker', () => {
+  const silent = createServer((socket) => socket.on('error', () => undefined).resume());
+  const silentAddress = () => `kafka://127.0.0.1:${(silent.address() as AddressInfo).port}`;
+  const refusingAddress = async () => `kafka://127.0.0.1:${await freePort()}`;
+  beforeAll(async () => void (await once(silent.listen(0, '127.0.0.1'), 'listening')));
+  afterAll(() => void silent.close());
 
-test('a warning callback that throws ends the call with its error', async () => {
-  const warn = (message: string) => {
-    throw new Error(`cancelled at: ${message}`);
-  };
-  const log = new KafkaLog(`kafka://127.0.0.1:${await freePort()}`, { warn, isProven: true });
-  onTestFinished(() => log.close());
-  await expect(log.topics()).rejects.toThrow(/^cancelled at: .*ECONNREFUSED.*Trying again/);
+  test('a port that refuses, or accepts and stays silent, is reported', async (context) => {
+    const refusing = new KafkaLog(await refusingAddress());
+    const waiting = new KafkaLog(silentAddress());
+    for (const log of [refusing, waiting]) context.onTestFinished(() => log.close());
+    await expect(refusing.topics()).rejects.toThrow(
+      /cannot be reached.*ECONNREFUSED.*npm run kafka/,
+    );
+    await expect(waiting.append('t', [])).rejects.toThrow(/cannot be reached.*no answer in 10 s/);
+  });
+
+  test('closing ends the calls to such a port', async () => {
+    for (const address of [await refusingAddress(), silentAddress()])
+      await expectCleanClose(program(address, '', `[${REQUESTS}]`), 5);
+  });
+
+  test('a warning callback that throws ends the call with its error', async (context) => {
+    const warn = (message: string) => {
+      throw new Error(`cancelled at: ${message}`);
+    };
+    const log = new KafkaLog(await refusingAddress(), { warn, isProven: true });
+    context.onTestFinished(() => log.close());
+    await expect(log.topics()).rejects.toThrow(/^cancelled at: .*ECONNREFUSED.*Trying again/);
+  });
 });
 
 describe.runIf(hasKafka)('closing ends a follower and a worker', () => {
@@ -106,7 +123,7 @@ describe.runIf(hasKafka)('closing ends a follower and a worker', () => {
   });
 
   test('whose broker has been killed', async () => {
-    const broker = await startBroker({ folder: temporaryFolder() });
+    const broker = await startBroker({ folder: temporaryFolder(), javaFlags: QUICK_JAVA });
     onTestFinished(() => broker.kill());
     const source = program(broker.address, JOIN, `[follow(), taking, ${REQUESTS}]`);
     await expectCleanClose(source, 7, () => broker.kill());

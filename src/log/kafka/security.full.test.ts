@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { freePort, type LocalBroker, startBroker } from '../../../infra/kafka/broker.ts';
 import { collect, temporaryFolder } from '../../../testing/fixtures.ts';
 import { freshAddress, hasKafka, kafkaLog } from '../../../testing/kafka.ts';
+import { QUICK_JAVA } from '../../../testing/kafka-java.ts';
 
 const PASSWORD = 'correct-horse';
 const folder = temporaryFolder();
@@ -41,6 +42,7 @@ describe.runIf(hasKafka)('on a broker with TLS and logins', () => {
       `org.apache.kafka.common.security.${name}LoginModule required ${options};`;
     broker = await startBroker({
       folder,
+      javaFlags: QUICK_JAVA,
       listeners: {
         LOGIN: { port: ports.login, protocol: 'SASL_SSL' },
         MUTUAL: { port: ports.mutual, protocol: 'SSL' },
