@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from 'es-toolkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -7,7 +8,16 @@ import { FileLog } from '../src/log/file-log.ts';
 import { refusal, runJson } from '../testing/cli.ts';
 import { collect, temporaryFolder } from '../testing/fixtures.ts';
 import { contents, generation, localRun, service } from '../testing/kafka-cli.ts';
-import { deleteTopic, eventually, freshAddress, hasKafka, kafkaLog } from '../testing/kafka.ts';
+import {
+  configureTopic,
+  deleteTopic,
+  eventually,
+  freshAddress,
+  hasKafka,
+  kafkaLog,
+  makeTopic,
+} from '../testing/kafka.ts';
+import { QUICK_JAVA } from '../testing/kafka-java.ts';
 
 const sizeOf = async (log: EventLog) => sum((await log.extents('d')).map(({ end }) => end));
 
@@ -16,11 +26,20 @@ async function grows(log: EventLog, by = 1) {
   await eventually(async () => (await sizeOf(log)) >= before + by, 'more events have come');
 }
 
+/** Rewrites the commits of a store, as if its log had had another id. */
+function replaceInCommits(cwd: string, id: string, other: string) {
+  const commits = readdirSync(cwd, { recursive: true, encoding: 'utf8' })
+    .map((path) => join(cwd, path))
+    .filter((path) => /_delta_log.*\.json$/.test(path) && readFileSync(path, 'utf8').includes(id));
+  expect(commits).not.toEqual([]);
+  for (const path of commits) writeFileSync(path, readFileSync(path, 'utf8').replaceAll(id, other));
+}
+
 describe.runIf(hasKafka)('nothing is lost or doubled', () => {
   test('when producers, workers, materialisers and the broker are killed', async () => {
     const run = generation(14, 400);
     const local = await localRun(run);
-    const broker = await startBroker({ folder: temporaryFolder() });
+    const broker = await startBroker({ folder: temporaryFolder(), javaFlags: QUICK_JAVA });
     onTestFinished(() => broker.kill());
     const cwd = temporaryFolder();
     const log = kafkaLog(broker.address);
@@ -86,18 +105,27 @@ describe.runIf(hasKafka)('nothing is lost or doubled', () => {
     expect(await runJson(['sql', 'FROM rejected', '--dataset', 'd'], { cwd })).toEqual([]);
   });
 
-  test('in a local run on Kafka, which rejects bad events and stops at a recreated topic', async () => {
+  test('in a local run on Kafka, which takes over a topic of 0.1.0, rejects bad events and stops at a recreated topic', async () => {
     const address = freshAddress();
     const cwd = temporaryFolder();
     const log = kafkaLog(address);
     const on = ['--log', address];
+    // As Greenfork 0.1.0 made its topics.
+    const topic = `${log.prefix}.events.d`;
+    const formerId = '3141592653589793238';
+    const marked = { 'max.compaction.lag.ms': formerId, 'compression.type': 'gzip' };
+    await makeTopic(topic, marked);
     const bad = ['{', JSON.stringify({ padding: ' '.repeat(5 * 2 ** 20) })];
     await log.append(
       'd',
       bad.map((value) => ({ key: 'k', value })),
     );
     await runJson([...generation(1), ...on], { cwd });
+    replaceInCommits(cwd, (await log.describe('d'))!.id, formerId);
     await runJson([...generation(2), ...on], { cwd });
+    await configureTopic(topic, {});
+    await eventually(async () => !(await log.describe('d'))!.formerId, 'the former id is gone');
+    await runJson(['dataset', 'rebuild', 'd', ...on], { cwd });
     expect(await contents(cwd)).toEqual((await localRun(generation(2))).contents);
     expect(
       await runJson(['sql', 'FROM rejected ORDER BY "offset"', '--dataset', 'd'], { cwd }),
@@ -105,8 +133,8 @@ describe.runIf(hasKafka)('nothing is lost or doubled', () => {
     const records = (await collect(log.read('d', new Map()))).flat();
     expect(records.filter(({ value }) => value.includes('"blob-chunk"'))).toHaveLength(2);
 
-    await deleteTopic(`${log.prefix}.events.d`);
-    await log.append('d', []);
+    await deleteTopic(topic);
+    await makeTopic(topic, marked);
     expect(await refusal([...generation(3), ...on], { cwd })).toMatch(/deleted or replaced/);
   });
 });

@@ -24,7 +24,8 @@ function setting() {
     on,
     publish: (args: string[]) =>
       runJson([...args, ...on, '--distribute', '--no-materialize'], { cwd }),
-    worker: (place = machine()) => service(['worker', ...on, '--workers', '1'], place),
+    worker: (place: Parameters<typeof service>[1] = machine()) =>
+      service(['worker', ...on, '--workers', '1'], place),
     failedJobs: () =>
       runJson(['sql', 'FROM failed_jobs ORDER BY reason', '--dataset', 'd'], { cwd }),
   };
@@ -145,19 +146,22 @@ describe.runIf(hasKafka)('workers', () => {
     expect((await runJson(args, { cwd })).rows).toBeGreaterThan(0);
   });
 
-  test('give a job up after three tries, of which Ctrl-C and a rebalance take none', async () => {
+  test('give up a job that crashes and hangs after three tries, of which Ctrl-C and a rebalance take none', async () => {
     const { cwd, log, on, worker, failedJobs } = setting();
     const waiting = service([...generation(1, 3000), ...on, '--distribute'], { cwd });
+    const frozen = new Set<number>();
     /** Freezes the job, so that it cannot finish, and returns its process. */
     const freeze = async (running: ReturnType<typeof worker>, pattern: RegExp) => {
       await running.says(pattern);
       // A worker's other children only ask SUMO and the compiler for their versions.
       const jobOf = () =>
         processes().find(
-          ({ pid, parent }) => parent === running.pid && simulatorsOf(pid).length > 0,
+          ({ pid, parent }) =>
+            parent === running.pid && !frozen.has(pid) && simulatorsOf(pid).length > 0,
         );
       const { pid } = await eventually(jobOf, 'the job simulates');
       process.kill(pid, 'SIGSTOP');
+      frozen.add(pid);
       return pid;
     };
 
@@ -179,9 +183,14 @@ describe.runIf(hasKafka)('workers', () => {
     await second.stop('SIGINT');
 
     process.kill(job, 'SIGKILL');
-    process.kill(await freeze(first, /ended \(SIGKILL\)[^]*try 2 of 3/), 'SIGKILL');
-    await freeze(first, /try 3 of 3/);
-    await first.stop('SIGKILL');
+    await first.says(/ended \(SIGKILL\)[^]*try 2 of 3/);
+    await first.stop('SIGINT');
+
+    const place = machine();
+    const watchful = worker({ ...place, env: { ...place.env, GREENFORK_STALL_SECONDS: '3' } });
+    await freeze(watchful, /try 2 of 3/);
+    await freeze(watchful, /hung: its process was stopped for 3 s[^]*try 3 of 3/);
+    await watchful.stop('SIGKILL');
     await worker().says(/given up after 3 tries/);
     const { status, stderr } = await waiting.done;
     expect([status, stderr]).toEqual([1, expect.stringMatching(/gave up 1 of 1[^]*was killed/)]);

@@ -46,7 +46,7 @@ export class VersionWriter {
   static async open(feed: Feed): Promise<VersionWriter> {
     const version = await feed.dataset.at();
     const logId = (await checkLog(feed, version.position)) ?? '';
-    const start = version.position ?? { logId, offsets: new Map(), seen: new Map() };
+    const start = { offsets: new Map(), seen: new Map(), ...version.position, logId };
     const writer = new VersionWriter(feed, version, start);
     if (version.version >= 0) await writer.learnKeys(version);
     return writer;
@@ -125,7 +125,9 @@ export class VersionWriter {
   ): Promise<boolean> {
     const known = this.version;
     if (latest.epoch !== known.epoch || latest.version < known.version) return false;
-    if (latest.position && latest.position.logId !== position.logId) return false;
+    // The two differ while the dataset still has its topic's former id.
+    const logIds = [position.logId, known.position?.logId];
+    if (latest.position && !logIds.includes(latest.position.logId)) return false;
     for (const partition of position.seen.keys()) {
       const stored = latest.position?.seen.get(partition) ?? 0;
       if (stored !== (this.expected.get(partition) ?? 0)) return false;

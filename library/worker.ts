@@ -5,6 +5,7 @@ import { EpisodeSlot } from '../producers/job-worker.ts';
 import { EpisodeToolchains } from '../producers/stored-world.ts';
 import { takeJobs } from '../src/log/kafka/job-taker.ts';
 import { prepareToolchain } from '../src/sumo/simulator/toolchain.ts';
+import { stallLimit } from '../src/sumo/simulator/watchdog.ts';
 import { several } from './options/kinds.ts';
 import { TRUST_HELP } from './options/policies.ts';
 import { deviceOption, workersOption } from './options/shared.ts';
@@ -22,6 +23,7 @@ export const worker = storeVerb(
   async (options, workspace): Promise<{ stopped: true }> => {
     const { notify, signal } = workspace.report;
     const log = workspace.kafkaFor('greenfork worker');
+    const stallSeconds = stallLimit();
     await workspace.policies.checkTrusted();
     await log.jobs.ensure();
     // Most jobs are for this SUMO, and a worker that has none should not take any.
@@ -36,7 +38,7 @@ export const worker = storeVerb(
     const ending = AbortSignal.any([signal, failure.signal]);
     setMaxListeners(0, ending);
     const slots = range(options.workers).map(async () => {
-      const slot = new EpisodeSlot({ log, entry: WORKER_ENTRY, orderFor, notify });
+      const slot = new EpisodeSlot({ log, entry: WORKER_ENTRY, orderFor, stallSeconds, notify });
       await takeJobs(log.jobs, slot, ending).catch((error: unknown) => failure.abort(error));
       await slot.close();
     });

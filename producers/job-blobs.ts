@@ -6,6 +6,7 @@ import { GreenforkError } from '../src/base/errors.ts';
 import { replaceFile, unlessMissing } from '../src/base/files.ts';
 import { sha256 } from '../src/base/hash.ts';
 import { cachePath } from '../src/base/paths.ts';
+import { giveSignOfLife } from '../src/base/signs-of-life.ts';
 import { readJson } from '../src/base/text.ts';
 import { BlobAssembly, sendBlob } from '../src/log/blobs.ts';
 import type { EventLog } from '../src/log/event-log.ts';
@@ -38,6 +39,7 @@ async function readBlob(
   const assembly = new BlobAssembly();
   const only = (offset: number): Map<number, number> => new Map([[partition, offset]]);
   for await (const records of log.read(topic, only(from), only(Infinity))) {
+    giveSignOfLife();
     for (const { key, value } of records) {
       const chunk = key === hash ? readJson(value.toString(), blobChunk) : undefined;
       const bytes = chunk?.key === hash ? assembly.add(chunk) : undefined;

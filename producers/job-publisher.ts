@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { JOB_FORMAT, type JobHeader, jobHeader, type QueuedJob } from '../schemas/jobs.ts';
 import { sha256 } from '../src/base/hash.ts';
 import { readJson } from '../src/base/text.ts';
-import { type LogRecord, replacedTopic } from '../src/log/event-log.ts';
+import { hasId, type LogRecord, replacedTopic } from '../src/log/event-log.ts';
 import type { KafkaLog } from '../src/log/kafka/kafka-log.ts';
 import { sendBlobs } from './job-blobs.ts';
 import { type EpisodeJob, plansOf, scenarioFiles } from './signal-jobs.ts';
@@ -17,13 +17,13 @@ export function jobIdOf({ publication, episode_id }: JobHeader): string {
 
 /** The jobs of a dataset that wait or are running. */
 export async function queuedJobs(log: KafkaLog, dataset: string): Promise<JobIds> {
-  const topicId = (await log.describe(dataset))?.id;
+  const topic = await log.describe(dataset);
   const gather = async (batches: AsyncIterable<LogRecord[]>): Promise<JobIds> => {
     const ids: JobIds = new Map();
     for await (const records of batches) {
       for (const { value } of records) {
         const job = readJson(value.toString(), jobHeader);
-        if (job?.dataset === dataset && job.topic_id === topicId)
+        if (job?.dataset === dataset && hasId(topic, job.topic_id))
           ids.set(job.episode_id, jobIdOf(job));
       }
     }

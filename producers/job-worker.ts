@@ -3,20 +3,23 @@ import { type JobFailed, type JobHeader, jobHeader } from '../schemas/jobs.ts';
 import { GreenforkError, messageOf } from '../src/base/errors.ts';
 import { WorkerProcess } from '../src/base/process-pool.ts';
 import { readJson } from '../src/base/text.ts';
-import { appendEvents, type EventLog, type LogRecord } from '../src/log/event-log.ts';
+import { appendEvents, type EventLog, hasId, type LogRecord } from '../src/log/event-log.ts';
 import { type JobHandler, MAX_TRIES } from '../src/log/kafka/job-taker.ts';
 import type { History } from '../src/log/kafka/work-queue.ts';
 import { jobIdOf } from './job-publisher.ts';
+import { unlessHung } from './job-watch.ts';
 
 export interface SlotOptions {
   readonly log: EventLog;
   /** A module that calls `serveJobs`, and what to send it for the text of a job. */
   readonly entry: string;
   readonly orderFor: (job: string) => Promise<object>;
+  /** What the limits on a job that makes no progress are reckoned from. */
+  readonly stallSeconds: number;
   readonly notify: (message: string) => void;
 }
 
-/** Runs the queue's jobs in a child process, so that one that crashes or blocks harms no other. */
+/** Runs the queue's jobs in a child process, so that one that crashes or hangs harms no other. */
 export class EpisodeSlot implements JobHandler {
   /** It keeps its scenario and models loaded, so each publication gets a new one. */
   private child: { readonly publication: string; readonly process: WorkerProcess } | undefined;
@@ -61,7 +64,10 @@ export class EpisodeSlot implements JobHandler {
 
   /** The slot may have been closed while a SUMO was being installed for the job. */
   private async runInChild(job: JobHeader, order: object): Promise<void> {
-    if (!this.isClosed) await this.processFor(job).run(order, () => undefined);
+    if (this.isClosed) return;
+    const worker = this.processFor(job);
+    const running = worker.run(order, () => undefined);
+    await unlessHung(worker, running, this.options.stallSeconds);
   }
 
   private processFor({ publication }: JobHeader): WorkerProcess {
@@ -80,7 +86,7 @@ export class EpisodeSlot implements JobHandler {
     const job = readJson(value.toString(), jobHeader);
     let fault = 'It is not a job.';
     try {
-      if (job && (await this.options.log.describe(job.dataset))?.id === job.topic_id) return job;
+      if (job && hasId(await this.options.log.describe(job.dataset), job.topic_id)) return job;
       if (job) fault = `The topic of ${job.dataset} has been deleted since.`;
     } catch (error) {
       if (!(error instanceof GreenforkError) || error.code === 'log-unreachable') throw error;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Admin, Kafka, logLevel, Partitioners } from 'kafkajs';
+import { type Admin, ConfigResourceTypes, Kafka, logLevel, Partitioners } from 'kafkajs';
 import { inject, onTestFinished } from 'vitest';
 import { parseAddress } from '../src/log/kafka/address.ts';
 import { KafkaLog } from '../src/log/kafka/kafka-log.ts';
@@ -20,9 +20,9 @@ export function kafkaLog(address = freshAddress(), environment: NodeJS.ProcessEn
 }
 
 /** kafkajs's own client, as a witness and as somebody else's program. */
-export function outsider(address = inject('kafka')!) {
+export function outsider(address = inject('kafka')!, retries = 20) {
   const brokers = parseAddress(address).brokers.map(({ host, port }) => `${host}:${port}`);
-  const retry = { retries: 20, initialRetryTime: 100, maxRetryTime: 1000 };
+  const retry = { retries, initialRetryTime: 100, maxRetryTime: 1000 };
   return new Kafka({ brokers, logLevel: logLevel.NOTHING, connectionTimeout: 10_000, retry });
 }
 
@@ -46,6 +46,21 @@ export async function eventually<T>(look: () => T | Promise<T>, what: string) {
     await sleep(100);
   }
   throw new Error(`Gave up waiting until ${what}`);
+}
+
+/** Makes a topic of one partition as an administrator would, with the broker's defaults otherwise. */
+export async function makeTopic(topic: string, settings: Record<string, string> = {}) {
+  const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value }));
+  const admin = await connected(outsider().admin());
+  await admin.createTopics({ topics: [{ topic, configEntries }], waitForLeaders: false });
+  await eventually(async () => (await admin.listTopics()).includes(topic), 'the topic is there');
+}
+
+/** Replaces all of a topic's own settings. */
+export async function configureTopic(name: string, settings: Record<string, string>) {
+  const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value }));
+  const resources = [{ type: ConfigResourceTypes.TOPIC, name, configEntries }];
+  await (await connected(outsider().admin())).alterConfigs({ validateOnly: false, resources });
 }
 
 export async function deleteTopic(topic: string) {

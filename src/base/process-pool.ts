@@ -3,8 +3,10 @@ import { availableParallelism } from 'node:os';
 import { createInterface } from 'node:readline';
 import { range } from 'es-toolkit';
 import { type ErrorCode, GreenforkError, systemCode, withHint } from './errors.ts';
+import { onSignOfLife } from './signs-of-life.ts';
 
 type Reply =
+  | { kind: 'alive' }
   | { kind: 'progress'; share: number }
   | { kind: 'question'; number: number; question: unknown }
   | { kind: 'done'; result: unknown }
@@ -21,6 +23,9 @@ export type OnProgress = (share: number) => void;
 /** How long a worker has to exit by itself, which lets it remove its scratch folders. */
 const EXIT_TIMEOUT_MS = 5000;
 
+/** A worker passes on no more than one sign of life in this time. */
+const SIGN_INTERVAL_MS = 250;
+
 export interface PoolOptions {
   /** A module that calls `serveJobs`. */
   readonly entry: string;
@@ -34,6 +39,8 @@ export interface PoolOptions {
 
 /** A child process that runs one job at a time. */
 export class WorkerProcess {
+  /** Rises for as long as its jobs move on. */
+  signsOfLife = 0;
   private readonly child: ChildProcess;
   private readonly exited: Promise<void>;
   private failJob: (error: unknown) => void = () => undefined;
@@ -62,6 +69,10 @@ export class WorkerProcess {
       if (input) createInterface({ input }).on('line', onOutput);
   }
 
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
   get isAlive(): boolean {
     return this.child.connected;
   }
@@ -77,7 +88,8 @@ export class WorkerProcess {
       this.failJob = reject;
       child.removeAllListeners('message').on('message', (reply: Reply) => {
         try {
-          if (reply.kind === 'progress') onProgress(reply.share);
+          if (reply.kind === 'alive') this.signsOfLife += 1;
+          else if (reply.kind === 'progress') onProgress(reply.share);
           else if (reply.kind === 'question') answerTo(reply.number, reply.question).catch(reject);
           else if (reply.kind === 'done') resolve(reply.result);
           else if (reply.code) throw new GreenforkError(reply.code, reply.message);
@@ -147,6 +159,13 @@ export function serveJobs(
   process.on('SIGINT', () => undefined);
   // Exiting, unlike dying, removes the scratch folders.
   for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
+  let signedAt = -Infinity;
+  // By the clock, since busy work keeps a timer from firing.
+  onSignOfLife(() => {
+    if (performance.now() - signedAt < SIGN_INTERVAL_MS) return;
+    signedAt = performance.now();
+    reply({ kind: 'alive' });
+  });
   const waiting = new Map<number, (answer: unknown) => void>();
   let questions = 0;
   const askParent: OnQuestion = (question) =>

@@ -22,7 +22,14 @@ export type Offsets = ReadonlyMap<number, number>;
 export interface Topic {
   /** Differs if a topic is deleted and made again, when its offsets start to mean other records. */
   readonly id: string;
+  /** What Greenfork 0.1.0 took for the id of a Kafka topic, and stored in datasets and jobs. */
+  readonly formerId?: string | undefined;
   readonly partitions: number;
+}
+
+/** Whether a stored id is that of this topic. */
+export function hasId(topic: Topic | undefined, id: string): boolean {
+  return id === topic?.id || id === topic?.formerId;
 }
 
 /** The offsets that a partition holds: from `first`, which is 0 until records expire, to below `end`. */

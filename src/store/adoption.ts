@@ -8,7 +8,8 @@ import type { LogPosition } from './position.ts';
 function replacing(present: LogPosition | undefined, wanted: LogPosition): LogPosition {
   const zeros = [...(present?.seen.keys() ?? [])].map((partition) => [partition, 0] as const);
   return {
-    logId: wanted.logId,
+    // `wanted` may have the topic's former id, whose transactions would count for nothing.
+    logId: (present ?? wanted).logId,
     offsets: new Map([...zeros, ...wanted.offsets]),
     seen: new Map([...zeros, ...wanted.seen]),
   };

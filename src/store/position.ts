@@ -1,3 +1,4 @@
+import { partition as split } from 'es-toolkit';
 import type { DeltaAction } from './delta-actions.ts';
 
 /** How far a version has got in its log. Both maps are by partition, and 0 where they have no entry. */
@@ -10,6 +11,9 @@ export interface LogPosition {
 }
 
 const KEY = /^greenfork\/(log|seen)\/(.+)\/(\d+)$/;
+
+/** Under an id that is a number, as Greenfork 0.1.0 gave a Kafka topic. Later commits use the topic's own. */
+const FORMER_KEY = /^greenfork\/\w+\/\d+\/\d+$/;
 
 /** A position is kept in `txn` actions, so that it commits with the rows. */
 export function positionActions({ logId, offsets, seen }: LogPosition): DeltaAction[] {
@@ -24,7 +28,8 @@ export function positionIn(transactions: ReadonlyMap<string, number>): LogPositi
   let logId: string | undefined;
   const offsets = new Map<number, number>();
   const seen = new Map<number, number>();
-  for (const [key, offset] of transactions) {
+  const [former, current] = split([...transactions], ([key]) => FORMER_KEY.test(key));
+  for (const [key, offset] of [...former, ...current]) {
     const match = KEY.exec(key);
     if (!match) continue;
     logId = match[2];

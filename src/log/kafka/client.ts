@@ -2,13 +2,15 @@ import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { once, union } from 'es-toolkit';
-import type { Admin, Kafka } from 'kafkajs';
-import { GreenforkError, messageOf } from '../../base/errors.ts';
+import type { Admin, Cluster, Kafka } from 'kafkajs';
+import { GreenforkError } from '../../base/errors.ts';
 import { type Endpoint, formatEndpoint } from './address.ts';
+import { mendClusters, newCluster } from './cluster.ts';
 import {
   explain,
   isConnectionError,
   isRetriable,
+  reasonOf,
   RetriableError,
   rootCause,
   unreachable,
@@ -22,6 +24,9 @@ const RETRY_TIMEOUT_MS = 90_000;
 const WARN_AFTER_MS = 12_000;
 const MAX_BACKOFF_MS = 1000;
 
+/** How soon it is noticed that a broker has joined or left. */
+const METADATA_MAX_AGE_MS = 10_000;
+
 /** What all clients of one cluster share. */
 export interface ClusterState {
   readonly seeds: readonly Endpoint[];
@@ -29,8 +34,8 @@ export interface ClusterState {
   readonly warn: (message: string) => void;
   /** Until it has answered, a failure is more likely a wrong address than a restart. */
   hasAnswered: boolean;
-  /** The brokers that have answered, the latest first. They are tried before the seeds. */
-  liveBrokers: readonly string[];
+  /** The brokers that have answered, the latest first, and those that they have named. */
+  knownBrokers: readonly string[];
   warnedAt?: number;
 }
 
@@ -47,6 +52,7 @@ export class KafkaClient {
   /** What closes with this client. */
   readonly children = new Set<{ close(reason?: unknown): Promise<void> }>();
   readonly kafka = once(() => this.createKafka());
+  private readonly ownCluster = once(() => newCluster(this.kafka(), METADATA_MAX_AGE_MS));
   private readonly admins = new Map<string | undefined, Admin>();
   private readonly sockets = new Set<Socket>();
   private readonly closing = new AbortController();
@@ -95,9 +101,7 @@ export class KafkaClient {
       for (let backoffMs = 20; ; backoffMs = Math.min(2 * backoffMs, MAX_BACKOFF_MS)) {
         closed.throwIfAborted();
         try {
-          const result = await work();
-          cluster.hasAnswered = true;
-          return result;
+          return await work();
         } catch (thrown) {
           closed.throwIfAborted();
           const error = rootCause(thrown);
@@ -105,7 +109,7 @@ export class KafkaClient {
           const isWrongAddress = isConnectionError(error) && !cluster.hasAnswered;
           if (isWrongAddress || performance.now() - startedAt > RETRY_TIMEOUT_MS)
             throw unreachable(this.where, error);
-          reason = messageOf(error);
+          reason = reasonOf(error);
         }
         await this.pause(backoffMs);
       }
@@ -128,15 +132,23 @@ export class KafkaClient {
     });
   }
 
+  /** One try. For the requests that an admin cannot make. */
+  async connections(): Promise<Cluster> {
+    const cluster = this.ownCluster();
+    await cluster.connect();
+    await cluster.refreshMetadataIfNecessary();
+    return cluster;
+  }
+
   private get where(): string {
     return this.cluster.seeds.map(formatEndpoint).join(',');
   }
 
   private createKafka(): Kafka {
     const { cluster } = this;
-    const brokers = (): string[] => union(cluster.liveBrokers, cluster.seeds.map(brokerAddress));
+    const brokers = (): string[] => union(cluster.knownBrokers, cluster.seeds.map(brokerAddress));
     const { Kafka } = kafkajs();
-    return new Kafka({
+    const kafka = new Kafka({
       clientId: 'greenfork',
       brokers,
       sasl: cluster.settings.sasl,
@@ -150,6 +162,11 @@ export class KafkaClient {
       socketFactory: ({ host, port, onConnect }) =>
         this.connect({ host: decodeURIComponent(host), port }, onConnect),
     });
+    mendClusters(kafka, (named) => {
+      cluster.hasAnswered = true;
+      cluster.knownBrokers = union(cluster.knownBrokers, named.map(brokerAddress));
+    });
+    return kafka;
   }
 
   private connect(endpoint: Endpoint, onConnect: () => void): Socket {
@@ -159,7 +176,7 @@ export class KafkaClient {
     sockets.add(socket);
     socket.once('close', () => sockets.delete(socket));
     socket.once('data', () => {
-      cluster.liveBrokers = union([brokerAddress(endpoint)], cluster.liveBrokers);
+      cluster.knownBrokers = union([brokerAddress(endpoint)], cluster.knownBrokers);
     });
     return socket;
   }

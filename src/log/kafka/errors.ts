@@ -8,6 +8,7 @@ export class RetriableError extends Error {}
 const ALSO_RETRIABLE = [
   'KafkaJSGroupCoordinatorNotFound',
   'KafkaJSLockTimeout',
+  'BROKER_NOT_AVAILABLE',
   'REBALANCE_IN_PROGRESS',
   'ILLEGAL_GENERATION',
   'UNKNOWN_MEMBER_ID',
@@ -52,19 +53,38 @@ export function isRetriable(error: unknown): boolean {
   return ALSO_RETRIABLE.includes(errorCodeOf(error) ?? error.name);
 }
 
+export function reasonOf(error: unknown): string {
+  const message = messageOf(error);
+  // Metadata gives -1 for a leader or controller that there is not.
+  return message.startsWith('Broker -1 not found')
+    ? 'a partition has no leader, or the cluster no controller'
+    : message;
+}
+
+function connectionHint(reason: string): string {
+  if (/certificate|SSL|TLS/i.test(reason))
+    return 'Check that the port speaks TLS, that GREENFORK_KAFKA_CA names the authority behind its certificate, and whether it needs GREENFORK_KAFKA_CERT.';
+  return /closed|ECONNRESET/i.test(reason)
+    ? 'If it needs TLS or a login, set GREENFORK_KAFKA_TLS or GREENFORK_KAFKA_SASL.'
+    : `Check --log, and that the broker runs; \`${brokerCommand()}\` starts one.`;
+}
+
 export function unreachable(where: string, error: unknown): GreenforkError {
-  const reason = messageOf(error);
-  const hint = /certificate|SSL|TLS/i.test(reason)
-    ? 'Check that the port speaks TLS, that GREENFORK_KAFKA_CA names the authority behind its certificate, and whether it needs GREENFORK_KAFKA_CERT.'
-    : /closed|ECONNRESET/i.test(reason)
-      ? 'If it needs TLS or a login, set GREENFORK_KAFKA_TLS or GREENFORK_KAFKA_SASL.'
-      : `Check --log, and that the broker runs; \`${brokerCommand()}\` starts one.`;
+  const reason = reasonOf(error);
+  const hint = isConnectionError(error)
+    ? connectionHint(reason)
+    : 'Check that all its brokers are up, and then run the same command again.';
   const message = `Kafka at ${where} cannot be reached (${reason}). ${hint}`;
   return new GreenforkError('log-unreachable', message);
 }
 
+const BY_HAND = 'Make the topic by hand with settings that the cluster allows';
+
 const HINTS: Readonly<Record<string, string | undefined>> = {
-  INVALID_REPLICATION_FACTOR: 'Lower GREENFORK_KAFKA_REPLICATION to the number of brokers.',
+  INVALID_REPLICATION_FACTOR:
+    'Set GREENFORK_KAFKA_REPLICATION to a number that the cluster allows, at most that of its brokers.',
+  POLICY_VIOLATION: `${BY_HAND}, or set GREENFORK_KAFKA_REPLICATION, _PARTITIONS or _JOB_PARTITIONS.`,
+  INVALID_CONFIG: `${BY_HAND}.`,
   MESSAGE_TOO_LARGE: "Raise the topic's max.message.bytes.",
   UNSUPPORTED_SASL_MECHANISM: 'Set GREENFORK_KAFKA_SASL to one that the broker offers.',
   ILLEGAL_SASL_STATE: 'This port takes no login, so unset GREENFORK_KAFKA_SASL and its account.',

@@ -1,11 +1,22 @@
-// All that Greenfork takes from kafkajs beyond its documented admin, producer and consumer. Because
-// of this file, package.json pins kafkajs to one version.
+// With cluster.ts, all that Greenfork takes from kafkajs beyond its documented admin, producer and
+// consumer. Because of these files, package.json pins kafkajs to one version.
 import { createRequire } from 'node:module';
 import { once } from 'es-toolkit';
 import type * as KafkaJs from 'kafkajs';
 import type { PartitionFetch } from './record-batches.ts';
 
 const READ_COMMITTED = 1;
+const CREATE_TIMEOUT_MS = 20_000;
+
+/** Codes that are newer than kafkajs. */
+const NEWER_ERRORS = [
+  {
+    code: 89,
+    type: 'THROTTLING_QUOTA_EXCEEDED',
+    retriable: true,
+    message: 'The throttling quota has been exceeded',
+  },
+];
 
 const require = createRequire(import.meta.url);
 
@@ -26,34 +37,103 @@ export const kafkajs = once((): typeof KafkaJs => {
   return require('kafkajs') as typeof KafkaJs;
 });
 
-/**
- * The metadata and connections of a consumer that never runs, which kafkajs shows only to partition
- * assigners. The consumer itself cannot read given offsets: it must join a group, and where an
- * offset has expired it skips ahead without an error.
- */
-export function clusterOf(kafka: KafkaJs.Kafka, metadataMaxAge: number): KafkaJs.Cluster {
-  let found!: KafkaJs.Cluster;
-  const capture: KafkaJs.PartitionAssigner = (config) => {
-    found = config.cluster;
-    return kafkajs().PartitionAssigners.roundRobin(config);
-  };
-  kafka.consumer({
-    groupId: 'unused',
-    partitionAssigners: [capture],
-    allowAutoTopicCreation: false,
-    metadataMaxAge,
-  });
-  return found;
-}
-
-interface Decoder {
+export interface Decoder {
   readInt16(): number;
   readInt32(): number;
   readInt64(): { toString(): string };
+  readUVarInt(): number;
   readString(): string;
-  readBytes(): Buffer | null;
+  readUVarIntString(): string;
+  readBytes(length?: number): Buffer | null;
   readArray<T>(item: () => T): T[];
+  readUVarIntArray<T>(item: () => T): T[];
   forward(bytes: number): void;
+}
+
+interface Encoder {
+  writeBoolean(value: boolean): Encoder;
+  writeInt32(value: number): Encoder;
+  writeUVarInt(value: number): Encoder;
+  writeString(value: string): Encoder;
+  writeUVarIntString(value: string): Encoder;
+  writeBuffer(value: Buffer): Encoder;
+}
+
+interface BrokerInternals {
+  readonly versions: Record<number, { maxVersion: number } | undefined>;
+  readonly connectionPool: { send(exchange: object): Promise<unknown> };
+}
+
+export function newEncoder(): Encoder {
+  return new (require('kafkajs/src/protocol/encoder') as new () => Encoder)();
+}
+
+/** Of a kind of request, the newest version that a connected broker takes. */
+export function newestVersion(broker: KafkaJs.Broker, apiKey: number): number {
+  return (broker as unknown as BrokerInternals).versions[apiKey]?.maxVersion ?? -1;
+}
+
+/** Throws kafkajs's error for a code other than 0, with what it is about, or the broker's own text. */
+export function checkCode(code: number, about: string, text?: string | null): void {
+  if (code === 0) return;
+  const { createErrorFromCode } = require('kafkajs/src/protocol/error') as {
+    createErrorFromCode: (code: number) => Error;
+  };
+  const newer = NEWER_ERRORS.find((known) => known.code === code);
+  const error = Object.assign(createErrorFromCode(code), newer);
+  error.message = `${about}: ${text || error.message}`;
+  throw error;
+}
+
+/** Sends a request, and leaves its response to `decode`, errors and all. */
+export function send<T>(
+  broker: KafkaJs.Broker,
+  request: object,
+  decode: (decoder: Decoder) => T,
+): Promise<T> {
+  const Decoder = require('kafkajs/src/protocol/decoder') as new (bytes: Buffer) => Decoder;
+  const response = {
+    decode: (bytes: Buffer) => decode(new Decoder(bytes)),
+    parse: (decoded: T) => decoded,
+  };
+  const { connectionPool } = broker as unknown as BrokerInternals;
+  return connectionPool.send({ request, response }) as Promise<T>;
+}
+
+/** kafkajs's encoding of a request, by its folder's name. */
+function encoded(kind: string, version: number, fields: object): object {
+  const { protocol } = require(`kafkajs/src/protocol/requests/${kind}`) as {
+    protocol: (choice: { version: number }) => (fields: object) => { request: object };
+  };
+  return protocol({ version })(fields).request;
+}
+
+export interface NewTopic {
+  readonly name: string;
+  readonly partitions: number;
+  readonly replicas: number;
+  readonly settings: Readonly<Record<string, string>>;
+}
+
+/** Like `admin.createTopics`, which drops the broker's reason for a refusal. */
+export async function requestTopic(controller: KafkaJs.Broker, wanted: NewTopic): Promise<true> {
+  const topic = {
+    topic: wanted.name,
+    numPartitions: wanted.partitions,
+    replicationFactor: wanted.replicas,
+    configEntries: Object.entries(wanted.settings).map(([name, value]) => ({ name, value })),
+  };
+  const request = encoded('createTopics', 3, { topics: [topic], timeout: CREATE_TIMEOUT_MS });
+  const { results } = await send(controller, request, (decoder) => ({
+    clientSideThrottleTime: decoder.readInt32(),
+    results: decoder.readArray(() => ({
+      name: decoder.readString(),
+      code: decoder.readInt16(),
+      text: decoder.readString(),
+    })),
+  }));
+  for (const { name, code, text } of results) checkCode(code, `making the topic ${name}`, text);
+  return true;
 }
 
 interface FetchResponse {
@@ -70,17 +150,12 @@ export async function fetchCompressed(
   broker: KafkaJs.Broker,
   request: Parameters<KafkaJs.Broker['fetch']>[0],
 ): Promise<PartitionFetch[]> {
-  const Decoder = require('kafkajs/src/protocol/decoder') as new (bytes: Buffer) => Decoder;
-  const { protocol } = require('kafkajs/src/protocol/requests/fetch') as {
-    protocol: (choice: { version: number }) => (request: object) => { response: object };
-  };
-  const { connectionPool } = broker as unknown as {
-    connectionPool: { send(exchange: object): Promise<FetchResponse> };
-  };
-  const exchange = protocol({ version: 11 })({ ...request, isolationLevel: READ_COMMITTED });
-  const decode = (bytes: Buffer): FetchResponse => decodeFetchV11(new Decoder(bytes));
-  const response = { ...exchange.response, decode };
-  const { responses } = await connectionPool.send({ ...exchange, response });
+  const fetch = encoded('fetch', 11, { ...request, isolationLevel: READ_COMMITTED });
+  const { responses } = await send(broker, fetch, decodeFetchV11);
+  for (const { topicName, partitions } of responses) {
+    for (const { partition, errorCode } of partitions)
+      checkCode(errorCode, `partition ${partition} of ${topicName}`);
+  }
   return responses.flatMap(({ partitions }) => partitions);
 }
 

@@ -4,7 +4,8 @@ import { type AddressInfo, connect, createServer, Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { range } from 'es-toolkit';
-import { ConfigResourceTypes } from 'kafkajs';
+import { snappyCompress } from 'hysnappy';
+import { CompressionCodecs, CompressionTypes, ConfigResourceTypes } from 'kafkajs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { freePort } from '../../../infra/kafka/broker.ts';
 import { MAX_EVENT_BYTES } from '../../../schemas/envelope.ts';
@@ -16,6 +17,7 @@ import {
   freshAddress,
   hasKafka,
   kafkaLog,
+  makeTopic,
   outsideProducer,
   outsider,
 } from '../../../testing/kafka.ts';
@@ -23,7 +25,10 @@ import { testEventLog } from '../../../testing/contracts/event-log.ts';
 import { seededRandom } from '../../base/random.ts';
 import type { EventLog, Follower, LogRecord } from '../event-log.ts';
 import { parseAddress } from './address.ts';
+import { anyBroker, mendClusters, newCluster } from './cluster.ts';
 import { takeJobs } from './job-taker.ts';
+import { KafkaLog } from './kafka-log.ts';
+import { requestMetadata } from './metadata.ts';
 
 const messages = (values: string) => [...values].map((value) => ({ key: 'k', value }));
 const readAll = async (log: EventLog, from = 0) =>
@@ -54,22 +59,29 @@ async function longPartition() {
 async function handMade(settings: Record<string, string>) {
   const log = kafkaLog();
   const topic = `${log.prefix}.events.t`;
-  const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value }));
-  const admin = await connected(outsider().admin());
-  await admin.createTopics({ topics: [{ topic, configEntries }], waitForLeaders: false });
-  await eventually(async () => (await log.topics()).includes('t'), 'the topic is there');
+  await makeTopic(topic, settings);
   return { log, topic };
 }
 
-test('a broker that refuses, or accepts and stays silent, is reported', async () => {
-  const refusing = kafkaLog(`kafka://127.0.0.1:${await freePort()}`);
-  await expect(refusing.topics()).rejects.toThrow(/cannot be reached.*ECONNREFUSED.*npm run kafka/);
-  const server = createServer((socket) => socket.on('error', () => undefined).resume());
-  onTestFinished(() => void server.close());
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const silent = kafkaLog(`kafka://127.0.0.1:${(server.address() as AddressInfo).port}`);
-  await expect(silent.append('t', [])).rejects.toThrow(/cannot be reached.*no answer in 10 s/);
-});
+/** Lets `meddle` see each request of one kind, by the API key that follows its length, before it is sent. */
+function onRequests(apiKey: number, meddle: (request: Buffer, socket: Socket) => void) {
+  const { write } = Socket.prototype;
+  const spy = vi.spyOn(Socket.prototype, 'write').mockImplementation(function (
+    this: Socket,
+    ...args
+  ) {
+    if (Buffer.isBuffer(args[0]) && args[0].readInt16BE(4) === apiKey) meddle(args[0], this);
+    return write.apply(this, args);
+  });
+  onTestFinished(() => spy.mockRestore());
+}
+
+const PRODUCE = 0;
+const CREATE_TOPICS = 19;
+
+function loseAnswer(socket: Socket) {
+  socket.removeAllListeners('data').on('data', () => socket.destroy(new Error('cable cut')));
+}
 
 describe.runIf(hasKafka)('the kafka log', () => {
   testEventLog(() => {
@@ -126,21 +138,9 @@ describe.runIf(hasKafka)('on a broker', () => {
 
   test('a batch whose acknowledgement is lost is sent again, and stored once', async () => {
     const { log } = await onePartition();
-    const { write } = Socket.prototype;
     let sends = 0;
-    const spy = vi.spyOn(Socket.prototype, 'write').mockImplementation(function (
-      this: Socket,
-      ...args
-    ) {
-      // A request starts with its length and its API key, which is 0 for Produce.
-      const isProduce = Buffer.isBuffer(args[0]) && args[0].readInt16BE(4) === 0;
-      if (isProduce && sends++ % 2 === 0)
-        this.removeAllListeners('data').on('data', () => this.destroy(new Error('cable cut')));
-      return write.apply(this, args);
-    });
-    onTestFinished(() => spy.mockRestore());
+    onRequests(PRODUCE, (_, socket) => sends++ % 2 === 0 && loseAnswer(socket));
     for (const values of ['ab', 'c']) await log.append('t', messages(values));
-    spy.mockRestore();
     expect(sends).toBe(4);
     expect((await readAll(log)).map(({ value }) => String(value))).toEqual([...'abc']);
   });
@@ -164,7 +164,7 @@ describe.runIf(hasKafka)('on a broker', () => {
   });
 
   test("null keys and values, headers and senders' timestamps are read", async () => {
-    const { log, topic } = await handMade({ 'max.compaction.lag.ms': '123456789012345' });
+    const { log, topic } = await handMade({});
     const now = Date.now();
     const sent = [
       { key: null, value: 'v', headers: { a: 'b' }, timestamp: String(now) },
@@ -177,12 +177,76 @@ describe.runIf(hasKafka)('on a broker', () => {
     ]);
   });
 
-  test('a topic without the mark, and a codec that is lacking, are named', async () => {
-    const unmarked = await handMade({});
-    await expect(readAll(unmarked.log)).rejects.toThrow(/made by hand.*max.compaction.lag.ms=\d+/);
-    const { log } = await handMade({ 'max.compaction.lag.ms': '9999', 'compression.type': 'lz4' });
+  test.for(['uncompressed', 'snappy', 'lz4', 'zstd'])(
+    'records that the broker has stored as %s are read',
+    async (codec) => {
+      const { log } = await handMade({ 'compression.type': codec });
+      // Several blocks, of which some do not compress.
+      const values = [Buffer.from('a'), noise(200_000), Buffer.from('text '.repeat(100_000))];
+      for (const batch of [values, values.slice(0, 1)]) {
+        const sent = batch.map((value) => ({ key: 'k', value }));
+        await log.append('t', sent);
+      }
+      const read = (await readAll(log)).map(({ value }) => value.toString('hex'));
+      expect(read).toEqual([...values, values[0]!].map((value) => value.toString('hex')));
+    },
+  );
+
+  test('snappy without framing, as librdkafka sends it, is read', async () => {
+    const { log, topic } = await onePartition();
+    CompressionCodecs[CompressionTypes.Snappy] = () => ({
+      compress: async ({ buffer }: { buffer: Buffer }) => Buffer.from(snappyCompress(buffer)),
+    });
+    const sent = { topic, messages: messages('abc'), compression: CompressionTypes.Snappy };
+    await (await outsideProducer()).send(sent);
+    expect((await readAll(log)).map(({ value }) => String(value))).toEqual([...'abc']);
+  });
+
+  test('a topic made by hand gets batches that fit it, unless it is compacted', async () => {
+    const { log } = await handMade({ 'max.message.bytes': '3000' });
+    const value = noise(100_000);
+    const sent = range(10).map((i) => ({
+      key: 'k',
+      value: value.subarray(i * 900, (i + 1) * 900),
+    }));
+    await log.append('t', sent);
+    expect(await readAll(log)).toMatchObject(sent);
+    const compacted = await handMade({ 'cleanup.policy': 'compact' });
+    await expect(compacted.log.append('t', sent)).rejects.toThrow(/cleanup.policy=delete/);
+  });
+
+  test('making a topic survives a lost answer, and does without a setting that is refused', async () => {
+    const warnings: string[] = [];
+    const log = new KafkaLog(freshAddress(), { warn: (text) => warnings.push(text) });
+    onTestFinished(() => log.close());
+    let requests = 0;
+    onRequests(CREATE_TOPICS, (request, socket) => {
+      expect(String(request)).not.toMatch(/compression|compaction/);
+      if (requests++ === 0) loseAnswer(socket);
+      if (request.includes('LogAppendTime')) request.write('?', request.indexOf('LogAppendTime'));
+    });
     await log.append('t', messages('a'));
-    await expect(readAll(log)).rejects.toThrow(/offset 0 in partition 0 .* use lz4/);
+    expect(warnings).toEqual([expect.stringMatching(/own message.timestamp.type.*Invalid value/)]);
+
+    vi.restoreAllMocks();
+    onRequests(CREATE_TOPICS, (request) => request.write('?', request.indexOf('delete')));
+    await expect(log.append('u', [])).rejects.toThrow(
+      /INVALID_CONFIG.*Invalid value \?elete for configuration cleanup.policy.*by hand/,
+    );
+  });
+
+  test('a broker without topic ids is understood', async () => {
+    const { log, topic } = await onePartition();
+    const kafka = outsider();
+    mendClusters(kafka, () => undefined);
+    const broker = await anyBroker(await connected(newCluster(kafka, 0)));
+    const [described] = (await requestMetadata(broker, [topic])).topicMetadata;
+    expect(described).toMatchObject({ topic, topicId: (await log.describe('t'))!.id });
+    Object.assign(broker, { versions: { 3: { maxVersion: 8 } } });
+    for (const topics of [[topic], 'all'] as const) {
+      const { topicMetadata } = await requestMetadata(broker, topics);
+      expect(topicMetadata).toContainEqual({ ...described, topicId: undefined });
+    }
   });
 
   test('offsets that expire before or during a read stop it', async () => {
@@ -240,7 +304,7 @@ describe.runIf(hasKafka)('on a broker', () => {
 
   test('more replicas than brokers, and a name too long for a topic, are explained', async () => {
     const log = kafkaLog(freshAddress(), { GREENFORK_KAFKA_REPLICATION: '2' });
-    await expect(log.append('t', [])).rejects.toThrow(/Lower GREENFORK_KAFKA_REPLICATION/);
+    await expect(log.append('t', [])).rejects.toThrow(/only 1 broker.*GREENFORK_KAFKA_REPLICATION/);
     await expect(log.append('ü'.repeat(60), [])).rejects.toThrow(/too long for a Kafka topic/);
   });
 
@@ -271,6 +335,38 @@ describe.runIf(hasKafka)('on a broker', () => {
     stop.abort();
     await taking;
     expect(taken).toEqual([...'abc']);
+  });
+
+  test('jobs that wait behind a long one go to an idle worker, once and with their tries', async () => {
+    const address = freshAddress();
+    const log = kafkaLog(address, { GREENFORK_KAFKA_JOB_PARTITIONS: '4' });
+    const stop = new AbortController();
+    const taken: string[] = [];
+    let release!: (reason: string) => void;
+    const run = async ({ value }: LogRecord, tries: number) => {
+      taken.push(`${value}${tries}`);
+      return String(value) === 'L' && tries === 1
+        ? new Promise<string | undefined>((resolve) => (release = resolve))
+        : undefined;
+    };
+    const take = () =>
+      takeJobs(kafkaLog(address).jobs, { run, giveUp: async () => undefined }, stop.signal);
+    await log.jobs.publish(messages('Labcdef'));
+    // As a worker leaves it that is killed during its second try of `b`.
+    const killed = await log.jobs.join();
+    await killed.commit(2, 0, '{"tries":2}');
+    await killed.close();
+    const workers = [take()];
+    await eventually(() => taken.length === 1, 'the long job runs');
+    workers.push(take());
+    const waiting = async () => (await log.jobs.read(await log.jobs.backlogs(), collect))?.flat();
+    await eventually(async () => (await waiting())?.length === 1, 'only the long job is left');
+    release('It failed.');
+    await eventually(async () => (await log.jobs.backlogs()).length === 0, 'all jobs are done');
+    stop.abort();
+    await Promise.all(workers);
+    expect(taken.slice(1, -1).sort()).toEqual('a1 b3 c1 d1 e1 f1'.split(' '));
+    expect(taken.at(-1)).toBe('L2');
   });
 
   test('an idle connection sets no timers', async () => {

@@ -16,13 +16,13 @@ import { KafkaFollower } from './follower.ts';
 import { Producer } from './producer.ts';
 import { readPartitions } from './reader.ts';
 import { readSettings } from './settings.ts';
-import { KafkaTopic } from './topics.ts';
+import { KafkaTopic, listTopics } from './topics.ts';
 import { WorkQueue } from './work-queue.ts';
 
 export interface KafkaOptions {
   /** Holds the `GREENFORK_KAFKA_*` variables. The default is that of the process. */
   readonly environment?: NodeJS.ProcessEnv;
-  /** Told when a broker is being waited for. If it throws, so do the calls that wait. */
+  /** Told when a broker is being waited for, or a new topic is not as it should be. If it throws, so do the calls that wait. */
   readonly warn?: (message: string) => void;
   /** Another process has reached this address, so a broker that is away is worth waiting for. */
   readonly isProven?: boolean;
@@ -48,16 +48,14 @@ export class KafkaLog implements EventLog {
       settings,
       warn,
       hasAnswered: isProven,
-      liveBrokers: [],
+      knownBrokers: [],
     });
     this.producer = new Producer(this.client);
     this.jobs = new WorkQueue(this.client, this.producer, prefix);
   }
 
   async topics(): Promise<string[]> {
-    const topics = await this.client.withRetries(() =>
-      this.client.admin(undefined, (admin) => admin.listTopics()),
-    );
+    const topics = await this.client.withRetries(() => listTopics(this.client));
     return topics.flatMap((topic) => nameOfTopic(this.prefix, topic) ?? []).sort();
   }
 

@@ -1,4 +1,4 @@
-import { groupBy, Mutex } from 'es-toolkit';
+import { chunk, groupBy, Mutex } from 'es-toolkit';
 import type { Producer as KafkaJsProducer } from 'kafkajs';
 import type { Message } from '../event-log.ts';
 import type { KafkaClient } from './client.ts';
@@ -36,7 +36,7 @@ export class Producer {
       const byPartition = groupBy(await prepare(), ({ partition }) => partition);
       for (const messages of Object.values(byPartition)) {
         for (const batch of splitByBytes(messages, BATCH_BYTES, bytesOf))
-          await this.client.withRetries(() => this.sendBatch(topic, batch));
+          await this.sendInParts(topic, batch);
       }
     } catch (error) {
       // A batch that failed may have been stored, and the next must not pass for a repeat of it.
@@ -47,16 +47,27 @@ export class Producer {
     }
   }
 
+  /** A topic that was made by hand may take only smaller batches. */
+  private async sendInParts(topic: string, messages: PartitionedMessage[]): Promise<void> {
+    if ((await this.client.withRetries(() => this.sendBatch(topic, messages))) === 'stored') return;
+    for (const half of chunk(messages, Math.ceil(messages.length / 2)))
+      await this.sendInParts(topic, half);
+  }
+
   /** One partition at a time: if any part of a request fails, kafkajs takes all of it for unsent. */
-  private async sendBatch(topic: string, messages: PartitionedMessage[]): Promise<void> {
+  private async sendBatch(
+    topic: string,
+    messages: PartitionedMessage[],
+  ): Promise<'stored' | 'too large'> {
     const producer = this.producers.get(topic) ?? this.create(topic);
     const compression = kafkajs().CompressionTypes.GZIP;
     try {
       await producer.connect();
       const acks = await producer.send({ topic, messages, compression, timeout: 20_000 });
       // kafkajs silently drops the messages of a partition that is newer than its metadata.
-      if (acks.length > 0) return;
+      if (acks.length > 0) return 'stored';
     } catch (error) {
+      if (errorCodeOf(error) === 'MESSAGE_TOO_LARGE' && messages.length > 1) return 'too large';
       if (!FORGOTTEN.includes(errorCodeOf(error) ?? '')) throw error;
     }
     await this.discard(topic);

@@ -1,7 +1,8 @@
 import type { Cluster } from 'kafkajs';
 import { checkOffset, type LogRecord, type Offsets, replacedTopic } from '../event-log.ts';
+import { newCluster } from './cluster.ts';
 import { errorCodeOf } from './errors.ts';
-import { clusterOf, fetchCompressed } from './internals.ts';
+import { fetchCompressed } from './internals.ts';
 import {
   decodeBatch,
   type PartitionFetch,
@@ -40,7 +41,10 @@ export async function checkId({ topic, id, label }: Source): Promise<void> {
   if ((await topic.id()) !== id) throw replacedTopic(label);
 }
 
-/** One try. The id is checked after the fetch, so the records cannot be a successor's. */
+/**
+ * One try. The id is checked after the fetch, so the records cannot be a successor's. kafkajs's own
+ * consumer would not do: it must join a group, and skips expired offsets without an error.
+ */
 async function fetchOnce(
   cluster: Cluster,
   source: Source,
@@ -113,7 +117,7 @@ export async function* readPartitions(
   until?: Offsets,
   client = source.topic.client.child(),
 ): AsyncGenerator<LogRecord[]> {
-  const cluster = clusterOf(client.kafka(), METADATA_MAX_AGE_MS);
+  const cluster = newCluster(client.kafka(), METADATA_MAX_AGE_MS);
   const unfinished = (offsets: Offsets): [number, number][] =>
     [...offsets].filter(([partition, offset]) => offset < (until?.get(partition) ?? Infinity));
   const fetch = async (offsets: Offsets, waitMs: number): Promise<PartitionFetch[]> => {

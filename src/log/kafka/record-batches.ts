@@ -1,8 +1,7 @@
-import { promisify } from 'node:util';
-import { constants, gunzip } from 'node:zlib';
-import { clamp } from 'es-toolkit';
+import { attempt } from 'es-toolkit';
 import { GreenforkError, messageOf } from '../../base/errors.ts';
 import type { LogRecord } from '../event-log.ts';
+import { type Codec, CODECS, MAX_INFLATED_BYTES } from './codecs.ts';
 
 /** Positions in the header of a record batch, in Kafka's format 2. */
 const AT = {
@@ -21,10 +20,6 @@ const CODEC_MASK = 0x07;
 const APPEND_TIME = 0x08;
 const TRANSACTIONAL = 0x10;
 const CONTROL = 0x20;
-const CODECS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'];
-const MAX_INFLATED_BYTES = 2 ** 28;
-
-const inflate = promisify(gunzip);
 
 /** One partition's part of a fetch response. */
 export interface PartitionFetch {
@@ -39,12 +34,19 @@ export interface PartitionFetch {
 export interface RecordBatch {
   readonly partition: number;
   readonly bytes: Buffer;
-  /** What it will take in memory. */
+  /** The most that it will take in memory. */
   readonly inflatedBytes: number;
 }
 
-function codecOf(batch: Buffer): string {
-  return CODECS[batch.readInt16BE(AT.attributes) & CODEC_MASK] ?? 'an unknown codec';
+function codecOf(batch: Buffer): Codec {
+  const number = batch.readInt16BE(AT.attributes) & CODEC_MASK;
+  const codec = CODECS[number];
+  if (codec === undefined) throw new Error(`Greenfork knows no codec ${number}`);
+  return codec;
+}
+
+function inflatedBytesOf(batch: Buffer): number {
+  return codecOf(batch).sizeOf(batch.subarray(AT.records));
 }
 
 /**
@@ -69,9 +71,9 @@ export function splitBatches(fetched: PartitionFetch): { batches: RecordBatch[];
     const producerId = bytes.readBigInt64BE(AT.producerId);
     if (attributes & CONTROL) aborting.delete(producerId);
     else if (!(attributes & TRANSACTIONAL && aborting.has(producerId))) {
-      // A gzip stream ends with the size of its content.
-      const size = codecOf(bytes) === 'gzip' ? bytes.readUInt32LE(bytes.length - 4) : bytes.length;
-      batches.push({ partition, bytes, inflatedBytes: size });
+      // A damaged batch fails when its turn comes, after the records before it have been read.
+      const [, size] = attempt(() => inflatedBytesOf(bytes));
+      batches.push({ partition, bytes, inflatedBytes: size ?? Infinity });
     }
   }
   return { batches, next };
@@ -112,24 +114,21 @@ function parseRecords({ partition, bytes }: RecordBatch, body: Buffer): LogRecor
   return records;
 }
 
+async function inflate(batch: Buffer): Promise<Buffer> {
+  const codec = codecOf(batch);
+  const size = inflatedBytesOf(batch);
+  if (size > MAX_INFLATED_BYTES)
+    throw new Error(`their ${codec.name} would inflate to over ${MAX_INFLATED_BYTES / 2 ** 20} MB`);
+  const content = await codec.inflate(batch.subarray(AT.records), size);
+  return Buffer.from(content.buffer, content.byteOffset, content.length);
+}
+
 export async function decodeBatch(topic: string, batch: RecordBatch): Promise<LogRecord[]> {
-  const { partition, bytes, inflatedBytes } = batch;
-  const unreadable = (fault: string): GreenforkError =>
-    new GreenforkError(
-      'corrupt',
-      `The records at offset ${bytes.readBigInt64BE(AT.firstOffset)} in partition ${partition} of ${topic} ${fault}. Nothing is skipped silently, so generate into another dataset; the versions already made can still be used.`,
-    );
-  const codec = codecOf(bytes);
-  if (codec !== 'none' && codec !== 'gzip')
-    throw unreadable(
-      `use ${codec}, and Greenfork reads only gzip (see the topic's compression.type)`,
-    );
-  const stored = bytes.subarray(AT.records);
-  const chunkSize = clamp(inflatedBytes + 1, constants.Z_MIN_CHUNK, MAX_INFLATED_BYTES);
-  const options = { chunkSize, maxOutputLength: MAX_INFLATED_BYTES };
+  const { partition, bytes } = batch;
   try {
-    return parseRecords(batch, codec === 'gzip' ? await inflate(stored, options) : stored);
+    return parseRecords(batch, await inflate(bytes));
   } catch (error) {
-    throw unreadable(`cannot be decoded (${messageOf(error)})`);
+    const message = `The records at offset ${bytes.readBigInt64BE(AT.firstOffset)} in partition ${partition} of ${topic} cannot be decoded (${messageOf(error)}). Nothing is skipped silently, so generate into another dataset; the versions already made can still be used.`;
+    throw new GreenforkError('corrupt', message);
   }
 }

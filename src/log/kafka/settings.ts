@@ -11,7 +11,7 @@ export interface KafkaSettings {
   /** These three apply to topics that Greenfork makes. */
   readonly partitions: number;
   readonly jobPartitions: number;
-  /** Without it, three, or as many as there are brokers. */
+  /** Without it, three, unless the cluster is too small even with all its brokers up. */
   readonly replication: number | undefined;
 }
 

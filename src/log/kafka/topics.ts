@@ -1,33 +1,31 @@
-import { randomBytes } from 'node:crypto';
-import { MAX_EVENT_BYTES } from '../../../schemas/envelope.ts';
+import type { Admin, ConfigEntries } from 'kafkajs';
 import { at } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import type { Extent, Topic } from '../event-log.ts';
 import type { KafkaClient } from './client.ts';
+import { anyBroker, connectedBrokers } from './cluster.ts';
 import { RetriableError, unlessCode } from './errors.ts';
-import { kafkajs } from './internals.ts';
+import { checkCode, kafkajs } from './internals.ts';
+import { requestMetadata, type TopicMetadata } from './metadata.ts';
+import { createTopic } from './topic-creation.ts';
 
-/**
- * kafkajs cannot read a topic's id. So each topic is made with a random number in this setting,
- * which does nothing where there is no compaction.
- */
-const ID_SETTING = 'max.compaction.lag.ms';
-
-const SETTINGS = {
-  'cleanup.policy': 'delete',
-  'retention.ms': '-1',
-  'retention.bytes': '-1',
-  'message.timestamp.type': 'LogAppendTime',
-  // The broker then converts what other producers send in a codec that Greenfork lacks.
-  'compression.type': 'gzip',
-  // Room for an oversized event to arrive, and be rejected with a reason.
-  'max.message.bytes': String(2 * MAX_EVENT_BYTES),
-};
+/** Greenfork 0.1.0 told topics apart by a random number in this setting, which its datasets hold. */
+const FORMER_ID_SETTING = 'max.compaction.lag.ms';
 
 export const UNKNOWN_TOPIC = 'UNKNOWN_TOPIC_OR_PARTITION';
+const UNKNOWN_TOPIC_CODE = 3;
+export const FORBIDDEN_TOPIC = 'TOPIC_AUTHORIZATION_FAILED';
 
-function newId(): string {
-  return String((randomBytes(8).readBigUInt64BE() >> 2n) | (1n << 61n));
+/** One try. */
+export async function listTopics(client: KafkaClient): Promise<string[]> {
+  const broker = await anyBroker(await client.connections());
+  return (await requestMetadata(broker, 'all')).topicMetadata.map(({ topic }) => topic);
+}
+
+function formerIdIn(settings: readonly ConfigEntries[]): string | undefined {
+  const entry = settings.find(({ configName }) => configName === FORMER_ID_SETTING);
+  const isOwn = entry?.configSource === kafkajs().ConfigSource.TOPIC_CONFIG;
+  return isOwn ? entry.configValue : undefined;
 }
 
 /** A topic, which need not exist. Its methods make one try each: see `KafkaClient.withRetries`. */
@@ -38,57 +36,32 @@ export class KafkaTopic {
   ) {}
 
   async id(): Promise<string | undefined> {
-    const { ConfigResourceTypes, ConfigSource } = kafkajs();
-    const resource = {
-      type: ConfigResourceTypes.TOPIC,
-      name: this.name,
-      configNames: [ID_SETTING],
-    };
-    const request = this.client.admin(this.name, (admin) =>
-      admin.describeConfigs({ resources: [resource], includeSynonyms: false }),
-    );
-    const response = await unlessCode(UNKNOWN_TOPIC, request);
-    if (response === undefined) return undefined;
-    const [entry] = at(response.resources, 0).configEntries;
-    if (entry?.configSource === ConfigSource.TOPIC_CONFIG) return entry.configValue;
-    throw new GreenforkError(
-      'log-replaced',
-      `The topic ${this.name} was recreated or made by hand: it lacks the mark that tells it from an earlier one. Delete it and let Greenfork make it, or mark it as a new log with: kafka-configs.sh --alter --topic ${this.name} --add-config ${ID_SETTING}=${newId()},retention.ms=-1,message.timestamp.type=LogAppendTime`,
-    );
+    const metadata = await this.metadata();
+    return metadata && (metadata.topicId ?? (await this.describe())?.id);
   }
 
   /** None if there is no such topic. */
   async partitions(): Promise<number> {
-    const request = this.client.admin(this.name, (admin) =>
-      admin.fetchTopicMetadata({ topics: [this.name] }),
-    );
-    return (await unlessCode(UNKNOWN_TOPIC, request))?.topics[0]?.partitions.length ?? 0;
+    return (await this.metadata())?.partitionMetadata.length ?? 0;
   }
 
   async describe(): Promise<Topic | undefined> {
-    // After this request, the topic's admin loads only that topic's metadata, and not the cluster's.
-    const partitions = (await this.extents()).length;
-    const id = partitions === 0 ? undefined : await this.id();
-    return id === undefined ? undefined : { id, partitions };
+    const metadata = await this.metadata();
+    const settings = metadata && (await this.settings());
+    if (metadata === undefined || settings === undefined) return undefined;
+    this.refuseCompaction(settings);
+    const formerId = formerIdIn(settings);
+    const id = metadata.topicId ?? formerId;
+    if (id !== undefined) return { id, formerId, partitions: metadata.partitionMetadata.length };
+    const message = `The cluster gives the topic ${this.name} no id, so it could be replaced unnoticed. Upgrade to Kafka 2.8 or Redpanda 25.3, or later.`;
+    throw new GreenforkError('log-unreachable', message);
   }
 
   /** Makes the topic with that many partitions, unless it exists. */
-  async ensure(numPartitions: number): Promise<Topic> {
+  async ensure(partitions: number): Promise<Topic> {
     const known = await this.describe();
     if (known) return known;
-    const { client } = this;
-    const { brokers } = await client.admin(undefined, (admin) => admin.describeCluster());
-    if (brokers.length === 0) throw new RetriableError('no broker is ready');
-    const replicationFactor = client.cluster.settings.replication ?? Math.min(3, brokers.length);
-    const configEntries = Object.entries({
-      ...SETTINGS,
-      'min.insync.replicas': String(Math.max(1, replicationFactor - 1)),
-      [ID_SETTING]: newId(),
-    }).map(([name, value]) => ({ name, value }));
-    const topics = [{ topic: this.name, numPartitions, replicationFactor, configEntries }];
-    await client.admin(undefined, (admin) =>
-      admin.createTopics({ topics, timeout: 20_000, waitForLeaders: false }),
-    );
+    await createTopic(this.client, this.name, partitions);
     const made = await this.describe();
     if (made) return made;
     throw new RetriableError(`${this.name} is still being made`);
@@ -96,10 +69,51 @@ export class KafkaTopic {
 
   /** An open transaction holds the end back, since nothing after its start can be read yet. */
   async extents(): Promise<Extent[]> {
-    const request = this.client.admin(this.name, (admin) => admin.fetchTopicOffsets(this.name));
-    const offsets = (await unlessCode(UNKNOWN_TOPIC, request)) ?? [];
+    const offsets = (await this.admin((admin) => admin.fetchTopicOffsets(this.name))) ?? [];
     return offsets
       .sort((a, b) => a.partition - b.partition)
       .map(({ low, high }) => ({ first: Number(low), end: Number(high) }));
+  }
+
+  /** The answer to a request about this topic, or nothing if there is no such topic. */
+  async admin<T>(request: (admin: Admin) => Promise<T>): Promise<T | undefined> {
+    const answer = await unlessCode(UNKNOWN_TOPIC, this.client.admin(this.name, request));
+    if (answer !== undefined || (await this.metadata()) === undefined) return answer;
+    throw new RetriableError(`a broker has not heard of ${this.name} yet`);
+  }
+
+  /**
+   * Brokers hear of a new topic one after another. So it counts as missing only if none of those in
+   * use knows it, and a topic that has been seen does not vanish for a moment.
+   */
+  private async metadata(): Promise<TopicMetadata | undefined> {
+    const cluster = await this.client.connections();
+    for (const broker of new Set([await anyBroker(cluster), ...connectedBrokers(cluster)])) {
+      const found = at((await requestMetadata(broker, [this.name])).topicMetadata, 0);
+      if (found.topicErrorCode === UNKNOWN_TOPIC_CODE) continue;
+      checkCode(found.topicErrorCode, `topic ${this.name}`);
+      return found;
+    }
+    return undefined;
+  }
+
+  /** None for an account that may use the topic, but not see its settings. */
+  private async settings(): Promise<ConfigEntries[] | undefined> {
+    const resource = {
+      type: kafkajs().ConfigResourceTypes.TOPIC,
+      name: this.name,
+      configNames: ['cleanup.policy', FORMER_ID_SETTING],
+    };
+    return this.admin(async (admin) => {
+      const request = admin.describeConfigs({ resources: [resource], includeSynonyms: false });
+      return (await unlessCode(FORBIDDEN_TOPIC, request))?.resources[0]?.configEntries ?? [];
+    });
+  }
+
+  private refuseCompaction(settings: readonly ConfigEntries[]): void {
+    const policy = settings.find(({ configName }) => configName === 'cleanup.policy');
+    if (!policy?.configValue.includes('compact')) return;
+    const message = `The topic ${this.name} is compacted, which would delete all but the last event of each episode. Change that with: kafka-configs.sh --alter --topic ${this.name} --add-config cleanup.policy=delete`;
+    throw new GreenforkError('log-unreachable', message);
   }
 }

@@ -1,6 +1,7 @@
 import { noop } from 'es-toolkit';
 import type { Action } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
+import { giveSignOfLife } from '../../base/signs-of-life.ts';
 import { cycleRules } from '../control/cycle-rules.ts';
 import { settle, watchesJunction } from '../control/guards.ts';
 import { asRecorded, forSumo } from '../control/lights.ts';
@@ -147,7 +148,7 @@ export class Run {
       const answered = answerAfter(taken, point);
       // A failure is thrown in its turn, unless an earlier one is.
       answered.catch(noop);
-      taken = taken.then(async () => take(point, await answered));
+      taken = taken.then(async () => take(point, await answered)).then(giveSignOfLife);
     }
     await taken;
   }

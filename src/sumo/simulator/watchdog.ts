@@ -1,4 +1,5 @@
 import { GreenforkError } from '../../base/errors.ts';
+import { giveSignOfLife } from '../../base/signs-of-life.ts';
 
 const DEFAULT_STALL_SECONDS = 60;
 
@@ -17,18 +18,22 @@ export function secondsIn(variable: string, usual: number): number {
   throw new GreenforkError('bad-option', message);
 }
 
+/** How many seconds SUMO may take over one request before it counts as hung. */
+export function stallLimit(): number {
+  return secondsIn('GREENFORK_STALL_SECONDS', DEFAULT_STALL_SECONDS);
+}
+
 /** Calls `onStall` when one wait has lasted too long, and again each time that it lasts as long again. */
 export class Watchdog {
   private readonly timer: NodeJS.Timeout;
   private ticksLeft = Infinity;
+  private isWithinLimit = false;
 
-  /** The default limit is how long SUMO may take over one request before it counts as hung. */
-  constructor(
-    onStall: (seconds: number) => void,
-    seconds = secondsIn('GREENFORK_STALL_SECONDS', DEFAULT_STALL_SECONDS),
-  ) {
+  constructor(onStall: (seconds: number) => void, seconds = stallLimit()) {
     const tick = (): void => {
+      if (this.isWithinLimit) giveSignOfLife();
       if (--this.ticksLeft >= 0) return;
+      this.isWithinLimit = false;
       this.ticksLeft = TICKS;
       onStall(seconds);
     };
@@ -38,10 +43,13 @@ export class Watchdog {
   /** `timeoutFactor` multiplies the limit. One wait is watched at a time. */
   async watch<T>(wait: Promise<T>, timeoutFactor = 1): Promise<T> {
     this.ticksLeft = TICKS * timeoutFactor;
+    this.isWithinLimit = true;
+    giveSignOfLife();
     try {
       return await wait;
     } finally {
       this.ticksLeft = Infinity;
+      this.isWithinLimit = false;
     }
   }
 
