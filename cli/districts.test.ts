@@ -20,6 +20,8 @@ test('rows of districts name their city, replay, and are made once', async () =>
     version: cut.version,
     episodesRun: 0,
   });
+  const longer = await runJson([...generation, '--districts', '--duration', '50'], { cwd });
+  expect(longer.doubles).toBe(second.rows);
 });
 
 test('grow labels either by districts or the whole network', async () => {

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { dedupeDataset } from '../library/datasets/dedupe.ts';
 import { exportDataset } from '../library/datasets/export.ts';
+import { importDataset } from '../library/datasets/import.ts';
 import { validateDataset } from '../library/datasets/validate.ts';
 import { generate } from '../library/generate.ts';
 import type { ProgressEvent } from '../library/reporter.ts';
@@ -81,8 +82,6 @@ test('a second run adds the decisions that the first lacks, and says so', async 
   const { rows } = await query(version, 'SELECT DISTINCT sim_time FROM decisions');
   expect(rows.length).toBe(version.rows);
   expect(version.rows).toBeGreaterThan(first.rows);
-  expect((await generate({ ...options, districts: true })).rows).toBe(version.rows);
-  expect(await idsOf(await feed.dataset.at())).toEqual(await idsOf(version));
   expect(await verify({ datasets: 'd', store, sample: 2 })).toMatchObject({ mismatched: 0 });
 });
 
@@ -117,6 +116,16 @@ test('a label replaces the lack of one, and another kind of label or other traff
   const others = [...(await eventsOf({ horizons: [20] })), ...(await eventsOf({ exploration: 1 }))];
   const mixed = (await datasetOf([...short, ...others])).version;
   expect(mixed.rows).toBe(decisionsIn([...short, ...others]));
+});
+
+test('an import adds only the decisions that no episode of the dataset has', async () => {
+  const file = join(temporaryFolder(), 'rows.jsonl');
+  await exportDataset({ datasets: 'd', store: (await datasetOf(long)).store, out: file });
+  const { store } = await datasetOf(short);
+  expect(await importDataset({ datasets: 'd', file, store })).toMatchObject({
+    rows: decisionsIn(long),
+    skipped: decisionsIn(short),
+  });
 });
 
 test('doubles from an earlier release stay whole, are found, are not learned from, and can be removed', async () => {

@@ -16,17 +16,17 @@ export const WHOLE_SCENARIO = 'coalesce(city.scenario_hash, scenario_hash)';
 
 /**
  * Episodes that agree on these are rivals: they draw their traffic alike, and give the same kind of
- * label. TraCI, shared branches and districts only approximate that label. A district's plans are cut too.
+ * label. The delay of a district or of shared branches covers other roads, and so is of another kind.
  */
-const RIVALRY = `[${WHOLE_SCENARIO}, seed::VARCHAR, rules, if(city IS NULL, coalesce(plans_hash, ''), ''),
-  continuation, list_max(horizons)::VARCHAR, coalesce(replicates, 1)::VARCHAR]`;
+const RIVALRY = `[${WHOLE_SCENARIO}, seed::VARCHAR, rules, coalesce(plans_hash, ''), continuation,
+  list_max(horizons)::VARCHAR, coalesce(replicates, 1)::VARCHAR, district, coalesce(share_beyond, 0)::VARCHAR]`;
 
 /** What an episode's id is made from, in a form that sorts the shorter of two runs first. */
 const SETTINGS = `row(duration, ${Object.keys(episodeSettings.shape).map(identifier).join(', ')})`;
 
 /**
  * The traffic at a signal, by columns that every release has written and that no view changes. They
- * are counts, since a district or another SUMO may put the same vehicles some centimetres away.
+ * are counts, since another cut or another SUMO may put the same vehicles some centimetres away.
  */
 const TRAFFIC = `hash(phase, green_elapsed, links.seconds_since_green, links.blocked,
   links.halted_near, links.halted_mid, links.halted_far,
@@ -36,20 +36,18 @@ const TRAFFIC = `hash(phase, green_elapsed, links.seconds_since_green, links.blo
  * The row that tells most comes first, and of equals the one that was there first. The materialiser
  * never takes out a row from before it looked for doubles, so such a row comes before newer ones.
  */
-const PRECEDENCE = `has_labels DESC, is_from_before DESC, exact DESC, is_whole DESC,
-  horizon_count DESC, has_state DESC, earlier_runs, settings`;
+const PRECEDENCE = `has_labels DESC, is_from_before DESC, exact DESC, horizon_count DESC,
+  has_state DESC, earlier_runs, settings`;
 
-/** Selects those of the episodes that meet a condition which have a rival. One run's districts are none. */
+/** Selects those of the episodes that meet a condition which have a rival. */
 export function rivalsSql(where = 'true', ofUnion = false): string {
   const dataset = ofUnion ? 'dataset,' : '';
   return `
     SELECT ${dataset} id AS episode_id, ${RIVALRY} AS rivalry, ${SETTINGS} AS settings,
-      earlier_runs IS NULL AS is_from_before, exact, city IS NULL AS is_whole,
+      earlier_runs IS NULL AS is_from_before, exact,
       len(horizons) AS horizon_count, earlier_runs
     FROM episodes WHERE ${where}
-    WINDOW rivals AS (PARTITION BY ${dataset} rivalry)
-    QUALIFY count(DISTINCT settings) OVER rivals > 1
-      AND count(DISTINCT coalesce(city.episode, id)) OVER rivals > 1`;
+    QUALIFY count(DISTINCT settings) OVER (PARTITION BY ${dataset} rivalry) > 1`;
 }
 
 interface Among {

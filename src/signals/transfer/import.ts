@@ -13,6 +13,7 @@ import { query, streamRows } from '../../store/query.ts';
 import { idIn } from '../../store/selection.ts';
 import { ENTRY_SQL, entryOf, FIELDS, type FlatEntry } from './entry.ts';
 import type { ExportFormat } from './formats.ts';
+import { importedDoubles } from './import-doubles.ts';
 import { ImportTally, type NewPart } from './import-notes.ts';
 import { bytesOf, type Part, readParts } from './read-file.ts';
 import { importError } from './source.ts';
@@ -42,8 +43,8 @@ function differenceOf(row: ImportedRow, stored: StoredEntry): string | undefined
 }
 
 /**
- * Takes out the rows that the version has, which must have the same values there. Returns how many of
- * them have labels that the stored ones lack.
+ * Takes out the rows that the version has, which must have the same values there, and those whose
+ * decisions it has under other ids. Returns how many of the first have labels that the stored ones lack.
  */
 async function dropKnown({ rows }: Part, version: DatasetVersion): Promise<number> {
   let richer = 0;
@@ -63,6 +64,8 @@ async function dropKnown({ rows }: Part, version: DatasetVersion): Promise<numbe
       rows.delete(stored.id);
     }
   }
+  const left = Array.from(rows.values(), ({ row }) => row);
+  for (const id of await importedDoubles(left, version)) rows.delete(id);
   return richer;
 }
 
