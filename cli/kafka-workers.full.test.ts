@@ -69,6 +69,30 @@ describe.runIf(hasKafka)('workers', () => {
     expect(again.rounds).toMatchObject([{ tag: 'round-1', rows: local.contents.decisions.length }]);
   });
 
+  test('are kept busy by --forever, which queues few jobs and sends its files once', async () => {
+    const { cwd, log, on, worker } = setting();
+    const flags = 'junction --dataset d --warmup 30 --duration 30 --horizons 10 --distribute';
+    const args = [
+      'generate',
+      ...flags.split(' '),
+      ...on,
+      '--forever',
+      '--max-rows',
+      '30',
+      '--json',
+    ];
+    const growing = service(args, { cwd });
+    await growing.says(/No worker is running/);
+    await eventually(async () => (await log.jobs.backlogs()).length === 4, 'four jobs wait');
+    worker();
+    const result = JSON.parse((await growing.done).stdout);
+    expect(result).toMatchObject({ stoppedBy: 'rows' });
+    expect(result.rows).toBeGreaterThanOrEqual(30);
+    const records = (await collect(log.read('d', new Map()))).flat();
+    const chunks = records.filter(({ value }) => value.includes('blob-chunk'));
+    expect(new Set(chunks.map(({ key }) => key)).size).toBe(chunks.length);
+  });
+
   test('run a job with the release of SUMO that it names, and not with their own', async () => {
     const { program } = await obtainVersion('1.15.0', { notify: () => undefined });
     const env = { SUMO_HOME: dirname(dirname(program)) };

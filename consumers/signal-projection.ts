@@ -5,7 +5,7 @@ import { faultsTable, type SimulationFault, simulationFault } from '../schemas/f
 import { IMPORT_KEY_PREFIX, importEvent, importsTable } from '../schemas/imports.ts';
 import { failedJobsTable, type JobFailed, jobFailed } from '../schemas/jobs.ts';
 import { rejectedTable } from '../schemas/rejected.ts';
-import { decisionsTable, episodesTable, signalEvent } from '../schemas/signals.ts';
+import { decisionsTable, episodesTable, seriesClaimed, signalEvent } from '../schemas/signals.ts';
 import { readJson } from '../src/base/text.ts';
 import { COSTS_SQL, UNDER_RULES } from '../src/signals/control/labels.ts';
 import { type BlobReference, type DatasetKind } from '../src/store/dataset.ts';
@@ -67,6 +67,7 @@ const event = z.discriminatedUnion('type', [
   jobFailed,
   simulationFault,
   doublesFound,
+  seriesClaimed,
 ]);
 
 /** An event that is a row by itself. The table's name keeps its key apart from the episodes'. */
@@ -97,6 +98,8 @@ export const signalProjection: Projection<z.infer<typeof event>> = {
             return singleRowUnit(failedJobsTable.name, event, place);
           case 'simulation-fault':
             return singleRowUnit(faultsTable.name, event, place);
+          case 'series-claimed':
+            return undefined;
           case 'doubles-found':
             // Withdrawing a row twice changes nothing, so no table needs to keep this key.
             return {

@@ -1,4 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clamp, sum, uniq } from 'es-toolkit';
 import type { FetchFile } from '../producers/stored-world.ts';
@@ -109,6 +110,15 @@ export function modelFolderOf(name: string, rules: RulesName): string | undefine
   return !isOther && existsSync(name) ? name : undefined;
 }
 
+/** Of a name that stands for a model's folder: a text that changes whenever a file there is written. */
+function editionOf(name: string, rules: RulesName): string | undefined {
+  const folder = modelFolderOf(name, rules);
+  if (folder === undefined || !statSync(folder).isDirectory()) return undefined;
+  const written = (file: string): number | undefined =>
+    statSync(join(folder, file), { throwIfNoEntry: false })?.ctimeMs;
+  return readdirSync(folder).map(written).join();
+}
+
 function sumoControlNamed(name: string): SumoControl | undefined {
   return SUMO_CONTROLS.find((control) => control === name);
 }
@@ -174,13 +184,12 @@ export class Policies {
   }
 
   /**
-   * As `named`, for work that goes on while `train --follow` accepts better models. Until it has
-   * accepted one, `pretrained` stands in: it would wait for ever for the rows that this work makes.
+   * As `named`, for work that goes on while a model is replaced, as by `train --follow`. Until that
+   * has accepted one, `pretrained` stands in: it would wait for ever for the rows that this work makes.
    */
   async newest(name: string, rules: RulesName): Promise<NamedPolicy> {
     await this.awaitName(name, rules);
     const found = await acceptanceOf(name, this.openStore);
-    if (found.state === 'unknown') return { name, policy: await this.named(name, rules) };
     if (found.state === 'pending') {
       this.report.notifyOnce(
         `${name} has no accepted model yet. Until it has, ${PRETRAINED} drives.`,
@@ -188,14 +197,14 @@ export class Policies {
       return { name: PRETRAINED, policy: await this.named(PRETRAINED, rules) };
     }
     const key = `${rules} name ${name}`;
-    if (this.newestSeen.get(key) !== found.id) {
-      const succeeded = await this.loaded.get(key);
-      this.loaded.delete(key);
+    const edition = found.state === 'unknown' ? editionOf(name, rules) : found.id;
+    if (edition !== undefined && this.newestSeen.get(key) !== edition) {
+      // Closing only frees its weights, so the name still stands for it if its successor cannot be loaded.
+      await (await this.loaded.get(key))?.close?.();
       this.accepted.delete(name);
-      this.newestSeen.set(key, found.id);
-      await succeeded?.close?.();
-      await this.named(name, rules);
+      this.loaded.set(key, Promise.resolve(await this.load(name, rules)));
       await this.storeAccepted();
+      this.newestSeen.set(key, edition);
     }
     return { name, policy: await this.named(name, rules) };
   }

@@ -5,6 +5,7 @@ import { WHOLE_SCENARIO } from '../src/signals/models/doubles.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { literal } from '../src/store/duckdb.ts';
 import { streamRows } from '../src/store/query.ts';
+import { idIn } from '../src/store/selection.ts';
 import type { EpisodeJob } from './signal-jobs.ts';
 
 /** A version's episodes by id: all of them, or those with the given ids. */
@@ -28,6 +29,18 @@ export async function readEpisodes(
   return episodes;
 }
 
+/** Those of some ids of episodes that a version has. */
+export async function finishedEpisodes(
+  version: DatasetVersion,
+  ids: readonly string[],
+): Promise<Set<string>> {
+  const finished = new Set<string>();
+  if (version.version >= 0 && ids.length > 0)
+    for await (const { id } of streamRows(version, `SELECT id FROM episodes WHERE ${idIn(ids)}`))
+      finished.add(id as string);
+  return finished;
+}
+
 /** The episodes, each with how many of its scenario and seed a version has. */
 export async function withEarlierRuns(
   version: DatasetVersion,
@@ -35,13 +48,13 @@ export async function withEarlierRuns(
 ): Promise<EpisodeJob[]> {
   if (version.version < 0 || episodes.length === 0) return [...episodes];
   const seeds = episodes.map(({ settings }) => settings.seed);
-  const sql = `SELECT concat(${WHOLE_SCENARIO}, '/', seed) AS traffic, count(*) AS runs
+  const sql = `SELECT concat(${WHOLE_SCENARIO}, '/', seed, '/', district) AS traffic, count(*) AS runs
     FROM episodes WHERE seed IN (SELECT unnest([${seeds.join(', ')}])) GROUP BY ALL`;
   const runs = new Map<unknown, number>();
   for await (const row of streamRows(version, sql)) runs.set(row.traffic, Number(row.runs));
   return episodes.map((episode) => {
-    const { scenario_hash, city, seed } = episode.settings;
-    const traffic = `${city?.scenario_hash ?? scenario_hash}/${seed}`;
+    const { scenario_hash, city, seed, district } = episode.settings;
+    const traffic = `${city?.scenario_hash ?? scenario_hash}/${seed}/${district ?? ''}`;
     return { ...episode, earlierRuns: runs.get(traffic) };
   });
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Table } from './columns.ts';
-import { attemptEvent } from './envelope.ts';
+import { attemptEvent, envelope } from './envelope.ts';
 
 export const RULE_NAMES = ['cycle', 'free'] as const;
 export type RulesName = (typeof RULE_NAMES)[number];
@@ -296,6 +296,10 @@ export const signalEvent = z.discriminatedUnion('type', [
   }),
 ]);
 export type SignalEvent = z.infer<typeof signalEvent>;
+
+/** A run of `generate --forever` begins. The event gives no row: its offset picks the run's seeds. */
+export const seriesClaimed = envelope.extend({ type: z.literal('series-claimed') });
+export type SeriesClaimed = z.infer<typeof seriesClaimed>;
 
 export function indexOfRow(id: string): number {
   return Number(id.slice(id.lastIndexOf('-') + 1));

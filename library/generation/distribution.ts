@@ -1,6 +1,6 @@
 import { follow } from '../../consumers/follower.ts';
 import type { Feed } from '../../consumers/projection.ts';
-import { type JobIds, publishJobs, queuedJobs } from '../../producers/job-publisher.ts';
+import { type JobIds, Publication, queuedJobs } from '../../producers/job-publisher.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import type { WorkQueue } from '../../src/log/kafka/work-queue.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
@@ -12,6 +12,9 @@ import { type AddedEpisodes, type EpisodePlan, unfinishedEpisodes } from './plan
 
 const VERSION_INTERVAL_MS = 5000;
 const REASONS_SHOWN = 3;
+
+export const NO_WORKER =
+  'No worker is running. Start `greenfork worker` with the same --log; the jobs wait.';
 
 interface Tally {
   /** Jobs that are neither done nor given up. */
@@ -53,10 +56,7 @@ async function followJobs(
       return;
     }
     const slots = await queue.slots();
-    if (slots === 0 && hadWorkers)
-      report.notify(
-        'No worker is running. Start `greenfork worker` with the same --log; the jobs wait.',
-      );
+    if (slots === 0 && hadWorkers) report.notify(NO_WORKER);
     hadWorkers = slots > 0;
     const ended = jobs.size - known.open;
     progress(ended / jobs.size, `${ended} of ${jobs.size} episodes, ${slots} workers`);
@@ -106,7 +106,7 @@ export async function distributeEpisodes(
   const queued = [...inQueue].filter(([id]) => wantedIds.has(id));
   if (queued.length > 0) report.notify(`${queued.length} episodes are already queued.`);
   const files = policies.flatMap(({ blobs }) => blobs?.() ?? []);
-  const published = await publishJobs(log, name, fresh, files);
+  const published = await new Publication(log, name, files).publish(fresh);
   const version = noMaterialize
     ? await feed.dataset.at()
     : await awaitJobs(feed, log.jobs, new Map([...queued, ...published]), report);

@@ -4,6 +4,7 @@ import type { Feed } from '../../consumers/projection.ts';
 import { sendBlobs } from '../../producers/job-blobs.ts';
 import { type EpisodeJob, scenarioFiles } from '../../producers/signal-jobs.ts';
 import { IS_UNLABELLED } from '../../src/signals/control/labels.ts';
+import type { Policy } from '../../src/signals/control/policy.ts';
 import { streamRows } from '../../src/store/query.ts';
 import { select } from '../../src/store/selection.ts';
 import { catchUp, doublesBetween, reportRejections } from '../materialization/catch-up.ts';
@@ -91,8 +92,8 @@ async function runEpisodesHere(
 }
 
 /** The files of some episodes, less those of scenarios and policies that the dataset has used before. */
-async function newFiles(
-  { feed, policies }: EpisodePlan,
+export async function newFiles(
+  { feed, policies }: { feed: Feed; policies: readonly Pick<Policy, 'id' | 'blobs'>[] },
   episodes: readonly EpisodeJob[],
 ): Promise<Uint8Array[]> {
   const version = await feed.dataset.at();

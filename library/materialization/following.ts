@@ -30,6 +30,11 @@ function lagReporter(report: Reporter): (progress: FollowProgress) => void {
   };
 }
 
+/** Followers divide a topic only with those that write to the same store. */
+export async function followerGroup({ store }: Workspace): Promise<string> {
+  return `materialize-${await store.storage.identity()}`;
+}
+
 /** Follows one dataset, or all that the log has or gets, until the call is cancelled or one fails. */
 export async function followDatasets(
   workspace: Workspace,
@@ -54,8 +59,7 @@ export async function followDatasets(
     for (; !feed && !signal.aborted; feed = await workspace.known(name))
       await sleep(FIRST_EVENT_INTERVAL_MS, undefined, { signal }).catch(() => undefined);
     if (!feed) return workspace.feed(name).dataset.at();
-    // Followers divide a topic only with those that write to the same store.
-    const group = `materialize-${await workspace.store.storage.identity()}`;
+    const group = await followerGroup(workspace);
     const intervalMs = versionInterval * 1000;
     const onProgress = lagReporter(report);
     return follow(feed, { signal, intervalMs, retainHours, group, onProgress });

@@ -18,7 +18,7 @@ import type { View } from '../control/view.ts';
 import { scorerControl } from './scorer-policy.ts';
 import { readSignalModel, type SignalModel, signalModelTask, viewToDrive } from './signal-model.ts';
 
-const ID_PREFIX = 'model:';
+export const MODEL_ID_PREFIX = 'model:';
 const INDEX_FORMAT = 1;
 
 /** What a model's id is the hash of, so that the blobs alone lead back to the model. */
@@ -79,7 +79,7 @@ async function policyOf(
     throw changedInUse(model.name);
   };
   return {
-    id: `${ID_PREFIX}${sha256(index)}`,
+    id: `${MODEL_ID_PREFIX}${sha256(index)}`,
     blobs: () => [index, ...names.map(readUnchanged)],
     ...control,
   };
@@ -101,11 +101,11 @@ export async function rebuildModelPolicy(
   modelRuntime: ModelRuntime = { device: 'auto' },
 ): Promise<Policy> {
   const hint = 'Generate with the same version of Greenfork on every machine.';
-  if (!id.startsWith(ID_PREFIX))
+  if (!id.startsWith(MODEL_ID_PREFIX))
     throw new GreenforkError('bad-model', `There is no policy ${id}. ${hint}`);
   const source = { what: `The list of files of ${id}`, code: 'bad-model', hint } as const;
   const index = parseStored(
-    String(await fetch(id.slice(ID_PREFIX.length))),
+    String(await fetch(id.slice(MODEL_ID_PREFIX.length))),
     modelIndex,
     INDEX_FORMAT,
     source,
