@@ -23,6 +23,9 @@ export type Side = 'training' | 'divided' | 'heldOut';
 export const MODULI = { heldOut: 11, divided: 110 } as const;
 export const REMAINDERS: Readonly<Record<Side, number>> = { training: 0, divided: 1, heldOut: 3 };
 
+/** Smaller seeds were counted off by a person, who expects each to be on one side. */
+export const LEAST_DIVIDED = 1_000_000;
+
 /** Later episodes keep the seeds that they draw. */
 const PLACED_EPISODES = 4;
 
@@ -40,7 +43,8 @@ function plannedSide(request: number, episode: number): Side {
 
 function ownSide(seed: number): Side {
   if (seed % MODULI.heldOut === REMAINDERS.heldOut) return 'heldOut';
-  return seed % MODULI.divided === REMAINDERS.divided ? 'divided' : 'training';
+  const isDivided = seed >= LEAST_DIVIDED && seed % MODULI.divided === REMAINDERS.divided;
+  return isDivided ? 'divided' : 'training';
 }
 
 export function drawnSeed({ key, lowest }: SeedSeries, request: number, episode: number): number {
@@ -55,7 +59,7 @@ export function placedSeed(
   request = 0,
 ): number {
   if (episode >= PLACED_EPISODES) return drawn;
-  let seed = Math.max(drawn, lowest + MODULI.divided);
+  let seed = Math.max(drawn, Math.max(lowest, LEAST_DIVIDED) + MODULI.divided);
   while (ownSide(seed) !== plannedSide(request, episode)) seed -= 1;
   return seed;
 }

@@ -92,6 +92,13 @@ test.each([
   expect(heldOut.length).toBeLessThan(220);
 });
 
+test('a seed that was counted off is on one side with all its rows', async () => {
+  const rows = range(120).flatMap((seed) => [0, 20].map((time) => ({ name: `${seed}`, time })));
+  const { heldOut } = await sidesOf(await datasetOf(rows));
+  const whole = range(3, 120, 11).flatMap((seed) => [`${seed}@0`, `${seed}@20`]);
+  expect(heldOut.sort()).toEqual(whole.sort());
+});
+
 test('rows that are all held out are not trained on', async () => {
   const version = await datasetOf([{ name: 'episode-3', time: 0 }]);
   const settings = { promptSettings: {}, rewardSettings: {}, regretUnit: '' };

@@ -3,6 +3,7 @@
  * every version, selection, dataset and store.
  */
 import {
+  LEAST_DIVIDED,
   listedSeeds,
   MODULI,
   REMAINDERS,
@@ -46,7 +47,9 @@ function remainderSql({ key, seeds }: Group): string {
     ([side, own]) =>
       `WHEN list_contains(${JSON.stringify(own)}, number) THEN ${REMAINDERS[side as Side]}`,
   );
-  const remainder = `CASE ${listed.join(' ')} WHEN true THEN number % ${MODULI.divided} END`;
+  const isUndivided = `number < ${LEAST_DIVIDED} AND number % ${MODULI.divided} = ${REMAINDERS.divided}`;
+  const remainder = `CASE ${listed.join(' ')} WHEN ${isUndivided} THEN ${REMAINDERS.training}
+    ELSE number % ${MODULI.divided} END`;
   // Lambdas name the values, since the key may be a subquery that should run once.
   const numbers = `list_transform([(${key})::VARCHAR], lambda name: ${number})`;
   return `list_transform(${numbers}, lambda number: ${remainder})`;
