@@ -15,6 +15,7 @@ import { VIEWS } from '../../src/dashboard/pages.ts';
 import { FileLog } from '../../src/log/file-log.ts';
 import { literal } from '../../src/store/duckdb.ts';
 import { fill, recordedEpisodes, replicas, TOPIC } from '../store/events.ts';
+import { timed } from '../store/harness.ts';
 import { drawn, openBrowser } from './browser.ts';
 
 const MAX_SECONDS = 2;
@@ -39,12 +40,6 @@ async function greenfork(store: string, ...args: string[]): Promise<unknown> {
   const { ok, stdout, stderr } = await runProgram(process.execPath, words);
   if (!ok) throw new Error(`greenfork ${args.join(' ')} failed:\n${stderr}`);
   return JSON.parse(stdout);
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await work();
-  return (performance.now() - began) / 1000;
 }
 
 /** A model is trained and evaluated on the original episodes, and their copies are added after. */

@@ -1,35 +1,21 @@
 // One measurement, in a process of its own so that its peak memory is its own.
 // Usage: probe.js NAME ARGUMENT…
 import { join } from 'node:path';
-import { median } from 'es-toolkit';
 import { materialize } from '../../consumers/materializer.ts';
-import { feedOf } from '../../consumers/projections.ts';
 import { signalProjection } from '../../consumers/signal-projection.ts';
+import { dashboard } from '../../library/dashboard/serve.ts';
 import { openVersion } from '../../library/index.ts';
 import { signalTask } from '../../src/signals/models/signal-task.ts';
-import { FileLog } from '../../src/log/file-log.ts';
 import { KafkaLog } from '../../src/log/kafka/kafka-log.ts';
 import { HAS_DELAYS, HAS_LABELS, UNDER_RULES } from '../../src/signals/control/labels.ts';
 import { VIEWS } from '../../src/signals/control/prompt.ts';
 import { literal } from '../../src/store/duckdb.ts';
-import { Store } from '../../src/store/store.ts';
-import { TOPIC } from './events.ts';
+import { versionsUpTo } from '../../src/store/version-list.ts';
+import { feedAt, followUpTo, TOPIC } from './events.ts';
+import { inTurns, type Measurement, timed } from './harness.ts';
 import { bareConsumer, bareDuckdb, jsonToParquet } from './peers.ts';
 
-export interface Measurement {
-  readonly seconds: number;
-  readonly peerSeconds?: number;
-  readonly rows?: number;
-  readonly megabytes: number;
-}
-
 const QUERY_ROUNDS = 5;
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const startedAt = performance.now();
-  await work();
-  return (performance.now() - startedAt) / 1000;
-}
 
 const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'megabytes'>>> = {
   'bare-json': async (lines = '', parquet = '') => ({
@@ -41,11 +27,10 @@ const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'm
   }),
 
   async materialize(store = '', address = '') {
-    const log = address === 'file' ? new FileLog(join(store, 'log')) : new KafkaLog(address);
+    const feed = feedAt(store);
+    const log = address === 'file' ? feed.log : new KafkaLog(address);
     let rows = 0;
-    const seconds = await timed(
-      async () => ({ rows } = await materialize(feedOf(new Store(store), log, TOPIC))),
-    );
+    const seconds = await timed(async () => ({ rows } = await materialize({ ...feed, log })));
     await log.close();
     return { seconds, rows };
   },
@@ -58,13 +43,23 @@ const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'm
       .filter(([name]) => sql.includes(`FROM ${name}`))
       .map(([name, query]) => `CREATE VIEW ${name} AS ${query};`);
     const bare = `CREATE VIEW decisions AS FROM read_parquet(${files}); ${views.join('')} ${sql}`;
-    const ours: number[] = [];
-    const theirs: number[] = [];
-    while (ours.length < QUERY_ROUNDS) {
-      ours.push(await timed(() => version.query(sql)));
-      theirs.push(await timed(() => bareDuckdb(bare)));
-    }
-    return { seconds: median(ours), peerSeconds: median(theirs) };
+    return inTurns(
+      QUERY_ROUNDS,
+      () => version.query(sql),
+      () => bareDuckdb(bare),
+    );
+  },
+
+  /** The same query on two stores, after a first one has filled the cache. */
+  async 'sql-beside'(store = '', peerStore = '', sql = '') {
+    const version = await openVersion(TOPIC, { store });
+    const peer = await openVersion(TOPIC, { store: peerStore });
+    await version.query(sql);
+    return inTurns(
+      2 * QUERY_ROUNDS,
+      () => version.query(sql),
+      () => peer.query(sql),
+    );
   },
 
   /** For its memory, without the peer's. */
@@ -97,9 +92,30 @@ const PROBES: Record<string, (...args: string[]) => Promise<Omit<Measurement, 'm
     return { seconds, rows };
   },
 
-  open: async (store = '', ref = '') => ({
-    seconds: await timed(() => openVersion(`${TOPIC}@${ref}`, { store })),
-  }),
+  open: async (store = '') => ({ seconds: await timed(() => openVersion(TOPIC, { store })) }),
+
+  /** From the start of the server until it has sent the data of the page that opens first. */
+  async dashboard(store = '') {
+    const seconds = await timed(async () => {
+      const { url } = await dashboard({ store, port: 0 });
+      const body = JSON.stringify({ address: '#datasets' });
+      const page = await (await fetch(`${url}/api/page`, { method: 'POST', body })).text();
+      if (!page.includes('"id":"versions"')) throw new Error(`The page is not whole: ${page}`);
+    });
+    return { seconds };
+  },
+
+  commit: async (store = '') => ({ seconds: await timed(() => materialize(feedAt(store))) }),
+
+  /** The mean time from one version with new rows to the next, with the upkeep between them. */
+  async follow(store = '', rows = '') {
+    const feed = feedAt(store);
+    const before = await feed.dataset.latestVersion();
+    const latest = await followUpTo(feed, Number(rows));
+    const versions = await versionsUpTo(latest, latest.version - before);
+    const times = versions.filter(({ rowsAdded }) => rowsAdded > 0).map((v) => Date.parse(v.time));
+    return { seconds: (Math.max(...times) - Math.min(...times)) / (times.length - 1) / 1000 };
+  },
 };
 
 const [name = '', ...args] = process.argv.slice(2);
