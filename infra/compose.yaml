@@ -1,4 +1,4 @@
-# A broker, workers and a materialiser on one machine. See docs/guides/kafka.md.
+# A broker, an S3 server, workers and a materialiser, which share no disk. See docs/guides/kafka.md.
 name: greenfork
 
 x-greenfork: &greenfork
@@ -41,6 +41,30 @@ services:
       timeout: 20s
       retries: 12
 
+  s3:
+    build:
+      dockerfile_inline: |
+        FROM mambaorg/micromamba:2
+        RUN micromamba install --yes --name base --channel conda-forge minio-server=2025.01.20
+        USER root
+        RUN install -d -o mambauser /data /data/greenfork
+        USER mambauser
+    command: minio server /data --address :9000
+    restart: unless-stopped
+    ports:
+      - 127.0.0.1:9000:9000
+    environment:
+      MINIO_ROOT_USER: greenfork
+      MINIO_ROOT_PASSWORD: &s3-password ${S3_PASSWORD:?Set S3_PASSWORD to at least 8 characters.}
+      MINIO_BROWSER: 'off'
+      MINIO_UPDATE: 'off'
+    volumes:
+      - bucket:/data
+    healthcheck:
+      test: [CMD, bash, -c, ': < /dev/tcp/127.0.0.1/9000']
+      interval: 5s
+      retries: 12
+
   worker:
     <<: *greenfork
     command: worker --log kafka://broker:19092 --workers 1
@@ -49,10 +73,17 @@ services:
 
   materializer:
     <<: *greenfork
-    command: materialize --follow --log kafka://broker:19092
-    volumes:
-      - store:/data
+    command: materialize --follow --log kafka://broker:19092 --store s3://greenfork/store
+    environment:
+      AWS_ENDPOINT_URL: http://s3:9000
+      AWS_ACCESS_KEY_ID: greenfork
+      AWS_SECRET_ACCESS_KEY: *s3-password
+    depends_on:
+      broker:
+        condition: service_healthy
+      s3:
+        condition: service_healthy
 
 volumes:
   log:
-  store:
+  bucket:

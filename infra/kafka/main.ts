@@ -1,27 +1,18 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { GreenforkError, messageOf } from '../../src/base/errors.ts';
+import { notify, parsePort, stopRequested } from '../serving.ts';
 import { type LocalCluster, prepareCluster } from './cluster.ts';
 import { installKafka } from './installation.ts';
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new InvalidArgumentError('It must be a whole number from 0 to 65535.');
-}
 
 function parseBrokers(text: string): number {
   if (/^[1-9]$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a whole number from 1 to 9.');
 }
 
-function notify(message: string): void {
-  process.stderr.write(`${message}\n`);
-}
-
 /** Runs the brokers until a signal asks them to stop, or the last has ended. */
 async function serve(cluster: LocalCluster): Promise<void> {
   const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
-  const stopped = new Promise((resolve) => stop.signal.addEventListener('abort', resolve));
+  const stopped = stopRequested().then(() => stop.abort());
   const logFiles = cluster.brokers.map(({ logFile }) => logFile).join(', ');
   notify(`Starting Kafka; it writes its log to ${logFiles}`);
   await cluster.start();

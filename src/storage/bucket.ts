@@ -1,9 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import type { Readable } from 'node:stream';
+import { addAbortSignal, type Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
 import type {
   HeadObjectCommandOutput,
   ListObjectsV2CommandInput,
@@ -11,6 +10,7 @@ import type {
 } from '@aws-sdk/client-s3';
 import { GreenforkError } from '../base/errors.ts';
 import { contentId, digestOfFile } from '../base/hash.ts';
+import { writeStream } from '../base/write.ts';
 import { bucketAndKey } from './address.ts';
 import type { BucketClient, Connection } from './bucket-client.ts';
 import { isMissing, statusOf, unconditional } from './bucket-errors.ts';
@@ -167,7 +167,7 @@ export class Bucket implements Storage {
   borrow(paths: readonly string[], { fresh, signal }: BorrowOptions): Promise<LocalFiles> {
     const download = async (s3: Connection, path: string, local: string): Promise<void> => {
       const body = await bodyOf(s3, path);
-      if (body) await pipeline(body, createWriteStream(local), signal ? { signal } : {});
+      if (body) await writeStream(local, signal ? addAbortSignal(signal, body) : body);
     };
     return this.cache.borrow(paths, fresh, (path, local) =>
       this.client

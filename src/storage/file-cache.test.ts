@@ -7,7 +7,7 @@ import { FileCache } from './file-cache.ts';
 test('the cache keeps what was used last, within its limit, and takes no file from a borrower', async () => {
   const folder = temporaryFolder();
   vi.stubEnv('GREENFORK_S3_CACHE', folder);
-  vi.stubEnv('GREENFORK_S3_CACHE_MB', '2.5');
+  vi.stubEnv('GREENFORK_S3_CACHE_MIB', '2.5');
   const fetched: string[] = [];
   const borrow = (name: string) =>
     new FileCache().borrow([name], false, async (address, local) => {

@@ -10,7 +10,7 @@ import { cachePath } from '../base/paths.ts';
 import { removeFolder, scratchFolder } from '../base/scratch.ts';
 import type { LocalFiles } from './storage.ts';
 
-const DEFAULT_MEGABYTES = 10_000;
+const DEFAULT_MEBIBYTES = 10_240;
 
 /** A smaller file counts as this much, which bounds the number of files too. */
 const LEAST_BYTES = 250_000;
@@ -21,11 +21,11 @@ const SWEEP_SHARE = 0.05;
 const FETCHES_AT_ONCE = 8;
 
 function limitInBytes(): number {
-  const { GREENFORK_S3_CACHE_MB: given } = process.env;
-  const megabytes = given ? Number(given) : DEFAULT_MEGABYTES;
-  if (megabytes >= 0) return megabytes * 1e6;
+  const { GREENFORK_S3_CACHE_MIB: given } = process.env;
+  const mebibytes = given ? Number(given) : DEFAULT_MEBIBYTES;
+  if (mebibytes >= 0) return mebibytes * 2 ** 20;
   return refuse(
-    `GREENFORK_S3_CACHE_MB must be a number of megabytes, not ${JSON.stringify(given)}.`,
+    `GREENFORK_S3_CACHE_MIB must be a number of mebibytes, not ${JSON.stringify(given)}.`,
   );
 }
 

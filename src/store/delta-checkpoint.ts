@@ -1,7 +1,8 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { clamp } from 'es-toolkit';
 import { GreenforkError, messageOf } from '../base/errors.ts';
+import { writeFile } from '../base/write.ts';
 import { actionsOf, deltaAction, NO_TABLE, replay, type Snapshot } from './delta-actions.ts';
 import { literal, pathPattern, withDatabase } from './duckdb.ts';
 
