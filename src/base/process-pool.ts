@@ -74,7 +74,9 @@ export class WorkerProcess {
   }
 
   get isAlive(): boolean {
-    return this.child.connected;
+    // Its end may be known before that of its channel.
+    const { connected, exitCode, signalCode } = this.child;
+    return connected && exitCode === null && signalCode === null;
   }
 
   run(job: object, onProgress: OnProgress, onQuestion?: OnQuestion): Promise<unknown> {

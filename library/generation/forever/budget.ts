@@ -53,10 +53,10 @@ export function limitReached(budget: Budget, spent: Spent): Limit | undefined {
   return (['disk', 'time', 'rows'] as const).find((limit) => shares[limit] >= 1);
 }
 
-export function limitNotice(limit: Limit, { rows, seconds, bytes }: Spent): string {
+export function limitNotice(limit: Limit, { rows, bytes }: Spent): string {
   const notices = {
     rows: `--max-rows is reached: the dataset has ${rows} rows.`,
-    time: `--max-time is reached after ${Math.round(seconds)} s.`,
+    time: '--max-time is reached.',
     disk: `--max-disk is reached: the store takes ${mebibytes(bytes)}.`,
   };
   return notices[limit];
