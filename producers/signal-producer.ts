@@ -24,21 +24,23 @@ export interface Production {
   readonly policy: Policy;
   readonly continuation: Policy;
   readonly onProgress: OnProgress;
+  /** Told how many rows the episode has, once they are all in the log. */
+  readonly onFinished?: (rows: number) => void;
 }
 
 export interface Produced {
-  readonly rows: number;
   /** Rows that were to be labelled, and have a `failure`. */
   readonly failures: number;
   /** Crashes and hangs, whether or not a later try did better. */
   readonly faults: number;
 }
 
+/** Returns how many rows failed. */
 async function attempt(
   { world, settings, actions: recorded, earlierRuns = 0 }: EpisodeJob,
-  { log, topic, policy, continuation, onProgress }: Production,
+  { log, topic, policy, continuation, onProgress, onFinished }: Production,
   events: EpisodeEvents,
-): Promise<Omit<Produced, 'faults'>> {
+): Promise<number> {
   let decisions = 0;
   let labelled = 0;
   let failures = 0;
@@ -88,7 +90,8 @@ async function attempt(
   );
   script?.checkFinished();
   await events.send('finished', { type: 'episode-finished', decisions, actions });
-  return { rows: decisions, failures };
+  onFinished?.(decisions);
+  return failures;
 }
 
 /** Runs an episode and sends its events. If SUMO crashes or hangs, a new attempt starts over. */
@@ -97,8 +100,8 @@ export async function produceEpisode(job: EpisodeJob, production: Production): P
   for (let tries = 1; ; tries++) {
     const events = new EpisodeEvents(production.log, production.topic, job.id);
     try {
-      const produced = await attempt(job, production, events);
-      return { ...produced, faults: faults + events.faults };
+      const failures = await attempt(job, production, events);
+      return { failures, faults: faults + events.faults };
     } catch (error) {
       if (!(error instanceof SimulationFailure)) throw error;
       await events.sendFault({ part: 'episode', reason: error.message, try_number: tries });

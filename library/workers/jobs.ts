@@ -26,6 +26,10 @@ export interface GenerateJob {
   readonly continuation?: string | undefined;
 }
 
+export interface Generated extends Produced {
+  readonly rows: number;
+}
+
 /** Runs an episode of a whole city, and plans those of its districts. */
 export interface CutJob extends Omit<GenerateJob, 'kind' | 'dataset'> {
   readonly kind: 'cut';
@@ -90,7 +94,7 @@ export interface JobMessage {
 }
 
 interface Results {
-  readonly generate: Produced;
+  readonly generate: Generated;
   readonly cut: EpisodeJob[];
   readonly evaluate: Warning[];
   readonly timing: undefined;

@@ -34,6 +34,7 @@ import type { Workspace } from '../workspace.ts';
 import type {
   CutJob,
   EvaluateJob,
+  Generated,
   GenerateJob,
   Job,
   JobMessage,
@@ -141,14 +142,17 @@ class Worker {
     }
   }
 
-  private async generate(job: GenerateJob, onProgress: OnProgress): Promise<Produced> {
-    return produceEpisode(job.episode, {
+  private async generate(job: GenerateJob, onProgress: OnProgress): Promise<Generated> {
+    let rows = 0;
+    const produced = await produceEpisode(job.episode, {
       log: this.log,
       topic: job.dataset,
       policy: await this.policyFor(job, 'policy'),
       continuation: await this.policyFor(job, 'continuation'),
       onProgress,
+      onFinished: (count) => (rows = count),
     });
+    return { ...produced, rows };
   }
 
   private async cut(job: CutJob, onProgress: OnProgress): Promise<EpisodeJob[]> {

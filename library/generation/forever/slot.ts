@@ -1,8 +1,13 @@
 import type { EpisodeJob } from '../../../producers/signal-jobs.ts';
-import type { Produced } from '../../../producers/signal-producer.ts';
 import { messageOf } from '../../../src/base/errors.ts';
 import { WorkerProcess } from '../../../src/base/process-pool.ts';
-import { type CutJob, type GenerateJob, jobMessage, WORKER_ENTRY } from '../../workers/jobs.ts';
+import {
+  type CutJob,
+  type Generated,
+  type GenerateJob,
+  jobMessage,
+  WORKER_ENTRY,
+} from '../../workers/jobs.ts';
 import type { Workspace } from '../../workspace.ts';
 import type { Drivers } from './drivers.ts';
 import type { Task } from './supply.ts';
@@ -21,8 +26,8 @@ export class Slot {
     private readonly signal: AbortSignal,
   ) {}
 
-  async generate(task: Task, dataset: string): Promise<Produced> {
-    return (await this.run({ kind: 'generate', dataset, ...jobOf(task) }, task)) as Produced;
+  async generate(task: Task, dataset: string): Promise<Generated> {
+    return (await this.run({ kind: 'generate', dataset, ...jobOf(task) }, task)) as Generated;
   }
 
   async cut(task: Task): Promise<EpisodeJob[]> {
