@@ -22,7 +22,7 @@ export interface Measured {
 }
 
 /** A branch counts in full beside its parent, though they share most of their pages. */
-function megabytesBelow(ancestor: number): number {
+export function megabytesOf(ancestor: number, withItself = true): number {
   const all = readdirSync('/proc').flatMap((name) => {
     try {
       const status = /^\d+$/.test(name) ? readFileSync(`/proc/${name}/status`, 'latin1') : '';
@@ -34,7 +34,8 @@ function megabytesBelow(ancestor: number): number {
   });
   const below = (pid: number): number =>
     sum(all.filter(({ parent }) => parent === pid).map((one) => one.kilobytes + below(one.pid)));
-  return below(ancestor) / 1024;
+  const own = withItself ? (all.find(({ pid }) => pid === ancestor)?.kilobytes ?? 0) : 0;
+  return (own + below(ancestor)) / 1024;
 }
 
 /** Runs a program and all its children on the first `cores` cores. */
@@ -51,7 +52,7 @@ export async function measure(
   });
   const megabytes: number[] = [];
   const timer = setInterval(
-    () => megabytes.push(megabytesBelow(child.pid ?? -1)),
+    () => megabytes.push(megabytesOf(child.pid ?? -1, false)),
     SAMPLE_INTERVAL_MS,
   );
   const ended = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
