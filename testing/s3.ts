@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type IncomingMessage, request } from 'node:http';
+import { type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, vi } from 'vitest';
 import { BUCKET, type LocalS3, startS3 } from '../infra/s3/server.ts';
@@ -35,11 +35,13 @@ export const newPrefix = () => `s3://${BUCKET}/${randomUUID()}`;
  */
 export type Mischief = undefined | { before: number } | { after: number | 'hang up' };
 
-/** Puts a proxy between the calling test and the server. `decide` may also change the headers. */
-export async function throughProxy(decide: (request: IncomingMessage) => Mischief) {
+/** Puts a proxy between the calling test and the server. */
+export async function throughProxy(
+  decide: (request: IncomingMessage, response: ServerResponse) => Mischief,
+) {
   const server = process.env.AWS_ENDPOINT_URL!;
   const origin = await serverWith(async (incoming, response) => {
-    const mischief = decide(incoming);
+    const mischief = decide(incoming, response);
     const body = await buffer(incoming);
     if (mischief && 'before' in mischief) return void response.writeHead(mischief.before).end();
     const { method, headers } = incoming;

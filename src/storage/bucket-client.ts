@@ -20,12 +20,17 @@ export interface ClientOptions {
   readonly configuration?: S3ClientConfig;
 }
 
+/** The server that the environment names in place of Amazon's. */
+export function ownEndpoint(): string | undefined {
+  return process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL || undefined;
+}
+
 async function connect(configuration: S3ClientConfig = {}): Promise<Connection> {
   // The warning is about later releases of the SDK than the one that Greenfork depends on.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const sdk = await import('./sdk.ts');
-  const { AWS_ENDPOINT_URL, AWS_ENDPOINT_URL_S3, AWS_REGION, AWS_DEFAULT_REGION } = process.env;
-  const hasOwnServer = Boolean(configuration.endpoint ?? (AWS_ENDPOINT_URL || AWS_ENDPOINT_URL_S3));
+  const { AWS_REGION, AWS_DEFAULT_REGION } = process.env;
+  const hasOwnServer = Boolean(configuration.endpoint ?? ownEndpoint());
   const configuredRegion = (): Promise<string> =>
     new sdk.S3Client().config.region().catch(() => DEFAULT_REGION);
   const client = new sdk.S3Client({

@@ -59,7 +59,10 @@ export function explained(error: unknown, action: string): unknown {
   if (error instanceof GreenforkError || isOfThisMachine) return error;
   const status = statusOf(error);
   const said = (messageOf(error).split('\n')[0] || code) ?? '';
-  const cause = status === undefined ? said : `${said} (${name}, HTTP ${status})`;
+  // A reply without a body, such as one to HEAD, names no error.
+  const answer =
+    name === 'Unknown' ? `HTTP ${status ?? ''}` : `${said} (${name}, HTTP ${status ?? ''})`;
+  const cause = status === undefined ? said : answer;
   const message = `Could not ${action}: ${cause.replace(/\.$/, '')}. ${cureFor(error)}`;
   return Object.assign(new GreenforkError('system', message), { cause: error });
 }

@@ -17,42 +17,57 @@ const UNCLEAR: Mischief[] = [
   { before: 503 },
 ];
 
-test.for(UNCLEAR)(
-  'a put that meets %o is read back, and only its writer has won',
-  async (fault) => {
-    let isDue = false;
-    await throughProxy(({ method, url }) => {
-      if (!isDue || method !== 'PUT' || !url!.includes('/files/')) return undefined;
-      isDue = false;
-      return fault;
-    });
-    const root = newPrefix();
-    const storage = openStorage(root);
+test('a put with an unclear result is read back, and only its writer has won', async () => {
+  let due: Mischief;
+  await throughProxy(({ method, url }) => {
+    if (method !== 'PUT' || !url!.includes('/files/')) return undefined;
+    const fault = due;
+    due = undefined;
+    return fault;
+  });
+  const root = newPrefix();
+  const storage = openStorage(root);
+  for (const [index, fault] of UNCLEAR.entries()) {
     const disturbed = async <Result>(work: () => Promise<Result>) => {
-      isDue = true;
+      due = fault;
       const result = await work();
-      expect(isDue).toBe(false);
+      expect(due).toBeUndefined();
       return result;
     };
-    const create = () => storage.create(`${root}/files/commit`, 'the same');
-    expect([await disturbed(create), await disturbed(create)]).toEqual([true, false]);
-    const path = `${root}/files/data`;
+    const create = () => storage.create(`${root}/files/commit-${index}`, 'the same');
+    const won = [await disturbed(create), await disturbed(create)];
+    expect(won, JSON.stringify(fault)).toEqual([true, false]);
+    const path = `${root}/files/data-${index}`;
     await disturbed(() => storage.add(path, async (local) => writeFileSync(local, 'rows')));
     expect(String(await storage.read(path))).toBe('rows');
-  },
-);
+  }
+});
 
 describe('a server that will not do is refused, with the cure', () => {
   const commit = (root = newPrefix()) => openStorage(root).create(`${root}/commit`, '');
 
   test.for([200, 501])('one that answers %i to every conditional put', async (status) => {
     const paths: string[] = [];
-    await throughProxy(({ url }) => {
+    await throughProxy(({ method, url }) => {
       paths.push(url!);
-      return { before: status };
+      return method === 'PUT' ? { before: status } : undefined;
     });
     await expect(commit()).rejects.toThrow(/does not honour conditional puts.*MinIO/);
-    expect(paths.filter((path) => !path.includes('store.json'))).toEqual([]);
+    expect(paths.filter((path) => !path.includes('/checks/'))).toEqual([]);
+  });
+
+  test('one that honours the condition except in a race', async () => {
+    const underWay = new Set<string>();
+    const seen = new Set<string>();
+    await throughProxy(({ method, url }, response) => {
+      if (method !== 'PUT') return undefined;
+      if (underWay.has(url!)) return { before: 200 };
+      if (!seen.has(url!)) underWay.add(url!);
+      seen.add(url!);
+      response.on('finish', () => underWay.delete(url!));
+      return undefined;
+    });
+    await expect(commit()).rejects.toThrow(/does not honour conditional puts/);
   });
 
   test('one that only lets us read', async () => {

@@ -12,9 +12,10 @@ import { GreenforkError } from '../base/errors.ts';
 import { contentId, digestOfFile } from '../base/hash.ts';
 import { writeStream } from '../base/write.ts';
 import { bucketAndKey } from './address.ts';
-import type { BucketClient, Connection } from './bucket-client.ts';
+import { type BucketClient, type Connection, ownEndpoint } from './bucket-client.ts';
 import { isMissing, statusOf, unconditional } from './bucket-errors.ts';
 import { FileCache } from './file-cache.ts';
+import { checkServer } from './server-check.ts';
 import {
   type BorrowOptions,
   type LocalFiles,
@@ -23,7 +24,7 @@ import {
   within,
 } from './storage.ts';
 
-/** Holds a random id. Putting it again shows whether the server honours the condition. */
+/** Holds a random id, since two servers may have buckets of one name. */
 const STORE_FILE = 'store.json';
 const STORE_FORMAT = 1;
 
@@ -177,26 +178,26 @@ export class Bucket implements Storage {
   }
 
   checkWritable(): Promise<void> {
-    this.serverCheck ??= this.checkServer().catch((error: unknown) => {
-      this.serverCheck = undefined;
-      const isUnsupported = error instanceof Error && error.cause && statusOf(error.cause) === 501;
-      throw isUnsupported ? unconditional(this.root) : error;
-    });
+    const unchecked = {
+      read: (path: string) => this.read(path),
+      create: (path: string, data: string | Uint8Array) => this.putIfAbsent(path, data),
+      remove: (path: string) => this.remove(path),
+    };
+    this.serverCheck ??= checkServer(unchecked, this.root, ownEndpoint() ?? '').catch(
+      (error: unknown) => {
+        this.serverCheck = undefined;
+        const isUnsupported =
+          error instanceof Error && error.cause && statusOf(error.cause) === 501;
+        throw isUnsupported ? unconditional(this.root) : error;
+      },
+    );
     return this.serverCheck;
   }
 
   async identity(): Promise<string> {
-    await this.checkWritable();
-    return contentId([this.root, String(await this.read(within(this.root, STORE_FILE)))]);
-  }
-
-  private async checkServer(): Promise<void> {
-    const put = (): Promise<boolean> =>
-      this.putIfAbsent(
-        within(this.root, STORE_FILE),
-        JSON.stringify({ format: STORE_FORMAT, id: randomUUID() }),
-      );
-    if ((await put()) && (await put())) throw unconditional(this.root);
+    const path = within(this.root, STORE_FILE);
+    await this.create(path, JSON.stringify({ format: STORE_FORMAT, id: randomUUID() }));
+    return contentId([this.root, String(await this.read(path))]);
   }
 
   /** After a 409, a 5xx or a time-out, the put may have happened or may yet happen. */
