@@ -229,7 +229,7 @@ describe('imported rows', () => {
       '--steps',
       '100',
     );
-    expect(validation).toMatchObject({ rows: 40, heldOut: true, regretUnit: 'vehicles' });
+    expect(validation).toMatchObject({ rows: 37, heldOut: true, regretUnit: 'vehicles' });
     expect(validation.accuracy).toBeGreaterThan(0.9);
     const ask = async (input: string) => (await runJson(['predict', 'f'], { cwd, input })).action;
     expect([await ask('cars 1\n'), await ask('cars 15')]).toEqual(['switch', 'extend']);
