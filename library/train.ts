@@ -189,17 +189,14 @@ async function trainFollowing(options: TrainValues, workspace: Workspace): Promi
     settingsId: contentId({ datasets, ...lasting, ...adapter, template: first.template }),
     startsFrom: [options.model, options.teacher],
     startsTrained: await isController(first.model),
-    async trainCandidate(versions, folder, accepted) {
+    async trainCandidate(candidate) {
+      const { versions, accepted } = candidate;
       const rules =
         accepted === undefined
           ? await rulesFor(versions, options)
           : (await taskOfCard(accepted)).rules;
       const request = { ...(await requestOf(options, rules)), rules };
-      return trainController(
-        workspace,
-        versions,
-        await candidateRequest(request, folder, accepted),
-      );
+      return trainController(workspace, versions, await candidateRequest(request, candidate));
     },
   });
 }

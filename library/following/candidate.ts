@@ -7,9 +7,19 @@ import { ADAPTER_CONFIG_FILE, has } from '../../src/learning/nn/files/model-file
 import { readCard } from '../../src/learning/train/model-folder.ts';
 import { FINE_TUNING_RATE } from '../../src/learning/settings.ts';
 import { readSignalModel } from '../../src/signals/models/signal-model.ts';
+import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { parseReference } from '../../src/store/references.ts';
 import type { ControllerRequest } from '../training/signal-model.ts';
 import { modelNameOf } from './records.ts';
+
+export interface Candidate {
+  readonly versions: readonly DatasetVersion[];
+  /** A SQL condition for the rows to read, where those are not all. */
+  readonly drawn: string | undefined;
+  readonly folder: string;
+  /** The folder of the accepted model, if there is one. */
+  readonly accepted: string | undefined;
+}
 
 export function followedNames(references: readonly string[]): string[] {
   const names = references.map((reference) => {
@@ -36,16 +46,16 @@ async function goingOnFrom(folder: string): Promise<Partial<ControllerRequest>> 
   return { model: { language: folder, isTiny }, ...shape };
 }
 
-/** `accepted` is the folder of the accepted model, if there is one. */
 export async function candidateRequest(
   request: ControllerRequest,
-  folder: string,
-  accepted: string | undefined,
+  { drawn, folder, accepted }: Candidate,
 ): Promise<ControllerRequest> {
   const own = { ...request, ...(accepted !== undefined && (await goingOnFrom(accepted))) };
   const isTrainedMlp = typeof own.model === 'object' && !('language' in own.model);
   return {
     ...own,
+    // The user's condition may end in a comment.
+    where: drawn === undefined ? own.where : `(${own.where ?? 'true'}\n) AND ${drawn}`,
     out: folder,
     title: `${modelNameOf(request.out)}, round ${basename(folder)}`,
     overwrite: true,

@@ -148,7 +148,10 @@ test('a language model goes on in all of its weights, and needs no earlier round
   const tiny = { out, teacher: 'none', stage: 'sft', batchSize: 4, validationRows: 8 } as const;
   await follow({ ...tiny, sftSteps: 1 }, /was accepted/);
   await grow(7);
-  const { accepted } = await follow({ ...tiny, sftSteps: 40 }, /was (accepted|rejected)/);
+  const { accepted } = await follow(
+    { ...tiny, sftSteps: 40, roundRows: 60 },
+    /was (accepted|rejected)/,
+  );
   expect(accepted!.regret).toBeLessThan(accepted!.rivalRegret!);
   expect(cardIn(out).configuration).toMatchObject({ model: 'tiny', start: expect.any(String) });
   expect(existsSync(join(out, 'model.safetensors'))).toBe(true);

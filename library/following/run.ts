@@ -10,9 +10,10 @@ import { IMPORTED } from '../../src/signals/control/imported-prompt.ts';
 import { taskOfCard } from '../../src/signals/models/signal-model.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { labelOf } from '../../src/store/union.ts';
-import { windowOf } from '../../src/store/window.ts';
+import { drawnSql, windowOf } from '../../src/store/window.ts';
 import { ACCEPTED_PREFIX } from '../accepted-models.ts';
 import type { Workspace } from '../workspace.ts';
+import type { Candidate } from './candidate.ts';
 import {
   folderOfRound,
   type FollowCard,
@@ -42,12 +43,7 @@ export interface FollowRequest {
   /** Whether the run starts from a trained controller, which its first candidate then has to beat. */
   readonly startsTrained: boolean;
   readonly roundRows: number;
-  /** Trains into `folder`, from the model in the folder `accepted` if there is one. */
-  trainCandidate(
-    versions: readonly DatasetVersion[],
-    folder: string,
-    accepted: string | undefined,
-  ): Promise<FinishedCard>;
+  trainCandidate(candidate: Candidate): Promise<FinishedCard>;
 }
 
 export interface FollowResult {
@@ -167,13 +163,17 @@ class FollowingRun {
     const whole = await openPinned(this.workspace, this.card, round);
     const versions = whole.map((version) => windowOf(version, roundRows / whole.length));
     const rows = sumBy(versions, (version) => version.rows);
-    const part = rows < round.rows ? `${rows} of the ${round.rows}` : `the ${rows}`;
-    this.workspace.report.notify(`Round ${round.number}, on ${part} rows of ${labelOf(whole)}`);
-    const candidate = await this.request.trainCandidate(
-      versions,
-      folderOfRound(out, round),
-      accepted && folderOfRound(out, accepted),
+    const part = roundRows < round.rows ? `about ${roundRows} of the` : 'the';
+    this.workspace.report.notify(
+      `Round ${round.number}, on ${part} ${round.rows} rows of ${labelOf(whole)}`,
     );
+    const candidate = await this.request.trainCandidate({
+      versions,
+      // A compacted file alone may hold many times the rows that are wanted.
+      drawn: rows > roundRows ? drawnSql(roundRows / rows, round.rows) : undefined,
+      folder: folderOfRound(out, round),
+      accepted: accepted && folderOfRound(out, accepted),
+    });
     const verdict = verdictOn(round.number, candidate, accepted !== undefined || startsTrained);
     await this.save({ current: { ...round, verdict } });
     return verdict;

@@ -1,7 +1,7 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { datasetOf, items, rowsOf } from '../../testing/items.ts';
-import { windowOf } from './window.ts';
+import { drawnSql, windowOf } from './window.ts';
 
 test('a window has the newest rows, and older ones that change with the version', async () => {
   const version = await (await datasetOf(range(8).map((i) => items(10 * i, 10 * i + 10)))).at();
@@ -11,4 +11,13 @@ test('a window has the newest rows, and older ones that change with the version'
   expect(await rowsOf(window, sql)).toEqual([{ rows: 40, newest: 20 }]);
   const later = range(200).map((number) => windowOf({ ...version, version: number }, 40));
   expect(new Set(later.flatMap(({ primary }) => primary.snapshot.files)).size).toBe(8);
+});
+
+test('a draw thins out a large file', async () => {
+  const version = await (await datasetOf([items(0, 2000)])).at();
+  const [one, other] = [drawnSql(0.1, 1), drawnSql(0.1, 2)];
+  const sql = `SELECT count(*) AS drawn, count(*) FILTER (${other}) AS again FROM items WHERE ${one}`;
+  const [counts] = await rowsOf(version, sql);
+  expect(Math.abs(Number(counts!.drawn) - 200)).toBeLessThan(40);
+  expect(counts!.again).toBeLessThan(40);
 });

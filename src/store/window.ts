@@ -17,7 +17,7 @@ function firstHolding(files: readonly DataFile[], rows: number): DataFile[] {
 }
 
 /**
- * A version with only about `rows` of its rows, so that queries cost the same however it has grown.
+ * A version with only the files that it takes to hold `rows` rows, so that queries cost the same however it has grown.
  * Half come from the newest files. The others come from older ones, which are drawn anew for each version.
  */
 export function windowOf(version: DatasetVersion, rows: number): DatasetVersion {
@@ -30,4 +30,11 @@ export function windowOf(version: DatasetVersion, rows: number): DatasetVersion 
   const older = sortBy(draws, ['draw']).map(({ file }) => file);
   const files = [...recent, ...firstHolding(older, rows / 2)];
   return { ...version, rows: rowsIn(files), primary: withFiles(version.primary, files) };
+}
+
+const DRAWS = 1_000_000;
+
+/** A SQL condition that a share of the rows meet: other ones for each `salt`, and always the same. */
+export function drawnSql(share: number, salt: number): string {
+  return `md5_number_lower('${salt}:' || id) % ${DRAWS} < ${Math.ceil(share * DRAWS)}`;
 }
