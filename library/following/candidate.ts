@@ -7,15 +7,12 @@ import { ADAPTER_CONFIG_FILE, has } from '../../src/learning/nn/files/model-file
 import { readCard } from '../../src/learning/train/model-folder.ts';
 import { FINE_TUNING_RATE } from '../../src/learning/settings.ts';
 import { readSignalModel } from '../../src/signals/models/signal-model.ts';
-import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { parseReference } from '../../src/store/references.ts';
 import type { ControllerRequest } from '../training/signal-model.ts';
 import { modelNameOf } from './records.ts';
+import type { RoundRows } from './rows.ts';
 
-export interface Candidate {
-  readonly versions: readonly DatasetVersion[];
-  /** A SQL condition for the rows to read, where those are not all. */
-  readonly drawn: string | undefined;
+export interface Candidate extends RoundRows {
   readonly folder: string;
   /** The folder of the accepted model, if there is one. */
   readonly accepted: string | undefined;
@@ -54,8 +51,7 @@ export async function candidateRequest(
   const isTrainedMlp = typeof own.model === 'object' && !('language' in own.model);
   return {
     ...own,
-    // The user's condition may end in a comment.
-    where: drawn === undefined ? own.where : `(${own.where ?? 'true'}\n) AND ${drawn}`,
+    drawn,
     out: folder,
     title: `${modelNameOf(request.out)}, round ${basename(folder)}`,
     overwrite: true,

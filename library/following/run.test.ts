@@ -99,7 +99,7 @@ test('only a better candidate replaces the model, here and in the store, and not
     expect([cardIn(out), await newest()]).toEqual([first, before]);
 
     const { version } = await grow(6);
-    const longer = { ...mlp, steps: 200, learningRate: 0.01 };
+    const longer = { ...mlp, steps: 200, learningRate: 0.01, roundRows: 70 };
     expect(await follow(longer, /^fit$/)).toMatchObject({ rounds: 2 });
     expect(await tags()).toHaveLength(3);
     const { accepted } = await follow(longer, /was (accepted|rejected)/);
@@ -148,10 +148,7 @@ test('a language model goes on in all of its weights, and needs no earlier round
   const tiny = { out, teacher: 'none', stage: 'sft', batchSize: 4, validationRows: 8 } as const;
   await follow({ ...tiny, sftSteps: 1 }, /was accepted/);
   await grow(7);
-  const { accepted } = await follow(
-    { ...tiny, sftSteps: 40, roundRows: 60 },
-    /was (accepted|rejected)/,
-  );
+  const { accepted } = await follow({ ...tiny, sftSteps: 40 }, /was (accepted|rejected)/);
   expect(accepted!.regret).toBeLessThan(accepted!.rivalRegret!);
   expect(cardIn(out).configuration).toMatchObject({ model: 'tiny', start: expect.any(String) });
   expect(existsSync(join(out, 'model.safetensors'))).toBe(true);

@@ -10,7 +10,6 @@ import { IMPORTED } from '../../src/signals/control/imported-prompt.ts';
 import { taskOfCard } from '../../src/signals/models/signal-model.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { labelOf } from '../../src/store/union.ts';
-import { drawnSql, windowOf } from '../../src/store/window.ts';
 import { ACCEPTED_PREFIX } from '../accepted-models.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Candidate } from './candidate.ts';
@@ -26,6 +25,7 @@ import {
 } from './folder.ts';
 import { openPinned, pinVersions, releasePins } from './pins.ts';
 import { modelNameOf, recordBeginning, recordVerdict } from './records.ts';
+import { roundRowsOf } from './rows.ts';
 import { describeVerdict, verdictOn } from './verdict.ts';
 
 const POLL_MS = 500;
@@ -161,16 +161,12 @@ class FollowingRun {
     const { out, roundRows, startsTrained } = this.request;
     const { accepted } = this.card;
     const whole = await openPinned(this.workspace, this.card, round);
-    const versions = whole.map((version) => windowOf(version, roundRows / whole.length));
-    const rows = sumBy(versions, (version) => version.rows);
     const part = roundRows < round.rows ? `about ${roundRows} of the` : 'the';
     this.workspace.report.notify(
       `Round ${round.number}, on ${part} ${round.rows} rows of ${labelOf(whole)}`,
     );
     const candidate = await this.request.trainCandidate({
-      versions,
-      // A compacted file alone may hold many times the rows that are wanted.
-      drawn: rows > roundRows ? drawnSql(roundRows / rows, round.rows) : undefined,
+      ...(await roundRowsOf(whole, roundRows)),
       folder: folderOfRound(out, round),
       accepted: accepted && folderOfRound(out, accepted),
     });

@@ -36,6 +36,8 @@ export interface TrainingRowsRequest extends Pick<
   readonly rewardSql?: string | undefined;
   readonly rewardScale?: number | undefined;
   readonly where?: string | undefined;
+  /** A further SQL condition, which is Greenfork's own. */
+  readonly drawn?: string | undefined;
   readonly weight?: string | undefined;
   /** Whether the model's inputs come from more than the stored prompt. */
   readonly needsObservations: boolean;
@@ -100,7 +102,7 @@ export async function surveyRows(
 }> {
   const all = { source: unionOf(versions), label: labelOf(versions) };
   const { source, label } = all;
-  const chosen = await conditionOf(all, request.where);
+  const chosen = `${await conditionOf(all, request.where)} AND ${request.drawn ?? 'true'}`;
   const wanted = request.needsLoops ? await withLoops(all, chosen) : chosen;
   const rules = await rulesAmong(all, wanted, request.rules);
   const { where, doubles } = await withoutDoubles(source, wanted);
