@@ -34,8 +34,17 @@ const RUNS: [delay: number, run: object][] = [
 function eventOf(delay: number, run: object, seed: number) {
   const id = JSON.stringify([run, seed]);
   const evaluation = {
-    ...{ delay, travelTime: 0, waitingTime: 0, throughput: 0, vehicles: 0, unfinished: 0 },
-    ...{ neverEntered: 0, queue: 0, busDelay: null, pedestrianDelay: null, decisions: 0 },
+    delay,
+    travelTime: 0,
+    waitingTime: 0,
+    throughput: 0,
+    vehicles: 0,
+    unfinished: 0,
+    neverEntered: 0,
+    queue: 0,
+    busDelay: null,
+    pedestrianDelay: null,
+    decisions: 0,
     approaches: [{ signal: 'x', approach: 'a', vehicles: 1, p95: 0, longest: delay }],
     answers: { strict: 0, partial: 0, invalid: 0 },
   };

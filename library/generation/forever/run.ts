@@ -127,18 +127,22 @@ class EndlessRun {
   }
 
   private async watch(isOver: () => boolean, signal: AbortSignal): Promise<void> {
-    for (; !signal.aborted; await pause(WATCH_INTERVAL_MS, signal)) {
+    while (!signal.aborted) {
       isOver();
       const { episodesRun, published } = this.outlet.counts;
       const episodes =
         episodesRun === undefined ? `${published ?? 0} jobs` : `${episodesRun} episodes`;
       const share = Math.max(...Object.values(sharesSpent(this.options, this.spent)));
       this.workspace.report.progress('generate', share, `${episodes}, ${this.rows} rows`);
+      await pause(WATCH_INTERVAL_MS, signal);
     }
   }
 
   private async watchDisk(signal: AbortSignal): Promise<void> {
-    for (; !signal.aborted; await pause(WATCH_INTERVAL_MS, signal)) await this.lookAtDisk();
+    while (!signal.aborted) {
+      await this.lookAtDisk();
+      await pause(WATCH_INTERVAL_MS, signal);
+    }
   }
 
   private async lookAtDisk(): Promise<void> {
