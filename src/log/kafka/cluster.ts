@@ -1,4 +1,5 @@
 // Mends, through private parts, how kafkajs's admins, producers and consumers see a cluster.
+import { compact, union } from 'es-toolkit';
 import type { Broker, Cluster, Kafka } from 'kafkajs';
 import type { Endpoint } from './address.ts';
 import { checkCode } from './internals.ts';
@@ -6,9 +7,15 @@ import { requestMetadata } from './metadata.ts';
 
 interface BrokerPool {
   readonly brokers: Record<string, Broker>;
+  /** Its versions are those that it gave when it was first connected. */
+  readonly seedBroker: (Broker & { readonly versions: object | null }) | undefined;
+  hasConnectedBrokers(): boolean;
+  /** Moves on to the next address in the list. */
+  createSeedBroker(): Promise<void>;
+  connect: () => Promise<void>;
   createBroker: (options: object) => Broker;
   withBroker: (use: (found: { broker: Broker }) => Promise<unknown>) => Promise<unknown>;
-  findConnectedBroker(): Promise<Broker>;
+  findConnectedBroker: () => Promise<Broker>;
 }
 
 type CreateCluster = (options: { metadataMaxAge: number }) => Cluster;
@@ -26,7 +33,12 @@ function factoryOf(kafka: Kafka): [Record<symbol, CreateCluster>, symbol] {
   return [kafka as unknown as Record<symbol, CreateCluster>, key];
 }
 
-function mendPool(pool: BrokerPool, onBrokers: (brokers: readonly Endpoint[]) => void): void {
+function connectedIn(pool: BrokerPool): Broker[] {
+  const brokers = union(compact([pool.seedBroker]), Object.values(pool.brokers));
+  return brokers.filter((broker) => broker.isConnected());
+}
+
+function mendMetadata(pool: BrokerPool, onBrokers: (brokers: readonly Endpoint[]) => void): void {
   const { createBroker } = pool;
   pool.createBroker = (options) => {
     const broker = createBroker(options);
@@ -39,6 +51,27 @@ function mendPool(pool: BrokerPool, onBrokers: (brokers: readonly Endpoint[]) =>
       return metadata as Awaited<ReturnType<Broker['metadata']>>;
     };
     return broker;
+  };
+}
+
+/**
+ * A broker that hangs still accepts connections, so kafkajs would go back to it for ever. When it has
+ * no connection left, it gets a new seed instead, which counts only once it has answered.
+ */
+function mendChoiceOfBroker(pool: BrokerPool): void {
+  const connect = pool.connect.bind(pool);
+  const reconnect = async (): Promise<void> => {
+    if (pool.seedBroker?.versions && !pool.hasConnectedBrokers()) await pool.createSeedBroker();
+    await connect();
+  };
+  let connecting: Promise<void> | undefined;
+  pool.connect = () => (connecting ??= reconnect().finally(() => (connecting = undefined)));
+  let turn = 0;
+  // In turn, since a broker that is cut off from the others goes on giving old metadata.
+  pool.findConnectedBroker = async () => {
+    await pool.connect();
+    const connected = connectedIn(pool);
+    return connected[turn++ % connected.length] ?? (pool.seedBroker as Broker);
   };
   // kafkajs's own swallows the brokers' errors, and gives up at the first broker that is down.
   pool.withBroker = async (use) => use({ broker: await pool.findConnectedBroker() });
@@ -53,7 +86,8 @@ export function mendClusters(
   const create = owner[key] as CreateCluster;
   owner[key] = (options) => {
     const cluster = create(options);
-    mendPool(poolOf(cluster), onBrokers);
+    mendMetadata(poolOf(cluster), onBrokers);
+    mendChoiceOfBroker(poolOf(cluster));
     return cluster;
   };
 }
@@ -69,5 +103,5 @@ export function anyBroker(cluster: Cluster): Promise<Broker> {
 }
 
 export function connectedBrokers(cluster: Cluster): Broker[] {
-  return Object.values(poolOf(cluster).brokers).filter((broker) => broker.isConnected());
+  return connectedIn(poolOf(cluster));
 }

@@ -100,15 +100,19 @@ describe.runIf(hasKafka)('on a broker', () => {
     expect(await log.topics()).toEqual(['t']);
   });
 
-  test('the brokers that a seed has named stand in for it', async () => {
+  test('the brokers that a seed has named stand in for it, even if it still accepts connections', async () => {
     const [broker] = parseAddress(freshAddress()).brokers;
-    const seed = createServer((socket) =>
-      pipeline(socket, connect(broker!), socket, () => undefined),
-    );
+    let isFailing = false;
+    const seed = createServer((socket) => {
+      socket.on('data', () => isFailing && socket.destroy());
+      pipeline(socket, connect(broker!), socket, () => undefined);
+    });
+    onTestFinished(() => void seed.close());
     await once(seed.listen(0, '127.0.0.1'), 'listening');
     const log = kafkaLog(freshAddress(`kafka://127.0.0.1:${(seed.address() as AddressInfo).port}`));
+    expect(await log.topics()).toEqual([]);
+    isFailing = true;
     await log.append('t', messages('ab'));
-    seed.close();
     expect(await readAll(log)).toHaveLength(2);
   });
 
