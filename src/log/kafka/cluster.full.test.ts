@@ -23,6 +23,14 @@ const numbersIn = (records: LogRecord[]) =>
 const readAll = async (log: EventLog, name: string) =>
   numbersIn((await collect(log.read(name, new Map()))).flat());
 
+/** As kafkajs's own admin sees them. */
+async function partitionsOn(broker: string, topic: string) {
+  const admin = await connected(outsider(broker).admin());
+  // Otherwise it asks about all topics, and fails on one that is offline.
+  await admin.fetchTopicOffsets(topic);
+  return (await admin.fetchTopicMetadata({ topics: [topic] })).topics[0]!.partitions;
+}
+
 describe.runIf(hasKafka)('on three brokers', () => {
   let cluster: LocalCluster;
   beforeAll(async () => {
@@ -41,13 +49,6 @@ describe.runIf(hasKafka)('on three brokers', () => {
     return cluster.brokers[epochs.indexOf(Math.max(...epochs))]!;
   }
 
-  async function partitionsOf(topic: string) {
-    const admin = await connected(outsider(cluster.address).admin());
-    // Otherwise it asks about all topics, and fails on one that is offline.
-    await admin.fetchTopicOffsets(topic);
-    return (await admin.fetchTopicMetadata({ topics: [topic] })).topics[0]!.partitions;
-  }
-
   test('a folder is not opened with another number of brokers', async () => {
     for (const count of [1, 2])
       await expect(prepareCluster(count, { folder })).rejects.toThrow(/Give --brokers 3/);
@@ -56,6 +57,7 @@ describe.runIf(hasKafka)('on three brokers', () => {
   test('work goes on without the controller, and a topic made meanwhile has all replicas', async () => {
     const environment = { GREENFORK_KAFKA_PARTITIONS: '3', GREENFORK_KAFKA_JOB_PARTITIONS: '3' };
     const victim = activeController();
+    const survivor = cluster.brokers.find((broker) => broker !== victim)!;
     const address = freshAddress(cluster.address);
     // Its only seed is the broker that will be killed.
     const log = kafkaLog(address.replace(cluster.address, victim.address), environment);
@@ -81,15 +83,16 @@ describe.runIf(hasKafka)('on three brokers', () => {
       log.append('new', numbered(0, 10)),
       newcomer.append('new', numbered(10, 20)),
     ]);
-    const made = await partitionsOf(`${log.prefix}.events.new`);
-    expect(made.map(({ replicas }) => replicas.toSorted())).toEqual(Array(3).fill([1, 2, 3]));
-    expect(made.map(({ isr }) => isr.length)).toEqual([2, 2, 2]);
-
-    const plain = await connected(outsider(cluster.address, 0).admin());
+    const plain = await connected(outsider(survivor.address, 0).admin());
     await expect(plain.listTopics()).rejects.toThrow(/no leader/);
     const late = kafkaLog(address, environment);
     expect(await late.topics()).toEqual(['new', 'old']);
-    await late.append('late', numbered(0, 1));
+    await late.append('late', numbered(0, 20));
+    for (const name of ['new', 'late']) {
+      const made = await partitionsOn(survivor.address, `${log.prefix}.events.${name}`);
+      expect(made.map(({ replicas }) => replicas.toSorted())).toEqual(Array(3).fill([1, 2, 3]));
+      expect(made.map(({ isr }) => isr.length)).toEqual([2, 2, 2]);
+    }
     await late.jobs.publish(numbered(3, 6));
     await eventually(async () => (await late.jobs.backlogs()).length === 0, 'all jobs are done');
     expect([...taken].sort()).toEqual(range(6));
@@ -102,12 +105,16 @@ describe.runIf(hasKafka)('on three brokers', () => {
     await expect(greedy.append('t', [])).rejects.toThrow(/only 3 broker\(s\) are registered/);
 
     await victim.start();
+    const admin = await connected(outsider(survivor.address).admin());
+    await admin.fetchTopicOffsets(`${log.prefix}.events.late`);
+    const topics = ['late', 'new'].map((name) => `${log.prefix}.events.${name}`);
     await eventually(async () => {
-      const partitions = await partitionsOf(`${log.prefix}.events.new`);
-      return partitions.every(({ isr }) => isr.length === 3);
+      const found = (await admin.fetchTopicMetadata({ topics })).topics;
+      return found.every(({ partitions }) => partitions.every(({ isr }) => isr.length === 3));
     }, 'the third replica has caught up');
-    await cluster.brokers.find((broker) => broker !== victim)!.kill();
-    await log.append('new', numbered(20, 30));
-    expect(await readAll(log, 'new')).toEqual(range(30));
+    await survivor.kill();
+    await log.append('late', numbered(20, 30));
+    expect(await readAll(log, 'late')).toEqual(range(30));
+    expect(await readAll(log, 'new')).toEqual(range(20));
   });
 });
