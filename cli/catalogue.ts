@@ -21,6 +21,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   'dataset dedupe': 'remove the doubles that an earlier release stored, in a new version',
   'dataset compact': 'merge small files, in a new version with the same rows',
   'dataset vacuum': 'delete the files that only old versions without a tag need',
+  'dataset copy': 'copy a version, with its scenarios and tags, to another folder or bucket',
   'dataset rebuild': 'make a dataset again from its log, as a new version',
   'dataset trim': 'delete the part of the file log that is materialised',
   'dataset export': "write a version's entries to a file, or to a Hugging Face dataset folder",

@@ -21,6 +21,7 @@ import type { DatasetKind } from '../src/store/dataset.ts';
 import { linesOf } from '../src/store/lines.ts';
 import { evaluationViews } from './evaluation-views.ts';
 import type { Projection } from './projection.ts';
+import { blobsNamedIn } from './signal-projection.ts';
 import { studyProjection } from './study-projection.ts';
 import { workflowProjection } from './workflow-projection.ts';
 
@@ -30,16 +31,17 @@ function eventByEvent<Event extends Envelope>(
   table: Table,
   measures: readonly string[],
   rowsOf: (event: Event) => readonly object[],
-  views: DatasetKind['views'] = {},
+  further: Partial<DatasetKind> = {},
 ): Projection<Event> {
   const idColumn = at(table.key, 0);
   return {
     kind: {
       primary: table,
       others: [rejectedTable],
-      views,
+      views: {},
       invariants: {},
       fingerprinted: [...table.key, ...measures],
+      ...further,
     },
     event,
     keysSql: `SELECT DISTINCT ${idColumn} AS key FROM ${table.name}`,
@@ -68,7 +70,7 @@ export const OWN_PROJECTIONS = new Map<string, Projection>([
       evaluationsTable,
       ['delay'],
       ({ run, evaluation }) => [{ ...run, ...asColumns<unknown>(evaluation) }],
-      evaluationViews,
+      { views: evaluationViews },
     ),
   ],
   [
@@ -79,7 +81,11 @@ export const OWN_PROJECTIONS = new Map<string, Projection>([
   ],
   [
     MODELS_DATASET,
-    eventByEvent(modelRoundEvent, modelRoundsTable, ['regret'], ({ round }) => [round]),
+    eventByEvent(modelRoundEvent, modelRoundsTable, ['regret'], ({ round }) => [round], {
+      blobsSql: `SELECT split_part(policy, ':', 2) AS hash, true AS is_index FROM ${modelRoundsTable.name}
+        WHERE contains(policy, ':')`,
+      blobsNamedIn,
+    }),
   ],
   [
     MARL_DATASET,

@@ -29,7 +29,7 @@ const policyIndex = z.object({
   consults: z.string().optional(),
 });
 
-function blobsNamedIn(index: Buffer): BlobReference[] {
+export function blobsNamedIn(index: Buffer): BlobReference[] {
   const { files = {}, consults = '' } = readJson(String(index), policyIndex) ?? {};
   const consulted = consults.split(':').slice(1, 2);
   return [

@@ -10,6 +10,8 @@ export const studyProjection: Projection<StudyEvent> = {
     views: {},
     invariants: {},
     fingerprinted: ['id', 'delay'],
+    blobsSql: `SELECT blob AS hash, false AS is_index FROM ${studyRunsTable.name}
+      UNION SELECT id, false FROM ${studiesTable.name}`,
   },
   event: studyEvent,
   keysSql: `SELECT id AS key FROM ${studyRunsTable.name} UNION ALL SELECT id FROM ${studiesTable.name}`,

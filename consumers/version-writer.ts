@@ -1,5 +1,6 @@
+import { type RejectedRow, rejectedTable } from '../schemas/rejected.ts';
 import { writeDataFile } from '../src/store/data-files.ts';
-import { addedSince, type DatasetVersion, tablesOf } from '../src/store/dataset.ts';
+import { addedSince, type DatasetVersion, rowsOfTable, tablesOf } from '../src/store/dataset.ts';
 import type { DataFile } from '../src/store/delta-actions.ts';
 import { type StagedLines, stageLines } from '../src/store/lines.ts';
 import type { LogPosition } from '../src/store/position.ts';
@@ -16,6 +17,10 @@ interface Claim {
   readonly withdraws?: readonly string[] | undefined;
 }
 
+function placeOf({ partition, offset, time }: Omit<RejectedRow, 'reason'>): string {
+  return `${partition}/${offset}/${time}`;
+}
+
 export interface StagedBatch {
   readonly units: readonly Claim[];
   readonly position: LogPosition;
@@ -30,6 +35,8 @@ export interface StagedBatch {
 export class VersionWriter {
   /** The keys of the units in `version`. */
   readonly keys = new Set<string>();
+  /** The records beyond `start` that are in the table `rejected`, as in a copy that reads its source's log. */
+  private readonly rejected = new Set<string>();
   private hasChosenIds = false;
   /** By partition, what the dataset must have seen for the next batch to follow on. */
   private readonly expected: Map<number, number>;
@@ -49,6 +56,7 @@ export class VersionWriter {
     const start = { offsets: new Map(), seen: new Map(), ...version.position, logId };
     const writer = new VersionWriter(feed, version, start);
     if (version.version >= 0) await writer.learnKeys(version);
+    if (rowsOfTable(version, rejectedTable) > 0) await writer.learnRejections(version);
     return writer;
   }
 
@@ -71,6 +79,9 @@ export class VersionWriter {
           ? unit
           : rejectionOf(unit.origin, `Its rows would repeat the id ${JSON.stringify(id)}.`);
       })
+      .filter(
+        ({ rows, origin }) => !(rows[rejectedTable.name] && this.rejected.has(placeOf(origin))),
+      )
       // In the order of their keys, so that a file does not depend on which worker was quicker.
       .sort((a, b) => (a.key < b.key ? -1 : 1));
     const tables = new Map<string, StagedLines>();
@@ -116,6 +127,14 @@ export class VersionWriter {
   private async learnKeys(version: DatasetVersion): Promise<void> {
     for await (const { rows } of streamResult(version, this.feed.projection.keysSql))
       for (const { key } of rows) this.addKey(key as string);
+  }
+
+  private async learnRejections(version: DatasetVersion): Promise<void> {
+    const sql = `SELECT partition, "offset", time FROM ${rejectedTable.name}`;
+    for await (const { rows } of streamResult(version, sql))
+      for (const row of rows as unknown as RejectedRow[])
+        if (row.offset >= (this.start.seen.get(row.partition) ?? 0))
+          this.rejected.add(placeOf(row));
   }
 
   /** Moves on to `latest`, and tells whether the batch is still a continuation of it. */

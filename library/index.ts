@@ -33,6 +33,7 @@ export { createScenarios } from './scenarios/create.ts';
 export type { CityFlowScenario, OsmScenario, RandomScenario } from './scenarios/create.ts';
 
 export { compactDataset } from './datasets/compact.ts';
+export { copyDataset } from './datasets/copy.ts';
 export { dedupeDataset } from './datasets/dedupe.ts';
 export { diffDatasets } from './datasets/diff.ts';
 export { exportDataset } from './datasets/export.ts';

@@ -34,7 +34,19 @@ const DUCKDB_OF_DELTA: Record<string, string | undefined> = {
   long: 'BIGINT',
   double: 'DOUBLE',
   boolean: 'BOOLEAN',
+  // Of columns that other engines add.
+  integer: 'INTEGER',
+  short: 'SMALLINT',
+  byte: 'TINYINT',
+  float: 'FLOAT',
+  binary: 'BLOB',
+  date: 'DATE',
+  timestamp: 'TIMESTAMPTZ',
 };
+
+export function isKnownPrimitive(type: string): boolean {
+  return Object.hasOwn(DUCKDB_OF_DELTA, type);
+}
 
 function deltaFieldsOf({ properties = {} }: JsonSchema): DeltaField[] {
   // DuckDB writes every Parquet column as optional, so every field is declared nullable.

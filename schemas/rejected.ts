@@ -18,5 +18,6 @@ export type RejectedRow = z.infer<typeof rejectedRow>;
 export const rejectedTable: Table = {
   name: 'rejected',
   row: rejectedRow,
-  key: ['partition', 'offset'],
+  // A copy of a dataset goes on with another log, which has the same offsets.
+  key: ['partition', 'offset', 'time'],
 };

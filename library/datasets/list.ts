@@ -1,3 +1,4 @@
+import { UnusableVersion } from '../../src/store/damage.ts';
 import { type VersionEntry, versionsUpTo } from '../../src/store/version-list.ts';
 import { names } from '../options/kinds.ts';
 import { storeVerb } from '../workspace.ts';
@@ -9,8 +10,14 @@ export const listDatasets = storeVerb(
   {},
   async (_, workspace): Promise<VersionSummary[]> => {
     const summaries = [];
-    for (const name of await workspace.names())
-      summaries.push(summarise(await (await workspace.dataset(name)).at()));
+    for (const name of await workspace.names()) {
+      try {
+        summaries.push(summarise(await (await workspace.dataset(name)).at()));
+      } catch (error) {
+        if (!(error instanceof UnusableVersion)) throw error;
+        workspace.report.notify(error.message);
+      }
+    }
     return summaries;
   },
 );

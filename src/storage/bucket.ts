@@ -18,6 +18,7 @@ import { FileCache } from './file-cache.ts';
 import { checkServer } from './server-check.ts';
 import {
   type BorrowOptions,
+  type CacheOptions,
   type LocalFiles,
   type Storage,
   type StoredFile,
@@ -134,12 +135,17 @@ export class Bucket implements Storage {
     );
   }
 
-  async add(path: string, write: (local: string) => Promise<void>): Promise<StoredFile> {
+  async add(
+    path: string,
+    write: (local: string) => Promise<void>,
+    { once }: CacheOptions = {},
+  ): Promise<StoredFile> {
     // By way of the cache, since its writer is likely to read the file next.
     const files = await this.cache.borrow([path], true, async (_, local) => {
       await write(local);
       await this.upload(path, local);
     });
+    if (once) await this.cache.forget(path);
     await files.release();
     return this.written(path);
   }
@@ -165,16 +171,25 @@ export class Bucket implements Storage {
     return Promise.resolve();
   }
 
-  borrow(paths: readonly string[], { fresh, signal }: BorrowOptions): Promise<LocalFiles> {
+  async borrow(
+    paths: readonly string[],
+    { fresh, once, signal }: BorrowOptions,
+  ): Promise<LocalFiles> {
     const download = async (s3: Connection, path: string, local: string): Promise<void> => {
       const body = await bodyOf(s3, path);
       if (body) await writeStream(local, signal ? addAbortSignal(signal, body) : body);
     };
-    return this.cache.borrow(paths, fresh, (path, local) =>
+    const files = await this.cache.borrow(paths, fresh, (path, local) =>
       this.client
         .request(`read ${path}`, (s3) => download(s3, path, local))
         .finally(() => signal?.throwIfAborted()),
     );
+    if (!once) return files;
+    const release = async (): Promise<void> => {
+      for (const path of paths) await this.cache.forget(path);
+      await files.release();
+    };
+    return { paths: files.paths, release };
   }
 
   checkWritable(): Promise<void> {

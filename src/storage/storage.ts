@@ -16,7 +16,12 @@ export interface LocalFiles {
   release(): Promise<void>;
 }
 
-export interface BorrowOptions {
+export interface CacheOptions {
+  /** Whether the file is only passing through this machine, so that no cache is to keep it. */
+  readonly once?: boolean;
+}
+
+export interface BorrowOptions extends CacheOptions {
   /** Whether the stored files must be read, where otherwise cached copies would do. */
   readonly fresh: boolean;
   /** Interrupts the fetching. */
@@ -46,12 +51,16 @@ export interface Storage {
   /** A reader sees the old content or the new, never a part. */
   replace(path: string, data: string | Uint8Array): Promise<void>;
   /** Has `write` make a large file at a local path, and keeps it under a path that was never used. */
-  add(path: string, write: (local: string) => Promise<void>): Promise<StoredFile>;
+  add(
+    path: string,
+    write: (local: string) => Promise<void>,
+    options?: CacheOptions,
+  ): Promise<StoredFile>;
   /** Gives a file a second path, which was never used. */
   copy(from: string, to: string): Promise<StoredFile>;
   /** Deletes a file, if it exists, or what is left of a folder whose files have been deleted. */
   remove(path: string): Promise<void>;
-  /** Another process's file can be seen a moment before it is durable. This waits for a folder's. */
+  /** Another process's file can be seen a moment before it is durable. This waits for it, or for a folder's. */
   sync(folder: string): Promise<void>;
 
   /** Lends files that never change. */

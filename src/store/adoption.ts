@@ -25,7 +25,7 @@ export class Adoption {
   /** `find` is asked again whenever another writer came first, so that its rows can be taken in. */
   async adopt(find: () => Promise<DatasetVersion>): Promise<DatasetVersion> {
     for (;;) {
-      const base = await this.target.at();
+      const base = await this.target.recorded();
       const source = await find();
       const taken = new Map<string, DataFile>();
       const added = new Map<string, DataFile[]>();

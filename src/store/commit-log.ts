@@ -6,8 +6,9 @@ import { numberedName, numberOf, numbersAmong } from '../storage/numbered.ts';
 import { numbersIn, type Storage, within } from '../storage/storage.ts';
 import { Watermark } from '../storage/watermark.ts';
 import { damaged, REBUILD } from './damage.ts';
-import { type DeltaAction, deltaAction, NO_TABLE, type Snapshot } from './delta-actions.ts';
-import { decodeCheckpoint, encodeCheckpoint } from './delta-checkpoint.ts';
+import { type DeltaAction, deltaAction, NO_TABLE, replay, type Snapshot } from './delta-actions.ts';
+import { checkpointsAmong, decodeCheckpoint, encodeCheckpoint } from './delta-checkpoint.ts';
+import { withRowCounts } from './row-counts.ts';
 
 const COMMIT = 'json';
 const CHECKPOINT = 'checkpoint.parquet';
@@ -20,6 +21,10 @@ const WINDOW = 128;
 
 const lastCheckpoint = z.object({ version: z.int().min(0) });
 
+function textOf(actions: readonly DeltaAction[]): string {
+  return actions.map((line) => `${JSON.stringify(line)}\n`).join('');
+}
+
 /** The files in a table's `_delta_log`. No call on a recent version lists them all. */
 export class CommitLog {
   readonly folder: string;
@@ -27,7 +32,7 @@ export class CommitLog {
 
   constructor(
     private readonly storage: Storage,
-    tableFolder: string,
+    private readonly tableFolder: string,
   ) {
     this.folder = within(tableFolder, '_delta_log');
     this.start = new Watermark(storage, within(tableFolder, '_expired'));
@@ -36,6 +41,15 @@ export class CommitLog {
   /** The version from which on every commit is kept. Before it, only tagged versions are. */
   first(): Promise<number> {
     return this.start.read();
+  }
+
+  /** As `first`, or the checkpoint up to which another engine has cleaned up the log. */
+  async oldest(): Promise<number> {
+    const first = await this.first();
+    if ((await this.stampOf(first)) !== undefined) return first;
+    const names = await this.storage.list(this.folder);
+    const next = numbersAmong(names, COMMIT).find((version) => version > first);
+    return next !== undefined && checkpointsAmong(names).has(next) ? next : first;
   }
 
   /** −1 before the first commit. `known` is a version that exists, or −1. */
@@ -62,8 +76,7 @@ export class CommitLog {
 
   /** False if another writer made that version. */
   async create(version: number, actions: readonly DeltaAction[]): Promise<boolean> {
-    const text = actions.map((line) => `${JSON.stringify(line)}\n`).join('');
-    const won = await this.storage.create(this.pathOf(version, COMMIT), text);
+    const won = await this.storage.create(this.pathOf(version, COMMIT), textOf(actions));
     // The name may have been free only because its commit had expired. Then nothing tells who won.
     await this.checkUnexpired(version);
     return won;
@@ -71,10 +84,7 @@ export class CommitLog {
 
   /** The state from which the commits up to `version` are to be replayed. */
   async checkpointUpTo(version: number): Promise<Snapshot> {
-    const nearby = range(Math.max(0, version + 1 - WINDOW), version + 1);
-    const found =
-      (await this.existing(nearby, CHECKPOINT)).at(-1) ??
-      (version < WINDOW ? undefined : (await this.checkpoints()).findLast((own) => own <= version));
+    const [found, names = []] = (await this.checkpointFilesUpTo(version)) ?? [];
     const first = await this.first();
     if (found !== version && version < first) throw this.expired(version);
     if ((found ?? 0) < first && found !== version) {
@@ -82,14 +92,18 @@ export class CommitLog {
       throw new GreenforkError('corrupt', message);
     }
     if (found === undefined) return NO_TABLE;
-    const path = this.pathOf(found, CHECKPOINT);
-    const bytes = await this.storage.read(path);
-    if (!bytes) throw this.expired(found);
     const cure =
       found <= first && first > 0
         ? 'Restore it from a backup: the commits before it have expired.'
         : `Delete it and ${LAST_CHECKPOINT}: the commits beside them hold the same.`;
-    return decodeCheckpoint(bytes, found, { path, cure });
+    const parts: DeltaAction[][] = [];
+    for (const path of names.map((name) => within(this.folder, name))) {
+      const bytes = await this.storage.read(path);
+      if (!bytes) throw this.expired(found);
+      parts.push(await decodeCheckpoint(bytes, { path, cure }));
+    }
+    const actions = await withRowCounts(this.storage, this.tableFolder, parts.flat());
+    return replay(NO_TABLE, actions, found);
   }
 
   checkpoints(): Promise<number[]> {
@@ -106,9 +120,32 @@ export class CommitLog {
     if (isLatest) await this.storage.replace(within(this.folder, LAST_CHECKPOINT), pointer);
   }
 
+  /**
+   * Writes a version that does not follow the one before it, and that readers therefore take from its
+   * checkpoint. False if it exists.
+   */
+  async createApart(snapshot: Snapshot, actions: readonly DeltaAction[]): Promise<boolean> {
+    const { version } = snapshot;
+    if ((await this.stampOf(version)) !== undefined) return false;
+    // That of an interrupted writer.
+    await this.storage.remove(this.pathOf(version, CHECKPOINT));
+    await this.writeCheckpoint(snapshot, false);
+    return this.storage.create(this.pathOf(version, COMMIT), textOf(actions));
+  }
+
+  /** From now on, only those earlier versions open that have a checkpoint. `first` must have one. */
+  startAt(first: number): Promise<void> {
+    return this.start.raiseTo(first);
+  }
+
+  /** Only for a commit before the first. */
+  removeCommit(version: number): Promise<void> {
+    return this.storage.remove(this.pathOf(version, COMMIT));
+  }
+
   /** Deletes the commits before `first`, but for those of `kept`. All of these must have checkpoints. */
   async expireBefore(first: number, kept: readonly number[]): Promise<void> {
-    await this.start.raiseTo(first);
+    await this.startAt(first);
     for (const name of await this.storage.list(this.folder)) {
       const version = numberOf(name) ?? first;
       if (version < first && !kept.includes(version))
@@ -128,6 +165,18 @@ export class CommitLog {
   private async existing(versions: readonly number[], extension: string): Promise<number[]> {
     const names = versions.map((version) => numberedName(version, extension));
     return numbersAmong(await this.storage.existing(this.folder, names), extension);
+  }
+
+  /** The latest checkpoint that is not after `version`. */
+  private async checkpointFilesUpTo(version: number): Promise<[number, string[]] | undefined> {
+    const nearby = range(Math.max(0, version + 1 - WINDOW), version + 1);
+    const found = (await this.existing(nearby, CHECKPOINT)).at(-1);
+    // Where another engine has cleaned up since, the commits after that checkpoint may be gone.
+    const isUsable = found === version || (await this.stampOf((found ?? -1) + 1)) !== undefined;
+    if (isUsable && found !== undefined) return [found, [numberedName(found, CHECKPOINT)]];
+    if (isUsable && version < WINDOW) return undefined;
+    const all = checkpointsAmong(await this.storage.list(this.folder));
+    return [...all].findLast(([own]) => own <= version);
   }
 
   /** A version that exists, and is the latest or not far from it, or −1. */
@@ -153,12 +202,16 @@ export class CommitLog {
     const text = (await this.storage.read(path))?.toString();
     if (!text) {
       await this.checkUnexpired(version);
-      throw damaged(`${path} is missing or empty`);
+      const isCleanedUp = version < (await this.oldest());
+      throw damaged(
+        `${path} is missing${isCleanedUp ? ": another engine's clean-up has deleted the old commits" : ' or empty'}`,
+      );
     }
-    return text
+    const actions = text
       .split('\n')
       .filter((line) => line.trim() !== '')
       .map((line) => parseJson(line, deltaAction, { what: path, code: 'corrupt', hint: REBUILD }));
+    return withRowCounts(this.storage, this.tableFolder, actions);
   }
 
   /** Fails if the commit of a version may have been deleted, or have been made again after that. */

@@ -3,6 +3,9 @@ import { GreenforkError } from '../base/errors.ts';
 export const REBUILD =
   'Restore it from a backup, or make the dataset again from its log with `greenfork dataset rebuild`.';
 
+/** A version that must not be used as it stands, though nothing is wrong with its files. */
+export class UnusableVersion extends GreenforkError {}
+
 export function damaged(fault: string): GreenforkError {
   return new GreenforkError('corrupt', `${fault}. ${REBUILD}`);
 }

@@ -1,17 +1,21 @@
 import type { Table } from '../../schemas/columns.ts';
 import { checkFormat, GreenforkError, systemCode } from '../base/errors.ts';
 import { type Storage, within } from '../storage/storage.ts';
+import { checkNotHalfCopied } from './copy/state.ts';
 import { type DataFile, type DeltaAction, fileActions, rowsIn, without } from './delta-actions.ts';
+import { checkReadable } from './delta-protocol.ts';
 import { DeltaTable, type TableVersion, withFiles } from './delta-table.ts';
 import { type CheckDepth, checkDataFiles } from './file-checks.ts';
+import { checkOwnRows, continued, namedSnapshot } from './other-writers.ts';
 import { type LogPosition, positionActions, positionIn } from './position.ts';
+import { sealOf } from './seal.ts';
 
 const DATASET_FORMAT = 1;
 const FORMAT_KEY = 'greenfork.format';
 
 // The primary table's `txn` actions hold these, so that they commit with its rows.
 export const tableKey = (table: Table): string => `greenfork/table/${table.name}`;
-const EPOCH_KEY = 'greenfork/epoch';
+export const EPOCH_KEY = 'greenfork/epoch';
 
 /** A column of the primary table, or a value that is worked out from its row. */
 export type Column = string | { readonly name: string; readonly sql: string };
@@ -49,7 +53,7 @@ export interface DatasetVersion {
   readonly primary: TableVersion;
   readonly others: readonly TableVersion[];
   readonly position: LogPosition | undefined;
-  /** Rises with each vacuum or rebuild, after which no change prepared earlier may be committed. */
+  /** Rises with each vacuum, rebuild or copy, after which no change prepared earlier may be committed. */
   readonly epoch: number;
   /** Interrupts the queries on it. */
   readonly signal?: AbortSignal | undefined;
@@ -91,7 +95,7 @@ export async function checkFilesOf(
 export type Files = ReadonlyMap<string, readonly DataFile[]>;
 
 export interface Change {
-  readonly operation: 'WRITE' | 'OPTIMIZE' | 'VACUUM' | 'REBUILD';
+  readonly operation: 'WRITE' | 'OPTIMIZE' | 'VACUUM' | 'REBUILD' | 'COPY';
   /** They must have been written after the change's base was read. */
   readonly added?: Files;
   readonly removed?: Files;
@@ -99,10 +103,11 @@ export interface Change {
   readonly position?: LogPosition | undefined;
 }
 
-function filesOf(
-  change: Change,
-  { delta }: TableVersion,
-): Record<'added' | 'removed', readonly DataFile[]> {
+type FileChange = Readonly<Record<'added' | 'removed', readonly DataFile[]>>;
+
+const NO_CHANGE: FileChange = { added: [], removed: [] };
+
+function filesOf(change: Change, { delta }: TableVersion): FileChange {
   const { name } = delta.table;
   return { added: change.added?.get(name) ?? [], removed: change.removed?.get(name) ?? [] };
 }
@@ -130,8 +135,28 @@ export class Dataset {
     return this.primary.latestVersion();
   }
 
-  /** The dataset at `version`, or at its latest. */
+  /**
+   * The dataset at `version`, or at its latest. It has the files that other engines have merged, and
+   * fails where they have changed rows.
+   */
   async at(version?: number): Promise<DatasetVersion> {
+    const recorded = await this.recorded(version);
+    const isLatest = version === undefined;
+    await checkNotHalfCopied(recorded);
+    checkReadable(this.primary, recorded.primary.snapshot);
+    await checkOwnRows(recorded.primary, this.name);
+    const follow = async (named: TableVersion): Promise<TableVersion> => {
+      const { delta, snapshot, hasOthers } = await continued(named, isLatest);
+      if (hasOthers && isLatest)
+        await checkOwnRows({ delta, snapshot: await delta.snapshot() }, this.name);
+      checkReadable(delta, snapshot);
+      return { delta, snapshot };
+    };
+    return { ...recorded, others: await Promise.all(recorded.others.map(follow)) };
+  }
+
+  /** As `at`, but just as the commits state it, whoever made them. It is for upkeep and repair. */
+  async recorded(version?: number): Promise<DatasetVersion> {
     const { name, kind } = this;
     const latest = await this.latestVersion();
     if (version !== undefined && version > latest) {
@@ -146,7 +171,7 @@ export class Dataset {
     const others = await Promise.all(
       this.others.map(async (delta) => ({
         delta,
-        snapshot: await delta.snapshot(transactions.get(tableKey(delta.table)) ?? -1),
+        snapshot: await namedSnapshot(delta, transactions.get(tableKey(delta.table)) ?? -1),
       })),
     );
     return {
@@ -174,7 +199,7 @@ export class Dataset {
     let onto = base;
     let won = await this.commitOnto(onto, change);
     while (!won) {
-      const latest = await this.at();
+      const latest = await (change.operation === 'REBUILD' ? this.recorded() : this.at());
       const isPossible =
         latest.version > onto.version &&
         latest.epoch === base.epoch &&
@@ -185,8 +210,8 @@ export class Dataset {
       onto = latest;
       won = await this.commitOnto(onto, change);
     }
-    const made = won ? await this.at(onto.version + 1) : undefined;
-    await this.alignOthers();
+    const made = won ? await this.recorded(onto.version + 1) : undefined;
+    if (won || change.operation !== 'REBUILD') await this.alignOthers();
     // The other tables' files stay, because a version of theirs has named them.
     for (const file of won ? [] : filesOf(change, base.primary).added)
       await this.storage.remove(this.primary.pathOf(file));
@@ -206,7 +231,7 @@ export class Dataset {
   async alignOthers(): Promise<void> {
     for (let aligned = -2; aligned !== (await this.latestVersion());) {
       const { version, others } = await this.at();
-      for (const other of others) await setFiles(other, other.snapshot.files, 'WRITE');
+      for (const other of others) await this.changeOther(other, NO_CHANGE, 'WRITE');
       aligned = version;
     }
   }
@@ -220,33 +245,46 @@ export class Dataset {
     if (operation === 'VACUUM' || operation === 'REBUILD')
       actions.push({ txn: { appId: EPOCH_KEY, version: base.epoch + 1 } });
     for (const other of base.others) {
-      const { added, removed } = filesOf(change, other);
-      if (added.length + removed.length === 0) continue;
-      const files = [...without(other.snapshot.files, removed), ...added];
-      const version = await setFiles(other, files, operation);
+      const files = filesOf(change, other);
+      const appId = tableKey(other.delta.table);
+      const named = base.primary.snapshot.transactions.get(appId) ?? -1;
+      const isChanged = files.added.length + files.removed.length > 0 || operation === 'REBUILD';
+      const version = isChanged
+        ? await this.changeOther(other, files, operation)
+        : other.snapshot.version;
+      if (version === named) continue;
       await other.delta.log.sync();
-      actions.push({ txn: { appId: tableKey(other.delta.table), version } });
+      actions.push({ txn: { appId, version } });
     }
     return (await this.primary.commit(base.primary.snapshot, operation, actions)) !== undefined;
   }
-}
 
-/**
- * Returns a version of a secondary table that holds exactly `files`. Stating the whole list drops
- * whatever a writer committed there before it crashed, or lost the race for the primary table.
- */
-async function setFiles(
-  { delta, snapshot }: TableVersion,
-  files: readonly DataFile[],
-  operation: Change['operation'],
-): Promise<number> {
-  for (;;) {
-    const head = await delta.snapshot();
-    if (head.files === files) return head.version;
-    const difference = { added: without(files, head.files), removed: without(head.files, files) };
-    const onlyMovesRows = operation === 'OPTIMIZE' && head.version === snapshot.version;
-    const actions = fileActions(difference, !onlyMovesRows, Date.now());
-    const result = actions.length === 0 ? head : await delta.commit(head, operation, actions);
-    if (result) return result.version;
+  /**
+   * Returns a version of a secondary table that holds exactly its files in `base` with a change. That
+   * drops whatever a writer committed there before it crashed, or lost the race for the primary table.
+   */
+  async changeOther(
+    base: TableVersion,
+    { added, removed }: FileChange,
+    operation: Change['operation'],
+  ): Promise<number> {
+    const { delta } = base;
+    const undoesOthers = operation === 'REBUILD';
+    for (let { snapshot } = base; ;) {
+      const head = await delta.snapshot();
+      const isForeign = head.version >= 0 && sealOf(head)?.version !== head.version;
+      if (isForeign && head.version > snapshot.version && !undoesOthers) {
+        await checkOwnRows({ delta, snapshot: head }, this.name);
+        const merged = (await continued({ delta, snapshot }, true)).snapshot;
+        if (without(removed, merged.files).length === 0) snapshot = merged;
+      }
+      const files = [...without(snapshot.files, removed), ...added];
+      const difference = { added: without(files, head.files), removed: without(head.files, files) };
+      const onlyMovesRows = operation === 'OPTIMIZE' && head.version === snapshot.version;
+      const actions = fileActions(difference, !onlyMovesRows, Date.now());
+      if (actions.length === 0 && !(isForeign && undoesOthers)) return head.version;
+      const made = await delta.commit(head, operation, actions);
+      if (made) return made.version;
+    }
   }
 }

@@ -1,12 +1,23 @@
-import { sum } from 'es-toolkit';
+import { isNil, isPlainObject, omitBy, sum } from 'es-toolkit';
 import * as z from 'zod';
 
-const strings = z.record(z.string(), z.string());
+/** Other engines may write null for a value, or for the whole map. */
+const strings = z.preprocess(
+  (map) => (isPlainObject(map) ? omitBy(map, isNil) : (map ?? {})),
+  z.record(z.string(), z.string()),
+);
 
-const protocol = z.object({ minReaderVersion: z.int(), minWriterVersion: z.int() });
+const protocol = z.object({
+  minReaderVersion: z.int(),
+  minWriterVersion: z.int(),
+  readerFeatures: z.array(z.string()).nullish(),
+  writerFeatures: z.array(z.string()).nullish(),
+});
 
 const metaData = z.object({
   id: z.string(),
+  name: z.string().nullish(),
+  description: z.string().nullish(),
   format: z.object({ provider: z.string(), options: strings }),
   schemaString: z.string(),
   partitionColumns: z.array(z.string()),
@@ -21,7 +32,7 @@ const add = z.object({
   size: z.int(),
   modificationTime: z.number(),
   dataChange: z.boolean(),
-  stats: z.string().regex(/"numRecords":\s*\d/),
+  stats: z.string().nullish(),
   tags: strings.nullish(),
 });
 export type DataFile = z.infer<typeof add>;
@@ -41,8 +52,11 @@ export const deltaAction = z.object({
   remove: remove.nullish(),
   txn: z.object({ appId: z.string(), version: z.int() }).nullish(),
   commitInfo: z
-    .object({ timestamp: z.number(), operation: z.string(), engineInfo: z.string() })
-    .partial()
+    .object({
+      timestamp: z.number().nullish(),
+      operation: z.string().nullish(),
+      engineInfo: z.string().nullish(),
+    })
     .nullish(),
 });
 export type DeltaAction = z.infer<typeof deltaAction>;
@@ -138,8 +152,14 @@ export function fileActions(
   ];
 }
 
+const ROW_COUNT = /"numRecords":\s*(\d+)/;
+
+export function hasRowCount({ stats }: DataFile): boolean {
+  return ROW_COUNT.test(stats ?? '');
+}
+
 export function rowsIn(files: readonly DataFile[]): number {
-  return sum(files.map(({ stats }) => Number(/"numRecords":\s*(\d+)/.exec(stats)?.[1])));
+  return sum(files.map(({ stats }) => Number(ROW_COUNT.exec(stats ?? '')?.[1] ?? 0)));
 }
 
 export function bytesIn(files: readonly Pick<DataFile, 'size'>[]): number {

@@ -1,14 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { clamp } from 'es-toolkit';
+import { clamp, groupBy } from 'es-toolkit';
 import { GreenforkError, messageOf } from '../base/errors.ts';
 import { writeFile } from '../base/write.ts';
-import { actionsOf, deltaAction, NO_TABLE, replay, type Snapshot } from './delta-actions.ts';
+import { actionsOf, type DeltaAction, deltaAction, type Snapshot } from './delta-actions.ts';
 import { literal, pathPattern, withDatabase } from './duckdb.ts';
 
 const STRINGS = 'MAP(VARCHAR, VARCHAR)';
 const COLUMNS = {
-  protocol: 'minReaderVersion INTEGER, minWriterVersion INTEGER',
+  protocol: `minReaderVersion INTEGER, minWriterVersion INTEGER,
+    readerFeatures VARCHAR[], writerFeatures VARCHAR[]`,
   metaData: `id VARCHAR, name VARCHAR, description VARCHAR,
     format STRUCT(provider VARCHAR, options ${STRINGS}), schemaString VARCHAR,
     partitionColumns VARCHAR[], configuration ${STRINGS}, createdTime BIGINT`,
@@ -42,11 +43,11 @@ export async function encodeCheckpoint(
   return { bytes, size: actions.length };
 }
 
+/** The actions of a checkpoint, or of one of its parts. */
 export function decodeCheckpoint(
   bytes: Buffer,
-  version: number,
   { path, cure }: { readonly path: string; readonly cure: string },
-): Promise<Snapshot> {
+): Promise<DeltaAction[]> {
   return withDatabase(async ({ connection, scratch }) => {
     const parquet = join(scratch, 'checkpoint.parquet');
     await writeFile(parquet, bytes);
@@ -54,11 +55,23 @@ export function decodeCheckpoint(
       const result = await connection.runAndReadAll(
         `SELECT to_json(line) FROM read_parquet(${literal(pathPattern(parquet))}, hive_partitioning = false) AS line`,
       );
-      const actions = result.getRows().map(([line]) => deltaAction.parse(JSON.parse(String(line))));
-      return replay(NO_TABLE, actions, version);
+      return result.getRows().map(([line]) => deltaAction.parse(JSON.parse(String(line))));
     } catch (error) {
       const message = `The checkpoint ${path} is damaged (${messageOf(error).split('\n')[0] ?? ''}). ${cure}`;
       throw new GreenforkError('corrupt', message);
     }
   });
+}
+
+const CHECKPOINT_NAME = /^(\d{20})\.checkpoint\.(?:\d{10}\.(\d{10})\.)?parquet$/;
+
+/** By version, the files of each complete checkpoint among sorted names. Spark writes large ones in parts. */
+export function checkpointsAmong(names: readonly string[]): Map<number, string[]> {
+  const complete = new Map<number, string[]>();
+  const sets = groupBy(names, (name) => CHECKPOINT_NAME.exec(name)?.slice(1).join('/') ?? '');
+  for (const [key, files] of Object.entries(sets)) {
+    const [version, parts] = key.split('/');
+    if (key !== '' && files.length === Number(parts || 1)) complete.set(Number(version), files);
+  }
+  return complete;
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { Table } from '../../schemas/columns.ts';
-import { checkFormat } from '../base/errors.ts';
 import { type Storage, within } from '../storage/storage.ts';
 import { CommitLog } from './commit-log.ts';
 import { damaged } from './damage.ts';
@@ -13,10 +12,15 @@ import {
   type Snapshot,
 } from './delta-actions.ts';
 import { isCheckpointDue } from './delta-checkpoint.ts';
-import { fieldsOf, schemaString } from './delta-schema.ts';
+import { checkWritable } from './delta-protocol.ts';
+import { schemaOf, schemaString } from './delta-schema.ts';
+import { ENGINE, sealActions } from './seal.ts';
 
 /** Beyond this many commits, looking for a checkpoint is quicker than going on from a snapshot. */
 const MAX_STEPS = 100;
+
+/** Other engines would drop old commits after 30 days, and with them the tagged versions. */
+export const KEEP_COMMITS = { 'delta.enableExpiredLogCleanup': 'false' };
 
 /** One Delta Lake table, as its commits define it. */
 export class DeltaTable {
@@ -76,10 +80,9 @@ export class DeltaTable {
     return snapshot;
   }
 
-  /** Fails unless the commits have defined the table, in a way that this release can read. */
+  /** Fails unless the commits have defined the table. */
   checkDefinition({ protocol, metaData }: Pick<DeltaAction, 'protocol' | 'metaData'>): void {
     if (!protocol || !metaData) throw damaged(`${this.log.folder} lacks the table's definition`);
-    checkFormat(this.folder, protocol.minReaderVersion, PROTOCOL.minReaderVersion);
   }
 
   /**
@@ -91,18 +94,45 @@ export class DeltaTable {
     operation: string,
     changes: readonly DeltaAction[],
   ): Promise<Snapshot | undefined> {
-    checkFormat(this.folder, base.protocol?.minWriterVersion ?? 0, PROTOCOL.minWriterVersion);
+    checkWritable(
+      this,
+      base,
+      changes.some(({ remove }) => remove?.dataChange),
+    );
     // The table was deleted meanwhile, and a commit would leave a hole before it.
     if (base.version >= 0 && (await this.log.stampOf(base.version)) === undefined) return undefined;
-    const actions = [
-      { commitInfo: { timestamp: Date.now(), operation, engineInfo: 'greenfork' } },
-      ...this.definition(base),
-      ...changes,
-    ];
+    const actions = this.actionsFor(base, base.version + 1, operation, changes);
     if (!(await this.log.create(base.version + 1, actions))) return undefined;
     const snapshot = await this.remember(replay(base, actions, base.version + 1));
     if (isCheckpointDue(snapshot, this.lastCheckpoint)) await this.checkpoint(snapshot);
     return snapshot;
+  }
+
+  /**
+   * As `commit`, under a number that need not follow `base`, and with a checkpoint. The caller must
+   * know that no other writer will count up to a number that does not.
+   */
+  async commitAs(
+    version: number,
+    base: Snapshot,
+    operation: string,
+    changes: readonly DeltaAction[],
+  ): Promise<Snapshot | undefined> {
+    const isExpired = version < (await this.log.first());
+    if (version === base.version + 1 && !isExpired) {
+      const made = await this.commit(base, operation, changes);
+      if (made) await this.log.writeCheckpoint(made, true);
+      return made;
+    }
+    const actions = this.actionsFor(base, version, operation, changes);
+    const made = replay(base, actions, version);
+    const won = await this.log.createApart(made, actions);
+    // Nobody looks far past the last checkpoint, or past what they remember.
+    if (!isExpired) {
+      this.newest = undefined;
+      await this.log.writeCheckpoint(made, true);
+    }
+    return won ? made : undefined;
   }
 
   async checkpoint(snapshot: Snapshot): Promise<void> {
@@ -143,22 +173,37 @@ export class DeltaTable {
     return snapshot;
   }
 
+  /** The whole of a commit. `changes` may define the table themselves. */
+  private actionsFor(
+    base: Snapshot,
+    version: number,
+    operation: string,
+    changes: readonly DeltaAction[],
+  ): DeltaAction[] {
+    const isDefined = changes.some(({ metaData }) => metaData);
+    return [
+      { commitInfo: { timestamp: Date.now(), operation, engineInfo: ENGINE } },
+      ...(base.protocol ? [] : [{ protocol: PROTOCOL }]),
+      ...(isDefined ? [] : this.definition(base)),
+      ...changes,
+      ...sealActions(replay(base, changes, version)),
+    ];
+  }
+
   private definition({ metaData: stored }: Snapshot): DeltaAction[] {
-    const schema = schemaString(fieldsOf(this.table, stored));
-    if (stored)
-      return stored.schemaString === schema
-        ? []
-        : [{ metaData: { ...stored, schemaString: schema } }];
+    const { declared, addsColumns } = schemaOf(this.table, stored);
+    if (!addsColumns) return [];
+    const schema = schemaString(declared);
+    if (stored) return [{ metaData: { ...stored, schemaString: schema } }];
     const metaData = {
       id: randomUUID(),
       format: { provider: 'parquet', options: {} },
       schemaString: schema,
       partitionColumns: [],
-      // Other engines would drop old commits after 30 days, and with them the tagged versions.
-      configuration: { 'delta.enableExpiredLogCleanup': 'false', ...this.configuration },
+      configuration: { ...KEEP_COMMITS, ...this.configuration },
       createdTime: Date.now(),
     };
-    return [{ protocol: PROTOCOL }, { metaData }];
+    return [{ metaData }];
   }
 }
 

@@ -14,18 +14,21 @@ export const CHECKSUM = 'greenfork.sha256';
 /** `quickly` hashes only the files whose time of change is not the recorded one. */
 export type CheckDepth = 'quickly' | 'every byte';
 
-function isUntouched(file: DataFile, changedAt: number): boolean {
+export function isUntouched(file: DataFile, changedAt: number): boolean {
   return Math.abs(changedAt - file.modificationTime) <= 1;
 }
 
 /** `path` is the file's own, and `local` that of its copy on this machine, which may be the same. */
-async function checkCopy(
+export async function checkCopy(
   file: DataFile,
   { path, local }: { readonly path: string; readonly local: string },
   depth: CheckDepth,
 ): Promise<void> {
   const found = statSync(local, { throwIfNoEntry: false });
-  if (!found) throw damaged(`The data file ${path} is missing`);
+  if (!found)
+    throw damaged(
+      `The data file ${path} is missing. Another engine's VACUUM may have deleted it, since that knows no tags`,
+    );
   if (found.size !== file.size)
     throw damaged(`The data file ${path} has ${found.size} bytes, not ${file.size}`);
   const checksum = file.tags?.[CHECKSUM];

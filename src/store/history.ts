@@ -1,4 +1,4 @@
-import { type Dataset, tableKey } from './dataset.ts';
+import { type Dataset, type DatasetVersion, tableKey } from './dataset.ts';
 import {
   type DataFile,
   type DeltaAction,
@@ -6,7 +6,7 @@ import {
   rowsIn,
   type Snapshot,
 } from './delta-actions.ts';
-import { storedFields } from './delta-schema.ts';
+import { declaredFields } from './delta-schema.ts';
 import type { DeltaTable } from './delta-table.ts';
 import { type LogPosition, positionIn } from './position.ts';
 
@@ -111,7 +111,7 @@ class CommitReader {
     await this.allUpTo(await delta.latestVersion());
     if (this.version < 0) return;
     delta.checkDefinition({ protocol: this.protocol, metaData: this.metaData });
-    storedFields(delta.table, this.metaData);
+    declaredFields(delta.table, this.metaData);
   }
 }
 
@@ -177,13 +177,34 @@ export async function* entriesBetween(
   for await (const [entry] of versionsOf(follow(primary, start, first), start, last)) yield entry;
 }
 
+/** The version from which on every table has all its commits. Another engine cleans up each by itself. */
+async function oldestVersion(dataset: Dataset): Promise<DatasetVersion | undefined> {
+  const starts = await Promise.all(dataset.others.map(({ log }) => log.oldest()));
+  let low = await dataset.primary.log.oldest();
+  const isWhole = async (version: number): Promise<boolean> => {
+    const { transactions } = await dataset.primary.snapshot(version);
+    return dataset.others.every(
+      ({ table }, index) =>
+        !starts[index] || (transactions.get(tableKey(table)) ?? -1) >= starts[index],
+    );
+  };
+  if (low === 0 && !starts.some(Boolean)) return undefined;
+  let high = (await isWhole(low)) ? low : await dataset.latestVersion();
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (await isWhole(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return dataset.recorded(low);
+}
+
 /**
  * Reads every commit that a dataset has, and a checkpoint only in place of expired ones. It fails if
  * any of them is damaged.
  */
 export async function historyOf(dataset: Dataset, signal?: AbortSignal): Promise<History> {
-  const first = await dataset.primary.log.first();
-  const oldest = first > 0 ? await dataset.at(first) : undefined;
+  const oldest = await oldestVersion(dataset);
+  const first = oldest?.version ?? 0;
   const start = oldest?.primary.snapshot ?? NO_TABLE;
   const primary = follow(dataset.primary, start, first);
   const others = dataset.others.map((delta, index) =>

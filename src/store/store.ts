@@ -65,8 +65,13 @@ export class Store {
 
   /** Whether the file with this hash is there, and whole. */
   async hasBlob(hash: string): Promise<boolean> {
+    return (await this.wholeBlob(hash)) !== undefined;
+  }
+
+  /** Nothing if the file with this hash is missing or damaged. */
+  async wholeBlob(hash: string): Promise<Buffer | undefined> {
     const bytes = await this.uncheckedBlob(hash);
-    return bytes !== undefined && sha256(bytes) === hash;
+    return bytes && sha256(bytes) === hash ? bytes : undefined;
   }
 
   private async uncheckedBlob(hash: string): Promise<Buffer | undefined> {

@@ -1,10 +1,11 @@
-import { uniq } from 'es-toolkit';
+import { difference, range, uniq } from 'es-toolkit';
 import { at } from '../base/collections.ts';
 import { GreenforkError } from '../base/errors.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import type { StoredFile } from '../storage/storage.ts';
 import { isDataFileName } from './data-files.ts';
 import { checkFilesOf, type Dataset, type DatasetVersion, tablesOf } from './dataset.ts';
+import type { Snapshot } from './delta-actions.ts';
 import { type Expiry, mergeSpans, planExpiry, type Retention, versionsIn } from './expiry.ts';
 import { type History, historyOf } from './history.ts';
 import { type Progress, withProgress } from './progress.ts';
@@ -24,7 +25,7 @@ export interface VacuumResult {
 }
 
 interface Plan extends Expiry {
-  /** The tagged versions before `firstCommit`. */
+  /** The tagged versions. */
   readonly pinned: readonly DatasetVersion[];
   readonly retiredFiles: readonly StoredFile[];
   /** Old files that no remaining commit names, and no tag needs. */
@@ -63,10 +64,11 @@ async function planUnder(
   const tagged = uniq(present.tags.filter((tag) => tag.table === table).map((tag) => tag.version));
   const expiry = planExpiry(history, tagged, retention);
   const pinned: DatasetVersion[] = [];
-  for (const version of tagged.filter((own) => own < expiry.firstCommit))
-    pinned.push(await latest.dataset.at(version));
-  // The history starts at the first commit, so it does not know what an earlier tagged version needs.
-  const needed = new Set(pinned.flatMap(pathsOf));
+  for (const version of tagged) pinned.push(await latest.dataset.at(version));
+  // The history knows neither the versions before the first commit, nor what other engines have merged.
+  const needed = new Set([latest, ...pinned].flatMap(pathsOf));
+  // A file may have come back after it was retired, as by another engine's RESTORE.
+  for (const { path } of difference(history.lifespans, expiry.retired)) needed.add(path);
   const unneeded = stored.filter(({ path }) => !needed.has(path));
   const named = new Set(history.lifespans.map(({ path }) => path));
   const retired = new Set(expiry.retired.map(({ path }) => path));
@@ -95,10 +97,17 @@ async function fenceWriters(dataset: Dataset): Promise<void> {
 
 /** The primary table goes first, since its first commit says where the others' history starts. */
 async function expireCommits(dataset: Dataset, { firstCommit, pinned }: Plan): Promise<void> {
-  for (const [index, { delta, snapshot }] of tablesOf(await dataset.at(firstCommit)).entries()) {
-    const kept = pinned.map((version) => at(tablesOf(version), index).snapshot);
-    if (snapshot.version > 0) await delta.expireBefore(snapshot.version, kept);
+  const start = await dataset.recorded(firstCommit);
+  const kept = tablesOf(start).map((): Snapshot[] => []);
+  for (const version of pinned.filter((own) => own.version < firstCommit)) {
+    const recorded = tablesOf(await dataset.recorded(version.version));
+    for (const [index, { delta, snapshot }] of tablesOf(version).entries())
+      // With the commits of other engines that lead from the named version to its merged files.
+      for (const own of range(at(recorded, index).snapshot.version, snapshot.version + 1))
+        at(kept, index).push(own === snapshot.version ? snapshot : await delta.snapshot(own));
   }
+  for (const [index, { delta, snapshot }] of tablesOf(start).entries())
+    if (snapshot.version > 0) await delta.expireBefore(snapshot.version, at(kept, index));
 }
 
 async function deleteUnneeded(

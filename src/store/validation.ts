@@ -1,3 +1,4 @@
+import { isNil, omitBy } from 'es-toolkit';
 import { duckdbType } from '../../schemas/columns.ts';
 import { at } from '../base/collections.ts';
 import { messageOf } from '../base/errors.ts';
@@ -16,10 +17,11 @@ import {
 import { NO_TABLE, rowsIn, type Snapshot } from './delta-actions.ts';
 import { storedFields } from './delta-schema.ts';
 import type { TableVersion } from './delta-table.ts';
-import { identifier, literal, pathPattern, withDatabase } from './duckdb.ts';
+import { identifier, withDatabase } from './duckdb.ts';
 import { type Progress, withProgress } from './progress.ts';
 import { query, streamRows } from './query.ts';
 import { openTag } from './references.ts';
+import { rowsOfParquet } from './row-counts.ts';
 import type { Store } from './store.ts';
 import { fingerprintOf, readTags, type Tag } from './tags.ts';
 
@@ -36,13 +38,13 @@ type Check = readonly [name: string, run: () => Promise<void>];
 /** What a checkpoint must agree on with the commits before it. */
 function stateOf({ metaData, files, transactions }: Snapshot): string {
   const own = files.map((file) =>
-    JSON.stringify([file.path, file.size, file.stats, contentId(file.tags ?? {})]),
+    JSON.stringify([file.path, file.size, rowsIn([file]), contentId(file.tags ?? {})]),
   );
-  return contentId([metaData, own.sort(), Object.fromEntries(transactions)]);
+  return contentId([omitBy(metaData ?? {}, isNil), own.sort(), Object.fromEntries(transactions)]);
 }
 
 async function checkCommits({ delta, snapshot }: TableVersion): Promise<void> {
-  const first = Math.min(await delta.log.first(), snapshot.version);
+  const first = Math.min(await delta.log.oldest(), snapshot.version);
   const start = first > 0 ? await delta.log.checkpointUpTo(first) : NO_TABLE;
   if (stateOf(await delta.replayed(start, snapshot.version)) !== stateOf(snapshot))
     throw damaged(`A checkpoint of ${delta.folder} disagrees with its commits`);
@@ -67,8 +69,7 @@ async function checkSchema({ delta, snapshot }: TableVersion, signal: AbortSigna
       const faultIn = async (local: string): Promise<string | undefined> => {
         if ((await shapeOf(`${none} UNION ALL BY NAME ${readParquet([local])}`)) !== expected)
           return "has a column or a type that the table's schema lacks";
-        const count = `SELECT num_rows FROM parquet_file_metadata(${literal(pathPattern(local))})`;
-        const rows = Number((await connection.runAndReadAll(count)).value(0, 0));
+        const rows = await rowsOfParquet(local);
         return rows === rowsIn([file]) ? undefined : `has ${rows} rows, not ${rowsIn([file])}`;
       };
       const fault = await withLocalFiles(
@@ -102,21 +103,33 @@ function repeatedKeys({ delta: { table } }: TableVersion): string {
     GROUP BY ${key.join(', ')} HAVING count(*) > 1 OR ${key.map((c) => `${c} IS NULL`).join(' OR ')}`;
 }
 
+/** The blobs that a version's rows refer to, which must be whole. Each joins `seen`, and those in it are left out. */
+export async function* blobsOf(
+  store: Store,
+  version: DatasetVersion,
+  seen = new Set<string>(),
+): AsyncGenerator<{ hash: string; bytes: Buffer }> {
+  const { blobsSql, blobsNamedIn } = version.kind;
+  if (blobsSql === undefined) return;
+  async function* from({ hash, is_index }: BlobReference): ReturnType<typeof blobsOf> {
+    if (seen.has(hash)) return;
+    const bytes = await store.wholeBlob(hash);
+    if (!bytes) throw damaged(`The blob ${hash} is missing or damaged`);
+    yield { hash, bytes };
+    seen.add(hash);
+    for (const named of (is_index && blobsNamedIn?.(bytes)) || []) yield* from(named);
+  }
+  for await (const { hash, is_index } of streamRows(version, blobsSql))
+    yield* from({ hash: hash as string, is_index: is_index === true });
+}
+
 export async function checkBlobs(
   store: Store,
   version: DatasetVersion,
   signal?: AbortSignal,
 ): Promise<void> {
-  const { blobsSql, blobsNamedIn } = version.kind;
-  if (blobsSql === undefined) return;
-  const check = async ({ hash, is_index }: BlobReference): Promise<void> => {
-    signal?.throwIfAborted();
-    if (!(await store.hasBlob(hash))) throw damaged(`The blob ${hash} is missing or damaged`);
-    if (is_index && blobsNamedIn)
-      for (const named of blobsNamedIn(await store.readBlob(hash))) await check(named);
-  };
-  for await (const { hash, is_index } of streamRows(version, blobsSql))
-    await check({ hash: hash as string, is_index: is_index === true });
+  const blobs = blobsOf(store, { ...version, signal: signal ?? version.signal });
+  for await (const _ of blobs) signal?.throwIfAborted();
 }
 
 /** Fails unless a tag's version is whole, and has the content that was tagged. */

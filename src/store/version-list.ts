@@ -38,11 +38,13 @@ export async function versionsUpTo(
     vacuumed: isExpired(tags, table, entry.version),
     tags: own.filter(({ version }) => version === entry.version).map(({ name }) => name),
   });
-  const first = Math.max(await dataset.primary.log.first(), opened.version + 1 - count);
+  const first = Math.max(await dataset.primary.log.oldest(), opened.version + 1 - count);
   const earlier = uniqBy(own, ({ version }) => version).filter(({ version }) => version < first);
   const entries: VersionEntry[] = [];
   for (const { version, rows } of sortBy(earlier, ['version']))
-    entries.push(listed({ ...(await describeCommit(dataset.primary, version)), rows }));
+    // Another engine's clean-up knows no tags.
+    if ((await dataset.primary.log.stampOf(version)) !== undefined)
+      entries.push(listed({ ...(await describeCommit(dataset.primary, version)), rows }));
   for await (const entry of entriesBetween(dataset, first, opened.version))
     entries.push(listed(entry));
   return entries;

@@ -174,7 +174,7 @@ test('a checkpoint alone gives the rows and the offsets, and a damaged one is na
   const opened = await reopen(dataset).at();
   expect(opened.position).toEqual(expected.position);
   expect(await all(opened)).toEqual(items(0, 12));
-  await expect(historyOf(dataset)).rejects.toThrow(/missing/);
+  expect((await historyOf(dataset)).entries.map(({ version }) => version)).toEqual([10, 11]);
 });
 
 describe('a new column', () => {
@@ -206,9 +206,7 @@ describe('a new column', () => {
       ...ITEMS,
       primary: { ...ITEMS.primary, row: item.extend({ count: z.string() }) },
     };
-    await expect(all(await reopen(await three(), other).at())).rejects.toThrow(
-      /items.count.*Upgrade/,
-    );
+    await expect(reopen(await three(), other).at()).rejects.toThrow(/items.count.*Upgrade/);
   });
 });
 
