@@ -15,7 +15,8 @@ test('a window has the newest rows, and older ones that change with the version'
 
 test('a draw thins out a large file', async () => {
   const version = await (await datasetOf([items(0, 2000)])).at();
-  const [one, other] = [drawnSql(0.1, 1), drawnSql(0.1, 2)];
+  const one = drawnSql(0.1, 1);
+  const other = drawnSql(0.1, 2);
   const sql = `SELECT count(*) AS drawn, count(*) FILTER (${other}) AS again FROM items WHERE ${one}`;
   const [counts] = await rowsOf(version, sql);
   expect(Math.abs(Number(counts!.drawn) - 200)).toBeLessThan(40);
