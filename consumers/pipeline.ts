@@ -5,6 +5,7 @@ import { removeFolder, scratchFolder } from '../src/base/scratch.ts';
 import type { LogRecord, Offsets } from '../src/log/event-log.ts';
 import { UnreadableLines } from '../src/store/data-files.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
+import { despiteVacuums } from '../src/store/overtaking.ts';
 import type { Feed } from './projection.ts';
 import { Reading } from './reading.ts';
 import { VersionWriter } from './version-writer.ts';
@@ -23,7 +24,7 @@ export interface Pass {
 }
 
 export async function startPass(feed: Feed, rewritesEvents = false): Promise<Pass> {
-  const writer = await VersionWriter.open(feed);
+  const writer = await despiteVacuums(feed.dataset, () => VersionWriter.open(feed));
   return {
     writer,
     reading: new Reading(feed.projection, writer.start, writer.keys, rewritesEvents),

@@ -1,6 +1,7 @@
 import { FileLog } from '../src/log/file-log.ts';
 import { compactTiers } from '../src/store/compaction.ts';
 import { checkFilesOf } from '../src/store/dataset.ts';
+import { despiteVacuums } from '../src/store/overtaking.ts';
 import { vacuum } from '../src/store/vacuum.ts';
 import { removeAbandonedDrafts } from './drafts.ts';
 import { checkLog } from './log-check.ts';
@@ -57,18 +58,16 @@ export class Upkeep {
   /** Deletes what neither a tag nor a version within the retention needs. */
   async expire(signal: AbortSignal): Promise<void> {
     const { feed } = this;
-    const { oldest } = await vacuum(feed.dataset, {
-      ...this.options,
-      cutoff: Date.now() - this.retainMs(),
-      dryRun: false,
-      onProgress: () => signal.throwIfAborted(),
-    });
-    const known = await feed.dataset.at();
-    // The first version may be younger than the retention, and then its events stay.
-    if (oldest > 0)
-      await trimUpTo(feed, oldest, signal).catch(async (error: unknown) => {
-        if (!(await feed.dataset.wasOvertaken(known, error))) throw error;
+    await despiteVacuums(feed.dataset, async () => {
+      const { oldest } = await vacuum(feed.dataset, {
+        ...this.options,
+        cutoff: Date.now() - this.retainMs(),
+        dryRun: false,
+        onProgress: () => signal.throwIfAborted(),
       });
+      // The first version may be younger than the retention, and then its events stay.
+      if (oldest > 0) await trimUpTo(feed, oldest, signal);
+    });
     await removeAbandonedDrafts(feed);
     this.expiredAt = performance.now();
   }

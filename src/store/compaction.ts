@@ -4,6 +4,7 @@ import { mergeDataFiles } from './data-files.ts';
 import { type Dataset, type DatasetVersion, tablesOf } from './dataset.ts';
 import { bytesIn, type DataFile, rowsIn } from './delta-actions.ts';
 import { type TableVersion, withFiles } from './delta-table.ts';
+import { despiteVacuums } from './overtaking.ts';
 import { type Progress, withProgress } from './progress.ts';
 
 export const DEFAULT_FILE_MEBIBYTES = 128;
@@ -97,12 +98,15 @@ export function compact(
   targetBytes: number,
   onProgress?: OnProgress,
 ): Promise<DatasetVersion> {
-  return withProgress(onProgress, async (progress) => {
-    const merged = await mergeAll(dataset, (files) => planCompaction(files, targetBytes), progress);
-    for (const { delta, snapshot } of merged ? tablesOf(merged) : [])
-      if (snapshot.version >= 0) await delta.checkpoint(snapshot);
-    progress.report(1);
-    return merged ?? dataset.at();
+  return withProgress(onProgress, (progress) => {
+    const plan: Planner = (files) => planCompaction(files, targetBytes);
+    return despiteVacuums(dataset, async () => {
+      const merged = await mergeAll(dataset, plan, progress);
+      for (const { delta, snapshot } of merged ? tablesOf(merged) : [])
+        if (snapshot.version >= 0) await delta.checkpoint(snapshot);
+      progress.report(1);
+      return merged ?? dataset.at();
+    });
   });
 }
 

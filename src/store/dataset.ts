@@ -112,6 +112,12 @@ function filesOf(change: Change, { delta }: TableVersion): FileChange {
   return { added: change.added?.get(name) ?? [], removed: change.removed?.get(name) ?? [] };
 }
 
+/** Whether an error may mean that a file is gone. */
+export function isLoss(error: unknown): boolean {
+  const code = error instanceof GreenforkError ? error.code : systemCode(error);
+  return ['corrupt', 'log-expired', 'unknown-version', 'system', 'ENOENT'].includes(code ?? '');
+}
+
 /** A folder of Delta tables that move from version to version together. */
 export class Dataset {
   readonly primary: DeltaTable;
@@ -220,11 +226,7 @@ export class Dataset {
 
   /** Whether `error` may only mean that another process has since vacuumed, or trimmed the log. */
   async wasOvertaken(known: DatasetVersion, error: unknown): Promise<boolean> {
-    const code = error instanceof GreenforkError ? error.code : systemCode(error);
-    const isLoss = ['corrupt', 'log-expired', 'unknown-version', 'system', 'ENOENT'].includes(
-      code ?? '',
-    );
-    return isLoss && (await this.latestVersion()) > known.version;
+    return isLoss(error) && (await this.latestVersion()) > known.version;
   }
 
   /** For readers who open the other tables by themselves, takes back what no version names. */

@@ -63,7 +63,10 @@ export async function readTags(dataset: Dataset): Promise<Tags> {
   return (await readNumbered(dataset))[1];
 }
 
-/** Replaces the tags by `change` of them, which runs again if another process came first. */
+/**
+ * Replaces the tags by `change` of them. It runs again if another process came first, or may have,
+ * so it can meet its own result.
+ */
 export async function updateTags(
   dataset: Dataset,
   change: (present: Tags) => Tags | Promise<Tags>,
@@ -180,8 +183,9 @@ export function findTag(dataset: Dataset, { tags }: Tags, name: string): Tag {
 }
 
 export async function deleteTag(dataset: Dataset, name: string): Promise<void> {
-  await updateTags(dataset, (present) => {
-    const found = findTag(dataset, present, name);
-    return { ...present, tags: present.tags.filter((other) => other !== found) };
-  });
+  findTag(dataset, await readTags(dataset), name);
+  await updateTags(dataset, (present) => ({
+    ...present,
+    tags: present.tags.filter((other) => other.name !== name),
+  }));
 }

@@ -1,6 +1,5 @@
 import { difference, range, uniq } from 'es-toolkit';
 import { at } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
 import type { OnProgress } from '../base/process-pool.ts';
 import type { StoredFile } from '../storage/storage.ts';
 import { isDataFileName } from './data-files.ts';
@@ -8,6 +7,7 @@ import { checkFilesOf, type Dataset, type DatasetVersion, tablesOf } from './dat
 import type { Snapshot } from './delta-actions.ts';
 import { type Expiry, mergeSpans, planExpiry, type Retention, versionsIn } from './expiry.ts';
 import { type History, historyOf } from './history.ts';
+import { despiteVacuums } from './overtaking.ts';
 import { type Progress, withProgress } from './progress.ts';
 import { readTags, tableIdOf, type Tags, updateTags } from './tags.ts';
 
@@ -152,16 +152,7 @@ async function deleteUnneeded(
 
 /** Deletes the data files and the old commits that no tagged version needs, and no other since the cutoff. */
 export function vacuum(dataset: Dataset, options: VacuumOptions): Promise<VacuumResult> {
-  return withProgress(options.onProgress, async (progress) => {
-    for (;;) {
-      const first = await dataset.primary.log.first();
-      try {
-        return await deleteUnneeded(dataset, options, progress);
-      } catch (error) {
-        // Another vacuum may have deleted the commits that this one was reading.
-        const isExpiry = error instanceof GreenforkError && error.code === 'unknown-version';
-        if (!isExpiry || (await dataset.primary.log.first()) === first) throw error;
-      }
-    }
-  });
+  return withProgress(options.onProgress, (progress) =>
+    despiteVacuums(dataset, () => deleteUnneeded(dataset, options, progress)),
+  );
 }
