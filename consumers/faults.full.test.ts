@@ -1,62 +1,49 @@
 import { range } from 'es-toolkit';
-import { describe, expect, test, vi } from 'vitest';
-import { seededRandom } from '../src/base/random.ts';
-import { AREAS, type Fault } from '../testing/faults/disk.ts';
-import { Simulation, type Step, STEPS } from '../testing/faults/simulation.ts';
-import { GROWTH, runSchedule, traced } from '../testing/faults/schedules.ts';
+import { describe, expect, test } from 'vitest';
+import { connectToServer } from '../src/storage/bucket-client.ts';
+import { FaultyBucket } from '../testing/faults/bucket.ts';
+import { realServer } from '../testing/faults/s3-server.ts';
+import { MEDIA, RIVALRIES, runSchedule } from '../testing/faults/schedules.ts';
+import type { Step } from '../testing/faults/simulation.ts';
+import { stepsFor, sweep, SWEPT_KINDS } from '../testing/faults/sweep.ts';
+import { newPrefix, useS3 } from '../testing/s3.ts';
 
-vi.mock('node:fs/promises', async (real) =>
-  (await import('../testing/faults/disk.ts')).faultyFs(await real()),
-);
+/** `npm run faults -- --each-change` strikes them all. Here each kind strikes one change in so many. */
+const STRIDES: Partial<Record<Step, number>> = {
+  materialize: 13,
+  compact: 17,
+  vacuum: 19,
+  upkeep: 29,
+  rebuild: 37,
+  repair: 83,
+};
 
-/** The seeds to run, as FIRST-LAST or one number. */
-const [FIRST = 0, LAST = FIRST] = (process.env.GREENFORK_SCHEDULES ?? '1-5').split('-').map(Number);
+const OPERATIONS = {
+  folder: ['write', 'sync', 'link', 'delete'],
+  s3: ['PutObject', 'DeleteObject', 'GetObject', 'HeadObject', 'ListObjectsV2'],
+};
 
-/** `npm run faults` sets the seeds, and has the time for every kind of fault at every change. */
-const IS_THOROUGH = process.env.GREENFORK_SCHEDULES !== undefined;
+describe.for(['folder', 's3'] as const)('in %s', (name) => {
+  test.for(range(1, 11))('schedule %i', (seed) => runSchedule(MEDIA[name], seed));
 
-/** Otherwise each kind strikes one change in so many, in the steps that make the most. */
-const STRIDES: Partial<Record<Step, number>> = { materialize: 7, compact: 7, rebuild: 3 };
-
-describe('seeded schedules', () => {
-  test.for(range(LAST - FIRST + 1).map((index) => FIRST + index))('%i', (seed) =>
-    runSchedule(seed),
-  );
+  test('each kind of fault strikes each step', async () => {
+    const struck = new Set<string>();
+    for (const [first, kind] of SWEPT_KINDS[name].entries())
+      for (const step of stepsFor(kind)) {
+        const stride = (STRIDES[step] ?? 4) * (kind === 'slow-read' ? 7 : 1);
+        const options = { first, stride, rivalry: first % RIVALRIES.length };
+        for (const operation of await sweep(MEDIA[name], step, kind, options))
+          struck.add(operation);
+      }
+    expect([...struck]).toEqual(expect.arrayContaining(OPERATIONS[name]));
+  });
 });
 
-describe('a fault at each change to the disk', () => {
-  // This leaves files to compact and to vacuum, and events to materialise.
-  const BEFORE: Step[] = [
-    ...GROWTH,
-    ...(['compact', 'send', 'send', 'send', 'send', 'materialize'] as const),
-    ...(['send', 'blob', 'garbage', 'send'] as const),
-  ];
+describe('on a real server', () => {
+  useS3();
 
-  test.for(STEPS.filter((step) => step !== 'garbage' && step !== 'blob'))('of %s', async (step) => {
-    const simulation = new Simulation(seededRandom('each', 1));
-    const struck = new Set<string>();
-    await traced(simulation, async () => {
-      // Every version is read again after each fault, and a rebuild has by far the most changes.
-      const history = step === 'rebuild' && !IS_THOROUGH ? GROWTH : BEFORE;
-      for (const earlier of history) await simulation.step(earlier);
-      const goBack = simulation.mark();
-      // These two make so many changes that they get only the harshest fault.
-      const kinds: Fault['kind'][] = ['trim', 'rebuild'].includes(step)
-        ? ['crash']
-        : ['fail', 'lie', 'crash'];
-      for (const [kind, area] of kinds.flatMap((k) => AREAS.map((a) => [k, a] as const))) {
-        const stride = IS_THOROUGH ? 1 : (STRIDES[step] ?? kinds.length);
-        for (let at = kinds.indexOf(kind) % stride; ; at += stride) {
-          goBack();
-          const operation = await simulation.step(step, { kind, area, at });
-          if (operation === undefined) break;
-          struck.add(operation);
-          if (kind === 'crash') await simulation.cutPower(() => 0);
-          if (step !== 'materialize') await simulation.step(step);
-          await simulation.finish();
-        }
-      }
-    });
-    expect([...struck]).toEqual(expect.arrayContaining(['write', 'sync', 'link', 'delete']));
+  test('a schedule loses and doubles nothing', async () => {
+    const server = realServer(await connectToServer());
+    await runSchedule((random) => new FaultyBucket(random, server, newPrefix()), 1);
   });
 });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { S3Client, S3ClientConfig } from '@aws-sdk/client-s3';
+import type { S3Client } from '@aws-sdk/client-s3';
 import { explained, isTransient, statusOf } from './bucket-errors.ts';
 import type * as Sdk from './sdk.ts';
 
@@ -16,21 +16,25 @@ export type Connection = typeof Sdk & { readonly client: S3Client };
 export interface ClientOptions {
   /** Once it has aborted, a failed request is not tried again. */
   readonly cancelled?: AbortSignal | undefined;
-  /** Takes the place of the environment. */
-  readonly configuration?: S3ClientConfig;
+  /** Takes the place of the SDK, and of the server that the environment names. */
+  readonly connect?: () => Promise<Connection>;
+  /** Times the retries, in milliseconds. */
+  readonly clock?: { now(): number; sleep(ms: number): Promise<void> };
 }
+
+const REAL_CLOCK = { now: (): number => performance.now(), sleep };
 
 /** The server that the environment names in place of Amazon's. */
 export function ownEndpoint(): string | undefined {
   return process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL || undefined;
 }
 
-async function connect(configuration: S3ClientConfig = {}): Promise<Connection> {
+export async function connectToServer(): Promise<Connection> {
   // The warning is about later releases of the SDK than the one that Greenfork depends on.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const sdk = await import('./sdk.ts');
   const { AWS_REGION, AWS_DEFAULT_REGION } = process.env;
-  const hasOwnServer = Boolean(configuration.endpoint ?? ownEndpoint());
+  const hasOwnServer = ownEndpoint() !== undefined;
   const configuredRegion = (): Promise<string> =>
     new sdk.S3Client().config.region().catch(() => DEFAULT_REGION);
   const client = new sdk.S3Client({
@@ -49,7 +53,6 @@ async function connect(configuration: S3ClientConfig = {}): Promise<Connection> 
     requestHandler: { connectionTimeout: 5000, socketTimeout: 30_000 },
     // It would print a line for each stream that fails.
     logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },
-    ...configuration,
   });
   return { ...sdk, client };
 }
@@ -70,8 +73,8 @@ export class BucketClient {
     action: string,
     send: (connection: Connection) => Promise<Result>,
   ): Promise<Result> {
-    const { cancelled, configuration } = this.options;
-    const connection = await (this.connection ??= connect(configuration));
+    const { cancelled, connect = connectToServer, clock = REAL_CLOCK } = this.options;
+    const connection = await (this.connection ??= connect());
     let failingSince: number | undefined;
     for (let tries = 0; ; tries++) {
       try {
@@ -80,12 +83,12 @@ export class BucketClient {
         return result;
       } catch (error) {
         this.hasAnswered ||= statusOf(error) !== undefined;
-        failingSince ??= performance.now();
+        failingSince ??= clock.now();
         const limit = this.hasAnswered ? RETRY_MS : FIRST_CONTACT_RETRY_MS;
-        const mayRetry = performance.now() - failingSince < limit && !cancelled?.aborted;
+        const mayRetry = clock.now() - failingSince < limit && !cancelled?.aborted;
         if (!mayRetry || !isTransient(error)) throw explained(error, action);
         // The first pause is nothing: a connection that the server closed while idle is common.
-        if (tries > 0) await sleep(Math.min(LONGEST_PAUSE_MS, 10 * 2 ** tries));
+        if (tries > 0) await clock.sleep(Math.min(LONGEST_PAUSE_MS, 10 * 2 ** tries));
       }
     }
   }

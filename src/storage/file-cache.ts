@@ -35,12 +35,16 @@ function limitInBytes(): number {
  * borrowed longest ago go first.
  */
 export class FileCache {
-  private readonly folder = resolve(process.env.GREENFORK_S3_CACHE || cachePath('s3'));
-  private readonly files = join(this.folder, 'files');
-  private readonly loans = join(this.folder, 'loans');
+  private readonly files: string;
+  private readonly loans: string;
   private readonly limit = limitInBytes();
   /** Unknown until this process has measured the cache. */
   private addedSinceSweep: number | undefined;
+
+  constructor(folder = process.env.GREENFORK_S3_CACHE || cachePath('s3')) {
+    this.files = resolve(folder, 'files');
+    this.loans = resolve(folder, 'loans');
+  }
 
   /** `fetch` writes a file to a local path, or nothing if it does not exist. */
   async borrow(

@@ -7,11 +7,11 @@ import { filesUnder, moveFolder, withLocalFiles } from '../../src/storage/storag
 import { Watermark } from '../../src/storage/watermark.ts';
 
 /** What the log and the store rely on. `newRoot` gives the address of an empty store. */
-export function storageContract(newRoot: () => string) {
+export function storageContract(newRoot: () => string, storageAt = openStorage) {
   const open = () => {
     // Each of these characters means something in a URL, in XML or in a pattern.
     const root = `${newRoot()}/a b+c%20&<é>[1]?`;
-    return { root, storage: openStorage(root) };
+    return { root, storage: storageAt(root) };
   };
 
   test('what was never written is missing, and deleting it is no fault', async () => {
@@ -32,11 +32,9 @@ export function storageContract(newRoot: () => string) {
   test.for(['the same', 'other'])('of racing writers with %s content, one wins', async (kind) => {
     const { root } = open();
     const contents = range(8).map((writer) => (kind === 'other' ? `writer ${writer}` : ''));
-    const won = await Promise.all(
-      contents.map((own) => openStorage(root).create(`${root}/f`, own)),
-    );
+    const won = await Promise.all(contents.map((own) => storageAt(root).create(`${root}/f`, own)));
     expect(won.filter(Boolean)).toHaveLength(1);
-    expect(String(await openStorage(root).read(`${root}/f`))).toBe(contents[won.indexOf(true)]);
+    expect(String(await storageAt(root).read(`${root}/f`))).toBe(contents[won.indexOf(true)]);
   });
 
   test('a replaced file has another stamp, and a deleted one frees its name', async () => {
@@ -110,7 +108,7 @@ export function storageContract(newRoot: () => string) {
     const { root, storage } = open();
     await storage.checkWritable(`${root}/datasets/new`);
     const identity = await storage.identity();
-    expect(await openStorage(root).identity()).toBe(identity);
+    expect(await storageAt(root).identity()).toBe(identity);
     expect(await open().storage.identity()).not.toBe(identity);
   });
 }

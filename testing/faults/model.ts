@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { range } from 'es-toolkit';
 import { parquetReadObjects } from 'hyparquet';
-import { sha256 } from '../../src/base/hash.ts';
+import { LRUCache } from 'lru-cache';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import type { TableVersion } from '../../src/store/delta-table.ts';
+import { hashOf } from './memory-disk.ts';
 
 export const DECISIONS = 2;
 
@@ -17,7 +17,7 @@ export interface Contents {
 }
 
 /** By the hash of a file's bytes. Most files are in many versions. */
-const decoded = new Map<string, string[]>();
+const decoded = new LRUCache<string, string[]>({ max: 20_000 });
 
 /** With hyparquet, so that the check shares no reader with what it checks. */
 async function linesOf(
@@ -27,10 +27,11 @@ async function linesOf(
 ) {
   const lines: string[] = [];
   for (const file of snapshot.files) {
-    const bytes = new Uint8Array(readFileSync(delta.pathOf(file)));
-    const hash = sha256(bytes);
+    const bytes = await delta.storage.read(delta.pathOf(file));
+    if (!bytes) throw new Error(`lost: ${delta.pathOf(file)}`);
+    const hash = hashOf(bytes);
     if (!decoded.has(hash)) {
-      const rows = await parquetReadObjects({ file: bytes.buffer, columns });
+      const rows = await parquetReadObjects({ file: new Uint8Array(bytes).buffer, columns });
       decoded.set(
         hash,
         rows.map((row) => line(columns.map((name) => row[name]))),
