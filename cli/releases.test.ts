@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { OfflineEvaluation } from '../library/evaluation/offline.ts';
@@ -101,4 +101,11 @@ test("a run of 0.1.0 is the same run under the changelog's flags", async () => {
   )!;
   const command = `train signals --out tiny --sft-steps 60 --steps 2 --batch-size 8 ${flags}`;
   expect(await runJson(command.split(' '), { cwd })).toMatchObject({ runId });
+
+  // Had it been interrupted, it would go on, and remember which rows it may have seen.
+  const path = join(cwd, 'tiny', 'greenfork.json');
+  const card = () => JSON.parse(readFileSync(path, 'utf8'));
+  writeFileSync(path, JSON.stringify({ ...card(), results: undefined }));
+  expect(await runJson(command.split(' '), { cwd })).toMatchObject({ runId });
+  expect(card().inherits).toMatchObject([{ datasets: [{ dataset: 'signals', version: 1 }] }]);
 });

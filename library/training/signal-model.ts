@@ -1,7 +1,12 @@
 import { isEqual, uniqWith } from 'es-toolkit';
 import { at } from '../../src/base/collections.ts';
 import { pathEnd } from '../../src/base/paths.ts';
-import type { FinishedCard } from '../../src/learning/train/model-folder.ts';
+import {
+  type FinishedCard,
+  type QuantileRun,
+  quantileRunsOf,
+  readCard,
+} from '../../src/learning/train/model-folder.ts';
 import { costliestOf } from '../../src/signals/models/mistakes.ts';
 import type { TrainingRequest, Hyperparameters } from '../../src/signals/models/signal-training.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
@@ -15,17 +20,31 @@ export type ControllerRequest = Omit<TrainingRequest & Hyperparameters, 'device'
   readonly title?: string | undefined;
 };
 
-/** What the model that a run starts from, or its teacher, has learned under an earlier split. */
+/** Those behind the work in a run's folder, if the run may go on from that. */
+async function runsToResume(
+  versions: readonly DatasetVersion[],
+  { out, overwrite }: ControllerRequest,
+): Promise<QuantileRun[]> {
+  // The run itself tells of a card that it cannot read.
+  const card = await readCard(out).catch(() => undefined);
+  const { name, version } = at(versions, 0);
+  if (card?.dataset !== name || card.version !== version) return [];
+  const mayResume = card.results === undefined || (card.stage === 'sft' && !overwrite);
+  return mayResume ? quantileRunsOf(card) : [];
+}
+
+/** What a run's starting model, its teacher or its own first part has learned under an earlier split. */
 async function inheritanceOf(
   workspace: Workspace,
-  { model, teacher }: ControllerRequest,
+  versions: readonly DatasetVersion[],
+  request: ControllerRequest,
 ): Promise<Pick<TrainingRequest, 'inherits' | 'seen'>> {
-  const folders = [model, teacher].flatMap((source) =>
+  const folders = [request.model, request.teacher].flatMap((source) =>
     typeof source === 'object' ? ['language' in source ? source.language : source.name] : [],
   );
   const learnings = await Promise.all(folders.map(learningIn));
   const inherits = uniqWith(
-    learnings.flatMap(({ runs }) => runs),
+    [...learnings.flatMap(({ runs }) => runs), ...(await runsToResume(versions, request))],
     isEqual,
   );
   if (inherits.length === 0) return {};
@@ -48,7 +67,7 @@ export async function trainController(
   const isLanguageModel =
     request.model === 'tiny' || (request.model !== 'mlp' && 'language' in request.model);
   const { trainSignalModel } = await import('../../src/signals/models/signal-training.ts');
-  const inheritance = await inheritanceOf(workspace, request);
+  const inheritance = await inheritanceOf(workspace, versions, request);
   return withTrainingHost(workspace, versions, { ...request, isLanguageModel }, (host) =>
     trainSignalModel(
       versions,

@@ -82,20 +82,15 @@ export function claimModelFolder(
   card: ModelCard,
   earlierStage?: ModelCard,
 ): Promise<Claim<ModelCard>> {
-  // What was learned under another split is kept if it is finished, but is never trained further.
-  const isSameRun = ({ runId, split, results }: ModelCard): boolean =>
-    split === card.split
-      ? runId === card.runId || runId === earlierStage?.runId
-      : runId === card.runId && results !== undefined;
   return claimFolder(folder, {
     kind: 'model',
     overwrite,
     startsFrom,
     readCard,
-    difference: (found) =>
-      isSameRun(found)
+    difference: ({ runId, dataset, version }) =>
+      runId === card.runId || runId === earlierStage?.runId
         ? undefined
-        : `another run (on ${found.dataset}@${found.version}, or with other settings)`,
+        : `another run (on ${dataset}@${version}, or with other settings)`,
     resumesAnyway: ({ runId, results }) => runId === card.runId && !results,
   });
 }
