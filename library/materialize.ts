@@ -1,6 +1,7 @@
 import { difference } from 'es-toolkit';
 import { skipExpired } from '../consumers/skip-expired.ts';
 import { DEFAULT_RETAIN_HOURS } from '../consumers/upkeep.ts';
+import { isCopy } from '../src/store/copy/state.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { summarise, type VersionSummary } from './datasets/summary.ts';
 import { catchUp, reportRejections } from './materialization/catch-up.ts';
@@ -40,7 +41,10 @@ export const materialize = storeVerb(
     const { report } = workspace;
     const only = options.dataset;
     const topics = only === undefined ? await workspace.log.topics() : [only];
-    const elsewhere = only === undefined ? difference(await workspace.names(), topics) : [];
+    const elsewhere: string[] = [];
+    for (const name of only === undefined ? difference(await workspace.names(), topics) : [])
+      // A copy needs no log until it grows.
+      if (!(await isCopy(await workspace.dataset(name)))) elsewhere.push(name);
     if (elsewhere.length > 0)
       report.notify(
         `The log "${options.log}" has no events of ${elsewhere.join(', ')}. Give the --log that they were made with.`,

@@ -9,11 +9,12 @@ export default command({
   example: 'dataset copy first --to backup',
   text(result) {
     const { version, sourceVersion, latest, tags, filesSent, blobsSent, bytesSent } = result;
+    const size = bytesSent < 2 ** 20 ? `${bytesSent} bytes` : mebibytes(bytesSent);
     const lines = [
       `${labelOfVersion(result)} is in ${result.to}, with ${result.rows} rows.`,
       bytesSent === 0
         ? 'It had every file already.'
-        : `Sent ${filesSent} data files and ${blobsSent} blobs, ${mebibytes(bytesSent)}.`,
+        : `Sent ${size} (data files: ${filesSent}, blobs: ${blobsSent}).`,
       tags.length > 0 && `New tags there: ${tags.join(', ')}.`,
       version !== sourceVersion &&
         `In the source it is version ${sourceVersion}, a number that the copy had used already.`,

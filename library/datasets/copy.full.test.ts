@@ -52,12 +52,10 @@ async function squeeze(root: string) {
 }
 
 test('a dataset goes through buckets with its scenario, and grows there without doubles', async () => {
-  const [source, bucket, other, folder] = [
-    temporaryFolder(),
-    newPrefix(),
-    newPrefix(),
-    temporaryFolder(),
-  ];
+  const source = temporaryFolder();
+  const bucket = newPrefix();
+  const other = newPrefix();
+  const folder = temporaryFolder();
   const short = { scenarios: ['junction'], dataset: 'd', warmup: 60, duration: 40, workers: 1 };
   await generate({ ...short, store: source, episodes: 1 });
   await tag(source, '0', 'first');
@@ -93,7 +91,8 @@ test('a dataset goes through buckets with its scenario, and grows there without 
 });
 
 test('a later copy sends what is new or damaged, and the copy can be kept up and rebuilt', async () => {
-  const [source, to] = [await grow(temporaryFolder(), 'a', 'b', 'c'), temporaryFolder()];
+  const source = await grow(temporaryFolder(), 'a', 'b', 'c');
+  const to = temporaryFolder();
   await copy(source, to);
   await tag(to, 'latest', 'theirs');
   expect(await copy(source, to)).toMatchObject({ version: 2, bytesSent: 0 });
@@ -118,7 +117,8 @@ test('a later copy sends what is new or damaged, and the copy can be kept up and
 });
 
 test('the same store, another dataset, other rows and a damaged file are refused', async () => {
-  const [source, to] = [await grow(temporaryFolder(), 'a'), temporaryFolder()];
+  const source = await grow(temporaryFolder(), 'a');
+  const to = temporaryFolder();
   const alias = join(temporaryFolder(), 'alias');
   symlinkSync(source, alias);
   await expect(copy(source, alias)).rejects.toThrow(/is the store that d is in/);
@@ -139,7 +139,8 @@ test('the same store, another dataset, other rows and a damaged file are refused
 });
 
 test('a copy that stops at any write never looks whole, and goes on from there', async () => {
-  const [source, to] = [await grow(temporaryFolder(), 'a', 'b'), temporaryFolder()];
+  const source = await grow(temporaryFolder(), 'a', 'b');
+  const to = temporaryFolder();
   const { add, create } = Disk.prototype;
   /** Each run gets one write further than the last, and half of a data file. */
   async function copyInSteps(before: number) {
@@ -188,7 +189,8 @@ test('a copy that stops at any write never looks whole, and goes on from there',
 });
 
 test('a copy that goes on with the log of its source doubles nothing', async () => {
-  const [source, to] = [await grow(temporaryFolder(), 'a'), temporaryFolder()];
+  const source = await grow(temporaryFolder(), 'a');
+  const to = temporaryFolder();
   const { log } = feedIn(source);
   await log.append('d', [{ key: 'junk', value: 'no event' }]);
   await grow(source, 'b');
@@ -199,7 +201,8 @@ test('a copy that goes on with the log of its source doubles nothing', async () 
 });
 
 test('a source that is vacuumed meanwhile is copied at its new version', async () => {
-  const [source, to] = [await grow(temporaryFolder(), 'a', 'b'), temporaryFolder()];
+  const source = await grow(temporaryFolder(), 'a', 'b');
+  const to = temporaryFolder();
   const { add } = Disk.prototype;
   const spy = vi.spyOn(Disk.prototype, 'add').mockImplementationOnce(async function (
     this: Disk,

@@ -94,6 +94,9 @@ export async function continued(table: TableVersion, toHead: boolean): Promise<C
       const keepsRows = !changesRows(actions) && rowsIn(after.files) === rowsIn(before.files);
       if (hadTheRows && keepsRows) found = after;
       else if (!toHead) break;
+    } else if (hashOfPaths(after.files) === hashOfPaths(found.files)) {
+      // The next commit then names this one, and nobody has to look past these again.
+      found = after;
     }
     before = after;
   }

@@ -129,7 +129,11 @@ export async function checkBlobs(
   signal?: AbortSignal,
 ): Promise<void> {
   const blobs = blobsOf(store, { ...version, signal: signal ?? version.signal });
-  for await (const _ of blobs) signal?.throwIfAborted();
+  try {
+    while (!(await blobs.next()).done) signal?.throwIfAborted();
+  } finally {
+    await blobs.return(undefined);
+  }
 }
 
 /** Fails unless a tag's version is whole, and has the content that was tagged. */

@@ -38,7 +38,7 @@ function definitionFor({ delta, snapshot }: TableVersion, onto: Snapshot): Delta
     {
       metaData: {
         ...metaData,
-        configuration: { ...own, ...KEEP_COMMITS } as Record<string, string>,
+        configuration: { ...own, ...KEEP_COMMITS },
       },
     },
   ];

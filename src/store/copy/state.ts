@@ -1,6 +1,16 @@
-import { within } from '../../storage/storage.ts';
+import { type Storage, within } from '../../storage/storage.ts';
 import { UnusableVersion } from '../damage.ts';
-import type { Dataset, DatasetVersion } from '../dataset.ts';
+import type { TableVersion } from '../delta-table.ts';
+
+/** What is needed of a dataset and of a version, since opening one asks here. */
+interface Dataset {
+  readonly storage: Storage;
+  readonly folder: string;
+}
+interface DatasetVersion {
+  readonly dataset: Dataset;
+  readonly primary: TableVersion;
+}
 
 /** The `txn` that has the version in which the last copy into a dataset ends. */
 export const COPY_KEY = 'greenfork/copy';
