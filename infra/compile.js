@@ -5,10 +5,11 @@ import { build } from 'esbuild';
 const COMMON = { bundle: true, target: 'es2022', logLevel: 'error' };
 
 /** These ask to go with every copy. */
-function licencesOf(names) {
-  const texts = names.map((name) => {
-    const file = readdirSync(`node_modules/${name}`).find((own) => own.startsWith('LICENSE'));
-    return `${name}: ${readFileSync(`node_modules/${name}/${file}`, 'utf8')}`;
+function licencesOf(folders) {
+  const texts = folders.map((folder) => {
+    const file = readdirSync(folder).find((own) => own.startsWith('LICENSE'));
+    const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    return `${name}: ${file ? readFileSync(`${folder}/${file}`, 'utf8') : license}`;
   });
   return texts.join('\n');
 }
@@ -42,7 +43,7 @@ await build({
   entryPoints: ['src/dashboard/browser/main.ts', 'src/dashboard/browser/style.css'],
   outdir: 'dist/dashboard',
   minify: true,
-  banner: { js: `/*\n${licencesOf(['@observablehq/plot', 'd3'])}*/` },
+  banner: { js: `/*\n${licencesOf(['node_modules/@observablehq/plot', 'node_modules/d3'])}*/` },
 });
 
 /**
@@ -68,9 +69,17 @@ const requirePackage = require;`;
 
 // The command, its workers, and the process behind the Python package.
 // Loading hundreds of small modules would be half of a short command's time.
-const INLINED = ['d3-array', 'encoding-sniffer', 'es-toolkit', 'rxjs', 'undici', 'zod'];
+const INLINED = [
+  '@aws-sdk/client-s3',
+  'd3-array',
+  'encoding-sniffer',
+  'es-toolkit',
+  'rxjs',
+  'undici',
+  'zod',
+];
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-await build({
+const { metafile } = await build({
   ...COMMON,
   entryPoints: {
     main: 'cli/main.ts',
@@ -85,15 +94,17 @@ await build({
   format: 'esm',
   splitting: true,
   minifyWhitespace: true,
+  metafile: true,
   plugins: [requireLargePackages],
   banner: { js: DEFINE_REQUIRE },
-  // Only what is used is kept: of rxjs as ES modules, and of zod if it is imported as `* as z`.
+  // Only what is used is kept: of packages as ES modules, and of zod if it is imported as `* as z`.
+  mainFields: ['module', 'main'],
   alias: { rxjs: './node_modules/rxjs/dist/esm/index.js' },
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter(
     (name) => !INLINED.includes(name),
   ),
 });
-writeFileSync(
-  'dist/cli/chunks/LICENSES.txt',
-  licencesOf([...INLINED, '@exodus/bytes', 'internmap', 'tslib']),
+const inlinedPackages = Object.keys(metafile.inputs).flatMap(
+  (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
 );
+writeFileSync('dist/cli/chunks/LICENSES.txt', licencesOf([...new Set(inlinedPackages)]));

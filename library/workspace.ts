@@ -154,7 +154,17 @@ export class Workspace {
   /** Opens `NAME` at its latest version, `NAME@VERSION` or `NAME@TAG`. A cancel interrupts its queries. */
   async open(reference: string): Promise<DatasetVersion> {
     const { name, ref } = parseReference(reference);
-    const version = await openReference((await this.versioned(name)).dataset, ref);
+    // Why a dataset has no version is asked only afterwards, which spares a bucket some requests.
+    const version = await openReference(await this.dataset(name), ref).catch(
+      async (error: unknown) => {
+        await this.versioned(name);
+        throw error;
+      },
+    );
+    if (version.version < 0) {
+      await this.versioned(name);
+      return this.open(reference);
+    }
     return { ...version, signal: this.report.signal };
   }
 
