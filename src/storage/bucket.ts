@@ -2,7 +2,6 @@ import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { addAbortSignal, type Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import type {
   HeadObjectCommandOutput,
   ListObjectsV2CommandInput,
@@ -79,7 +78,7 @@ export class Bucket implements Storage {
   read(path: string): Promise<Buffer | undefined> {
     return this.client.request(`read ${path}`, async (s3) => {
       const body = await bodyOf(s3, path);
-      return body && buffer(body);
+      return body && Buffer.concat((await body.toArray()) as Buffer[]);
     });
   }
 

@@ -90,6 +90,8 @@ async function drain() {
   await worker?.end();
 }
 
+// Nearly all that a schedule makes is garbage at its end, so collecting it earlier is waste.
+process.env.NODE_OPTIONS = `--max-semi-space-size=64 ${process.env.NODE_OPTIONS ?? ''}`;
 await Promise.all(range(options.processes).map(drain));
 if (failed.length > 0) {
   if (isBrief) console.log('Run one seed alone to see its steps.');

@@ -84,7 +84,8 @@ export function memoryServer(): Server {
 
   /** The place of the first key that is not before `key`. */
   const placeOf = (key: string) => {
-    let [low, high] = [0, keys.length];
+    let low = 0;
+    let high = keys.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (keys[middle]! < key) low = middle + 1;
