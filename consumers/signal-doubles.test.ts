@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { dedupeDataset } from '../library/datasets/dedupe.ts';
 import { exportDataset } from '../library/datasets/export.ts';
@@ -126,6 +126,20 @@ test('an import adds only the decisions that no episode of the dataset has', asy
     rows: decisionsIn(long),
     skipped: decisionsIn(short),
   });
+
+  // An earlier release exported doubles, and a user may generate what was imported.
+  const lines = readFileSync(file, 'utf8');
+  const key = long[0]!.key;
+  writeFileSync(file, lines + lines.replaceAll(key, 'f'.repeat(key.length)));
+  const into = { store: temporaryFolder(), dataset: 'd' };
+  for (const imported of [decisionsIn(long), 0])
+    expect(await importDataset({ datasets: 'd', file, store: into.store })).toMatchObject({
+      imported,
+    });
+  const again = await generate({ scenarios: ['junction'], ...SETTINGS, ...into });
+  expect(again).toMatchObject({ rows: decisionsIn(long), episodesRun: 0 });
+  const out = 's3://bucket/rows.jsonl';
+  await expect(exportDataset({ datasets: 'd', store, out })).rejects.toThrow(/Only a store can/);
 });
 
 test('doubles from an earlier release stay whole, are found, are not learned from, and can be removed', async () => {

@@ -1,10 +1,12 @@
+import { groupBy } from 'es-toolkit';
+import { importsTable } from '../schemas/imports.ts';
 import { type EpisodeRow, episodeRow } from '../schemas/signals.ts';
 import { GreenforkError } from '../src/base/errors.ts';
 import { withoutNulls } from '../src/base/json.ts';
 import { WHOLE_SCENARIO } from '../src/signals/models/doubles.ts';
-import type { DatasetVersion } from '../src/store/dataset.ts';
+import { type DatasetVersion, rowsOfTable } from '../src/store/dataset.ts';
 import { literal } from '../src/store/duckdb.ts';
-import { streamRows } from '../src/store/query.ts';
+import { query, streamRows } from '../src/store/query.ts';
 import { idIn } from '../src/store/selection.ts';
 import type { EpisodeJob } from './signal-jobs.ts';
 
@@ -39,6 +41,33 @@ export async function finishedEpisodes(
     for await (const { id } of streamRows(version, `SELECT id FROM episodes WHERE ${idIn(ids)}`))
       finished.add(id as string);
   return finished;
+}
+
+/**
+ * Those of some episodes whose scenario and seed a version has in imported rows, with the same kind of
+ * label as far as those say. Such rows have no observations, so their traffic cannot be compared.
+ */
+export async function importedEpisodes(
+  version: DatasetVersion,
+  episodes: readonly EpisodeJob[],
+): Promise<EpisodeJob[]> {
+  if (rowsOfTable(version, importsTable) === 0 || episodes.length === 0) return [];
+  const seeds = episodes.map(({ settings }) => settings.seed);
+  const { rows } = await query(
+    version,
+    `SELECT DISTINCT scenario, seed, coalesce(rules, 'cycle') AS rules, continuation, horizon
+     FROM decisions WHERE import_id IS NOT NULL AND seed IN (SELECT unnest([${seeds.join(', ')}]))`,
+  );
+  const bySeed = groupBy(rows, ({ seed }) => Number(seed));
+  return episodes.filter(({ world, settings: { seed, rules, continuation, horizons } }) =>
+    bySeed[seed]?.some(
+      (row) =>
+        row.scenario === world.scenario.name &&
+        row.rules === rules &&
+        [null, continuation].includes(row.continuation as string | null) &&
+        [null, Math.max(...horizons)].includes(row.horizon as number | null),
+    ),
+  );
 }
 
 /** The episodes, each with how many of its scenario and seed a version has. */

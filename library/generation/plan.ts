@@ -1,7 +1,8 @@
+import { difference } from 'es-toolkit';
 import { finishedKeys } from '../../consumers/materializer.ts';
 import type { Feed } from '../../consumers/projection.ts';
 import type { EpisodeJob } from '../../producers/signal-jobs.ts';
-import { withEarlierRuns } from '../../producers/stored-episode.ts';
+import { importedEpisodes, withEarlierRuns } from '../../producers/stored-episode.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
 import type { Policy } from '../../src/signals/control/policy.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
@@ -50,7 +51,13 @@ export async function unfinishedEpisodes(
     report.notify(
       `${episodes.length - left.length} of ${episodes.length} episodes are already done.`,
     );
-  return withEarlierRuns(await feed.dataset.at(), left);
+  const version = await feed.dataset.at();
+  const imported = await importedEpisodes(version, left);
+  if (imported.length > 0)
+    report.notify(
+      `${imported.length} episodes are left out, since ${version.name} has imported rows of their scenarios and seeds. Another --seed gives new traffic.`,
+    );
+  return withEarlierRuns(version, difference(left, imported));
 }
 
 /** For episodes that ran to their end, and are not in the dataset. */

@@ -64,8 +64,6 @@ async function dropKnown({ rows }: Part, version: DatasetVersion): Promise<numbe
       rows.delete(stored.id);
     }
   }
-  const left = Array.from(rows.values(), ({ row }) => row);
-  for (const id of await importedDoubles(left, version)) rows.delete(id);
   return richer;
 }
 
@@ -130,7 +128,9 @@ export async function sendImport(
       const version = await compared();
       const entries = part.rows.size;
       const richer = version.rows > 0 ? await dropKnown(part, version) : 0;
-      const rows = Array.from(part.rows.values(), ({ row }) => row);
+      const unknown = Array.from(part.rows.values(), ({ row }) => row);
+      const doubles = await importedDoubles(unknown, version);
+      const rows = unknown.filter(({ id }) => !doubles.has(id));
       yield { rows, skipped: entries - rows.length, richer, unlabelled: part.unlabelled };
     }
   }
