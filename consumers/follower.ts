@@ -74,13 +74,13 @@ export async function follow(feed: Feed, options: FollowOptions): Promise<Datase
   const currentProgress = progressOf(feed);
   const upkeep = new Upkeep(feed, { retainHours });
   const ending = new AbortController();
-  let keptUpTo = -1;
+  let keptUp: FollowProgress | undefined;
   let keeping: Promise<void> | undefined;
 
   /** Beside the reading, so that a long merge holds up no new version. */
-  const keepUp = ({ version }: DatasetVersion): void => {
-    if (keeping || version === keptUpTo) return;
-    keptUpTo = version;
+  const keepUp = (progress: FollowProgress): void => {
+    if (keeping || progress === keptUp) return;
+    keptUp = progress;
     keeping = upkeep
       .run(ending.signal)
       .catch((error: unknown) => cancellation.abort(error))
@@ -92,7 +92,7 @@ export async function follow(feed: Feed, options: FollowOptions): Promise<Datase
     cancellation.signal.throwIfAborted();
     if (performance.now() - reportedAt >= REPORT_INTERVAL_MS) {
       const progress = await currentProgress(pass);
-      keepUp(progress.version);
+      keepUp(progress);
       try {
         await options.onProgress(progress);
       } catch (error) {

@@ -7,9 +7,13 @@ import { checkLog } from './log-check.ts';
 import type { Feed } from './projection.ts';
 
 /** Fails unless a version can be the only copy of its rows. */
-async function secure({ store, dataset }: Feed, version: DatasetVersion): Promise<void> {
-  await checkFilesOf(version, 'every byte');
-  await checkBlobs(store, version);
+export async function secure(
+  { store, dataset }: Feed,
+  version: DatasetVersion,
+  signal?: AbortSignal,
+): Promise<void> {
+  await checkFilesOf(version, 'every byte', signal);
+  await checkBlobs(store, version, signal);
   await dataset.primary.log.sync();
 }
 

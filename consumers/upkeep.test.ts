@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { appendEvents } from '../src/log/event-log.ts';
@@ -62,7 +62,16 @@ test('upkeep leaves a few files, commits and events, and all that a tag needs', 
   expect(await stale.latestVersion()).toBe(16);
 
   await deleteTag(dataset, 'early');
-  await grow(feed, 16, 17);
+  const { primary } = await grow(feed, 16, 17);
+  // The log may be the only sound copy of a row.
+  const newest = primary.delta.pathOf(primary.snapshot.files.at(-1)!);
+  const sound = readFileSync(newest);
+  const time = new Date(primary.snapshot.files.at(-1)!.modificationTime);
+  writeFileSync(newest, sound.with(10, sound[10]! ^ 1));
+  utimesSync(newest, time, time);
+  await expect(upkeep.expire(NEVER)).rejects.toThrow(/checksum/);
+  expect(count(`${root}/log`, /\.segment$/)).toBe(1);
+  writeFileSync(newest, sound);
   await upkeep.expire(NEVER);
   expect(count(decisions, /^part-/)).toBe(2);
   expect(count(decisions, /\d\.json$/)).toBe(2);

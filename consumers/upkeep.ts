@@ -1,16 +1,20 @@
 import { FileLog } from '../src/log/file-log.ts';
 import { compactTiers } from '../src/store/compaction.ts';
-import { checkFilesOf } from '../src/store/dataset.ts';
+import { addedSince, type DatasetVersion } from '../src/store/dataset.ts';
 import { despiteVacuums } from '../src/store/overtaking.ts';
 import { vacuum } from '../src/store/vacuum.ts';
 import { removeAbandonedDrafts } from './drafts.ts';
 import { checkLog } from './log-check.ts';
 import type { Feed } from './projection.ts';
+import { secure } from './trim.ts';
 
 export const DEFAULT_RETAIN_HOURS = 24;
 
 /** Expiring reads every commit that is kept, so it is done only so often in one retention. */
 const EXPIRIES_PER_RETENTION = 8;
+
+/** Without a merge there is little to expire, however short the retention is. */
+const LEAST_IDLE_MS = 60_000;
 
 export interface UpkeepOptions {
   /** For how long a version without a tag is kept after it was the latest. */
@@ -18,21 +22,31 @@ export interface UpkeepOptions {
   readonly keptCommits?: number;
 }
 
-/** Deletes the events that a version holds. A rebuild then starts from that version. */
-async function trimUpTo(feed: Feed, number: number, signal: AbortSignal): Promise<void> {
+/**
+ * Deletes the events that a version holds, from which a rebuild then starts. The files of `checked`,
+ * an earlier one, were checked when the log was trimmed before.
+ */
+async function trimUpTo(
+  feed: Feed,
+  version: DatasetVersion,
+  checked: DatasetVersion | undefined,
+  signal: AbortSignal,
+): Promise<void> {
   const { log, dataset } = feed;
-  if (!(log instanceof FileLog)) return;
+  const { position } = version;
+  if (!(log instanceof FileLog) || !position) return;
   const latest = await dataset.at();
-  const { position } = await dataset.at(number);
-  if (!position || position.logId !== (await checkLog(feed, latest.position))) return;
-  await checkFilesOf(latest, 'quickly', signal);
-  await dataset.primary.log.sync();
+  if (position.logId !== (await checkLog(feed, latest.position))) return;
   // An interrupted rebuild can leave the latest version behind an earlier one.
-  const offsets = [...position.offsets].map(
-    ([partition, offset]) =>
-      [partition, Math.min(offset, latest.position?.offsets.get(partition) ?? 0)] as const,
+  const offsets = new Map(
+    [...position.offsets].map(([partition, offset]) => [
+      partition,
+      Math.min(offset, latest.position?.offsets.get(partition) ?? 0),
+    ]),
   );
-  await log.trim(dataset.name, new Map(offsets));
+  if ((await log.trim(dataset.name, offsets, true)) === 0) return;
+  await secure(feed, checked ? addedSince(version, checked) : version, signal);
+  await log.trim(dataset.name, offsets);
 }
 
 /**
@@ -40,7 +54,8 @@ async function trimUpTo(feed: Feed, number: number, signal: AbortSignal): Promis
  * work on the dataset, and may be killed at any moment.
  */
 export class Upkeep {
-  private expiredAt = -Infinity;
+  private readonly startedAt = performance.now();
+  private expiredAt: number | undefined;
 
   constructor(
     private readonly feed: Feed,
@@ -49,24 +64,31 @@ export class Upkeep {
 
   /** Does what is due, which mostly is nothing. */
   async run(signal: AbortSignal): Promise<void> {
-    // Where nothing piled up, little has grown since the last time.
-    if (!(await compactTiers(this.feed.dataset, signal))) return;
+    const hasMerged = await compactTiers(this.feed.dataset, signal);
     const interval = this.retainMs() / EXPIRIES_PER_RETENTION;
-    if (performance.now() - this.expiredAt >= interval) await this.expire(signal);
+    // A process may live for less than that interval, so its first merge makes expiry due too.
+    const isDue = hasMerged
+      ? performance.now() - (this.expiredAt ?? -Infinity) >= interval
+      : performance.now() - (this.expiredAt ?? this.startedAt) >= Math.max(interval, LEAST_IDLE_MS);
+    if (isDue) await this.expire(signal);
   }
 
   /** Deletes what neither a tag nor a version within the retention needs. */
   async expire(signal: AbortSignal): Promise<void> {
     const { feed } = this;
+    if ((await feed.dataset.latestVersion()) < 0) return;
     await despiteVacuums(feed.dataset, async () => {
-      const { oldest } = await vacuum(feed.dataset, {
+      const { dataset } = feed;
+      const first = await dataset.primary.log.first();
+      const checked = first > 0 ? await dataset.recorded(first) : undefined;
+      const { oldest } = await vacuum(dataset, {
         ...this.options,
         cutoff: Date.now() - this.retainMs(),
         dryRun: false,
         onProgress: () => signal.throwIfAborted(),
       });
       // The first version may be younger than the retention, and then its events stay.
-      if (oldest > 0) await trimUpTo(feed, oldest, signal);
+      if (oldest > 0) await trimUpTo(feed, await dataset.at(oldest), checked, signal);
     });
     await removeAbandonedDrafts(feed);
     this.expiredAt = performance.now();

@@ -74,6 +74,9 @@ export async function borrowDataFiles(
   });
 }
 
+/** The stamps of stored files that were hashed. An object that was uploaded anew cannot get its time back. */
+const soundStamps = new WeakMap<DataFile, string>();
+
 /** Fails if a stored file of a table is missing or damaged. It needs room for one at a time. */
 export async function checkDataFiles(
   table: TableVersion,
@@ -85,6 +88,8 @@ export async function checkDataFiles(
     signal?.throwIfAborted();
     const stored = depth === 'quickly' ? await delta.storage.stat(delta.pathOf(file)) : undefined;
     if (stored?.size === file.size && isUntouched(file, stored.changedAt)) continue;
+    if (stored && stored.stamp === soundStamps.get(file)) continue;
     await (await borrowDataFiles(withFiles(table, [file]), 'every byte', signal)).release();
+    if (stored) soundStamps.set(file, stored.stamp);
   }
 }
