@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { S3Client } from '@aws-sdk/client-s3';
-import { explained, isTransient, statusOf } from './bucket-errors.ts';
+import { explained, isTransient, regionNamedBy, statusOf } from './bucket-errors.ts';
 import type * as Sdk from './sdk.ts';
 
 /** A server that has answered before is waited for. One that never has is probably misnamed. */
@@ -8,7 +8,7 @@ const RETRY_MS = 90_000;
 const FIRST_CONTACT_RETRY_MS = 2000;
 const LONGEST_PAUSE_MS = 2000;
 
-/** Other servers take any region, and Amazon redirects from this one to the bucket's. */
+/** Other servers take any region, and Amazon answers with the bucket's. */
 const DEFAULT_REGION = 'us-east-1';
 
 export type Connection = typeof Sdk & { readonly client: S3Client };
@@ -17,7 +17,7 @@ export interface ClientOptions {
   /** Once it has aborted, a failed request is not tried again. */
   readonly cancelled?: AbortSignal | undefined;
   /** Takes the place of the SDK, and of the server that the environment names. */
-  readonly connect?: () => Promise<Connection>;
+  readonly connect?: (region?: string) => Promise<Connection>;
   /** Times the retries, in milliseconds. */
   readonly clock?: { now(): number; sleep(ms: number): Promise<void> };
 }
@@ -29,7 +29,7 @@ export function ownEndpoint(): string | undefined {
   return process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL || undefined;
 }
 
-export async function connectToServer(): Promise<Connection> {
+export async function connectToServer(region?: string): Promise<Connection> {
   // The warning is about later releases of the SDK than the one that Greenfork depends on.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const sdk = await import('./sdk.ts');
@@ -39,10 +39,10 @@ export async function connectToServer(): Promise<Connection> {
     new sdk.S3Client().config.region().catch(() => DEFAULT_REGION);
   const client = new sdk.S3Client({
     region:
+      region ||
       AWS_REGION ||
       AWS_DEFAULT_REGION ||
       (hasOwnServer ? DEFAULT_REGION : await configuredRegion()),
-    followRegionRedirects: true,
     // Few servers of one's own have a host name for each bucket.
     ...(hasOwnServer && { forcePathStyle: true }),
     // The SDK cannot send a stream again, nor retry a body that breaks off.
@@ -65,6 +65,8 @@ function ignore(): void {
 export class BucketClient {
   private connection: Promise<Connection> | undefined;
   private hasAnswered = false;
+  /** The bucket's, once the server has said that it is not the configured one. */
+  private region: string | undefined;
 
   constructor(private readonly options: ClientOptions = {}) {}
 
@@ -74,15 +76,23 @@ export class BucketClient {
     send: (connection: Connection) => Promise<Result>,
   ): Promise<Result> {
     const { cancelled, connect = connectToServer, clock = REAL_CLOCK } = this.options;
-    const connection = await (this.connection ??= connect());
     let failingSince: number | undefined;
     for (let tries = 0; ; tries++) {
+      const { region } = this;
+      const connection = await (this.connection ??= connect(region));
       try {
         const result = await send(connection);
         this.hasAnswered = true;
         return result;
       } catch (error) {
         this.hasAnswered ||= statusOf(error) !== undefined;
+        // The SDK can follow such an answer too, but anew for each request, and not with a stream.
+        const named = regionNamedBy(error);
+        if (named !== undefined && region === undefined) {
+          if (this.region === undefined) this.connection = undefined;
+          this.region = named;
+          continue;
+        }
         failingSince ??= clock.now();
         const limit = this.hasAnswered ? RETRY_MS : FIRST_CONTACT_RETRY_MS;
         const mayRetry = clock.now() - failingSince < limit && !cancelled?.aborted;

@@ -4,6 +4,7 @@ interface SdkError {
   readonly name?: string;
   readonly code?: string;
   readonly syscall?: string;
+  readonly $response?: { readonly headers?: Readonly<Record<string, string | undefined>> };
   readonly $metadata?: { readonly httpStatusCode?: number };
 }
 
@@ -17,6 +18,12 @@ const WRONG_LOGIN = ['InvalidAccessKeyId', 'SignatureDoesNotMatch', 'ExpiredToke
 
 export function statusOf(error: unknown): number | undefined {
   return (error as SdkError).$metadata?.httpStatusCode;
+}
+
+/** The bucket's region, if the server has refused a request for going to another. */
+export function regionNamedBy(error: unknown): string | undefined {
+  const isRefusal = [301, 400].includes(statusOf(error) ?? 0);
+  return isRefusal ? (error as SdkError).$response?.headers?.['x-amz-bucket-region'] : undefined;
 }
 
 /** A missing bucket is a 404 too, but a reply to HEAD has no body to tell so. */

@@ -43,6 +43,20 @@ test('a put with an unclear result is read back, and only its writer has won', a
   }
 });
 
+test('a bucket in another region than the configured one is found', async () => {
+  let redirects = 0;
+  await throughProxy(({ headers }, response) => {
+    if (headers.authorization!.includes('/eu-west-3/')) return undefined;
+    redirects++;
+    response.setHeader('x-amz-bucket-region', 'eu-west-3');
+    return { before: 301 };
+  });
+  const path = `${newPrefix()}/data`;
+  const storage = openStorage(path);
+  await storage.add(path, async (local) => writeFileSync(local, 'rows'));
+  expect([String(await storage.read(path)), redirects]).toEqual(['rows', 1]);
+});
+
 describe('a server that will not do is refused, with the cure', () => {
   const commit = (root = newPrefix()) => openStorage(root).create(`${root}/commit`, '');
 
