@@ -23,6 +23,11 @@ export class Recorder {
     this.upkeep = new Upkeep(this.feed);
   }
 
+  /** Call it before the work that is to be recorded. */
+  checkWritable(): Promise<void> {
+    return this.workspace.checkWritable(this.feed.dataset);
+  }
+
   /** The events are safe in the log once this resolves. */
   async record(events: readonly Envelope[]): Promise<void> {
     await appendEvents(this.feed.log, this.feed.dataset.name, events);

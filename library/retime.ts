@@ -5,7 +5,7 @@ import { sheetCsv, timingSheet } from '../src/signals/timing/sheet.ts';
 import type { Delays } from '../src/signals/timing/validation.ts';
 import { publish } from '../src/signals/transfer/destination.ts';
 import { xmlFile } from '../src/sumo/scenario/xml.ts';
-import { names, SEED, text, toggle } from './options/kinds.ts';
+import { names, outputPath, SEED, toggle } from './options/kinds.ts';
 import {
   backendOption,
   peopleIn,
@@ -22,7 +22,7 @@ import { storeVerb } from './workspace.ts';
 
 const retimeOptions = {
   scenarios: names(),
-  out: text('<plan.add.xml>').describe('the file to write; its timing sheet goes beside it'),
+  out: outputPath('<plan.add.xml>').describe('the file to write; its timing sheet goes beside it'),
   overwrite: toggle().describe('replace those files, even if they are not an earlier plan'),
   runs: runsOption,
   seed: SEED.default(0).describe("of the search's steps and traffic"),

@@ -11,7 +11,7 @@ import { PRETRAINED } from '../src/signals/models/signal-model.ts';
 import { assembleStudy, type StudiedPolicy } from '../src/signals/study/assemble.ts';
 import { checkDestination, publish } from '../src/signals/transfer/destination.ts';
 import { checkPlans } from './evaluation/trials.ts';
-import { names, text, toggle, type ValuesOf } from './options/kinds.ts';
+import { names, outputPath, toggle, type ValuesOf } from './options/kinds.ts';
 import { somePolicies } from './options/policies.ts';
 import {
   backendOption,
@@ -41,7 +41,7 @@ const STUDY_START = `${DOCTYPE}<!-- Written by greenfork study. -->\n`;
 
 const studyOptions = {
   scenarios: names(),
-  out: text('<file>').describe('the HTML file to write'),
+  out: outputPath('<file>').describe('the HTML file to write'),
   overwrite: toggle().describe('replace that file, even if it is not an earlier study'),
   policy: somePolicies()
     .default(['fixed', RETIMED, 'actuated', PRETRAINED])

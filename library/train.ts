@@ -24,6 +24,7 @@ import {
   givenAmong,
   integer,
   names,
+  outputPath,
   positive,
   SEED,
   text,
@@ -54,7 +55,7 @@ const ROUND_ROWS = 50_000;
 
 export const trainOptions = {
   datasets: names(),
-  out: text('<dir>').describe('the folder for the model'),
+  out: outputPath('<dir>').describe('the folder for the model'),
   overwrite: toggle().describe('replace any model in that folder'),
   follow: toggle().describe(
     'learn from each new version until Ctrl-C, and keep in --out the model that validates best',

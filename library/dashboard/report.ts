@@ -2,7 +2,7 @@ import { writeFile } from '../../src/base/write.ts';
 import { Reader } from '../../src/dashboard/reader.ts';
 import { isReport, reportOn } from '../../src/dashboard/report.ts';
 import { publish } from '../../src/signals/transfer/destination.ts';
-import { text, toggle } from '../options/kinds.ts';
+import { outputPath, text, toggle } from '../options/kinds.ts';
 import { storeVerb } from '../workspace.ts';
 import { dataSourceOf } from './data-source.ts';
 import { sharedStoreFlagsOf } from './store-flags.ts';
@@ -19,7 +19,7 @@ export const writeReport = storeVerb(
   'writeReport',
   {
     dataset: text('<name[@ref]>').describe('the dataset, at a version or tag'),
-    out: text('<file>').describe('the HTML file to write'),
+    out: outputPath('<file>').describe('the HTML file to write'),
     overwrite: toggle().describe('replace that file, even if it is not an earlier report'),
   },
   async ({ dataset, out, overwrite }, workspace): Promise<ReportResult> => {

@@ -6,7 +6,7 @@ import {
   type ExportFormat,
   formatToWrite,
 } from '../../src/signals/transfer/formats.ts';
-import { choice, flagName, givenAmong, names, text, toggle } from '../options/kinds.ts';
+import { choice, flagName, givenAmong, names, outputPath, text, toggle } from '../options/kinds.ts';
 import { readTemplate } from '../options/language.ts';
 import { checkOneReward, REWARD, REWARD_HELP, VIEW_HELP } from '../options/shared.ts';
 import { trainOptions } from '../train.ts';
@@ -46,7 +46,7 @@ export const exportDataset = storeVerb(
   'exportDataset',
   {
     datasets: names(1),
-    out: text('<path>').describe('the file to write, or the folder for --format hf'),
+    out: outputPath('<path>').describe('the file to write, or the folder for --format hf'),
     format: choice(...EXPORT_FORMATS)
       .optional()
       .describe("what to write (default: by --out's extension)"),

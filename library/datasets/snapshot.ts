@@ -12,7 +12,7 @@ import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { literal } from '../../src/store/duckdb.ts';
 import { query } from '../../src/store/query.ts';
 import { openEpisodes } from '../generation/stored-episodes.ts';
-import { names, text, toggle } from '../options/kinds.ts';
+import { names, outputPath, toggle } from '../options/kinds.ts';
 import { storeVerb, type Workspace } from '../workspace.ts';
 
 export interface SnapshotResult {
@@ -59,7 +59,7 @@ export const snapshotRow = storeVerb(
   {
     datasets: names(1),
     row: z.string(),
-    out: text('<file>').describe('the file to write, gzipped if it ends in .gz'),
+    out: outputPath('<file>').describe('the file to write, gzipped if it ends in .gz'),
     overwrite: toggle().describe('replace that file'),
   },
   async (

@@ -4,7 +4,7 @@ import { GreenforkError } from '../../src/base/errors.ts';
 import { offloadingTask } from '../../src/edge/learning.ts';
 import type { FinishedCard } from '../../src/learning/train/model-folder.ts';
 import { SCORER_DEFAULTS } from '../../src/learning/settings.ts';
-import { integer, names, positive, SEED, text, toggle } from '../options/kinds.ts';
+import { integer, names, outputPath, positive, SEED, toggle } from '../options/kinds.ts';
 import { tensorboardOption, trainingDeviceOption } from '../options/shared.ts';
 import { withTrainingHost } from '../training/host.ts';
 import { storeVerb } from '../workspace.ts';
@@ -19,7 +19,7 @@ export const edgeTrain = storeVerb(
   'edgeTrain',
   {
     datasets: names(1),
-    out: text('<dir>').describe('the folder for the model'),
+    out: outputPath('<dir>').describe('the folder for the model'),
     overwrite: toggle().describe('replace any model in that folder'),
     seed: SEED.default(0).describe('the seed for the weights and the batches'),
     steps: integer(1, 1e8)

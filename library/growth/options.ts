@@ -9,6 +9,7 @@ import {
   names,
   number,
   optionInfo,
+  outputPath,
   positive,
   SEED,
   text,
@@ -36,7 +37,7 @@ import { POLICY_HELP } from '../policies.ts';
 export const growOptions = {
   scenarios: names(),
   dataset: text('<name>').describe('the dataset to add to'),
-  out: text('<dir>').describe('the folder for the best model, the rounds and their plot'),
+  out: outputPath('<dir>').describe('the folder for the best model, the rounds and their plot'),
   rounds: integer(1, 1000)
     .default(3)
     .describe('rounds in all; raise it to go on with a finished run'),

@@ -8,9 +8,9 @@ import {
   list,
   names,
   number,
+  outputPath,
   SEED,
   someOf,
-  text,
   toggle,
   type ValuesOf,
 } from '../options/kinds.ts';
@@ -50,7 +50,7 @@ const PARTS = ['algorithms', 'weights', 'ablations', 'duel', 'grown'] as const;
 
 export const compareOptions = {
   scenarios: names(),
-  out: text('<dir>').describe('the folder for all the models'),
+  out: outputPath('<dir>').describe('the folder for all the models'),
   parts: someOf(...PARTS)
     .default([...PARTS])
     .describe('what to run; weights, ablations and duel take the first scenario'),

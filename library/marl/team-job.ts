@@ -50,6 +50,7 @@ export async function trainTeamIn(
   const { plan, folder, record: topic } = job;
   const { world, team, objective, card } = plan;
   const recorder = new Recorder(workspace, MARL_DATASET);
+  await recorder.checkWritable();
   const simulated = new SumoEnvironment(world, team, objective);
   const source = {
     log: workspace.log,

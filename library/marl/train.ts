@@ -17,6 +17,7 @@ import {
   integer,
   names,
   number,
+  outputPath,
   positive,
   someOf,
   text,
@@ -32,7 +33,7 @@ import { type Mode, MODES, policyIn, type PolicyResult, scoreCandidates } from '
 
 const marlTrainOptions = {
   scenarios: names(1),
-  out: text('<dir>').describe('the folder for the model and its checkpoint'),
+  out: outputPath('<dir>').describe('the folder for the model and its checkpoint'),
   algorithm: choice(...ALGORITHM_NAMES)
     .default('ic3net-plus')
     .describe('what learns'),

@@ -3,7 +3,7 @@ import { RULE_NAMES } from '../../schemas/signals.ts';
 import { refuse } from '../../src/base/errors.ts';
 import { readNamedModel } from '../../src/signals/models/signal-model.ts';
 import { exportModel as writeExport, type Form } from '../../src/signals/transfer/model-export.ts';
-import { choice, text, toggle } from '../options/kinds.ts';
+import { choice, outputPath, toggle } from '../options/kinds.ts';
 import { verb } from '../verb.ts';
 
 export const DTYPES = { f16: 'F16', bf16: 'BF16', f32: 'F32', q8_0: 'Q8_0' } as const;
@@ -26,7 +26,7 @@ export const exportModel = verb(
   'exportModel',
   {
     model: z.string(),
-    out: text('<dir>').describe('the folder to write'),
+    out: outputPath('<dir>').describe('the folder to write'),
     format: choice('merged', 'adapter', 'gguf', 'onnx')
       .default('merged')
       .describe(

@@ -4,6 +4,7 @@
  */
 import { isEqual, range, uniq } from 'es-toolkit';
 import * as z from 'zod';
+import { refuse } from '../../src/base/errors.ts';
 import { SEED_LIMIT } from '../../src/base/random.ts';
 
 const MAX_LIST_ITEMS = 1000;
@@ -107,6 +108,19 @@ export function positive(max: number, placeholder = '<x>'): z.ZodType<number, nu
 
 export function text(placeholder: string): z.ZodType<string, string> {
   return kind(z.string().min(1), { placeholder, expects: 'some text' });
+}
+
+/** Node would take the address of a bucket for a folder named `s3:`. */
+export const localPath = z.string().refine((path) => {
+  if (!/^([a-z][a-z\d+.-]*:\/\/|s3:\/)/i.test(path)) return true;
+  return refuse(
+    'Only a store can be in a bucket. Write to a local path and upload the result, or share a dataset with `greenfork dataset copy`.',
+  );
+});
+
+/** A file or folder that is to be written. */
+export function outputPath(placeholder: string): z.ZodType<string, string> {
+  return kind(localPath.min(1), { placeholder, expects: 'some text' });
 }
 
 export function toggle(): z.ZodDefault<z.ZodType<boolean, boolean>> {

@@ -20,6 +20,7 @@ import {
   list,
   type Names,
   number,
+  outputPath,
   positive,
   SEED,
   several,
@@ -203,7 +204,7 @@ export const trainingDeviceOption = deviceOption.describe(
   'where it trains (default: GREENFORK_DEVICE, or auto)',
 );
 
-export const tensorboardOption = text('<dir>')
+export const tensorboardOption = outputPath('<dir>')
   .optional()
   .describe("also write the metrics there, as TensorBoard's event files");
 

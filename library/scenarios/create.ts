@@ -22,6 +22,7 @@ import {
   givenAmong,
   integer,
   kind,
+  localPath,
   number,
   SEED,
   text,
@@ -55,7 +56,7 @@ const FILE_PAIR = kind<[string, string], readonly string[]>(
 );
 
 const createOptions = {
-  out: z.string(),
+  out: localPath,
   seed: SEED.default(1).describe('fixes every random choice'),
   count: integer(1, 10_000)
     .optional()

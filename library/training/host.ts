@@ -64,6 +64,7 @@ export async function withTrainingHost(
   const { report } = workspace;
   const { watch, runsOn } = workspace.policies.runtime;
   const recorder = new Recorder(workspace, TRAINING_DATASET);
+  await recorder.checkWritable();
   const tensorboard =
     request.tensorboard === undefined ? undefined : new EventFiles(request.tensorboard);
   const card = await train({

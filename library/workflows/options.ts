@@ -9,6 +9,7 @@ import {
   list,
   names,
   number,
+  outputPath,
   positive,
   SEED,
   several,
@@ -85,7 +86,7 @@ export const generatorOptions = {
 
 export const searchOptions = {
   datasets: names(1).optional(),
-  out: text('<dir>').describe('the folder for the search and its workflows'),
+  out: outputPath('<dir>').describe('the folder for the search and its workflows'),
   overwrite: toggle().describe('start again, even where --out holds a search'),
   mode: choice('tree', 'flat')
     .default('tree')

@@ -13,10 +13,12 @@ export type ScoredWorkflow = Pick<Leader, 'node_id' | 'code' | 'score' | 'calls'
 
 /** The dataset `_workflows`, as searches write and read it. */
 export class Records {
-  private readonly recorder: Recorder;
+  private constructor(private readonly recorder: Recorder) {}
 
-  constructor(workspace: Workspace) {
-    this.recorder = new Recorder(workspace, WORKFLOWS_DATASET);
+  static async open(workspace: Workspace): Promise<Records> {
+    const recorder = new Recorder(workspace, WORKFLOWS_DATASET);
+    await recorder.checkWritable();
+    return new Records(recorder);
   }
 
   /** The version that has all that was recorded. */

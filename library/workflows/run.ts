@@ -41,7 +41,7 @@ export const runWorkflow = storeVerb(
     if (problems.length < all.length)
       report.notify(`Solving ${problems.length} of ${all.length} problems (see --max-problems).`);
 
-    const records = new Records(workspace);
+    const records = await Records.open(workspace);
     const model = await chatModelNamed(workspace, options.executor);
     const evaluation = await examinationBy(model, records, randomUUID(), options);
     const onSolved = solvedCounter(report.stage('solve'), problems.length * options.repeats);

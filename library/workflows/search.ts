@@ -44,7 +44,7 @@ export const searchWorkflows = storeVerb(
     const { report } = workspace;
     const { out, datasets, problems = '' } = options;
     checkOptions(options);
-    const records = new Records(workspace);
+    const records = await Records.open(workspace);
     const task = await (datasets
       ? openSignalTask(workspace, datasets[0], records, options)
       : openProblemTask(workspace, problems, records, options));

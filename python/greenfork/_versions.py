@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -188,7 +189,8 @@ class Version:
 
 def open_version(reference: str, store: StrPath = "greenfork-store") -> Version:
     """Opens `NAME` at its latest version, `NAME@VERSION` or `NAME@TAG`."""
-    address = os.fspath(store) if "://" in os.fspath(store) else os.path.abspath(store)
+    given = os.fspath(store)
+    address = given if re.match(r"\w+:/", given) else os.path.abspath(given)
     found, _ = datasets.call("describe", {"reference": str(reference), "store": address})
     return Version(
         found["dataset"], found["version"], found["rows"], tuple(found["tables"]), address

@@ -10,6 +10,11 @@ export function isBucketAddress(address: string): boolean {
 /** The one spelling of a store's address: an absolute path, or `s3://BUCKET[/PREFIX]`. */
 export function storeAddress(given: string): string {
   const [, scheme, rest = ''] = /^([a-z][a-z\d+.-]*):\/\/(.*)$/is.exec(given) ?? [];
+  // Libraries for paths, such as Python's, make one slash of the two.
+  if (/^s3:\/(?!\/)/i.test(given))
+    refuse(
+      "The store's address lacks a slash. Write s3://BUCKET/PREFIX, as text and not as a path.",
+    );
   if (scheme === undefined) return resolve(given);
   // The rest of such an address may hold a password, so messages quote none of it.
   if (scheme.toLowerCase() !== 's3')

@@ -20,6 +20,12 @@ test('an address has one spelling, and one that is no folder or bucket is refuse
   expect(storeAddress('S3://my.bucket//a/b/')).toBe('s3://my.bucket/a/b');
   expect(storeAddress('s3://bucket/')).toBe('s3://bucket');
   expect(storeAddress('./s3:/bucket')).toBe(resolve('s3:', 'bucket'));
-  for (const address of ['s3://', 's3://key:secret@host/b', 's3://b1/../x', 'https://secret@b/p'])
+  for (const address of [
+    's3://',
+    's3:/bucket',
+    's3://key:secret@host/b',
+    's3://b1/../x',
+    'https://secret@b/p',
+  ])
     expect(() => storeAddress(address), address).toThrow(/^(?!.*secret).*(Write|Give) /);
 });

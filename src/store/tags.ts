@@ -127,6 +127,7 @@ export async function putTag(
   const { version, rows, position } = opened;
   const table = tableIdOf(opened);
   const isHere = (found: Tag): boolean => isTagOf(found, opened);
+  await dataset.storage.checkWritable(folderOf(dataset));
   const before = await readTags(dataset);
   checkKept(before, opened);
   const print = before.tags.find(isHere)?.fingerprint ?? (await fingerprintOf(opened));
