@@ -5,6 +5,7 @@ import { mapValues } from 'es-toolkit';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import { drawn } from '../bench/dashboard/browser.ts';
+import { train } from '../library/train.ts';
 import { mean } from '../src/base/collections.ts';
 import { readCookbook } from '../src/dashboard/cookbook.ts';
 import { VIEWS } from '../src/dashboard/pages.ts';
@@ -346,6 +347,17 @@ test('a report has the views of its version in one file, and needs no server', a
 });
 
 test('every query of the cookbook gives rows', async () => {
+  const stop = new AbortController();
+  await train({
+    datasets: ['first'],
+    follow: true,
+    model: 'mlp',
+    steps: 1,
+    out: join(cwd, 'live'),
+    store: workspace.store.root,
+    signal: stop.signal,
+    onProgress: (event) => 'message' in event && /was accepted/.test(event.message) && stop.abort(),
+  });
   const recipes = await readCookbook();
   const text = readFileSync(new URL('../docs/reference/sql.md', import.meta.url), 'utf8');
   expect(recipes).toHaveLength(text.split('```sql').length - 1);

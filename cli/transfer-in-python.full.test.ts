@@ -83,19 +83,25 @@ test("`datasets` loads the hf folder, with the trainer's split", async () => {
   );
 });
 
-test('an hf folder of one group has no validation split, and no completions without --sft', async () => {
-  await importInto('lone', [entry('2020-01-01')]);
+test('an hf folder that holds nothing out has no validation split, and no completions without --sft', async () => {
+  await importInto('lone', [entry('2020-01-02')]);
   await json('dataset', 'export', 'lone', '--format', 'hf', '--out', temporaryFolder());
   await json('dataset', 'export', 'lone', '--format', 'hf', '--out', 'lone');
   const prompt = [
     { role: 'system', content: expect.not.stringContaining('yielding') },
     { role: 'user', content: 'cars 3' },
   ];
-  const unknown = { delay_extend: null, delay_switch: null, horizon: null, outcomes: null };
+  const unknown = {
+    delay_extend: null,
+    delay_switch: null,
+    horizon: null,
+    outcomes: null,
+    stored_prompt: null,
+  };
   const graded = { answers: ['{"extend": "yes"}', '{"extend": "no"}'], rewards: [1.2, 0.8] };
   expect(await runPython('load_hf.py', [join(cwd, 'lone')])).toEqual({
     train: [
-      entry('2020-01-01', { prompt, ...unknown, ...graded, state_file: null, metadata: '{}' }),
+      entry('2020-01-02', { prompt, ...unknown, ...graded, state_file: null, metadata: '{}' }),
     ],
   });
 });

@@ -15,7 +15,7 @@ export const sql = async (dataset: string, query: string) =>
 export const base = folderWith(randomModelFiles({ hidden_size: 16, intermediate_size: 24 }));
 writeFileSync(join(cwd, 'short.jinja'), 'Decide.\n---\n{{ elapsed }} {{ next | join("") }}');
 
-await json(...words('generate junction --dataset d --episodes 2 --warmup 60 --duration 60'));
+await json(...words('generate junction --dataset d --episodes 4 --warmup 60 --duration 60'));
 await json(...words('train d@0 --out tiny --steps 2 --batch-size 4'));
 export const tuning = await launch(
   [
