@@ -38,7 +38,8 @@ async function makeStore(store: string, episodes: SignalEvent[][], commits: numb
 
 function compare(name: string, few: Measurement[], many: Measurement[]): void {
   const ratioOf = (key: 'seconds' | 'megabytes', digits: number): [string, number] => {
-    const [before, after] = [medianBy(few, (own) => own[key]), medianBy(many, (own) => own[key])];
+    const before = medianBy(few, (own) => own[key]);
+    const after = medianBy(many, (own) => own[key]);
     return [`${after.toFixed(digits)} against ${before.toFixed(digits)}`, after / before];
   };
   const [times, slower] = ratioOf('seconds', 3);

@@ -42,8 +42,11 @@ export class Service {
   }
 
   private start(): ChildProcess {
-    const [program = '', ...words] = [...GREENFORK, ...this.args];
-    const child = spawn(program, words, { detached: true, stdio: ['ignore', 'ignore', 'pipe'] });
+    const [program = '', ...words] = GREENFORK;
+    const child = spawn(program, [...words, ...this.args], {
+      detached: true,
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
     child.stderr.on('data', (more: Buffer) => {
       this.said = (this.said + more.toString()).slice(-KEPT_CHARACTERS);
     });

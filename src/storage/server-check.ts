@@ -29,9 +29,13 @@ export async function checkServer(server: Server, root: string, endpoint: string
   const folder = within(root, 'checks');
   const passed = within(folder, contentId(endpoint));
   if (!(await server.read(passed))) {
-    await mapConcurrently(range(soundEndpoints.has(endpoint) ? 0 : RACES), RACES_AT_ONCE, async () => {
-      if ((await race(server, within(folder, randomUUID()))) > 1) throw unconditional(root);
-    });
+    await mapConcurrently(
+      range(soundEndpoints.has(endpoint) ? 0 : RACES),
+      RACES_AT_ONCE,
+      async () => {
+        if ((await race(server, within(folder, randomUUID()))) > 1) throw unconditional(root);
+      },
+    );
     soundEndpoints.add(endpoint);
     await server.create(passed, '');
   }

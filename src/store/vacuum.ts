@@ -74,8 +74,11 @@ async function planUnder(
   const retired = new Set(expiry.retired.map(({ path }) => path));
   const before = present.expired.filter((span) => span.table === table);
   const expired = mergeSpans([...before, ...expiry.spans]);
+  const { oldest } = expiry;
   return {
     ...expiry,
+    // An earlier vacuum may have had a shorter retention.
+    oldest: expired.find(({ from, until }) => from <= oldest && oldest < until)?.until ?? oldest,
     pinned,
     retiredFiles: unneeded.filter(({ path }) => retired.has(path)),
     orphans: unneeded.filter(

@@ -148,6 +148,7 @@ describe('vacuum', () => {
     const planned = await vacuum(dataset, { ...NOW, dryRun: true });
     expect(await all(await openReference(dataset, '2'))).toEqual(items(0, 60));
     expect(await vacuum(dataset, NOW)).toEqual(planned);
+    expect((await vacuum(dataset, { cutoff, dryRun: false })).oldest).toBe(3);
     expect(readdirSync(dataset.primary.folder)).toHaveLength(2);
   });
 
