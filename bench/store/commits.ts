@@ -56,7 +56,11 @@ export async function afterManyCommits(
 ): Promise<void> {
   const episodes = whole.map(firstDecisionOf);
   const stores = [FEW, commits].map((count, index) => ({ path: join(folder, `${index}`), count }));
-  for (const { path, count } of stores) await makeStore(path, episodes, count);
+  for (const { path, count } of stores) {
+    console.error(`Making ${count} commits`);
+    await makeStore(path, episodes, count);
+  }
+  console.error('Measuring');
   const measure = async (name: string, task: string, newEpisodes = 0): Promise<void> => {
     const results = stores.map((): Measurement[] => []);
     for (let round = 0; round < ROUNDS; round++)
