@@ -1,4 +1,4 @@
-import { sum } from 'es-toolkit';
+import { sum, sumBy } from 'es-toolkit';
 import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
@@ -216,5 +216,18 @@ async function rebuildInDraft(feed: Feed, { report, signal }: Progress): Promise
  * then becomes the next version. So nothing is lost if the log turns out to be damaged too.
  */
 export function rebuild(feed: Feed, onProgress?: OnProgress): Promise<Rebuilt> {
-  return withProgress(onProgress, (progress) => rebuildInDraft(feed, progress));
+  const logStart = async (): Promise<number> =>
+    sumBy(await feed.log.extents(feed.dataset.name), ({ first }) => first);
+  return withProgress(onProgress, async (progress) => {
+    for (;;) {
+      const before = await logStart();
+      try {
+        return await rebuildInDraft(feed, progress);
+      } catch (error) {
+        // A follower may have trimmed the log meanwhile. Then a later version is the one to start from.
+        const isExpiry = error instanceof GreenforkError && error.code === 'log-expired';
+        if (!isExpiry || (await logStart()) === before) throw error;
+      }
+    }
+  });
 }
