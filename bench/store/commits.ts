@@ -1,12 +1,18 @@
 import { join } from 'node:path';
-import { medianBy } from 'es-toolkit';
+import { chunk, medianBy, range } from 'es-toolkit';
 import { materialize } from '../../consumers/materializer.ts';
 import { episodesTable, type SignalEvent } from '../../schemas/signals.ts';
-import { tableIn } from '../../src/store/dataset.ts';
+import { mapConcurrently } from '../../src/base/concurrency.ts';
+import { tableIn, tableKey } from '../../src/store/dataset.ts';
+import type { Snapshot } from '../../src/store/delta-actions.ts';
+import type { TableVersion } from '../../src/store/delta-table.ts';
+import { ENGINE } from '../../src/store/seal.ts';
 import { feedAt, fill, followUpTo, replicas } from './events.ts';
 import { type Measurement, probe, report } from './harness.ts';
 
 const FEW = 1000;
+const REAL_COMMITS = 200;
+const PADDED_AT_ONCE = 16;
 const ROUNDS = 5;
 const EPISODES_FOLLOWED = 40;
 
@@ -19,20 +25,28 @@ function firstDecisionOf(events: SignalEvent[]): SignalEvent[] {
     .map((event) => (event.type === 'episode-finished' ? { ...event, decisions: 1 } : event));
 }
 
+/** Adds commits that change nothing, up to a version, and a checkpoint there. */
+async function pad({ delta, snapshot }: TableVersion, version: number): Promise<Snapshot> {
+  const commitInfo = { timestamp: Date.now(), operation: 'WRITE', engineInfo: ENGINE };
+  for (const some of chunk(range(snapshot.version + 1, version + 1), 1000))
+    await mapConcurrently(some, PADDED_AT_ONCE, (own) => delta.log.create(own, [{ commitInfo }]));
+  await delta.checkpoint({ ...snapshot, version });
+  return delta.snapshot();
+}
+
 /**
  * A dataset of as many episodes as commits, none of which has expired. A follower commits the last
- * thousand one by one. The episodes before them enter in bulk, and empty commits make up their number.
+ * ones one by one. The episodes before them enter in bulk, and empty commits make up their number.
  */
 async function makeStore(store: string, episodes: SignalEvent[][], commits: number): Promise<void> {
   const feed = feedAt(store);
-  const bulk = commits - FEW;
+  const bulk = commits - REAL_COMMITS;
   await fill([feed.log], replicas(episodes, bulk));
   const version = await materialize(feed);
-  for (const { delta } of bulk > 0 ? [version.primary, tableIn(version, episodesTable)] : []) {
-    let head = await delta.snapshot();
-    while (head.version < bulk) head = (await delta.commit(head, 'WRITE', [])) ?? head;
-  }
-  await fill([feed.log], replicas(episodes, FEW, bulk));
+  await pad(tableIn(version, episodesTable), bulk);
+  const txn = { appId: tableKey(episodesTable), version: bulk };
+  await version.primary.delta.commit(await pad(version.primary, bulk), 'WRITE', [{ txn }]);
+  await fill([feed.log], replicas(episodes, REAL_COMMITS, bulk));
   await followUpTo(feed, commits);
 }
 
