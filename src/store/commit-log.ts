@@ -88,6 +88,9 @@ export class CommitLog {
     const first = await this.first();
     if (found !== version && version < first) throw this.expired(version);
     if ((found ?? 0) < first && found !== version) {
+      // A vacuum may have written it, and raised the mark, after the look for it.
+      const isThere = (await this.existing([first], CHECKPOINT)).length > 0;
+      if (isThere || (await this.first()) > first) return this.checkpointUpTo(version);
       const message = `The checkpoint ${this.pathOf(first, CHECKPOINT)} is missing, and the commits before it have expired. Restore it from a backup.`;
       throw new GreenforkError('corrupt', message);
     }
