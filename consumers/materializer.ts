@@ -51,7 +51,10 @@ export function materialize(feed: Feed, options: MaterializeOptions = {}): Promi
         afterBatch,
         cancelled: signal,
       });
-      if (version) return version;
+      if (!version) continue;
+      // It may be that of another writer, who failed before it was durable.
+      await dataset.primary.log.sync();
+      return version;
     }
   });
 }
