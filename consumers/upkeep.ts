@@ -1,6 +1,7 @@
 import { FileLog } from '../src/log/file-log.ts';
 import { compactTiers } from '../src/store/compaction.ts';
 import { addedSince, type DatasetVersion } from '../src/store/dataset.ts';
+import { describeCommit } from '../src/store/history.ts';
 import { despiteVacuums } from '../src/store/overtaking.ts';
 import { vacuum } from '../src/store/vacuum.ts';
 import { removeAbandonedDrafts } from './drafts.ts';
@@ -70,7 +71,7 @@ export class Upkeep {
     const isDue = hasMerged
       ? performance.now() - (this.expiredAt ?? -Infinity) >= interval
       : performance.now() - (this.expiredAt ?? this.startedAt) >= Math.max(interval, LEAST_IDLE_MS);
-    if (isDue) await this.expire(signal);
+    if (isDue && (await this.hasOldCommits())) await this.expire(signal);
   }
 
   /** Deletes what neither a tag nor a version within the retention needs. */
@@ -92,6 +93,16 @@ export class Upkeep {
     });
     await removeAbandonedDrafts(feed);
     this.expiredAt = performance.now();
+  }
+
+  /** Without any, nothing can expire, and the commits need not be read. */
+  private async hasOldCommits(): Promise<boolean> {
+    const { dataset } = this.feed;
+    if ((await dataset.latestVersion()) < 0) return false;
+    const { time } = await despiteVacuums(dataset, async () =>
+      describeCommit(dataset.primary, await dataset.primary.log.first()),
+    );
+    return time <= Date.now() - this.retainMs();
   }
 
   private retainMs(): number {

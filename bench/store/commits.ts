@@ -12,6 +12,7 @@ import { type Measurement, probe, report } from './harness.ts';
 
 const FEW = 1000;
 const REAL_COMMITS = 200;
+const CHECKPOINT_INTERVAL = 10;
 const PADDED_AT_ONCE = 16;
 const ROUNDS = 5;
 const EPISODES_FOLLOWED = 40;
@@ -25,12 +26,13 @@ function firstDecisionOf(events: SignalEvent[]): SignalEvent[] {
     .map((event) => (event.type === 'episode-finished' ? { ...event, decisions: 1 } : event));
 }
 
-/** Adds commits that change nothing, up to a version, and a checkpoint there. */
+/** Adds commits that change nothing, up to a version. Those among the last thousand get their checkpoints. */
 async function pad({ delta, snapshot }: TableVersion, version: number): Promise<Snapshot> {
   const commitInfo = { timestamp: Date.now(), operation: 'WRITE', engineInfo: ENGINE };
   for (const some of chunk(range(snapshot.version + 1, version + 1), 1000))
     await mapConcurrently(some, PADDED_AT_ONCE, (own) => delta.log.create(own, [{ commitInfo }]));
-  await delta.checkpoint({ ...snapshot, version });
+  for (const own of range(version - (FEW - REAL_COMMITS), version + 1, CHECKPOINT_INTERVAL))
+    if (own > 0) await delta.checkpoint({ ...snapshot, version: own });
   return delta.snapshot();
 }
 
