@@ -38,10 +38,12 @@ export function versionsIn(spans: readonly Span[]): number {
   return sumBy(mergeSpans(spans), ({ from, until }) => until - from);
 }
 
-function untaggedBefore(end: number, tagged: readonly number[]): Span[] {
-  const stops = [...tagged.filter((version) => version < end).sort((a, b) => a - b), end];
+/** What is left of a span without some versions. */
+export function spanWithout(span: Span, versions: readonly number[]): Span[] {
+  const inside = versions.filter((version) => span.from <= version && version < span.until);
+  const stops = [...inside.sort((a, b) => a - b), span.until];
   return stops
-    .map((until, index) => ({ from: (stops[index - 1] ?? -1) + 1, until }))
+    .map((until, index) => ({ from: (stops[index - 1] ?? span.from - 1) + 1, until }))
     .filter(({ from, until }) => from < until);
 }
 
@@ -64,6 +66,6 @@ export function planExpiry(
   const first = history.entries.at(0)?.version ?? 0;
   const latest = history.entries.at(-1)?.version ?? 0;
   const firstCommit = Math.max(first, Math.min(oldest, latest + 1 - keptCommits));
-  const spans = mergeSpans([...retired, ...untaggedBefore(firstCommit, tagged)]);
+  const spans = mergeSpans([...retired, ...spanWithout({ from: 0, until: firstCommit }, tagged)]);
   return { oldest, retired, firstCommit, spans };
 }

@@ -12,6 +12,7 @@ import {
 } from '../delta-actions.ts';
 import { fieldsOf } from '../delta-schema.ts';
 import { type DeltaTable, KEEP_COMMITS, type TableVersion } from '../delta-table.ts';
+import { spanWithout } from '../expiry.ts';
 import { readTags, tableIdOf, type Tag, updateTags } from '../tags.ts';
 import type { Step } from './plan.ts';
 import type { Sender } from './sender.ts';
@@ -91,13 +92,9 @@ async function addTags(steps: readonly Step[], base: DatasetVersion): Promise<vo
   await updateTags(base.dataset, ({ tags, expired }) => ({
     tags: [...tags.filter((own) => !made.some(({ name }) => name === own.name)), ...made],
     // A number that vacuum had given up may be in use again.
-    expired: expired.flatMap((span) => {
-      const inside = numbers.filter((own) => span.from <= own && own < span.until);
-      const stops = [...(span.table === table ? inside.sort((a, b) => a - b) : []), span.until];
-      return stops
-        .map((until, index) => ({ ...span, from: (stops[index - 1] ?? span.from - 1) + 1, until }))
-        .filter(({ from, until }) => from < until);
-    }),
+    expired: expired.flatMap((span) =>
+      spanWithout(span, span.table === table ? numbers : []).map((part) => ({ ...span, ...part })),
+    ),
   }));
 }
 
