@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../src/base/pacing.ts';
 import { replacedTopic } from '../src/log/event-log.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { closeIdleDatabases } from '../src/store/duckdb.ts';
@@ -41,7 +41,7 @@ async function topicAppears({ log, dataset }: Feed, options: FollowOptions): Pro
     const version = await dataset.at();
     if (version.position) throw replacedTopic(dataset.name);
     await options.onProgress({ version, lag: 0, waitingRows: 0 });
-    await sleep(REPORT_INTERVAL_MS, undefined, { signal }).catch(() => undefined);
+    await pause(REPORT_INTERVAL_MS, signal);
   }
   return false;
 }

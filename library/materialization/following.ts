@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { follow, type FollowProgress } from '../../consumers/follower.ts';
 import { checkName } from '../../src/base/names.ts';
+import { pause } from '../../src/base/pacing.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import type { Reporter } from '../reporter.ts';
 import type { Workspace } from '../workspace.ts';
@@ -57,7 +57,7 @@ export async function followDatasets(
     let feed = await workspace.known(name);
     // What an empty topic will hold is not known yet.
     for (; !feed && !signal.aborted; feed = await workspace.known(name))
-      await sleep(FIRST_EVENT_INTERVAL_MS, undefined, { signal }).catch(() => undefined);
+      await pause(FIRST_EVENT_INTERVAL_MS, signal);
     if (!feed) return workspace.feed(name).dataset.at();
     const group = await followerGroup(workspace);
     const intervalMs = versionInterval * 1000;
@@ -77,7 +77,7 @@ export async function followDatasets(
         followers.set(name, following);
       }
       if (failures.count > 0 && failures.count >= followers.size) break;
-      await sleep(NEW_TOPICS_INTERVAL_MS, undefined, { signal }).catch(() => undefined);
+      await pause(NEW_TOPICS_INTERVAL_MS, signal);
     }
   } finally {
     stop.abort();
