@@ -3,6 +3,7 @@ import type { OnProgress } from '../src/base/process-pool.ts';
 import type { Extent, Offsets } from '../src/log/event-log.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { withProgress } from '../src/store/progress.ts';
+import { despiteRaces } from '../src/store/races.ts';
 import {
   type NextAction,
   type Pass,
@@ -59,8 +60,7 @@ export function materialize(feed: Feed, options: MaterializeOptions = {}): Promi
   });
 }
 
-/** The keys of all finished units, whether they are in the dataset or only in the log so far. */
-export async function finishedKeys(feed: Feed): Promise<ReadonlySet<string>> {
+async function readKeys(feed: Feed): Promise<ReadonlySet<string>> {
   const { reading, writer } = await startPass(feed);
   for await (const records of feed.log.read(feed.dataset.name, writer.start.offsets)) {
     reading.absorb(records);
@@ -68,4 +68,14 @@ export async function finishedKeys(feed: Feed): Promise<ReadonlySet<string>> {
     reading.blobs.length = 0;
   }
   return new Set([...writer.keys, ...reading.keys]);
+}
+
+/** The keys of all finished units, whether they are in the dataset or only in the log so far. */
+export function finishedKeys(feed: Feed): Promise<ReadonlySet<string>> {
+  const { dataset } = feed;
+  return despiteRaces(
+    dataset,
+    () => readKeys(feed),
+    () => dataset.latestVersion(),
+  );
 }

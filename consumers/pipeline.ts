@@ -5,7 +5,7 @@ import { removeFolder, scratchFolder } from '../src/base/scratch.ts';
 import type { LogRecord, Offsets } from '../src/log/event-log.ts';
 import { UnreadableLines } from '../src/store/data-files.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
-import { despiteVacuums } from '../src/store/overtaking.ts';
+import { despiteRaces } from '../src/store/races.ts';
 import type { Feed } from './projection.ts';
 import { Reading } from './reading.ts';
 import { VersionWriter } from './version-writer.ts';
@@ -24,7 +24,7 @@ export interface Pass {
 }
 
 export async function startPass(feed: Feed, rewritesEvents = false): Promise<Pass> {
-  const writer = await despiteVacuums(feed.dataset, () => VersionWriter.open(feed));
+  const writer = await VersionWriter.open(feed);
   return {
     writer,
     reading: new Reading(feed.projection, writer.start, writer.keys, rewritesEvents),
@@ -43,8 +43,7 @@ export interface PipelineOptions {
   readonly cancelled: AbortSignal;
 }
 
-/** Runs one pass. Returns the newest version, or `undefined` if another writer made the pass useless. */
-export async function runPipeline(
+async function runPass(
   feed: Feed,
   options: PipelineOptions,
   rewritesEvents = false,
@@ -108,9 +107,20 @@ export async function runPipeline(
       await commit(pass).finally(() => Promise.allSettled([writing]));
     }
     // DuckDB refuses some JSON that JavaScript takes, such as a repeated key or a line break.
-    if (error instanceof UnreadableLines && !rewritesEvents)
-      return runPipeline(feed, options, true);
-    if (await feed.dataset.wasOvertaken(pass.writer.version, error)) return undefined;
+    if (error instanceof UnreadableLines && !rewritesEvents) return runPass(feed, options, true);
     throw error;
   }
+}
+
+/** Runs one pass. Returns the newest version, or `undefined` if another writer made the pass useless. */
+export function runPipeline(
+  feed: Feed,
+  options: PipelineOptions,
+): Promise<DatasetVersion | undefined> {
+  const { dataset } = feed;
+  const work = (): Promise<DatasetVersion | undefined> => {
+    options.cancelled.throwIfAborted();
+    return runPass(feed, options);
+  };
+  return despiteRaces(dataset, work, () => dataset.latestVersion());
 }

@@ -13,6 +13,7 @@ import { type History, historyOf } from '../src/store/history.ts';
 import type { LogPosition } from '../src/store/position.ts';
 import { foreignChange } from '../src/store/other-writers.ts';
 import { type Progress, withProgress } from '../src/store/progress.ts';
+import { despiteRaces } from '../src/store/races.ts';
 import { openTag } from '../src/store/references.ts';
 import { sealOf } from '../src/store/seal.ts';
 import { isExpired, putTag, readTags, type Tag, tableIdOf } from '../src/store/tags.ts';
@@ -216,18 +217,10 @@ async function rebuildInDraft(feed: Feed, { report, signal }: Progress): Promise
  * then becomes the next version. So nothing is lost if the log turns out to be damaged too.
  */
 export function rebuild(feed: Feed, onProgress?: OnProgress): Promise<Rebuilt> {
+  // A follower may trim the log meanwhile. Then a later version is the one to start from.
   const logStart = async (): Promise<number> =>
     sumBy(await feed.log.extents(feed.dataset.name), ({ first }) => first);
-  return withProgress(onProgress, async (progress) => {
-    for (;;) {
-      const before = await logStart();
-      try {
-        return await rebuildInDraft(feed, progress);
-      } catch (error) {
-        // A follower may have trimmed the log meanwhile. Then a later version is the one to start from.
-        const isExpiry = error instanceof GreenforkError && error.code === 'log-expired';
-        if (!isExpiry || (await logStart()) === before) throw error;
-      }
-    }
-  });
+  return withProgress(onProgress, (progress) =>
+    despiteRaces(feed.dataset, () => rebuildInDraft(feed, progress), logStart),
+  );
 }

@@ -1,7 +1,7 @@
 import { GreenforkError } from '../src/base/errors.ts';
 import { FileLog } from '../src/log/file-log.ts';
 import { checkFilesOf, type DatasetVersion } from '../src/store/dataset.ts';
-import { despiteVacuums } from '../src/store/overtaking.ts';
+import { despiteRaces } from '../src/store/races.ts';
 import { checkBlobs } from '../src/store/validation.ts';
 import { checkLog } from './log-check.ts';
 import type { Feed } from './projection.ts';
@@ -28,7 +28,7 @@ export async function trimLog(
       "Only the file log is trimmed here, because other stores may read a Kafka topic too. Set the topic's retention instead.";
     throw new GreenforkError('bad-option', message);
   }
-  return despiteVacuums(dataset, async () => {
+  return despiteRaces(dataset, async () => {
     const version = await dataset.at();
     const { position } = version;
     if (!position) return { version, bytes: 0 };

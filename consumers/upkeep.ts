@@ -2,7 +2,7 @@ import { FileLog } from '../src/log/file-log.ts';
 import { compactTiers } from '../src/store/compaction.ts';
 import { addedSince, type DatasetVersion } from '../src/store/dataset.ts';
 import { describeCommit } from '../src/store/history.ts';
-import { despiteVacuums } from '../src/store/overtaking.ts';
+import { despiteRaces } from '../src/store/races.ts';
 import { vacuum } from '../src/store/vacuum.ts';
 import { removeAbandonedDrafts } from './drafts.ts';
 import { checkLog } from './log-check.ts';
@@ -78,7 +78,7 @@ export class Upkeep {
   async expire(signal: AbortSignal): Promise<void> {
     const { feed } = this;
     if ((await feed.dataset.latestVersion()) < 0) return;
-    await despiteVacuums(feed.dataset, async () => {
+    await despiteRaces(feed.dataset, async () => {
       const { dataset } = feed;
       const first = await dataset.primary.log.first();
       const checked = first > 0 ? await dataset.recorded(first) : undefined;
@@ -99,7 +99,7 @@ export class Upkeep {
   private async hasOldCommits(): Promise<boolean> {
     const { dataset } = this.feed;
     if ((await dataset.latestVersion()) < 0) return false;
-    const { time } = await despiteVacuums(dataset, async () =>
+    const { time } = await despiteRaces(dataset, async () =>
       describeCommit(dataset.primary, await dataset.primary.log.first()),
     );
     return time <= Date.now() - this.retainMs();

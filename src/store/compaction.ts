@@ -4,7 +4,7 @@ import { mergeDataFiles } from './data-files.ts';
 import { type Dataset, type DatasetVersion, tablesOf } from './dataset.ts';
 import { bytesIn, type DataFile, rowsIn } from './delta-actions.ts';
 import { type TableVersion, withFiles } from './delta-table.ts';
-import { despiteVacuums } from './overtaking.ts';
+import { despiteRaces } from './races.ts';
 import { type Progress, withProgress } from './progress.ts';
 
 export const DEFAULT_FILE_MEBIBYTES = 128;
@@ -83,9 +83,7 @@ async function mergeAll(
     const groups = plans.flatMap(({ table, groups: [first] }) =>
       first ? withFiles(table, first) : [],
     );
-    await merge(dataset, base, groups, signal).catch(async (error: unknown) => {
-      if (!(await dataset.wasOvertaken(base, error))) throw error;
-    });
+    await merge(dataset, base, groups, signal);
   }
 }
 
@@ -100,13 +98,14 @@ export function compact(
 ): Promise<DatasetVersion> {
   return withProgress(onProgress, (progress) => {
     const plan: Planner = (files) => planCompaction(files, targetBytes);
-    return despiteVacuums(dataset, async () => {
+    const work = async (): Promise<DatasetVersion> => {
       const merged = await mergeAll(dataset, plan, progress);
       for (const { delta, snapshot } of merged ? tablesOf(merged) : [])
         if (snapshot.version >= 0) await delta.checkpoint(snapshot);
       progress.report(1);
       return merged ?? dataset.at();
-    });
+    };
+    return despiteRaces(dataset, work, () => dataset.latestVersion());
   });
 }
 
@@ -114,5 +113,7 @@ export function compact(
 export async function compactTiers(dataset: Dataset, signal: AbortSignal): Promise<boolean> {
   const plan: Planner = (files) => planTiers(files, DEFAULT_FILE_MEBIBYTES * 2 ** 20);
   const progress = { signal, report: () => signal.throwIfAborted() };
-  return (await mergeAll(dataset, plan, progress)) !== undefined;
+  const work = async (): Promise<boolean> =>
+    (await mergeAll(dataset, plan, progress)) !== undefined;
+  return despiteRaces(dataset, work, () => dataset.latestVersion());
 }

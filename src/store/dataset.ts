@@ -1,5 +1,5 @@
 import type { Table } from '../../schemas/columns.ts';
-import { checkFormat, GreenforkError, systemCode } from '../base/errors.ts';
+import { checkFormat, GreenforkError } from '../base/errors.ts';
 import { type Storage, within } from '../storage/storage.ts';
 import { checkNotHalfCopied } from './copy/state.ts';
 import { type DataFile, type DeltaAction, fileActions, rowsIn, without } from './delta-actions.ts';
@@ -112,12 +112,6 @@ function filesOf(change: Change, { delta }: TableVersion): FileChange {
   return { added: change.added?.get(name) ?? [], removed: change.removed?.get(name) ?? [] };
 }
 
-/** Whether an error may mean that a file is gone. */
-export function isLoss(error: unknown): boolean {
-  const code = error instanceof GreenforkError ? error.code : systemCode(error);
-  return ['corrupt', 'log-expired', 'unknown-version', 'system', 'ENOENT'].includes(code ?? '');
-}
-
 /** A folder of Delta tables that move from version to version together. */
 export class Dataset {
   readonly primary: DeltaTable;
@@ -222,11 +216,6 @@ export class Dataset {
     for (const file of won ? [] : filesOf(change, base.primary).added)
       await this.storage.remove(this.primary.pathOf(file));
     return made;
-  }
-
-  /** Whether `error` may only mean that another process has since vacuumed, or trimmed the log. */
-  async wasOvertaken(known: DatasetVersion, error: unknown): Promise<boolean> {
-    return isLoss(error) && (await this.latestVersion()) > known.version;
   }
 
   /** For readers who open the other tables by themselves, takes back what no version names. */

@@ -7,7 +7,7 @@ import { checkFilesOf, type Dataset, type DatasetVersion, tablesOf } from './dat
 import type { Snapshot } from './delta-actions.ts';
 import { type Expiry, mergeSpans, planExpiry, type Retention, versionsIn } from './expiry.ts';
 import { type History, historyOf } from './history.ts';
-import { despiteVacuums } from './overtaking.ts';
+import { despiteRaces } from './races.ts';
 import { type Progress, withProgress } from './progress.ts';
 import { readTags, tableIdOf, type Tags, updateTags } from './tags.ts';
 
@@ -156,6 +156,6 @@ async function deleteUnneeded(
 /** Deletes the data files and the old commits that no tagged version needs, and no other since the cutoff. */
 export function vacuum(dataset: Dataset, options: VacuumOptions): Promise<VacuumResult> {
   return withProgress(options.onProgress, (progress) =>
-    despiteVacuums(dataset, () => deleteUnneeded(dataset, options, progress)),
+    despiteRaces(dataset, () => deleteUnneeded(dataset, options, progress)),
   );
 }
