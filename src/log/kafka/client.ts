@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { once, union } from 'es-toolkit';
 import type { Admin, Cluster, Kafka } from 'kafkajs';
 import { GreenforkError } from '../../base/errors.ts';
+import { pause } from '../../base/pacing.ts';
 import { type Endpoint, formatEndpoint } from './address.ts';
 import { mendClusters, newCluster } from './cluster.ts';
 import {
@@ -86,8 +86,8 @@ export class KafkaClient {
   }
 
   /** Sleeps, but no longer than the client is open. */
-  async pause(ms: number): Promise<void> {
-    await sleep(ms, undefined, { signal: this.closed }).catch(() => undefined);
+  pause(ms: number): Promise<void> {
+    return pause(ms, this.closed);
   }
 
   /** Repeats `work` while its errors are retriable. All requests are made within this. */

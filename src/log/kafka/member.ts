@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Consumer } from 'kafkajs';
 import { GreenforkError } from '../../base/errors.ts';
+import { pause } from '../../base/pacing.ts';
 import { stickyAssigner } from './assigner.ts';
 import { KafkaClient } from './client.ts';
 import { errorCodeOf, RetriableError, unlessCode } from './errors.ts';
@@ -122,7 +122,7 @@ export class GroupMember {
     while (!signal.aborted) {
       const hasTopic = await this.own.withRetries(() => unlessCode(UNKNOWN_TOPIC, this.restart()));
       if (!hasTopic) this.current = [];
-      await sleep(RESTART_POLL_MS, undefined, { signal }).catch(() => undefined);
+      await pause(RESTART_POLL_MS, signal);
     }
   }
 
