@@ -15,7 +15,7 @@ import type { Revision } from './projection.ts';
 
 async function allRows(tables: Catalogue['tables'], sql: string): Promise<Row[]> {
   const rows: Row[] = [];
-  for await (const row of streamRows({ tables }, sql)) rows.push(row);
+  for await (const row of streamRows({ tables }, sql, { isTrusted: true })) rows.push(row);
   return rows;
 }
 

@@ -124,14 +124,15 @@ const FILE_RESOURCES: Resources = { threads: 1, megabytes: DEFAULT_RESOURCES.meg
 /** Starting an instance takes longer than writing a small file, so idle ones are used again. */
 const idleInstances: { instance: DuckDBInstance; spillFolder: string }[] = [];
 
-async function borrowDatabase(): Promise<Database> {
+/** For statements that leave nothing in the database but temporary views, and change no setting. */
+export async function borrowDatabase(): Promise<Database> {
   const idle = idleInstances.pop();
   const spillFolder = idle?.spillFolder ?? scratchFolder();
   const instance = idle?.instance ?? (await createInstance(FILE_RESOURCES, spillFolder));
   return connect(instance, scratchFolder(), () => idleInstances.push({ instance, spillFolder }));
 }
 
-/** Gives back the memory and the folders that `withDatabase` keeps between its calls. */
+/** Gives back the memory and the folders that borrowed databases keep between their uses. */
 export function closeIdleDatabases(): void {
   for (const { instance, spillFolder } of idleInstances.splice(0)) {
     instance.closeSync();
@@ -139,10 +140,7 @@ export function closeIdleDatabases(): void {
   }
 }
 
-/**
- * Lends a database for statements that leave nothing in it and change no setting. If they run out of
- * memory, `use` is called again with more.
- */
+/** Borrows a database for `use`, and calls that again with more memory if it runs out. */
 export async function withDatabase<T>(
   use: (database: Database) => Promise<T>,
   resources = FILE_RESOURCES,

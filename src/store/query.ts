@@ -121,6 +121,8 @@ export interface Control {
   readonly signal?: AbortSignal | undefined;
   /** The most rows in a part. Those of later parts cost nothing until they are asked for. */
   readonly rowsAtOnce?: number;
+  /** For SQL that holds nothing of a user's. It saves starting a database. */
+  readonly isTrusted?: boolean;
 }
 
 /** Runs one SELECT, and gives its result in one or more parts. A failure never passes for the end. */
@@ -132,7 +134,7 @@ export async function* streamResult(
 ): AsyncGenerator<Result> {
   const catalogue = catalogueOf(source);
   const { signal = catalogue.signal, rowsAtOnce = CHUNK_ROWS } = control;
-  const database = await openSandbox({ ...catalogue, signal }, sql, resources);
+  const database = await openSandbox({ ...catalogue, signal }, sql, resources, control.isTrusted);
   let hasBegun: boolean = false;
   let more: Resources | undefined = undefined;
   try {
@@ -147,14 +149,15 @@ export async function* streamResult(
   } finally {
     await database.close();
   }
-  if (more) yield* streamResult(catalogue, sql, more, control);
+  if (more) yield* streamResult(catalogue, sql, more, { ...control, isTrusted: false });
 }
 
 export async function* streamRows(
   source: DatasetVersion | Catalogue,
   sql: string,
+  control?: Control,
 ): AsyncGenerator<Row> {
-  for await (const { rows } of streamResult(source, sql)) yield* rows;
+  for await (const { rows } of streamResult(source, sql, DEFAULT_RESOURCES, control)) yield* rows;
 }
 
 /** Runs one SELECT, and gives its whole result. */

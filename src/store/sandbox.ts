@@ -4,6 +4,7 @@ import { damaged } from './damage.ts';
 import { scanOf } from './data-files.ts';
 import type { TableVersion } from './delta-table.ts';
 import {
+  borrowDatabase,
   type Database,
   identifier,
   literal,
@@ -55,11 +56,15 @@ export interface Sandbox extends Omit<Database, 'close'> {
   close(): Promise<void>;
 }
 
-/** A database that sees what `sql` needs of a catalogue, can open no other file, and keeps these settings. */
+/**
+ * A database that sees what `sql` needs of a catalogue, can open no other file, and keeps these
+ * settings. Trusted SQL is not confined, and so can run in an idle database.
+ */
 export async function openSandbox(
   catalogue: Catalogue,
   sql: string,
   resources: Resources,
+  isTrusted = false,
 ): Promise<Sandbox> {
   const { signal } = catalogue;
   const { tables, views } = narrowed(catalogue, sql);
@@ -77,16 +82,17 @@ export async function openSandbox(
       scans.push([name, scanOf(table, files.paths)]);
     }
     const definitions = [...scans, ...Object.entries(views)].map(
-      ([name, query]) => `CREATE VIEW ${identifier(name)} AS ${query};`,
+      ([name, query]) =>
+        `CREATE ${isTrusted ? 'TEMP VIEW' : 'VIEW'} ${identifier(name)} AS ${query}`,
     );
     const paths = borrowed.flatMap((files) => files.paths);
     const allowed = new Set([...paths, ...paths.map(pathPattern)]);
-    database = await openDatabase(resources);
-    const setUp = `
-      ${definitions.join('\n')}
+    const confinement = `
       SET allowed_paths = [${[...allowed].map(literal).join(', ')}];
       SET enable_external_access = false;
       SET lock_configuration = true`;
+    database = await (isTrusted ? borrowDatabase() : openDatabase(resources));
+    const setUp = [...definitions, ...(isTrusted ? [] : [confinement])].join(';\n');
     await database.connection.run(setUp).catch((error: unknown) => {
       throw damaged(`A data file cannot be read: ${messageOf(error)}`);
     });
