@@ -142,6 +142,23 @@ test('an import adds only the decisions that no episode of the dataset has', asy
   await expect(exportDataset({ datasets: 'd', store, out })).rejects.toThrow(/Only a store can/);
 });
 
+test('a decision that several datasets hold counts once among them', async () => {
+  const { store, feed, version: longer } = await datasetOf(long);
+  const file = join(store, 'rows.jsonl');
+  await exportDataset({ datasets: 'd', store, out: file });
+  await importDataset({ datasets: 'imported', file, store });
+  const imported = await feed.store.dataset('imported', longer.kind).at();
+  const shorter = { ...(await datasetOf(short)).version, name: 'shorter' };
+  for (const versions of [
+    [longer, shorter, imported],
+    [imported, { ...imported, name: 'copy' }],
+  ]) {
+    const union = unionOf(versions);
+    const { where } = await withoutDoubles(union, 'true');
+    expect(await idsOf(union, where)).toHaveLength(longer.rows);
+  }
+});
+
 test('doubles from an earlier release stay whole, are found, are not learned from, and can be removed', async () => {
   const { store, feed, version } = await datasetOf(fromBefore([...short, ...long]));
   const options = { datasets: 'd', store };

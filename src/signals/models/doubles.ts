@@ -47,20 +47,21 @@ export function rivalsSql(where = 'true', ofUnion = false): string {
       earlier_runs IS NULL AS is_from_before, exact,
       len(horizons) AS horizon_count, earlier_runs
     FROM episodes WHERE ${where}
-    QUALIFY count(DISTINCT settings) OVER (PARTITION BY ${dataset} rivalry) > 1`;
+    QUALIFY count(DISTINCT row(${dataset} settings)) OVER (PARTITION BY rivalry) > 1`;
 }
 
 interface Among {
   /** SQL conditions on the two tables. */
   readonly episodes?: string;
   readonly decisions?: string;
-  /** Whether the tables are of several datasets, and have the column `dataset`. Each is taken by itself. */
+  /** Whether the tables are of several datasets, and have the column `dataset`. */
   readonly ofUnion?: boolean;
 }
 
 /** Selects the `id`, `episode_id` and `is_from_before` of each row that another takes precedence over. */
 export function doublesSql({ episodes, decisions = 'true', ofUnion = false }: Among = {}): string {
   const dataset = ofUnion ? 'dataset,' : '';
+  const order = ofUnion ? `${PRECEDENCE}, dataset` : PRECEDENCE;
   return `
     SELECT ${dataset} id, episode_id, is_from_before
     FROM (
@@ -68,10 +69,25 @@ export function doublesSql({ episodes, decisions = 'true', ofUnion = false }: Am
         ${HAS_LABELS} AS has_labels, state_file IS NOT NULL AS has_state
       FROM decisions WHERE import_id IS NULL AND ${decisions}
     ) JOIN (${rivalsSql(episodes, ofUnion)}) USING (${dataset} episode_id)
-    QUALIFY rank() OVER (PARTITION BY ${dataset} rivalry, signal_id, sim_time, traffic ORDER BY ${PRECEDENCE}) > 1`;
+    QUALIFY rank() OVER (PARTITION BY rivalry, signal_id, sim_time, traffic ORDER BY ${order}) > 1`;
 }
 
-/** Narrows a condition on `decisions`, so that it leaves out the doubles that earlier releases stored. */
+/**
+ * Selects the imported rows of a union that another of its datasets has too. They have no episode to
+ * compare, and files that are unrelated may use the same ids, so the state and the labels must agree.
+ */
+function importedTwiceSql(where: string): string {
+  return `
+    SELECT dataset, id FROM decisions WHERE ${where}
+    QUALIFY import_id IS NOT NULL AND rank() OVER (
+      PARTITION BY id, hash(prompt), queue_extend, queue_switch
+      ORDER BY import_id IS NOT NULL, horizon IS NULL, dataset) > 1`;
+}
+
+/**
+ * Narrows a condition on `decisions`, so that it leaves out the doubles that earlier releases stored,
+ * and takes only once what several datasets hold.
+ */
 export async function withoutDoubles(
   source: Source,
   where: string,
@@ -80,7 +96,11 @@ export async function withoutDoubles(
   const ofUnion = source.kind.primary.key.includes('dataset');
   const count = async (sql: string): Promise<number> =>
     Number((await query(source, `SELECT count(*) AS count FROM (${sql})`)).rows[0]?.count);
-  const sql = `SELECT ${key} FROM (${doublesSql({ decisions: where, ofUnion })})`;
-  const doubles = (await count(rivalsSql('true', ofUnion))) > 0 ? await count(sql) : 0;
+  const searches: string[] = [];
+  if ((await count(rivalsSql('true', ofUnion))) > 0)
+    searches.push(doublesSql({ decisions: where, ofUnion }));
+  if (ofUnion && (await count('FROM imports')) > 0) searches.push(importedTwiceSql(where));
+  const sql = searches.map((search) => `SELECT ${key} FROM (${search})`).join(' UNION ALL ');
+  const doubles = searches.length > 0 ? await count(sql) : 0;
   return { where: doubles > 0 ? `(${where} AND ${key} NOT IN (${sql}))` : where, doubles };
 }

@@ -86,7 +86,9 @@ test('a condition and weights pick rows, also among several datasets', async () 
   expect(late.examples.map(({ weight }) => weight)).toEqual(Array(8).fill(1));
   expect(late.notes).toEqual([expect.stringMatching(/^2 rows lack .* a weight above 0/)]);
   const both = [version, { ...version, name: "it's" }];
-  expect((await trainingRowsFor({}, both)).examples).toHaveLength(40);
+  const once = await trainingRowsFor({}, both);
+  expect(once.examples).toHaveLength(20);
+  expect(once.notes).toEqual([expect.stringMatching(/^20 rows of .* repeat another's decision/)]);
   expect((await trainingRowsFor({ where: "dataset <> 'd'" }, both)).examples).toHaveLength(20);
 });
 
