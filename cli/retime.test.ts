@@ -97,6 +97,9 @@ test("where nothing is better, the plan is the scenario's own, under a name that
   expect(programsOf(join(cwd, 'p.xml'))).toMatchObject([
     { programId: 'retimed-2', type: 'actuated' },
   ]);
+  expect(await refusal(['retime', '.', '--out', 'p.add.xml'], { cwd })).toMatch(
+    /p.csv is the timing sheet of p.xml/,
+  );
   const { delay } = plainMeasures(cwd, 1);
   const [run] = await runJson(['evaluate', '.', '--policy', 'p.xml', '--seeds', '1'], { cwd });
   expect(run.delay).toEqual(delay);
