@@ -14,7 +14,6 @@ import {
   filesInMemory,
   type ModelFiles,
 } from '../src/learning/nn/files/model-files.ts';
-import { noneAccepted } from '../src/learning/train/model-folder.ts';
 import * as agents from '../src/marl/settings.ts';
 import { absentAgent, AGENT_ID_PREFIX } from '../src/signals/control/absent-agent.ts';
 import { maxPressure, random, rollout } from '../src/signals/control/baselines.ts';
@@ -44,6 +43,7 @@ import { PLAN_NAME, readTimingPlan, type TimingPlan } from '../src/sumo/scenario
 import {
   ACCEPTED_PREFIX,
   acceptanceOf,
+  acceptedModel,
   isAcceptedName,
   type OpenModelStore,
 } from './accepted-models.ts';
@@ -326,12 +326,7 @@ export class Policies {
       rebuildModelPolicy(id, rules, (await this.openStore()).store.readBlob, this.runtime);
     const callers = this.accepted.get(name);
     if (callers !== undefined) return fromStore(callers);
-    const found = await acceptanceOf(name, this.openStore);
-    if (found.state === 'pending') throw noneAccepted(name);
-    if (found.state === 'unknown')
-      refuse(
-        `There is no policy ${name} in this store. After ${ACCEPTED_PREFIX} give the name of the --out folder of \`greenfork train --follow\`, and the same --store.`,
-      );
+    const found = await acceptedModel(name, this.openStore);
     const policy = await (found.state === 'stored'
       ? fromStore(found.id)
       : loadModelPolicy(name, rules, this.runtime));

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scenarioWith, temporaryFolder } from '../../testing/fixtures.ts';
 import { readTags } from '../../src/store/tags.ts';
-import { evaluate, generate, openVersion, train, type TrainOptions } from '../index.ts';
+import { evaluate, generate, openModel, openVersion, train, type TrainOptions } from '../index.ts';
+import { exportModel } from '../models/export.ts';
 import { Reporter } from '../reporter.ts';
 import { withWorkspace, type Workspace } from '../workspace.ts';
 
@@ -66,6 +67,7 @@ test('it waits for rows that can judge a model, while pretrained stands in for i
       expect(driver).toBe('pretrained');
       const named = inStore(({ policies }) => policies.named(name, 'cycle'));
       await expect(named).rejects.toThrow(/no accepted model yet/);
+      await expect(openModel(name, { store })).rejects.toThrow(/no accepted model yet/);
     }
     await grow(1);
   };
@@ -126,6 +128,23 @@ test('only a better candidate replaces the model, here and in the store, and not
     { accepted: true, better: true },
   ]);
   expect(await follow(mlp, /Waiting for new rows/)).toMatchObject({ rounds: 3 });
+});
+
+test('the accepted model answers and is exported by its name in the store', async () => {
+  const [row] = await (await openVersion('d', { store })).query('FROM decisions LIMIT 1');
+  const answerOf = async (name: string) => (await openModel(name, { store })).decide(row!);
+  expect(await answerOf('accepted:live')).toEqual(await answerOf(out));
+  await expect(answerOf('accepted:other')).rejects.toThrow(/no policy accepted:other in this/);
+  const exported = async (model: string) => {
+    const made = await exportModel({
+      model,
+      store,
+      format: 'onnx',
+      out: join(temporaryFolder(), 'm'),
+    });
+    return readFileSync(join(made.out, 'model.onnx'));
+  };
+  expect(await exported('accepted:live')).toEqual(await exported(out));
 });
 
 test('workers find the accepted model without its folder', async () => {

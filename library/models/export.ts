@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { RULE_NAMES } from '../../schemas/signals.ts';
 import { refuse } from '../../src/base/errors.ts';
-import { readNamedModel } from '../../src/signals/models/signal-model.ts';
 import { exportModel as writeExport, type Form } from '../../src/signals/transfer/model-export.ts';
 import { choice, outputPath, toggle } from '../options/kinds.ts';
 import { verb } from '../verb.ts';
+import { readNamedModel } from './named-model.ts';
 
 export const DTYPES = { f16: 'F16', bf16: 'BF16', f32: 'F32', q8_0: 'Q8_0' } as const;
 
@@ -41,7 +41,7 @@ export const exportModel = verb(
     overwrite: toggle().describe('replace an earlier export'),
   },
   async (
-    { model, out, format, rules, overwrite, dtype: given },
+    { model, out, format, rules, overwrite, store, dtype: given },
     report,
   ): Promise<ModelExportResult> => {
     if (format === 'adapter' && given !== undefined)
@@ -50,7 +50,7 @@ export const exportModel = verb(
       refuse('An ONNX export keeps its weights in f32. Leave out --dtype.');
     const dtype = format === 'adapter' || format === 'onnx' ? 'f32' : (given ?? 'f16');
     await writeExport(
-      await readNamedModel(model, rules),
+      await readNamedModel(model, { rules, store }),
       { out, overwrite, ...formOf(format, dtype) },
       {
         watch: (download) => download(report.stage('download')),

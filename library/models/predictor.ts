@@ -9,6 +9,7 @@ import { choice, toggle, type ValuesOf } from '../options/kinds.ts';
 import { deviceOption } from '../options/shared.ts';
 import { storeOptions } from '../options/store.ts';
 import { Reporter } from '../reporter.ts';
+import { readNamedModel } from './named-model.ts';
 import { storedPlans } from './stored-plans.ts';
 
 export type { Prediction, Predictor } from '../../src/signals/models/prediction.ts';
@@ -24,16 +25,17 @@ export const predictorOptions = {
 };
 
 /** Loads a model, to be asked about states outside a simulation. The store has the plans of stored rows. */
-export function loadPredictor(
-  model: string,
+export async function loadPredictor(
+  name: string,
   { rules, features, device, store }: ValuesOf<typeof predictorOptions> & { store: string },
   report: Reporter,
 ): Promise<Predictor> {
+  const model = await readNamedModel(name, { rules, store });
   const findPlan = storedPlans(store);
-  return openPredictor(model, { ...modelRuntime(device, report), rules, features, findPlan });
+  return openPredictor(model, { ...modelRuntime(device, report), features, findPlan });
 }
 
-/** Loads the model in a folder, or `pretrained`. */
+/** Loads the model in a folder, `pretrained` or `accepted:NAME`. */
 export async function openModel(model: string, options: ModelOptions = {}): Promise<Model> {
   const schema = z.strictObject({ ...predictorOptions, store: storeOptions.store });
   const { device = 'auto', ...given } = checkedOptions('openModel', schema, options);

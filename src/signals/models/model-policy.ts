@@ -93,13 +93,14 @@ export async function loadModelPolicy(
   return policyOf(await readSignalModel(folder, rules), rules, modelRuntime);
 }
 
-/** The model with a policy's id, from the blobs that `fetch` gives by hash. */
-export async function rebuildModelPolicy(
-  id: string,
-  rules: RulesName,
-  fetch: (hash: string) => Promise<Buffer>,
-  modelRuntime: ModelRuntime = { device: 'auto' },
-): Promise<Policy> {
+type FetchBlob = (hash: string) => Promise<Buffer>;
+
+interface FetchedModel extends Omit<z.infer<typeof modelIndex>, 'files'> {
+  readonly files: Record<string, Buffer>;
+}
+
+/** The files of the model with a policy's id. */
+export async function fetchModel(id: string, fetch: FetchBlob): Promise<FetchedModel> {
   const hint = 'Generate with the same version of Greenfork on every machine.';
   if (!id.startsWith(MODEL_ID_PREFIX))
     throw new GreenforkError('bad-model', `There is no policy ${id}. ${hint}`);
@@ -112,9 +113,20 @@ export async function rebuildModelPolicy(
   );
   const files: Record<string, Buffer> = {};
   for (const [name, hash] of Object.entries(index.files)) files[name] = await fetch(hash);
-  const model = { name: id, task: index.task, files: filesInMemory(files, id) };
+  return { ...index, files };
+}
+
+/** The policy with a model's id. */
+export async function rebuildModelPolicy(
+  id: string,
+  rules: RulesName,
+  fetch: FetchBlob,
+  modelRuntime: ModelRuntime = { device: 'auto' },
+): Promise<Policy> {
+  const { task, files, base } = await fetchModel(id, fetch);
+  const model = { name: id, task, files: filesInMemory(files, id) };
   const policy = await policyOf(model, rules, modelRuntime);
-  if (index.base === undefined || policy.id === id) return policy;
+  if (base === undefined || policy.id === id) return policy;
   throw new GreenforkError(
     'bad-model',
     `The base model of the adapter ${id} has other files here than where the episode was planned. Copy them from there.`,

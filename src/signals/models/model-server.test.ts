@@ -8,9 +8,10 @@ import { ChatClient } from '../../learning/nn/chat-client.ts';
 import { openPredictor } from './predictor.ts';
 import { cycleView } from '../control/cycle-view.ts';
 import { serveModel, type ServerSettings } from './model-server.ts';
+import { readSignalModel } from './signal-model.ts';
 
 const SIZES = { vocab_size: 137, hidden_size: 16, intermediate_size: 8, num_hidden_layers: 1 };
-const predictor = await openPredictor(folderWith(randomModelFiles(SIZES)), {
+const predictor = await openPredictor(await readSignalModel(folderWith(randomModelFiles(SIZES))), {
   device: 'wasm',
   findPlan: () => expect.fail('No row was sent'),
 });

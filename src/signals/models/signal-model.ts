@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import * as z from 'zod';
 import { RULE_NAMES, type RulesName } from '../../../schemas/signals.ts';
-import { GreenforkError, refuse } from '../../base/errors.ts';
+import { GreenforkError } from '../../base/errors.ts';
 import { packagePath } from '../../base/paths.ts';
 import {
   ADAPTER_CONFIG_FILE,
@@ -85,16 +85,6 @@ export async function readSignalModel(
     ? { rules, view: VIEWS[rules].name, maxTokens: FOREIGN_ANSWER_TOKENS }
     : await taskOfCard(folder);
   return { name: folder, task, files };
-}
-
-/** A folder, or `pretrained`. `rules` choose for a model that does not know its own, and must fit one that does. */
-export async function readNamedModel(name: string, rules?: RulesName): Promise<SignalModel> {
-  const folder = name === PRETRAINED ? bundledModel(rules ?? 'cycle') : name;
-  const { task, files } = await readSignalModel(folder, rules);
-  if (rules === undefined || rules === task.rules) return { name, task, files };
-  return refuse(
-    `${name} was trained under ${task.rules} rules, and not ${rules}. Leave the rules out.`,
-  );
 }
 
 /** The view through which a model can drive a simulation under some rules. */
