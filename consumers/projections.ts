@@ -1,4 +1,4 @@
-import { GreenforkError } from '../src/base/errors.ts';
+import { refuse } from '../src/base/errors.ts';
 import type { EventLog } from '../src/log/event-log.ts';
 import type { Dataset } from '../src/store/dataset.ts';
 import type { Store } from '../src/store/store.ts';
@@ -64,13 +64,11 @@ export async function writableFeed(
   name: string,
   projection: Projection = signalProjection,
 ): Promise<Feed> {
-  if (name.startsWith('_')) {
-    const message = 'Dataset names that start with "_" are reserved. Choose another.';
-    throw new GreenforkError('bad-option', message);
-  }
+  if (name.startsWith('_'))
+    refuse('Dataset names that start with "_" are reserved. Choose another.');
   const found =
     (await storedProjection(store, name)) ?? (await loggedProjection(log, name)) ?? projection;
   if (found === projection) return feedOf(store, log, name, projection);
   const message = `${name} holds ${found.kind.primary.name}, and cannot take ${projection.kind.primary.name}. Choose another name.`;
-  throw new GreenforkError('bad-option', message);
+  return refuse(message);
 }

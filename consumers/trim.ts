@@ -1,4 +1,4 @@
-import { GreenforkError } from '../src/base/errors.ts';
+import { refuse } from '../src/base/errors.ts';
 import { FileLog } from '../src/log/file-log.ts';
 import { checkFilesOf, type DatasetVersion } from '../src/store/dataset.ts';
 import { despiteRaces } from '../src/store/races.ts';
@@ -23,11 +23,10 @@ export async function trimLog(
   dryRun: boolean,
 ): Promise<{ version: DatasetVersion; bytes: number }> {
   const { log, dataset } = feed;
-  if (!(log instanceof FileLog)) {
-    const message =
-      "Only the file log is trimmed here, because other stores may read a Kafka topic too. Set the topic's retention instead.";
-    throw new GreenforkError('bad-option', message);
-  }
+  if (!(log instanceof FileLog))
+    refuse(
+      "Only the file log is trimmed here, because other stores may read a Kafka topic too. Set the topic's retention instead.",
+    );
   return despiteRaces(dataset, async () => {
     const version = await dataset.at();
     const { position } = version;

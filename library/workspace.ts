@@ -172,10 +172,7 @@ export class Workspace {
   async openDecisions(reference: string): Promise<DatasetVersion> {
     const version = await this.open(reference);
     if (version.kind.primary.name === 'decisions') return version;
-    throw new GreenforkError(
-      'bad-option',
-      `${version.name} holds no decisions. Query it with \`greenfork sql\`.`,
-    );
+    return refuse(`${version.name} holds no decisions. Query it with \`greenfork sql\`.`);
   }
 
   private async closeLog(): Promise<void> {

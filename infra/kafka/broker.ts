@@ -7,7 +7,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { at } from '../../src/base/collections.ts';
-import { GreenforkError, systemCode } from '../../src/base/errors.ts';
+import { GreenforkError, refuse, systemCode } from '../../src/base/errors.ts';
 import { runProgram } from '../../src/base/programs.ts';
 import { claimFolder } from './folder-claim.ts';
 import { installKafka, type KafkaInstallation } from './installation.ts';
@@ -199,10 +199,10 @@ export class LocalBroker {
     const { folder, options } = this;
     const data = join(folder, 'data');
     const path = join(folder, 'server.properties');
-    if (folder.includes(',')) {
-      const message = `Kafka cannot keep its data in ${folder}, because of the comma. Choose another --data.`;
-      throw new GreenforkError('bad-option', message);
-    }
+    if (folder.includes(','))
+      refuse(
+        `Kafka cannot keep its data in ${folder}, because of the comma. Choose another --data.`,
+      );
     await freePort(this.port);
     const membership = options.membership ?? {
       clusterId: newClusterId(),

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { at } from '../../src/base/collections.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
+import { GreenforkError, refuse } from '../../src/base/errors.ts';
 import { createOnce } from '../../src/base/files.ts';
 import { parseStored } from '../../src/base/text.ts';
 import {
@@ -75,8 +75,7 @@ async function clusterIdIn(folder: string, count: number): Promise<string | unde
 
 /** One for each broker, in a row from `first` unless that is 0, and then one for each controller. */
 async function choosePorts(count: number, first = 0): Promise<number[]> {
-  if (first + count - 1 > MAX_PORT)
-    throw new GreenforkError('bad-option', `${count} brokers need a lower --port than ${first}.`);
+  if (first + count - 1 > MAX_PORT) refuse(`${count} brokers need a lower --port than ${first}.`);
   const ports = new Set<number>();
   while (ports.size < 2 * count)
     ports.add(await freePort(first > 0 && ports.size < count ? first + ports.size : 0));

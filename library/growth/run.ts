@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pick } from 'es-toolkit';
 import { GENERATOR_VERSION, plansHashOf } from '../../producers/signal-jobs.ts';
 import { at } from '../../src/base/collections.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
+import { refuse } from '../../src/base/errors.ts';
 import { replaceFile } from '../../src/base/files.ts';
 import { contentId } from '../../src/base/hash.ts';
 import { claimFolder } from '../../src/base/run-folder.ts';
@@ -73,10 +73,10 @@ async function openGrowth(context: GrowthContext): Promise<Growth> {
   const found = claim.resumed;
   if (found) {
     const last = found.rounds.at(-1);
-    if (last && (await versionOfRound(context, last.round))?.rows !== last.rows) {
-      const message = `${out} was grown to ${dataset}@${last.tag}, which is not in ${workspace.store.root}. Give the same --store as before, or another --out.`;
-      throw new GreenforkError('bad-option', message);
-    }
+    if (last && (await versionOfRound(context, last.round))?.rows !== last.rows)
+      refuse(
+        `${out} was grown to ${dataset}@${last.tag}, which is not in ${workspace.store.root}. Give the same --store as before, or another --out.`,
+      );
     if (last) workspace.report.notify(`${out} has ${found.rounds.length} rounds already.`);
     return { ...found, start: { ...found.start, policy: from } };
   }

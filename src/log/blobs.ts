@@ -1,7 +1,7 @@
 import { range } from 'es-toolkit';
 import { BLOB_CHUNK_BYTES, type BlobChunk, MAX_BLOB_BYTES } from '../../schemas/blobs.ts';
 import { EVENT_VERSION } from '../../schemas/envelope.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { refuse } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { appendEvents, type EventLog } from './event-log.ts';
 
@@ -9,10 +9,10 @@ import { appendEvents, type EventLog } from './event-log.ts';
 export async function sendBlob(log: EventLog, topic: string, bytes: Uint8Array): Promise<string> {
   const key = sha256(bytes);
   const chunks = Math.max(1, Math.ceil(bytes.length / BLOB_CHUNK_BYTES));
-  if (bytes.length > MAX_BLOB_BYTES) {
-    const message = `A file of ${bytes.length} bytes is over the log's limit of ${MAX_BLOB_BYTES / 2 ** 20} MiB. Use a smaller scenario or model.`;
-    throw new GreenforkError('bad-option', message);
-  }
+  if (bytes.length > MAX_BLOB_BYTES)
+    refuse(
+      `A file of ${bytes.length} bytes is over the log's limit of ${MAX_BLOB_BYTES / 2 ** 20} MiB. Use a smaller scenario or model.`,
+    );
   for (const index of range(chunks)) {
     const piece = bytes.subarray(index * BLOB_CHUNK_BYTES, (index + 1) * BLOB_CHUNK_BYTES);
     const chunk: BlobChunk = {

@@ -1,5 +1,5 @@
 import { type Envelope, MAX_EVENT_BYTES } from '../../schemas/envelope.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { GreenforkError, refuse } from '../base/errors.ts';
 
 export interface Message {
   readonly key: string;
@@ -99,7 +99,7 @@ function encodeEvent(event: Envelope): Message {
   const value = JSON.stringify(event);
   if (Buffer.byteLength(value) <= MAX_EVENT_BYTES) return { key: event.key, value };
   const message = `An event of type ${event.type} is over the limit of ${MAX_EVENT_BYTES / 2 ** 20} MiB. Use shorter episodes, or a network with fewer signals.`;
-  throw new GreenforkError('bad-option', message);
+  return refuse(message);
 }
 
 export async function appendEvents(

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { GreenforkError } from '../base/errors.ts';
+import { GreenforkError, refuse } from '../base/errors.ts';
 import { checkName } from '../base/names.ts';
 import { parseStored } from '../base/text.ts';
 import { numberedName } from '../storage/numbered.ts';
@@ -144,10 +144,10 @@ export async function putTag(
     checkKept(present, opened);
     const taken = present.tags.find((found) => found.name === name);
     if (taken && isHere(taken)) return present;
-    if (taken && !mayMove) {
-      const message = `${dataset.name} already has the tag ${name}, on version ${taken.version}. Choose another name, or move it with --force.`;
-      throw new GreenforkError('bad-option', message);
-    }
+    if (taken && !mayMove)
+      refuse(
+        `${dataset.name} already has the tag ${name}, on version ${taken.version}. Choose another name, or move it with --force.`,
+      );
     return { ...present, tags: [...present.tags.filter((found) => found !== taken), made] };
   });
   return made;
@@ -158,7 +158,7 @@ export function checkTagName(name: string): string {
   checkName(name, 'a tag');
   if (!/^\d+$/.test(name) && name !== 'latest' && !name.startsWith(TRAINED)) return name;
   const message = `${JSON.stringify(name)} cannot name a tag: numbers, "latest" and names that start with "${TRAINED}" are taken. Choose another.`;
-  throw new GreenforkError('bad-option', message);
+  return refuse(message);
 }
 
 /** Keeps a version that a model is about to learn from, by the tag `trained-VERSION`. */

@@ -1,4 +1,4 @@
-import { GreenforkError } from '../../base/errors.ts';
+import { refuse } from '../../base/errors.ts';
 import type { Architecture } from '../nn/architecture.ts';
 import { chooseDevice } from '../nn/devices/choice.ts';
 import { type DeviceChoice, type Projection, PROJECTIONS } from '../settings.ts';
@@ -26,15 +26,15 @@ export async function openPretrained(
     chooseDevice(device, inferenceRequirements(architecture, label));
   const fetching = { check, watch };
   const found = await findModel(name, fetching);
-  if (!found) {
-    const message = `--model must be tiny, mlp, pretrained, a model's folder, or OWNER/NAME on the Hugging Face Hub, not ${JSON.stringify(name)}.`;
-    throw new GreenforkError('bad-option', message);
-  }
+  if (!found)
+    refuse(
+      `--model must be tiny, mlp, pretrained, a model's folder, or OWNER/NAME on the Hugging Face Hub, not ${JSON.stringify(name)}.`,
+    );
   const { checkpoint, lora, base = found.base } = await openModel(found.files, fetching);
-  if (lora && (loraRank ?? loraAlpha ?? loraTargets) !== undefined) {
-    const message = `${name} is an adapter, and training goes on with its shape. Leave out --lora-rank, --lora-alpha and --lora-targets, or merge it first with \`greenfork model export\`.`;
-    throw new GreenforkError('bad-option', message);
-  }
+  if (lora && (loraRank ?? loraAlpha ?? loraTargets) !== undefined)
+    refuse(
+      `${name} is an adapter, and training goes on with its shape. Leave out --lora-rank, --lora-alpha and --lora-targets, or merge it first with \`greenfork model export\`.`,
+    );
   await check(checkpoint.architecture, name);
   const rank = loraRank ?? DEFAULT_RANK;
   const targets = PROJECTIONS.filter((target) => loraTargets?.includes(target) ?? true);

@@ -1,4 +1,4 @@
-import { GreenforkError } from '../../base/errors.ts';
+import { refuse } from '../../base/errors.ts';
 import { checkName, isName } from '../../base/names.ts';
 
 const MAX_TOPIC_LENGTH = 249;
@@ -19,8 +19,7 @@ export interface KafkaAddress {
 /** Its errors never quote the text, which might hold a password. */
 export function parseAddress(text: string): KafkaAddress {
   if (text.includes('@')) {
-    throw new GreenforkError(
-      'bad-option',
+    refuse(
       '--log must not hold credentials, because other users can see a command line. Set GREENFORK_KAFKA_USERNAME and GREENFORK_KAFKA_PASSWORD.',
     );
   }
@@ -30,8 +29,7 @@ export function parseAddress(text: string): KafkaAddress {
     const host = name ?? ipv6;
     const port = Number(digits);
     if (host !== undefined && port >= 1 && port <= 65535) return { host, port };
-    throw new GreenforkError(
-      'bad-option',
+    return refuse(
       '--log must be file, or kafka://HOST:PORT[,HOST:PORT…][/PREFIX] with a prefix of up to 40 ASCII letters, digits, "_" and "-".',
     );
   });
@@ -55,7 +53,7 @@ export function eventsTopic(prefix: string, name: string): string {
   const topic = `${prefix}.events.${encodeName(name)}`;
   if (topic.length <= MAX_TOPIC_LENGTH) return topic;
   const message = `${name} is too long for a Kafka topic, where each dot or non-ASCII character counts as five. Choose a shorter name.`;
-  throw new GreenforkError('bad-option', message);
+  return refuse(message);
 }
 
 /** The inverse of `eventsTopic`, or nothing for a topic that it cannot have named. */

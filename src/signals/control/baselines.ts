@@ -1,7 +1,7 @@
 import { sum } from 'es-toolkit';
 import type { Action, LinkObservation } from '../../../schemas/signals.ts';
 import { at, mean } from '../../base/collections.ts';
-import { GreenforkError } from '../../base/errors.ts';
+import { refuse } from '../../base/errors.ts';
 import { pick, seededRandom } from '../../base/random.ts';
 import { bestGreen } from './free-rules.ts';
 import { greedy } from './greedy.ts';
@@ -51,11 +51,10 @@ export const rollout: Policy = {
   async decide(situation) {
     const { observation, tryAction } = situation;
     const { rules, plan } = observation;
-    if (tryAction === undefined) {
-      const message =
-        'rollout decides by simulating, so it can only run in a simulation. Give scenarios in place of --offline.';
-      throw new GreenforkError('bad-option', message);
-    }
+    if (tryAction === undefined)
+      refuse(
+        'rollout decides by simulating, so it can only run in a simulation. Give scenarios in place of --offline.',
+      );
     // It goes first, and so keeps a tie.
     const greedyAction = actionOf(await greedy.decide(situation), observation);
     let best = { action: greedyAction, lost: Infinity };

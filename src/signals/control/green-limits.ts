@@ -1,4 +1,4 @@
-import { GreenforkError } from '../../base/errors.ts';
+import { refuse } from '../../base/errors.ts';
 import { type ExplainedGreen, type ExplainedPlan, withCrossingMin } from './plan.ts';
 
 const LONGEST_GREEN = 86_400;
@@ -58,10 +58,10 @@ function limited(
   const userMax = limits.findLast(({ max }) => max !== undefined)?.max;
   const min = userMin ?? Math.min(green.min, userMax ?? Infinity);
   const max = userMax ?? Math.max(green.max, min);
-  if (min > max) {
-    const message = `--green-limits gives ${name} a minimum of ${min} s, above its maximum of ${max} s. Lower the one or raise the other.`;
-    throw new GreenforkError('bad-option', message);
-  }
+  if (min > max)
+    refuse(
+      `--green-limits gives ${name} a minimum of ${min} s, above its maximum of ${max} s. Lower the one or raise the other.`,
+    );
   const minSource = userMin === undefined && min === green.min ? green.minSource : 'user';
   const maxSource = userMax === undefined && max === green.max ? green.maxSource : 'user';
   return withCrossingMin({ ...green, min, max, minSource, maxSource });

@@ -1,7 +1,7 @@
 import { clamp } from 'es-toolkit';
 import type { Action, RulesName } from '../../../schemas/signals.ts';
 import { at, mean } from '../../base/collections.ts';
-import { GreenforkError } from '../../base/errors.ts';
+import { refuse } from '../../base/errors.ts';
 import type { Answer } from './answer.ts';
 import { actionsIn, COSTS_SQL, type Labels, type Measure } from './labels.ts';
 import { gainsSql } from './reward-sql.ts';
@@ -92,8 +92,7 @@ export function checkRewardSettings({ reward, formatWeight, trafficWeight }: Rew
   const { bound } = definitionOf(reward);
   const worstValid = formatWeight * FORMAT_SCORES.partial - trafficWeight * bound;
   if (worstValid > FORMAT_SCORES.invalid) return;
-  throw new GreenforkError(
-    'bad-option',
+  return refuse(
     `With these weights a valid answer can score ${worstValid}, which does not beat the ${FORMAT_SCORES.invalid} of an invalid one. Lower --traffic-weight or --format-weight.`,
   );
 }

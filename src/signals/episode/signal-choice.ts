@@ -116,10 +116,8 @@ function checkLimit(limit: GreenLimit, all: readonly SurveyedSignal[], ids: stri
 export function withChoice(surveys: readonly Survey[], choice: SignalChoice): Survey[] {
   const { signals: words, greenLimits = [], rules } = choice;
   const pace = paceIn(choice, surveys);
-  if (rules === 'free' && greenLimits.length > 0) {
-    const message = 'Greens have no limits under --rules free. Leave out --green-limits.';
-    throw new GreenforkError('bad-option', message);
-  }
+  if (rules === 'free' && greenLimits.length > 0)
+    refuse('Greens have no limits under --rules free. Leave out --green-limits.');
   const found = surveys.flatMap(({ signals }) => signals);
   const ids = found.map(({ id }) => id);
   for (const limit of greenLimits) checkLimit(limit, found, ids);

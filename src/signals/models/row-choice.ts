@@ -1,6 +1,6 @@
 import { RULE_NAMES, type RulesName } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
-import { GreenforkError } from '../../base/errors.ts';
+import { GreenforkError, refuse } from '../../base/errors.ts';
 import { HAS_LABELS, UNDER_RULES } from '../control/labels.ts';
 import { checkedExpression } from '../../store/expression.ts';
 import { query } from '../../store/query.ts';
@@ -10,10 +10,6 @@ import type { Source } from '../../store/union.ts';
 export interface Rows {
   readonly source: Source;
   readonly label: string;
-}
-
-export function refusal(message: string): GreenforkError {
-  return new GreenforkError('bad-option', message);
 }
 
 export async function aggregates<Name extends string>(
@@ -47,10 +43,10 @@ export async function rulesAmong(
   const has = `${label} has rows of ${present.join(' and of ')} rules`;
   if (asked === undefined && present.length > 1) {
     const flags = present.map((rules) => `--rules ${rules}`).join(' or ');
-    throw refusal(`${has}, and a model learns one set. Pass ${flags}.`);
+    refuse(`${has}, and a model learns one set. Pass ${flags}.`);
   }
   if (asked !== undefined && present.length > 0 && !present.includes(asked))
-    throw refusal(
+    refuse(
       `${has} only. Leave out --rules, or add rows with \`greenfork generate --rules ${asked}\`.`,
     );
   return asked ?? present[0] ?? 'cycle';

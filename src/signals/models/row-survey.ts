@@ -1,6 +1,7 @@
 import type { PeopleWeights } from '../../../schemas/evaluations.ts';
 import type { RulesName } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
+import { refuse } from '../../base/errors.ts';
 import { withoutDoubles } from './doubles.ts';
 import { IMPORTED } from '../control/imported-prompt.ts';
 import { HAS_DELAYS, HAS_LABELS, HAS_PEOPLE, UNDER_RULES } from '../control/labels.ts';
@@ -17,7 +18,7 @@ import type { DatasetVersion } from '../../store/dataset.ts';
 import { checkedExpression } from '../../store/expression.ts';
 import { query } from '../../store/query.ts';
 import { labelOf, unionOf } from '../../store/union.ts';
-import { aggregates, conditionOf, refusal, type Rows, rulesAmong, rulesIn } from './row-choice.ts';
+import { aggregates, conditionOf, type Rows, rulesAmong, rulesIn } from './row-choice.ts';
 import { needOf, withoutDelays } from './row-needs.ts';
 import type { TrainingRows } from './signal-objective.ts';
 import { HAS_LOOPS, HAS_OBSERVATION } from './stored-observation.ts';
@@ -60,7 +61,7 @@ async function rewardIn(
 async function withLoops({ source, label }: Rows, where: string): Promise<string> {
   const condition = `${where} AND ${HAS_LOOPS}`;
   if ((await rulesIn(source, condition)).length > 0) return condition;
-  throw refusal(
+  return refuse(
     `--view detectors needs rows with loops, and ${label} has none. Add some with \`greenfork generate\`.`,
   );
 }
@@ -80,7 +81,7 @@ async function scaleFor(
   if (scale !== null) return Number(scale);
   // Ties in delay are no mistake of the user's, and are worth 0 at any scale.
   if (reward === 'delay') return 1;
-  throw refusal(
+  return refuse(
     `In ${label} that reward is the same for every action of a row, so it cannot teach. Base it on an action's outcome, such as its delay.`,
   );
 }
@@ -157,12 +158,12 @@ export async function surveyRows(
   );
   const unmet = offered.withDelays > offered.simulated ? need : withoutDelays(need);
   if (offered.simulated === 0 && offered.rows > 0)
-    throw refusal(
+    refuse(
       `${label} has no ${unmet.name}: its rows were imported without them. Train with ${unmet.otherwise}.`,
     );
   const lacking = `a finite reward for every action, or a weight above 0 and up to ${MAX_WEIGHT}`;
   if (used.rows === 0 && offered.rows > 0)
-    throw refusal(
+    refuse(
       `Every row of ${label} lacks ${lacking}. A reward can only use the horizons that the table episodes lists.`,
     );
   const rewardScale =

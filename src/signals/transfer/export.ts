@@ -1,4 +1,4 @@
-import { GreenforkError } from '../../base/errors.ts';
+import { GreenforkError, refuse } from '../../base/errors.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
 import { HAS_LABELS, HAS_OUTCOMES, IS_UNLABELLED, UNDER_RULES } from '../control/labels.ts';
 import { withoutDoubles } from '../models/doubles.ts';
@@ -79,10 +79,10 @@ export async function exportVersion(
       ? `(${tasks.map(({ usable }) => `(${usable})`).join(' OR ')})`
       : `${once} AND ${UNDER_RULES.cycle}`;
   const chosen = await select({ version, columns: tasks.flatMap(({ columns }) => columns), where });
-  if (chosen.rows === 0) {
-    const message = `${version.name}@${version.version} has only rows of free rules, and an entry in ${format} can only say extend or switch. Export with --format hf, or choose columns with \`greenfork sql --format csv\`.`;
-    throw new GreenforkError('bad-option', message);
-  }
+  if (chosen.rows === 0)
+    refuse(
+      `${version.name}@${version.version} has only rows of free rules, and an entry in ${format} can only say extend or switch. Export with --format hf, or choose columns with \`greenfork sql --format csv\`.`,
+    );
   let done = 0;
   async function* read<Row>(selection: Selection, columns: string): AsyncGenerator<Row> {
     for await (const row of rowsById(selection, columns)) {

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { GreenforkError } from '../../base/errors.ts';
+import { refuse } from '../../base/errors.ts';
 
 export const FILE_FORMATS = ['json', 'jsonl', 'csv', 'parquet'] as const;
 export type FileFormat = (typeof FILE_FORMATS)[number];
@@ -22,7 +22,7 @@ function byExtension(path: string, known: typeof WRITTEN, choices: readonly stri
   const format = known[extname(path).toLowerCase()];
   if (format) return format;
   const message = `The name ${path} does not tell its format. Pass --format with one of ${choices.join(', ')}.`;
-  throw new GreenforkError('bad-option', message);
+  return refuse(message);
 }
 
 export function formatToWrite(path: string): FileFormat {

@@ -1,4 +1,4 @@
-import { GreenforkError } from '../../base/errors.ts';
+import { refuse } from '../../base/errors.ts';
 import type { Random } from '../../base/random.ts';
 import { element, type XmlElement, xmlFile } from '../scenario/xml.ts';
 
@@ -46,7 +46,7 @@ export function capacityOf({ length, minGap, lorries, buses }: Fleet): number {
 export function checkVehicleCount(vehicles: number, hint: string): void {
   if (vehicles <= MAX_VEHICLES) return;
   const message = `That takes about ${Math.round(vehicles)} vehicles, and the limit is ${MAX_VEHICLES}. ${hint}`;
-  throw new GreenforkError('bad-option', message);
+  return refuse(message);
 }
 
 /** The times, from 0 to `duration` seconds, of random arrivals at a steady rate an hour. */

@@ -1,4 +1,4 @@
-import { GreenforkError } from '../../base/errors.ts';
+import { refuse } from '../../base/errors.ts';
 import { giveSignOfLife } from '../../base/signs-of-life.ts';
 
 const DEFAULT_STALL_SECONDS = 60;
@@ -15,7 +15,7 @@ export function secondsIn(variable: string, usual: number): number {
   const seconds = given ? Number(given) : usual;
   if (seconds > 0 && seconds <= 86400) return seconds;
   const message = `${variable} must be a number above 0 and at most 86400, not ${JSON.stringify(given)}.`;
-  throw new GreenforkError('bad-option', message);
+  return refuse(message);
 }
 
 /** How many seconds SUMO may take over one request before it counts as hung. */
