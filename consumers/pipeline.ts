@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
-import { GreenforkError } from '../src/base/errors.ts';
+import { hasCode } from '../src/base/errors.ts';
 import { removeFolder, scratchFolder } from '../src/base/scratch.ts';
 import type { LogRecord, Offsets } from '../src/log/event-log.ts';
 import { UnreadableLines } from '../src/store/data-files.ts';
@@ -102,7 +102,7 @@ async function runPass(
     await Promise.allSettled([writing]);
     options.cancelled.throwIfAborted();
     if (!pass) throw error;
-    if (error instanceof GreenforkError && error.code === 'newer-format') {
+    if (hasCode(error, 'newer-format')) {
       // All that came before an event from a newer schema is sound.
       await commit(pass).finally(() => Promise.allSettled([writing]));
     }

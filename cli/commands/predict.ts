@@ -7,7 +7,7 @@ import {
 } from '../../library/models/predictor.ts';
 import { toggle } from '../../library/options/kinds.ts';
 import { verb } from '../../library/verb.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
+import { GreenforkError, hasCode } from '../../src/base/errors.ts';
 import { readUserLines, readUserText } from '../../src/base/user-input.ts';
 import { command } from '../command.ts';
 import { printable } from '../text/table.ts';
@@ -35,7 +35,7 @@ async function* answersTo(
     try {
       yield lineFor(await predictor.predict(line), json);
     } catch (error) {
-      if (!(error instanceof GreenforkError && error.code === 'bad-state')) throw error;
+      if (!hasCode(error, 'bad-state')) throw error;
       const message = `Line ${number}: ${error.message}`;
       process.exitCode = 1;
       yield `${json ? JSON.stringify({ error: message }) : `error: ${message}`}\n`;

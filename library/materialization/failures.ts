@@ -1,4 +1,4 @@
-import { type ErrorCode, GreenforkError } from '../../src/base/errors.ts';
+import { type ErrorCode, GreenforkError, hasCode } from '../../src/base/errors.ts';
 import type { Reporter } from '../reporter.ts';
 import { PartialFailure } from '../verb.ts';
 
@@ -22,7 +22,7 @@ export class DatasetFailures {
     try {
       return [await work];
     } catch (error) {
-      const isOwn = error instanceof GreenforkError && OF_ONE_DATASET.includes(error.code);
+      const isOwn = hasCode(error, ...OF_ONE_DATASET);
       if (!isOwn || !this.hasOthers) throw error;
       this.report.notify(`${name} is left as it is: ${error.message}`);
       this.errors.set(name, error);

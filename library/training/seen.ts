@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
-import { GreenforkError } from '../../src/base/errors.ts';
+import { type ErrorCode, hasCode } from '../../src/base/errors.ts';
 import { isSamePlace } from '../../src/base/files.ts';
 import { runKindIn } from '../../src/base/run-folder.ts';
 import {
@@ -104,7 +104,13 @@ async function seenInRun(workspace: Workspace, run: QuantileRun): Promise<string
 }
 
 /** Errors that say that this store has no such version, or none with the rows that a card describes. */
-const ABSENT = ['unknown-dataset', 'unknown-version', 'empty-dataset', 'bad-option', 'bad-sql'];
+const ABSENT: readonly ErrorCode[] = [
+  'unknown-dataset',
+  'unknown-version',
+  'empty-dataset',
+  'bad-option',
+  'bad-sql',
+];
 
 export interface Seen {
   /** A SQL condition for the rows that some runs learned from, as far as that is known. */
@@ -118,7 +124,7 @@ export async function seenIn(workspace: Workspace, runs: readonly QuantileRun[])
   const unknown: string[] = [];
   for (const run of runs) {
     const own = await seenInRun(workspace, run).catch((error: unknown) => {
-      if (error instanceof GreenforkError && ABSENT.includes(error.code)) return [];
+      if (hasCode(error, ...ABSENT)) return [];
       throw error;
     });
     conditions.push(...own);

@@ -37,6 +37,10 @@ export class GreenforkError extends Error {
   }
 }
 
+export function hasCode(error: unknown, ...codes: readonly ErrorCode[]): error is GreenforkError {
+  return error instanceof GreenforkError && codes.includes(error.code);
+}
+
 /** Refuses an option or an argument. */
 export function refuse(message: string): never {
   throw new GreenforkError('bad-option', message);

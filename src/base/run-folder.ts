@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
-import { GreenforkError, refuse } from './errors.ts';
+import { GreenforkError, hasCode, refuse } from './errors.ts';
 import { isSamePlace, namesIn, replaceFile, sync, unlessMissing } from './files.ts';
 import { decodeText, parseStored, readJson } from './text.ts';
 
@@ -279,8 +279,7 @@ export async function claimFolder<Card extends object>(
   if (other) return fresh;
 
   const found = await run.readCard(folder).catch((error: unknown) => {
-    if (overwrite && error instanceof GreenforkError && error.code === 'bad-model')
-      return undefined;
+    if (overwrite && hasCode(error, 'bad-model')) return undefined;
     throw error;
   });
   if (!found)

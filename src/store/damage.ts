@@ -1,4 +1,4 @@
-import { GreenforkError } from '../base/errors.ts';
+import { GreenforkError, hasCode } from '../base/errors.ts';
 
 export const REBUILD =
   'Restore it from a backup, or make the dataset again from its log with `greenfork dataset rebuild`.';
@@ -21,7 +21,7 @@ export async function damageIn(
   } catch (error) {
     // The reason of a cancel may be any error, also one that tells of damage elsewhere.
     signal?.throwIfAborted();
-    if (!(error instanceof GreenforkError && error.code === 'corrupt')) throw error;
+    if (!hasCode(error, 'corrupt')) throw error;
     return error.message.replace(` ${REBUILD}`, '');
   }
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { utimes } from 'node:fs/promises';
 import { at } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { hasCode } from '../base/errors.ts';
 import { sha256OfFile } from '../base/hash.ts';
 import type { LocalFiles } from '../storage/storage.ts';
 import { damaged } from './damage.ts';
@@ -69,7 +69,7 @@ export async function borrowDataFiles(
   if (depth === 'every byte') return borrowChecked(table, { depth, fresh: true }, signal);
   return borrowChecked(table, { depth, fresh: false }, signal).catch((error: unknown) => {
     // The damage may be the cache's alone, or have been mended since.
-    if (!(error instanceof GreenforkError && error.code === 'corrupt')) throw error;
+    if (!hasCode(error, 'corrupt')) throw error;
     return borrowChecked(table, { depth, fresh: true }, signal);
   });
 }

@@ -1,5 +1,5 @@
 /** Tells the commits of other Delta engines that only move or describe rows from those that change them. */
-import { GreenforkError } from '../base/errors.ts';
+import { hasCode } from '../base/errors.ts';
 import { UnusableVersion } from './damage.ts';
 import { type DeltaAction, replay, rowsIn, type Snapshot } from './delta-actions.ts';
 import type { DeltaTable, TableVersion } from './delta-table.ts';
@@ -59,7 +59,7 @@ export async function namedSnapshot(delta: DeltaTable, version: number): Promise
   try {
     return await delta.snapshot(version);
   } catch (error) {
-    if (!(error instanceof GreenforkError && error.code === 'corrupt')) throw error;
+    if (!hasCode(error, 'corrupt')) throw error;
     const head = await delta.snapshot();
     const seal = sealOf(head);
     const isSame = seal?.version === version && seal.files === hashOfPaths(head.files);

@@ -1,5 +1,5 @@
 import { range } from 'es-toolkit';
-import { GreenforkError } from '../../../src/base/errors.ts';
+import { hasCode } from '../../../src/base/errors.ts';
 import type { Workspace } from '../../workspace.ts';
 import { checkCuttable, noDistricts } from '../districts.ts';
 import type { Outlet } from './outlets.ts';
@@ -53,8 +53,7 @@ export class Crew {
         // A city's run may go well although none of its districts does.
         if (!task.episode.byDistricts) this.failuresInARow.delete(name);
       } catch (error) {
-        const isOfEpisode =
-          error instanceof GreenforkError && ['simulation', 'no-traffic'].includes(error.code);
+        const isOfEpisode = hasCode(error, 'simulation', 'no-traffic');
         const failures = (this.failuresInARow.get(name) ?? 0) + 1;
         if (!isOfEpisode || failures >= MAX_FAILURES_IN_A_ROW) throw error;
         this.failuresInARow.set(name, failures);

@@ -1,6 +1,6 @@
 import { retry } from 'es-toolkit';
 import type { RulesName } from '../../../schemas/signals.ts';
-import { GreenforkError } from '../../../src/base/errors.ts';
+import { GreenforkError, hasCode } from '../../../src/base/errors.ts';
 import { paced } from '../../../src/base/pacing.ts';
 import type { Policy } from '../../../src/signals/control/policy.ts';
 import { MODEL_ID_PREFIX } from '../../../src/signals/models/model-policy.ts';
@@ -32,7 +32,7 @@ export interface DriverNames {
 }
 
 function isBadModel(error: unknown): boolean {
-  return error instanceof GreenforkError && error.code === 'bad-model';
+  return hasCode(error, 'bad-model');
 }
 
 async function frozen({ store }: Workspace, { name, policy }: NamedPolicy): Promise<FrozenPolicy> {

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { Mutex } from 'es-toolkit';
 import { CYCLE_ACTIONS } from '../../../schemas/signals.ts';
-import { GreenforkError, messageOf } from '../../base/errors.ts';
+import { hasCode, messageOf } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
 import {
   checkOrigin,
@@ -88,7 +88,7 @@ function sendError(
   error: unknown,
   onFault: ServerSettings['onFault'],
 ): void {
-  const isBadState = error instanceof GreenforkError && error.code === 'bad-state';
+  const isBadState = hasCode(error, 'bad-state');
   const { status, headers } =
     error instanceof HttpError ? error : { status: isBadState ? 400 : 500, headers: {} };
   if (status === 500) onFault(messageOf(error));

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Mutex } from 'es-toolkit';
-import { GreenforkError, systemCode, withHint } from '../../base/errors.ts';
+import { GreenforkError, hasCode, systemCode, withHint } from '../../base/errors.ts';
 import { draftIn, removeDrafts } from '../../base/files.ts';
 import { pip } from '../../base/pip.ts';
 import { onExit, removeFolder } from '../../base/scratch.ts';
@@ -93,7 +93,7 @@ export async function installRelease(release: string, caller: Caller): Promise<S
 }
 
 function isSetupError(error: unknown): error is GreenforkError {
-  return error instanceof GreenforkError && error.code === 'setup';
+  return hasCode(error, 'setup');
 }
 
 /** A SUMO of one version, installed if need be. */
