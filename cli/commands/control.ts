@@ -1,4 +1,5 @@
 import { control } from '../../library/control.ts';
+import { counted } from '../../src/base/format.ts';
 import { command } from '../command.ts';
 import { printable } from '../text/table.ts';
 
@@ -8,9 +9,6 @@ const ENDINGS = {
   stopped: 'it was stopped',
   disconnected: 'SUMO closed the connection',
 };
-
-const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export default command({
   verb: control,

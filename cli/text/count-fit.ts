@@ -1,24 +1,22 @@
 import type { CountFit, CountSummary } from '../../library/scenarios/create.ts';
 import { at, mean } from '../../src/base/collections.ts';
-import { clockName } from '../../src/base/format.ts';
+import { clockName, shortList } from '../../src/base/format.ts';
 import { formatTable } from './table.ts';
 
 const GOOD_GEH = 5;
 const MAX_LISTED = 12;
 
-function listed(items: readonly string[]): string {
-  const more = items.length > MAX_LISTED ? `, and ${items.length - MAX_LISTED} more` : '';
-  return items.slice(0, MAX_LISTED).join(', ') + more;
-}
-
 /** What was understood of a file of traffic counts. */
 export function summaryReport(summary: CountSummary): string {
   const { places, begin, end, total, days, unusedColumns, notes } = summary;
-  const edges = listed(places.map((place) => place.join(' to ')));
+  const edges = shortList(
+    places.map((place) => place.join(' to ')),
+    MAX_LISTED,
+  );
   return [
     `Places:    ${places.length} (edges ${edges})`,
     `Time:      ${clockName(begin)} to ${clockName(end)}${end > 86_400 ? ' the next day' : ''}`,
-    ...(days.length > 0 ? [`Days:      ${listed(days)}`] : []),
+    ...(days.length > 0 ? [`Days:      ${shortList(days, MAX_LISTED)}`] : []),
     `Total:     ${Math.round(total)} vehicles counted`,
     ...(unusedColumns.length > 0 ? [`Not used:  ${unusedColumns.join(', ')}`] : []),
     ...notes.map((note) => `Note:      ${note}`),

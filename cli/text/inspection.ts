@@ -3,10 +3,9 @@ import {
   type SignalInspection,
   SKIP_REASONS,
 } from '../../library/scenarios/inspect.ts';
+import { counted } from '../../src/base/format.ts';
 import { formatTable, printableLines } from './table.ts';
 
-const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? '' : 's'}`;
 const seconds = (time: number): string => `${Number(time.toFixed(3))} s`;
 const between = ({ begin, end }: Pick<Inspection, 'begin' | 'end'>): string =>
   `from ${seconds(begin)} to ${seconds(end)}`;

@@ -2,6 +2,7 @@ import { materialize } from '../../consumers/materializer.ts';
 import type { Feed } from '../../consumers/projection.ts';
 import { doublesTable } from '../../schemas/doubles.ts';
 import { rejectedTable } from '../../schemas/rejected.ts';
+import { counted } from '../../src/base/format.ts';
 import { type DatasetVersion, rowsOfTable } from '../../src/store/dataset.ts';
 import type { Reporter } from '../reporter.ts';
 
@@ -30,6 +31,6 @@ export function reportRejections(
   const count = rowsOfTable(after, rejectedTable) - rowsOfTable(before, rejectedTable);
   if (count <= 0) return;
   report.notify(
-    `${count} ${count === 1 ? 'event was' : 'events were'} rejected. See why: greenfork sql "FROM rejected" --dataset ${after.name}`,
+    `${counted(count, 'event was', 'events were')} rejected. See why: greenfork sql "FROM rejected" --dataset ${after.name}`,
   );
 }

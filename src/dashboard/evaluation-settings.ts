@@ -1,7 +1,7 @@
 // Which evaluations may be ranked together, and what their settings are in words.
 import { IS_VALIDATION, type Outline, type PeopleWeights } from '../../schemas/evaluations.ts';
 import type { RulesName } from '../../schemas/signals.ts';
-import { percent } from '../base/format.ts';
+import { counted, percent } from '../base/format.ts';
 
 /** The columns of a `StoredSetting`, in a query that groups runs by `settingSql`. */
 export const SETTING_COLUMNS = `min(scenario) AS scenario, min(scale) AS scale, any_value(outline) AS outline,
@@ -69,8 +69,6 @@ function unusualIn(own: StoredSetting): string[] {
 
 /** What every run has. Each aspect has its own place in the list. */
 function usualIn({ outline, sumo_version, generator_version }: StoredSetting): (string | null)[] {
-  const counted = (count: number, noun: string): string =>
-    `${count} ${noun}${count === 1 ? '' : 's'}`;
   return [
     outline && `${outline.begin}–${outline.end} s`,
     outline && counted(outline.signals, 'signal'),

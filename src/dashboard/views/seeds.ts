@@ -1,3 +1,4 @@
+import { counted, shortList } from '../../base/format.ts';
 import { contentId } from '../../base/hash.ts';
 import type { Control, Data } from '../page.ts';
 import type { PageRequest } from '../page-request.ts';
@@ -26,13 +27,12 @@ export function chooseSeeds(request: PageRequest, entrants: Data): ChosenSeeds {
     .map((set) => ({
       ...set,
       value: contentId(set.seeds).slice(0, 8),
-      label: `${seedsInWords(set.seeds)} (${set.ranked.length} ${set.ranked.length === 1 ? 'policy' : 'policies'})`,
+      label: `${seedsInWords(set.seeds)} (${counted(set.ranked.length, 'policy', 'policies')})`,
     }));
   const [{ seeds, unranked }, control] = request.choose('Seeds', 'seeds', options, ['against']);
-  const more = unranked.length > MOST_NAMED ? ` and ${unranked.length - MOST_NAMED} more` : '';
   const leftOut =
     unranked.length > 0
-      ? ` Not run with all of these, and so left out: ${unranked.slice(0, MOST_NAMED).join(', ')}${more}.`
+      ? ` Not run with all of these, and so left out: ${shortList(unranked, MOST_NAMED)}.`
       : '';
   return {
     seeds,

@@ -1,5 +1,6 @@
 import type { Pace, RulesName } from '../../../schemas/signals.ts';
 import { GreenforkError, refuse } from '../../base/errors.ts';
+import { shortList } from '../../base/format.ts';
 import type { LoopSite } from '../../sumo/scenario/equipment.ts';
 import { DEFAULT_PACE } from '../control/free-rules.ts';
 import { type GreenLimit, targetOf, withLimits } from '../control/green-limits.ts';
@@ -85,8 +86,7 @@ function paceIn({ rules, ...asked }: SignalChoice, surveys: readonly Survey[]): 
 
 function refusal(fault: string, usable: readonly SurveyedSignal[]): GreenforkError {
   const ids = [...new Set(usable.map(({ id }) => id))];
-  const more = ids.length > MOST_LISTED ? ` and ${ids.length - MOST_LISTED} more` : '';
-  const list = ids.length > 0 ? ` Choose from ${ids.slice(0, MOST_LISTED).join(', ')}${more}.` : '';
+  const list = ids.length > 0 ? ` Choose from ${shortList(ids, MOST_LISTED)}.` : '';
   const message = `${fault}.${list} \`greenfork scenario inspect\` shows every signal and its phases.`;
   return new GreenforkError('bad-option', message);
 }

@@ -2,6 +2,7 @@ import { pick, range } from 'es-toolkit';
 import type { ScenarioManifest, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
+import { shortList } from '../../base/format.ts';
 import { contentId } from '../../base/hash.ts';
 import type { Span } from '../../sumo/scenario/demand.ts';
 import type { Equipment, Kerb } from '../../sumo/scenario/equipment.ts';
@@ -90,9 +91,8 @@ export function controlledIn({ signals }: Survey): ControlledSignal[] {
 
 export function noSignals({ scenario: { name }, signals }: Survey): GreenforkError {
   const reasons = Object.entries(SKIP_REASONS).flatMap(([reason, text]) => {
-    const [first, ...rest] = signals.filter(({ skipped }) => skipped === reason);
-    const others = rest.length > 0 ? ` and ${rest.length} more` : '';
-    return first ? [`\n  ${first.id}${others}: ${text}`] : [];
+    const ids = signals.filter(({ skipped }) => skipped === reason).map(({ id }) => id);
+    return ids.length > 0 ? [`\n  ${shortList(ids, 1)}: ${text}`] : [];
   });
   return new GreenforkError(
     'no-signals',

@@ -2,6 +2,7 @@
 import { differenceBy, minBy, partition, uniq } from 'es-toolkit';
 import type { Evaluation, Unsafe } from '../../../schemas/evaluations.ts';
 import { mean } from '../../base/collections.ts';
+import { shortList } from '../../base/format.ts';
 
 /** Seconds each, as means over the validation seeds. */
 export type Delays = Pick<Evaluation, 'personDelay' | 'delay' | 'busDelay' | 'pedestrianDelay'>;
@@ -59,9 +60,7 @@ function inWords({ personDelay, delay }: Delays): string {
 const SIGNALS_NAMED = 5;
 
 function signalsOf(faults: readonly Unsafe[]): string {
-  const ids = uniq(faults.map(({ signal }) => signal));
-  const others = ids.length - SIGNALS_NAMED;
-  return ids.slice(0, SIGNALS_NAMED).join(', ') + (others > 0 ? ` and ${others} more` : '');
+  return shortList(uniq(faults.map(({ signal }) => signal)), SIGNALS_NAMED);
 }
 
 /** Plans keep every yellow and crossing time, so only SUMO's rounding to its steps can cut one. */

@@ -2,6 +2,7 @@
 import { isEqual, mapValues, uniq } from 'es-toolkit';
 import { at } from '../../../../base/collections.ts';
 import type { Row } from '../../../../base/csv-rows.ts';
+import { shortList } from '../../../../base/format.ts';
 import { InputError } from '../../../../base/text-file.ts';
 import {
   DAY,
@@ -134,10 +135,7 @@ export function tableOf(heading: string, all: readonly Row[], notes: Set<string>
 
   const entries = rows.flatMap((row) => inRow(row.place, () => entriesOf(row)));
   const skipped = body.filter((row) => !counted.has(row)).map(({ place }) => place);
-  if (skipped.length > 0)
-    notes.add(
-      `Left out as totals or headings: ${skipped.slice(0, 5).join(', ')}${skipped.length > 5 ? ` and ${skipped.length - 5} more` : ''}.`,
-    );
+  if (skipped.length > 0) notes.add(`Left out as totals or headings: ${shortList(skipped, 5)}.`);
   return {
     entries,
     titles: mapValues(columns, ({ title }) => title),
