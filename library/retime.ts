@@ -1,9 +1,9 @@
 import { at } from '../src/base/collections.ts';
-import { refuse } from '../src/base/errors.ts';
 import { writeFile } from '../src/base/write.ts';
 import { sheetCsv, timingSheet } from '../src/signals/timing/sheet.ts';
 import type { Delays } from '../src/signals/timing/validation.ts';
 import { publish } from '../src/signals/transfer/destination.ts';
+import { onlyScenario } from '../src/sumo/scenario/locate.ts';
 import { xmlFile } from '../src/sumo/scenario/xml.ts';
 import { names, outputPath, SEED, toggle } from './options/kinds.ts';
 import {
@@ -64,9 +64,7 @@ export const retime = storeVerb(
   async (options, workspace): Promise<RetimeResult> => {
     const { out, overwrite } = options;
     const worlds = await loadScenarios(options.scenarios, options, workspace.report);
-    if (worlds.length > 1)
-      refuse(`A plan is for one scenario, and ${worlds.length} were given. Name one .sumocfg.`);
-    const world = at(worlds, 0);
+    const world = onlyScenario(options.scenarios.join(' '), worlds);
     const files = await destinationsOf(world.scenario, out, overwrite);
 
     // The draft is made first, so that a folder that cannot be written to is found before the work.

@@ -10,6 +10,7 @@ import type { World } from '../src/signals/episode/world.ts';
 import { PRETRAINED } from '../src/signals/models/signal-model.ts';
 import { assembleStudy, type StudiedPolicy } from '../src/signals/study/assemble.ts';
 import { checkDestination, publish } from '../src/signals/transfer/destination.ts';
+import { onlyScenario } from '../src/sumo/scenario/locate.ts';
 import { checkPlans } from './evaluation/trials.ts';
 import { names, outputPath, toggle, type ValuesOf } from './options/kinds.ts';
 import { somePolicies } from './options/policies.ts';
@@ -141,9 +142,7 @@ export const study = storeVerb(
       if (name !== RETIMED) await workspace.policies.control(name, rules);
 
     const worlds = await loadScenarios(options.scenarios, options, workspace.report);
-    if (worlds.length > 1)
-      refuse(`A study is of one scenario, and ${worlds.length} were given. Name one .sumocfg.`);
-    const world = at(worlds, 0);
+    const world = onlyScenario(options.scenarios.join(' '), worlds);
     await checkPolicies(workspace, world, options);
 
     // The draft is made first, so that a folder that cannot be written to is found before the work.

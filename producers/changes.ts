@@ -1,5 +1,7 @@
+import { union } from 'es-toolkit';
 import type { ScenarioManifest } from '../schemas/signals.ts';
 import type { World } from '../src/signals/episode/world.ts';
+import { WHOLE_SCENARIO } from '../src/signals/models/doubles.ts';
 import type { DatasetVersion } from '../src/store/dataset.ts';
 import { query } from '../src/store/query.ts';
 
@@ -24,7 +26,7 @@ function partsOf({ files, options }: ScenarioManifest): Map<string, string> {
 function changesBetween(old: ScenarioManifest, current: ScenarioManifest): string[] {
   const before = partsOf(old);
   const now = partsOf(current);
-  return [...new Set([...before.keys(), ...now.keys()])]
+  return union([...before.keys()], [...now.keys()])
     .filter((name) => before.get(name) !== now.get(name))
     .map(
       (name) => `${name} was ${before.get(name) ?? 'absent'}, and is ${now.get(name) ?? 'absent'}`,
@@ -37,7 +39,7 @@ export async function changesSince(
   worlds: readonly World[],
 ): Promise<string[]> {
   if (version.version < 0) return [];
-  const sql = `SELECT DISTINCT scenario, coalesce(city.scenario_hash, scenario_hash) AS scenario_hash,
+  const sql = `SELECT DISTINCT scenario, ${WHOLE_SCENARIO} AS scenario_hash,
     sumo_version, CASE WHEN city IS NULL THEN manifest END AS manifest FROM episodes ORDER BY ALL`;
   const known = (await query(version, sql)).rows as unknown as Known[];
   const notes = worlds.flatMap(({ scenario: { name }, hash, manifest }) => {

@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import { compact, DEFAULT_FILE_MEBIBYTES } from '../../src/store/compaction.ts';
-import type { DatasetVersion } from '../../src/store/dataset.ts';
+import { type DatasetVersion, tablesOf } from '../../src/store/dataset.ts';
 import { integer, names } from '../options/kinds.ts';
 import { storeVerb } from '../workspace.ts';
 import { summarise, type VersionSummary } from './summary.ts';
@@ -10,8 +10,8 @@ export interface CompactResult extends VersionSummary {
   readonly files: number;
 }
 
-function countFiles({ primary, others }: DatasetVersion): number {
-  return sumBy([primary, ...others], ({ snapshot }) => snapshot.files.length);
+function countFiles(version: DatasetVersion): number {
+  return sumBy(tablesOf(version), ({ snapshot }) => snapshot.files.length);
 }
 
 /** Merges small files, in a new version with the same rows. */

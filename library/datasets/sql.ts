@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { clamp } from 'es-toolkit';
 import * as z from 'zod';
 import { resourcesFor } from '../../src/store/duckdb.ts';
 import { type Result, streamResult } from '../../src/store/query.ts';
@@ -15,7 +16,7 @@ export const sqlOptions = {
     .default('table')
     .describe('how to print the result, without --json'),
   threads: integer(2, 256)
-    .default(Math.max(2, Math.min(availableParallelism(), 8)))
+    .default(clamp(availableParallelism(), 2, 8))
     .describe('threads to use, each with memory of its own'),
 };
 

@@ -37,6 +37,8 @@ export async function ensureFolder(path: string): Promise<void> {
   }
 }
 
+export const DRAFT_NAME = /^\.[\da-f-]{36}\.tmp$/;
+
 /** What a write leaves behind if it crashes. Drafts are never read. */
 export function draftIn(folder: string): string {
   return join(folder, `.${randomUUID()}.tmp`);
@@ -46,7 +48,7 @@ export function draftIn(folder: string): string {
 export async function removeDrafts(folder: string, cutoff: number): Promise<void> {
   for (const entry of (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? []) {
     const path = join(folder, entry.name);
-    if (/^\.[\da-f-]{36}\.tmp$/.test(entry.name)) {
+    if (DRAFT_NAME.test(entry.name)) {
       const changedAt = (await unlessMissing(stat(path)))?.mtimeMs ?? Infinity;
       if (changedAt < cutoff) await rm(path, { recursive: true, force: true });
     } else if (entry.isDirectory()) {

@@ -4,7 +4,7 @@ import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { GreenforkError, hasCode, refuse } from './errors.ts';
-import { isSamePlace, namesIn, replaceFile, sync, unlessMissing } from './files.ts';
+import { DRAFT_NAME, isSamePlace, namesIn, replaceFile, sync, unlessMissing } from './files.ts';
 import { decodeText, parseStored, readJson } from './text.ts';
 
 export type RunKind = 'model' | 'growth' | 'follow' | 'team' | 'search';
@@ -41,9 +41,6 @@ export const MODEL_FILES = [
 
 /** While this file is there, the runs in its folder are partly deleted, whatever their cards say. */
 const REPLACING_FILE = '.replacing';
-
-/** What a write leaves behind if it crashes. */
-const DRAFT = /^\.[\da-f-]{36}\.tmp$/;
 
 type Name = string | RegExp;
 
@@ -158,7 +155,7 @@ async function pathsOf(
       found.push(...(await pathsOf(path, inner)), { path, isFolder: true });
     }
   }
-  for (const pattern of [DRAFT, ...layout.files]) {
+  for (const pattern of [DRAFT_NAME, ...layout.files]) {
     for (const entry of entries) {
       if (!entry.isDirectory() && matches(entry.name, pattern))
         found.push({ path: join(folder, entry.name), isFolder: false });

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { range } from 'es-toolkit';
+import { range, sumBy } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
 import { type Random, weightedPicker } from '../../base/random.ts';
 import type { Decay } from '../nn/optimizer.ts';
@@ -79,7 +79,7 @@ function rankingLoss(
   batch: readonly Choices[],
 ): tf.Tensor {
   const width = at(config.widths, 0);
-  const features = new Float32Array(batch.reduce((size, row) => size + row.features.length, 0));
+  const features = new Float32Array(sumBy(batch, (row) => row.features.length));
   const better: number[] = [];
   const worse: number[] = [];
   const gaps: number[] = [];

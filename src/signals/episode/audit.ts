@@ -2,6 +2,7 @@
  * Checks SUMO's own record of a signal's lights for safety. It reads the program as it is written,
  * and shares no code with the rules, so that a fault of theirs cannot hide itself here.
  */
+import { sumBy } from 'es-toolkit';
 import type { Unsafe } from '../../../schemas/evaluations.ts';
 
 /** Times are in seconds. */
@@ -143,7 +144,7 @@ export function audit(
   signal: AuditedSignal,
   { maxRed, yellow }: Allowances = {},
 ): { unsafe: Unsafe[]; longestRed: number } {
-  const cycle = signal.program.reduce((total, { duration }) => total + duration, 0);
+  const cycle = sumBy(signal.program, ({ duration }) => duration);
   const redLimit = maxRed ?? Math.max(USUAL_MAX_RED, cycle);
   const unsafe: Unsafe[] = [];
   let longestRed = 0;

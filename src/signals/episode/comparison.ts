@@ -62,13 +62,20 @@ function approachesOver(runs: readonly EvaluatedRun[]): ApproachWaits[] {
   }));
 }
 
+type ModeDelay = 'busDelay' | 'pedestrianDelay';
+
+/** Over the runs that had any buses, or any pedestrians. */
+export function meanOfMode(
+  runs: readonly Pick<Evaluation, ModeDelay>[],
+  mode: ModeDelay,
+): number | null {
+  const delays = runs.flatMap((run) => run[mode] ?? []);
+  return delays.length > 0 ? mean(delays) : null;
+}
+
 function summaryOf(runs: readonly EvaluatedRun[], first: readonly EvaluatedRun[]): Summary {
   const { scenario, policy } = at(runs, 0);
   const { seed, delay } = runs.reduce((worst, run) => (run.delay > worst.delay ? run : worst));
-  const whereAny = (measure: 'busDelay' | 'pedestrianDelay'): number | null => {
-    const values = runs.flatMap((run) => run[measure] ?? []);
-    return values.length > 0 ? mean(values) : null;
-  };
   const count = (format: keyof Evaluation['answers']): number =>
     sum(runs.map((run) => run.answers[format]));
   const means = AVERAGED.map((measure) => [measure, mean(runs.map((run) => run[measure]))]);
@@ -81,8 +88,8 @@ function summaryOf(runs: readonly EvaluatedRun[], first: readonly EvaluatedRun[]
     difference:
       runs === first ? null : { ...pairedDifference(runs, first), from: at(first, 0).policy },
     ...(Object.fromEntries(means) as Pick<Summary, (typeof AVERAGED)[number]>),
-    busDelay: whereAny('busDelay'),
-    pedestrianDelay: whereAny('pedestrianDelay'),
+    busDelay: meanOfMode(runs, 'busDelay'),
+    pedestrianDelay: meanOfMode(runs, 'pedestrianDelay'),
     approaches: approachesOver(runs),
     longestRed: Math.max(...runs.map((run) => run.longestRed)),
     locks: runs.flatMap((run) => run.locks.map((lock) => ({ seed: run.seed, ...lock }))),

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { EpisodeSettings } from '../../../schemas/signals.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
-import { removeFolder, scratchFolder } from '../../base/scratch.ts';
+import { withScratch } from '../../base/scratch.ts';
 import { cutDistricts, type District } from '../../sumo/making/districts/cut.ts';
 import { parseXml, type XmlElement } from '../../sumo/scenario/xml.ts';
 import { withSimulation } from '../../sumo/simulator/simulation.ts';
@@ -31,9 +31,8 @@ async function recordRoutes(
   const { seed, rules, exploration } = settings;
   const { begin } = city.window;
   const sensing = { ...sensingFor(policy), riders: city.hasRiders };
-  const folder = scratchFolder();
-  const routeFile = join(folder, 'routes.xml');
-  try {
+  return withScratch(async (folder) => {
+    const routeFile = join(folder, 'routes.xml');
     await withSimulation(city, { ...runSettingsOf(city, settings), routeFile }, async (sumo) => {
       const run = Run.start(sumo, city.signals, seed, RULES[rules], sensing);
       await run.play(toMs(end), exploring(policy, exploration), () =>
@@ -42,9 +41,7 @@ async function recordRoutes(
       await sumo.finish();
     });
     return parseXml(await readFile(routeFile), ['vehicle', 'person']);
-  } finally {
-    removeFolder(folder);
-  }
+  });
 }
 
 /** Has `policy` drive the whole city through an episode, and cuts districts with the traffic of that run. */

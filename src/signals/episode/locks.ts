@@ -1,6 +1,6 @@
 /** Finds gridlock in the vehicles that have not moved for long, and says where it is and why. */
 import { group } from 'd3-array';
-import { minBy } from 'es-toolkit';
+import { minBy, sumBy } from 'es-toolkit';
 import { type Lock, LOCK_CAUSES } from '../../../schemas/evaluations.ts';
 import { at } from '../../base/collections.ts';
 import type { StandingVehicle } from '../../sumo/simulator/simulator.ts';
@@ -85,7 +85,7 @@ function locksAt(
   return [...group(found, ({ signal }) => signal).values()].map((own) => {
     // Those that find no gap or no room often only wait for the others.
     const root = minBy(own, ({ cause, time }) => LOCK_CAUSES.indexOf(cause) * 1e12 + time);
-    const vehicles = own.reduce((total, lock) => total + lock.vehicles, 0);
+    const vehicles = sumBy(own, (lock) => lock.vehicles);
     return { ...(root ?? at(own, 0)), vehicles };
   });
 }

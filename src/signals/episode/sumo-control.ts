@@ -1,4 +1,4 @@
-import { clamp, range } from 'es-toolkit';
+import { clamp, mapValues, range } from 'es-toolkit';
 import type { Green, SignalPlan } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import type { RunSettings } from '../../sumo/scenario/stage.ts';
@@ -34,9 +34,9 @@ const ADAPTIVE = {
   },
 };
 
+/** Unlike `element`, it does not round: a step may be shorter than a hundredth of a second. */
 function phaseOf(values: Readonly<Record<string, string | number>>): XmlElement {
-  const attributes = Object.entries(values).map(([name, value]) => [name, String(value)] as const);
-  return { name: 'phase', attributes: Object.fromEntries(attributes), children: [] };
+  return element('phase', mapValues(values, String));
 }
 
 /** In seconds, of any link that is ever served, if the greens last so long. */
@@ -101,12 +101,9 @@ export function programsFor(
 
 /** A plan's greens and clearances at their programmed lengths. */
 export function staticProgram({ id, greens }: SignalPlan): XmlElement {
-  return {
-    name: 'tlLogic',
-    attributes: { id, programID: '0', type: 'static' },
-    children: greens.flatMap(({ state, duration, clearance }) => [
-      phaseOf({ state, duration }),
-      ...clearance.map(phaseOf),
-    ]),
-  };
+  const phases = greens.flatMap(({ state, duration, clearance }) => [
+    phaseOf({ state, duration }),
+    ...clearance.map(phaseOf),
+  ]);
+  return element('tlLogic', { id, programID: '0', type: 'static' }, phases);
 }

@@ -1,6 +1,6 @@
 /** A network, numbered for following vehicles through it. */
 import { group } from 'd3-array';
-import { uniq } from 'es-toolkit';
+import { sumBy, uniq } from 'es-toolkit';
 import type { StudyLane, StudyNetwork } from '../../../schemas/studies.ts';
 import { at } from '../../base/collections.ts';
 import { concernsSignals, layoutsIn, type SignalLayout } from '../../sumo/scenario/layout.ts';
@@ -182,7 +182,7 @@ export function streetsOf({ files }: Scenario): Streets {
   for (const [road, leaving] of group(joints, (joint) => joint.road))
     for (const [next, same] of group(leaving, (joint) => joint.next)) {
       const across = lanesAcross(roads, at(same, 0));
-      const length = across.reduce((total, id) => total + (roads.lanes.get(id)?.length ?? 0), 0);
+      const length = sumBy(across, (id) => roads.lanes.get(id)?.length ?? 0);
       at(turns, road).set(next, { length, movement: movementOf(same) });
     }
 

@@ -3,20 +3,17 @@ import { differenceBy, minBy, partition, uniq } from 'es-toolkit';
 import type { Evaluation, Unsafe } from '../../../schemas/evaluations.ts';
 import { mean } from '../../base/collections.ts';
 import { shortList } from '../../base/format.ts';
+import { meanOfMode } from '../episode/comparison.ts';
 
 /** Seconds each, as means over the validation seeds. */
 export type Delays = Pick<Evaluation, 'personDelay' | 'delay' | 'busDelay' | 'pedestrianDelay'>;
 
 export function delaysOf(runs: readonly Delays[]): Delays {
-  const ofMode = (mode: 'busDelay' | 'pedestrianDelay'): number | null => {
-    const delays = runs.flatMap((run) => run[mode] ?? []);
-    return delays.length > 0 ? mean(delays) : null;
-  };
   return {
     personDelay: mean(runs.map(({ personDelay }) => personDelay)),
     delay: mean(runs.map(({ delay }) => delay)),
-    busDelay: ofMode('busDelay'),
-    pedestrianDelay: ofMode('pedestrianDelay'),
+    busDelay: meanOfMode(runs, 'busDelay'),
+    pedestrianDelay: meanOfMode(runs, 'pedestrianDelay'),
   };
 }
 

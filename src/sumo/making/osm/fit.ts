@@ -1,4 +1,4 @@
-import { range, sum } from 'es-toolkit';
+import { range, sum, sumBy } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
 
 /** How many vehicles should use a set of routes. */
@@ -43,8 +43,7 @@ export function fitRoutes(prior: readonly number[], targets: readonly Target[]):
       for (const count of counts) fitted[count] = at(fitted, count) + flow;
     const ratios = targets.map(({ vehicles }, count) => vehicles / (fitted[count] || 1));
     for (const bundle of counted)
-      bundle.flow *=
-        bundle.counts.reduce((total, count) => total + at(ratios, count), 0) / bundle.counts.length;
+      bundle.flow *= sumBy(bundle.counts, (count) => at(ratios, count)) / bundle.counts.length;
   }
   // Where nobody counted, traffic falls with the counts, and never rises above the prior.
   const unseen = bundles.get('');
