@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { GreenforkError } from '../src/base/errors.ts';
 import { draftIn, ensureFolder } from '../src/base/files.ts';
 import { cachePath } from '../src/base/paths.ts';
-import { findCompiler, findProgram, type ProgramResult, runProgram } from '../src/base/programs.ts';
+import { findCompiler, type ProgramResult, runProgram } from '../src/base/programs.ts';
 import {
   builtBindingPath,
   findBinding,
@@ -12,11 +12,11 @@ import {
   nativePackageFolder,
 } from '../src/learning/nn/devices/native-binding.ts';
 import type { Notify } from '../src/sumo/simulator/toolchain.ts';
+import { CONDA_PROGRAMS, createEnvironment, findConda } from './conda.ts';
 import { installAdvice } from './packages.ts';
 
 /** A version that the binding is tested against. */
 const LIBTENSORFLOW = 'libtensorflow=2.15.0=cpu*';
-const CONDA_PROGRAMS = ['micromamba', 'mamba', 'conda'];
 const HEADER = join('include', 'tensorflow', 'c', 'eager', 'c_api.h');
 
 /** Resolves to why it failed, if it did. */
@@ -73,21 +73,11 @@ function buildingAgainst(library: string): InstallMethod {
 }
 
 const fromConda: InstallMethod = async (packageFolder, notify) => {
-  const conda = CONDA_PROGRAMS.map(findProgram).find(Boolean);
+  const conda = findConda();
   if (conda === undefined) return `none of ${CONDA_PROGRAMS.join(', ')} is installed`;
   const folder = cachePath('native', 'libtensorflow');
   notify(`Installing libtensorflow from conda-forge, into ${folder}`);
-  await rm(folder, { recursive: true, force: true });
-  const made = await runProgram(conda, [
-    'create',
-    '--yes',
-    '--prefix',
-    folder,
-    '--override-channels',
-    '--channel',
-    'conda-forge',
-    LIBTENSORFLOW,
-  ]);
+  const made = await createEnvironment(conda, folder, LIBTENSORFLOW);
   return made.ok
     ? buildingAgainst(folder)(packageFolder, notify)
     : `${conda} failed (${reasonIn(made)})`;
