@@ -9,13 +9,12 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { median } from 'es-toolkit';
 import type { Browser } from 'playwright-core';
 import { packagePath } from '../../src/base/paths.ts';
-import { runProgram } from '../../src/base/programs.ts';
 import { removeFolder, scratchFolder } from '../../src/base/scratch.ts';
 import { VIEWS } from '../../src/dashboard/pages.ts';
 import { FileLog } from '../../src/log/file-log.ts';
 import { literal } from '../../src/store/duckdb.ts';
 import { fill, recordedEpisodes, replicas, TOPIC } from '../store/events.ts';
-import { timed } from '../store/harness.ts';
+import { report, runNode, timed } from '../store/harness.ts';
 import { drawn, openBrowser } from './browser.ts';
 
 const MAX_SECONDS = 2;
@@ -35,11 +34,8 @@ const { positionals, values } = parseArgs({
 const [scenario = 'junction'] = positionals;
 const MAIN = packagePath('dist', 'cli', 'main.js');
 
-async function greenfork(store: string, ...args: string[]): Promise<unknown> {
-  const words = [MAIN, ...args, '--store', store, '--json'];
-  const { ok, stdout, stderr } = await runProgram(process.execPath, words);
-  if (!ok) throw new Error(`greenfork ${args.join(' ')} failed:\n${stderr}`);
-  return JSON.parse(stdout);
+function greenfork(store: string, ...args: string[]): Promise<unknown> {
+  return runNode('cli/main.js', ...args, '--store', store, '--json');
 }
 
 /** A model is trained and evaluated on the original episodes, and their copies are added after. */
@@ -102,11 +98,6 @@ async function medianOf(measure: () => Promise<number>): Promise<number> {
   const seconds: number[] = [];
   for (let round = 0; round < ROUNDS; round++) seconds.push(await measure());
   return median(seconds);
-}
-
-function report(name: string, figures: string, isMet: boolean): void {
-  if (!isMet) process.exitCode = 1;
-  console.log(`${(isMet ? 'ok' : 'MISSED').padEnd(7)}${name.padEnd(12)}${figures}`);
 }
 
 // Exiting, unlike dying, removes the scratch folder, which holds gigabytes.

@@ -4,6 +4,7 @@ import { stat } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { median } from 'es-toolkit';
 import type { Browser, Page } from 'playwright-core';
+import { verdict } from '../verdict.ts';
 import { drawn, openBrowser } from './browser.ts';
 
 const MAX_BYTES = 20e6;
@@ -58,8 +59,7 @@ await browser.close();
 const middle = (key: keyof (typeof visits)[number]): number =>
   median(visits.map((own) => own[key]));
 const isMet = size < MAX_BYTES && middle('opens') < MAX_SECONDS;
-if (!isMet) process.exitCode = 1;
-console.log(`${isMet ? 'ok' : 'MISSED'}, by the median of ${ROUNDS} visits:
+console.log(`${verdict(isMet)}, by the median of ${ROUNDS} visits:
   ${(size / 1e6).toFixed(1)} MB (under ${MAX_BYTES / 1e6})
   opens in ${middle('opens').toFixed(2)} s (under ${MAX_SECONDS})
   the playback appears in ${middle('playback').toFixed(2)} s more

@@ -10,6 +10,7 @@ import { loadScenarios } from '../../library/scenarios/load.ts';
 import { at } from '../../src/base/collections.ts';
 import { scratchFolder } from '../../src/base/scratch.ts';
 import { generate, GREENFORK, measure } from '../generation/measure.ts';
+import { report } from '../verdict.ts';
 import { AGREEMENT_COLUMNS, agreement } from './agreement.ts';
 
 const TARGETS = { speedUp: 15, costRatio: 1.5, megabytes: 1000 };
@@ -29,11 +30,6 @@ const { positionals, values } = parseArgs({
 });
 const [city] = z.tuple([z.string('Name a city.')]).parse(positionals);
 const world = at(await loadScenarios([city], { backend: 'fork' }, new Reporter()), 0);
-
-function report(isMet: boolean, line: string): void {
-  if (!isMet) process.exitCode = 1;
-  console.log(`${isMet ? 'ok' : 'MISSED'}\t${line}`);
-}
 
 function sampleFor(rows: number): number {
   return Math.min(1, (7 * rows) / (DURATION * world.signals.length));
@@ -65,7 +61,7 @@ async function onGrid(side: number): Promise<{ milliseconds: number; megabytes: 
   const milliseconds = 1000 / run.rowsPerSecond;
   const megabytes = Math.max(...run.megabytes);
   console.log(
-    `\t${side ** 2} signals: ${run.rows} rows, ${milliseconds.toFixed(1)} ms each, ${megabytes.toFixed(0)} MiB a worker`,
+    `       ${side ** 2} signals: ${run.rows} rows, ${milliseconds.toFixed(1)} ms each, ${megabytes.toFixed(0)} MiB a worker`,
   );
   return { milliseconds, megabytes };
 }

@@ -13,6 +13,7 @@ import { scratchFolder } from '../../src/base/scratch.ts';
 import { loadWorlds } from '../../src/signals/episode/world.ts';
 import { locateAll } from '../../src/sumo/scenario/locate.ts';
 import { prepareToolchain } from '../../src/sumo/simulator/toolchain.ts';
+import { report } from '../verdict.ts';
 import { ERROR_COLUMNS, labelError } from './label-error.ts';
 import { generate, type Generation, GREENFORK, measure } from './measure.ts';
 import { peerSpeed } from './peer.ts';
@@ -48,11 +49,6 @@ const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { parts: { type: 'string', default: 'peer,workers,sizes,memory,traci' } },
 });
-
-function report(isMet: boolean, line: string): void {
-  if (!isMet) process.exitCode = 1;
-  console.log(`${isMet ? 'ok' : 'MISSED'}\t${line}`);
-}
 
 const nameOf = (configuration: string): string => basename(configuration, '.sumocfg');
 const speedOf = ({ rowsPerSecond }: Generation): string => rowsPerSecond.toFixed(1);

@@ -8,10 +8,12 @@ import * as z from 'zod';
 import { installLlamaServer, withLlamaServer } from '../../infra/llama-cpp.ts';
 import { exportModel } from '../../library/models/export.ts';
 import { Workspace } from '../../library/workspace.ts';
+import { percent } from '../../src/base/format.ts';
 import { DEFAULT_STORE } from '../../src/base/paths.ts';
 import { withScratch } from '../../src/base/scratch.ts';
 import { GGUF_FILE } from '../../src/learning/nn/files/model-files.ts';
 import { taskOfCard } from '../../src/signals/models/signal-model.ts';
+import { report } from '../verdict.ts';
 import { agreeing, choicesOf, heldOutSituations } from './agreement.ts';
 
 const TARGET = 0.99;
@@ -50,9 +52,9 @@ for (const dtype of dtypes)
     const same = agreeing(original, served);
     const share = same / situations.length;
     const strict = served.filter(({ format }) => format === 'strict').length;
-    if (share < TARGET) process.exitCode = 1;
-    console.log(
-      `${share < TARGET ? 'MISSED' : 'ok'}\t${dtype}, ${(statSync(file).size / 1e6).toFixed(1)} MB: the same action on ${same} of ${situations.length} rows (${(100 * share).toFixed(1)}%, target ${100 * TARGET}%), ${strict} strict`,
+    report(
+      share >= TARGET,
+      `${dtype}, ${(statSync(file).size / 1e6).toFixed(1)} MB: the same action on ${same} of ${situations.length} rows (${percent(share)}, target ${100 * TARGET}%), ${strict} strict`,
     );
   });
 await workspace.close();

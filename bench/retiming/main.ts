@@ -11,6 +11,7 @@ import { scratchFolder } from '../../src/base/scratch.ts';
 import { estimateOf } from '../../src/base/statistics.ts';
 import { type Delays, delaysOf } from '../../src/signals/timing/validation.ts';
 import { GREENFORK, measure } from '../generation/measure.ts';
+import { report } from '../verdict.ts';
 import { plansOfSumoTools, SETTINGS } from './sumo-tools.ts';
 
 const TEST_SEEDS = range(101, 111);
@@ -47,17 +48,12 @@ function figuresOf(runs: readonly EvaluatedRun[]): string {
   return `${figures.join(', ')}; runs with locks ${count('locks')}, unsafe ${count('unsafe')}`;
 }
 
-function check(claim: string, holds: boolean): void {
-  console.log(`  ${holds ? 'met' : 'MISSED'}: ${claim}`);
-  if (!holds) process.exitCode = 1;
-}
-
 function checkTarget(target: Target, own: Delays, retimed: Delays, minutes: number): void {
   const gain = 1 - retimed[target.measure] / own[target.measure];
-  check(`${percent(gain)} less ${target.measure} (${percent(target.gain)})`, gain >= target.gain);
-  check(`within ${target.minutes} minutes`, minutes <= target.minutes);
+  report(gain >= target.gain, `${percent(gain)} less ${target.measure} (${percent(target.gain)})`);
+  report(minutes <= target.minutes, `within ${target.minutes} minutes`);
   if (target.measure === 'personDelay')
-    check('buses no worse off', (retimed.busDelay ?? 0) <= (own.busDelay ?? 0));
+    report((retimed.busDelay ?? 0) <= (own.busDelay ?? 0), 'buses no worse off');
 }
 
 for (const scenario of process.argv.slice(2)) {
@@ -87,5 +83,5 @@ for (const scenario of process.argv.slice(2)) {
   if (target) checkTarget(target, delaysOf(under(tested, 'fixed')), retimed, seconds / 60);
   const judged = target?.measure ?? 'delay';
   const ratio = retimed[judged] / delaysOf(under(tested, peer))[judged];
-  check(`${ratio.toFixed(2)} of the ${judged} under SUMO's tools`, ratio < 1);
+  report(ratio < 1, `${ratio.toFixed(2)} of the ${judged} under SUMO's tools`);
 }

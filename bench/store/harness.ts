@@ -1,6 +1,7 @@
 import { medianBy } from 'es-toolkit';
 import { packagePath } from '../../src/base/paths.ts';
 import { runProgram } from '../../src/base/programs.ts';
+import { verdict } from '../verdict.ts';
 
 export interface Measurement {
   readonly seconds: number;
@@ -38,10 +39,9 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
 }
 
 export function report(name: string, figures: string, isMet: boolean, megabytes?: number): void {
-  const verdict = isMet && (megabytes ?? 0) < MAX_MEGABYTES ? 'ok' : 'MISSED';
-  if (verdict !== 'ok') process.exitCode = 1;
+  const word = verdict(isMet && (megabytes ?? 0) < MAX_MEGABYTES);
   const memory = megabytes === undefined ? '' : `; ${megabytes.toFixed(0)} MiB`;
-  console.log(`${verdict.padEnd(7)}${name.padEnd(26)}${figures}${memory}`);
+  console.log(`${word.padEnd(7)}${name.padEnd(26)}${figures}${memory}`);
 }
 
 /** `target` is the least share of the peer's speed. */

@@ -12,6 +12,7 @@ import { runProgram } from '../../src/base/programs.ts';
 import { scratchFolder } from '../../src/base/scratch.ts';
 import { DEVICE_NAMES } from '../../src/learning/settings.ts';
 import { findModel } from '../../src/learning/nn/files/stored-model.ts';
+import { verdict } from '../verdict.ts';
 import type { Timing, Workload } from './step.ts';
 
 const SMOLLM2 = 'HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac';
@@ -91,10 +92,9 @@ async function compare(
   const tolerance = cpuBfloat16Seconds && work.rank > 0 ? BFLOAT16_LOSS_TOLERANCE : LOSS_TOLERANCE;
   const gap = Math.abs(ours.firstLoss - peer.firstLoss);
   const isMet = gap < tolerance && meets(ratio, ours);
-  if (isMet === false) process.exitCode = 1;
-  const verdict = isMet === undefined ? '' : isMet ? 'ok' : 'MISSED';
+  const word = isMet === undefined ? '' : verdict(isMet);
   const lines = [
-    `${verdict.padEnd(7)}${name}: ratio ${ratio.toFixed(2)}; first losses ${gap.toExponential(0)} apart`,
+    `${word.padEnd(7)}${name}: ratio ${ratio.toFixed(2)}; first losses ${gap.toExponential(0)} apart`,
     `Greenfork ${wordsFor(ours)}`,
     `PyTorch   ${wordsFor(peer)}`,
     ...(peer.bfloat16Seconds ? [bfloat16Words(ours, peer.bfloat16Seconds)] : []),
