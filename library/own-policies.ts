@@ -6,7 +6,7 @@ import type { Policy } from '../src/signals/control/policy.ts';
 import type { PolicyObject } from '../src/signals/own/api.ts';
 import { policyContents } from '../src/signals/own/contents.ts';
 import {
-  type Audience,
+  type Caller,
   FILE_ID_PREFIX,
   loadPolicyFile,
   type PolicyFile,
@@ -116,7 +116,7 @@ export class OwnPolicies {
   }
 
   async load(file: PolicyFile): Promise<Policy> {
-    return this.held(await loadPolicyFile(file, this.audience));
+    return this.held(await loadPolicyFile(file, this.caller));
   }
 
   /** The files and objects among what is trusted. */
@@ -142,7 +142,7 @@ export class OwnPolicies {
     }
     const isTrusted = this.trust.includes(id) || this.trust.includes(TRUST_ALL);
     if (!isTrusted || !id.startsWith(FILE_ID_PREFIX)) untrusted(id, names);
-    return this.held(await loadStoredPolicy(id, fetch, this.audience));
+    return this.held(await loadStoredPolicy(id, fetch, this.caller));
   }
 
   /** Refuses to publish episodes that no worker can run, and tells what workers need for the others. */
@@ -168,7 +168,7 @@ export class OwnPolicies {
     return policy;
   }
 
-  private get audience(): Audience {
+  private get caller(): Caller {
     return { notify: this.report.notifyOnce, signal: this.report.signal };
   }
 }

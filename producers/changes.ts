@@ -7,7 +7,7 @@ import { query } from '../src/store/query.ts';
 
 const SHOWN_DIGITS = 12;
 
-interface Known {
+interface StoredScenario {
   readonly scenario: string;
   readonly scenario_hash: string;
   readonly sumo_version: string;
@@ -41,7 +41,7 @@ export async function changesSince(
   if (version.version < 0) return [];
   const sql = `SELECT DISTINCT scenario, ${WHOLE_SCENARIO} AS scenario_hash,
     sumo_version, CASE WHEN city IS NULL THEN manifest END AS manifest FROM episodes ORDER BY ALL`;
-  const known = (await query(version, sql)).rows as unknown as Known[];
+  const known = (await query(version, sql)).rows as unknown as StoredScenario[];
   const notes = worlds.flatMap(({ scenario: { name }, hash, manifest }) => {
     const earlier = known.filter(({ scenario }) => scenario === name);
     if (earlier.some(({ scenario_hash }) => scenario_hash === hash)) return [];

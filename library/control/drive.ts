@@ -12,7 +12,7 @@ const IDLE_MS = 3_600_000;
 /** The scenario came to its end, the other clients left, the caller cancelled, or SUMO went away. */
 export type Ending = 'finished' | 'clients-left' | 'stopped' | 'disconnected';
 
-export interface Company {
+export interface Clients {
   /** Whether SUMO was started for more clients than one. */
   readonly isShared: boolean;
   /** Taken to be so where SUMO's process cannot be seen. */
@@ -28,12 +28,12 @@ class Interruption extends Error {
 async function play(
   takeover: Takeover,
   world: RemoteWorld,
-  company: Company,
+  clients: Clients,
   report: Reporter,
 ): Promise<void> {
   const { window, ending, demand, isEndless, scenario } = world;
   const step = async (): Promise<void> => {
-    if (company.isShared && !company.hasOthers()) throw new Interruption('clients-left');
+    if (clients.isShared && !clients.hasOthers()) throw new Interruption('clients-left');
     const time = takeover.timeMs / 1000;
     const share = (time - window.begin) / (window.end - window.begin);
     // The window is only an estimate where the scenario names no end.
@@ -45,7 +45,7 @@ async function play(
   };
   const hasEnd = ending.begin === ending.end && !isEndless;
   if (hasEnd) return playUntil(toMs(ending.end));
-  if (company.isShared || isEndless) {
+  if (clients.isShared || isEndless) {
     let busyMs = toMs(demand.end);
     while (takeover.timeMs < busyMs + IDLE_MS) {
       await step();
@@ -60,11 +60,11 @@ async function play(
 async function playAndGiveBack(
   takeover: Takeover,
   world: RemoteWorld,
-  company: Company,
+  clients: Clients,
   report: Reporter,
 ): Promise<Ending> {
   try {
-    await play(takeover, world, company, report);
+    await play(takeover, world, clients, report);
   } catch (error) {
     if (error instanceof Interruption) return error.ending;
     if (error instanceof Disconnected) throw error;
@@ -73,7 +73,7 @@ async function playAndGiveBack(
     throw error;
   }
   // SUMO ends with its last client, and a further step would add to its measures.
-  if (company.hasOthers()) await takeover.end(() => company.hasOthers());
+  if (clients.hasOthers()) await takeover.end(() => clients.hasOthers());
   return 'finished';
 }
 

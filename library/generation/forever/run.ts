@@ -19,9 +19,9 @@ import {
   sharesSpent,
   type Spent,
 } from './budget.ts';
-import { Crew } from './crew.ts';
+import { WorkerPool } from './worker-pool.ts';
 import type { Drivers } from './drivers.ts';
-import { LocalOutlet, type Outlet, QueueOutlet } from './outlets.ts';
+import { LocalExecutor, type Executor, QueueExecutor } from './executors.ts';
 import { EpisodeSupply, type SupplyRequest } from './supply.ts';
 
 const VERSION_INTERVAL_MS = 5000;
@@ -41,7 +41,7 @@ interface ForeverOptions extends SupplyRequest, Budget {
   readonly noMaterialize: boolean;
 }
 
-/** Why a shift was ended on purpose. Any other reason of its signal is a failure. */
+/** Why the work was ended on purpose. Any other reason of its signal is a failure. */
 const ON_PURPOSE = new Error('The run has come to its end.');
 
 /** One call of `generate --forever`, from its first episode on. */
@@ -56,7 +56,7 @@ class EndlessRun {
     private readonly workspace: Workspace,
     private readonly feed: Feed,
     private readonly options: ForeverOptions,
-    private readonly outlet: Outlet,
+    private readonly executor: Executor,
     public version: DatasetVersion,
   ) {
     this.rows = version.rows;
@@ -69,30 +69,30 @@ class EndlessRun {
   }
 
   /** Returns the limit that was reached, or nothing after a cancel. */
-  async keepGoing(crew: Crew): Promise<Limit | undefined> {
+  async keepGoing(pool: WorkerPool): Promise<Limit | undefined> {
     await this.lookAtDisk();
-    // Rows that were counted on may turn out to be doubles, and then another shift is needed.
+    // Rows that were counted on may turn out to be doubles, and then the work goes on.
     while (!this.workspace.report.signal.aborted) {
       const limit = limitReached(this.options, this.spent);
       if (limit) return limit;
       this.workspace.report.notifyOnce(`Adding episodes to ${this.version.name}. Ctrl-C stops.`);
-      await this.workShift(crew);
+      await this.runUntilLimit(pool);
       await this.takeInTheRest();
     }
     return undefined;
   }
 
-  /** Runs the crew, the follower and the watch side by side, until one fails or a limit seems reached. */
-  private async workShift(crew: Crew): Promise<void> {
-    const { outlet, options } = this;
+  /** Runs the pool, the follower and the watch side by side, until one fails or a limit seems reached. */
+  private async runUntilLimit(pool: WorkerPool): Promise<void> {
+    const { executor, options } = this;
     const cancelled = this.workspace.report.signal;
     const halt = new AbortController();
     const enough = new AbortController();
     const closing = AbortSignal.any([halt.signal, enough.signal]);
     setMaxListeners(0, halt.signal, closing);
-    const rowsBefore = this.rows - outlet.rows;
+    const rowsBefore = this.rows - executor.rows;
     const isOver = (): boolean => {
-      this.rows = Math.max(this.rows, rowsBefore + outlet.rows);
+      this.rows = Math.max(this.rows, rowsBefore + executor.rows);
       const limit = limitReached(options, this.spent);
       // Episodes under way only add to the rows that were asked for, but would overrun time and space.
       if (limit === 'rows') enough.abort();
@@ -103,7 +103,7 @@ class EndlessRun {
     const fail = (error: unknown): void => halt.abort(error);
     cancelled.addEventListener('abort', stop);
     await Promise.all([
-      crew.work({ isOver, closing, halt }).then(stop),
+      pool.work({ isOver, closing, halt }).then(stop),
       this.followLog(halt.signal).catch(fail),
       this.watch(isOver, halt.signal).catch(fail),
       this.watchDisk(halt.signal).catch(fail),
@@ -129,7 +129,7 @@ class EndlessRun {
   private async watch(isOver: () => boolean, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       isOver();
-      const { episodesRun, published } = this.outlet.counts;
+      const { episodesRun, published } = this.executor.counts;
       const episodes =
         episodesRun === undefined ? `${published ?? 0} jobs` : `${episodesRun} episodes`;
       const share = Math.max(...Object.values(sharesSpent(this.options, this.spent)));
@@ -190,18 +190,18 @@ export async function addEpisodesForever(
     if (resumed > 0) report.notify(`${resumed} episodes were left unfinished, and go first.`);
   }
 
-  const outlet = distribute
-    ? new QueueOutlet(feed, workspace.kafkaFor('--distribute'), report)
-    : new LocalOutlet(feed);
+  const executor = distribute
+    ? new QueueExecutor(feed, workspace.kafkaFor('--distribute'), report)
+    : new LocalExecutor(feed);
   const simulatesHere = !distribute || options.districts === true;
   const workers = simulatesHere ? await policies.workersThatFit(options.workers) : 1;
   report.runUntilCancelled();
-  const run = new EndlessRun(workspace, feed, options, outlet, version);
-  const limit = await run.keepGoing(new Crew(workspace, supply, outlet, workers));
+  const run = new EndlessRun(workspace, feed, options, executor, version);
+  const limit = await run.keepGoing(new WorkerPool(workspace, supply, executor, workers));
   if (limit) report.notify(limitNotice(limit, run.spent));
   if (distribute)
     report.notify(
       'Workers still run the jobs that are queued. `greenfork materialize` adds those.',
     );
-  return { version: run.version, counts: outlet.counts, stoppedBy: limit ?? 'cancel' };
+  return { version: run.version, counts: executor.counts, stoppedBy: limit ?? 'cancel' };
 }

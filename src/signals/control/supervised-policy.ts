@@ -9,13 +9,13 @@ import {
 } from './policy.ts';
 
 /** Why a policy has lost a signal. */
-export interface Lapse {
+export interface PolicyFailure {
   readonly cause: 'failed' | 'late';
   readonly message: string;
 }
 
 /**
- * A policy that can neither fail a run nor hold it up. After one lapse at a signal it is not asked
+ * A policy that can neither fail a run nor hold it up. After one failure at a signal it is not asked
  * about that signal again. It cannot be stopped, and what it says too late is ignored.
  */
 export class SupervisedPolicy {
@@ -23,7 +23,7 @@ export class SupervisedPolicy {
   readonly trackers: readonly Tracker[];
   /** The ids of the signals that it has lost. */
   private readonly lost = new Set<string>();
-  private trackerLapse: Lapse | undefined;
+  private trackerFailure: PolicyFailure | undefined;
   private isDismissed = false;
 
   /** `seconds` are by the clock on the wall. `signal` dismisses it, and ends any wait for it. */
@@ -44,14 +44,14 @@ export class SupervisedPolicy {
   }
 
   /** Undefined if it is no longer asked. */
-  async decide(situation: Situation): Promise<Action | Lapse | undefined> {
+  async decide(situation: Situation): Promise<Action | PolicyFailure | undefined> {
     const { observation, stateOf } = situation;
     if (this.lost.has(observation.plan.id)) return undefined;
     const [tracker] = this.trackers;
     // The run keeps the state of the policy's tracker under the one that stands in for it.
     const own = tracker ? { ...situation, stateOf: () => stateOf?.(tracker) as never } : situation;
     const outcome =
-      this.trackerLapse ??
+      this.trackerFailure ??
       (await this.inTime(async () => actionOf(await this.policy.decide(own), observation)));
     if (outcome === undefined || 'value' in outcome) return outcome?.value;
     this.lost.add(observation.plan.id);
@@ -63,7 +63,7 @@ export class SupervisedPolicy {
     network: NetworkReading,
     previous: unknown,
   ): Promise<unknown> {
-    if (this.trackerLapse) return previous;
+    if (this.trackerFailure) return previous;
     // A tracker may wait for a signal's last answer, which for a lost one never comes.
     const decisions = (): Situation[] =>
       network.decisions().filter(({ observation }) => !this.lost.has(observation.plan.id));
@@ -71,17 +71,22 @@ export class SupervisedPolicy {
       async () => await tracker.next({ ...network, decisions }, previous),
     );
     if (outcome === undefined || 'value' in outcome) return outcome?.value;
-    this.trackerLapse = outcome;
+    this.trackerFailure = outcome;
     return previous;
   }
 
-  private inTime<Value>(work: () => Promise<Value>): Promise<{ value: Value } | Lapse | undefined> {
+  private inTime<Value>(
+    work: () => Promise<Value>,
+  ): Promise<{ value: Value } | PolicyFailure | undefined> {
     const { seconds, signal } = this;
     if (this.isDismissed || signal.aborted) return Promise.resolve(undefined);
-    const late: Lapse = { cause: 'late', message: `It gave no answer within ${seconds} s.` };
+    const late: PolicyFailure = {
+      cause: 'late',
+      message: `It gave no answer within ${seconds} s.`,
+    };
     const dueAt = performance.now() + seconds * 1000;
     return new Promise((resolve) => {
-      const settle = (outcome?: { value: Value } | Lapse): void => {
+      const settle = (outcome?: { value: Value } | PolicyFailure): void => {
         clearTimeout(timer);
         signal.removeEventListener('abort', cancel);
         // No timer fires while a policy computes in this thread.

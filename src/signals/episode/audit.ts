@@ -6,7 +6,7 @@ import { sumBy } from 'es-toolkit';
 import type { Unsafe } from '../../../schemas/evaluations.ts';
 
 /** Times are in seconds. */
-export interface Shown {
+export interface LightChange {
   readonly time: number;
   readonly state: string;
 }
@@ -17,7 +17,7 @@ export interface AuditedSignal {
   /** Their places in a state, and the metres of those that are crossings. */
   readonly links: readonly { readonly index: number; readonly crossing?: number | undefined }[];
   /** Each change of the lights, in order. */
-  readonly record: readonly Shown[];
+  readonly record: readonly LightChange[];
   /** The times in which somebody waited for a link. */
   readonly calls: readonly { link: number; from: number; until: number }[];
 }
@@ -50,7 +50,7 @@ interface Period {
   until: number;
 }
 
-function periodsOf(record: readonly Shown[], link: number): Period[] {
+function periodsOf(record: readonly LightChange[], link: number): Period[] {
   const periods: Period[] = [];
   for (const { time, state } of record) {
     const colour = colourOf(state[link]);
@@ -63,7 +63,7 @@ function periodsOf(record: readonly Shown[], link: number): Period[] {
 }
 
 /** Three cycles of the program, as SUMO would record them. */
-function asRecord({ program }: AuditedSignal): Shown[] {
+function asRecord({ program }: AuditedSignal): LightChange[] {
   let time = 0;
   return [...program, ...program, ...program].map(({ state, duration }) => {
     time += duration;
@@ -97,7 +97,7 @@ function yellowFindings(periods: readonly Period[], needed: number): Finding[] {
 
 /** A protected link may go straight to yielding only if its program has it do so. */
 function yieldingFindings(signal: AuditedSignal, link: number): Finding[] {
-  const dropsIn = (record: readonly Shown[]): Shown[] =>
+  const dropsIn = (record: readonly LightChange[]): LightChange[] =>
     record.filter(({ state }, place) =>
       /^[GO][go]$/.test(`${record[place - 1]?.state[link] ?? ''}${state.charAt(link)}`),
     );

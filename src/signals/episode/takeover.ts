@@ -4,7 +4,7 @@ import type { RemoteSimulation } from '../../sumo/simulator/traci/remote-simulat
 import { greenLeftMs, missedByProgram, stoppingAll } from '../control/hand-back.ts';
 import { mostUrgent } from '../control/red-limit.ts';
 import { type Controller, type Rules, toMs } from '../control/rules.ts';
-import type { Lapse, SupervisedPolicy } from '../control/supervised-policy.ts';
+import type { PolicyFailure, SupervisedPolicy } from '../control/supervised-policy.ts';
 import { type DecisionPoint, Run, type Sensing } from './run.ts';
 import type { ControlledSignal } from './world.ts';
 
@@ -14,7 +14,7 @@ export interface BorrowedSignal extends ControlledSignal {
 }
 
 /** A signal that its policy has lost. `time` is in simulated seconds. */
-export interface Fallback extends Lapse {
+export interface Fallback extends PolicyFailure {
   readonly signal: string;
   readonly time: number;
 }
@@ -87,7 +87,7 @@ export class Takeover {
     if (!this.returning.has(index)) this.returning.set(index, { hurried: 0 });
   }
 
-  private take(point: DecisionPoint, answer: Action | Lapse | undefined): void {
+  private take(point: DecisionPoint, answer: Action | PolicyFailure | undefined): void {
     if (typeof answer === 'string') {
       this.run.act(point, answer);
       this.decisions += 1;

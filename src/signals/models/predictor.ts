@@ -5,7 +5,7 @@ import type { Predictor } from './prediction.ts';
 import { scorerPredictor } from './scorer-predictor.ts';
 import type { SignalModel } from './signal-model.ts';
 
-interface Asking extends ModelRuntime {
+interface PredictorSettings extends ModelRuntime {
   /** Whether a compact network's answers hold its inputs. */
   readonly features?: boolean | undefined;
   readonly findPlan: FindPlan;
@@ -14,7 +14,7 @@ interface Asking extends ModelRuntime {
 /** Loads a model, to be asked about states outside a simulation. */
 export async function openPredictor(
   model: SignalModel,
-  { features = false, findPlan, ...runtime }: Asking,
+  { features = false, findPlan, ...runtime }: PredictorSettings,
 ): Promise<Predictor> {
   if (model.task.features !== undefined) return scorerPredictor(model, findPlan, features);
   if (features) refuse(`${model.name} is a language model, which has no features. Leave them out.`);

@@ -21,13 +21,13 @@ function situationAt(time: number) {
 }
 
 const printed: string[] = [];
-const audience = {
+const caller = {
   notify: (line: string) => printed.push(line),
   signal: new AbortController().signal,
 };
 
 async function load(path: string) {
-  const policy = await loadPolicyFile(policyFileNamed(path)!, audience);
+  const policy = await loadPolicyFile(policyFileNamed(path)!, caller);
   onTestFinished(policy.close!);
   return policy;
 }
@@ -300,7 +300,7 @@ decide = print`,
 describe('a stored copy', () => {
   async function loadCopy(blobs: readonly Uint8Array[]) {
     const fetch = async (hash: string) => Buffer.from(blobs.find((blob) => sha256(blob) === hash)!);
-    const copy = await loadStoredPolicy(`code:${sha256(blobs[0]!)}`, fetch, audience);
+    const copy = await loadStoredPolicy(`code:${sha256(blobs[0]!)}`, fetch, caller);
     onTestFinished(copy.close!);
     return copy;
   }

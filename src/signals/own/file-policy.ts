@@ -29,7 +29,7 @@ export interface PolicyFile {
   readonly name: string;
 }
 
-export interface Audience {
+export interface Caller {
   /** Told what the policy prints, and warnings about it. */
   readonly notify: (message: string) => void;
   /** Ends the policy's process. */
@@ -62,7 +62,7 @@ interface Running {
   readonly remembers: boolean;
 }
 
-async function start(file: PolicyFile, { notify, signal }: Audience): Promise<Running> {
+async function start(file: PolicyFile, { notify, signal }: Caller): Promise<Running> {
   signal.throwIfAborted();
   const { path, name, language } = file;
   if (!statSync(path, { throwIfNoEntry: false })?.isFile())
@@ -108,14 +108,14 @@ function unlistedFiles(read: readonly string[], { origin, contents }: Running): 
 }
 
 /** Runs the file's top level, to learn what it consists of. After `close` it runs that again when it is asked. */
-export async function loadPolicyFile(file: PolicyFile, audience: Audience): Promise<Policy> {
+export async function loadPolicyFile(file: PolicyFile, caller: Caller): Promise<Policy> {
   const { name, language } = file;
-  const first = await start(file, audience);
+  const first = await start(file, caller);
   const index = JSON.stringify(first.contents);
   let running: Promise<Running> | undefined = Promise.resolve(first);
 
   const restart = async (): Promise<Running> => {
-    const again = await start(file, audience);
+    const again = await start(file, caller);
     if (JSON.stringify(again.contents) === index) return again;
     await again.host.end();
     throw changedInUse(name);
@@ -125,14 +125,14 @@ export async function loadPolicyFile(file: PolicyFile, audience: Audience): Prom
     const reply = await current.host.ask(question);
     const [unlisted] = 'failure' in reply ? [] : unlistedFiles(reply.read ?? [], current);
     if (unlisted !== undefined)
-      audience.notify(
+      caller.notify(
         `${name} reads ${unlisted} only when it decides, so that file is no part of its id, and results are reused after it changes. List it in ${language === 'py' ? 'FILES' : '`files`'}.`,
       );
     return reply;
   };
   const code = { name, id: FILE_ID_PREFIX + sha256(index), remembers: first.remembers, ask };
   return {
-    ...ownPolicy(code, audience.notify),
+    ...ownPolicy(code, caller.notify),
     blobs: () => [Buffer.from(index), ...keptFiles(name, first)],
     async close() {
       const closing = running;

@@ -12,7 +12,7 @@ import {
   type PolicyContents,
   policyContents,
 } from './contents.ts';
-import { type Audience, FILE_ID_PREFIX, loadPolicyFile } from './file-policy.ts';
+import { type Caller, FILE_ID_PREFIX, loadPolicyFile } from './file-policy.ts';
 import { policyFault } from './own-policy.ts';
 
 /** Writes the files into a new folder, as they lay. Gives the policy's path. */
@@ -40,7 +40,7 @@ function staysInside(name: string): boolean {
 export async function loadStoredPolicy(
   id: string,
   fetch: (hash: string) => Promise<Buffer>,
-  audience: Audience,
+  caller: Caller,
 ): Promise<Policy> {
   const hint = 'Give --trust the original file instead.';
   const what = `The list of files of ${id}`;
@@ -54,7 +54,7 @@ export async function loadStoredPolicy(
     throw policyFault(`${id} read ${lacking} without listing it, so no copy was kept. ${hint}`);
 
   const file = { path: await unpack(contents, fetch), language: contents.language, name: id };
-  const policy = await loadPolicyFile(file, audience);
+  const policy = await loadPolicyFile(file, caller);
   if (policy.id === id) return policy;
   await policy.close?.();
   throw policyFault(

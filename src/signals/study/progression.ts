@@ -12,7 +12,7 @@ import { courseOf, inTenths, type StopLine, type Streets } from './streets.ts';
 /** Metres by which a trajectory may miss a position that it leaves out. */
 const TOLERANCE = 2;
 
-interface Sighting {
+interface TrajectoryPoint {
   readonly time: number;
   readonly lane: number;
   readonly position: number;
@@ -21,20 +21,20 @@ interface Sighting {
 /** Where one vehicle was during a span, in the order of time. */
 export interface Drive {
   readonly isBus: boolean;
-  readonly sightings: Sighting[];
+  readonly trajectory: TrajectoryPoint[];
 }
 
 export async function drivesIn({ pieces, interval }: Playback, span: Span): Promise<Drive[]> {
   const drives = new Map<number, Drive>();
   for (const piece of pieces.filter(({ begin, end }) => begin <= span.end && end >= span.begin))
     for (const { vehicle, isBus, firstFrame, lanes, positions } of await unpackTracks(piece.data)) {
-      const drive = drives.get(vehicle) ?? { isBus, sightings: [] };
+      const drive = drives.get(vehicle) ?? { isBus, trajectory: [] };
       drives.set(vehicle, drive);
       for (const [frame, lane] of lanes.entries()) {
         const time = inTenths(piece.begin + (firstFrame + frame) * interval);
-        const isNew = time > (drive.sightings.at(-1)?.time ?? -Infinity);
+        const isNew = time > (drive.trajectory.at(-1)?.time ?? -Infinity);
         if (isNew && time >= span.begin && time <= span.end)
-          drive.sightings.push({ time, lane, position: at(positions, frame) });
+          drive.trajectory.push({ time, lane, position: at(positions, frame) });
       }
     }
   return [...drives.values()];
@@ -90,11 +90,11 @@ function simplified(points: readonly Point[]): Point[] {
 }
 
 /** The parts of a drive that are along a direction, and near enough to its signals. */
-function stretchesOf({ sightings }: Drive, { stopLines, laneStarts }: Direction): Point[][] {
+function stretchesOf({ trajectory }: Drive, { stopLines, laneStarts }: Direction): Point[][] {
   const from = at(stopLines, 0).metres - MARGIN;
   const to = at(stopLines, stopLines.length - 1).metres + MARGIN;
   const stretches: Point[][] = [[]];
-  for (const { time, lane, position } of sightings) {
+  for (const { time, lane, position } of trajectory) {
     const metres = (laneStarts.get(lane) ?? NaN) + position;
     const current = at(stretches, stretches.length - 1);
     if (metres >= from && metres <= to) current.push({ time, metres });

@@ -74,7 +74,7 @@ async function rawEntriesIn(path: string, format: FileFormat): Promise<AsyncIter
 }
 
 /** What must hold among all the entries of an import. */
-class Register {
+class CheckedRows {
   private readonly ids = new Map<string, Place>();
   private readonly episodes = new Map<string, Place & { readonly hasSeed: boolean }>();
 
@@ -111,7 +111,7 @@ export async function* readParts(
   onProgress: OnProgress,
 ): AsyncGenerator<Part> {
   const { paths, format } = await filesOf(source, stated);
-  const register = new Register();
+  const checked = new CheckedRows();
   let part: Part = { rows: new Map(), unlabelled: 0 };
   let bytes = 0;
   for (const [index, path] of paths.entries()) {
@@ -123,7 +123,7 @@ export async function* readParts(
           part.unlabelled++;
           continue;
         }
-        register.add(row, { path, place });
+        checked.add(row, { path, place });
         const textBytes = bytesOf({ ...row, outcomes: undefined });
         checkEntryBytes(textBytes, place);
         const size = textBytes + OUTCOME_BYTES * (row.outcomes?.length ?? 0);
@@ -134,13 +134,13 @@ export async function* readParts(
         }
         part.rows.set(row.id, { row, path, place });
         bytes += size;
-        if (register.size % ENTRIES_PER_REPORT === 0) onProgress((index + share) / paths.length);
+        if (checked.size % ENTRIES_PER_REPORT === 0) onProgress((index + share) / paths.length);
       }
     } catch (error) {
       throw error instanceof InputError ? importError(path, error) : error;
     }
   }
-  if (register.size === 0) {
+  if (checked.size === 0) {
     const fault = part.unlabelled > 0 ? 'none of its entries has labels' : 'it has no entries';
     throw importError(source, new InputError(`${fault}. ${FIELDS_NEEDED}`));
   }

@@ -33,7 +33,7 @@ export interface Route {
 }
 
 /** Some files of one table of the source. */
-interface Parcel {
+interface FileBatch {
   readonly version: DatasetVersion;
   readonly from: DeltaTable;
   readonly to: DeltaTable;
@@ -61,11 +61,11 @@ export class Sender {
     for (const { delta } of tablesOf(base))
       for (const file of await filesUnder(delta.storage, delta.folder))
         this.stored.set(file.path, file);
-    const parcels = this.parcelsFor(steps, base);
-    const total = bytesIn(parcels.flatMap(({ files }) => files));
+    const batches = this.batchesFor(steps, base);
+    const total = bytesIn(batches.flatMap(({ files }) => files));
     let done = 0;
-    for (const parcel of parcels) {
-      await this.deliver(parcel, ({ size }) => this.progress.report((done += size) / (total + 1)));
+    for (const batch of batches) {
+      await this.sendBatch(batch, ({ size }) => this.progress.report((done += size) / (total + 1)));
     }
   }
 
@@ -76,7 +76,7 @@ export class Sender {
     return entry;
   }
 
-  private parcelsFor(steps: readonly Step[], base: DatasetVersion): Parcel[] {
+  private batchesFor(steps: readonly Step[], base: DatasetVersion): FileBatch[] {
     const version = at(steps, steps.length - 1).source;
     return tablesOf(base).flatMap(({ delta: to }, index) => {
       const isInPlace = (file: DataFile): boolean => {
@@ -96,11 +96,11 @@ export class Sender {
   }
 
   /** The blobs go first, so a data file that has arrived stands for them too. */
-  private async deliver(parcel: Parcel, onFile: (file: DataFile) => void): Promise<void> {
-    const { version, from, to } = parcel;
+  private async sendBatch(batch: FileBatch, onFile: (file: DataFile) => void): Promise<void> {
+    const { version, from, to } = batch;
     const { signal } = this.progress;
     const files: DataFile[] = [];
-    for (const file of parcel.files) {
+    for (const file of batch.files) {
       if (await this.hasArrived(file, to)) onFile(file);
       else files.push(file);
     }

@@ -8,7 +8,7 @@ import { attachmentAt } from '../attachments.ts';
 import { button, html, whenNear } from '../dom.ts';
 import { dropDown, noticeBox } from '../widgets.ts';
 import { placeControls, showSignal } from './places.ts';
-import { type Moment, Reel } from './reel.ts';
+import { type Moment, PlaybackBuffer } from './playback-buffer.ts';
 import { HALTED_SPEED, Painter } from './stage.ts';
 import { pixelOf, type Size, steer, Viewport } from './viewport.ts';
 
@@ -58,7 +58,7 @@ class Screen {
   readonly element: HTMLElement;
   private readonly painter: Painter;
   private readonly sides: Side[] = [];
-  private readonly reels = new Map<number, Reel>();
+  private readonly buffers = new Map<number, PlaybackBuffer>();
   private readonly toggle = button('Play', () => this.playOrPause(), { class: 'primary' });
   private readonly clock = html('span', { class: 'clock' });
   private readonly slider = html('input', { type: 'range', 'aria-label': 'Time' });
@@ -156,7 +156,9 @@ class Screen {
       this.isStale = false;
       this.advance(now);
       const { time, sides } = this.settings;
-      const moments = await Promise.all(sides.map(async (own) => (await this.reel(own)).at(time)));
+      const moments = await Promise.all(
+        sides.map(async (own) => (await this.bufferOf(own)).at(time)),
+      );
       moments.forEach((moment, side) => this.show(at(this.sides, side), moment));
       this.showTime(time);
     }
@@ -171,12 +173,13 @@ class Screen {
     settings.isPlaying = settings.time < player.end;
   }
 
-  private async reel(policy: number): Promise<Reel> {
+  private async bufferOf(policy: number): Promise<PlaybackBuffer> {
     const { address } = at(this.player.policies, policy);
-    const reel =
-      this.reels.get(policy) ?? new Reel(await attachmentAt<Playback>(address), this.stage);
-    this.reels.set(policy, reel);
-    return reel;
+    const buffer =
+      this.buffers.get(policy) ??
+      new PlaybackBuffer(await attachmentAt<Playback>(address), this.stage);
+    this.buffers.set(policy, buffer);
+    return buffer;
   }
 
   private showTime(time: number): void {

@@ -18,7 +18,7 @@ import type { Drivers } from './drivers.ts';
 import type { Slot } from './slot.ts';
 import type { Task } from './supply.ts';
 
-export interface Outlet {
+export interface Executor {
   /** What it has done so far. */
   readonly counts: EpisodeCounts;
   /** The rows of the episodes that it knows to be finished. */
@@ -28,7 +28,7 @@ export interface Outlet {
   take(task: Task, slot: Slot): Promise<void>;
 }
 
-export class LocalOutlet implements Outlet {
+export class LocalExecutor implements Executor {
   readonly counts = { episodesRun: 0, failures: 0, faults: 0 };
   rows = 0;
   /** By a task's world or drivers, the sending of their files. Districts and old models drop out. */
@@ -77,7 +77,7 @@ const PUBLICATION_MS = 3600 * 1000;
 /** So many jobs given up, with no episode between them, have a cause that more jobs will not mend. */
 const MAX_FAILED_JOBS = 8;
 
-export class QueueOutlet implements Outlet {
+export class QueueExecutor implements Executor {
   readonly counts = { published: 0 };
   readonly rows = 0;
   private readonly turns = new Mutex();

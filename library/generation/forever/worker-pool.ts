@@ -2,49 +2,49 @@ import { range } from 'es-toolkit';
 import { hasCode } from '../../../src/base/errors.ts';
 import type { Workspace } from '../../workspace.ts';
 import { checkCuttable, noDistricts } from '../districts.ts';
-import type { Outlet } from './outlets.ts';
+import type { Executor } from './executors.ts';
 import { Slot } from './slot.ts';
 import type { EpisodeSupply, Task } from './supply.ts';
 
 /** One seed may crash SUMO or leave the signals empty. So many in a row are the scenario's fault. */
 const MAX_FAILURES_IN_A_ROW = 3;
 
-export interface Shift {
+export interface Stopping {
   /** Asked before each episode. Those under way go on to their end. */
   readonly isOver: () => boolean;
   /** Aborts once no further episode is wanted. */
   readonly closing: AbortSignal;
-  /** Ends the episodes under way too. A failure of the crew aborts it, with that as its reason. */
+  /** Ends the episodes under way too. A failure of the pool aborts it, with that as its reason. */
   readonly halt: AbortController;
 }
 
 /** Workers that each take the next episode as soon as they are free. */
-export class Crew {
+export class WorkerPool {
   /** By the name of a scenario. */
   private readonly failuresInARow = new Map<string, number>();
 
   constructor(
     private readonly workspace: Workspace,
     private readonly supply: EpisodeSupply,
-    private readonly outlet: Outlet,
+    private readonly executor: Executor,
     private readonly size: number,
   ) {}
 
   /** No process is left when it resolves. */
-  async work(shift: Shift): Promise<void> {
-    const { halt } = shift;
+  async work(stopping: Stopping): Promise<void> {
+    const { halt } = stopping;
     await Promise.all(
       range(this.size).map(async () => {
         const slot = new Slot(this.workspace, this.size, halt.signal);
-        await this.keepBusy(slot, shift).catch((error: unknown) => halt.abort(error));
+        await this.keepBusy(slot, stopping).catch((error: unknown) => halt.abort(error));
         await slot.end();
       }),
     );
   }
 
-  private async keepBusy(slot: Slot, { isOver, closing }: Shift): Promise<void> {
+  private async keepBusy(slot: Slot, { isOver, closing }: Stopping): Promise<void> {
     for (;;) {
-      await this.outlet.room(closing);
+      await this.executor.room(closing);
       if (isOver()) return;
       const task = await this.supply.next();
       const { name } = task.episode.world.scenario;
@@ -64,7 +64,7 @@ export class Crew {
 
   private async run(task: Task, slot: Slot): Promise<void> {
     const { episode, drivers } = task;
-    if (!episode.byDistricts) return this.outlet.take(task, slot);
+    if (!episode.byDistricts) return this.executor.take(task, slot);
     checkCuttable([drivers.policy, drivers.continuation]);
     const districts = await slot.cut(task);
     if (districts.length === 0) throw noDistricts(episode);

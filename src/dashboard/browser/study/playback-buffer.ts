@@ -18,7 +18,7 @@ export interface Moment {
 type Piece = Playback['pieces'][number];
 
 /** One policy's playback. A city's hour is too much to hold, so just two pieces are kept unpacked. */
-export class Reel {
+export class PlaybackBuffer {
   private readonly lights: (Playback['lights'][number] | undefined)[];
   private unpacked = new Map<Piece, Promise<Track[]>>();
 
