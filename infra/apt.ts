@@ -9,7 +9,7 @@ async function aptCommand(): Promise<[string, ...string[]] | undefined> {
   return (await runProgram('sudo', ['-n', 'true'])).ok ? ['sudo', '-n', 'env', ...apt] : undefined;
 }
 
-export function lastLine(text: string): string {
+function lastLine(text: string): string {
   return text.trim().split('\n').at(-1) ?? '';
 }
 

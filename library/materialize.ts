@@ -12,7 +12,7 @@ import { retainHoursOption } from './options/shared.ts';
 import type { GivenOptions } from './verb.ts';
 import { storeVerb } from './workspace.ts';
 
-export const materializeOptions = {
+const materializeOptions = {
   dataset: text('<name>').optional().describe('only this dataset (default: all in the log)'),
   follow: toggle().describe('go on as events come, until Ctrl-C; several may run at once'),
   versionInterval: number(0, 86400, '<seconds>')

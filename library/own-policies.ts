@@ -24,7 +24,7 @@ import { loadStoredPolicy } from '../src/signals/own/stored-policy.ts';
 import type { Reporter } from './reporter.ts';
 
 /** The value of `--trust` that lets any stored code run. */
-export const TRUST_ALL = 'all';
+const TRUST_ALL = 'all';
 
 /** What a worker is told of them. */
 export interface OwnSettings {

@@ -11,7 +11,7 @@ import type { GivenOptions } from './verb.ts';
 import { runOnWorkers, type VerifyJob } from './workers/jobs.ts';
 import { storeVerb } from './workspace.ts';
 
-export const verifyOptions = {
+const verifyOptions = {
   datasets: names(1),
   sample: integer(1, 100_000).default(20).describe('rows to check'),
   seed: SEED.default(0).describe('the seed that picks the rows'),

@@ -9,7 +9,7 @@ import { storeVerb } from '../workspace.ts';
 
 export type QueryResult = Result;
 
-export const sqlOptions = {
+const sqlOptions = {
   query: z.string(),
   dataset: text('<name[@ref]>').describe('the dataset to query'),
   format: choice('table', 'csv')

@@ -7,7 +7,7 @@ import type { Assignment, GroupMember } from './member.ts';
 import { type Backlog, type History, history, type WorkQueue } from './work-queue.ts';
 
 /** One partition of each member that has nothing to do. */
-export function idlePartitions(
+function idlePartitions(
   assignments: readonly Assignment[],
   backlogs: readonly Pick<Backlog, 'partition'>[],
 ): number[] {

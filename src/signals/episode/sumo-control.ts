@@ -71,7 +71,7 @@ function maximumGreens({ greens, guards }: SignalPlan, stretch: number): number[
 }
 
 /** A plan's greens, limits and clearances under one of SUMO's adaptive controls, with its own detectors. */
-export function adaptiveProgram(plan: SignalPlan, control: keyof typeof ADAPTIVE): XmlElement {
+function adaptiveProgram(plan: SignalPlan, control: keyof typeof ADAPTIVE): XmlElement {
   const { type, settings, stretch } = ADAPTIVE[control];
   const maximums = maximumGreens(plan, stretch);
   const phases = plan.greens.flatMap(({ state, duration, min, clearance }, green) => {

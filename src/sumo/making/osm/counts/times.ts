@@ -28,7 +28,7 @@ export function isBareNumber(text: string): boolean {
 }
 
 /** A time of day that is more than a number. Unlike in SUMO's files, `7:30` is half past seven. */
-export function clockOf(text: string): number | undefined {
+function clockOf(text: string): number | undefined {
   if (/^(12 )?(noon|midday)$/i.test(text)) return NOON;
   if (/^(12 )?midnight$/i.test(text)) return 0;
   const clock =
