@@ -11,7 +11,7 @@ export const budgetOptions = {
   maxTime: positive(TEN_YEARS, '<seconds>')
     .optional()
     .describe('with --forever, stop after this long'),
-  maxDisk: positive(1e12, '<megabytes>')
+  maxDisk: positive(1e12, '<mebibytes>')
     .optional()
     .describe('with --forever, stop once the store takes this much space'),
 };

@@ -48,7 +48,7 @@ test.for([
   // Each block repeats one byte 128 Ki times.
   ['zstd', hex(`${ZSTD_HEADER}${'02001000'.repeat(3000)}03001000`)],
 ] as const)('%s that would fill the memory is not inflated', async ([codec, body]) => {
-  await expect(decode(codec, body)).rejects.toThrow(`${codec} would inflate to over 256 MB`);
+  await expect(decode(codec, body)).rejects.toThrow(`${codec} would inflate to over 256 MiB`);
 });
 
 test('an unknown codec is named', async () => {

@@ -118,7 +118,9 @@ async function inflate(batch: Buffer): Promise<Buffer> {
   const codec = codecOf(batch);
   const size = inflatedBytesOf(batch);
   if (size > MAX_INFLATED_BYTES)
-    throw new Error(`their ${codec.name} would inflate to over ${MAX_INFLATED_BYTES / 2 ** 20} MB`);
+    throw new Error(
+      `their ${codec.name} would inflate to over ${MAX_INFLATED_BYTES / 2 ** 20} MiB`,
+    );
   const content = await codec.inflate(batch.subarray(AT.records), size);
   return Buffer.from(content.buffer, content.byteOffset, content.length);
 }
