@@ -5,9 +5,8 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { refusal } from '../testing/cli.ts';
 import { startDashboard } from '../testing/dashboard.ts';
-import { fileWith } from '../testing/entries.ts';
 import { madeUpEpisode } from '../testing/episodes.ts';
-import { temporaryFolder } from '../testing/fixtures.ts';
+import { fileWith, temporaryFolder } from '../testing/fixtures.ts';
 import { datasetOf } from '../testing/free-episodes.ts';
 
 /** Unlike `fetch`, this sends the path and the headers just as they are given. */

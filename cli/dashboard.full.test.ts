@@ -15,8 +15,8 @@ import { parseXml } from '../src/sumo/scenario/xml.ts';
 import { go, open, panel, press, rowsOf, saved, violations } from '../testing/browser.ts';
 import { launch, refusal, runJson } from '../testing/cli.ts';
 import { startDashboard } from '../testing/dashboard.ts';
-import { entry, fileWith, jsonLines } from '../testing/entries.ts';
-import { configuration, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+import { entry, jsonLines } from '../testing/entries.ts';
+import { configuration, fileWith, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
 import { Workspace } from '../library/workspace.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';

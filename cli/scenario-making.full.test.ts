@@ -5,8 +5,7 @@ import { cachePath } from '../src/base/paths.ts';
 import { WHEEL } from '../src/sumo/making/wheel.ts';
 import { RESCO } from '../src/sumo/scenario/resco.ts';
 import { launch, refusal, runJson } from '../testing/cli.ts';
-import { temporaryFolder } from '../testing/fixtures.ts';
-import { fileWith } from '../testing/osm.ts';
+import { fileWith, temporaryFolder } from '../testing/fixtures.ts';
 
 test('a fetched scenario works by its name', async (context) => {
   const cache = temporaryFolder();

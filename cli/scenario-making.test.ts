@@ -2,8 +2,8 @@ import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { groupEnds, launch, refusal, runJson, until } from '../testing/cli.ts';
-import { temporaryFolder } from '../testing/fixtures.ts';
-import { fileWith, town } from '../testing/osm.ts';
+import { fileWith, temporaryFolder } from '../testing/fixtures.ts';
+import { town } from '../testing/osm.ts';
 
 test('generate takes a folder of created scenarios as it is', async () => {
   const cwd = temporaryFolder();

@@ -7,8 +7,8 @@ import { signalTask } from '../src/signals/models/signal-task.ts';
 import { VIEWS } from '../src/signals/control/prompt.ts';
 import { prepareData } from '../src/learning/train/data.ts';
 import { runJson } from '../testing/cli.ts';
-import { awkward, entry, fileWith, jsonLines } from '../testing/entries.ts';
-import { temporaryFolder } from '../testing/fixtures.ts';
+import { awkward, entry, jsonLines } from '../testing/entries.ts';
+import { fileWith, temporaryFolder } from '../testing/fixtures.ts';
 import { runPython } from '../testing/python.ts';
 import { Workspace } from '../library/workspace.ts';
 

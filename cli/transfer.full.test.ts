@@ -7,9 +7,9 @@ import { materialize } from '../consumers/materializer.ts';
 import { appendEvents } from '../src/log/event-log.ts';
 import { FILE_FORMATS } from '../src/signals/transfer/formats.ts';
 import { launch, refusal, runJson, until } from '../testing/cli.ts';
-import { awkward, entry, fileWith, jsonLines } from '../testing/entries.ts';
+import { awkward, entry, jsonLines } from '../testing/entries.ts';
 import { feedIn, madeUpEpisode } from '../testing/episodes.ts';
-import { scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
+import { fileWith, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
 
 const cwd = temporaryFolder();
 const json = (...args: string[]) => runJson(args, { cwd });

@@ -19,6 +19,20 @@ export function temporaryFolder(name = 'folder') {
   return folder;
 }
 
+/** Writes files by their paths in a folder, but none that is undefined, and gives the folder. */
+export function writeFiles(folder: string, files: Record<string, string | Uint8Array | undefined>) {
+  for (const [name, content] of Object.entries(files)) {
+    if (content === undefined) continue;
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+export function fileWith(name: string, content: string | Uint8Array) {
+  return join(writeFiles(temporaryFolder(), { [name]: content }), name);
+}
+
 /** A RESCO scenario. Their licences keep them out of this repository, so a test may have to skip. */
 export function realScenario(name: string, context: TestContext) {
   const folder = process.env.GREENFORK_SCENARIOS ?? packagePath('..', 'shared', 'scenarios');
@@ -51,17 +65,12 @@ export function scenarioWith(
   changes: Record<string, string | Uint8Array | undefined> = {},
   name?: string,
 ) {
-  const folder = temporaryFolder(name);
-  const files = {
+  return writeFiles(temporaryFolder(name), {
     'a.sumocfg': configuration(),
     'a.net.xml': bundledFile('junction.net.xml'),
     'a.rou.xml': bundledFile('junction.rou.xml'),
     ...changes,
-  };
-  for (const [file, content] of Object.entries(files)) {
-    if (content !== undefined) writeFileSync(join(folder, file), content);
-  }
-  return folder;
+  });
 }
 
 export async function collect<T>(items: AsyncIterable<T>, limit = Infinity) {

@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { mapValues, range } from 'es-toolkit';
 import { seededRandom, standardNormal } from '../src/base/random.ts';
 import { architectureOf, weightShapes } from '../src/learning/nn/architecture.ts';
@@ -7,7 +5,7 @@ import { openCheckpoint } from '../src/learning/nn/files/checkpoint.ts';
 import { filesInMemory, jsonFile } from '../src/learning/nn/files/model-files.ts';
 import { encodeSafetensors, sizeOfShape } from '../src/learning/nn/files/safetensors.ts';
 import { createTinyModel } from '../src/learning/nn/tiny-model.ts';
-import { temporaryFolder } from './fixtures.ts';
+import { temporaryFolder, writeFiles } from './fixtures.ts';
 
 /** The files of an untrained model with a vocabulary of a few words. */
 export function untrainedFiles(seed = 0) {
@@ -93,8 +91,5 @@ export function randomModelFiles(changes: object = {}, seed = 0): Record<string,
 }
 
 export function folderWith(files: Record<string, Buffer | string | undefined>, name = 'base') {
-  const folder = temporaryFolder(name);
-  for (const [file, content] of Object.entries(files))
-    if (content !== undefined) writeFileSync(join(folder, file), content);
-  return folder;
+  return writeFiles(temporaryFolder(name), files);
 }

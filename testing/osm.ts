@@ -1,7 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { temporaryFolder } from './fixtures.ts';
-
 /**
  * A made-up town. A main road (ways 10 to 12, eastwards) is crossed at two signals by streets
  * (20 and 21, 30 and 31, northwards). Way 40 is a footpath, and way 50 a street that joins nothing.
@@ -37,10 +33,4 @@ export function town({ signals = true, roads = true } = {}) {
     way(50, 9, 10, 'residential'),
   ];
   return `<?xml version="1.0" encoding="UTF-8"?>\n<osm version="0.6">\n${[...nodes, ...ways].join('\n')}\n</osm>\n`;
-}
-
-export function fileWith(name: string, content: string | Uint8Array) {
-  const path = join(temporaryFolder(), name);
-  writeFileSync(path, content);
-  return path;
 }

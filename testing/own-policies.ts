@@ -1,14 +1,10 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { temporaryFolder } from './fixtures.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { temporaryFolder, writeFiles } from './fixtures.ts';
 
 /** Writes files into a new folder, and gives the path of the first. */
 export function policyWith(files: Record<string, string | Uint8Array>, folder = temporaryFolder()) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return join(folder, Object.keys(files)[0]!);
+  return join(writeFiles(folder, files), Object.keys(files)[0]!);
 }
 
 /** A policy of three files that leaves a mark outside its folder whenever its code is loaded. */

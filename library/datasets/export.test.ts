@@ -12,9 +12,9 @@ import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { query } from '../../src/store/query.ts';
 import { sample, select } from '../../src/store/selection.ts';
 import { prepareData } from '../../src/learning/train/data.ts';
-import { entry, fileWith, jsonLines } from '../../testing/entries.ts';
+import { entry, jsonLines } from '../../testing/entries.ts';
 import { feedIn } from '../../testing/episodes.ts';
-import { scenarioWith, temporaryFolder } from '../../testing/fixtures.ts';
+import { fileWith, scenarioWith, temporaryFolder } from '../../testing/fixtures.ts';
 import { exportDataset, generate, importDataset, validateDataset } from '../index.ts';
 import { Workspace } from '../workspace.ts';
 

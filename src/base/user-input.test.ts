@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fileWith } from '../../testing/entries.ts';
+import { fileWith } from '../../testing/fixtures.ts';
 import { decodeText } from './text.ts';
 import { readUserLines, readUserText } from './user-input.ts';
 

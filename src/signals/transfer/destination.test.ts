@@ -2,8 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fileWith } from '../../../testing/entries.ts';
-import { temporaryFolder } from '../../../testing/fixtures.ts';
+import { fileWith, temporaryFolder } from '../../../testing/fixtures.ts';
 import { publish } from './destination.ts';
 
 const writeNew = (draft: string) => writeFile(draft, 'new');

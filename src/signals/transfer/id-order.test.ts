@@ -1,9 +1,9 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { materialize } from '../../../consumers/materializer.ts';
-import { entry, fileWith, jsonLines } from '../../../testing/entries.ts';
+import { entry, jsonLines } from '../../../testing/entries.ts';
 import { feedIn } from '../../../testing/episodes.ts';
-import { collect, temporaryFolder } from '../../../testing/fixtures.ts';
+import { collect, fileWith, temporaryFolder } from '../../../testing/fixtures.ts';
 import { select } from '../../store/selection.ts';
 import { idRanges, rowsById } from './id-order.ts';
 import { sendImport } from './import.ts';

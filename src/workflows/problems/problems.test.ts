@@ -1,6 +1,7 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
-import { fileWith, jsonLines } from '../../../testing/entries.ts';
+import { jsonLines } from '../../../testing/entries.ts';
+import { fileWith } from '../../../testing/fixtures.ts';
 import type { ChatModel } from '../chat-model.ts';
 import { readWorkflow } from '../language/checker.ts';
 import { EMPTY_WORKFLOW } from '../language/syntax.ts';

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { fileWith, town } from '../../../../../testing/osm.ts';
+import { fileWith } from '../../../../../testing/fixtures.ts';
+import { town } from '../../../../../testing/osm.ts';
 import { clockName } from '../../../../base/format.ts';
 import { findTools } from '../../tools.ts';
 import { importExtract } from '../import.ts';
