@@ -70,8 +70,10 @@ test('it follows a model that is replaced, outlasts its absence, and resolves wh
       when: (notice: string) => notice.startsWith('Going on with the model'),
       then: () => cpSync(pretrainedWith('cycle', 'detectors'), policy, { recursive: true }),
     },
+    { when: (notice: string) => notice.includes('is now model:'), then: () => undefined },
     {
-      when: (notice: string) => notice.includes('is now model:'),
+      // Only the next report of progress has counted all of the first model's episodes.
+      when: (notice: string) => notice === '',
       then() {
         const before = episodes;
         steps.push({ when: () => episodes > before + 1, then: () => stop.abort() });
