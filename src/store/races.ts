@@ -13,18 +13,18 @@ function isLoss(error: unknown): boolean {
  * reading, that looks like damage. But a vacuum records what expires before it deletes anything, so
  * the work starts again if that has changed.
  *
- * Work that also reads the log, or files that it has yet to commit, gives a `counter` that moves
- * before those are deleted. The latest version is one for both.
+ * `watch` looks at anything else that changes before the work's files are deleted. For the log, and for
+ * files that are yet to be committed, the latest version is such a thing.
  */
 export async function despiteRaces<Result>(
   dataset: Dataset,
   work: () => Promise<Result>,
-  counter?: () => Promise<number>,
+  watch?: () => Promise<unknown>,
 ): Promise<Result> {
   const state = async (): Promise<string> => {
     // Work that needs the tags finds out by itself that they are damaged.
     const tags = await readTags(dataset).catch(() => undefined);
-    return JSON.stringify([tags?.expired, await dataset.primary.log.first(), await counter?.()]);
+    return JSON.stringify([tags?.expired, await dataset.primary.log.first(), await watch?.()]);
   };
   for (;;) {
     const before = await state();

@@ -1,12 +1,12 @@
-import { isEqual } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
 import { refuse } from '../../base/errors.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
 import { isBucketAddress } from '../../storage/address.ts';
 import type { Dataset, DatasetVersion } from '../dataset.ts';
 import { type Progress, withProgress } from '../progress.ts';
+import { despiteRaces } from '../races.ts';
 import type { Store } from '../store.ts';
-import { isExpired, readTags, tableIdOf } from '../tags.ts';
+import { readTags } from '../tags.ts';
 import { placeVersions } from './placement.ts';
 import { planCopy } from './plan.ts';
 import { type Route, Sender, type Sent } from './sender.ts';
@@ -74,26 +74,16 @@ export function copyVersion(request: CopyRequest): Promise<Copied> {
   const { from, to, keysSql } = request;
   const route = { from, to, sent: { files: 0, blobs: 0, bytes: 0 } };
   return withProgress(request.onProgress, async (progress) => {
-    let source = await request.open();
-    await checkDestination(from, to, to.dataset(source.name, source.kind));
-    // Vacuum notes in the tags what it gives up, before it deletes anything.
-    for (let tags = await readTags(source.dataset); ;) {
-      try {
-        const copied = await tryCopy(
-          { ...source, signal: progress.signal },
-          route,
-          keysSql,
-          progress,
-        );
+    const { dataset, name, kind } = await request.open();
+    await checkDestination(from, to, to.dataset(name, kind));
+    const copy = async (): Promise<Copied> => {
+      const source = { ...(await request.open()), signal: progress.signal };
+      for (;;) {
+        const copied = await tryCopy(source, route, keysSql, progress);
         if (copied) return copied;
-      } catch (error) {
-        progress.signal.throwIfAborted();
-        const before = tags;
-        tags = await readTags(source.dataset);
-        const hasExpired = isExpired(tags, tableIdOf(source), source.version);
-        if (!hasExpired && isEqual(before.tags, tags.tags)) throw error;
-        source = await request.open();
       }
-    }
+    };
+    // A tag that is deleted or moved lets a vacuum take its version.
+    return despiteRaces(dataset, copy, () => readTags(dataset));
   });
 }
