@@ -162,7 +162,7 @@ export class SumoEnvironment implements Environment {
         const last = run.stateOf(this.tracker);
         let next = last;
         while (!next || next === last) {
-          await run.advance(Infinity);
+          await run.advanceToChoice();
           next = run.stateOf(this.tracker);
         }
         return next;

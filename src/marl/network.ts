@@ -3,6 +3,7 @@ import { mapValues } from 'es-toolkit';
 import type { Team } from '../../schemas/teams.ts';
 import { at } from '../base/collections.ts';
 import { seededRandom, standardNormal } from '../base/random.ts';
+import { operations } from '../learning/nn/devices/current.ts';
 import { type Arrays, type Shape, sizeOfShape } from '../learning/nn/files/safetensors.ts';
 import { weightOf, type Weights } from '../learning/nn/weights.ts';
 import type { Algorithm } from './algorithms/algorithm.ts';
@@ -156,6 +157,7 @@ export class Network {
       width: sizes.phases,
       of: (actions, agent) => oneHot(at(actions, agent)),
     });
+    const { logSoftmax } = operations();
     const terms = [
       logits,
       scores,
@@ -163,10 +165,10 @@ export class Network {
       design.changes.includes('hold') && tf.mul(seen('barred'), NEVER),
     ];
     return {
-      phases: tf.logSoftmax(
+      phases: logSoftmax(
         terms.filter((term) => !!term).reduce((total, term) => tf.add(total, term)),
       ),
-      gate: gate && tf.logSoftmax(gate),
+      gate: gate && logSoftmax(gate),
       values(actions) {
         const told = algorithm.criticSeesActions
           ? [tabulate(sizes.agents, actions, actionColumns)]

@@ -183,7 +183,9 @@ export class Run {
   async playOut(decide: Decide): Promise<void> {
     while (this.recorders.length > 0) {
       await this.decideAll(decide);
-      await this.advanceToChoice();
+      await this.advanceToChoice((stopMs) =>
+        this.recorders.every((recorder) => recorder.dueAfter(stopMs) === Infinity),
+      );
     }
   }
 
@@ -212,16 +214,16 @@ export class Run {
   }
 
   /**
-   * Simulates until a signal depends on the traffic, or the recorders are done. The clearances and
+   * Simulates until a signal depends on the traffic, or `isOver` at some time. The clearances and
    * horizons on the way are known, so they are asked for together.
    */
-  private async advanceToChoice(): Promise<void> {
+  async advanceToChoice(isOver: (timeMs: number) => boolean = () => false): Promise<void> {
     const { timeMs } = this.latest;
     let last = this.legFrom(timeMs, Infinity);
     const legs = [last];
     while (!last.hasChoice && last.observe.length === 0 && last.stopMs < timeMs + MAX_ADVANCE_MS) {
       const { stopMs } = last;
-      if (this.recorders.every((recorder) => recorder.dueAfter(stopMs) === Infinity)) break;
+      if (isOver(stopMs)) break;
       this.makeForcedMoves(stopMs, []);
       last = this.legFrom(stopMs, Infinity);
       legs.push(last);

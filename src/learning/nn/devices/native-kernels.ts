@@ -83,9 +83,9 @@ export function productBy(
 
 /** The stock kernels make a tensor on the host for each shape, and run even where nothing changes. */
 export function mendNativeKernels(backendName: string, run: RunOperation): void {
-  const [same, cast] = [tf.Identity, tf.Cast].map(
+  const [same, cast, step] = [tf.Identity, tf.Cast, tf.Step].map(
     (name) => tf.getKernel(name, backendName).kernelFunc,
-  ) as [tf.KernelFunc, tf.KernelFunc];
+  ) as [tf.KernelFunc, tf.KernelFunc, tf.KernelFunc];
   const inputOf = ({ inputs }: Parameters<tf.KernelFunc>[0]): tf.TensorInfo =>
     (inputs as Record<'x', tf.TensorInfo>).x;
   const kernels: Record<string, tf.KernelFunc> = {
@@ -95,6 +95,11 @@ export function mendNativeKernels(backendName: string, run: RunOperation): void 
       return tf.util.arraysEqual(x.shape, shape) ? same(call) : run('Reshape', [x, shape]);
     },
     [tf.Cast]: (call) => (inputOf(call).dtype === call.attrs?.dtype ? same : cast)(call),
+    // The slope of a ReLU.
+    [tf.Step]: (call) =>
+      call.attrs?.alpha === 0
+        ? tf.tidy(() => run('Sign', [run('Relu', [inputOf(call)])]))
+        : step(call),
   };
   useKernels(backendName, kernels);
 }
