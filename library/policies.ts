@@ -14,6 +14,7 @@ import {
   filesInMemory,
   type ModelFiles,
 } from '../src/learning/nn/files/model-files.ts';
+import { ownModeOf } from '../src/marl/run-folder.ts';
 import * as agents from '../src/marl/settings.ts';
 import { absentAgent, AGENT_ID_PREFIX } from '../src/signals/control/absent-agent.ts';
 import { maxPressure, random, rollout } from '../src/signals/control/baselines.ts';
@@ -74,11 +75,11 @@ export const CONTROL_HELP = `${SUMO_CONTROL_HELP}, ${POLICY_HELP}`;
 /** The names that mean a policy in any folder. */
 export const RESERVED_NAMES = [...BUILT_IN.keys(), PRETRAINED, ...SUMO_CONTROLS];
 
-/** The folder of the multi-agent network that a name stands for, if it stands for one. */
-function teamFolderOf(name: string): string | undefined {
-  const isSampling = name.endsWith(agents.SAMPLING_NAME) && !existsSync(name);
-  const folder = isSampling ? name.slice(0, -agents.SAMPLING_NAME.length) : name;
-  return runKindIn(folder) === 'team' ? folder : undefined;
+/** The multi-agent network that a name stands for, if it stands for one, and any way of acting that it names. */
+function teamNamed(name: string): { folder: string; mode: agents.Mode | undefined } | undefined {
+  const mode = agents.MODES.find((one) => name.endsWith(`#${one}`) && !existsSync(name));
+  const folder = mode ? name.slice(0, -`#${mode}`.length) : name;
+  return runKindIn(folder) === 'team' ? { folder, mode } : undefined;
 }
 
 /** A URL and a folder may end as the name of a file does. */
@@ -106,7 +107,7 @@ export function modelFolderOf(name: string, rules: RulesName): string | undefine
     isPlanFile(name) ||
     workflowFileOf(name) ||
     codeFileOf(name) ||
-    teamFolderOf(name);
+    teamNamed(name);
   return !isOther && existsSync(name) ? name : undefined;
 }
 
@@ -309,7 +310,7 @@ export class Policies {
         this.own.objectNamed(name) ||
         workflowFileOf(name) ||
         codeFileOf(name) ||
-        teamFolderOf(name);
+        teamNamed(name);
       return Boolean(isOther) || this.loaded.has(`${rules} name ${name}`);
     };
     const { signal, notifyOnce } = this.report;
@@ -349,11 +350,12 @@ export class Policies {
     if (file) return this.own.load(file);
     const folder = modelFolderOf(name, rules);
     if (folder) return loadModelPolicy(folder, rules, this.runtime);
-    const teamFolder = teamFolderOf(name);
-    if (teamFolder !== undefined) {
+    const team = teamNamed(name);
+    if (team) {
       const hint =
         'If its training has not finished, run that command again. Else copy the model again.';
-      return this.team(filesInFolder(teamFolder, hint), teamFolder !== name, rules);
+      const mode = team.mode ?? (await ownModeOf(team.folder));
+      return this.team(filesInFolder(team.folder, hint), mode === 'sample', rules);
     }
     if (isServerAddress(name)) {
       const defaultTag = (): string => this.defaultServerTag();

@@ -40,9 +40,9 @@ export function recording(environment: Environment, source: TransitionSource): E
   return {
     team: environment.team,
     steps: environment.steps,
-    async reset(seeds) {
+    async reset(seeds, teacher) {
       // A reset that is refused leaves the episodes running, and so recording.
-      latest = await environment.reset(seeds);
+      latest = await environment.reset(seeds, teacher);
       await finish();
       steps = 0;
       senders = seeds.map(

@@ -8,6 +8,8 @@ export const MARL_DATASET = '_marl';
 /** A round is some episodes side by side. Its measures are means over their decisions. */
 const round = z.object({
   round: z.int(),
+  /** Whether the agents learned from a teacher or from their rewards. Rounds of 0.1.0 have none. */
+  stage: z.enum(['imitation', 'reinforcement']).nullish(),
   /** These two count from the start of the run, over all its episodes. */
   steps: z.int(),
   simulated_seconds: z.number(),

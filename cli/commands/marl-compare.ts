@@ -10,13 +10,15 @@ function sectionText({
   steps,
   trainingSeeds,
   standings,
+  plot,
 }: Section): string {
   const budget = steps > 0 ? `, ${steps} steps` : '';
   const seeds =
     trainingSeeds.length > 1
       ? `intervals over the training seeds ${trainingSeeds.join(', ')}`
       : `training seed ${String(trainingSeeds)}`;
-  return `${part}: ${scenario}, ${objective} reward${budget}, ${seeds}\n\n${resultsTable(standings)}`;
+  const picture = plot === undefined ? '' : `\n\n${plot} plots queue against delay.`;
+  return `${part}: ${scenario}, ${objective} reward${budget}, ${seeds}\n\n${resultsTable(standings)}${picture}`;
 }
 
 export default command({

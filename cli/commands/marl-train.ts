@@ -6,8 +6,8 @@ import { labelOfVersion } from '../text/versions.ts';
 export default command({
   verb: marlTrain,
   takes: { scenarios: '<scenario>' },
-  example: 'marl train grid --algorithm neurcomm --objective delay --out models/neurcomm',
-  text({ out, scenario, objective, seeds, standings, recorded }, { interval, yellow }) {
+  example: 'marl train grid --from grid-rows --algorithm neurcomm --out models/neurcomm',
+  text({ out, scenario, objective, seeds, standings, recorded, validation }, { interval, yellow }) {
     const parts =
       standings.length > 0
         ? [
@@ -17,7 +17,12 @@ export default command({
           ]
         : [];
     if (recorded) parts.push(`${labelOfVersion(recorded)} has ${recorded.rows} transitions.`);
-    parts.push(`${out} is a policy under --rules free --interval ${interval} --yellow ${yellow}.`);
+    const { argmax, sample } = validation.delays;
+    const acts =
+      validation.mode === 'sample' ? 'samples its actions' : 'takes its likeliest actions';
+    parts.push(
+      `${out} ${acts}: in validation, delay was ${argmax.toFixed(0)} s with #argmax and ${sample.toFixed(0)} s with #sample.\nIt is a policy under --rules free --interval ${interval} --yellow ${yellow}.`,
+    );
     return parts.join('\n\n');
   },
 });

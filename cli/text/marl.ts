@@ -19,7 +19,7 @@ export function resultsTable(results: readonly PolicyResult[]): string {
     [...header, ...baselines.map((baseline) => `reward vs ${baseline}`)],
     results.map((own) => [
       own.policy,
-      own.mode ?? '-',
+      `${own.mode ?? '-'}${own.isDefault ? ' *' : ''}`,
       own.simulatedSeconds?.toFixed(0) ?? '-',
       withMargin(own.reward, 0),
       withMargin(own.queue, 2),
@@ -38,5 +38,6 @@ export function resultsTable(results: readonly PolicyResult[]): string {
 export const RESULTS_KEY = [
   "Reward is summed over the agents at a decision, and queue is halted vehicles on a link's lane.",
   'Times are seconds, and speed is metres a second; "simulated" is what a learner learned from; ± is a 95% interval.',
+  "* marks a folder's own way of acting, which validated better.",
   'A gridlock can have a short queue, so read it with the arrivals and the delay.',
 ].join('\n');

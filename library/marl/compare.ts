@@ -7,6 +7,7 @@ import { loadScenarios } from '../scenarios/load.ts';
 import { storeVerb } from '../workspace.ts';
 import { compareOptions } from './options.ts';
 import { Parts, type Section } from './parts.ts';
+import { Runs } from './runs.ts';
 
 export interface Comparison {
   readonly out: string;
@@ -39,7 +40,9 @@ export const marlCompare = storeVerb(
         if (isPolicy(control)) control.checkFit?.(signals, scenario.name);
     }
 
-    const comparison = new Parts(workspace, options);
+    const runs = new Runs(workspace, options);
+    await runs.prepare(scenarios);
+    const comparison = new Parts(workspace, runs, options);
     const first = at(scenarios, 0);
     const pieces = {
       algorithms: scenarios.flatMap((scenario) =>

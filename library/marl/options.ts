@@ -1,4 +1,5 @@
 import { range } from 'es-toolkit';
+import { VALIDATION_SEEDS } from '../../schemas/evaluations.ts';
 import { ALGORITHM_NAMES } from '../../src/marl/design.ts';
 import { BENCHMARK_PACE, FIRST_TRAINING_SEED, PRESETS } from '../../src/marl/settings.ts';
 import { OBJECTIVE_NAMES } from '../../src/marl/state.ts';
@@ -11,6 +12,7 @@ import {
   outputPath,
   SEED,
   someOf,
+  text,
   toggle,
   type ValuesOf,
 } from '../options/kinds.ts';
@@ -19,9 +21,20 @@ import { backendOption, deviceOption, scenarioOptions, workersOption } from '../
 
 export const STEPS = integer(1, 1e9);
 export const WAIT_WEIGHT = number(0.001, 100);
+export const DEFAULT_IMITATION_SHARE = 0.5;
 
 /** Those that `marl train` and `marl compare` share. */
 export const teamOptions = {
+  from: text('<dataset>')
+    .optional()
+    .describe(
+      'start by imitating a teacher that is fitted to these rows, as NAME or NAME@REF (default: from nothing)',
+    ),
+  imitationShare: number(0.01, 1, '<share>')
+    .optional()
+    .describe(
+      `with --from, the share of the steps that imitate (default: ${DEFAULT_IMITATION_SHARE})`,
+    ),
   steps: STEPS.default(14_380).describe(
     'decisions to learn from, over all episodes; the papers take 1000000',
   ),
@@ -32,6 +45,9 @@ export const teamOptions = {
   seeds: list(integer(0, FIRST_TRAINING_SEED - 1))
     .default(range(5).map((index) => 2000 + 10 * index))
     .describe("SUMO's seeds for the evaluation"),
+  validationSeeds: list(integer(...VALIDATION_SEEDS))
+    .default(range(3).map((index) => VALIDATION_SEEDS[0] + index))
+    .describe("SUMO's seeds for choosing between the likeliest and sampled actions"),
   interval: number(1, 600, '<seconds>')
     .default(BENCHMARK_PACE.interval)
     .describe('the time between decisions'),
@@ -45,6 +61,8 @@ export const teamOptions = {
   device: deviceOption.describe('where networks run (default: GREENFORK_DEVICE, or auto)'),
   workers: workersOption,
 };
+
+export type TeamValues = ValuesOf<typeof teamOptions>;
 
 const PARTS = ['algorithms', 'weights', 'ablations', 'duel', 'grown'] as const;
 
@@ -74,6 +92,9 @@ export const compareOptions = {
   policy: somePolicies()
     .default(['random', 'greedy', 'max-pressure', 'pretrained'])
     .describe('what to set beside the learners'),
+  validatedOnly: toggle().describe(
+    'evaluate a learner only in its own way of acting, and not in both',
+  ),
   ...teamOptions,
 };
 

@@ -1,25 +1,31 @@
 /** The parts of `marl compare`. Models and evaluations are kept as they come, so it goes on where it stopped. */
 import { join } from 'node:path';
-import { range } from 'es-toolkit';
+import { mapValues, range, uniq } from 'es-toolkit';
 import { at, mean } from '../../src/base/collections.ts';
+import { replaceFile } from '../../src/base/files.ts';
 import { type AlgorithmName, CHANGES } from '../../src/marl/design.ts';
-import { UNTRAINED_FOLDER } from '../../src/marl/run-folder.ts';
+import { IMITATION_FOLDER, UNTRAINED_FOLDER } from '../../src/marl/run-folder.ts';
 import { estimatesOf, gainsOver, meanScores, type Scores } from '../../src/marl/scores.ts';
+import { type Mode, MODES } from '../../src/marl/settings.ts';
 import { type ObjectiveName, objectiveNamed } from '../../src/marl/state.ts';
 import type { Workspace } from '../workspace.ts';
 import { growBaseline } from './grown-baseline.ts';
 import type { CompareValues } from './options.ts';
-import { Runs, type RunSpec, slugOf, type TeamScenario, type TrainedRun } from './runs.ts';
-import {
-  type Candidate,
-  type Mode,
-  MODES,
-  policyIn,
-  type PolicyResult,
-  scoreCandidates,
-} from './scoring.ts';
+import { type Runs, type RunSpec, slugOf, type TeamScenario } from './runs.ts';
+import { type Candidate, policyIn, type PolicyResult, scoreCandidates } from './scoring.ts';
+import type { ValidatedRun } from './validation.ts';
 
 const DUEL_BUDGETS = 6;
+const TRADE_FILE = 'trade.svg';
+
+/** The ways of acting that a run is evaluated in. */
+type Way = (run: ValidatedRun) => Mode;
+const OWN_WAY: Way = ({ validation }) => validation.mode;
+const BOTH_WAYS = MODES.map(
+  (mode): Way =>
+    () =>
+      mode,
+);
 
 export interface Section {
   readonly part: CompareValues['parts'][number];
@@ -30,23 +36,26 @@ export interface Section {
   /** Intervals are over these runs of training where there are several, and else over SUMO's seeds. */
   readonly trainingSeeds: readonly number[];
   readonly standings: readonly PolicyResult[];
+  /** The path of its plot, if it has one. */
+  readonly plot?: string;
 }
 
 export class Parts {
-  private readonly runs: Runs;
+  private readonly ways: readonly Way[];
 
   constructor(
     private readonly workspace: Workspace,
+    private readonly runs: Runs,
     private readonly options: CompareValues,
   ) {
-    this.runs = new Runs(workspace, options);
+    this.ways = options.validatedOnly ? [OWN_WAY] : BOTH_WAYS;
   }
 
-  /** Every algorithm for one objective. With `untrained`, each is also set against its own start. */
+  /** Every algorithm for one objective. With `withStarts`, each is also set against its own start. */
   async algorithms(
     teamScenario: TeamScenario,
     objective: ObjectiveName,
-    untrained: boolean,
+    withStarts: boolean,
   ): Promise<Section> {
     const { algorithms, policy: names } = this.options;
     const runs = await this.runs.train(
@@ -55,16 +64,10 @@ export class Parts {
     );
     const scored = { ...teamScenario, objective: objectiveNamed(objective) };
     const baselines = await this.score(names.map((policy) => ({ ...scored, policy })));
-    const starts = untrained
-      ? await this.score(
-          runs.map((run) => ({
-            ...run,
-            policy: policyIn(join(run.folder, UNTRAINED_FOLDER), 'sample'),
-          })),
-        )
-      : [];
-    const random = baselines[names.indexOf('random')];
-    const learners = await this.resultsOf(runs, (index) => ({ random, untrained: starts[index] }));
+    const learners = await this.resultsOf(runs, (run, mode) => ({
+      ...(names.includes('random') && { random: 'random' }),
+      ...(withStarts && startOf(run, mode)),
+    }));
     const others = names.map((policy, index) => resultOf({ policy }, at(baselines, index)));
     return this.section('algorithms', at(runs, 0), [...learners, ...others]);
   }
@@ -90,7 +93,8 @@ export class Parts {
   /** All are scored by the usual combined reward, so that the column compares. */
   async weights(teamScenario: TeamScenario): Promise<Section> {
     const algorithm = await this.best(teamScenario);
-    const mixed = this.options.waitWeights.map((waitWeight): RunSpec => ({
+    const weights = this.options.waitWeights.toSorted((a, b) => a - b);
+    const mixed = weights.map((waitWeight): RunSpec => ({
       algorithm,
       objective: 'combined',
       waitWeight,
@@ -105,7 +109,15 @@ export class Parts {
       objective: objectiveNamed('combined'),
       card: { ...run.card, learner: `${algorithm}, ${run.card.objective}`, objective: 'combined' },
     }));
-    return this.section('weights', at(named, 0), await this.resultsOf(named));
+    const section = this.section('weights', at(named, 0), await this.resultsOf(named));
+    const labels = ['queue', ...weights.map((weight) => `weight ${weight}`), 'delay'];
+    const points = section.standings
+      .filter(({ isDefault }) => isDefault)
+      .map((own, index) => ({ ...own, label: at(labels, index) }));
+    const { tradePlot } = await import('./trade-plot.ts');
+    const plot = join(this.options.out, slugOf(section.scenario), TRADE_FILE);
+    await replaceFile(plot, tradePlot(`${algorithm} on ${section.scenario}, by reward`, points));
+    return { ...section, plot };
   }
 
   async ablations(teamScenario: TeamScenario): Promise<Section> {
@@ -114,11 +126,11 @@ export class Parts {
       teamScenario,
       lacks.map((without) => ({ algorithm: 'ic3net-plus', objective: 'queue', without })),
     );
-    const whole = await this.score(
-      MODES.map((mode) => ({ ...at(runs, 0), policy: policyIn(at(runs, 0).folder, mode) })),
-    );
-    const baselinesOf = (index: number, mode: Mode): Baselines =>
-      index > 0 ? { whole: whole[MODES.indexOf(mode)] } : {};
+    const whole = at(runs, 0);
+    const baselinesOf = (run: ValidatedRun, mode: Mode): BaselineNames => {
+      const wholeMode = this.options.validatedOnly ? whole.validation.mode : mode;
+      return run === whole ? {} : { whole: policyIn(whole.folder, wholeMode) };
+    };
     return this.section('ablations', at(runs, 0), await this.resultsOf(runs, baselinesOf));
   }
 
@@ -135,20 +147,17 @@ export class Parts {
     );
     const runs = await this.runs.train(teamScenario, specs);
     const standings: PolicyResult[] = [];
-    for (const mode of MODES) {
-      const means = (
-        await this.score(runs.map((run) => ({ ...run, policy: policyIn(run.folder, mode) })))
-      ).map(meanScores);
-      const ofSide = (side: number): Scores[] =>
-        means.filter((_, index) => index % sides.length === side);
-      for (const side of sides.keys())
-        standings.push(
-          resultOf(
-            labelOf(at(runs, side), mode),
-            ofSide(side),
-            side > 0 ? { ic3net: ofSide(0) } : {},
-          ),
-        );
+    for (const way of this.ways) {
+      const scores = await this.score(
+        runs.map((run) => ({ ...run, policy: policyIn(run.folder, way(run)) })),
+      );
+      const ofSide = <Item>(all: readonly Item[], side: number): Item[] =>
+        all.filter((_, index) => index % sides.length === side);
+      const means = scores.map(meanScores);
+      for (const side of sides.keys()) {
+        const baselines: Baselines = side > 0 ? { ic3net: ofSide(means, 0) } : {};
+        standings.push(resultOf(labelOf(ofSide(runs, side), way), ofSide(means, side), baselines));
+      }
     }
     return { ...this.section('duel', at(runs, 0), standings), trainingSeeds: seeds };
   }
@@ -184,7 +193,7 @@ export class Parts {
 
   private section(
     part: Section['part'],
-    { card }: TrainedRun,
+    { card }: ValidatedRun,
     standings: readonly PolicyResult[],
   ): Section {
     const { scenario, objective, steps, seed } = card;
@@ -192,25 +201,49 @@ export class Parts {
   }
 
   private async resultsOf(
-    runs: readonly TrainedRun[],
-    baselinesOf: (index: number, mode: Mode) => Baselines = () => ({}),
+    runs: readonly ValidatedRun[],
+    baselinesOf: (run: ValidatedRun, mode: Mode) => BaselineNames = () => ({}),
   ): Promise<PolicyResult[]> {
-    const candidates = runs.flatMap((run, index) =>
-      MODES.map((mode) => ({ ...run, index, mode, policy: policyIn(run.folder, mode) })),
+    const lines = runs.flatMap((run) =>
+      this.ways.map((way) => ({
+        label: labelOf([run], way),
+        policy: policyIn(run.folder, way(run)),
+        baselines: baselinesOf(run, way(run)),
+      })),
     );
-    const scores = await this.score(candidates);
-    return candidates.map((own, place) =>
-      resultOf(labelOf(own, own.mode), at(scores, place), baselinesOf(own.index, own.mode)),
+    const policies = uniq(lines.flatMap((own) => [own.policy, ...Object.values(own.baselines)]));
+    // The runs of a section have one scenario, and are scored by one reward.
+    const scores = await this.score(policies.map((policy) => ({ ...at(runs, 0), policy })));
+    const scoresOf = (policy: string): Scores[] => at(scores, policies.indexOf(policy));
+    return lines.map(({ label, policy, baselines }) =>
+      resultOf(label, scoresOf(policy), mapValues(baselines, scoresOf)),
     );
   }
 }
 
-type Baselines = Readonly<Record<string, readonly Scores[] | undefined>>;
+/** By its title in a table, the name of a policy to set another against. */
+type BaselineNames = Readonly<Record<string, string>>;
+type Baselines = Readonly<Record<string, readonly Scores[]>>;
 type Label = Pick<PolicyResult, 'policy'> &
-  Partial<Pick<PolicyResult, 'mode' | 'simulatedSeconds'>>;
+  Partial<Pick<PolicyResult, 'mode' | 'isDefault' | 'simulatedSeconds'>>;
 
-function labelOf({ card, results }: TrainedRun, mode: Mode): Label {
-  return { policy: card.learner, mode, simulatedSeconds: results.simulatedSeconds };
+/** What a run's own algorithm began with. The likeliest actions of untrained weights would only jam. */
+function startOf({ folder, card }: ValidatedRun, mode: Mode): BaselineNames {
+  return card.origin
+    ? { imitation: policyIn(join(folder, IMITATION_FOLDER), mode) }
+    : { untrained: policyIn(join(folder, UNTRAINED_FOLDER), 'sample') };
+}
+
+/** Of one run, or of several that differ in their seeds, and so may differ in their ways of acting. */
+function labelOf(runs: readonly ValidatedRun[], way: Way): Label {
+  const { card, results } = at(runs, 0);
+  const modes = uniq(runs.map(way));
+  return {
+    policy: card.learner,
+    mode: modes.length === 1 ? at(modes, 0) : null,
+    isDefault: runs.every((run) => way(run) === run.validation.mode),
+    simulatedSeconds: results.simulatedSeconds,
+  };
 }
 
 function resultOf(
@@ -218,14 +251,12 @@ function resultOf(
   scores: readonly Scores[],
   baselines: Baselines = {},
 ): PolicyResult {
-  const gains = Object.entries(baselines).flatMap(([name, own]) =>
-    own ? [[name, gainsOver(scores, own)] as const] : [],
-  );
   return {
     mode: null,
+    isDefault: false,
     simulatedSeconds: null,
     ...label,
     ...estimatesOf(scores),
-    against: Object.fromEntries(gains),
+    against: mapValues(baselines, (others) => gainsOver(scores, others)),
   };
 }

@@ -2,21 +2,15 @@ import { chunk } from 'es-toolkit';
 import type { Trial } from '../../producers/evaluation-events.ts';
 import type { Team } from '../../schemas/teams.ts';
 import { at } from '../../src/base/collections.ts';
-import { SAMPLING_NAME } from '../../src/marl/settings.ts';
+import type { Mode } from '../../src/marl/settings.ts';
 import { type Estimates, type Scores, scoresOf } from '../../src/marl/scores.ts';
 import type { Objective } from '../../src/marl/state.ts';
 import type { World } from '../../src/signals/episode/world.ts';
 import { runTrials } from '../evaluation/trials.ts';
 import type { Workspace } from '../workspace.ts';
 
-/** How a network picks its actions. */
-export const MODES = ['argmax', 'sample'] as const;
-export type Mode = (typeof MODES)[number];
-
 export function policyIn(folder: string, mode: Mode): string {
-  // A bare name could be a built-in policy's.
-  const path = folder.includes('/') ? folder : `./${folder}`;
-  return mode === 'sample' ? `${path}${SAMPLING_NAME}` : path;
+  return `${folder}#${mode}`;
 }
 
 export interface Candidate {
@@ -46,6 +40,8 @@ export interface PolicyResult extends Estimates {
   readonly policy: string;
   /** Null for a policy that has no such choice. */
   readonly mode: Mode | null;
+  /** Whether that is its folder's own, which validated better. */
+  readonly isDefault: boolean;
   /** What it learned from. Null for a policy that was not trained here. */
   readonly simulatedSeconds: number | null;
   /** By baseline, its scores less the baseline's, seed by seed. */

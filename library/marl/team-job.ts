@@ -6,6 +6,7 @@ import { deviceFor } from '../../src/marl/device.ts';
 import { SumoEnvironment } from '../../src/marl/environment.ts';
 import type { RunPlan } from '../../src/marl/plan.ts';
 import type { FinishedTeamCard } from '../../src/marl/run-folder.ts';
+import { teacherIn } from '../../src/marl/teacher.ts';
 import { trainTeam } from '../../src/marl/training.ts';
 import { Recorder } from '../recorder.ts';
 import type { Workspace } from '../workspace.ts';
@@ -14,6 +15,8 @@ export interface TeamTraining {
   readonly plan: RunPlan;
   /** It has been claimed for the run. */
   readonly folder: string;
+  /** The folder of its fitted teacher, if it starts from rows. */
+  readonly teacher?: string | undefined;
   /** The dataset for its transitions, if they are wanted. */
   readonly record?: string | undefined;
 }
@@ -63,6 +66,7 @@ export async function trainTeamIn(
     return await trainTeam(plan, folder, {
       environment: topic === undefined ? simulated : recording(simulated, { ...source, topic }),
       device: await deviceFor(workspace.policies.runtime.device),
+      teacher: job.teacher === undefined ? undefined : await teacherIn(job.teacher),
       progress(steps, last) {
         const reward = last ? `  reward ${last.reward.toFixed(0)}` : '';
         onProgress(steps / card.steps, `step ${steps}/${card.steps}${reward}`);

@@ -1,12 +1,16 @@
+import { join } from 'node:path';
+import { pick } from 'es-toolkit';
 import { transitionProjection } from '../../consumers/transition-projection.ts';
 import { MARL_DATASET } from '../../schemas/marl.ts';
 import { at } from '../../src/base/collections.ts';
 import { refuse } from '../../src/base/errors.ts';
+import { TEACHER_FOLDER } from '../../src/learning/train/model-folder.ts';
 import { ALGORITHM_NAMES, CHANGES } from '../../src/marl/design.ts';
 import { MAX_PARALLEL_EPISODES, stepsIn } from '../../src/marl/environment.ts';
 import { planRun, type RunPlan } from '../../src/marl/plan.ts';
-import { claimFolder, type FinishedTeamCard } from '../../src/marl/run-folder.ts';
+import { claimFolder, type FinishedTeamCard, type Validation } from '../../src/marl/run-folder.ts';
 import { estimatesOf } from '../../src/marl/scores.ts';
+import { type Mode, MODES } from '../../src/marl/settings.ts';
 import { DEFAULT_WAIT_WEIGHT, OBJECTIVE_NAMES } from '../../src/marl/state.ts';
 import { teamOf } from '../../src/marl/team.ts';
 import { onlyScenario } from '../../src/sumo/scenario/locate.ts';
@@ -25,11 +29,12 @@ import {
   type ValuesOf,
 } from '../options/kinds.ts';
 import { Recorder } from '../recorder.ts';
-import type { Reporter } from '../reporter.ts';
 import { loadScenarios } from '../scenarios/load.ts';
-import { storeVerb } from '../workspace.ts';
+import { storeVerb, type Workspace } from '../workspace.ts';
 import { teamOptions, WAIT_WEIGHT } from './options.ts';
-import { type Mode, MODES, policyIn, type PolicyResult, scoreCandidates } from './scoring.ts';
+import { policyIn, type PolicyResult, scoreCandidates } from './scoring.ts';
+import { type PlannedTeacher, planTeamTeacher } from './teacher.ts';
+import { validateRuns } from './validation.ts';
 
 const marlTrainOptions = {
   scenarios: names(1),
@@ -57,35 +62,49 @@ const marlTrainOptions = {
     .optional()
     .describe('the discount for each hop (default: by --preset)'),
   record: text('<dataset>').optional().describe('also add every transition to this dataset'),
-  noEvaluation: toggle().describe('end without evaluating the model'),
+  noEvaluation: toggle().describe('end once the model is validated'),
 };
+
+type MarlTrainValues = ValuesOf<typeof marlTrainOptions>;
 
 export type MarlTrainResult = FinishedTeamCard['results'] &
   Pick<RunPlan['card'], 'scenario' | 'learner' | 'objective' | 'steps'> & {
     readonly out: string;
+    /** The rows that it started from, if any. */
+    readonly from: { readonly dataset: string; readonly version: number } | null;
+    readonly validation: Validation;
     readonly recorded: VersionSummary | null;
     readonly seeds: readonly number[];
     readonly standings: readonly PolicyResult[];
   };
 
-async function planOf(
-  options: ValuesOf<typeof marlTrainOptions>,
-  report: Reporter,
-): Promise<RunPlan> {
-  const { scenarios, algorithm, without, objective, waitWeight } = options;
+function checkOptions({ algorithm, without, objective, waitWeight }: MarlTrainValues): void {
   if (without && algorithm !== 'ic3net-plus')
     refuse(`--without is for ic3net-plus, and ${algorithm} has none of its changes. Leave it out.`);
   if (waitWeight !== undefined && objective !== 'combined')
     refuse('--wait-weight is for --objective combined. Pass that too, or leave it out.');
+}
+
+async function planOf(
+  options: MarlTrainValues,
+  workspace: Workspace,
+): Promise<{ plan: RunPlan; teacher: PlannedTeacher | undefined }> {
+  checkOptions(options);
   const worlds = await loadScenarios(
-    scenarios,
+    options.scenarios,
     { ...options, rules: 'free', unguarded: true },
-    report,
+    workspace.report,
   );
-  const world = onlyScenario(scenarios[0], worlds);
+  const world = onlyScenario(options.scenarios[0], worlds);
+  const team = teamOf(world);
+  const folder = join(options.out, TEACHER_FOLDER);
+  const teacher = await planTeamTeacher(workspace, { world, team }, folder, options);
   const { parallelEpisodes: episodes, learningRate, gamma, spatialDiscount: alpha } = options;
   const overrides = { episodes, learningRate, gamma, alpha };
-  return planRun(world, teamOf(world), { ...options, overrides });
+  return {
+    plan: planRun(world, team, { ...options, origin: teacher?.origin, overrides }),
+    teacher,
+  };
 }
 
 /** Trains a scenario's signals as a team of agents, and evaluates it. */
@@ -95,7 +114,7 @@ export const marlTrain = storeVerb(
   async (options, workspace): Promise<MarlTrainResult> => {
     const { report } = workspace;
     const { out, record, seeds } = options;
-    const plan = await planOf(options, report);
+    const { plan, teacher } = await planOf(options, workspace);
     const { card, team, world } = plan;
     const transitions =
       record === undefined ? undefined : await workspace.userFeed(record, transitionProjection);
@@ -107,24 +126,40 @@ export const marlTrain = storeVerb(
         ? `${out} is already trained${transitions ? ', so nothing more is recorded' : ''}. --overwrite trains it again.`
         : `Training ${card.learner} on ${card.scenario}: ${team.agents.length} agents, ${perEpisode} steps an episode.`,
     );
+    if (!claimed.results) await teacher?.fit();
+    const job = { plan, folder: out, teacher: teacher?.folder, record };
     const { trainTeamIn } = await import('./team-job.ts');
-    const results =
-      claimed.results ??
-      (await trainTeamIn(workspace, { plan, folder: out, record }, report.stage('train')));
+    const results = claimed.results ?? (await trainTeamIn(workspace, job, report.stage('train')));
     await new Recorder(workspace, MARL_DATASET).flush();
     const recorded = transitions ? summarise(await catchUp(transitions, report)) : null;
 
+    const trained = { ...plan, folder: out, results };
+    const { validation } = at(await validateRuns(workspace, [trained], options), 0);
     const modes: readonly Mode[] = options.noEvaluation ? [] : MODES;
     const candidates = modes.map((mode) => ({ ...plan, policy: policyIn(out, mode) }));
     const scores = await scoreCandidates(workspace, candidates, options);
     const standings = modes.map((mode, index): PolicyResult => ({
       policy: card.learner,
       mode,
+      isDefault: mode === validation.mode,
       simulatedSeconds: results.simulatedSeconds,
       against: {},
       ...estimatesOf(at(scores, index)),
     }));
     const { scenario, learner, objective, steps } = card;
-    return { out, scenario, learner, objective, steps, ...results, recorded, seeds, standings };
+    const from = card.origin ? pick(card.origin, ['dataset', 'version']) : null;
+    return {
+      out,
+      scenario,
+      learner,
+      objective,
+      steps,
+      from,
+      ...results,
+      validation,
+      recorded,
+      seeds,
+      standings,
+    };
   },
 );

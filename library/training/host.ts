@@ -4,7 +4,6 @@ import { at } from '../../src/base/collections.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { contentId } from '../../src/base/hash.ts';
 import { pathEnd } from '../../src/base/paths.ts';
-import type { FinishedCard } from '../../src/learning/train/model-folder.ts';
 import type { Report } from '../../src/learning/train/stage.ts';
 import { EventFiles } from '../../src/learning/train/tensorboard.ts';
 import type { TrainingHost } from '../../src/signals/models/signal-training.ts';
@@ -55,19 +54,19 @@ function eventOf(
 }
 
 /** Gives a training run what it needs of a call: progress, pinned versions, and a place for metrics. */
-export async function withTrainingHost(
+export async function withTrainingHost<Result>(
   workspace: Workspace,
   versions: readonly DatasetVersion[],
   request: HostRequest,
-  train: (host: TrainingHost) => Promise<FinishedCard>,
-): Promise<FinishedCard> {
+  train: (host: TrainingHost) => Promise<Result>,
+): Promise<Result> {
   const { report } = workspace;
   const { watch, runsOn } = workspace.policies.runtime;
   const recorder = new Recorder(workspace, TRAINING_DATASET);
   await recorder.checkWritable();
   const tensorboard =
     request.tensorboard === undefined ? undefined : new EventFiles(request.tensorboard);
-  const card = await train({
+  const result = await train({
     watch,
     async begin(notes) {
       await tensorboard?.prepare();
@@ -91,5 +90,5 @@ export async function withTrainingHost(
   await recorder.flush().catch((error: unknown) => {
     report.notify(`The model is saved, but its metrics are only in the log: ${messageOf(error)}`);
   });
-  return card;
+  return result;
 }

@@ -68,7 +68,10 @@ const KINDS: Record<RunKind, Layout & { readonly command: string }> = {
   },
   team: {
     command: 'marl train',
-    folders: [['untrained', { files: [TEAM_WEIGHTS_FILE] }]],
+    folders: [
+      [/^(untrained|imitation)$/, { files: [TEAM_WEIGHTS_FILE] }],
+      ['teacher', STAGE],
+    ],
     files: [TEAM_WEIGHTS_FILE, CHECKPOINT_FILE, CARD_FILES.team],
   },
   search: {

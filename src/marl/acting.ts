@@ -4,6 +4,7 @@ import { at, indexOfMax } from '../base/collections.ts';
 import { type Random, weightedPicker } from '../base/random.ts';
 import { scoped } from '../learning/nn/gradients.ts';
 import type { Weights } from '../learning/nn/weights.ts';
+import type { Advice } from './environment.ts';
 import type { TeamObservation } from './inputs.ts';
 import type { Memories, Network } from './network.ts';
 
@@ -56,6 +57,18 @@ export function restoredMemories(saved: SavedMemories): Memories {
   });
 }
 
+/** By episode, a teacher's probabilities, and the share that they have in those that the agents act by. */
+export interface Guidance {
+  readonly advice: readonly Advice[];
+  readonly share: number;
+}
+
+function guided(own: Advice, advice: Advice, share: number): Advice {
+  return own.map((probs, agent) =>
+    probs.map((prob, phase) => (1 - share) * prob + share * (at(advice, agent)[phase] ?? 0)),
+  );
+}
+
 /** One decision of every agent, in each of some episodes. */
 export async function act(
   network: Network,
@@ -63,6 +76,7 @@ export async function act(
   observations: readonly TeamObservation[],
   before: Memories,
   choose: Chooser,
+  guidance?: Guidance,
 ): Promise<ActResult> {
   const { agents } = network.team;
   let acted: Omit<ActResult, 'memories'> = { moves: [], values: [] };
@@ -81,8 +95,11 @@ export async function act(
       };
       // The phases that an agent lacks are not even offered.
       const fingerprints = agents.map((own, agent) => probsIn(phases, agent, own.phases.length));
+      const actingProbs = guidance
+        ? guided(fingerprints, at(guidance.advice, episode), guidance.share)
+        : fingerprints;
       const gateProbs = agents.map((_, agent) => (gate ? probsIn(gate, agent, 2) : [1]));
-      const actions = fingerprints.map(choose);
+      const actions = actingProbs.map(choose);
       const gates = gateProbs.map(choose);
       const logProbs = actions.map((action, agent) =>
         Math.log(at(at(fingerprints, agent), action) * at(at(gateProbs, agent), at(gates, agent))),

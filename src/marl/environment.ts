@@ -2,8 +2,9 @@ import type { Team } from '../../schemas/teams.ts';
 import { at } from '../base/collections.ts';
 import { GreenforkError, refuse } from '../base/errors.ts';
 import { Run } from '../signals/episode/run.ts';
-import type { World } from '../signals/episode/world.ts';
+import { equipmentOf, type World } from '../signals/episode/world.ts';
 import { freeRules, phaseAction } from '../signals/control/free-rules.ts';
+import type { Observation } from '../signals/control/observation.ts';
 import type { Tracker } from '../signals/control/policy.ts';
 import { toMs } from '../signals/control/rules.ts';
 import { openSimulation } from '../sumo/simulator/simulation.ts';
@@ -26,15 +27,26 @@ export interface Step {
   readonly done: boolean;
 }
 
+/** The probabilities that a teacher gives a signal's phases. It sees each vehicle, and agents do not. */
+export type Teacher = (observation: Observation) => readonly number[];
+
+/** By agent, a teacher's probabilities. */
+export type Advice = readonly (readonly number[])[];
+
+export interface TaughtStep extends Step {
+  /** By episode, if the episodes have a teacher. */
+  readonly advice?: readonly Advice[];
+}
+
 /** Episodes that run side by side, and all end at the same step. */
 export interface Environment {
   readonly team: Team;
   /** In each episode. */
   readonly steps: number;
   /** Starts an episode for each seed, and plays them to their first decision. */
-  reset(seeds: readonly number[]): Promise<Step>;
+  reset(seeds: readonly number[], teacher?: Teacher): Promise<TaughtStep>;
   /** `actions` are indices of phases, by episode and agent. */
-  step(actions: readonly (readonly number[])[]): Promise<Step>;
+  step(actions: readonly (readonly number[])[]): Promise<TaughtStep>;
   /** Ends the simulations. `reset` may follow. */
   close(): Promise<void>;
 }
@@ -73,6 +85,7 @@ export class SumoEnvironment implements Environment {
   private readonly tracker: Tracker<readonly AgentState[]>;
   private simulations: Simulation[] = [];
   private runs: Run[] = [];
+  private teacher: Teacher | undefined;
   private stepsLeft = 0;
   private isBusy = false;
 
@@ -88,7 +101,7 @@ export class SumoEnvironment implements Environment {
     };
   }
 
-  reset(seeds: readonly number[]): Promise<Step> {
+  reset(seeds: readonly number[], teacher?: Teacher): Promise<TaughtStep> {
     return this.alone(async () => {
       const isSeed = (seed: number): boolean =>
         Number.isInteger(seed) && seed >= 0 && seed < 2 ** 31;
@@ -98,6 +111,7 @@ export class SumoEnvironment implements Environment {
           `Give a list of 1 to ${MAX_PARALLEL_EPISODES} seeds, each a whole number below 2^31.`,
         );
       await this.close();
+      this.teacher = teacher;
       const started = await Promise.allSettled(seeds.map((seed) => this.start(seed)));
       this.runs = started.map((each) => {
         if (each.status === 'rejected') throw each.reason;
@@ -108,7 +122,7 @@ export class SumoEnvironment implements Environment {
     });
   }
 
-  step(actions: readonly (readonly number[])[]): Promise<Step> {
+  step(actions: readonly (readonly number[])[]): Promise<TaughtStep> {
     return this.alone(() => {
       if (this.stepsLeft === 0) refuse('No episode is under way. Call reset.');
       checkActions(actions, this.team, this.runs.length);
@@ -127,7 +141,7 @@ export class SumoEnvironment implements Environment {
   }
 
   /** Two calls at once would read each other's replies. */
-  private async alone(work: () => Promise<Step>): Promise<Step> {
+  private async alone(work: () => Promise<TaughtStep>): Promise<TaughtStep> {
     if (this.isBusy) refuse('The last reset or step has not ended. Await it first.');
     this.isBusy = true;
     try {
@@ -143,7 +157,10 @@ export class SumoEnvironment implements Environment {
     const demand = world.scenario.description?.flowGroups.length
       ? {}
       : { varyWithin: world.demand };
-    const settings = { seed, unmetered: true, teleportAfter: TELEPORT_SECONDS, ...demand };
+    // Following each vehicle slows a step, and only a teacher needs it.
+    const isTaught = this.teacher !== undefined;
+    const sensors = isTaught ? { equipment: equipmentOf(world) } : { unmetered: true };
+    const settings = { seed, teleportAfter: TELEPORT_SECONDS, ...sensors, ...demand };
     const simulation = await openSimulation(world, settings);
     this.simulations.push(simulation);
     if (toMs(team.pace.interval) % simulation.stepMs !== 0) {
@@ -152,11 +169,11 @@ export class SumoEnvironment implements Environment {
         `The interval is ${team.pace.interval} s. Give a multiple of SUMO's step, ${simulation.stepMs / 1000} s.`,
       );
     }
-    const sensing = { trackers: [this.tracker], approaches: false };
+    const sensing = { trackers: [this.tracker], approaches: isTaught, riders: world.hasRiders };
     return Run.start(simulation, world.signals, seed, freeRules, sensing);
   }
 
-  private async toNextDecision(): Promise<Step> {
+  private async toNextDecision(): Promise<TaughtStep> {
     const states = await Promise.all(
       this.runs.map(async (run) => {
         const last = run.stateOf(this.tracker);
@@ -168,11 +185,25 @@ export class SumoEnvironment implements Environment {
         return next;
       }),
     );
+    const { teacher } = this;
     return {
       time: at(this.runs, 0).reading.timeMs / 1000,
       states,
       done: this.stepsLeft === 0,
       rewards: states.map((own) => own.map((state) => rewardOf(state, this.objective))),
+      ...(teacher && { advice: this.runs.map((run) => this.adviceIn(run, teacher)) }),
     };
+  }
+
+  /** Without guards, every signal has a decision at every step. */
+  private adviceIn(run: Run, teacher: Teacher): Advice {
+    const open = new Map(
+      run.openDecisions().map(({ signal, observation }) => [signal, observation]),
+    );
+    return this.world.signals.map(({ index, plan }) => {
+      const observation = open.get(index);
+      if (observation) return teacher(observation);
+      throw new Error(`The signal ${plan.id} has no decision at ${run.reading.timeMs} ms`);
+    });
   }
 }

@@ -5,10 +5,10 @@ import { deviation, type Moments, NO_MOMENTS, withSamples } from '../base/statis
 import { type Device, onDevice } from '../learning/nn/devices/current.ts';
 import type { Arrays } from '../learning/nn/files/safetensors.ts';
 import { Adam, type Update, DEFAULT_ADAM } from '../learning/nn/optimizer.ts';
-import { act, type ActResult, disposeOf, type Move, sampling } from './acting.ts';
-import type { Environment, Step } from './environment.ts';
-import type { TeamObservation } from './inputs.ts';
-import { a2cGain, lossOn, ppoGain, type Segment } from './loss.ts';
+import { act, type ActResult, disposeOf, type Guidance, type Move, sampling } from './acting.ts';
+import type { Advice, Environment, TaughtStep, Teacher } from './environment.ts';
+import { oneHot, type TeamObservation } from './inputs.ts';
+import { a2cGain, imitationGain, lossOn, type PolicyGain, ppoGain, type Segment } from './loss.ts';
 import { hopsIn } from './neighbours.ts';
 import type { Memories, Network } from './network.ts';
 import { generalisedAdvantages, normalised } from '../learning/train/advantages.ts';
@@ -18,21 +18,32 @@ import type { Settings } from './settings.ts';
 /** The papers' RMSprop adds 1e-5 under the root, which is about this much outside it. */
 const RMSPROP = { beta1: 0, beta2: 0.99, epsilon: Math.sqrt(1e-5) };
 
+const VALUE_WEIGHT = 0.25;
+
 /** One step of all the episodes. */
 export interface Transition {
-  readonly before: Step;
+  readonly before: TaughtStep;
   /** By episode. */
   readonly moves: readonly Move[];
-  readonly after: Step;
+  readonly after: TaughtStep;
 }
 
 interface Experience extends Transition, Pick<ActResult, 'values'> {
   readonly observations: readonly TeamObservation[];
+  readonly advice: readonly Advice[] | undefined;
   /** Before the step. */
   readonly memories: Memories;
 }
 
+/** A round in which the agents learn to do as a teacher would, in place of learning from their rewards. */
+export interface Imitation {
+  readonly teacher: Teacher;
+  /** Of the decisions, those that it takes. After the others it shows the way out of their mistakes, as in DAgger. */
+  readonly teacherShare: number;
+}
+
 export interface Round {
+  readonly imitation?: Imitation | undefined;
   readonly seeds: readonly number[];
   readonly random: Random;
   /** The round ends after this many steps, if its episodes last that long. */
@@ -42,11 +53,16 @@ export interface Round {
   onStep(transition: Transition): void;
 }
 
-function observationsOf({ states }: Step, moves: readonly Move[]): TeamObservation[] {
+function observationsOf({ states }: TaughtStep, moves: readonly Move[]): TeamObservation[] {
   return moves.map((move, episode) => ({ ...move, states: at(states, episode) }));
 }
 
-/** Plays rounds of episodes and learns from them, by A2C or by PPO. */
+/** An agent that must hold its phase cannot take other advice. */
+function withinHolds(advice: Advice, { holds, states }: TeamObservation): Advice {
+  return advice.map((own, agent) => (at(holds, agent) > 0 ? oneHot(at(states, agent).phase) : own));
+}
+
+/** Plays rounds of episodes and learns from them, by imitation, by A2C or by PPO. */
 export class Learner {
   readonly optimizer: Adam;
   private readonly discount: readonly (readonly number[])[];
@@ -71,21 +87,27 @@ export class Learner {
 
   async play(environment: Environment, round: Round): Promise<Update> {
     const { device, network, optimizer } = this;
+    const { imitation } = round;
     const choose = sampling(round.random);
     const updates: Update[] = [];
     const experiences: Experience[] = [];
-    let before = await environment.reset(round.seeds);
+    let before = await environment.reset(round.seeds, imitation?.teacher);
     let observations = before.states.map((states) => network.firstObservation(states));
     let memories: Memories = {};
-    const decide = (): Promise<ActResult> =>
-      onDevice(device, () => act(network, optimizer.weights, observations, memories, choose));
+    const decide = (guidance?: Guidance): Promise<ActResult> =>
+      onDevice(device, () =>
+        act(network, optimizer.weights, observations, memories, choose, guidance),
+      );
     let acted: ActResult | undefined;
     try {
       for (let steps = 1, isOver = false; !isOver; steps++) {
-        acted = await decide();
+        const advice = before.advice?.map((own, episode) =>
+          withinHolds(own, at(observations, episode)),
+        );
+        acted = await decide(imitation && advice && { advice, share: imitation.teacherShare });
         const { moves, values } = acted;
         const after = await environment.step(moves.map(({ actions }) => actions));
-        experiences.push({ before, observations, memories, moves, values, after });
+        experiences.push({ before, observations, advice, memories, moves, values, after });
         round.onStep({ before, moves, after });
         isOver = after.done || steps === round.maxSteps;
         before = after;
@@ -96,13 +118,8 @@ export class Learner {
         const ahead = await decide();
         await this.free([ahead]);
         const segments = this.segmentsOf(experiences, ahead.values);
-        updates.push(
-          ...(await this.learnFrom(
-            segments,
-            round.shareLeft(steps - experiences.length),
-            round.random,
-          )),
-        );
+        const shareLeft = round.shareLeft(steps - experiences.length);
+        updates.push(...(await this.learnFrom(segments, shareLeft, round)));
         await this.free(experiences.splice(0));
       }
     } finally {
@@ -110,6 +127,10 @@ export class Learner {
     }
     const meanOf = (name: keyof Update): number => mean(updates.map((update) => update[name]));
     return { loss: meanOf('loss'), gradientNorm: meanOf('gradientNorm') };
+  }
+
+  private ownGain(): PolicyGain {
+    return this.network.design.algorithm === 'ppo' ? ppoGain(this.settings.clip) : a2cGain;
   }
 
   private free(holders: readonly { memories: Memories }[]): Promise<void> {
@@ -160,6 +181,7 @@ export class Learner {
         at(experiences, step).observations.map((obs, episode) => ({
           obs,
           move: at(at(experiences, step).moves, episode),
+          advice: at(experiences, step).advice?.[episode],
           advantages: ofEpisode(advantages, step, episode),
           returns: ofEpisode(returns, step, episode),
         })),
@@ -170,12 +192,14 @@ export class Learner {
   private async learnFrom(
     segments: readonly Segment[],
     shareLeft: number,
-    random: Random,
+    { random, imitation }: Round,
   ): Promise<Update[]> {
     const { network, optimizer, settings } = this;
     const factor = settings.anneals ? shareLeft : 1;
     const terms = {
-      gain: network.design.algorithm === 'ppo' ? ppoGain(settings.clip) : a2cGain,
+      gain: imitation ? imitationGain : this.ownGain(),
+      // The papers' returns are so large that their errors would drown the teacher.
+      valueWeight: imitation && settings.divisor !== 'running' ? 0 : VALUE_WEIGHT,
       entropyWeight: factor * settings.entropyWeight,
       sumsAgents: settings.sumsAgents,
     };

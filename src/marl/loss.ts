@@ -3,10 +3,9 @@ import { at } from '../base/collections.ts';
 import type { Weights } from '../learning/nn/weights.ts';
 import { clippedGain } from '../learning/train/surrogate.ts';
 import type { Move } from './acting.ts';
+import type { Advice } from './environment.ts';
 import { oneHot, type TeamObservation, tabulate } from './inputs.ts';
 import type { Memories, Network } from './network.ts';
-
-const VALUE_WEIGHT = 0.25;
 
 /** One episode at one step. The lists are by agent. */
 export interface Sample {
@@ -14,6 +13,8 @@ export interface Sample {
   readonly move: Move;
   readonly advantages: readonly number[];
   readonly returns: readonly number[];
+  /** What a teacher would do, of what the agents may. */
+  readonly advice?: Advice | undefined;
 }
 
 /** Consecutive steps, and the memories before the first. `samples` go by step and episode. */
@@ -22,10 +23,19 @@ export interface Segment {
   readonly memories: Memories;
 }
 
-/** What the policy should raise. Each tensor is [agent, row, 1]. */
-export type PolicyGain = (
-  chosen: Record<'logProb' | 'oldLogProb' | 'advantage', tf.Tensor>,
-) => tf.Tensor;
+/** Each tensor is [agent, row, 1], or [agent, row, phase]. */
+interface Choices extends Record<'logProb' | 'oldLogProb' | 'advantage', tf.Tensor> {
+  /** Of every phase, where `logProb` is of what was chosen. */
+  readonly phaseLogProbs: tf.Tensor;
+  readonly advice: () => tf.Tensor;
+}
+
+/** What the policy should raise, as [agent, row, 1]. */
+export type PolicyGain = (choices: Choices) => tf.Tensor;
+
+/** Σ teacher · log π, the cross-entropy with its sign changed. No teacher knows when to talk. */
+export const imitationGain: PolicyGain = ({ phaseLogProbs, advice }) =>
+  tf.sum(tf.mul(advice(), phaseLogProbs), 2, true);
 
 /** A · log π */
 export const a2cGain: PolicyGain = ({ logProb, advantage }) => tf.mul(advantage, logProb);
@@ -37,16 +47,17 @@ export function ppoGain(clip: number): PolicyGain {
 
 interface Terms {
   readonly gain: PolicyGain;
+  readonly valueWeight: number;
   readonly entropyWeight: number;
   readonly sumsAgents: boolean;
 }
 
-/** The mean of −gain + 0.25 · (return − V)² − β · entropy. A gate is paid as the action beside it is. */
+/** The mean of −gain + c · (return − V)² − β · entropy. A gate is paid as the action beside it is. */
 export function lossOn(
   network: Network,
   weights: Weights,
   { samples, memories }: Segment,
-  { gain, entropyWeight, sumsAgents }: Terms,
+  { gain, valueWeight, entropyWeight, sumsAgents }: Terms,
 ): tf.Tensor {
   const rows = samples.flat();
   const { agents, phases } = network.sizes;
@@ -78,6 +89,9 @@ export function lossOn(
     logProb,
     oldLogProb: column(({ move }) => move.logProbs),
     advantage: column(({ advantages }) => advantages),
+    phaseLogProbs: outputs.phases,
+    advice: () =>
+      tabulate(agents, rows, [{ width: phases, of: ({ advice }, agent) => advice?.[agent] ?? [] }]),
   });
   const values = outputs.values(rows.map(({ move }) => move.actions));
   const valueError = tf.square(
@@ -88,7 +102,7 @@ export function lossOn(
   );
   const entropy = tf.neg(tf.sum(tf.mul(tf.exp(outputs.phases), outputs.phases), 2, true));
   const loss = tf.mean(
-    tf.sub(tf.mul(valueError, VALUE_WEIGHT), tf.add(policyGain, tf.mul(entropy, entropyWeight))),
+    tf.sub(tf.mul(valueError, valueWeight), tf.add(policyGain, tf.mul(entropy, entropyWeight))),
   );
   return sumsAgents ? tf.mul(loss, agents) : loss;
 }

@@ -67,6 +67,8 @@ export class Network {
   constructor(
     readonly team: Team,
     readonly design: Design,
+    /** Gives all agents the same weights, even where the algorithm does not. */
+    private readonly isTied = false,
   ) {
     this.sizes = sizesOf(team);
     this.wiring = new Wiring(team);
@@ -112,6 +114,15 @@ export class Network {
     });
   }
 
+  /** Gives each agent its own copy of any weights that were tied, unless the algorithm shares them. */
+  untied(arrays: Arrays): Arrays {
+    return mapValues(this.shapes(), (shape, name) => {
+      const own = arrays[name]?.values ?? [];
+      const copy = (_: unknown, place: number): number => at(own, place % own.length);
+      return { shape, values: Float32Array.from({ length: sizeOfShape(shape) }, copy) };
+    });
+  }
+
   dispose(): void {
     this.wiring.dispose();
   }
@@ -139,7 +150,8 @@ export class Network {
     const { team, design, wiring, sizes } = this;
     const algorithm = ALGORITHMS[design.algorithm];
     const rows = observations.flat();
-    const layers = new Layers(source, algorithm.isShared, observations.length, { ...memories });
+    const isShared = algorithm.isShared || this.isTied;
+    const layers = new Layers(source, isShared, observations.length, { ...memories });
     const seen = (...parts: readonly Part[]): tf.Tensor =>
       tabulate(
         sizes.agents,

@@ -6,8 +6,11 @@ import { TEAM_WEIGHTS_FILE } from '../base/run-folder.ts';
 export const WEIGHTS_FILE = TEAM_WEIGHTS_FILE;
 export const ID_PREFIX = 'agents:';
 
-/** At the end of a policy's name, and of its id, these make it draw its actions by their probabilities. */
-export const SAMPLING_NAME = '#sample';
+/** How a network picks its actions: the likeliest, or one that is drawn by the probabilities. */
+export const MODES = ['argmax', 'sample'] as const;
+export type Mode = (typeof MODES)[number];
+
+/** At the end of the id of a policy that draws its actions. */
 export const SAMPLING_ID = ':sample';
 
 export const BENCHMARK_PACE: Pace = { interval: 5, yellow: 2 };
@@ -79,17 +82,17 @@ const PUBLISHED: Settings = {
 };
 
 /** The papers give one set of values for the grid, whose signals are all alike, and one for Monaco. */
-function published(algorithm: AlgorithmName, isUniform: boolean): Partial<Settings> {
-  const communicating = { alpha: isUniform ? 1 : 0.9, divisor: 2000 };
+function published(algorithm: AlgorithmName, isGrid: boolean): Partial<Settings> {
+  const communicating = { alpha: isGrid ? 1 : 0.9, divisor: 2000 };
   const byAlgorithm: Partial<Record<AlgorithmName, Partial<Settings>>> = {
-    fprint: { alpha: isUniform ? 0.95 : 0.9 },
+    fprint: { alpha: isGrid ? 0.95 : 0.9 },
     commnet: communicating,
     neurcomm: communicating,
     ma2c: {
       reach: 1,
       maxReward: 2,
       divisor: 2000,
-      ...(!isUniform && { divisor: 20, dividesByNeighbourhood: true, segment: 40, horizon: 40 }),
+      ...(!isGrid && { divisor: 20, dividesByNeighbourhood: true, segment: 40, horizon: 40 }),
     },
     ppo: {
       horizon: UNLIMITED,
@@ -107,7 +110,8 @@ function published(algorithm: AlgorithmName, isUniform: boolean): Partial<Settin
 /** For tens of thousands of steps. */
 function quick(algorithm: AlgorithmName): Partial<Settings> {
   return {
-    episodes: 2,
+    // Fewer would leave each operation too little work for what it costs to start.
+    episodes: 5,
     segment: 10,
     horizon: 10,
     gamma: 0.9,
@@ -126,16 +130,37 @@ function quick(algorithm: AlgorithmName): Partial<Settings> {
   };
 }
 
-export function settingsOf(
-  preset: Preset,
-  { algorithm, changes }: Design,
-  { agents }: Team,
-): Settings {
-  const isUniform = new Set(agents.map(({ phases }) => String(phases))).size === 1;
+export function isUniform({ agents }: Team): boolean {
+  return new Set(agents.map(({ phases }) => String(phases))).size === 1;
+}
+
+export function settingsOf(preset: Preset, { algorithm, changes }: Design, team: Team): Settings {
   const isSelfish = algorithm.startsWith('ic3net') && !changes.includes('discount');
   return {
     ...PUBLISHED,
-    ...(preset === 'quick' ? quick(algorithm) : published(algorithm, isUniform)),
+    ...(preset === 'quick' ? quick(algorithm) : published(algorithm, isUniform(team))),
     ...(isSelfish && { alpha: 0 }),
+  };
+}
+
+/** After imitation there is much to lose, and little need to explore. */
+export function afterImitation(settings: Settings): Settings {
+  return { ...settings, learningRate: settings.learningRate / 5, entropyWeight: 0 };
+}
+
+/** Whole episodes are gone through several times. Rewards keep their form, so the critic learns what it will need. */
+export function inImitation(settings: Settings): Settings {
+  return {
+    ...settings,
+    episodes: 2,
+    segment: 10,
+    horizon: UNLIMITED,
+    epochs: 5,
+    sumsAgents: false,
+    optimizer: 'adam',
+    learningRate: 3e-3,
+    anneals: true,
+    maxGradientNorm: 0.5,
+    entropyWeight: 0,
   };
 }

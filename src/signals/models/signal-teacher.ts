@@ -22,7 +22,7 @@ export interface ObservedRows {
   readonly view: View;
 }
 
-function softmax(scores: readonly number[]): number[] {
+export function softmax(scores: readonly number[]): number[] {
   const best = Math.max(...scores);
   const odds = scores.map((score) => Math.exp(score - best));
   const total = sum(odds);

@@ -1,0 +1,14 @@
+import { viewFor } from '../signals/control/prompt.ts';
+import { assessing } from '../signals/models/scorer-policy.ts';
+import { readSignalModel } from '../signals/models/signal-model.ts';
+import { softmax } from '../signals/models/signal-teacher.ts';
+import type { Teacher } from './environment.ts';
+
+/** A network's log-odds are those of a noisy future. Agents that draw their actions need surer ones. */
+const TEMPERATURE = 0.3;
+
+/** The `mlp` in a folder, as a teacher of agents. */
+export async function teacherIn(folder: string): Promise<Teacher> {
+  const assess = assessing(await readSignalModel(folder), viewFor('free', 'full'));
+  return (observation) => softmax(assess(observation).scores.map((score) => score / TEMPERATURE));
+}
