@@ -1,5 +1,5 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { openEnvironment, openVersion } from '../library/index.ts';
 import { GROWTH_HORIZONS } from '../producers/growth-plan.ts';
@@ -17,12 +17,15 @@ const rowsOf = async (dataset: string, sql: string) =>
   (await openVersion(dataset, { store })).query(sql);
 
 /** An episode has 19 steps, so these are five rounds of two, and then one step. */
-const TRAIN = ['marl', 'train', scenario, '--steps', '191', '--seeds', '2000', '--device', 'wasm'];
+const SEEDS = ['--seeds', '2000', '--validation-seeds', '1000'];
+const SIZE = ['--steps', '191', '--parallel-episodes', '2', '--device', 'wasm'];
+const TRAIN = ['marl', 'train', scenario, ...SIZE, ...SEEDS];
 const PACE = ['--rules', 'free', '--interval', '5', '--yellow', '2'];
 
 let trained: {
   policyId: string;
-  standings: { mode: string; delay: { mean: number } }[];
+  validation: { mode: string; delays: Record<string, number> };
+  standings: { mode: string; isDefault: boolean; delay: { mean: number } }[];
 };
 
 beforeAll(async () => {
@@ -80,7 +83,7 @@ test('a trained network is a policy: it is evaluated, drives episodes, and their
     'evaluate',
     scenario,
     '--policy',
-    'team',
+    'team#argmax',
     'team#sample',
     '--seeds',
     '2000',
@@ -121,6 +124,60 @@ test('a trained network is a policy: it is evaluated, drives episodes, and their
   });
   expect(await refused('train', 'driven', '--model', 'mlp', '--out', 'team')).toContain(
     'holds another run, of `greenfork marl train`',
+  );
+});
+
+test('a folder acts in the way that validated better, and one of 0.1.0 takes its likeliest actions', async () => {
+  const { mode, delays } = trained.validation;
+  expect(delays[mode]).toBeLessThan(delays[mode === 'sample' ? 'argmax' : 'sample']!);
+  expect(trained.standings.filter(({ isDefault }) => isDefault)).toMatchObject([{ mode }]);
+  const card = JSON.parse(readFileSync(join(cwd, 'team', 'agents.json'), 'utf8'));
+  const copyWith = (name: string, changes: object) => {
+    cpSync(join(cwd, 'team'), join(cwd, name), { recursive: true });
+    writeFileSync(join(cwd, name, 'agents.json'), JSON.stringify({ ...card, ...changes }));
+    return name;
+  };
+  const policies = [
+    copyWith('sampling', { validation: { ...card.validation, mode: 'sample' } }),
+    copyWith('released', { format: 1, validation: undefined }),
+  ];
+  const runs = await json(
+    'evaluate',
+    scenario,
+    '--policy',
+    ...policies,
+    '--seeds',
+    '2000',
+    ...PACE,
+  );
+  expect(runs.map(({ delay }: { delay: number }) => delay)).toEqual(
+    trained.standings.map(({ delay }) => delay.mean).toReversed(),
+  );
+  const unfinished = copyWith('unvalidated', { validation: undefined });
+  expect(await refused('evaluate', scenario, '--policy', unfinished, ...PACE)).toContain(
+    'not yet validated',
+  );
+});
+
+test('a run starts from the rows of its own signals and pace, and refuses others', async () => {
+  const rows = '--episodes 1 --warmup 40 --duration 20 --horizons 15 --rules free'.split(' ');
+  await json('generate', scenario, '--dataset', 'rows', ...rows);
+  const args = [...TRAIN, '--steps', '80', '--from', 'rows', '--out', 'taught', '--no-evaluation'];
+  expect(await refused(...args)).toContain('--rules free --interval 5 --yellow 2');
+  expect(existsSync(join(cwd, 'taught'))).toBe(false);
+  await json('generate', scenario, '--dataset', 'rows', ...rows, ...PACE);
+  expect(await json(...args)).toMatchObject({ from: { dataset: 'rows', version: 1 }, steps: 80 });
+  const sql =
+    "SELECT stage, max(steps) AS steps FROM rounds WHERE model LIKE '%/taught' GROUP BY 1 ORDER BY 2";
+  expect(await rowsOf('_marl', sql)).toEqual([
+    { stage: 'imitation', steps: 40 },
+    { stage: 'reinforcement', steps: 80 },
+  ]);
+  expect(readdirSync(join(cwd, 'taught'))).toEqual(
+    expect.arrayContaining(['imitation', 'teacher']),
+  );
+  expect(await refused(...TRAIN, '--out', 'taught')).toContain(
+    'started from rows@1, not from nothing',
   );
 });
 
@@ -175,8 +232,7 @@ test('compare gives equal budgets, pairs its baselines, and does nothing twice',
     '2',
     '--wait-weights',
     '0.5',
-    '--seeds',
-    '2000',
+    ...SEEDS,
   ];
   const args = [
     'marl',
@@ -202,6 +258,9 @@ test('compare gives equal budgets, pairs its baselines, and does nothing twice',
   expect(first.against.random.delay.mean).toBeCloseTo(first.delay.mean - random.delay.mean);
   expect(first.against).toHaveProperty('untrained');
   expect(weights.standings[2].policy).toMatch(/, combined 0.5$/);
+  expect(readFileSync(resolve(cwd, weights.plot), 'utf8')).toMatch(
+    />queue<.*>weight 0.5<.*>delay</,
+  );
   expect(duel).toMatchObject({
     trainingSeeds: [0, 1],
     standings: { 1: { policy: 'ic3net-plus', delay: { margin: expect.any(Number) } } },
@@ -216,12 +275,10 @@ test('compare gives equal budgets, pairs its baselines, and does nothing twice',
 });
 
 test('compare sets each ablation against the whole, and counts the branches of a grown baseline', async () => {
-  const parts = '--parts ablations,grown --steps 10 --grown-rows 20 --seeds 2000'.split(' ');
-  const { sections } = await json('marl', 'compare', scenario, '--out', 'rest', ...parts);
+  const parts = '--parts ablations,grown --steps 10 --grown-rows 20 --validated-only'.split(' ');
+  const { sections } = await json('marl', 'compare', scenario, '--out', 'rest', ...parts, ...SEEDS);
   const [ablations, grown] = sections;
-  const [whole, ...lacking] = ablations.standings.filter(
-    ({ mode }: { mode: string }) => mode === 'sample',
-  );
+  const [whole, ...lacking] = ablations.standings;
   expect(whole).toMatchObject({ policy: 'ic3net-plus', against: {} });
   expect(lacking).toHaveLength(CHANGES.length);
   for (const [index, { policy, reward, against }] of lacking.entries()) {

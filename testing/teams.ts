@@ -31,16 +31,24 @@ export const TOY_TEAM: Team = {
   pace: { interval: 5, yellow: 2 },
 };
 
-/** One link of each agent has a wave, and the agent loses 1 unless it lets that link go. */
+/** One link of each agent has a wave, and the agent loses 1 unless it lets that link go. Any teacher says so. */
 export function toyEnvironment(steps = 20): Environment {
   let seeds: readonly number[] = [];
   let step: number = 0;
+  let isTaught = false;
   const busy = (seed: number, agent: number) =>
     Math.floor(seededRandom('toy', seed, step, agent)() * TOY_TEAM.agents[agent]!.phases.length);
   const now = (rewards: number[][], actions?: readonly (readonly number[])[]) => ({
     time: 5 * step,
     done: step === steps,
     rewards,
+    ...(isTaught && {
+      advice: seeds.map((seed) =>
+        TOY_TEAM.agents.map(({ phases }, agent) =>
+          phases.map((_, phase) => Number(phase === busy(seed, agent))),
+        ),
+      ),
+    }),
     states: seeds.map((seed, episode) =>
       TOY_TEAM.agents.map(({ phases }, agent) => {
         const zeros = phases.map(() => 0);
@@ -57,7 +65,8 @@ export function toyEnvironment(steps = 20): Environment {
   return {
     team: TOY_TEAM,
     steps,
-    async reset(given) {
+    async reset(given, teacher) {
+      isTaught = teacher !== undefined;
       seeds = given;
       step = 0;
       return now(seeds.map(() => TOY_TEAM.agents.map(() => 0)));

@@ -37,6 +37,23 @@ async function play(world: World, seeds: number[]) {
   return steps;
 }
 
+test('a teacher is asked about each signal as it is, and does not change the traffic', async () => {
+  const world = await worldOf(shortCorridor(60), { ...BENCHMARK_RULES, unguarded: true });
+  const environment = open(world);
+  const { agents } = environment.team;
+  const [, ...plain] = await play(world, [3]);
+  let step = await environment.reset([3], ({ plan, phase, time }) => [
+    agents.findIndex(({ id }) => id === plan.id),
+    phase,
+    time,
+  ]);
+  for (const expected of plain) {
+    step = await environment.step([agents.map(({ phases }) => phaseAt(step.time, phases.length))]);
+    const advice = [expected.states[0]!.map(({ phase }, agent) => [agent, phase, expected.time])];
+    expect(step).toEqual({ ...expected, advice });
+  }
+});
+
 test('on the grid, agents hear north, east, south and west, and detect 50 m', async () => {
   const { agents, stretches } = teamOf(await shortGrid());
   const named = (id: string) => agents.find((agent) => agent.id === id)!;

@@ -6,7 +6,7 @@ import { mean } from '../base/collections.ts';
 import { seededRandom } from '../base/random.ts';
 import { startDevice } from '../learning/nn/devices/choice.ts';
 import { ALGORITHM_NAMES, type AlgorithmName, designOf } from './design.ts';
-import { Learner } from './learner.ts';
+import { type Imitation, Learner } from './learner.ts';
 import { Network } from './network.ts';
 import { settingsOf } from './settings.ts';
 
@@ -17,6 +17,7 @@ async function rewardsInTraining(
   preset: 'quick' | 'published',
   changes: object,
   rounds: number,
+  imitation?: Imitation,
 ) {
   // The busy link changes at every step, so a hold could only lose.
   const network = new Network(TOY_TEAM, designOf({ algorithm, without: ['hold'] }, false));
@@ -30,6 +31,7 @@ async function rewardsInTraining(
       seeds: range(8).map((episode) => 8 * round + episode),
       random: seededRandom('toy', round),
       maxSteps: 10,
+      imitation,
       shareLeft: () => 1,
       onStep: ({ after }) => void own.push(mean(after.rewards.flat())),
     });
@@ -54,6 +56,15 @@ test.each(ALGORITHM_NAMES)('%s learns to serve the busy link', async (algorithm)
     changes,
     algorithm === 'ppo' ? 5 : 10,
   );
+  expect(rewards[0]).toBeLessThan(-0.4);
+  expect(rewards.at(-1)).toBeGreaterThan(-0.15);
+});
+
+test('agents learn from a teacher alone, in the states that they reach', async () => {
+  // With no reward to learn from, only the teacher can raise it.
+  const changes = { segment: 2, horizon: 10, epochs: 2, learningRate: 0.005, maxReward: 0 };
+  const imitation = { teacher: () => [], teacherShare: 0 };
+  const rewards = await rewardsInTraining('ic3net', 'quick', changes, 5, imitation);
   expect(rewards[0]).toBeLessThan(-0.4);
   expect(rewards.at(-1)).toBeGreaterThan(-0.15);
 });

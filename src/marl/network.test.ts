@@ -175,6 +175,19 @@ test('steps one by one give what a whole segment does', async () => {
   expect(Math.log(acted.moves[0]!.fingerprints[1]![0]!)).toBeCloseTo(whole, 5);
 });
 
+test.each(['ma2c', 'neurcomm'] as const)(
+  '%s acts the same once its weights are untied',
+  (algorithm) => {
+    const network = networkOf(algorithm);
+    const tied = new Network(TOY_TEAM, network.design, true);
+    const arrays = livelyArrays(tied);
+    const sights = sightsWith(network, { secret: 80 });
+    const expected = tied.run(fromArrays(arrays), sights).phases.dataSync();
+    const found = network.run(fromArrays(network.untied(arrays)), sights).phases.dataSync();
+    expect([...found]).toEqual([...expected].map((value) => expect.closeTo(value, 4)));
+  },
+);
+
 test('a phase that an agent lacks has no probability, however its logit is pushed', async () => {
   const network = networkOf('ic3net');
   const bias = { shape: [1, 1, 3], values: Float32Array.of(0, 0, 50) };

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import { afterEach, expect, test } from 'vitest';
+import type { RoundReport } from '../../schemas/marl.ts';
 import { temporaryFolder } from '../../testing/fixtures.ts';
 import { TOY_TEAM, toyEnvironment } from '../../testing/teams.ts';
 import { startDevice } from '../learning/nn/devices/choice.ts';
@@ -13,17 +14,25 @@ import { trainTeam } from './training.ts';
 
 const device = await startDevice('wasm');
 const world = { hash: 'toy', toolchain: { sumoVersion: '' }, scenario: { name: 'toy' } } as World;
-const plan = planRun(world, TOY_TEAM, {
+const request = {
   algorithm: 'ia2c',
   objective: 'queue',
   preset: 'quick',
   steps: 12,
   seed: 0,
   overrides: { episodes: 1, segment: 2, horizon: 2 },
-});
+} as const;
+const fromNothing = planRun(world, TOY_TEAM, request);
+const origin = { dataset: 'rows', version: 0, teacher: 'toy', imitationShare: 0.5 };
 
-async function trained(folder: string, progress: (steps: number) => void = () => {}) {
-  const host = { environment: toyEnvironment(4), device, progress, record: async () => {} };
+async function trained(
+  folder: string,
+  progress: (steps: number) => void = () => {},
+  plan = fromNothing,
+  rounds: RoundReport[] = [],
+) {
+  const record = async (round: RoundReport) => void rounds.push(round);
+  const host = { environment: toyEnvironment(4), device, progress, record, teacher: () => [] };
   await trainTeam(plan, folder, host);
   return readFileSync(join(folder, 'agents.safetensors'));
 }
@@ -44,6 +53,29 @@ test('a cancelled run passes its error on, frees its tensors and resumes', async
   const steps: number[] = [];
   expect((await trained(folder, (step) => void steps.push(step))).equals(alone)).toBe(true);
   expect(steps[0]).toBe(5);
+});
+
+test('a run from rows imitates first, and resumes within that stage and just after it', async () => {
+  const plan = planRun(world, TOY_TEAM, { ...request, steps: 32, origin });
+  const rounds: RoundReport[] = [];
+  const unbroken = await trained(temporaryFolder(), undefined, plan, rounds);
+  expect(rounds.map(({ stage, steps }) => `${stage} ${steps}`)).toEqual([
+    'imitation 8',
+    'imitation 16',
+    ...[20, 24, 28, 32].map((steps) => `reinforcement ${steps}`),
+  ]);
+  // The teacher takes every decision of the first round and none of the second, and never loses.
+  expect(rounds[0]!.reward).toBe(0);
+  expect(rounds[1]!.reward).toBeLessThan(0);
+
+  const folder = temporaryFolder();
+  for (const stop of [12, 18]) {
+    const cancel = (steps: number) => {
+      if (steps === stop) throw new Error('enough');
+    };
+    await expect(trained(folder, cancel, plan)).rejects.toThrow('enough');
+  }
+  expect((await trained(folder, undefined, plan)).equals(unbroken)).toBe(true);
 });
 
 test('two runs take turns, and give the weights that they give alone', async () => {

@@ -18,11 +18,11 @@ const RUNS_SQL = `
     SELECT run_id, min(scenario) AS scenario, min(learner) AS learner, min(objective) AS objective,
       min(preset) AS preset, min(seed) AS seed, min(budget) AS budget, max(steps) AS steps,
       max(simulated_seconds) AS simulated_seconds, arg_max(model, time) AS model, arg_max(policy_id, time) AS policy_id,
-      min(time) AS began
+      min(time) AS began, bool_or(stage = 'imitation') AS is_taught
     FROM rounds GROUP BY run_id
   ), filed AS (
     SELECT *, concat_ws(', ', scenario, split_part(objective, ' ', 1), budget || ' steps',
-      nullif(preset, 'quick'), if(learner LIKE '% without %', 'ablations', NULL)) AS task
+      nullif(preset, 'quick'), if(is_taught, 'from rows', NULL), if(learner LIKE '% without %', 'ablations', NULL)) AS task
     FROM runs
   ), named AS (
     SELECT *, concat_ws(', ', regexp_replace(learner, '^.* (without .*)', '\\1'), nullif(split_part(objective, ' ', 2), ''),
