@@ -104,7 +104,9 @@ for (const algorithm of ['neurcomm', 'ma2c']) {
     '--algorithm',
     algorithm,
     '--steps',
-    String(2 * STEPS),
+    String(5 * STEPS),
+    '--validation-seeds',
+    '1000',
     ...where,
   ];
   const { megabytes } = await measure(
