@@ -8,6 +8,7 @@ import * as z from 'zod';
 import { marlTrain } from '../../library/marl/train.ts';
 import { scratchFolder } from '../../src/base/scratch.ts';
 import { ALGORITHM_NAMES, type AlgorithmName } from '../../src/marl/design.ts';
+import { report } from '../verdict.ts';
 
 const TARGET_SHARE = 0.75;
 /** Linux counts processor time in these. */
@@ -69,8 +70,8 @@ async function timeTraining(algorithm: AlgorithmName): Promise<ReturnType<typeof
 for (const algorithm of algorithms) {
   const { sumo, all } = await timeTraining(algorithm);
   const share = sumo / all;
-  console.log(
+  report(
+    share >= TARGET_SHARE,
     `${algorithm}: ${(steps / all).toFixed(0)} steps a second of one core, with ${(100 * share).toFixed(0)}% of it in SUMO's steps (target ${100 * TARGET_SHARE}%), and ${((1000 * (all - sumo)) / steps).toFixed(1)} ms a step outside them`,
   );
-  if (share < TARGET_SHARE) process.exitCode = 1;
 }

@@ -19,7 +19,7 @@ import {
 import { somePolicies } from '../options/policies.ts';
 import { backendOption, deviceOption, scenarioOptions, workersOption } from '../options/shared.ts';
 
-export const STEPS = integer(1, 1e9);
+const STEPS = integer(1, 1e9);
 export const WAIT_WEIGHT = number(0.001, 100);
 export const DEFAULT_IMITATION_SHARE = 0.5;
 

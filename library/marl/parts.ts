@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { mapValues, range, uniq } from 'es-toolkit';
 import { at, mean } from '../../src/base/collections.ts';
 import { replaceFile } from '../../src/base/files.ts';
-import { type AlgorithmName, CHANGES } from '../../src/marl/design.ts';
+import { type AlgorithmName, changesFor } from '../../src/marl/design.ts';
 import { IMITATION_FOLDER, UNTRAINED_FOLDER } from '../../src/marl/run-folder.ts';
 import { estimatesOf, gainsOver, meanScores, type Scores } from '../../src/marl/scores.ts';
 import { type Mode, MODES } from '../../src/marl/settings.ts';
@@ -121,7 +121,7 @@ export class Parts {
   }
 
   async ablations(teamScenario: TeamScenario): Promise<Section> {
-    const lacks = [[], ...CHANGES.map((change) => [change])];
+    const lacks = [[], ...changesFor(this.options.from !== undefined).map((change) => [change])];
     const runs = await this.runs.train(
       teamScenario,
       lacks.map((without) => ({ algorithm: 'ic3net-plus', objective: 'queue', without })),

@@ -43,15 +43,22 @@ export interface DesignRequest {
   readonly without?: readonly Change[] | undefined;
   /** Gives any algorithm all that `ic3net-plus` observes. */
   readonly observeAll?: boolean | undefined;
+  /** Whether it starts by imitating a teacher. */
+  readonly isTaught?: boolean | undefined;
+}
+
+/** A hold keeps an untrained agent from wasting its greens, and a taught one from doing as it is shown. */
+export function changesFor(isTaught: boolean): Change[] {
+  return CHANGES.filter((change) => !isTaught || change !== 'hold');
 }
 
 /** A wait that is paid for is also observed. */
 export function designOf(
-  { algorithm, without = [], observeAll }: DesignRequest,
+  { algorithm, without = [], observeAll, isTaught = false }: DesignRequest,
   paysForWaits: boolean,
 ): Design {
   const changes =
-    algorithm === 'ic3net-plus' ? CHANGES.filter((one) => !without.includes(one)) : [];
+    algorithm === 'ic3net-plus' ? changesFor(isTaught).filter((one) => !without.includes(one)) : [];
   const seesAll = observeAll === true || changes.includes('state');
   const extras = EXTRAS.filter((extra) => seesAll || (extra === 'waits' && paysForWaits));
   return { algorithm, changes, extras };

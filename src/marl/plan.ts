@@ -19,7 +19,7 @@ import { type Objective, type ObjectiveName, objectiveNamed } from './state.ts';
 /** Rises when a change to Greenfork gives the same plan other weights. */
 const LEARNER_VERSION = 1;
 
-export interface RunRequest extends DesignRequest {
+export interface RunRequest extends Omit<DesignRequest, 'isTaught'> {
   readonly objective: ObjectiveName;
   readonly waitWeight?: number | undefined;
   readonly preset: Preset;
@@ -75,7 +75,7 @@ function stagesOf(settings: Settings, team: Team, { steps, origin }: RunRequest)
 export function planRun(world: World, team: Team, request: RunRequest): RunPlan {
   const { preset, steps, seed, origin } = request;
   const objective = objectiveNamed(request.objective, request.waitWeight);
-  const design = designOf(request, objective.wait > 0);
+  const design = designOf({ ...request, isTaught: origin !== undefined }, objective.wait > 0);
   const usual = settingsOf(preset, design, team);
   const settings = withDefaults(request.overrides ?? {}, origin ? afterImitation(usual) : usual);
   const stages = stagesOf(settings, team, request);

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { at } from '../base/collections.ts';
-import { GreenforkError } from '../base/errors.ts';
+import { GreenforkError, refuse } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { seededRandom } from '../base/random.ts';
 import { type Device, onDevice } from '../learning/nn/devices/current.ts';
@@ -108,10 +108,10 @@ export function teamPolicy(files: ModelFiles, isSampling: boolean, choice: Devic
     },
     decide({ stateOf, observation }) {
       const state = stateOf?.(tracker);
-      if (state === undefined) {
-        const message = `${files.label} reads detectors all over its network, so it can only run in a simulation. Give scenarios in place of --offline.`;
-        throw new GreenforkError('bad-option', message);
-      }
+      if (state === undefined)
+        refuse(
+          `${files.label} reads detectors all over its network, so it can only run in a simulation. Give scenarios in place of --offline.`,
+        );
       const agent = team.agents.findIndex(({ id }) => id === observation.plan.id);
       return { action: phaseAction(at(state.move.actions, agent)) };
     },
