@@ -8,10 +8,11 @@ import { IMITATION_FOLDER, UNTRAINED_FOLDER } from '../../src/marl/run-folder.ts
 import { estimatesOf, gainsOver, meanScores, type Scores } from '../../src/marl/scores.ts';
 import { type Mode, MODES } from '../../src/marl/settings.ts';
 import { type ObjectiveName, objectiveNamed } from '../../src/marl/state.ts';
+import type { TeamScenario } from '../../src/marl/team.ts';
 import type { Workspace } from '../workspace.ts';
 import { growBaseline } from './grown-baseline.ts';
 import type { CompareValues } from './options.ts';
-import { type Runs, type RunSpec, slugOf, type TeamScenario } from './runs.ts';
+import { type Runs, type RunSpec, slugOf } from './runs.ts';
 import { type Candidate, policyIn, type PolicyResult, scoreCandidates } from './scoring.ts';
 import type { ValidatedRun } from './validation.ts';
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { MARL_DATASET } from '../../schemas/marl.ts';
-import type { Team } from '../../schemas/teams.ts';
 import { at } from '../../src/base/collections.ts';
 import { TEACHER_FOLDER } from '../../src/learning/train/model-folder.ts';
 import { planRun, type RunRequest } from '../../src/marl/plan.ts';
 import { claimFolder } from '../../src/marl/run-folder.ts';
+import type { TeamScenario } from '../../src/marl/team.ts';
 import type { World } from '../../src/signals/episode/world.ts';
 import { Recorder } from '../recorder.ts';
 import { runOnWorkers, type TeamJob } from '../workers/jobs.ts';
@@ -12,11 +12,6 @@ import type { Workspace } from '../workspace.ts';
 import type { CompareValues } from './options.ts';
 import { type PlannedTeacher, planTeamTeacher } from './teacher.ts';
 import { type TrainedRun, type ValidatedRun, validateRuns } from './validation.ts';
-
-export interface TeamScenario {
-  readonly world: World;
-  readonly team: Team;
-}
 
 export type RunSpec = Pick<RunRequest, 'algorithm' | 'objective'> & Partial<RunRequest>;
 

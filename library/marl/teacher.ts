@@ -2,6 +2,7 @@
 import type { Team } from '../../schemas/teams.ts';
 import { refuse } from '../../src/base/errors.ts';
 import type { Origin } from '../../src/marl/run-folder.ts';
+import type { TeamScenario } from '../../src/marl/team.ts';
 import { DEFAULT_PACE } from '../../src/signals/control/free-rules.ts';
 import { viewFor } from '../../src/signals/control/prompt.ts';
 import { rulesIn } from '../../src/signals/models/row-choice.ts';
@@ -14,7 +15,6 @@ import { labelOf } from '../../src/store/union.ts';
 import { withTrainingHost } from '../training/host.ts';
 import type { Workspace } from '../workspace.ts';
 import { DEFAULT_IMITATION_SHARE, type TeamValues } from './options.ts';
-import type { TeamScenario } from './runs.ts';
 
 export interface PlannedTeacher {
   readonly origin: Origin;

@@ -6,10 +6,10 @@ import { deviceFor } from '../../src/marl/device.ts';
 import { SumoEnvironment } from '../../src/marl/environment.ts';
 import type { RunPlan } from '../../src/marl/plan.ts';
 import type { FinishedTeamCard } from '../../src/marl/run-folder.ts';
-import { teacherIn } from '../../src/marl/teacher.ts';
 import { trainTeam } from '../../src/marl/training.ts';
 import { Recorder } from '../recorder.ts';
 import type { Workspace } from '../workspace.ts';
+import { teacherIn } from './fitted-teacher.ts';
 
 export interface TeamTraining {
   readonly plan: RunPlan;

@@ -169,7 +169,6 @@ export class Network {
       width: sizes.phases,
       of: (actions, agent) => oneHot(at(actions, agent)),
     });
-    const { logSoftmax } = operations();
     const terms = [
       logits,
       scores,
@@ -177,10 +176,10 @@ export class Network {
       design.changes.includes('hold') && tf.mul(seen('barred'), NEVER),
     ];
     return {
-      phases: logSoftmax(
+      phases: operations().logSoftmax(
         terms.filter((term) => !!term).reduce((total, term) => tf.add(total, term)),
       ),
-      gate: gate && logSoftmax(gate),
+      gate: gate && operations().logSoftmax(gate),
       values(actions) {
         const told = algorithm.criticSeesActions
           ? [tabulate(sizes.agents, actions, actionColumns)]

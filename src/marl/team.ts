@@ -8,6 +8,11 @@ import { paceOf } from '../signals/control/free-rules.ts';
 import { readRoads, type Roads } from '../sumo/scenario/roads.ts';
 import { bySide, neighboursAlongRoads, type UpstreamLink, walkTo } from './neighbours.ts';
 
+export interface TeamScenario {
+  readonly world: World;
+  readonly team: Team;
+}
+
 /** A car and the gap in front of it, in metres. */
 const CAR_METRES = 7.5;
 
