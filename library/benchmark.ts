@@ -13,7 +13,7 @@ import {
   wheelOption,
   workersOption,
 } from './options/shared.ts';
-import { CONTROL_HELP } from './policies.ts';
+import { CONTROL_HELP } from './policy-names.ts';
 import { loadScenarios } from './scenarios/load.ts';
 import type { GivenOptions } from './verb.ts';
 import { storeVerb } from './workspace.ts';

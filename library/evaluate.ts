@@ -24,7 +24,7 @@ import {
   windowOptions,
   workersOption,
 } from './options/shared.ts';
-import { CONTROL_HELP } from './policies.ts';
+import { CONTROL_HELP } from './policy-names.ts';
 import { loadScenarios } from './scenarios/load.ts';
 import type { GivenOptions, Verb } from './verb.ts';
 import { storeVerb } from './workspace.ts';

@@ -33,7 +33,7 @@ import {
   scenarioOptions,
   workersOption,
 } from './options/shared.ts';
-import { POLICY_HELP } from './policies.ts';
+import { POLICY_HELP } from './policy-names.ts';
 import { loadScenariosToLabel } from './scenarios/load.ts';
 import type { GivenOptions } from './verb.ts';
 import { storeVerb } from './workspace.ts';

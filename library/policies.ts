@@ -1,12 +1,10 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clamp, sum, uniq } from 'es-toolkit';
 import type { FetchFile } from '../producers/stored-world.ts';
 import type { RulesName } from '../schemas/signals.ts';
 import { GreenforkError, refuse } from '../src/base/errors.ts';
 import { namesIn } from '../src/base/files.ts';
-import { runKindIn } from '../src/base/run-folder.ts';
 import { percent } from '../src/base/format.ts';
 import type { DeviceChoice } from '../src/learning/settings.ts';
 import {
@@ -17,10 +15,9 @@ import {
 import { ownModeOf } from '../src/marl/run-folder.ts';
 import * as agents from '../src/marl/settings.ts';
 import { absentAgent, AGENT_ID_PREFIX } from '../src/signals/control/absent-agent.ts';
-import { maxPressure, random, rollout } from '../src/signals/control/baselines.ts';
 import { greedy } from '../src/signals/control/greedy.ts';
 import type { Policy } from '../src/signals/control/policy.ts';
-import { SUMO_CONTROLS, type SumoControl } from '../src/signals/episode/sumo-control.ts';
+import type { SumoControl } from '../src/signals/episode/sumo-control.ts';
 import {
   loadModelPolicy,
   type ModelRuntime,
@@ -36,13 +33,10 @@ import {
   loadWorkflowPolicy,
   rebuildWorkflowPolicy,
   WORKFLOW_ID_PREFIX,
-  workflowNamed,
 } from '../src/workflows/signals/policy.ts';
-import { bundledModel, PRETRAINED } from '../src/signals/models/signal-model.ts';
-import { policyFileNamed } from '../src/signals/own/file-policy.ts';
-import { PLAN_NAME, readTimingPlan, type TimingPlan } from '../src/sumo/scenario/timing-plan.ts';
+import { PRETRAINED } from '../src/signals/models/signal-model.ts';
+import { readTimingPlan, type TimingPlan } from '../src/sumo/scenario/timing-plan.ts';
 import {
-  ACCEPTED_PREFIX,
   acceptanceOf,
   acceptedModel,
   isAcceptedName,
@@ -56,73 +50,26 @@ import {
   type OwnSettings,
   unrunPolicy,
 } from './own-policies.ts';
+import {
+  BUILT_IN,
+  codeFileOf,
+  editionOf,
+  isOtherThanModel,
+  isPlanFile,
+  mayBeFile,
+  modelFolderOf,
+  POLICY_HELP,
+  RESERVED_NAMES,
+  SUMO_CONTROL_HELP,
+  sumoControlNamed,
+  teamNamed,
+  workflowFileOf,
+} from './policy-names.ts';
 import type { Reporter } from './reporter.ts';
 
 /** A run of `train --follow` that was started at the same time has this long to make its name known. */
 const NAME_WAIT_MS = 20_000;
 const NAME_POLL_MS = 250;
-
-const BUILT_IN = new Map(
-  [greedy, maxPressure, rollout, random].map((policy) => [policy.id, policy]),
-);
-
-export const POLICY_HELP = `${[...BUILT_IN.keys(), PRETRAINED].join(', ')}, a model's folder, ${ACCEPTED_PREFIX}NAME, a .js, .ts, .py or .workflow file, or a server's URL`;
-
-const SUMO_CONTROL_HELP = `${SUMO_CONTROLS.join(', ')}, a plan's .add.xml file`;
-
-export const CONTROL_HELP = `${SUMO_CONTROL_HELP}, ${POLICY_HELP}`;
-
-/** The names that mean a policy in any folder. */
-export const RESERVED_NAMES = [...BUILT_IN.keys(), PRETRAINED, ...SUMO_CONTROLS];
-
-/** The multi-agent network that a name stands for, if it stands for one, and any way of acting that it names. */
-function teamNamed(name: string): { folder: string; mode: agents.Mode | undefined } | undefined {
-  const mode = agents.MODES.find((one) => name.endsWith(`#${one}`) && !existsSync(name));
-  const folder = mode ? name.slice(0, -`#${mode}`.length) : name;
-  return runKindIn(folder) === 'team' ? { folder, mode } : undefined;
-}
-
-/** A URL and a folder may end as the name of a file does. */
-function mayBeFile(name: string): boolean {
-  return !isServerAddress(name) && !(existsSync(name) && statSync(name).isDirectory());
-}
-
-function workflowFileOf(name: string): ReturnType<typeof workflowNamed> {
-  return mayBeFile(name) ? workflowNamed(name) : undefined;
-}
-
-function codeFileOf(name: string): ReturnType<typeof policyFileNamed> {
-  return mayBeFile(name) ? policyFileNamed(name) : undefined;
-}
-
-function isPlanFile(name: string): boolean {
-  return mayBeFile(name) && PLAN_NAME.test(name);
-}
-
-/** The folder of the model that a name stands for, if it stands for one. */
-export function modelFolderOf(name: string, rules: RulesName): string | undefined {
-  if (name === PRETRAINED) return bundledModel(rules);
-  const isOther =
-    BUILT_IN.has(name) ||
-    isPlanFile(name) ||
-    workflowFileOf(name) ||
-    codeFileOf(name) ||
-    teamNamed(name);
-  return !isOther && existsSync(name) ? name : undefined;
-}
-
-/** Of a name that stands for a model's folder: a text that changes whenever a file there is written. */
-function editionOf(name: string, rules: RulesName): string | undefined {
-  const folder = modelFolderOf(name, rules);
-  if (folder === undefined || !statSync(folder).isDirectory()) return undefined;
-  const written = (file: string): number | undefined =>
-    statSync(join(folder, file), { throwIfNoEntry: false })?.ctimeMs;
-  return readdirSync(folder).map(written).join();
-}
-
-function sumoControlNamed(name: string): SumoControl | undefined {
-  return SUMO_CONTROLS.find((control) => control === name);
-}
 
 async function rebuildWorkflow(
   id: string,
@@ -306,11 +253,8 @@ export class Policies {
       const isOther =
         RESERVED_NAMES.includes(name) ||
         isServerAddress(name) ||
-        isPlanFile(name) ||
         this.own.objectNamed(name) ||
-        workflowFileOf(name) ||
-        codeFileOf(name) ||
-        teamNamed(name);
+        isOtherThanModel(name);
       return Boolean(isOther) || this.loaded.has(`${rules} name ${name}`);
     };
     const { signal, notifyOnce } = this.report;

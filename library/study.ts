@@ -27,7 +27,7 @@ import {
   windowOptions,
   workersOption,
 } from './options/shared.ts';
-import { CONTROL_HELP } from './policies.ts';
+import { CONTROL_HELP } from './policy-names.ts';
 import { RETIMED, retimedPlan, runsOption } from './retiming/plan.ts';
 import { loadScenarios } from './scenarios/load.ts';
 import { labelsOf } from './studies/labels.ts';

@@ -45,7 +45,7 @@ import {
   VIEW_HELP,
   whereOption,
 } from './options/shared.ts';
-import { modelFolderOf } from './policies.ts';
+import { modelFolderOf } from './policy-names.ts';
 import { type ControllerRequest, trainController } from './training/signal-model.ts';
 import { teacherNamed } from './training/teachers.ts';
 import type { GivenOptions, Verb } from './verb.ts';

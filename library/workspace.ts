@@ -22,7 +22,8 @@ import { Store } from '../src/store/store.ts';
 import type { ValuesOf } from './options/kinds.ts';
 import type { StoreValues } from './options/store.ts';
 import { withObjectsNamed } from './options/policies.ts';
-import { Policies, RESERVED_NAMES } from './policies.ts';
+import { Policies } from './policies.ts';
+import { RESERVED_NAMES } from './policy-names.ts';
 import { Reporter } from './reporter.ts';
 import { type Verb, verb } from './verb.ts';
 

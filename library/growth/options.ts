@@ -32,7 +32,7 @@ import {
   VIEW_HELP,
   workersOption,
 } from '../options/shared.ts';
-import { POLICY_HELP } from '../policies.ts';
+import { POLICY_HELP } from '../policy-names.ts';
 
 export const growOptions = {
   scenarios: names(),

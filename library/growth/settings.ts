@@ -8,7 +8,7 @@ import { isRewardName } from '../../src/signals/control/rewards.ts';
 import type { World } from '../../src/signals/episode/world.ts';
 import { readSignalModel, type SignalModel } from '../../src/signals/models/signal-model.ts';
 import { checkOneReward } from '../options/shared.ts';
-import { modelFolderOf } from '../policies.ts';
+import { modelFolderOf } from '../policy-names.ts';
 import type { Workspace } from '../workspace.ts';
 import type { GrowValues } from './options.ts';
 

@@ -19,7 +19,7 @@ import { readTags } from '../../src/store/tags.ts';
 import { readCard as readSearchCard, RESULTS } from '../../src/workflows/search-folder.ts';
 import { workflowNamed } from '../../src/workflows/signals/policy.ts';
 import { acceptanceOf } from '../accepted-models.ts';
-import { modelFolderOf } from '../policies.ts';
+import { modelFolderOf } from '../policy-names.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** How the rows were split that a policy learned from. */

@@ -5,7 +5,7 @@ import { type Demonstrate, demonstrating, type Teacher } from '../../src/learnin
 import { readSignalModel, type SignalModel } from '../../src/signals/models/signal-model.ts';
 import { type ObservedRows, signalTeacher } from '../../src/signals/models/signal-teacher.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
-import { modelFolderOf } from '../policies.ts';
+import { modelFolderOf } from '../policy-names.ts';
 import type { Reporter } from '../reporter.ts';
 
 /** The model that `--teacher` names, if it is given. */
