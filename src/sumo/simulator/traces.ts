@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { SaxesParser } from 'saxes';
 import { runProgram } from '../../base/programs.ts';
 import type { Span } from '../scenario/demand.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import { type Scenario, withOptions } from '../scenario/scenario.ts';
 import { stageScenario } from '../scenario/stage.ts';
 import { parseTime } from '../scenario/xml.ts';
 import { sumoEnvironment } from './installation.ts';
@@ -41,16 +41,15 @@ export async function traceVehicles(
   { begin, end }: Span,
   seed: number,
 ): Promise<Trace[]> {
-  const options = scenario.options.filter(({ name }) => name !== 'end');
-  const stage = await stageScenario({ ...scenario, options }, { seed });
+  const tracing = {
+    end: end + 1,
+    'fcd-output': OUTPUT,
+    'device.fcd.begin': begin,
+    'device.fcd.period': 1,
+  };
+  const stage = await stageScenario(withOptions(scenario, tracing), { seed });
   try {
-    const tracing = Object.entries({
-      end: end + 1,
-      'fcd-output': OUTPUT,
-      'device.fcd.begin': begin,
-      'device.fcd.period': 1,
-    }).map(([name, value]) => `--${name}=${value}`);
-    const ran = await runProgram(sumo, [...stage.sumoOptions, ...tracing], {
+    const ran = await runProgram(sumo, stage.sumoOptions, {
       cwd: stage.folder,
       env: sumoEnvironment(sumo),
     });
