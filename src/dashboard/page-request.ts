@@ -166,15 +166,12 @@ export class PageRequest {
     const addressAt = (own: string | undefined): string =>
       this.with({ dataset: name, version: own, id: undefined });
     const listed = rows as { version: number; tags: string[] }[];
-    const isListed = version < 0 || listed.some((own) => own.version === version);
+    const isListed = listed.some((own) => own.version === version);
     const numbered = [...listed, ...(isListed ? [] : [{ version, tags: [] }])].map((own) => ({
       label: [own.version, ...own.tags].join(' · '),
       address: addressAt(String(own.version)),
     }));
-    const latest = {
-      label: 'latest (live)',
-      address: addressAt(undefined),
-    };
+    const latest = { label: 'latest (live)', address: addressAt(undefined) };
     const place = rows.findIndex((own) => own.version === version);
     const chosen = this.parameters.version === undefined ? 0 : place + 1;
     return { label: 'Version', options: [latest, ...numbered], chosen };

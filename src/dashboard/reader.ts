@@ -1,6 +1,6 @@
+import PQueue from 'p-queue';
 import { type ListedStudy, STUDIES_DATASET, type Study } from '../../schemas/studies.ts';
 import { GreenforkError } from '../base/errors.ts';
-import { contentId } from '../base/hash.ts';
 import { listStudies, readStudy } from '../signals/study/stored.ts';
 import { type Bounds, queryWithin } from '../store/bounded-query.ts';
 import type { Dataset, DatasetVersion } from '../store/dataset.ts';
@@ -11,6 +11,7 @@ import { labelOf } from '../store/union.ts';
 import { catalogueFor, needsVersions, versionsUpTo } from '../store/version-list.ts';
 import { readRoads, type Roads } from '../sumo/scenario/roads.ts';
 import type { Data } from './page.ts';
+import { promiseCache } from './promise-cache.ts';
 import { tidy } from './sql-text.ts';
 
 /** What is in the log that no version has read. */
@@ -41,29 +42,14 @@ export const VERSIONS_SHOWN = 1000;
 /** Each has its own threads and memory. */
 const QUERIES_AT_ONCE = 2;
 
-/** Keeps the results of the latest keys that were asked for. A failure is not kept. */
-function memory<Value>(size: number): (key: unknown, make: () => Promise<Value>) => Promise<Value> {
-  const kept = new Map<string, Promise<Value>>();
-  return (key, make) => {
-    const id = contentId(key);
-    const value = kept.get(id) ?? make();
-    kept.delete(id);
-    kept.set(id, value);
-    if (kept.size > size) kept.delete(kept.keys().next().value ?? '');
-    value.catch(() => kept.delete(id));
-    return value;
-  };
-}
-
 /** Reads a store for the views. A version never changes, so asking again costs nothing. */
 export class Reader {
-  private readonly results = memory<Data>(256);
-  private readonly lists = memory<Awaited<ReturnType<typeof versionsUpTo>>>(4);
-  private readonly networks = memory<Roads>(4);
-  private readonly studyLists = memory<ListedStudy[]>(1);
-  private readonly wholeStudies = memory<Study>(2);
-  private readonly waiting: (() => void)[] = [];
-  private running = 0;
+  private readonly results = promiseCache<Data>(256);
+  private readonly lists = promiseCache<Awaited<ReturnType<typeof versionsUpTo>>>(4);
+  private readonly networks = promiseCache<Roads>(4);
+  private readonly studyLists = promiseCache<ListedStudy[]>(1);
+  private readonly wholeStudies = promiseCache<Study>(2);
+  private readonly queries = new PQueue({ concurrency: QUERIES_AT_ONCE });
 
   constructor(readonly dataSource: DataSource) {}
 
@@ -84,7 +70,7 @@ export class Reader {
     const sql = tidy(text);
     return this.results([await this.stateOf(version, needsVersions(sql)), sql], async () => {
       const catalogue = await this.catalogue(version, sql, VERSIONS_SHOWN);
-      const { columns, rows, cutBy } = await this.inTurn(() =>
+      const { columns, rows, cutBy } = await this.queries.add(() =>
         queryWithin(catalogue, sql, PANEL_BOUNDS),
       );
       if (!cutBy) return { query: { sql, datasets: [labelOf([version])] }, columns, rows };
@@ -114,17 +100,5 @@ export class Reader {
   private async stateOf(version: DatasetVersion, withTags: boolean): Promise<unknown> {
     const tags = withTags && (await readTags(version.dataset));
     return [version.name, tableIdOf(version), version.version, tags];
-  }
-
-  private async inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    if (this.running < QUERIES_AT_ONCE) this.running++;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    try {
-      return await work();
-    } finally {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.running--;
-    }
   }
 }

@@ -1,10 +1,11 @@
 import type { Page, Panel } from '../page.ts';
+import { promiseCache } from '../promise-cache.ts';
 import { pageAt } from './source.ts';
 
 /** Enough for all of one study. */
 const MOST_KEPT = 16;
 
-const kept = new Map<string, Promise<unknown>>();
+const cached = promiseCache<unknown>(MOST_KEPT);
 
 async function fetched(address: string): Promise<unknown> {
   const { attachment, notices } = await pageAt(address, new AbortController().signal);
@@ -15,12 +16,7 @@ async function fetched(address: string): Promise<unknown> {
 
 /** What is too large to come with each refresh of a page. It never changes, and so is fetched once. */
 export function attachmentAt<Value>(address: string): Promise<Value> {
-  const value = kept.get(address) ?? fetched(address);
-  kept.delete(address);
-  kept.set(address, value);
-  if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value ?? '');
-  value.catch(() => kept.delete(address));
-  return value as Promise<Value>;
+  return cached(address, () => fetched(address)) as Promise<Value>;
 }
 
 export async function withPanels(page: Page): Promise<Page> {

@@ -94,12 +94,10 @@ function replace(old: Element, fresh: Element): void {
   );
   if (!focus) return;
   const candidates = [...fresh.querySelectorAll<HTMLElement>('[data-focus]')];
-  (
-    candidates.find((own) => own.dataset.focus === focus) ??
-    candidates.find((own) => own.tagName !== 'A')
-  )?.focus({
-    preventScroll: true,
-  });
+  const target =
+    candidates.find(({ dataset }) => dataset.focus === focus) ??
+    candidates.find(({ tagName }) => tagName !== 'A');
+  target?.focus({ preventScroll: true });
 }
 
 /** Makes a container hold some parts. Those that have not changed are left alone, as the reader has them. */

@@ -2,7 +2,7 @@ import { shellWord } from '../../base/format.ts';
 import { addressOf } from '../address.ts';
 import type { Panel, Query, QueryContext } from '../page.ts';
 import { chartHolder } from './chart-holder.ts';
-import { drawingOf } from './charts.ts';
+import { drawingOf } from './charts/drawing.ts';
 import { button, html } from './dom.ts';
 import { readable } from './format.ts';
 import { savePicture } from './picture.ts';

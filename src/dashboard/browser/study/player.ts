@@ -2,6 +2,7 @@
 import { range } from 'es-toolkit';
 import type { Playback } from '../../../../schemas/studies.ts';
 import { at } from '../../../base/collections.ts';
+import { messageOf } from '../../../base/errors.ts';
 import { clockName } from '../../../base/format.ts';
 import type { Player, Stage } from '../../study/figures.ts';
 import { attachmentAt } from '../attachments.ts';
@@ -209,7 +210,7 @@ class Screen {
 export function playerOf(player: Player): HTMLElement {
   const holder = html('div', { class: 'player' }, html('p', { class: 'empty' }, 'Loading…'));
   const fail = (error: unknown): void => {
-    const text = error instanceof Error ? error.message : String(error);
+    const text = messageOf(error);
     holder.replaceChildren(noticeBox({ tone: 'warning', text }), button('Try again', open));
   };
   const show = (stage: Stage): void => {

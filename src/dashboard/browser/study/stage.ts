@@ -1,5 +1,5 @@
 // Paints a playback's roads, lights and vehicles on a canvas.
-import { groupBy } from 'es-toolkit';
+import { groupBy, zipObject } from 'es-toolkit';
 import type { StudyLane } from '../../../../schemas/studies.ts';
 import { at } from '../../../base/collections.ts';
 import { type PlacedVehicle, placeOn } from '../../../signals/study/playback.ts';
@@ -59,10 +59,7 @@ function linkMarksOf(
 }
 
 export class Painter {
-  private readonly colours = Object.fromEntries(COLOURS.map((own) => [own, colour(own)])) as Record<
-    (typeof COLOURS)[number],
-    string
-  >;
+  private readonly colours = zipObject(COLOURS, COLOURS.map(colour));
   private readonly junctions: Path2D;
   private readonly roads: { width: number; isSidewalk: boolean; path: Path2D }[];
   private readonly links: LinkMarks[][];

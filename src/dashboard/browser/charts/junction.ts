@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { clamp } from 'es-toolkit';
-import type { Greens, Point, Scene } from '../page.ts';
-import type { Drawing, Key } from './picture.ts';
-import { colour } from './theme.ts';
+import type { Greens, Point, Scene } from '../../page.ts';
+import type { Drawing, Key } from '../picture.ts';
+import { colour } from '../theme.ts';
 
 const CAR_METRES_WIDE = 1.9;
 const MOST_HEIGHT = 440;
