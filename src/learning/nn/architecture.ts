@@ -1,4 +1,4 @@
-import { range, sum } from 'es-toolkit';
+import { clamp, range, sum } from 'es-toolkit';
 import * as z from 'zod';
 import { GreenforkError } from '../../base/errors.ts';
 import { jsonOf, type ModelFiles } from './files/model-files.ts';
@@ -21,8 +21,9 @@ export const OUTPUT = 'lm_head.weight';
 export interface Architecture {
   readonly family: (typeof FAMILIES)[number];
   readonly vocabulary: number;
+  /** `hidden_size` in `config.json`. */
   readonly width: number;
-  /** Of the feed-forward block. */
+  /** `intermediate_size`, the width of the feed-forward block. */
   readonly inner: number;
   readonly layers: number;
   readonly heads: number;
@@ -93,7 +94,7 @@ const SCALINGS: Record<
   // Waves that are long against the original context are slowed, short ones kept, and the rest blended.
   llama3(frequency, { factor, low_freq_factor: low, high_freq_factor: high, ...by }) {
     const turns = (by.original_max_position_embeddings * frequency) / (2 * Math.PI);
-    const kept = Math.min(1, Math.max(0, (turns - low) / (high - low)));
+    const kept = clamp((turns - low) / (high - low), 0, 1);
     return frequency * (kept + (1 - kept) / factor);
   },
 };

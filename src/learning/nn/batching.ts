@@ -11,7 +11,7 @@ const LEAST_MARGIN = 1e-3;
 export interface EncodedChat {
   readonly prompt: Tokens;
   /** The start of the prompt that is read once for many chats: the system message, or nothing. */
-  readonly opening: Tokens;
+  readonly prefix: Tokens;
   /** Likely replies. */
   readonly drafts: readonly Tokens[];
   readonly maxTokens: number;
@@ -38,12 +38,12 @@ export function passesOf<Chat extends EncodedChat>(
     memoryNeed(architecture, {
       rows,
       promptTokens: longest.prompt.length + longest.maxTokens,
-      sharedTokens: longest.opening.length,
+      sharedTokens: longest.prefix.length,
       answerTokens: sumBy(longest.drafts, ({ length }) => length) + 1,
       trained: 0,
     }).working <= room;
-  const alike = groupBy(chats, ({ opening, maxTokens, drafts }) =>
-    JSON.stringify([opening, maxTokens, drafts.length]),
+  const alike = groupBy(chats, ({ prefix, maxTokens, drafts }) =>
+    JSON.stringify([prefix, maxTokens, drafts.length]),
   );
   return Object.values(alike).flatMap((group) => {
     const passes: Chat[][] = [];

@@ -148,8 +148,10 @@ export class ChatClient {
       // Our own other requests may be the cause, and then the try does not count.
       const isCrowded = result.kind !== 'passing' && concurrency > 1 && queue.pending > 1;
       if (isCrowded) queue.concurrency = Math.min(queue.concurrency, Math.ceil(concurrency / 2));
-      if (!isCrowded && result.kind !== 'busy' && ++tries > settings.retries)
-        throw (this.outage = this.errorOf(route, result, tries));
+      if (!isCrowded && result.kind !== 'busy' && ++tries > settings.retries) {
+        this.outage = this.errorOf(route, result, tries);
+        throw this.outage;
+      }
       await this.pause(tries, result.pauseMs);
       return undefined;
     };

@@ -37,7 +37,7 @@ export interface Scores {
 }
 
 /** The start that some prompts share, if it is worth reading apart. It leaves each at least two tokens. */
-export function sharedStartOf(prompts: readonly Tokens[]): Tokens {
+export function sharedPrefixOf(prompts: readonly Tokens[]): Tokens {
   const first = at(prompts, 0);
   const isShared = (place: number): boolean =>
     prompts.every((prompt) => place < prompt.length - 2 && prompt[place] === first[place]);
@@ -81,7 +81,7 @@ export class PromptBatch {
     private readonly prompts: readonly Tokens[],
     start?: Context,
   ) {
-    const shared = start ? [] : sharedStartOf(prompts);
+    const shared = start ? [] : sharedPrefixOf(prompts);
     if (shared.length > 0) start = readPrompts(model, withPrompts([shared]));
     // A prompt's last token is held back: it is the input that predicts a completion's first.
     const rests = prompts.map((prompt) => prompt.slice(start?.layout.promptLength, -1));

@@ -11,7 +11,8 @@ export async function scoped<T>(work: () => T | Promise<T>): Promise<T> {
   let result: T | undefined;
   tf.engine().startScope();
   try {
-    return (result = await work());
+    result = await work();
+    return result;
   } finally {
     tf.engine().endScope(result as tf.TensorContainer);
   }

@@ -1,7 +1,7 @@
 import { range } from 'es-toolkit';
 
-/** Finite, so that a row of padding, which can see nothing, gives no NaN. */
-export const HIDDEN = -1e9;
+/** The score of a masked key. It is finite, so that a row of padding, which sees nothing, gives no NaN. */
+export const MASKED = -1e9;
 
 /**
  * How a batch's tokens lie in a row: the start that all prompts share, padding, the rest of the
@@ -45,7 +45,7 @@ export function attentionMask(layout: Layout, count: number): Float32Array {
   const { shared, promptLength, group } = layout;
   const length = lengthOf(layout);
   const rows = paddingsOf(layout);
-  const mask = new Float32Array(rows.length * count * length).fill(HIDDEN);
+  const mask = new Float32Array(rows.length * count * length).fill(MASKED);
   rows.forEach((padding, row) => {
     for (let query = length - count; query < length; query++) {
       const start = (row * count + query - (length - count)) * length;

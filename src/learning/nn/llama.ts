@@ -54,7 +54,7 @@ function runLayer(
   }: { attention: Attention; past: LayerCache | undefined; places: readonly number[] | undefined },
 ): [hidden: tf.Tensor, cache: LayerCache] {
   const { epsilon, normsHeads, headSize } = model.architecture;
-  const by = (projection: Projection, x: tf.Tensor): tf.Tensor =>
+  const linear = (projection: Projection, x: tf.Tensor): tf.Tensor =>
     project(model, moduleName(layer, projection), x);
   const normed = (name: string, x: tf.Tensor): tf.Tensor =>
     operations().rmsNorm(
@@ -62,9 +62,9 @@ function runLayer(
       weightOf(model.weights, `model.layers.${layer}.${name}.weight`),
       epsilon,
     );
-  const placed = (name: string, x: tf.Tensor): tf.Tensor =>
+  const withRope = (name: string, x: tf.Tensor): tf.Tensor =>
     attention.rotated(normsHeads ? normed(`self_attn.${name}`, tf.reshape(x, [-1, headSize])) : x);
-  const after = (earlier: tf.Tensor | undefined, own: tf.Tensor): tf.Tensor => {
+  const appended = (earlier: tf.Tensor | undefined, own: tf.Tensor): tf.Tensor => {
     if (!earlier) return own;
     const batch = at(own.shape, 0);
     return tf.concat(
@@ -74,16 +74,16 @@ function runLayer(
   };
 
   const input = normed('input_layernorm', hidden);
-  const keys = after(past?.[0], placed('k_norm', by('k_proj', input)));
-  const values = after(past?.[1], attention.byHead(by('v_proj', input)));
+  const keys = appended(past?.[0], withRope('k_norm', linear('k_proj', input)));
+  const values = appended(past?.[1], attention.byHead(linear('v_proj', input)));
   if (places?.length === 0) return [tf.clone(hidden), [keys, values]];
-  const attended = attention.attend(placed('q_norm', by('q_proj', input)), keys, values);
+  const attended = attention.attend(withRope('q_norm', linear('q_proj', input)), keys, values);
   const wanted = (x: tf.Tensor): tf.Tensor => (places ? tf.gather(x, indicesOf(places)) : x);
-  const middle = tf.add(wanted(hidden), by('o_proj', wanted(attended)));
+  const residual = tf.add(wanted(hidden), linear('o_proj', wanted(attended)));
 
-  const fed = normed('post_attention_layernorm', middle);
-  const gated = operations().gated(by('gate_proj', fed), by('up_proj', fed));
-  return [tf.add(middle, by('down_proj', gated)), [keys, values]];
+  const mlpInput = normed('post_attention_layernorm', residual);
+  const swiglu = operations().swiglu(linear('gate_proj', mlpInput), linear('up_proj', mlpInput));
+  return [tf.add(residual, linear('down_proj', swiglu)), [keys, values]];
 }
 
 /** Runs the layers over the last tokens of `layout`, given as [batch][token]. `hidden` has a row for each of `places`, if there are any. */

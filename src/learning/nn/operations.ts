@@ -31,9 +31,9 @@ export interface ProjectionWeights {
 export type AdamState = Readonly<Record<'weights' | 'mean' | 'square', tf.Tensor>>;
 
 /** How much of the running mean and of the running square each step keeps, and the least divisor. */
-export type Smoothing = Readonly<Record<'beta1' | 'beta2' | 'epsilon', number>>;
+export type AdamCoefficients = Readonly<Record<'beta1' | 'beta2' | 'epsilon', number>>;
 
-export interface AdamStep extends Smoothing {
+export interface AdamStep extends AdamCoefficients {
   readonly gradient: tf.Tensor;
   /** What the gradient is multiplied by. */
   readonly clip: number;
@@ -55,7 +55,7 @@ export interface Operations {
   rmsNorm(x: tf.Tensor, gain: tf.Tensor, epsilon: number): tf.Tensor;
   attention(pass: Pass): Attention;
   /** SiLU(gate) · up */
-  gated(gate: tf.Tensor, up: tf.Tensor): tf.Tensor;
+  swiglu(gate: tf.Tensor, up: tf.Tensor): tf.Tensor;
   /** Of [row, vocabulary]. */
   logSoftmax(logits: tf.Tensor): tf.Tensor;
   /** By row, KL(reference ‖ policy) of log-probabilities. Only the policy has a gradient. */
@@ -74,7 +74,7 @@ export function attentionTables({
   layout,
   count,
   frequencies,
-}: Pass): Record<'cos' | 'sin' | 'quarterTurn' | 'mask', tf.Tensor> {
+}: Pass): Record<'cos' | 'sin' | 'rotateHalf' | 'mask', tf.Tensor> {
   const half = frequencies.length;
   const positions = positionsOf(layout, count);
   const table = (of: (angle: number) => number): tf.Tensor => {
@@ -98,7 +98,7 @@ export function attentionTables({
   return {
     cos: table(Math.cos),
     sin: table(Math.sin),
-    quarterTurn: tf.tensor(turn, [2 * half, 2 * half]),
+    rotateHalf: tf.tensor(turn, [2 * half, 2 * half]),
     mask: tf.tensor(mask, [mask.length / count / length, 1, count, length]),
   };
 }
@@ -112,24 +112,24 @@ function attention(pass: Pass): Attention {
   const batch = pass.layout.padding.length;
   const { count } = pass;
   const headSize = 2 * pass.frequencies.length;
-  const { cos, sin, quarterTurn, mask } = attentionTables(pass);
+  const { cos, sin, rotateHalf, mask } = attentionTables(pass);
   const byHead = (x: tf.Tensor): tf.Tensor =>
     tf.transpose(tf.reshape(x, [batch, count, -1, headSize]), [0, 2, 1, 3]);
   return {
     byHead,
     rotated(flat) {
       const x = byHead(flat);
-      const turned = tf.reshape(tf.matMul(tf.reshape(x, [-1, headSize]), quarterTurn), x.shape);
+      const turned = tf.reshape(tf.matMul(tf.reshape(x, [-1, headSize]), rotateHalf), x.shape);
       return tf.add(tf.mul(x, cos), tf.mul(turned, sin));
     },
     attend(queries, keys, values) {
       const heads = at(queries.shape, 1);
       const keyHeads = at(keys.shape, 1);
       const scaled = regrouped(tf.mul(queries, headSize ** -0.5), keyHeads);
-      const shares = tf.softmax(
+      const probs = tf.softmax(
         tf.add(regrouped(tf.matMul(scaled, keys, false, true), heads), mask),
       );
-      const attended = regrouped(tf.matMul(regrouped(shares, keyHeads), values), heads);
+      const attended = regrouped(tf.matMul(regrouped(probs, keyHeads), values), heads);
       return tf.reshape(tf.transpose(attended, [0, 2, 1, 3]), [-1, heads * headSize]);
     },
   };
@@ -142,8 +142,8 @@ function adam(state: AdamState, step: AdamStep): AdamState {
     tf.add(tf.mul(old, beta), tf.mul(fresh, 1 - beta));
   const mean = blend(state.mean, beta1, gradient);
   const square = blend(state.square, beta2, tf.square(gradient));
-  const spread = tf.add(tf.sqrt(tf.div(square, 1 - beta2 ** count)), epsilon);
-  const change = tf.mul(tf.div(mean, spread), learningRate / (1 - beta1 ** count));
+  const denominator = tf.add(tf.sqrt(tf.div(square, 1 - beta2 ** count)), epsilon);
+  const change = tf.mul(tf.div(mean, denominator), learningRate / (1 - beta1 ** count));
   let kept = state.weights;
   if (decayRate > 0)
     kept = tf.sub(kept, tf.mul(anchor ? tf.sub(kept, anchor) : kept, learningRate * decayRate));
@@ -163,7 +163,7 @@ export const PLAIN: Operations = {
   rmsNorm: (x, gain, epsilon) =>
     tf.mul(tf.mul(x, tf.rsqrt(tf.add(tf.mean(tf.square(x), -1, true), epsilon))), gain),
   attention,
-  gated: (gate, up) => tf.mul(tf.mul(gate, tf.sigmoid(gate)), up),
+  swiglu: (gate, up) => tf.mul(tf.mul(gate, tf.sigmoid(gate)), up),
   logSoftmax: (logits) => tf.logSoftmax(logits),
   divergence: (reference, policy) =>
     tf.sum(tf.mul(tf.exp(reference), tf.sub(reference, policy)), -1),

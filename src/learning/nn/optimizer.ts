@@ -5,14 +5,14 @@ import { operations } from './devices/current.ts';
 import { type Arrays, type Shape, sizeOfShape } from './files/safetensors.ts';
 import { differentiate, scoped } from './gradients.ts';
 import { NotFinite } from './files/model-files.ts';
-import type { AdamState, Smoothing } from './operations.ts';
+import type { AdamState, AdamCoefficients } from './operations.ts';
 import { numberIn, type Weights } from './weights.ts';
 
 const MEAN = 'adam.mean';
 const SQUARE = 'adam.square';
 
 /** With a `beta1` of 0, Adam is RMSprop. */
-export interface AdamSettings extends Smoothing {
+export interface AdamSettings extends AdamCoefficients {
   readonly maxGradientNorm: number;
 }
 
@@ -59,11 +59,11 @@ export class Adam {
   ) {
     const { [MEAN]: mean, [SQUARE]: square, ...weights } = saved;
     this.shapes = mapValues(weights, ({ shape }) => shape);
-    const all = this.joined(weights);
+    const all = this.flatten(weights);
     const moment = (array: typeof mean): tf.Tensor =>
       array ? tf.tensor1d(array.values) : tf.zerosLike(all);
     this.state = { weights: all, mean: moment(mean), square: moment(square) };
-    this.current = this.parted(all);
+    this.current = this.unflatten(all);
   }
 
   get weights(): Weights {
@@ -114,13 +114,13 @@ export class Adam {
         count,
         decayRate: decay?.rate ?? 0,
         clip: Math.min(1, this.settings.maxGradientNorm / gradientNorm),
-        anchor: decay?.towards && this.joined(decay.towards),
+        anchor: decay?.towards && this.flatten(decay.towards),
       };
       return { state: operations().adam(this.state, step), loss, gradientNorm };
     });
     this.dispose();
     this.state = state;
-    this.current = this.parted(state.weights);
+    this.current = this.unflatten(state.weights);
     this.updatesMade = count;
     return update;
   }
@@ -156,7 +156,7 @@ export class Adam {
     return mean;
   }
 
-  private joined(arrays: Arrays): tf.Tensor {
+  private flatten(arrays: Arrays): tf.Tensor {
     const all = new Float32Array(sum(Object.values(this.shapes).map(sizeOfShape)));
     let start = 0;
     for (const [name, shape] of Object.entries(this.shapes)) {
@@ -166,7 +166,7 @@ export class Adam {
     return tf.tensor1d(all);
   }
 
-  private parted(all: tf.Tensor): Weights {
+  private unflatten(all: tf.Tensor): Weights {
     return tf.tidy(() => {
       const pieces = tf.split(all, Object.values(this.shapes).map(sizeOfShape));
       let index = 0;

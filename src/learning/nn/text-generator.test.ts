@@ -68,7 +68,7 @@ test('a close call is answered again alone', async () => {
 test('passes hold prompts of like length, and fewer of the long ones', () => {
   const chats = [600, 20, 21, 500, 22].map((length) => ({
     prompt: range(length),
-    opening: [],
+    prefix: [],
     drafts: [],
     maxTokens: 3,
   }));

@@ -8,7 +8,7 @@ import { contentId } from '../../base/hash.ts';
 import { hostMemory } from '../../base/programs.ts';
 import { type Architecture, isSmall } from './architecture.ts';
 import { type EncodedChat, isCloseCall, passesOf } from './batching.ts';
-import { type Decoding, type Groups, PromptBatch, sharedStartOf } from './completions.ts';
+import { type Decoding, type Groups, PromptBatch, sharedPrefixOf } from './completions.ts';
 import { chooseDevice, type Requirements, describeDevice } from './devices/choice.ts';
 import { type Device, onDevice } from './devices/current.ts';
 import type { DeviceChoice } from '../settings.ts';
@@ -58,9 +58,9 @@ export function inferenceRequirements(architecture: Architecture, label: string)
 export class TextGenerator {
   private model: Llama | undefined;
   /** The tokens of the latest system message, which most chats share. */
-  private opening: { system: string; tokens: Tokens } | undefined;
-  /** What the model has read of such tokens. */
-  private start: { tokens: Tokens; context: Context } | undefined;
+  private prefix: { system: string; tokens: Tokens } | undefined;
+  /** The keys and values of such tokens. */
+  private prefixCache: { tokens: Tokens; context: Context } | undefined;
 
   /** Gathers the requests that are made together, and remembers their replies. */
   private readonly likeliestReplies = new DataLoader<Request, Reply, string>(
@@ -148,10 +148,10 @@ export class TextGenerator {
     messages: readonly ChatMessage[],
     replies: readonly string[],
   ): Promise<number[]> {
-    const { prompt, opening, drafts } = this.encode({ messages, expected: replies });
+    const { prompt, prefix, drafts } = this.encode({ messages, expected: replies });
     const byToken = await onDevice(this.device, async () => {
       const model = await this.loaded();
-      const start = this.startOf(model, opening);
+      const start = this.prefixCacheOf(model, prefix);
       return scoped(() =>
         withoutGradient(() =>
           new PromptBatch(model, [prompt], start).score([drafts]).chosen.data(),
@@ -167,9 +167,9 @@ export class TextGenerator {
     // Requests that are being gathered get in line first.
     await yieldToEvents();
     await onDevice(this.device, () => {
-      tf.dispose([this.model?.weights, this.start?.context.layers]);
+      tf.dispose([this.model?.weights, this.prefixCache?.context.layers]);
       this.model = undefined;
-      this.start = undefined;
+      this.prefixCache = undefined;
     });
   }
 
@@ -186,30 +186,30 @@ export class TextGenerator {
     const drafts = expected.map((text) => this.tokenizer.encodeAnswer(text));
     const maxTokens = request.maxTokens ?? maxAnswerTokens([drafts]);
     const prompt = this.tokenizer.encodePrompt(messages, maxTokens);
-    return { prompt, opening: this.openingOf(at(messages, 0), prompt), drafts, maxTokens };
+    return { prompt, prefix: this.prefixOf(at(messages, 0), prompt), drafts, maxTokens };
   }
 
   /** It depends on the system message alone, so that no reply depends on those before it. */
-  private openingOf(first: ChatMessage, prompt: Tokens): Tokens {
+  private prefixOf(first: ChatMessage, prompt: Tokens): Tokens {
     if (first.role !== 'system' || isSmall(this.stored.checkpoint.architecture)) return [];
-    if (this.opening?.system !== first.content) {
+    if (this.prefix?.system !== first.content) {
       const probes = ['a', '{'].map((content) =>
         this.tokenizer.encodePrompt([first, { role: 'user', content }]),
       );
-      this.opening = { system: first.content, tokens: sharedStartOf(probes) };
+      this.prefix = { system: first.content, tokens: sharedPrefixOf(probes) };
     }
-    const { tokens } = this.opening;
-    return sharedStartOf([prompt, [...tokens, 0, 0]]).length === tokens.length ? tokens : [];
+    const { tokens } = this.prefix;
+    return sharedPrefixOf([prompt, [...tokens, 0, 0]]).length === tokens.length ? tokens : [];
   }
 
-  private startOf(model: Llama, tokens: Tokens): Context | undefined {
+  private prefixCacheOf(model: Llama, tokens: Tokens): Context | undefined {
     if (tokens.length === 0) return undefined;
-    if (!this.start || !isEqual(this.start.tokens, tokens)) {
+    if (!this.prefixCache || !isEqual(this.prefixCache.tokens, tokens)) {
       const context = readPrompts(model, withPrompts([tokens]));
-      tf.dispose(this.start?.context.layers);
-      this.start = { tokens, context };
+      tf.dispose(this.prefixCache?.context.layers);
+      this.prefixCache = { tokens, context };
     }
-    return this.start.context;
+    return this.prefixCache.context;
   }
 
   /** A request that is refused, such as for its length, fails alone. */
@@ -243,16 +243,16 @@ export class TextGenerator {
     return replies;
   }
 
-  /** The chats have the same opening, `maxTokens` and number of drafts. Call it on the device. */
+  /** The chats have the same prefix, `maxTokens` and number of drafts. Call it on the device. */
   private async write(
     chats: readonly EncodedChat[],
     decoding: Pick<Decoding, 'choose' | 'shouldContinue'>,
   ): Promise<Reply[]> {
     const { tokenizer } = this;
-    const { opening, drafts, maxTokens } = at(chats, 0);
+    const { prefix, drafts, maxTokens } = at(chats, 0);
     const prompts = chats.map(({ prompt }) => prompt);
     const model = await this.loaded();
-    const start = this.startOf(model, opening);
+    const start = this.prefixCacheOf(model, prefix);
     const groups = await scoped(() =>
       new PromptBatch(model, prompts, start).generate({
         ...decoding,

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { mapValues } from 'es-toolkit';
 import type { Arrays } from './files/safetensors.ts';
 
 /** Tensors by their Hugging Face names. Whoever makes a set disposes of it. */
@@ -11,12 +12,7 @@ export function weightOf(weights: Weights, name: string): tf.Tensor {
 }
 
 export function fromArrays(arrays: Arrays): Weights {
-  return Object.fromEntries(
-    Object.entries(arrays).map(([name, { shape, values }]) => [
-      name,
-      tf.tensor(values, [...shape]),
-    ]),
-  );
+  return mapValues(arrays, ({ shape, values }) => tf.tensor(values, [...shape]));
 }
 
 export function indicesOf(indices: readonly number[]): tf.Tensor {

@@ -4,7 +4,7 @@ import { chunk, sum } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
 import { refuse } from '../../base/errors.ts';
 import { isSmall } from '../nn/architecture.ts';
-import { sharedStartOf } from '../nn/completions.ts';
+import { sharedPrefixOf } from '../nn/completions.ts';
 import { chooseDevice, type Requirements, describeDevice } from '../nn/devices/choice.ts';
 import { onDevice } from '../nn/devices/current.ts';
 import { filesInFolder, type ModelFiles } from '../nn/files/model-files.ts';
@@ -100,7 +100,7 @@ function requirementsOf(
   const need = memoryNeed(architecture, {
     rows,
     promptTokens: Math.max(...prompts.map(({ length }) => length)),
-    sharedTokens: sharedStartOf(prompts).length,
+    sharedTokens: sharedPrefixOf(prompts).length,
     answerTokens:
       (task.maxTokens ?? maxAnswerTokens(answers)) * (settings.stage === 'sft' ? 1 : groupSize),
     trained: sum(Object.values(trainable.initial).map(({ values }) => values.length)),

@@ -43,11 +43,11 @@ function adapted(
       return [y, [x, weight, down, up, middle]];
     },
     (dy, [x, weight, down, up, middle]) => {
-      const byMiddle = product(dy, up, { scale });
+      const dMiddle = product(dy, up, { scale });
       return {
-        x: () => product(dy, weight, { plus: [byMiddle, down] }),
+        x: () => product(dy, weight, { plus: [dMiddle, down] }),
         weight: () => product(dy, x, { transposeA: true }),
-        down: () => product(byMiddle, x, { transposeA: true }),
+        down: () => product(dMiddle, x, { transposeA: true }),
         up: () => product(dy, middle, { transposeA: true }),
       };
     },

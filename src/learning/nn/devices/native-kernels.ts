@@ -54,7 +54,8 @@ export function operationRunner(backend: NativeBackend): RunOperation {
       typeof operand === 'number'
         ? [Float32Array.of(operand), [], 'float32' as const]
         : [Int32Array.from(operand), [operand.length], 'int32' as const];
-    constants.set(key, (constant = { dataId: backend.write(values, shape, dtype), shape, dtype }));
+    constant = { dataId: backend.write(values, shape, dtype), shape, dtype };
+    constants.set(key, constant);
     return constant;
   };
   return (name, operands, flags = {}) => {
@@ -82,7 +83,7 @@ export function productBy(
 }
 
 /** The stock kernels make a tensor on the host for each shape, and run even where nothing changes. */
-export function mendNativeKernels(backendName: string, run: RunOperation): void {
+export function patchNativeKernels(backendName: string, run: RunOperation): void {
   const [same, cast, step] = [tf.Identity, tf.Cast, tf.Step].map(
     (name) => tf.getKernel(name, backendName).kernelFunc,
   ) as [tf.KernelFunc, tf.KernelFunc, tf.KernelFunc];

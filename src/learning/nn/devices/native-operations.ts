@@ -48,7 +48,7 @@ function attention({ run, add, sub, mul, rowSum }: Toolkit, pass: Pass): Attenti
   const batch = pass.layout.padding.length;
   const { count } = pass;
   const size = 2 * pass.frequencies.length;
-  const { cos, sin, quarterTurn, mask } = attentionTables(pass);
+  const { cos, sin, rotateHalf, mask } = attentionTables(pass);
   const product = productBy(run);
   const swap = (x: tf.Tensor): tf.Tensor => run('Transpose', [x, [0, 2, 1, 3]]);
   const split = (x: tf.Tensor): tf.Tensor => swap(run('Reshape', [x, [batch, count, -1, size]]));
@@ -68,8 +68,8 @@ function attention({ run, add, sub, mul, rowSum }: Toolkit, pass: Pass): Attenti
         () => {
           const heads = split(x);
           return [
-            add(mul(heads, cos), mul(turned(heads, quarterTurn), sin)),
-            [cos, sin, quarterTurn],
+            add(mul(heads, cos), mul(turned(heads, rotateHalf), sin)),
+            [cos, sin, rotateHalf],
           ];
         },
         // A rotation's transpose turns back.
@@ -86,24 +86,24 @@ function attention({ run, add, sub, mul, rowSum }: Toolkit, pass: Pass): Attenti
         () => {
           const scaled = regrouped(mul(queries, scale), keyHeads);
           const scores = add(regrouped(product(scaled, keys, false, true), heads), mask);
-          const shares = regrouped(run('Softmax', [scores]), keyHeads);
-          const attended = product(shares, values);
+          const probs = regrouped(run('Softmax', [scores]), keyHeads);
+          const attended = product(probs, values);
           return [
             merge(regrouped(attended, heads), [-1, heads * size]),
-            [scaled, keys, values, shares, attended],
+            [scaled, keys, values, probs, attended],
           ];
         },
-        (flat, [scaled, savedKeys, savedValues, shares, attended]) => {
+        (flat, [scaled, savedKeys, savedValues, probs, attended]) => {
           const dy = regrouped(split(flat), keyHeads);
-          // Σ shares · dShares equals Σ attended · dy, whose rows are shorter.
-          const byScores = mul(
-            shares,
+          // Σ probs · dShares equals Σ attended · dy, whose rows are shorter.
+          const dScores = mul(
+            probs,
             sub(product(dy, savedValues, false, true), rowSum(mul(dy, attended))),
           );
           return {
-            queries: () => regrouped(mul(product(byScores, savedKeys), scale), heads),
-            keys: () => product(byScores, scaled, true),
-            values: () => product(shares, dy, true),
+            queries: () => regrouped(mul(product(dScores, savedKeys), scale), heads),
+            keys: () => product(dScores, scaled, true),
+            values: () => product(probs, dy, true),
           };
         },
       );
@@ -126,27 +126,27 @@ export function nativeOperations(run: RunOperation, bfloat16?: Bfloat16): Operat
         { x, gain },
         () => {
           const factors = run('Rsqrt', [add(rowMean(run('Square', [x])), epsilon)]);
-          const unit = mul(x, factors);
-          return [mul(unit, gain), [unit, factors, gain]];
+          const normed = mul(x, factors);
+          return [mul(normed, gain), [normed, factors, gain]];
         },
-        (dy, [unit, factors, savedGain]) => ({
+        (dy, [normed, factors, savedGain]) => ({
           x() {
-            const byUnit = mul(dy, savedGain);
-            return mul(sub(byUnit, mul(unit, rowMean(mul(byUnit, unit)))), factors);
+            const dNormed = mul(dy, savedGain);
+            return mul(sub(dNormed, mul(normed, rowMean(mul(dNormed, normed)))), factors);
           },
-          gain: () => run('Sum', [mul(dy, unit), [0]]),
+          gain: () => run('Sum', [mul(dy, normed), [0]]),
         }),
       ),
-    gated: (gate, up) =>
+    swiglu: (gate, up) =>
       fused(
         { gate, up },
         () => {
-          const opening = run('Sigmoid', [gate]);
-          const silu = mul(gate, opening);
-          return [mul(silu, up), [opening, silu, up]];
+          const sigmoid = run('Sigmoid', [gate]);
+          const silu = mul(gate, sigmoid);
+          return [mul(silu, up), [sigmoid, silu, up]];
         },
-        (dy, [opening, silu, savedUp]) => ({
-          gate: () => mul(mul(dy, savedUp), add(opening, sub(silu, mul(silu, opening)))),
+        (dy, [sigmoid, silu, savedUp]) => ({
+          gate: () => mul(mul(dy, savedUp), add(sigmoid, sub(silu, mul(silu, sigmoid)))),
           up: () => mul(dy, silu),
         }),
       ),

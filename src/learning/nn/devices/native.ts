@@ -5,7 +5,7 @@ import { hostMemory } from '../../../base/programs.ts';
 import type { Device } from './current.ts';
 import { bfloat16On, isBfloat16Fast } from './native-bfloat16.ts';
 import { findBinding, loadBinding, NATIVE_PACKAGE, nativePackageFolder } from './native-binding.ts';
-import { mendNativeKernels, type NativeBackend, operationRunner } from './native-kernels.ts';
+import { patchNativeKernels, type NativeBackend, operationRunner } from './native-kernels.ts';
 import { nativeOperations } from './native-operations.ts';
 
 const BACKEND = 'tensorflow';
@@ -51,7 +51,7 @@ export async function startNative(): Promise<Device> {
   };
   const backend = new NodeJSKernelBackend(binding, NATIVE_PACKAGE);
   const run = operationRunner(backend);
-  mendNativeKernels(BACKEND, run);
+  patchNativeKernels(BACKEND, run);
   tf.registerBackend(BACKEND, () => backend);
   await tf.setBackend(BACKEND);
   return {

@@ -79,7 +79,7 @@ function identity(backend: BackendWasm): tf.KernelFunc {
 }
 
 /** Adds a missing kernel and replaces slow ones. Call it once, after the back end has started. */
-export function mendWasmKernels(): void {
+export function patchWasmKernels(): void {
   const backend = tf.backend();
   if (!(backend instanceof BackendWasm)) throw new Error('The wasm back end did not start');
   const stock = (name: string): tf.KernelFunc => tf.getKernel(name, 'wasm').kernelFunc;

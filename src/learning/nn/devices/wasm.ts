@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { hostMemory } from '../../../base/programs.ts';
 import { PLAIN } from '../operations.ts';
 import type { Device } from './current.ts';
-import { mendWasmKernels } from './wasm-kernels.ts';
+import { patchWasmKernels } from './wasm-kernels.ts';
 
 /** Addresses have 32 bits, and a heap that grows in steps cannot use the last of them. */
 const HEAP_BYTES = 3.5 * 2 ** 30;
@@ -10,7 +10,7 @@ const HEAP_BYTES = 3.5 * 2 ** 30;
 /** It runs the plain operations, whose results are the same on every machine. */
 export async function startWasm(): Promise<Device> {
   await tf.setBackend('wasm');
-  mendWasmKernels();
+  patchWasmKernels();
   return {
     name: 'wasm',
     backend: 'wasm',

@@ -87,13 +87,17 @@ export function gpuBackend(
       const data = this.tensorMap.get(dataId);
       if (data.resource) return data.resource;
       const { values, dtype } = data;
-      if (!values) return (data.resource = commands.acquire(4 * tf.util.sizeFromShape(data.shape)));
+      if (!values) {
+        data.resource = commands.acquire(4 * tf.util.sizeFromShape(data.shape));
+        return data.resource;
+      }
       const words = values instanceof Uint8Array ? Int32Array.from(values) : values;
       data.isConstant = words.length === 1;
       data.values = null;
-      return (data.resource = data.isConstant
+      data.resource = data.isConstant
         ? commands.constant(`${dtype} ${String(words)}`, () => words)
-        : commands.upload(words));
+        : commands.upload(words);
+      return data.resource;
     }
 
     makeTensor(shape: readonly number[]): tf.Tensor {

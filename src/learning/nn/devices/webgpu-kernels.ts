@@ -43,7 +43,7 @@ export function shaderRunner(backend: GpuBackend): RunShader {
 }
 
 /** Replaces the stock kernels whose results differ from run to run, and one that a step calls hundreds of times. */
-export function mendGpuKernels(backendName: string, run: RunShader, product: GpuProduct): void {
+export function patchGpuKernels(backendName: string, run: RunShader, product: GpuProduct): void {
   const stockAdd = tf.getKernel(tf.Add, backendName).kernelFunc;
   const kernels: Record<string, tf.KernelFunc> = {
     [tf.BatchMatMul]({ inputs, attrs }) {

@@ -81,20 +81,20 @@ function attention(
       () => {
         const scores = product(stacked(queries), keys, { transposeB: true });
         const uniforms = { items, heads, ...place, scale };
-        const [shares] = run('maskedSoftmax', [scores, padding], [scores.shape], uniforms);
+        const [probs] = run('maskedSoftmax', [scores, padding], [scores.shape], uniforms);
         const flat = [batch * count, heads * size];
-        const attended = move(product(shares, values), flat, 0, [padding, angles]);
-        return [attended, [queries, keys, values, shares, padding, angles]];
+        const attended = move(product(probs, values), flat, 0, [padding, angles]);
+        return [attended, [queries, keys, values, probs, padding, angles]];
       },
-      (flat, [savedQueries, savedKeys, savedValues, shares, ...tables]) => {
+      (flat, [savedQueries, savedKeys, savedValues, probs, ...tables]) => {
         const dy = stacked(move(flat, shape, 0, tables));
-        const byShares = product(dy, savedValues, { transposeB: true });
+        const dProbs = product(dy, savedValues, { transposeB: true });
         const uniforms = { items, n: length, scale };
-        const [byScores] = run('softmaxByScores', [byShares, shares], [shares.shape], uniforms);
+        const [dScores] = run('softmaxGrad', [dProbs, probs], [probs.shape], uniforms);
         return {
-          queries: () => product(byScores, savedKeys, { shape }),
-          keys: () => product(byScores, stacked(savedQueries), { transposeA: true }),
-          values: () => product(shares, dy, { transposeA: true }),
+          queries: () => product(dScores, savedKeys, { shape }),
+          keys: () => product(dScores, stacked(savedQueries), { transposeA: true }),
+          values: () => product(probs, dy, { transposeA: true }),
         };
       },
     );
@@ -123,18 +123,18 @@ export function gpuOperations(
           return [y, [x, gain, factors]];
         },
         (dy, saved) => ({
-          x: () => run('rmsNormByInput', [dy, ...saved], [x.shape], { items, n })[0],
+          x: () => run('rmsNormInputGrad', [dy, ...saved], [x.shape], { items, n })[0],
           gain: () =>
-            run('rmsNormByGain', [dy, saved[0], saved[2]], [[n]], { items: n, rows: items })[0],
+            run('rmsNormGainGrad', [dy, saved[0], saved[2]], [[n]], { items: n, rows: items })[0],
         }),
       );
     },
-    gated: (gate, up) =>
+    swiglu: (gate, up) =>
       fused(
         { gate, up },
-        () => [run('gated', [gate, up], [gate.shape], { items: gate.size })[0], [gate, up]],
+        () => [run('swiglu', [gate, up], [gate.shape], { items: gate.size })[0], [gate, up]],
         (dy, saved) => {
-          const both = run('gatedByInputs', [dy, ...saved], [dy.shape, dy.shape], {
+          const both = run('swigluGrad', [dy, ...saved], [dy.shape, dy.shape], {
             items: dy.size,
           });
           return { gate: () => both[0], up: () => both[1] };
@@ -147,7 +147,7 @@ export function gpuOperations(
           const [y] = run('logSoftmax', [x], [x.shape], rowsOf(x));
           return [y, [y]];
         },
-        (dy, [y]) => ({ x: () => run('logSoftmaxByInput', [dy, y], [y.shape], rowsOf(y))[0] }),
+        (dy, [y]) => ({ x: () => run('logSoftmaxGrad', [dy, y], [y.shape], rowsOf(y))[0] }),
       ),
     divergence(reference, policy) {
       const { items, n } = rowsOf(policy);
@@ -156,7 +156,7 @@ export function gpuOperations(
         () => [run('divergence', [reference, policy], [[items]], { items, n })[0], [reference]],
         (dy, saved) => ({
           policy: () =>
-            run('divergenceByPolicy', [dy, ...saved], [policy.shape], { items: policy.size, n })[0],
+            run('divergenceGrad', [dy, ...saved], [policy.shape], { items: policy.size, n })[0],
         }),
       );
     },
@@ -174,10 +174,10 @@ export function gpuOperations(
         {
           items: size,
           clip,
-          stride: learningRate / (1 - beta1 ** count),
+          stepSize: learningRate / (1 - beta1 ** count),
           correction: 1 - beta2 ** count,
-          fresh1: 1 - beta1,
-          fresh2: 1 - beta2,
+          oneMinusBeta1: 1 - beta1,
+          oneMinusBeta2: 1 - beta2,
           epsilon,
           decay: learningRate * decayRate,
           anchoring: Number(anchor !== undefined),

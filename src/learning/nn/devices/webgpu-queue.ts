@@ -29,7 +29,8 @@ function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
   let value = cache.get(key);
   if (value !== undefined) return value;
   if (cache.size >= MAX_CACHED) cache.clear();
-  cache.set(key, (value = make()));
+  value = make();
+  cache.set(key, value);
   return value;
 }
 
@@ -85,7 +86,8 @@ export class GpuQueue {
   acquire(bytes: number): Slot {
     const largest = this.largestBuffer;
     const size = Math.max(bytes, Math.min(sizeClassOf(bytes), largest - (largest % 4)));
-    this.bytes.peak = Math.max(this.bytes.peak, (this.bytes.used += size));
+    this.bytes.used += size;
+    this.bytes.peak = Math.max(this.bytes.peak, this.bytes.used);
     const slot = this.free.get(size)?.pop();
     if (slot) return slot;
     if (this.bytes.held > 2 * this.bytes.peak + SPARE_BYTES) this.dropFree();

@@ -1,4 +1,4 @@
-import { HIDDEN } from '../layout.ts';
+import { MASKED } from '../layout.ts';
 
 export const WORKGROUP_SIZE = 64;
 
@@ -22,7 +22,7 @@ export interface Shader {
 const LAYOUT = ['heads', 'count', 'length', 'sharedTokens', 'promptLength', 'group'];
 
 /** Of a token and a key in the row `batch`, as `attentionMask` has it. */
-const SCORE = `select(${HIDDEN}.0, u.scale * scores[start + j], j < u.sharedTokens
+const SCORE = `select(${MASKED}.0, u.scale * scores[start + j], j < u.sharedTokens
   || (j >= u.sharedTokens + u32(padding[batch]) && j <= query
       && (j < u.promptLength || (query - j) % u.group == 0u)))`;
 
@@ -40,7 +40,7 @@ export const SHADERS = {
       each (j < u.n) { y[start + j] = x[start + j] * factor * gain[j]; }
       if (lane == 0u) { factors[i] = factor; }`,
   },
-  rmsNormByInput: {
+  rmsNormInputGrad: {
     inputs: ['dy', 'x', 'gain', 'factors'],
     outputs: ['dx'],
     integers: ['n'],
@@ -52,7 +52,7 @@ export const SHADERS = {
       let pull = total(lane, along) * factor * factor / f32(u.n);
       each (j < u.n) { dx[start + j] = factor * (dy[start + j] * gain[j] - x[start + j] * pull); }`,
   },
-  rmsNormByGain: {
+  rmsNormGainGrad: {
     inputs: ['dy', 'x', 'factors'],
     outputs: ['dgain'],
     integers: ['rows'],
@@ -89,7 +89,7 @@ export const SHADERS = {
   },
   maskedSoftmax: {
     inputs: ['scores', 'padding'],
-    outputs: ['shares'],
+    outputs: ['probs'],
     indices: ['padding'],
     integers: LAYOUT,
     floats: ['scale'],
@@ -97,32 +97,32 @@ export const SHADERS = {
     body: `let start = i * u.length;
       let query = u.length - u.count + i % u.count;
       let batch = i / (u.count * u.heads);
-      var high = ${HIDDEN}.0;
+      var high = ${MASKED}.0;
       each (j < u.length) { high = max(high, ${SCORE}); }
       let top = largest(lane, high);
       var own = 0.0;
-      each (j < u.length) { shares[start + j] = exp(${SCORE} - top); own += shares[start + j]; }
+      each (j < u.length) { probs[start + j] = exp(${SCORE} - top); own += probs[start + j]; }
       let all = total(lane, own);
-      each (j < u.length) { shares[start + j] /= all; }`,
+      each (j < u.length) { probs[start + j] /= all; }`,
   },
-  softmaxByScores: {
-    inputs: ['dy', 'shares'],
+  softmaxGrad: {
+    inputs: ['dy', 'probs'],
     outputs: ['dx'],
     integers: ['n'],
     floats: ['scale'],
     byRow: true,
     body: `let start = i * u.n;
       var own = 0.0;
-      each (j < u.n) { own += dy[start + j] * shares[start + j]; }
+      each (j < u.n) { own += dy[start + j] * probs[start + j]; }
       let expected = total(lane, own);
-      each (j < u.n) { dx[start + j] = u.scale * shares[start + j] * (dy[start + j] - expected); }`,
+      each (j < u.n) { dx[start + j] = u.scale * probs[start + j] * (dy[start + j] - expected); }`,
   },
-  gated: {
+  swiglu: {
     inputs: ['gate', 'up'],
     outputs: ['y'],
     body: `y[i] = gate[i] * sigmoid(gate[i]) * up[i];`,
   },
-  gatedByInputs: {
+  swigluGrad: {
     inputs: ['dy', 'gate', 'up'],
     outputs: ['dgate', 'dup'],
     body: `let open = sigmoid(gate[i]);
@@ -143,7 +143,7 @@ export const SHADERS = {
       let shift = log(total(lane, own));
       each (j < u.n) { y[start + j] = x[start + j] - top - shift; }`,
   },
-  logSoftmaxByInput: {
+  logSoftmaxGrad: {
     inputs: ['dy', 'y'],
     outputs: ['dx'],
     integers: ['n'],
@@ -165,7 +165,7 @@ export const SHADERS = {
       let all = total(lane, own);
       if (lane == 0u) { y[i] = all; }`,
   },
-  divergenceByPolicy: {
+  divergenceGrad: {
     inputs: ['dy', 'reference'],
     outputs: ['dx'],
     integers: ['n'],
@@ -201,12 +201,21 @@ export const SHADERS = {
   adam: {
     inputs: ['weights', 'means', 'squares', 'gradient', 'anchor'],
     outputs: ['newWeights', 'newMeans', 'newSquares'],
-    floats: ['clip', 'stride', 'correction', 'decay', 'anchoring', 'fresh1', 'fresh2', 'epsilon'],
+    floats: [
+      'clip',
+      'stepSize',
+      'correction',
+      'decay',
+      'anchoring',
+      'oneMinusBeta1',
+      'oneMinusBeta2',
+      'epsilon',
+    ],
     body: `let clipped = gradient[i] * u.clip;
-      let mean = (1.0 - u.fresh1) * means[i] + u.fresh1 * clipped;
-      let square = (1.0 - u.fresh2) * squares[i] + u.fresh2 * clipped * clipped;
+      let mean = (1.0 - u.oneMinusBeta1) * means[i] + u.oneMinusBeta1 * clipped;
+      let square = (1.0 - u.oneMinusBeta2) * squares[i] + u.oneMinusBeta2 * clipped * clipped;
       let kept = weights[i] - u.decay * (weights[i] - u.anchoring * anchor[i]);
-      newWeights[i] = kept - u.stride * mean / (sqrt(square / u.correction) + u.epsilon);
+      newWeights[i] = kept - u.stepSize * mean / (sqrt(square / u.correction) + u.epsilon);
       newMeans[i] = mean;
       newSquares[i] = square;`,
   },

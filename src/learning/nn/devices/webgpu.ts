@@ -4,7 +4,7 @@ import { runProgram } from '../../../base/programs.ts';
 import type { Device } from './current.ts';
 import { nvidiaGpu, whyOutOfReach } from './nvidia.ts';
 import { gpuBackend, type StockConstructor } from './webgpu-backend.ts';
-import { mendGpuKernels, shaderRunner } from './webgpu-kernels.ts';
+import { patchGpuKernels, shaderRunner } from './webgpu-kernels.ts';
 import { gpuOperations } from './webgpu-operations.ts';
 import { gpuProduct } from './webgpu-product.ts';
 import { GpuQueue, usableMemory } from './webgpu-queue.ts';
@@ -81,7 +81,7 @@ export async function startWebGpu(): Promise<Device> {
   const backend = gpuBackend(WebGPUBackend, new GpuQueue(device), info);
   const run = shaderRunner(backend);
   const product = gpuProduct(backend);
-  mendGpuKernels(BACKEND, run, product);
+  patchGpuKernels(BACKEND, run, product);
   tf.registerBackend(BACKEND, () => backend, -1);
   await tf.setBackend(BACKEND);
   const isGpu = !SOFTWARE.test([info.description, info.device, info.architecture].join());

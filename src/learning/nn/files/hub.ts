@@ -4,7 +4,7 @@ import { readFile, rename, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type ListFileEntry, listFiles, modelInfo } from '@huggingface/hub';
-import { sum } from 'es-toolkit';
+import { sumBy } from 'es-toolkit';
 import { GreenforkError, messageOf, systemCode } from '../../../base/errors.ts';
 import { fetchOutside } from '../../../base/fetch.ts';
 import { draftIn, replaceFile, unlessMissing } from '../../../base/files.ts';
@@ -136,12 +136,14 @@ async function fetchCommit(
     listed.set(entry.path, entry);
   const fetchAll = async (names: readonly string[], onProgress?: OnProgress): Promise<void> => {
     const entries = names.flatMap((name) => listed.get(name) ?? []);
+    const total = sumBy(entries, ({ size }) => size);
     let done = 0;
     for (const entry of entries) {
       const url = `${hubUrl()}/${id}/resolve/${revision}/${encodeURIComponent(entry.path)}`;
-      await fetchFile(url, files.label, entry, (count) =>
-        onProgress?.((done += count) / sum(entries.map(({ size }) => size))),
-      );
+      await fetchFile(url, files.label, entry, (count) => {
+        done += count;
+        onProgress?.(done / total);
+      });
     }
   };
   if (!listed.has('config.json') || !(listed.has(WEIGHTS_FILE) || listed.has(SHARD_INDEX_FILE))) {
