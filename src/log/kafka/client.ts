@@ -5,7 +5,7 @@ import type { Admin, Cluster, Kafka } from 'kafkajs';
 import { GreenforkError } from '../../base/errors.ts';
 import { pause } from '../../base/pacing.ts';
 import { type Endpoint, formatEndpoint } from './address.ts';
-import { mendClusters, newCluster } from './cluster.ts';
+import { patchClusters, newCluster } from './cluster.ts';
 import {
   explain,
   isConnectionError,
@@ -162,7 +162,7 @@ export class KafkaClient {
       socketFactory: ({ host, port, onConnect }) =>
         this.connect({ host: decodeURIComponent(host), port }, onConnect),
     });
-    mendClusters(kafka, (named) => {
+    patchClusters(kafka, (named) => {
       cluster.hasAnswered = true;
       cluster.knownBrokers = union(cluster.knownBrokers, named.map(brokerAddress));
     });

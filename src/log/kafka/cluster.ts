@@ -1,4 +1,4 @@
-// Mends, through private parts, how kafkajs's admins, producers and consumers see a cluster.
+// Patches, through private parts, how kafkajs's admins, producers and consumers see a cluster.
 import { compact, union } from 'es-toolkit';
 import type { Broker, Cluster, Kafka } from 'kafkajs';
 import type { Endpoint } from './address.ts';
@@ -38,7 +38,7 @@ function connectedIn(pool: BrokerPool): Broker[] {
   return brokers.filter((broker) => broker.isConnected());
 }
 
-function mendMetadata(pool: BrokerPool, onBrokers: (brokers: readonly Endpoint[]) => void): void {
+function patchMetadata(pool: BrokerPool, onBrokers: (brokers: readonly Endpoint[]) => void): void {
   const { createBroker } = pool;
   pool.createBroker = (options) => {
     const broker = createBroker(options);
@@ -58,7 +58,7 @@ function mendMetadata(pool: BrokerPool, onBrokers: (brokers: readonly Endpoint[]
  * A broker that hangs still accepts connections, so kafkajs would go back to it for ever. When it has
  * no connection left, it gets a new seed instead, which counts only once it has answered.
  */
-function mendChoiceOfBroker(pool: BrokerPool): void {
+function patchChoiceOfBroker(pool: BrokerPool): void {
   const connect = pool.connect.bind(pool);
   const reconnect = async (): Promise<void> => {
     if (pool.seedBroker?.versions && !pool.hasConnectedBrokers()) await pool.createSeedBroker();
@@ -78,7 +78,7 @@ function mendChoiceOfBroker(pool: BrokerPool): void {
 }
 
 /** Affects only the clients of this `Kafka`. `onBrokers` is told each list of brokers that comes. */
-export function mendClusters(
+export function patchClusters(
   kafka: Kafka,
   onBrokers: (brokers: readonly Endpoint[]) => void,
 ): void {
@@ -86,8 +86,8 @@ export function mendClusters(
   const create = owner[key] as CreateCluster;
   owner[key] = (options) => {
     const cluster = create(options);
-    mendMetadata(poolOf(cluster), onBrokers);
-    mendChoiceOfBroker(poolOf(cluster));
+    patchMetadata(poolOf(cluster), onBrokers);
+    patchChoiceOfBroker(poolOf(cluster));
     return cluster;
   };
 }

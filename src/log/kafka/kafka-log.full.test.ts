@@ -25,7 +25,7 @@ import { testEventLog } from '../../../testing/contracts/event-log.ts';
 import { seededRandom } from '../../base/random.ts';
 import type { EventLog, Follower, LogRecord } from '../event-log.ts';
 import { parseAddress } from './address.ts';
-import { anyBroker, mendClusters, newCluster } from './cluster.ts';
+import { anyBroker, patchClusters, newCluster } from './cluster.ts';
 import { takeJobs } from './job-taker.ts';
 import { KafkaLog } from './kafka-log.ts';
 import { requestMetadata } from './metadata.ts';
@@ -242,7 +242,7 @@ describe.runIf(hasKafka)('on a broker', () => {
   test('a broker without topic ids is understood', async () => {
     const { log, topic } = await onePartition();
     const kafka = outsider();
-    mendClusters(kafka, () => undefined);
+    patchClusters(kafka, () => undefined);
     const broker = await anyBroker(await connected(newCluster(kafka, 0)));
     const [described] = (await requestMetadata(broker, [topic])).topicMetadata;
     expect(described).toMatchObject({ topic, topicId: (await log.describe('t'))!.id });

@@ -39,7 +39,7 @@ export class GroupMember {
   /** A partition that a rebalance must leave with this member. Take it from the current assignment. */
   activePartition: number | undefined;
   /** It outlives `client` for as long as it takes to leave the group. */
-  private readonly own: KafkaClient;
+  private readonly ownClient: KafkaClient;
   private readonly consumer: Consumer;
   private readonly stopping = new AbortController();
   private readonly running: Promise<void>;
@@ -53,12 +53,12 @@ export class GroupMember {
   ) {
     client.closed.throwIfAborted();
     client.children.add(this);
-    this.own = new KafkaClient(client.cluster);
+    this.ownClient = new KafkaClient(client.cluster);
     const assigner = stickyAssigner(topic, () => {
       this.current = undefined;
       return this.activePartition;
     });
-    const consumer = this.own
+    const consumer = this.ownClient
       .kafka()
       .consumer({ ...CONSUMER_SETTINGS, groupId, partitionAssigners: [assigner] });
     consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
@@ -110,17 +110,19 @@ export class GroupMember {
   /** Leaves the group. If the broker does not hear that, it finds out when the session times out. */
   async close(): Promise<void> {
     this.stopping.abort(new GreenforkError('log-unreachable', 'The group has been left.'));
-    const timeout = setTimeout(() => void this.own.close(), LEAVE_TIMEOUT_MS);
+    const timeout = setTimeout(() => void this.ownClient.close(), LEAVE_TIMEOUT_MS);
     await this.running;
     clearTimeout(timeout);
-    await this.own.close();
+    await this.ownClient.close();
     this.client.children.delete(this);
   }
 
   private async stayInGroup(): Promise<void> {
     const { signal } = this.stopping;
     while (!signal.aborted) {
-      const hasTopic = await this.own.withRetries(() => unlessCode(UNKNOWN_TOPIC, this.restart()));
+      const hasTopic = await this.ownClient.withRetries(() =>
+        unlessCode(UNKNOWN_TOPIC, this.restart()),
+      );
       if (!hasTopic) this.current = [];
       await pause(RESTART_POLL_MS, signal);
     }

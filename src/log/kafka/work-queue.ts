@@ -1,7 +1,7 @@
 import { sum } from 'es-toolkit';
 import * as z from 'zod';
 import { at } from '../../base/collections.ts';
-import { GreenforkError } from '../../base/errors.ts';
+import { hasCode } from '../../base/errors.ts';
 import { readJson } from '../../base/text.ts';
 import type { LogRecord, Message, Topic } from '../event-log.ts';
 import type { KafkaClient } from './client.ts';
@@ -110,8 +110,7 @@ export class WorkQueue {
       const batches = readPartitions({ topic, id, label: topic.name }, from, until);
       return await use(withoutHandedOver(batches, backlogs));
     } catch (error) {
-      const code = error instanceof GreenforkError ? error.code : undefined;
-      if (code === 'log-expired' || code === 'log-replaced') return undefined;
+      if (hasCode(error, 'log-expired', 'log-replaced')) return undefined;
       throw error;
     }
   }
