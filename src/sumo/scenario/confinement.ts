@@ -1,6 +1,6 @@
 import { GreenforkError } from '../../base/errors.ts';
 import { fileReadBy, MAY_READ_FILE } from './includes.ts';
-import { parseToChange, type ScenarioFile } from './scenario-file.ts';
+import { mayHoldDemand, parseToChange, type ScenarioFile } from './scenario-file.ts';
 import { withAttributes, type XmlElement } from './xml.ts';
 
 const DETECTOR =
@@ -40,8 +40,7 @@ function findReader(element: XmlElement): XmlElement | undefined {
 
 /** Parses a file, unless it can be copied as it is. */
 export function parseToConfine(file: ScenarioFile): XmlElement | undefined {
-  const isAlwaysParsed = file.option === 'route-files' || file.option === 'additional-files';
-  const root = parseToChange(file, isAlwaysParsed ? undefined : MAY_NEED_CHANGE);
+  const root = parseToChange(file, mayHoldDemand(file) ? undefined : MAY_NEED_CHANGE);
   // Reading a configuration leaves none of these, but a scenario may also come from a log.
   const reader = root && findReader(root);
   if (!reader) return root;

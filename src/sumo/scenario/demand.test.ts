@@ -1,7 +1,8 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { mean } from '../../base/collections.ts';
-import { departures, type Span, withoutTripsAfter } from './demand.ts';
+import { departures, type Span } from './demand.ts';
+import { withoutTripsAfter } from './resampling.ts';
 import { variedFiles } from './variation.ts';
 import { formatXml, parseXml, type XmlElement } from './xml.ts';
 

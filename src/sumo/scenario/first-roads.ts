@@ -1,5 +1,5 @@
 /** Where a scenario's vehicles enter. SUMO's outputs do not tell that of one that never could. */
-import { parseScenarioFile } from './scenario-file.ts';
+import { mayHoldDemand, parseScenarioFile } from './scenario-file.ts';
 import type { Scenario } from './scenario.ts';
 import { descendantsOf, type XmlElement } from './xml.ts';
 
@@ -7,7 +7,7 @@ const read = new WeakMap<Scenario, Map<string, string | undefined>>();
 
 function readFirstRoads({ files }: Scenario): Map<string, string | undefined> {
   const elements = files
-    .filter(({ option }) => option === 'route-files' || option === 'additional-files')
+    .filter(mayHoldDemand)
     .flatMap((file) => descendantsOf(parseScenarioFile(file)));
   const routes = new Map(
     elements.filter(({ name }) => name.startsWith('route')).map((one) => [one.attributes.id, one]),

@@ -48,7 +48,8 @@ export function withIncludes(file: ScenarioFile): ScenarioFile {
     checkSize(total.bytes + found.size);
     const root = parseScenarioFile({ ...file, path, bytes: readFileSync(path) });
     // The file may have been gzipped.
-    checkSize((total.bytes += formatXml(root).length));
+    total.bytes += formatXml(root).length;
+    checkSize(total.bytes);
     total.files += 1;
     return (isWrapper(root) ? root.children : [root]).flatMap((e) => inline(e, [...chain, path]));
   };

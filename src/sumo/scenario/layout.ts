@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { mean } from '../../base/collections.ts';
 import type { XmlElement } from './xml.ts';
 
@@ -37,13 +38,14 @@ export function lanesNamedBy({ name, attributes: { type, incLanes, via } }: XmlE
 export function layoutsIn(network: readonly XmlElement[]): (id: string) => SignalLayout {
   const crossings = new Map<string | undefined, number>();
   const junctionAfter = new Map<string, XmlElement['attributes']>();
-  const connections = new Map<string | undefined, XmlElement['attributes'][]>();
   for (const { name, attributes, children } of network) {
     if (name === 'edge') crossings.set(attributes.id, Number(children[0]?.attributes.length));
     for (const lane of attributes.incLanes?.split(' ') ?? []) junctionAfter.set(lane, attributes);
-    if (name !== 'connection') continue;
-    connections.set(attributes.tl, [...(connections.get(attributes.tl) ?? []), attributes]);
   }
+  const connections = group(
+    network.filter(({ name }) => name === 'connection').map(({ attributes }) => attributes),
+    ({ tl }) => tl,
+  );
   return (id) => {
     const links = (connections.get(id) ?? [])
       .map(({ linkIndex, from = '', fromLane = '', to = '', toLane = '' }) => ({

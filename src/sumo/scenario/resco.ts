@@ -1,4 +1,5 @@
 import { cachePath } from '../../base/paths.ts';
+import { isOlder } from '../simulator/installation.ts';
 
 export interface RescoScenario {
   readonly signals: number;
@@ -36,8 +37,8 @@ export const RESCO_DELAYS = {
 
 /** SUMO's options for how vehicles entered before its release 1.27, and so in RESCO's runs. */
 export function earlierDepartures(sumoVersion: string): Record<string, string> {
-  const hasChanged = sumoVersion.localeCompare('1.27', 'en', { numeric: true }) >= 0;
-  return hasChanged ? { 'default.departspeed': '0', 'default.departlane': 'first' } : {};
+  if (isOlder(sumoVersion, '1.27')) return {};
+  return { 'default.departspeed': '0', 'default.departlane': 'first' };
 }
 
 /** The copies of these that 0.1.0 fetched lack some phases, and so must not be found. */

@@ -9,6 +9,11 @@ export interface ScenarioFile {
   readonly bytes: Uint8Array;
 }
 
+/** SUMO takes vehicles, their types and their routes from files of both kinds. */
+export function mayHoldDemand({ option }: ScenarioFile): boolean {
+  return option === 'route-files' || option === 'additional-files';
+}
+
 /** A file is not XML that Greenfork can read. SUMO may have a better description of the fault. */
 class UnreadableFile extends GreenforkError {}
 

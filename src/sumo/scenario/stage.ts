@@ -8,7 +8,7 @@ import { hasPhases, signalsSwitchedBy } from './programs.ts';
 import { parseToChange } from './scenario-file.ts';
 import { loadsRoutesUpFront, type Scenario, sumoRefusal, withOptions } from './scenario.ts';
 import { type DemandSettings, type ParsedFile, variedFiles } from './variation.ts';
-import { formatXml, withAttributes, without, type XmlElement, xmlFile } from './xml.ts';
+import { element, formatXml, withAttributes, without, type XmlElement, xmlFile } from './xml.ts';
 
 export interface RunSettings extends DemandSettings {
   /** How many random generators the lanes share. Without it, SUMO's default. */
@@ -79,12 +79,12 @@ function devicesFor({ tripFile, tracking }: RunSettings): string[] {
 }
 
 /** A scenario may give a device to some vehicles only, and the measures are of all. */
-function withAllEquipped(element: XmlElement, devices: readonly string[]): XmlElement {
-  const { key } = element.attributes;
+function withAllEquipped(parent: XmlElement, devices: readonly string[]): XmlElement {
+  const { key } = parent.attributes;
   const isShare = (name: string): boolean =>
     key === `has.${name}.device` || key === `device.${name}.probability`;
-  if (key !== undefined && devices.some(isShare)) return withAttributes(element, { value: '1' });
-  return { ...element, children: element.children.map((one) => withAllEquipped(one, devices)) };
+  if (key !== undefined && devices.some(isShare)) return withAttributes(parent, { value: '1' });
+  return { ...parent, children: parent.children.map((one) => withAllEquipped(one, devices)) };
 }
 
 /**
@@ -118,8 +118,8 @@ function prepare(scenario: Scenario, run: RunSettings): Scenario {
   const { files, options } = variedFiles(parsed, run);
   const devices = devicesFor(run);
   // These would bring back the scenario's own programs.
-  const isSwitch = (element: XmlElement): boolean =>
-    signalsSwitchedBy(element).some((id) => replaced.includes(id));
+  const isSwitch = (child: XmlElement): boolean =>
+    signalsSwitchedBy(child).some((id) => replaced.includes(id));
   const copies = files.map(({ file, root }) => {
     if (!root) return file;
     const kept = confined(without(root, isSwitch));
@@ -152,12 +152,7 @@ export function preparedFor(scenario: Scenario, run: RunSettings): Scenario {
 }
 
 function lightsRecorder(dest: string): string {
-  const event = {
-    name: 'timedEvent',
-    attributes: { type: 'SaveTLSSwitchStates', dest },
-    children: [],
-  };
-  return formatXml({ name: 'additional', attributes: {}, children: [event] });
+  return xmlFile('additional', [element('timedEvent', { type: 'SaveTLSSwitchStates', dest })]);
 }
 
 export async function stageScenario(written: Scenario, run: RunSettings): Promise<Stage> {
@@ -170,10 +165,8 @@ export async function stageScenario(written: Scenario, run: RunSettings): Promis
   };
   const copies = scenario.files.map((file, index) => ({ file, name: `input-${index}.xml` }));
   for (const { file, name } of copies) await add(file.option, name, file.bytes);
-  if (run.programs) {
-    const programs = { name: 'additional', attributes: {}, children: [...run.programs] };
-    await add('additional-files', 'programs.xml', formatXml(programs));
-  }
+  if (run.programs)
+    await add('additional-files', 'programs.xml', xmlFile('additional', [...run.programs]));
   const { equipment = { kerbs: [], loops: [] } } = run;
   if (equipment.loops.length > 0)
     await add('additional-files', 'loops.xml', xmlFile('additional', loopElements(equipment)));

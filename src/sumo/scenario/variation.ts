@@ -1,22 +1,17 @@
 import { group } from 'd3-array';
 import { partition } from 'es-toolkit';
-import { at } from '../../base/collections.ts';
-import { between, seededRandom } from '../../base/random.ts';
+import { between, pick, seededRandom } from '../../base/random.ts';
+import { holds, hull, isTrip, type Span, startOf } from './demand.ts';
 import {
-  holds,
-  hull,
-  isTrip,
   roadShiftsIn,
   sortedByStart,
-  type Span,
-  startOf,
   staysAsWritten,
   taxiTypesIn,
   type Variation,
   varyDemand,
   withoutTripsAfter,
-} from './demand.ts';
-import type { ScenarioFile } from './scenario-file.ts';
+} from './resampling.ts';
+import { mayHoldDemand, type ScenarioFile } from './scenario-file.ts';
 import { descendantsOf, parseTime, withAttributes, type XmlElement } from './xml.ts';
 
 export interface DemandSettings {
@@ -125,10 +120,7 @@ function shiftInto(
   });
   if (candidates.length === 0) return undefined;
   const random = seededRandom('demand anchor', variation.seed);
-  const { trip, depart, begin, end, roadShiftOf } = at(
-    candidates,
-    Math.floor(random() * candidates.length),
-  );
+  const { trip, depart, begin, end, roadShiftOf } = pick(candidates, random);
   return between(begin, (begin + end) / 2, random) - depart - roadShiftOf(trip);
 }
 
@@ -159,7 +151,7 @@ function eachVaried(
 ): ParsedFile[] {
   return files.map((parsed, index) => {
     const { file, root } = parsed;
-    if (!root || !(isRoutes(parsed) || isAdditional(parsed))) return parsed;
+    if (!root || !mayHoldDemand(file)) return parsed;
     const varied = varyDemand(root, variation, index, { keepsOrder: isAdditional(parsed) });
     return { file, root: isRoutes(parsed) ? withoutTripsAfter(varied, until) : varied };
   });

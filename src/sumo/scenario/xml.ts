@@ -93,6 +93,12 @@ export function parseTime(text: string | undefined): number | undefined {
   return Number.isFinite(seconds) ? seconds : undefined;
 }
 
+/** SUMO writes -1 for what has not happened. */
+export function timeOrNever(text: string | undefined): number {
+  const time = parseTime(text) ?? -1;
+  return time < 0 ? Infinity : time;
+}
+
 type Attributes = Readonly<Record<string, string | number | undefined>>;
 
 /** Numbers are written to two decimals, as SUMO writes its own. */

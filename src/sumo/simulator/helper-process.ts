@@ -66,7 +66,10 @@ export class HelperProcess {
     this.channel = this.child.stdio[3] as Duplex;
     // readline and its iterator cost more than most replies do.
     this.channel.setEncoding('utf8').on('data', (text: string) => this.readLines(text));
-    void this.exited.then((gone) => this.deliver((this.lastReply = { gone })));
+    void this.exited.then((gone) => {
+      this.lastReply = { gone };
+      this.deliver(this.lastReply);
+    });
     // A broken channel means a dead helper, which `receive` reports.
     this.channel.on('error', () => undefined);
   }

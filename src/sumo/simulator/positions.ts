@@ -6,7 +6,7 @@ import { createGunzip } from 'node:zlib';
 import { rollup } from 'd3-array';
 import { noop } from 'es-toolkit';
 import type { Span } from '../scenario/demand.ts';
-import { parseTime, parseXml } from '../scenario/xml.ts';
+import { parseTime, parseXml, timeOrNever } from '../scenario/xml.ts';
 
 export interface Position {
   readonly vehicle: string;
@@ -75,10 +75,10 @@ export async function readStops(path: string): Promise<Map<string, Span[]>> {
   return rollup(
     parseXml(await readFile(path), ['stopinfo']).children,
     (stops) =>
-      stops.map(({ attributes: { started, ended } }) => {
-        const end = parseTime(ended) ?? -1;
-        return { begin: parseTime(started) ?? 0, end: end < 0 ? Infinity : end };
-      }),
+      stops.map(({ attributes: { started, ended } }) => ({
+        begin: parseTime(started) ?? 0,
+        end: timeOrNever(ended),
+      })),
     ({ attributes }) => attributes.id ?? '',
   );
 }

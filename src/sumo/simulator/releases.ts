@@ -92,10 +92,6 @@ export async function installRelease(release: string, caller: Caller): Promise<S
   throw new GreenforkError('setup', `SUMO ${release} is installed, but ${fault}. ${cure}`);
 }
 
-function isSetupError(error: unknown): error is GreenforkError {
-  return hasCode(error, 'setup');
-}
-
 /** A SUMO of one version, installed if need be. */
 export async function obtainVersion(version: string, caller: Caller): Promise<SumoInstallation> {
   const found = await findVersion(version);
@@ -103,7 +99,7 @@ export async function obtainVersion(version: string, caller: Caller): Promise<Su
   try {
     return await installRelease(version, caller);
   } catch (error) {
-    if (found && isSetupError(error)) return found;
+    if (found && hasCode(error, 'setup')) return found;
     throw error;
   }
 }
@@ -122,7 +118,7 @@ export async function obtainSumo(caller: Caller): Promise<SumoInstallation> {
   try {
     return await obtainVersion(DEFAULT_RELEASE, caller);
   } catch (error) {
-    if (!isSetupError(error)) throw error;
+    if (!hasCode(error, 'setup')) throw error;
     const other = await findSumo();
     if (other === undefined) {
       const message = `${error.message}\nNo other SUMO was found. Run \`greenfork doctor --fix\`, or set SUMO_HOME to one.`;

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { sum } from 'es-toolkit';
 import { BUS_CLASSES } from '../../../schemas/signals.ts';
 import type { Scenario } from '../scenario/scenario.ts';
-import { parseScenarioFile } from '../scenario/scenario-file.ts';
+import { mayHoldDemand, parseScenarioFile } from '../scenario/scenario-file.ts';
 import { descendantsOf, parseXml, type XmlElement } from '../scenario/xml.ts';
 
 /** One vehicle of SUMO's trip output. Times are in seconds, and so far for an unfinished trip. */
@@ -86,7 +86,7 @@ export async function readTrips(path: string, end = Infinity): Promise<TripOutpu
 /** The attributes of each `<vType>` of a scenario. */
 export function vehicleTypesOf({ files }: Scenario): XmlElement['attributes'][] {
   return files
-    .filter(({ option }) => option === 'route-files' || option === 'additional-files')
+    .filter(mayHoldDemand)
     .flatMap((file) => descendantsOf(parseScenarioFile(file, ['vType', 'vTypeDistribution'])))
     .filter(({ name }) => name === 'vType')
     .map(({ attributes }) => attributes);

@@ -1,5 +1,5 @@
 import { edgeOfLane } from '../../scenario/roads.ts';
-import { parseScenarioFile } from '../../scenario/scenario-file.ts';
+import { mayHoldDemand, parseScenarioFile } from '../../scenario/scenario-file.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { descendantsOf, withAttributes, type XmlElement } from '../../scenario/xml.ts';
 import type { Classes } from './journeys.ts';
@@ -38,7 +38,7 @@ function settledType(type: XmlElement): XmlElement {
 export function readFittings({ files, options }: Scenario): Fittings {
   const isTraffic = ({ name }: XmlElement): boolean => /^(vehicle|trip|flow|person)/.test(name);
   const all = files
-    .filter(({ option }) => option === 'route-files' || option === 'additional-files')
+    .filter(mayHoldDemand)
     .flatMap((file) => descendantsOf(parseScenarioFile(file, (child) => !isTraffic(child))))
     .filter(isFitting);
   const types = all.filter(({ name }) => name === 'vType').map(settledType);

@@ -55,7 +55,10 @@ export function exitFor(
   vehicleClass: string,
 ): Exit | undefined {
   let metres = 0;
-  const ahead = takeWhile(route.slice(1), ({ length }) => (metres += length) - length < LOOK_AHEAD);
+  const ahead = takeWhile(route.slice(1), ({ length }) => {
+    metres += length;
+    return metres - length < LOOK_AHEAD;
+  });
   const road = at(route, 0);
   const lanes = lanesFor(network, [road, ...ahead], vehicleClass);
   if (lanes.length === 0) return undefined;

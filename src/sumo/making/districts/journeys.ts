@@ -1,7 +1,7 @@
 import { rollup } from 'd3-array';
 import { range } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
-import { parseTime, type XmlElement } from '../../scenario/xml.ts';
+import { timeOrNever, type XmlElement } from '../../scenario/xml.ts';
 import { originalType } from '../../simulator/trips.ts';
 import type { CityNetwork, Road } from './city-network.ts';
 
@@ -27,12 +27,6 @@ export interface Journey {
 export interface Stay {
   readonly from: number;
   readonly until: number;
-}
-
-/** SUMO writes -1 for what has not happened. */
-export function timeOrNever(text: string | undefined): number {
-  const time = parseTime(text) ?? -1;
-  return time < 0 ? Infinity : time;
 }
 
 /** By id, the class of each vehicle type. */

@@ -1,9 +1,9 @@
 import { pick } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
-import { element, withAttributes, type XmlElement } from '../../scenario/xml.ts';
+import { element, timeOrNever, withAttributes, type XmlElement } from '../../scenario/xml.ts';
 import type { CityNetwork, Road } from './city-network.ts';
 import { type Departure, type Exit, exitFor, STUB_ARRIVAL } from './gates.ts';
-import { type Journey, roadsReached, timeOrNever } from './journeys.ts';
+import { type Journey, roadsReached } from './journeys.ts';
 
 /** About how long a vehicle takes through the junction before a district, in seconds. */
 const JUNCTION_SECONDS = 2;

@@ -1,6 +1,6 @@
 import { clamp, range } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
-import { pick, type Random, weightedPicker } from '../../../base/random.ts';
+import { pick, type Random, seedFrom, weightedPicker } from '../../../base/random.ts';
 import { element, parseXml, xmlFile } from '../../scenario/xml.ts';
 import type { Tools } from '../tools.ts';
 import type { Edge, RoadNetwork } from './network.ts';
@@ -86,7 +86,7 @@ export async function sampleRoutes(
       '--weights.random-factor',
       '1.5',
       '--seed',
-      String(Math.floor(random() * 2 ** 31)),
+      String(seedFrom(0, random())),
     ],
   });
   const merged = new Map<string, number>();

@@ -96,8 +96,11 @@ function drawGaps(
 /** Signals on an uneven lattice, with the roads between them and out to the fringe. */
 export function drawStreets(size: Size, rng: Rng): Node[] {
   const nodes: Node[] = [];
-  const add = (id: string, kind: Node['kind'], x: number, y: number): Node =>
-    at(nodes, nodes.push({ id, kind, x, y, incoming: [], outgoing: [] }) - 1);
+  const add = (id: string, kind: Node['kind'], x: number, y: number): Node => {
+    const node = { id, kind, x, y, incoming: [], outgoing: [] };
+    nodes.push(node);
+    return node;
+  };
   const addFrom = (
     origin: Node,
     id: string,
@@ -117,7 +120,8 @@ export function drawStreets(size: Size, rng: Rng): Node[] {
         road,
         length,
       };
-      a.outgoing[leaving] = b.incoming[street.arm] = street;
+      a.outgoing[leaving] = street;
+      b.incoming[street.arm] = street;
     };
     direct(from, to, arm);
     direct(to, from, (arm + 2) % 4);

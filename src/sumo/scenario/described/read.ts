@@ -1,10 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import * as z from 'zod';
 import { description, DESCRIPTION_FORMAT } from '../../../../schemas/descriptions.ts';
-import { checkFormat, GreenforkError } from '../../../base/errors.ts';
+import { GreenforkError } from '../../../base/errors.ts';
 import { namesIn, unlessMissing } from '../../../base/files.ts';
-import { decodeText, parseJson, readJson } from '../../../base/text.ts';
+import { decodeText, parseStored } from '../../../base/text.ts';
 import { DESCRIPTION_NAME, NETWORK_NAME } from '../locate.ts';
 import { readRoads } from '../roads.ts';
 import { reading, type ScenarioFile } from '../scenario-file.ts';
@@ -36,14 +35,14 @@ async function textOf(path: string): Promise<string> {
 /** Reads a description, checks it against its network, and makes SUMO's files from it. */
 export async function readDescribed(sumo: string, path: string): Promise<Scenario> {
   const text = await textOf(path);
-  checkFormat(path, readJson(text, z.object({ format: z.int() }))?.format ?? 0, DESCRIPTION_FORMAT);
-  const described = parseJson(text, description, { what: path, code: 'bad-scenario', hint: HINT });
+  const source = { what: path, code: 'bad-scenario', hint: HINT } as const;
+  const described = parseStored(text, description, DESCRIPTION_FORMAT, source);
   const beside = (name: string): string => resolve(dirname(path), name);
   const networkPath = described.network ? beside(described.network) : await networkBeside(path);
   const network = await readInput(sumo, 'net-file', networkPath, `"network" in ${path}`);
   const roads = reading(network, () => readRoads(network.bytes));
-  for (const fault of faultsIn(described, roads))
-    throw new GreenforkError('bad-scenario', `In ${path}, ${fault}. ${HINT}`);
+  const [fault] = faultsIn(described, roads);
+  if (fault) throw new GreenforkError('bad-scenario', `In ${path}, ${fault}. ${HINT}`);
   const made = (option: string, xml: string): ScenarioFile => ({
     option,
     path,

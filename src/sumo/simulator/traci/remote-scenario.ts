@@ -92,7 +92,7 @@ export async function loopsAt(
   if (sites.length === 0) return [];
   const [ids] = await sumo.send([traci.loopIds]);
   const lanes = await sumo.send(ids.map(traci.laneOfLoop));
-  const positions = await sumo.send(ids.map(traci.placeOfLoop));
+  const positions = await sumo.send(ids.map(traci.positionOfLoop));
   return sites.map(({ lane, position }) =>
     ids.find(
       (_, loop) =>

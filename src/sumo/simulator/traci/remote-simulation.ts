@@ -57,7 +57,7 @@ export async function joinSimulation(
       await sumo.send([
         traci.setProgram(id, program),
         ...(place
-          ? [traci.setPhase(id, place.phase), traci.setPhaseLeft(id, place.leftMs / 1000)]
+          ? [traci.setPhase(id, place.phase), traci.setPhaseDuration(id, place.leftMs / 1000)]
           : []),
       ]);
     },

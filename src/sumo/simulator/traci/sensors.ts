@@ -11,9 +11,11 @@ export async function readStretches(
   server: Peer,
   stretches: readonly Stretch[],
 ): Promise<StretchReadings> {
-  const byLane = await server.send(stretches.map(({ lane }) => traci.idsOn(lane)));
+  const byLane = await server.send(stretches.map(({ lane }) => traci.vehicleIdsOn(lane)));
   const replies = await server.send(
-    byLane.flat().flatMap((id) => [traci.placeOf(id), traci.speedOf(id), traci.waitOf(id)]),
+    byLane
+      .flat()
+      .flatMap((id) => [traci.lanePositionOf(id), traci.speedOf(id), traci.waitingTimeOf(id)]),
   );
   let taken = 0;
   const next = (): number => at(replies, taken++);
@@ -34,13 +36,13 @@ export async function readFleet(server: Peer): Promise<Fleet> {
   return {
     vehicles: ids.length,
     speed: sum(await server.send(ids.map(traci.speedOf))),
-    wait: sum(await server.send(ids.map(traci.waitOf))),
+    wait: sum(await server.send(ids.map(traci.waitingTimeOf))),
   };
 }
 
 export async function readStanding(server: Peer, seconds: number): Promise<StandingVehicle[]> {
   const [ids] = await server.send([traci.vehicleIds]);
-  const waits = await server.send(ids.map(traci.waitOf));
+  const waits = await server.send(ids.map(traci.waitingTimeOf));
   const standing: StandingVehicle[] = [];
   for (const [place, id] of ids.entries()) {
     const wait = at(waits, place);
@@ -71,10 +73,10 @@ export async function readStanding(server: Peer, seconds: number): Promise<Stand
 /** By kerb, the people who stand there and want its crossing. */
 export async function readKerbs(server: Peer, kerbs: readonly Kerb[]): Promise<number[]> {
   if (kerbs.length === 0) return [];
-  const byKerb = await server.send(kerbs.map(({ walkingArea }) => traci.peopleOn(walkingArea)));
+  const byKerb = await server.send(kerbs.map(({ walkingArea }) => traci.personIdsOn(walkingArea)));
   const people = [...new Set(byKerb.flat())];
   const replies = await server.send(
-    people.flatMap((id) => [traci.paceOf(id), traci.nextEdgeOf(id)]),
+    people.flatMap((id) => [traci.personSpeedOf(id), traci.nextEdgeOf(id)]),
   );
   const wanted = new Map(
     people.map((id, place) => {

@@ -1,43 +1,23 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sum } from 'es-toolkit';
 import { at } from '../../../base/collections.ts';
-import { type Equipment, loopId } from '../../scenario/equipment.ts';
+import { loopId } from '../../scenario/equipment.ts';
 import type { Stage } from '../../scenario/stage.ts';
-import {
-  type Advance,
-  type Approach,
-  APPROACH_RANGE,
-  CREEPING_SPEED,
-  HALTING_SPEED,
-  type Motion,
-  type Reading,
-  type Simulation,
-} from '../simulator.ts';
+import type { Advance, Reading, Simulation } from '../simulator.ts';
 import { LOADING_TIMEOUT_FACTOR } from '../watchdog.ts';
+import { linksOf, type Network, readApproaches } from './approaches.ts';
 import type { Command } from './codec.ts';
 import * as traci from './commands.ts';
 import type { Peer } from './connection.ts';
-import { afterStep, type LoopRecord, readingOf, UNUSED_LOOP } from './loops.ts';
-import { Meter, rounded, type StopLine } from './meter.ts';
+import { afterStep, type LoopRecord, UNUSED_LOOP } from './loops.ts';
+import { Meter } from './meter.ts';
 import { Poller } from './poller.ts';
 import { readKerbs } from './sensors.ts';
 import { loadableState } from '../state-file.ts';
 
 const SAVED_STATE = 'saved-state.xml';
 
-interface Link {
-  /** The lane that it leads to, which may be empty, and its lanes within the junction. */
-  readonly exit: string;
-  readonly inside: readonly string[];
-  /** Also those of the other connections that have its index. */
-  readonly allInside: readonly string[];
-}
-
-interface Network extends Pick<Simulation, 'signals' | 'stepMs'> {
-  /** By signal. */
-  readonly links: readonly (readonly Link[])[];
-  readonly equipment: Equipment;
+interface RunNetwork extends Network, Pick<Simulation, 'signals'> {
   /** SUMO's ids of the equipment's loops. */
   readonly loopIds: readonly string[];
   /** Set where SUMO has other clients. */
@@ -56,27 +36,11 @@ async function watchAll(server: Peer): Promise<traci.StepReport> {
   return { ...events, vehicles: await server.send(present.map(traci.watchVehicle)) };
 }
 
-async function linksOf(server: Peer, signals: readonly string[]): Promise<Link[][]> {
-  const links = await server.send(signals.map(traci.linksOf));
-  const vias = links.flat(2).flatMap(({ via }) => via || []);
-  const seconds = await server.send(vias.map(traci.laneAfter));
-  const secondOf = new Map(vias.map((via, index) => [via, at(seconds, index)]));
-  const lanesOf = ({ via }: { via: string }): string[] =>
-    [via, secondOf.get(via) ?? ''].filter(Boolean);
-  return links.map((own) =>
-    own.map((sharing) => ({
-      exit: sharing[0]?.exit ?? '',
-      inside: sharing.slice(0, 1).flatMap(lanesOf),
-      allInside: sharing.flatMap(lanesOf),
-    })),
-  );
-}
-
 /** A run in one SUMO process, with what SUMO does not keep for it: the totals and the lights. */
 export class Session {
   private constructor(
     readonly server: Peer,
-    readonly network: Network,
+    readonly network: RunNetwork,
     readonly meter: Meter,
     private readonly lights: Map<number, string>,
     private loops: readonly LoopRecord[],
@@ -116,7 +80,7 @@ export class Session {
 
   async advance({ untilMs, lights, observe, readsLoops = false }: Advance): Promise<Reading> {
     const { loopIds, poller } = this.network;
-    const loopReads = readsLoops ? loopIds.map(traci.onLoop) : [];
+    const loopReads = readsLoops ? loopIds.map(traci.vehicleIdsOnLoop) : [];
     const settings = this.show(lights);
     if (poller || this.meter.timeMs >= untilMs) await this.server.send(settings);
     else await this.stepSubscribed(untilMs, settings, loopReads);
@@ -126,7 +90,9 @@ export class Session {
       const pedestrians = await readKerbs(this.server, this.network.equipment.kerbs);
       this.record(report, pedestrians, await this.server.send(loopReads));
     }
-    return { ...this.meter.totals(), approaches: await this.approaches(observe, readsLoops) };
+    const loops = readsLoops ? this.loops : [];
+    const approaches = await readApproaches(this.server, this.network, this.meter, observe, loops);
+    return { ...this.meter.totals(), approaches };
   }
 
   async advanceThrough(requests: readonly Advance[]): Promise<Reading[]> {
@@ -185,78 +151,5 @@ export class Session {
       this.lights.set(signal, state);
       return traci.setLights(at(this.network.signals, signal).id, state);
     });
-  }
-
-  private async approaches(signals: readonly number[], withLoops: boolean): Promise<Approach[]> {
-    const { timeMs, calls, pedestrians } = this.meter;
-    const { kerbs, loops } = this.network.equipment;
-    const all = signals.length > 0 ? this.meter.near() : [];
-    const countAt = ({ signal, link }: StopLine): number =>
-      all.filter(({ next }) => next.signal === signal && next.link === link).length;
-    const motion = ({ link, distance }: StopLine, speed: number): Motion => ({
-      link,
-      distance: rounded(distance, 2),
-      speed: rounded(speed, 1),
-    });
-    const seen = signals.map((signal) => ({
-      signal,
-      near: all.filter(({ next }) => next.signal === signal),
-      links: at(this.network.links, signal),
-    }));
-    const replies = await this.server.send(
-      seen.flatMap(({ near, links }) => [
-        ...near.map(({ id }) => traci.laneOf(id)),
-        ...links.flatMap(({ exit }) => (exit ? [traci.occupancyOf(exit)] : [])),
-        ...links.flatMap(({ inside }) => inside.map(traci.vehiclesOn)),
-        ...links.flatMap(({ inside }) => inside.map(traci.haltedOn)),
-        ...links.flatMap(({ allInside }) =>
-          allInside.flatMap((lane) => [
-            traci.vehiclesOn(lane),
-            traci.haltedOn(lane),
-            traci.meanSpeedOn(lane),
-          ]),
-        ),
-      ]),
-    );
-    let taken = 0;
-    const nextNumber = (): number => at(replies, taken++) as number;
-    const isNextClogged = (): boolean => {
-      const vehicles = nextNumber();
-      const halted = nextNumber();
-      const speed = nextNumber();
-      return vehicles > 0 && (halted > 0 || speed < CREEPING_SPEED);
-    };
-    return seen.map(({ signal, near, links }) => ({
-      signal,
-      vehicles: near.map(({ next, second, speed, haltedSteps, ...vehicle }) => ({
-        ...motion(next, speed),
-        lane: at(replies, taken++) as string,
-        halted: speed < HALTING_SPEED,
-        waitedMs: haltedSteps * this.network.stepMs,
-        class: vehicle.class,
-        riders: vehicle.riders,
-        ...(second && { onward: { vehicles: countAt(second), isGreen: second.isGreen } }),
-      })),
-      upstream: all.flatMap(({ next, second, speed }) =>
-        second?.signal === signal && second.distance <= APPROACH_RANGE
-          ? [{ ...motion(second, speed), isHeld: !next.isGreen }]
-          : [],
-      ),
-      exitOccupancy: links.map(({ exit }) => (exit ? rounded(nextNumber(), 3) : 0)),
-      inside: links.map(({ inside }) => sum(inside.map(nextNumber))),
-      insideHalted: links.map(({ inside }) => sum(inside.map(nextNumber))),
-      isClogged: links.map(({ allInside }) => allInside.map(isNextClogged).includes(true)),
-      pedestrians: links.map((_, link) =>
-        sum(
-          pedestrians.filter(
-            (_, kerb) => at(kerbs, kerb).signal === signal && at(kerbs, kerb).link === link,
-          ),
-        ),
-      ),
-      calledMs: links.map((_, link) => calls.lastedMs(signal, link, timeMs)),
-      loops: this.loops
-        .filter((_, place) => withLoops && at(loops, place).signal === signal)
-        .map((loop) => readingOf(loop, timeMs)),
-    }));
   }
 }

@@ -84,9 +84,11 @@ export async function startTraciSimulation(
     stage.remove();
   };
   try {
-    const server = (started = await inMain(Server.start(shown || launch)));
+    const server = await inMain(Server.start(shown || launch));
+    started = server;
     const [seed] = await inMain(server.send([traci.option('seed')]));
-    const host = (branches = new BranchHost(launch, seed, stage.streamedRoutes));
+    const host = new BranchHost(launch, seed, stage.streamedRoutes);
+    branches = host;
     const main = await inMain(Session.begin(server, stage));
     let saved: Promise<string> | undefined;
     const state = (): Promise<string> => (saved ??= inMain(main.state(folder)));

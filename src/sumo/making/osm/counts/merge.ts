@@ -1,4 +1,5 @@
 // From a file's entries to one count for each place and interval.
+import { group } from 'd3-array';
 import { groupBy, sumBy } from 'es-toolkit';
 import { at, mean } from '../../../../base/collections.ts';
 import { InputError } from '../../../../base/text-file.ts';
@@ -20,8 +21,7 @@ export type PlacedEntry = TimedEntry & { readonly places: readonly Place[] };
 const ROUNDING = 1;
 
 function groups<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
-  // The prefix keeps keys that are numbers in the file's order.
-  return Object.values(groupBy(items, (item) => `key ${String(keyOf(item))}`));
+  return [...group(items, (item) => String(keyOf(item))).values()];
 }
 
 function countedTwice(earlier: Count | PlacedEntry, later: Count | PlacedEntry): InputError {
