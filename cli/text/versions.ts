@@ -5,7 +5,7 @@ export function labelOfVersion({
   dataset,
   version,
 }: Pick<VersionSummary, 'dataset' | 'version'>): string {
-  return `${dataset}@${version ?? '-'}`;
+  return version === null ? dataset : `${dataset}@${version}`;
 }
 
 export function versionTable(summaries: readonly VersionSummary[]): string {
