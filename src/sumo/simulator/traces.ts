@@ -47,7 +47,9 @@ export async function traceVehicles(
     'device.fcd.begin': begin,
     'device.fcd.period': 1,
   };
-  const stage = await stageScenario(withOptions(scenario, tracing), { seed });
+  // The scenario's own settings could leave out vehicles or seconds.
+  const options = scenario.options.filter(({ name }) => !name.startsWith('device.fcd.'));
+  const stage = await stageScenario(withOptions({ ...scenario, options }, tracing), { seed });
   try {
     const ran = await runProgram(sumo, stage.sumoOptions, {
       cwd: stage.folder,
