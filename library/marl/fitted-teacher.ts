@@ -1,7 +1,7 @@
+import { softmax } from '../../src/base/statistics.ts';
 import { viewFor } from '../../src/signals/control/prompt.ts';
 import { assessing } from '../../src/signals/models/scorer-policy.ts';
 import { readSignalModel } from '../../src/signals/models/signal-model.ts';
-import { softmax } from '../../src/signals/models/signal-teacher.ts';
 import type { Teacher } from '../../src/marl/environment.ts';
 
 /** A network's log-odds are those of a noisy future. Agents that draw their actions need surer ones. */

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { sum } from 'es-toolkit';
 import { mean } from './collections.ts';
 
 /** Welford's running moments, as plain data so that a checkpoint can hold them. */
@@ -49,4 +50,11 @@ export function estimateOf(samples: readonly number[]): Estimate {
   const { length } = samples;
   const margin = length < 2 ? null : (t95(length - 1) * deviationOf(samples)) / Math.sqrt(length);
   return { mean: mean(samples), margin };
+}
+
+export function softmax(scores: readonly number[]): number[] {
+  const best = Math.max(...scores);
+  const odds = scores.map((score) => Math.exp(score - best));
+  const total = sum(odds);
+  return odds.map((own) => own / total);
 }

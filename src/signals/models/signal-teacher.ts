@@ -1,6 +1,7 @@
-import { sum } from 'es-toolkit';
+import type { RulesName } from '../../../schemas/signals.ts';
 import { at } from '../../base/collections.ts';
 import { refuse } from '../../base/errors.ts';
+import { softmax } from '../../base/statistics.ts';
 import type { Teacher } from '../../learning/train/teacher.ts';
 import { answerFor } from '../control/answer.ts';
 import { narrowed } from '../control/observability.ts';
@@ -22,11 +23,14 @@ export interface ObservedRows {
   readonly view: View;
 }
 
-export function softmax(scores: readonly number[]): number[] {
-  const best = Math.max(...scores);
-  const odds = scores.map((score) => Math.exp(score - best));
-  const total = sum(odds);
-  return odds.map((own) => own / total);
+export async function teacherModel(
+  named: SignalModel | undefined,
+  rules: RulesName,
+): Promise<SignalModel> {
+  const model = named ?? (await readSignalModel(bundledModel(rules)));
+  if (model.task.features === undefined)
+    refuse(`${model.name} is a language model, and a teacher is an mlp. Give --teacher an mlp.`);
+  return model;
 }
 
 /**
@@ -39,9 +43,7 @@ export async function signalTeacher(
   named: SignalModel | undefined,
   reasoning: boolean,
 ): Promise<Teacher> {
-  const model = named ?? (await readSignalModel(bundledModel(trainingRows.rules)));
-  if (model.task.features === undefined)
-    refuse(`${model.name} is a language model, and a teacher is an mlp. Give --teacher an mlp.`);
+  const model = await teacherModel(named, trainingRows.rules);
   const ownView = viewToDrive(model, trainingRows.rules);
   return {
     task: scoringTask(trainingRows, ownView, observe),

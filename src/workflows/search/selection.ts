@@ -1,7 +1,8 @@
 /** Which node of a tree to expand. Nodes are listed by age, so the root is the first. */
-import { clamp, sum } from 'es-toolkit';
+import { clamp } from 'es-toolkit';
 import { at, indexOfMax } from '../../base/collections.ts';
 import { type Random, weightedPicker } from '../../base/random.ts';
+import { softmax } from '../../base/statistics.ts';
 
 const CANDIDATES = 4;
 const VALUE_WEIGHT = 0.5;
@@ -39,10 +40,8 @@ export function selectionScore(
 
 /** λ ÷ n + (1 − λ)·softmax(100·α·score) */
 export function probsOf(scores: readonly number[]): number[] {
-  const shares = scores.map((score) => Math.exp(SHARPNESS * score));
-  return shares.map(
-    (share) => EVEN_SHARE / shares.length + ((1 - EVEN_SHARE) * share) / sum(shares),
-  );
+  const shares = softmax(scores.map((score) => SHARPNESS * score));
+  return shares.map((share) => EVEN_SHARE / shares.length + (1 - EVEN_SHARE) * share);
 }
 
 /** By `selectionScore` where the nodes have values, with ties to the older. Else at random. */
