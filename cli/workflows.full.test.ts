@@ -73,13 +73,13 @@ async function modelServer(
 }
 
 test('the winning rule is a policy, with little regret and the delay that the search found', async () => {
-  const { best, leaders, evaluations } = await json(
+  const { best, leaders, evaluations, greedyDelay } = await json(
     ...search(
       'rules',
-      'first@0 --writer random --evaluations 200 --leaders 4 --validation-seeds 1000 --pool-size 50',
+      'first@0 --writer random --evaluations 600 --leaders 4 --validation-seeds 1000 --pool-size 50',
     ),
   );
-  expect(evaluations).toBe(200);
+  expect(evaluations).toBe(600);
   expect(leaders[0].delay).toBeLessThanOrEqual(leaders[1].delay);
   expect(readFileSync(join(cwd, best.file), 'utf8')).toContain(best.code);
   const runs = await json(
@@ -88,10 +88,12 @@ test('the winning rule is a policy, with little regret and the delay that the se
     '--policy',
     best.policy,
     'fixed',
+    'greedy',
     '--seeds',
     '1000',
   );
-  expect(runs[0].delay).toBe(best.delay);
+  expect(runs[0].delay).toBeCloseTo(best.delay, 9);
+  expect(runs[2].delay).toBeCloseTo(greedyDelay, 9);
   expect(runs[0].delay).toBeLessThan(runs[1].delay);
 
   const [own, coin] = await json(
@@ -122,6 +124,43 @@ test('the winning rule is a policy, with little regret and the delay that the se
   expect(await refusal(['evaluate', scenario, '--policy', best.file], { cwd })).toMatch(
     /best.workflow, line 2, column 1: expected a value/,
   );
+});
+
+test('on scenarios alone, the leaders add the states that they reach, and a search resumes among them', async () => {
+  const other = scenarioWith({}, 'other');
+  const flags =
+    '--writer random --episodes 8 --grow-every 30 --pool-size 20 --eviction lowest --workers 1';
+  const ending = '--epochs 4 --leaders 4 --validation-seeds 1000-1003';
+  const searchFor = (out: string, more: string) =>
+    json(...search(out, `${flags} ${more}`), '--scenario', scenario, other);
+  const whole = await searchFor('driven', ending);
+  expect(whole).toMatchObject({ version: null, growths: [2] });
+  // The fourth fell behind on the first three seeds.
+  expect(whole.leaders.map(({ delay }: { delay: number | null }) => delay === null)).toEqual([
+    false,
+    false,
+    false,
+    true,
+  ]);
+  expect(
+    await rowsOf(
+      `SELECT split_part(policy, ':', 1) AS driver, count(DISTINCT policy) AS drivers, count(DISTINCT scenario) AS scenarios, min(failure) AS failure
+       FROM decisions GROUP BY ALL ORDER BY driver`,
+      '_states',
+    ),
+  ).toEqual([
+    { driver: 'greedy', drivers: 1, scenarios: 2, failure: 'unlabelled' },
+    { driver: 'workflow', drivers: 2, scenarios: 2, failure: 'unlabelled' },
+  ]);
+  const roots = await rowsOf(
+    "SELECT min(score) AS score FROM attempts WHERE search LIKE '%/driven' AND round = 1 GROUP BY epoch ORDER BY epoch",
+  );
+  expect(roots[1]).toEqual(roots[0]);
+  expect(roots[2]).not.toEqual(roots[1]);
+
+  await searchFor('halted', '--epochs 3 --leaders 1 --validation-seeds 1000');
+  const resumed = await searchFor('halted', ending);
+  expect([resumed.epochs, resumed.leaders]).toEqual([whole.epochs, whole.leaders]);
 });
 
 test('a workflow may consult a policy, and the best that does not is kept too', async () => {
@@ -211,7 +250,7 @@ test('a stopped search goes on to the same entries and weights', async () => {
 test('a pretrained generator learns an adapter', async () => {
   const model = folderWith(randomModelFiles({ max_position_embeddings: 4096 }));
   const flags =
-    '--problems sums.jsonl --sft-steps 0 --epochs 1 --episodes 1 --rounds 2 --writer-tokens 4';
+    '--problems sums.jsonl --sft-steps 0 --epochs 1 --episodes 1 --rounds 2 --writer-tokens 4 --passes 1 --micro-batch-size 2';
   const { epochs } = await json(
     ...search('adapted', flags),
     '--model',
@@ -221,6 +260,8 @@ test('a pretrained generator learns an adapter', async () => {
   );
   expect(epochs).toMatchObject([{ generations: 2, failureRate: 1, meanScore: 0 }]);
   expect(epochs[0].ppo.gradientNorm).toBeGreaterThan(0);
+  // A single pass meets the very weights that wrote the replies.
+  expect(epochs[0].ppo.kl).toBeCloseTo(0, 8);
   expect(readFileSync(join(cwd, 'adapted', 'generator', 'adapter_config.json'), 'utf8')).toContain(
     'LORA',
   );
@@ -332,15 +373,20 @@ test("a prompt beyond a server's context is the workflow's fault, or the problem
   );
 });
 
-test('a search keeps its version when the dataset grows', async () => {
+test('a search keeps the versions of its datasets when they grow', async () => {
   const grow = (episodes: string) =>
     json('generate', scenario, '--duration', '300', '--dataset', 'growing', '--episodes', episodes);
   const searchFor = (epochs: number) =>
-    json(...search('kept', `growing --writer random --episodes 2 --leaders 0 --epochs ${epochs}`));
+    json(
+      ...search(
+        'kept',
+        `growing first --writer random --episodes 2 --leaders 0 --epochs ${epochs}`,
+      ),
+    );
   await grow('1');
   await searchFor(1);
   await grow('2');
-  expect(await searchFor(2)).toMatchObject({ version: 0, epochs: { length: 2 } });
+  expect(await searchFor(2)).toMatchObject({ dataset: 'growing + first', epochs: { length: 2 } });
 });
 
 test.for([
@@ -349,6 +395,9 @@ test.for([
   ['first --metric f1', /--metric is for a search with --problems/],
   ['first --writer random --frozen', /--frozen is for the generator/],
   ['absent', /absent/],
+  ['first first@0', /given twice/],
+  ['first --teacher greedy', /--teacher greedy is no model/],
+  ['--scenario junction --where true', /--where is for a dataset's rows/],
 ] as const)('%s is refused', async ([flags, message]) => {
   expect(await refusal(search('refused', flags), { cwd })).toMatch(message);
 });

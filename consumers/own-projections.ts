@@ -15,13 +15,13 @@ import { rejectedTable } from '../schemas/rejected.ts';
 import { RETIMINGS_DATASET, timingRunEvent, timingRunsTable } from '../schemas/retimings.ts';
 import { STUDIES_DATASET } from '../schemas/studies.ts';
 import { metricsTable, TRAINING_DATASET, trainingEvent } from '../schemas/training.ts';
-import { WORKFLOWS_DATASET } from '../schemas/workflows.ts';
+import { STATES_DATASET, WORKFLOWS_DATASET } from '../schemas/workflows.ts';
 import { at } from '../src/base/collections.ts';
 import type { DatasetKind } from '../src/store/dataset.ts';
 import { linesOf } from '../src/store/lines.ts';
 import { evaluationViews } from './evaluation-views.ts';
 import type { Projection } from './projection.ts';
-import { blobsNamedIn } from './signal-projection.ts';
+import { blobsNamedIn, signalProjection } from './signal-projection.ts';
 import { studyProjection } from './study-projection.ts';
 import { workflowProjection } from './workflow-projection.ts';
 
@@ -105,4 +105,5 @@ export const OWN_PROJECTIONS = new Map<string, Projection>([
   ],
   [STUDIES_DATASET, studyProjection],
   [WORKFLOWS_DATASET, workflowProjection],
+  [STATES_DATASET, signalProjection],
 ]);

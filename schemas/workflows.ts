@@ -5,12 +5,18 @@ import { envelope } from './envelope.ts';
 /** The dataset, and topic, that holds every workflow search in a store. */
 export const WORKFLOWS_DATASET = '_workflows';
 
+/** The dataset of the decisions that searches have met while they drove. They have no outcomes. */
+export const STATES_DATASET = '_states';
+
+/** Stands between the names of a search's datasets or scenarios. */
+export const NAME_JOINT = ' + ';
+
 const search = z.object({
   search_id: z.string(),
   /** The end of the path of its folder. */
   search: z.string(),
   task: z.string(),
-  /** What it is scored on: a dataset at a version, or a file of problems. */
+  /** What it is scored on: datasets, scenarios or a file of problems. Only a single dataset has a version. */
   dataset: z.string(),
   dataset_version: z.int().nullable(),
   seed: z.int(),
@@ -79,7 +85,7 @@ const leader = z.object({
   score: z.number(),
   /** On what the search never saw, if there is any. */
   held_out_score: z.number().nullable(),
-  /** In closed loop, on the validation seeds. */
+  /** In closed loop, on the validation seeds, in seconds a person. Null for one that did not run on all. */
   delay: z.number().nullable(),
   calls: z.int(),
   call_tokens: z.int(),

@@ -48,6 +48,7 @@ export async function searchTenths(
       rounds: 5,
       attempts: 2,
       evaluations: Infinity,
+      growEvery: Infinity,
       poolSize: 100,
       eviction: 'oldest',
       ...changes,

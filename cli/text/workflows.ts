@@ -30,8 +30,8 @@ function epochsTable({ epochs }: SearchResult): string {
   );
 }
 
-function leadersTable({ leaders, version }: SearchResult): string {
-  const isSignals = version !== null;
+function leadersTable({ leaders, task }: SearchResult): string {
+  const isSignals = task === 'signals';
   return formatTable(
     [
       'rank',
@@ -50,13 +50,14 @@ function leadersTable({ leaders, version }: SearchResult): string {
 }
 
 export function searchText(result: SearchResult, validationSeeds: readonly number[]): string {
-  const { best, plain, spent, writerSpent } = result;
+  const { best, plain, greedyDelay, spent, writerSpent } = result;
   const indented = (code: string): string => printableLines(code).replace(/^/gm, '  ');
   return [
     epochsTable(result),
     leadersTable(result),
-    best.delay !== null &&
-      `Delay is in seconds a vehicle, on the seeds ${validationSeeds.join(', ')}, which chose the winner.`,
+    result.task === 'signals' && 'A score is 0.5 for greedy, and 1 for the teacher.',
+    greedyDelay !== undefined &&
+      `Delay is in seconds a person, on the seeds ${validationSeeds.join(', ')}, which chose the winner. There greedy has ${greedyDelay.toFixed(1)}.`,
     `${best.file}:\n\n${indented(best.code)}`,
     plain && `${plain.file}, which asks no policy:\n\n${indented(plain.code)}`,
     writerSpent && spendingText(writerSpent, 'writer'),

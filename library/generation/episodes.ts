@@ -48,7 +48,10 @@ export async function addEpisodes(
   reportRejections(before, added.version, workspace.report);
   const doubles = doublesBetween(before, added.version);
   if (doubles > 0) added = { ...added, counts: { ...added.counts, doubles } };
-  const keepsUnlabelled = plan.episodes.some(({ settings }) => settings.keep_unlabelled);
+  // Where nothing was to be labelled, there is nothing to tell.
+  const keepsUnlabelled = plan.episodes.some(
+    ({ settings }) => settings.keep_unlabelled && settings.sample > 0,
+  );
   if (!keepsUnlabelled || options.noMaterialize) return added;
 
   const { version, counts } = added;

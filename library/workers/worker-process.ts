@@ -1,5 +1,6 @@
 /** The entry of a worker process. What it writes to stderr reaches the caller as notices. */
 import { gunzipSync } from 'node:zlib';
+import { OWN_PROJECTIONS } from '../../consumers/own-projections.ts';
 import { districtEpisodes } from '../../producers/district-jobs.ts';
 import { evaluationEventOf, trialId } from '../../producers/evaluation-events.ts';
 import { fetchBlob } from '../../producers/job-blobs.ts';
@@ -145,7 +146,7 @@ class Worker {
   private async generate(job: GenerateJob, onProgress: OnProgress): Promise<Generated> {
     let rows = 0;
     const produced = await produceEpisode(job.episode, {
-      log: this.log,
+      log: OWN_PROJECTIONS.has(job.dataset) ? this.ownLog : this.log,
       topic: job.dataset,
       policy: await this.policyFor(job, 'policy'),
       continuation: await this.policyFor(job, 'continuation'),

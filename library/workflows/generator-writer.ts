@@ -16,24 +16,17 @@ export async function planGenerator(
   subject: TaskDescription,
   options: SearchValues,
 ): Promise<WriterPlan> {
-  const {
-    model,
-    seed,
-    frozen,
-    sftSteps,
-    learningRate,
-    entropyWeight,
-    temperature,
-    writerTokens: maxTokens,
-  } = options;
+  const { model, seed, frozen, temperature, writerTokens: maxTokens } = options;
   const { device, watch, runsOn } = workspace.policies.runtime;
   const trainable =
     model === 'tiny'
       ? tinyGeneratorFor(subject, seed)
       : loraTrainableModel(await openPretrained(model, { ...options, device }, watch), seed);
   const kind = isSmall(trainable.checkpoint.architecture) ? 'tiny' : 'pretrained';
+  const { sftSteps, learningRate, entropyWeight, passes, microBatchSize } = options;
+  const training = { sftSteps, learningRate, entropyWeight, passes, microBatchSize };
   const settings = withDefaults(
-    { seed, sftSteps, learningRate, entropyWeight, temperature, maxTokens },
+    { seed, ...training, temperature, maxTokens },
     DEFAULTS_BY_MODEL[kind],
   );
   return {

@@ -1,4 +1,5 @@
 import { VALIDATION_SEEDS } from '../../schemas/evaluations.ts';
+import { PRETRAINED } from '../../src/signals/models/signal-model.ts';
 import { DEFAULT_BUDGET } from '../../src/workflows/language/meter.ts';
 import { METRIC_NAMES } from '../../src/workflows/problems/metrics.ts';
 import { EVICTIONS } from '../../src/workflows/search/pool.ts';
@@ -29,20 +30,32 @@ const defaultsHelp = (name: keyof typeof DEFAULTS_BY_MODEL.tiny): string =>
 
 export const signalOptions = {
   where: whereOption,
-  maxRows: integer(1, 100_000).default(4000).describe('the most rows to score on'),
+  maxRows: integer(1, 100_000)
+    .default(4000)
+    .describe('the most rows to score on, which doubles once the leaders have added theirs'),
+  teacher: text('<model>')
+    .default(PRETRAINED)
+    .describe("what judges a rule's actions: an mlp's folder, or pretrained"),
   consult: text('<policy>')
     .optional()
     .describe('a trained policy that workflows may call as policy()'),
   scenario: several('scenario')
     .optional()
-    .describe("where the leaders run in closed loop (default: the dataset's own)"),
+    .describe(
+      "the networks that the leaders drive, and are chosen on (default: the datasets' own)",
+    ),
   validationSeeds: list(integer(...VALIDATION_SEEDS))
     .default([1000, 1001, 1002, 1003, 1004])
     .describe("SUMO's seeds for choosing among the leaders"),
   leaders: integer(0, 100)
     .default(12)
     .describe(
-      'the most workflows that run in closed loop: the best-scored that are unlike each other',
+      'the most workflows that run in closed loop: the best-scored that are unlike each other; with 0 none drives',
+    ),
+  growEvery: integer(1, 1e9)
+    .optional()
+    .describe(
+      `evaluations after which the leaders drive, and add the states that they reach (default: ${EXTENTS.cheap.growEvery}; ${EXTENTS.costly.growEvery} for a pretrained --model or a model as --writer)`,
     ),
 };
 
@@ -81,11 +94,19 @@ export const generatorOptions = {
   entropyWeight: number(0, 10)
     .optional()
     .describe(`the weight of PPO's entropy bonus (${defaultsHelp('entropyWeight')})`),
+  passes: integer(1, 16)
+    .optional()
+    .describe(`PPO's passes over the replies of an epoch (${defaultsHelp('passes')})`),
+  microBatchSize: integer(1, 512)
+    .optional()
+    .describe(
+      `replies learned from at once, which is quicker and takes more memory (${defaultsHelp('microBatchSize')})`,
+    ),
   ...loraOptions,
 };
 
 export const searchOptions = {
-  datasets: names(1).optional(),
+  datasets: names().optional(),
   out: outputPath('<dir>').describe('the folder for the search and its workflows'),
   overwrite: toggle().describe('start again, even where --out holds a search'),
   mode: choice('tree', 'flat')

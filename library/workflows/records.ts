@@ -32,7 +32,7 @@ export class Records {
       record: (entries) =>
         this.recorder.record(entries.map((entry) => attemptEventOf(search, entry))),
       async *recall() {
-        const sql = `SELECT outcome, node_id, origin_id, code, score FROM attempts WHERE search_id = ${literal(search.search_id)} ORDER BY position`;
+        const sql = `SELECT outcome, node_id, origin_id, code, score, evicts FROM attempts WHERE search_id = ${literal(search.search_id)} ORDER BY position`;
         yield* streamRows(await latest(), sql) as AsyncIterable<Experience>;
       },
     };

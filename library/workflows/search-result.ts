@@ -7,7 +7,7 @@ export interface WorkflowSummary {
   readonly code: string;
   readonly score: number;
   readonly heldOutScore: number | null;
-  /** Of a signal rule: seconds a vehicle, on the validation seeds. */
+  /** Of a signal rule that ran on all the validation seeds, in seconds a person. */
   readonly delay: number | null;
   readonly calls: number;
   readonly tokens: number;
@@ -21,10 +21,14 @@ export interface SearchResult {
   readonly searchId: string;
   readonly task: string;
   readonly dataset: string;
-  /** Null for a search on a file of problems. */
+  /** Null unless the search is on a single dataset. */
   readonly version: number | null;
   readonly evaluations: number;
   readonly epochs: readonly EpochReport[];
+  /** The epochs after which the leaders drove. */
+  readonly growths: readonly number[];
+  /** Beside the leaders' delays. */
+  readonly greedyDelay?: number;
   /** From the winner on. */
   readonly leaders: readonly WorkflowSummary[];
   readonly best: SavedWorkflow;

@@ -15,13 +15,17 @@ export interface SearchTask {
   readonly data: Pick<SearchLabel, 'dataset' | 'dataset_version'>;
   /** All that scores depend on. */
   readonly settings: SearchCard['settings'];
-  begin(search: SearchLabel): Promise<TaskScorer>;
+  begin(search: SearchLabel, folder: SearchFolder): Promise<TaskScorer>;
 }
 
 export interface TaskScorer {
   readonly score: Scoring;
+  /** Adds cases, which changes the scores. Gives the ids of the episodes that they are from. */
+  grow?(): Promise<string[]>;
   /** Once the search has ended: its leaders, from the winner on. */
   finalists(): Promise<Finalist[]>;
+  /** Where the leaders' delays were measured. */
+  greedyDelay?(): Promise<number | undefined>;
   readonly spent?: Spending;
 }
 

@@ -42,11 +42,11 @@ export const searchWorkflows = storeVerb(
   searchOptions,
   async (options, workspace): Promise<SearchResult> => {
     const { report } = workspace;
-    const { out, datasets, problems = '' } = options;
+    const { out, problems } = options;
     checkOptions(options);
     const records = await Records.open(workspace);
-    const task = await (datasets
-      ? openSignalTask(workspace, datasets[0], records, options)
+    const task = await (problems === undefined
+      ? openSignalTask(workspace, records, options)
       : openProblemTask(workspace, problems, records, options));
     const { subject } = task;
     const writerPlan = await planWriter(workspace, subject, options);
@@ -58,7 +58,13 @@ export const searchWorkflows = storeVerb(
       ...pick(options, ['mode', 'flatEpochs']),
       ...pick(settings, ['seed', 'episodes', 'rounds', 'attempts', 'poolSize', 'eviction']),
     };
-    const sources = [options.model, options.writer, options.executor, options.consult];
+    const sources = [
+      options.model,
+      options.writer,
+      options.executor,
+      options.consult,
+      options.teacher,
+    ];
     report.signal.throwIfAborted();
     const folder = await SearchFolder.claim(out, identity, options.overwrite, sources);
     const { searchId, epochs: earlier } = folder.card;
@@ -71,13 +77,14 @@ export const searchWorkflows = storeVerb(
       seed: settings.seed,
     };
 
-    const scorer = await task.begin(label);
+    const scorer = await task.begin(label, folder);
     const { writer, generator, spent: writerSpent } = await writerPlan.open(folder, records);
     try {
       const search = {
         task: { ...subject, score: scorer.score },
         writer,
         generator,
+        grow: options.leaders > 0 ? scorer.grow?.bind(scorer) : undefined,
         isFrozen: options.frozen,
         folder,
         journal: records.journal(label),
@@ -89,13 +96,14 @@ export const searchWorkflows = storeVerb(
       await generator?.close();
     }
 
-    const { epochs } = folder.card;
+    const { epochs, growths } = folder.card;
     const leaders = (await scorer.finalists()).map((finalist, index) => ({
       epochs: epochs.length,
       rank: index + 1,
       ...finalist,
     }));
     await records.recordLeaders(label, leaders);
+    const greedyDelay = await scorer.greedyDelay?.();
     return {
       out,
       searchId,
@@ -104,6 +112,8 @@ export const searchWorkflows = storeVerb(
       version: label.dataset_version,
       evaluations: sumBy(epochs, ({ evaluations }) => evaluations),
       epochs,
+      growths: growths.map(({ epoch }) => epoch),
+      ...(greedyDelay !== undefined && { greedyDelay }),
       leaders: leaders.map(summaryOfLeader),
       ...(await saveWinners(leaders, subject, options)),
       ...(scorer.spent && { spent: scorer.spent }),
@@ -113,15 +123,18 @@ export const searchWorkflows = storeVerb(
 );
 
 function checkOptions(options: SearchValues): void {
-  const { datasets, problems, executor, writer, model, mode, flatEpochs } = options;
+  const { datasets, scenario, problems, executor, writer, model, mode, flatEpochs } = options;
   const refuseAny = (shape: Readonly<Record<string, z.ZodType>>, purpose: string): void => {
     const [name] = givenAmong(shape, options);
     if (name) refuse(`${flagName(name)} is for ${purpose}. Leave it out.`);
   };
-  if ((datasets === undefined) === (problems === undefined))
-    refuse('Give either a dataset of signal decisions, or --problems.');
-  if (datasets) refuseAny(problemOptions, 'a search with --problems');
-  else refuseAny(signalOptions, 'a search on a dataset');
+  if (problems === undefined ? !datasets && !scenario : datasets)
+    refuse('Give either a dataset of signal decisions or a --scenario, or --problems.');
+  if (problems === undefined) refuseAny(problemOptions, 'a search with --problems');
+  else refuseAny(signalOptions, 'a search for a signal rule');
+  if (!datasets) refuseAny(pick(signalOptions, ['where']), "a dataset's rows");
+  if (options.leaders === 0)
+    refuseAny(pick(signalOptions, ['growEvery']), 'a search with --leaders');
   if (problems !== undefined && executor === undefined)
     refuse('--problems needs --executor, the model that answers the calls of a workflow.');
   if (writer !== undefined) refuseAny(generatorOptions, 'the generator, which --writer replaces');
@@ -131,11 +144,11 @@ function checkOptions(options: SearchValues): void {
 }
 
 function settingsOf(options: SearchValues, { cost }: WriterPlan): SearchSettings {
-  const { epochs, episodes, rounds, evaluations = Infinity } = options;
+  const { epochs, episodes, rounds, growEvery, evaluations = Infinity } = options;
   const defaults = EXTENTS[cost === 'cheap' && options.problems !== undefined ? 'costly' : cost];
   return {
     ...withDefaults(
-      { epochs, episodes, rounds },
+      { epochs, episodes, rounds, growEvery },
       { ...defaults, ...(evaluations < Infinity && { epochs: Infinity }) },
     ),
     ...pick(options, ['seed', 'attempts', 'poolSize', 'eviction']),
@@ -164,7 +177,7 @@ async function runEpochs(
     show();
   };
   // With an executor, one round can take minutes. A cancel is left for the search itself to meet.
-  const timer = setInterval(() => attempt(show), 1000);
+  const timer = spent && setInterval(() => attempt(show), 1000);
   try {
     await runSearch({ ...search, onProgress }, settings);
   } catch (error) {
@@ -187,12 +200,12 @@ async function runEpochs(
 async function saveWinners(
   leaders: readonly Leader[],
   subject: TaskDescription,
-  { out, consult, datasets }: SearchValues,
+  { out, consult, problems }: SearchValues,
 ): Promise<Pick<SearchResult, 'best' | 'plain'>> {
   const winner = at(leaders, 0);
   const file = join(out, RESULTS.best);
   await writeWorkflowFile(file, winner.code);
-  const policy = datasets && nameOfWorkflow(file, consult);
+  const policy = problems === undefined && nameOfWorkflow(file, consult);
   const best = { file, ...(policy && { policy }), ...summaryOfLeader(winner) };
 
   const asksNoPolicy = ({ code }: Leader): boolean =>

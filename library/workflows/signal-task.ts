@@ -1,180 +1,221 @@
-import { join } from 'node:path';
-import { readEpisodes } from '../../producers/stored-episode.ts';
-import { StoredWorlds } from '../../producers/stored-world.ts';
-import { mean } from '../../src/base/collections.ts';
-import { GreenforkError, refuse } from '../../src/base/errors.ts';
+import { uniqBy } from 'es-toolkit';
+import { plansHashOf } from '../../producers/signal-jobs.ts';
+import { NAME_JOINT, type SearchLabel } from '../../schemas/workflows.ts';
+import { at } from '../../src/base/collections.ts';
+import { contentId } from '../../src/base/hash.ts';
 import { SPLIT_RULE } from '../../src/learning/train/split.ts';
-import { UNDER_RULES } from '../../src/signals/control/labels.ts';
+import { greedy } from '../../src/signals/control/greedy.ts';
 import type { World } from '../../src/signals/episode/world.ts';
-import { conditionOf, rulesIn } from '../../src/signals/models/row-choice.ts';
-import type { DatasetVersion } from '../../src/store/dataset.ts';
-import { query } from '../../src/store/query.ts';
-import { labelOf } from '../../src/store/union.ts';
-import { prepareToolchain } from '../../src/sumo/simulator/toolchain.ts';
+import { assessing } from '../../src/signals/models/scorer-policy.ts';
+import { viewToDrive } from '../../src/signals/models/signal-model.ts';
+import { teacherModel } from '../../src/signals/models/signal-teacher.ts';
+import { fingerprint } from '../../src/store/selection.ts';
 import { readWorkflow } from '../../src/workflows/language/checker.ts';
-import { writeWorkflowFile } from '../../src/workflows/language/file.ts';
-import { readCard, RESULTS } from '../../src/workflows/search-folder.ts';
-import { casesIn } from '../../src/workflows/signals/cases.ts';
-import { nameOfWorkflow } from '../../src/workflows/signals/policy.ts';
-import { screening } from '../../src/workflows/signals/screening.ts';
+import type { SearchFolder } from '../../src/workflows/search-folder.ts';
+import { type Case, casesIn, type Judges } from '../../src/workflows/signals/cases.ts';
+import { Screening } from '../../src/workflows/signals/screening.ts';
 import { signalSubject } from '../../src/workflows/signals/subject.ts';
-import { distinctRules } from '../../src/workflows/signals/variety.ts';
-import { CONSULT } from '../../src/workflows/signals/vocabulary.ts';
-import { runTrials } from '../evaluation/trials.ts';
+import { CONSULT, signalVocabulary } from '../../src/workflows/signals/vocabulary.ts';
+import type { Scoring } from '../../src/workflows/task.ts';
 import { loadScenarios } from '../scenarios/load.ts';
+import { teacherNamed } from '../training/teachers.ts';
 import type { Workspace } from '../workspace.ts';
+import { ClosedLoop, saveLeader } from './closed-loop.ts';
 import type { SearchValues } from './options.ts';
 import type { Records, ScoredWorkflow } from './records.ts';
-import type { Finalist, SearchTask } from './search-task.ts';
-
-/** Of a dataset's own scenarios, those with the most rows. */
-const MOST_WORLDS = 4;
+import type { Finalist, SearchTask, TaskScorer } from './search-task.ts';
+import { openSources, type Source, worldsOf } from './signal-sources.ts';
+import { States } from './states.ts';
 
 /** The best-scored workflows, among which the leaders are found. */
-const MOST_CANDIDATES = 2000;
+const MOST_CANDIDATES = 5000;
 
+/** The leaders that drive in each growth. */
+const DRIVERS = 2;
+
+const IS_READABLE = 'len(string_split(code, chr(10))) <= 10';
 const ASKS_NO_POLICY = `NOT list_contains(operators, '${CONSULT}')`;
 
-/** Half of the leaders have two lines at most. Longer rules more often fit the stored states, and fail in those that they lead to. */
-const IS_SHORT = 'len(string_split(code, chr(10))) <= 2';
-
-async function worldsOf(
-  { store, report }: Workspace,
-  version: DatasetVersion,
-  where: string,
-): Promise<World[]> {
-  const { rows } = await query(
-    version,
-    `SELECT min(id) AS id FROM episodes
-     JOIN (SELECT episode_id AS id, count(*) AS size FROM decisions WHERE ${UNDER_RULES.cycle} AND ${where} GROUP BY ALL) USING (id)
-     WHERE district IS NULL GROUP BY scenario_hash, plans_hash ORDER BY sum(size) DESC, 1`,
-  );
-  if (rows.length === 0)
-    refuse(
-      `${version.name} holds no whole scenario for the leaders to run on. Name one with --scenario.`,
-    );
-  if (rows.length > MOST_WORLDS)
-    report.notify(
-      `The leaders will run on the ${MOST_WORLDS} of ${rows.length} scenarios with the most rows. --scenario names others.`,
-    );
-  const episodes = await readEpisodes(
-    version,
-    rows.slice(0, MOST_WORLDS).map(({ id }) => id as string),
-  );
-  const toolchain = await prepareToolchain(report);
-  const stored = new StoredWorlds();
-  const worlds: World[] = [];
-  for (const episode of episodes.values())
-    worlds.push(await stored.load(toolchain, episode, store.readBlob));
-  return worlds;
+interface Setting {
+  readonly workspace: Workspace;
+  readonly records: Records;
+  readonly options: SearchValues;
+  readonly sources: readonly Source[];
+  readonly worlds: readonly World[];
+  readonly judges: Judges;
 }
 
-/** By candidate, its mean delay on the validation seeds. */
-async function delaysOf(
-  workspace: Workspace,
-  candidates: readonly ScoredWorkflow[],
-  worlds: readonly World[],
-  options: SearchValues,
-): Promise<number[]> {
-  const policies: string[] = [];
-  for (const { node_id, code } of candidates) {
-    const path = join(options.out, RESULTS.leaders, `${node_id}.workflow`);
-    await writeWorkflowFile(path, code);
-    policies.push(nameOfWorkflow(path, options.consult));
+/** The datasets share the rows evenly, and take turns. */
+async function casesFrom(setting: Setting, side: 'kept' | 'heldOut'): Promise<Case[]> {
+  const { workspace, sources, judges, options } = setting;
+  const most = Math.ceil(options.maxRows / sources.length);
+  const parts: Case[][] = [];
+  for (const { version, [side]: rows } of sources)
+    if (rows)
+      parts.push(
+        await casesIn(version, { where: rows.where, most }, judges, workspace.report.stage('read')),
+      );
+  return parts
+    .flatMap((part) => part.map((own, turn) => ({ own, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ own }) => own);
+}
+
+class SignalScorer implements TaskScorer {
+  private readonly states: States;
+  /** The cases that the search starts with, and then those of each growth. */
+  private readonly parts: Case[][] = [];
+  private screening = new Screening([]);
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly search: SearchLabel,
+  ) {
+    const { workspace, worlds, judges, options } = setting;
+    this.states = new States(workspace, worlds, judges, options);
   }
-  const trials = worlds.flatMap((world) =>
-    policies.flatMap((policy) =>
-      options.validationSeeds.map((seed) => ({
-        world,
-        policy,
-        seed,
-        rules: 'cycle' as const,
-        resample: false,
-      })),
-    ),
-  );
-  const runs = await runTrials(workspace, trials, options);
-  return policies.map((name) =>
-    mean(runs.filter(({ policy }) => policy === name).map(({ delay }) => delay)),
-  );
+
+  readonly score: Scoring = (workflow) => this.screening.score(workflow);
+
+  /** Without a dataset, the first states are those of `greedy`. */
+  async restore({ card }: SearchFolder): Promise<void> {
+    if (this.setting.sources.length > 0) this.add(await casesFrom(this.setting, 'kept'));
+    else await this.addEpisodes(await this.states.drive([greedy.id], 0));
+    for (const { episodes } of card.growths) await this.addEpisodes(episodes);
+  }
+
+  async grow(): Promise<string[]> {
+    const { workspace, options } = this.setting;
+    const leaders = await this.leaders(DRIVERS);
+    const policies = await Promise.all(leaders.map((leader) => saveLeader(leader, options)));
+    const growth = this.parts.length;
+    workspace.report.notify(
+      `Growth ${growth}, driven by ${leaders.map(({ node_id }) => node_id).join(' and ')}`,
+    );
+    const episodes = await this.states.drive(policies, growth);
+    await this.addEpisodes(episodes);
+    return episodes;
+  }
+
+  async finalists(): Promise<Finalist[]> {
+    const { workspace, worlds, options, judges } = this.setting;
+    const closedLoop = new ClosedLoop(workspace, worlds, options);
+    const candidates: ScoredWorkflow[] = [];
+    const delays = new Map<string, number>();
+    for (const kind of ['true', ...(judges.consulted ? [ASKS_NO_POLICY] : [])]) {
+      const leaders = await this.leaders(Math.max(1, options.leaders), kind);
+      candidates.push(...leaders);
+      if (options.leaders > 0)
+        for (const [node, delay] of await closedLoop.race(leaders)) delays.set(node, delay);
+    }
+    const apart = await casesFrom(this.setting, 'heldOut');
+    const heldOut = apart.length > 0 ? new Screening(apart) : undefined;
+    const finalists: Finalist[] = [];
+    for (const own of uniqBy(candidates, ({ node_id }) => node_id)) {
+      const scored = await heldOut?.score(readWorkflow(own.code, signalVocabulary(true)));
+      const delay = delays.get(own.node_id) ?? null;
+      finalists.push({ ...own, held_out_score: scored?.score ?? null, delay });
+    }
+    const rankOf = ({ delay }: Finalist): number => delay ?? Number.MAX_VALUE;
+    return finalists.sort((a, b) => rankOf(a) - rankOf(b) || b.score - a.score);
+  }
+
+  async greedyDelay(): Promise<number | undefined> {
+    const { workspace, worlds, options } = this.setting;
+    if (options.leaders === 0) return undefined;
+    return new ClosedLoop(workspace, worlds, options).greedyDelay();
+  }
+
+  private async leaders(count: number, condition = 'true'): Promise<ScoredWorkflow[]> {
+    const where = `${IS_READABLE} AND ${condition}`;
+    const rules = await this.setting.records.candidates(this.search, MOST_CANDIDATES, where);
+    return this.screening.leaders(rules, count);
+  }
+
+  private async addEpisodes(episodes: readonly string[]): Promise<void> {
+    this.add(await this.states.casesOf(episodes, this.rowsOfEach(this.parts.length + 1)));
+  }
+
+  /** Earlier states stay, or the search would forget what it has learned to avoid. They are only thinned. */
+  private add(cases: Case[]): void {
+    this.parts.push(cases);
+    for (const part of this.parts) part.splice(this.rowsOfEach(this.parts.length));
+    this.screening = new Screening(this.parts.flat());
+  }
+
+  private rowsOfEach(parts: number): number {
+    return Math.ceil(this.setting.options.maxRows * Math.min(1, 2 / parts));
+  }
 }
 
-/** A search that resumes keeps its version, however its dataset has grown. */
-async function pinned(reference: string, { out, overwrite }: SearchValues): Promise<string> {
-  const { dataset, version } = (overwrite ? undefined : await readCard(out))?.settings ?? {};
-  return dataset === reference && version !== undefined
-    ? `${reference}@${String(version)}`
-    : reference;
+/** What the first states are from. */
+async function originOf({
+  sources,
+  worlds,
+}: Setting): Promise<Omit<SearchTask, 'subject' | 'begin'>> {
+  if (sources.length === 0) {
+    const names = worlds.map(({ scenario }) => scenario.name).join(NAME_JOINT);
+    const hashes = worlds.map((world) => [
+      world.hash,
+      plansHashOf(world),
+      world.toolchain.sumoVersion,
+    ]);
+    return {
+      data: { dataset: names, dataset_version: null },
+      settings: { scenario: names, fingerprint: contentId(hashes) },
+    };
+  }
+  const dataset = sources.map(({ version }) => version.name).join(NAME_JOINT);
+  const versions = sources.map(({ version }) => version.version);
+  const only = versions.length === 1 ? at(versions, 0) : null;
+  const fingerprints: string[] = [];
+  for (const { kept } of sources) fingerprints.push(await fingerprint(kept));
+  return {
+    data: { dataset, dataset_version: only },
+    settings: {
+      dataset,
+      version: only ?? versions.join(NAME_JOINT),
+      fingerprint: contentId(fingerprints),
+      split: SPLIT_RULE,
+    },
+  };
 }
 
 export async function openSignalTask(
   workspace: Workspace,
-  reference: string,
   records: Records,
   options: SearchValues,
 ): Promise<SearchTask> {
-  const { maxRows: rows, consult, scenario, leaders } = options;
-  const version = await workspace.openDecisions(await pinned(reference, options));
-  const label = labelOf([version]);
-  const where = await conditionOf({ source: version, label }, options.where);
-  if (String(await rulesIn(version, where)) === 'free') {
-    const message = `A workflow extends or switches, and those rows of ${label} are of free rules. Add some with \`greenfork generate --rules cycle\`.`;
-    throw new GreenforkError('empty-dataset', message);
-  }
-  const consulted =
-    consult === undefined ? undefined : await workspace.policies.named(consult, 'cycle');
-  const cases = await casesIn(version, { where, rows, consulted }, workspace.report.stage('read'));
+  const { policies, report } = workspace;
+  const { consult, scenario, leaders } = options;
+  const sources = await openSources(workspace, options);
+  const teacher = await teacherModel(await teacherNamed(options.teacher, 'cycle'), 'cycle');
+  const judges = {
+    teacher: assessing(teacher, viewToDrive(teacher, 'cycle')),
+    consulted: consult === undefined ? undefined : await policies.named(consult, 'cycle'),
+  };
   // A scenario that cannot run is told of now, and not after the search.
   const worlds =
-    leaders === 0
+    leaders === 0 && sources.length > 0
       ? []
       : await (scenario
-          ? loadScenarios(scenario, { rules: 'cycle' }, workspace.report)
-          : worldsOf(workspace, version, where));
-  const subject = signalSubject(consulted !== undefined);
-  const heldOut = cases.heldOut && screening(cases.heldOut);
+          ? loadScenarios(scenario, { rules: 'cycle' }, report)
+          : worldsOf(workspace, sources));
+  const setting = { workspace, records, options, sources, worlds, judges };
+  const { data, settings } = await originOf(setting);
   return {
-    subject,
-    data: { dataset: version.name, dataset_version: version.version },
+    subject: signalSubject(consult !== undefined),
+    data,
     settings: {
-      dataset: version.name,
-      version: version.version,
-      fingerprint: cases.fingerprint,
-      split: SPLIT_RULE,
-      rows: cases.searched.length,
-      ...(consulted && { consult: consulted.id }),
+      teacher: (await policies.named(options.teacher, 'cycle')).id,
+      ...settings,
+      maxRows: options.maxRows,
+      ...(judges.consulted && { consult: judges.consulted.id }),
     },
-    begin: (search) =>
-      Promise.resolve({
-        score: screening(cases.searched),
-        async finalists() {
-          const leading = async (condition: string, count: number): Promise<ScoredWorkflow[]> =>
-            distinctRules(
-              await records.candidates(search, MOST_CANDIDATES, condition),
-              cases.searched,
-              count,
-            );
-          const half: number = Math.floor(leaders / 2);
-          const both: ScoredWorkflow[] = [];
-          for (const kind of ['true', ...(consulted ? [ASKS_NO_POLICY] : [])])
-            both.push(
-              ...(await leading(kind, Math.max(1, leaders - half))),
-              ...(await leading(`${kind} AND ${IS_SHORT}`, half)),
-            );
-          const candidates = [...new Map(both.map((own) => [own.node_id, own])).values()];
-          const delays =
-            leaders === 0 ? [] : await delaysOf(workspace, candidates, worlds, options);
-          const finalists: Finalist[] = [];
-          for (const [index, own] of candidates.entries()) {
-            const apart = await heldOut?.(readWorkflow(own.code, subject.vocabulary));
-            finalists.push({
-              ...own,
-              held_out_score: apart?.score ?? null,
-              delay: delays[index] ?? null,
-            });
-          }
-          return finalists.sort((a, b) => (a.delay ?? 0) - (b.delay ?? 0) || b.score - a.score);
-        },
-      }),
+    async begin(search, folder) {
+      const scorer = new SignalScorer(setting, search);
+      await scorer.restore(folder);
+      return scorer;
+    },
   };
 }

@@ -2,6 +2,7 @@ import { sum } from 'es-toolkit';
 import type { PooledEntry } from '../../schemas/workflows.ts';
 import { GreenforkError } from '../base/errors.ts';
 import { seededRandom } from '../base/random.ts';
+import { readWorkflow } from './language/checker.ts';
 import { figuresOf, playEpoch } from './search/epoch.ts';
 import { type Experience, Pool } from './search/pool.ts';
 import type { Writer } from './search/writer.ts';
@@ -26,6 +27,8 @@ export interface Search {
   readonly writer: Writer;
   /** The writer again, if it is a model that is saved. It learns unless it is frozen. */
   readonly generator?: Pick<Generator, 'learn' | 'save' | 'updates'> | undefined;
+  /** Adds the states that the leaders reach to the task's cases, and gives the ids of their episodes. */
+  readonly grow?: (() => Promise<string[]>) | undefined;
   readonly isFrozen: boolean;
   readonly folder: SearchFolder;
   readonly journal: Journal;
@@ -54,12 +57,30 @@ async function restoredPool(
   throw new GreenforkError('bad-option', message);
 }
 
+function rescore(pool: Pool, task: Task): Promise<void> {
+  return pool.rescore(
+    async (code) => (await task.score(readWorkflow(code, task.vocabulary))).score,
+  );
+}
+
+/** It goes by evaluations, so that writers which fail more or less often grow alike. */
+async function growIfDue(search: Search, pool: Pool, { growEvery }: SearchSettings): Promise<void> {
+  const { folder, grow, task } = search;
+  const { epochs, growths } = folder.card;
+  const evaluations = sum(epochs.map((report) => report.evaluations));
+  const isDue = evaluations >= growEvery * (growths.length + 1);
+  if (!grow || !isDue || growths.at(-1)?.epoch === epochs.length) return;
+  await folder.commit({ growths: [...growths, { epoch: epochs.length, episodes: await grow() }] });
+  await rescore(pool, task);
+}
+
 /** Plays and learns, epoch by epoch, from where the folder's search stands. */
 export async function runSearch(search: Search, settings: SearchSettings): Promise<void> {
   const { task, writer, generator, isFrozen, folder } = search;
   const { seed } = settings;
   await send(search);
   const pool = await restoredPool(search, settings);
+  if (folder.card.growths.length > 0) await rescore(pool, task);
   for (let epoch = folder.card.epochs.length + 1; epoch <= settings.epochs; epoch++) {
     const { epochs, entries: first } = folder.card;
     const evaluations = settings.evaluations - sum(epochs.map((report) => report.evaluations));
@@ -69,6 +90,7 @@ export async function runSearch(search: Search, settings: SearchSettings): Promi
       const message = `${writer.name} has written no valid workflow in ${MAX_FAILED_EPOCHS} epochs; the table attempts of _workflows says why. Choose another writer, or go on up to a number of --epochs.`;
       throw new GreenforkError('bad-option', message);
     }
+    await growIfDue(search, pool, settings);
     const mode = epoch <= settings.flatEpochs ? 'flat' : 'tree';
     const onProgress = (share: number): void => search.onProgress(epoch - 1 + share, epochs.at(-1));
     const played = await playEpoch(

@@ -46,6 +46,8 @@ const searchCard = z.object({
   searchId: z.string(),
   settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
   epochs: z.array(epochReport),
+  /** Each time that the leaders drove: after which epoch, and the ids of those episodes. */
+  growths: z.array(z.object({ epoch: z.int(), episodes: z.array(z.string()) })).default([]),
   entries: z.int(),
   /** Those of the last epoch, until the log is known to have them. */
   unsent: z.array(pooledEntry),
@@ -93,6 +95,7 @@ export class SearchFolder {
       searchId: randomUUID(),
       settings,
       epochs: [],
+      growths: [],
       entries: 0,
       unsent: [],
     };

@@ -6,16 +6,16 @@ const PPO = { clip: 0.2, valueWeight: 0.5, temperature: 0.7 };
 export const DEFAULTS_BY_MODEL = {
   tiny: {
     // Its early tokens decide a rule, so discounts would hide the reward from them.
-    // With a larger entropy bonus it keeps making slips, and with none it repeats itself.
+    // The safest edits change next to nothing. With a higher rate it soon writes only those.
     ...PPO,
-    learningRate: 5e-4,
-    passes: 2,
+    learningRate: 4e-5,
+    passes: 1,
     gamma: 1,
     lambda: 1,
-    entropyWeight: 0.003,
+    entropyWeight: 0.03,
     maxTokens: 56,
     valueUnits: 64,
-    sftSteps: 250,
+    sftSteps: 300,
     sftLearningRate: 1e-2,
     batchSize: 32,
     microBatchSize: 32,
@@ -40,9 +40,9 @@ export const DEFAULTS_BY_MODEL = {
 
 /** By how much a round costs: next to nothing, a pretrained model's or an executor's time, or a fixed writer's. */
 export const EXTENTS = {
-  cheap: { epochs: 30, episodes: 24, rounds: 10 },
-  costly: { epochs: 10, episodes: 6, rounds: 5 },
-  fixed: { epochs: 1, episodes: 1, rounds: 20 },
+  cheap: { epochs: 75, episodes: 64, rounds: 3, growEvery: 2000 },
+  costly: { epochs: 10, episodes: 6, rounds: 5, growEvery: 60 },
+  fixed: { epochs: 1, episodes: 1, rounds: 20, growEvery: 60 },
 };
 
 export interface SearchSettings {
@@ -55,6 +55,8 @@ export interface SearchSettings {
   readonly attempts: number;
   /** It stops once this many written workflows have been scored. */
   readonly evaluations: number;
+  /** The evaluations after which the task's cases grow again, if they can. */
+  readonly growEvery: number;
   readonly poolSize: number;
   readonly eviction: Eviction;
 }

@@ -1,4 +1,4 @@
-import { FAILURES, WORKFLOWS_DATASET } from '../../../schemas/workflows.ts';
+import { FAILURES, NAME_JOINT, WORKFLOWS_DATASET } from '../../../schemas/workflows.ts';
 import { shellWord } from '../../base/format.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { literal } from '../../store/duckdb.ts';
@@ -7,21 +7,23 @@ import { EmptyState, type Option, type PageRequest } from '../page-request.ts';
 
 const MOST_OPTIONS = 200;
 const MOST_EPOCHS = 2000;
+/** Of the names of a search's datasets or scenarios. */
+const MOST_LETTERS = 60;
 
 /** By column of `epochs`, a chart's title and its axis. */
 const CURVES = {
   failure_rate: ['Failure rate', 'share of the generations'],
   negative_share: ['Negative rewards', 'share of the generations'],
   mean_score: ['Mean score', 'score of a round'],
-  best_score: ['Best score', 'score, so far'],
+  best_score: ['Best score', 'score of the epoch'],
 } as const;
 
 /** The latest first. A search that was started again in its folder has the same name. */
 function searchesSql(dataset: string | undefined): string {
   return `
     WITH searches AS (
-      SELECT search_id, min(search) || ', on ' || min(concat_ws('@', dataset, dataset_version)) AS name, max(time) AS time
-      FROM attempts ${dataset === undefined ? '' : `WHERE dataset = ${literal(dataset)} AND dataset_version IS NOT NULL`} GROUP BY search_id
+      SELECT search_id, min(search) || ', on ' || min(concat_ws('@', if(length(dataset) > ${MOST_LETTERS}, left(dataset, ${MOST_LETTERS}) || '…', dataset), dataset_version)) AS name, max(time) AS time
+      FROM attempts ${dataset === undefined ? '' : `WHERE task = 'signals' AND list_contains(string_split(dataset, ${literal(NAME_JOINT)}), ${literal(dataset)})`} GROUP BY search_id
     )
     SELECT search_id AS value, if(count(*) OVER (PARTITION BY name) > 1, name || ' #' || left(search_id, 6), name) AS label
     FROM searches ORDER BY time DESC, value LIMIT ${MOST_OPTIONS}`;
@@ -39,6 +41,14 @@ function bestSql(own: string): string {
   return `
     SELECT node_id AS node, score, code FROM attempts WHERE ${own} AND outcome IN ('start', 'scored')
     ORDER BY score DESC, length(code), position LIMIT 1`;
+}
+
+/** Scores change when a search's states grow, so an epoch's best is its own and not the best so far. */
+function curvesSql(own: string): string {
+  return `
+    SELECT epoch, failure_rate, negative_share, mean_score, scored.best_score FROM epochs
+    JOIN (SELECT epoch, max(score) AS best_score FROM attempts WHERE ${own} GROUP BY epoch) AS scored USING (epoch)
+    WHERE ${own} ORDER BY epoch LIMIT ${MOST_EPOCHS}`;
 }
 
 /** That of the node comes first, and then those whose writer did best. */
@@ -120,10 +130,7 @@ export async function workflowsView(request: PageRequest): Promise<Content> {
   const hasEnded = leaders.rows.length > 0;
   const best = hasEnded ? leaders : await reader.ask(version, bestSql(own));
   const { node, score, code } = best.rows[0] as { node: string; score: number; code: string };
-  const epochs = await reader.ask(
-    version,
-    `SELECT epoch, ${Object.keys(CURVES).join(', ')} FROM epochs WHERE ${own} ORDER BY epoch LIMIT ${MOST_EPOCHS}`,
-  );
+  const epochs = await reader.ask(version, curvesSql(own));
   const curves = Object.entries(CURVES).map(([column, [title, label]]): Panel => ({
     id: column,
     title,
@@ -141,7 +148,7 @@ export async function workflowsView(request: PageRequest): Promise<Content> {
     isWide: true,
     ...leaders,
     figure: { kind: 'table' },
-    note: 'Signal rules are ranked by their delay in closed loop, on the validation seeds. The held-out score is on rows or problems that the search never saw.',
+    note: 'Signal rules are ranked by their delay in closed loop, in seconds a person on the validation seeds. One without a delay fell behind on the first seeds, or did not run. The held-out score is on rows or problems that the search never saw.',
   };
   const panels: Panel[] = [
     {

@@ -2,15 +2,9 @@ import { mapValues, range } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
 import { NUMBER_WORDS } from '../../base/number-words.ts';
 import { type Random, seededRandom, standardNormal } from '../../base/random.ts';
-import {
-  type Architecture,
-  architectureOf,
-  EMBEDDING,
-  moduleName,
-  weightShapes,
-} from './architecture.ts';
+import { architectureOf, EMBEDDING, weightShapes } from './architecture.ts';
 import { filesInMemory, jsonFile, WEIGHTS_FILE } from './files/model-files.ts';
-import { type Arrays, encodeSafetensors } from './files/safetensors.ts';
+import { encodeSafetensors } from './files/safetensors.ts';
 import type { ChatMessage } from './tokenizer.ts';
 
 const WIDTH = 32;
@@ -23,8 +17,6 @@ export interface TinyDesign {
   readonly piece: string;
   /** Whether the tokens of an answer are joined by spaces. */
   readonly isSpaced: boolean;
-  /** For a model that has to copy: how many tokens back one head looks at the start. */
-  readonly lookBack?: number;
 }
 
 /** A token is a JSON key, a closing brace, a word or an integer. */
@@ -57,7 +49,7 @@ function tokenizerFor(
   const pieces = [...contents('user'), ...answers].flatMap(
     (text) => text.match(new RegExp(design.piece, 'g')) ?? [],
   );
-  const words = [...new Set(pieces.filter((piece) => !/^\d/.test(piece)))].sort();
+  const words = [...new Set(pieces.filter((piece) => !/^\d+$/.test(piece)))].sort();
   const whole = [...MARKERS, ...new Set(contents('system'))];
   const tokens = [...range(LARGEST_INTEGER + 1).map(String), ...words, ...whole];
   const definition = {
@@ -122,28 +114,6 @@ function smoothIntegers(embedding: Float32Array, tokens: readonly string[], rand
   }
 }
 
-/**
- * Aims the first head at the token that lies `distance` back, which hundreds of steps would not find.
- * Channel 0 is made the same in every token, and gives that head a fixed key, and a query turned back by the distance.
- */
-function aimHead(arrays: Arrays, { frequencies }: Architecture, distance: number): void {
-  const level = 3;
-  const gain = 2;
-  const pairs = frequencies.length;
-  const [embedding, queries, keys] = [
-    EMBEDDING,
-    `${moduleName(0, 'q_proj')}.weight`,
-    `${moduleName(0, 'k_proj')}.weight`,
-  ].map((name) => arrays[name]?.values) as [Float32Array, Float32Array, Float32Array];
-  for (let start = 0; start < embedding.length; start += WIDTH) embedding[start] = level;
-  for (const rows of [queries, keys]) rows.fill(0, 0, 2 * pairs * WIDTH);
-  frequencies.forEach((frequency, pair) => {
-    keys[pair * WIDTH] = gain;
-    queries[pair * WIDTH] = gain * Math.cos(distance * frequency);
-    queries[(pair + pairs) * WIDTH] = -gain * Math.sin(distance * frequency);
-  });
-}
-
 /** The files of an untrained two-layer Llama, with a vocabulary made for the given texts. */
 export function createTinyModel(
   messages: readonly ChatMessage[],
@@ -180,6 +150,5 @@ export function createTinyModel(
     if (name === EMBEDDING) smoothIntegers(values, tokens, random);
     return { shape, values };
   });
-  if (design.lookBack !== undefined) aimHead(arrays, architecture, design.lookBack);
   return { ...described, [WEIGHTS_FILE]: encodeSafetensors(arrays, { format: 'pt' }) };
 }

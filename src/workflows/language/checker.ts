@@ -20,7 +20,8 @@ class Checker {
       if (line.kind === 'return') {
         if (line.condition) this.expect(line.condition, 'truth');
         this.expect(line.value, this.vocabulary.gives);
-      } else if (this.names.has(line.name) || this.vocabulary.operators.has(line.name)) {
+      } else if (this.names.has(line.name)) {
+        // An operator's name is free, so that a new operator spoils no workflow. A call has brackets.
         throw new WorkflowFault(line.place, `${quoted(line.name)} is taken. Choose another name.`);
       } else {
         this.names.set(line.name, this.kindOf(line.value));

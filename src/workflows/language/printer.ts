@@ -2,7 +2,7 @@ import { at } from '../../base/collections.ts';
 import { levelOf, type Line, type Term, type Workflow } from './syntax.ts';
 
 /** In brackets if it binds more loosely than `least`. */
-function printTerm(term: Term, least = 0): string {
+export function printTerm(term: Term, least = 0): string {
   switch (term.kind) {
     case 'literal':
       return JSON.stringify(term.value);

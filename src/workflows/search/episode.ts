@@ -3,7 +3,7 @@ import { type Random, seededRandom } from '../../base/random.ts';
 import type { Completion } from '../../learning/train/ppo.ts';
 import { readWorkflow } from '../language/checker.ts';
 import { LimitPassed } from '../language/meter.ts';
-import { describeChange } from '../language/mutation.ts';
+import { describeChange } from '../language/edit.ts';
 import { print } from '../language/printer.ts';
 import { EMPTY_WORKFLOW, operatorsIn, textsIn, type Workflow } from '../language/syntax.ts';
 import type { Score, Task } from '../task.ts';
@@ -117,7 +117,7 @@ export class Episode {
       return false;
     };
     if ('error' in draft) return fail('error', draft.error);
-    const reading = readReply(draft.text, this.setting.task.vocabulary);
+    const reading = readReply(draft.text, this.setting.task.vocabulary, parent?.workflow);
     if ('error' in reading) return fail(reading.outcome, reading.error);
     const { workflow } = reading;
     const change = reading.change ?? (parent && describeChange(parent.workflow, workflow));

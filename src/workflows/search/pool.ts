@@ -1,10 +1,11 @@
-import type { Entry } from '../../../schemas/workflows.ts';
-import { indexOfMax } from '../../base/collections.ts';
+import type { Entry, PooledEntry } from '../../../schemas/workflows.ts';
+import { at, indexOfMax } from '../../base/collections.ts';
 
 export const EVICTIONS = ['oldest', 'least-used', 'lowest'] as const;
 export type Eviction = (typeof EVICTIONS)[number];
 
-export type Experience = Pick<Entry, 'outcome' | 'node_id' | 'origin_id' | 'code' | 'score'>;
+export type Experience = Pick<Entry, 'outcome' | 'node_id' | 'origin_id' | 'code' | 'score'> &
+  Partial<Pick<PooledEntry, 'evicts'>>;
 
 export interface PoolEntry {
   readonly id: string;
@@ -22,8 +23,9 @@ export class Pool {
     private readonly eviction: Eviction,
   ) {}
 
-  /** Gives the id of the node that made way, if one did. */
-  absorb({ outcome, node_id: id, origin_id: origin, code, score }: Experience): string | null {
+  /** Gives the id of the node that made way, if one did. An entry that is read again says which. */
+  absorb(experience: Experience): string | null {
+    const { outcome, node_id: id, origin_id: origin, code, score, evicts } = experience;
     const used = origin === null ? undefined : this.nodes.get(origin);
     if (used && this.eviction === 'least-used') {
       this.nodes.delete(used.id);
@@ -32,11 +34,15 @@ export class Pool {
     if (id === null || outcome === 'start') return null;
     this.nodes.set(id, { id, code: code ?? '', score });
     if (this.nodes.size <= this.capacity) return null;
-    const all = [...this.nodes.values()];
-    const evicted =
-      all[this.eviction === 'lowest' ? indexOfMax(all.map((node) => -node.score)) : 0]?.id ?? id;
+    const evicted = evicts ?? this.nextToLeave();
     this.nodes.delete(evicted);
     return evicted;
+  }
+
+  /** For a task whose cases have changed. What has scored 0 stays there. */
+  async rescore(scoreOf: (code: string) => Promise<number>): Promise<void> {
+    for (const node of this.nodes.values())
+      if (node.score > 0) this.nodes.set(node.id, { ...node, score: await scoreOf(node.code) });
   }
 
   /** Workflows with one score mostly act alike, so only the shortest of them counts. */
@@ -46,5 +52,10 @@ export class Pool {
       .sort((a, b) => b.score - a.score || a.code.length - b.code.length)
       .filter(({ score }, index, all) => score !== all[index - 1]?.score)
       .slice(0, count);
+  }
+
+  private nextToLeave(): string {
+    const all = [...this.nodes.values()];
+    return at(all, this.eviction === 'lowest' ? indexOfMax(all.map(({ score }) => -score)) : 0).id;
   }
 }

@@ -1,10 +1,14 @@
-/** A writer's reply: the tagged sections `modification`, `graph` and `prompt`. */
+/** A writer's reply: the tagged sections `modification`, `graph` and `prompt`, or an `edit` of the parent. */
 import { readWorkflow } from '../language/checker.ts';
+import { edited } from '../language/edit.ts';
 import { print } from '../language/printer.ts';
-import { type Workflow, WorkflowFault } from '../language/syntax.ts';
+import { termsOf, type Workflow, WorkflowFault } from '../language/syntax.ts';
 import type { Vocabulary } from '../language/vocabulary.ts';
 
 const MAX_CHANGE_CHARACTERS = 1000;
+
+/** Edits pile up, and may not take a workflow beyond so many terms. */
+export const READABLE_TERMS = 40;
 
 export type Reading =
   | { readonly workflow: Workflow; readonly change: string | undefined }
@@ -21,12 +25,22 @@ function sectionOf(text: string, tag: string): string | undefined {
     .trim();
 }
 
+function readEdit(edit: string, vocabulary: Vocabulary, parent: Workflow): Reading {
+  const workflow = readWorkflow(edited(parent, edit), vocabulary);
+  if (termsOf(workflow).length <= Math.max(READABLE_TERMS, termsOf(parent).length))
+    return { workflow, change: undefined };
+  return { outcome: 'invalid', error: `That edit leads to more than ${READABLE_TERMS} terms.` };
+}
+
 /** The lines of `prompt` come before those of `graph`. */
-export function readReply(text: string, vocabulary: Vocabulary): Reading {
+export function readReply(text: string, vocabulary: Vocabulary, parent?: Workflow): Reading {
   const graph = sectionOf(text, 'graph');
-  if (graph === undefined)
-    return { outcome: 'no-graph', error: 'The reply has no <graph> with its </graph>.' };
+  const edit = sectionOf(text, 'edit');
   try {
+    if (graph === undefined)
+      return parent && edit !== undefined
+        ? readEdit(edit, vocabulary, parent)
+        : { outcome: 'no-graph', error: 'The reply has no <graph> with its </graph>.' };
     const source = [sectionOf(text, 'prompt'), graph].filter(Boolean).join('\n');
     const change = sectionOf(text, 'modification')?.slice(0, MAX_CHANGE_CHARACTERS) || undefined;
     return { workflow: readWorkflow(source, vocabulary), change };

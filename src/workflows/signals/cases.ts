@@ -1,83 +1,88 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { GreenforkError } from '../../base/errors.ts';
+import { sumBy } from 'es-toolkit';
+import type { Action } from '../../../schemas/signals.ts';
+import { at } from '../../base/collections.ts';
 import type { OnProgress } from '../../base/process-pool.ts';
-import { offlineRows, situationIn } from '../../signals/models/offline.ts';
-import { observationReader } from '../../signals/models/stored-observation.ts';
-import { type LabelledRow, labelsOf } from '../../signals/control/labels.ts';
-import { actionOf, type Policy } from '../../signals/control/policy.ts';
-import { regretOf } from '../../signals/control/rewards.ts';
+import { greedy } from '../../signals/control/greedy.ts';
+import { actionOf, type Policy, type Situation } from '../../signals/control/policy.ts';
+import { situationIn } from '../../signals/models/offline.ts';
+import type { Assessment } from '../../signals/models/scorer-policy.ts';
+import { OBSERVATION_COLUMN, observationReader } from '../../signals/models/stored-observation.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
-import { fingerprint, type Selection, shuffledPass } from '../../store/selection.ts';
-import { labelOf } from '../../store/union.ts';
+import { streamRows } from '../../store/query.ts';
 import { factsOf } from './facts.ts';
-import type { Case } from './screening.ts';
+import type { Decision } from './vocabulary.ts';
 
-const BATCH_ROWS = 100;
+/** Answers may come at once, so a cancel is let through after so many rows. */
+const ROWS_A_TURN = 100;
 
-export interface CaseRequest {
-  /** A SQL condition. */
-  readonly where: string;
-  /** The most, of those to search on and of those held out. */
-  readonly rows: number;
+/** A stored decision, as a teacher judges it. Its `best` action loses nothing, and the other loses `stake`. */
+export interface Case extends Decision {
+  readonly scenario: string;
+  readonly best: Action;
+  readonly stake: number;
+  /** What `greedy` would do. */
+  readonly baseline: Action;
+}
+
+export interface Judges {
+  readonly teacher: (observation: Situation['observation']) => Pick<Assessment, 'scores'>;
   readonly consulted: Policy | undefined;
 }
 
-export interface Cases {
-  readonly fingerprint: string;
-  readonly searched: readonly Case[];
-  /** Those that `train` holds out too. */
-  readonly heldOut: readonly Case[] | undefined;
+/**
+ * A teacher's odds are what an action gains on average over all futures, against what it loses. So
+ * tanh(log-odds ÷ 2) is its net gain, as a share of the usual gap between the two actions' outcomes.
+ * That gap grows with the root of the queue.
+ */
+function gainOfExtending(scores: readonly number[], halted: number): number {
+  return Math.tanh((at(scores, 0) - at(scores, 1)) / 2) * Math.sqrt(10 + halted);
 }
 
-const hasStakes = (cases: readonly Case[]): boolean => cases.some(({ stake }) => stake > 0);
+async function caseOf(
+  situation: Situation,
+  scenario: string,
+  { teacher, consulted }: Judges,
+): Promise<Case> {
+  const { observation } = situation;
+  const { elapsed, planned, groups } = factsOf(observation);
+  const halted = sumBy(observation.vehicles.speed, (speed) => Number(speed === 0));
+  const gain = gainOfExtending(teacher(observation).scores, halted);
+  const advice = consulted && actionOf(await consulted.decide(situation), observation);
+  return {
+    elapsed,
+    planned,
+    groups,
+    advice: advice && (() => advice),
+    scenario,
+    best: gain >= 0 ? 'extend' : 'switch',
+    stake: Math.abs(gain),
+    baseline: actionOf(await greedy.decide(situation), observation),
+  };
+}
 
+/**
+ * Up to `most` of the rows that meet a SQL condition, always the same ones. The scenarios take turns,
+ * so that a city does not crowd out a junction, in the whole list or in any start of it.
+ */
 export async function casesIn(
   version: DatasetVersion,
-  { where, rows, consulted }: CaseRequest,
+  { where, most }: { where: string; most: number },
+  judges: Judges,
   onProgress: OnProgress,
-): Promise<Cases> {
-  const { kept, heldOut } = await offlineRows(version, { rules: 'cycle', where });
-  if (kept.rows === 0) {
-    const message = `All of those rows of ${labelOf([version])} are held out for validation, which leaves none to search on. Add episodes of other seeds, or widen --where.`;
-    throw new GreenforkError('empty-dataset', message);
-  }
+): Promise<Case[]> {
   const observe = await observationReader(version, 'cycle');
-  const total = Math.min(rows, kept.rows) + Math.min(rows, heldOut?.rows ?? 0);
-  let done = 0;
-  const read = async (part: Selection): Promise<Case[]> => {
-    const cases: Case[] = [];
-    for await (const batch of shuffledPass(part, 'workflows', BATCH_ROWS)) {
-      for (const row of batch.slice(0, rows - cases.length)) {
-        const situation = situationIn(row, observe);
-        const labels = labelsOf(row as LabelledRow);
-        const ifExtended = regretOf(labels, 'extend', 'delay');
-        const ifSwitched = regretOf(labels, 'switch', 'delay');
-        const advice =
-          consulted && actionOf(await consulted.decide(situation), situation.observation);
-        const { elapsed, planned, groups } = factsOf(situation.observation);
-        cases.push({
-          elapsed,
-          planned,
-          groups,
-          advice: advice && (() => advice),
-          best: ifExtended > 0 ? 'switch' : 'extend',
-          stake: ifExtended + ifSwitched,
-        });
-        onProgress(++done / total);
-      }
-      if (cases.length === rows) break;
-      await yieldToEvents();
-    }
-    return cases;
-  };
-  const searched = await read(kept);
-  const apart = heldOut ? await read(heldOut) : [];
-  if (hasStakes(searched))
-    return {
-      fingerprint: await fingerprint(kept),
-      searched,
-      heldOut: hasStakes(apart) ? apart : undefined,
-    };
-  const message = `In those rows of ${labelOf([version])} both actions always cost the same, so no rule is better than another. Generate more, or with more traffic.`;
-  throw new GreenforkError('empty-dataset', message);
+  const sql = `
+    SELECT id, scenario, seed, sim_time, ${OBSERVATION_COLUMN.sql} AS observation, count
+    FROM decisions JOIN (
+      SELECT id, row_number() OVER (PARTITION BY scenario ORDER BY md5(id)) AS turn, count(*) OVER () AS count
+      FROM decisions WHERE ${where} ORDER BY turn, scenario LIMIT ${most}
+    ) USING (id) ORDER BY turn, scenario`;
+  const cases: Case[] = [];
+  for await (const row of streamRows(version, sql)) {
+    cases.push(await caseOf(situationIn(row, observe), row.scenario as string, judges));
+    onProgress(cases.length / Math.min(most, Number(row.count)));
+    if (cases.length % ROWS_A_TURN === 0) await yieldToEvents();
+  }
+  return cases;
 }

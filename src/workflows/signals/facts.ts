@@ -2,6 +2,7 @@ import { mapValues, range, sum } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
 import { linkPressures } from '../../signals/control/baselines.ts';
 import type { Observation } from '../../signals/control/observation.ts';
+import { isBus } from '../../signals/control/people.ts';
 import {
   rightOfWayByGreen,
   linkRightOfWay,
@@ -34,6 +35,10 @@ export interface VehicleGroup {
   readonly distances: readonly number[];
   /** In which each would pass, if every link had green. */
   readonly seconds: readonly number[];
+  /** The same, of its buses. */
+  readonly busSeconds: readonly number[];
+  /** Those who stand at its crossings. */
+  readonly pedestrians: number;
 }
 
 /** All that a workflow can ask about an observation. */
@@ -56,14 +61,16 @@ export function factsOf(observation: Observation): Facts {
       has(at(at(freedoms, phase), v), at(at(freedoms, following), v)),
     );
     const moving = own.filter((v) => vehicles.speed[v] !== 0);
+    const overLinks = (byLink: readonly number[]): number =>
+      sum(byLink.filter((_, link) => has(ofLink(phase, link), ofLink(following, link))));
     return {
       halted: own.length - moving.length,
       waited: Math.max(0, ...own.map((v) => at(vehicles.waited, v))),
-      pressure: sum(
-        pressures.filter((_, link) => has(ofLink(phase, link), ofLink(following, link))),
-      ),
+      pressure: overLinks(pressures),
       distances: moving.map((v) => at(vehicles.distance, v)),
       seconds: own.map((v) => at(times, v)),
+      busSeconds: own.filter((v) => isBus(observation, v)).map((v) => at(times, v)),
+      pedestrians: overLinks(links.pedestrians),
     };
   });
   return { elapsed, planned: at(plan.greens, phase).duration, groups };

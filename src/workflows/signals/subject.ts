@@ -6,39 +6,43 @@ import { GROUPS } from './facts.ts';
 import { CONSULT, signalVocabulary } from './vocabulary.ts';
 
 /** The numbers that random workflows use. */
-const COUNTS = [1, 2, 3, 4, 6, 8, 12, 20];
-const SECONDS = [2, 3, 4, 6, 8, 12, 20, 30];
-const METRES = [20, 30, 40, 60, 100];
-const WAITS = [8, 12, 20, 30, 40, 60];
+const WEIGHTS = [2, 3, 4, 6, 8];
+const SECONDS = [4, 6, 8, 12, 20];
+const METRES = [30, 60, 100];
+const DIVISORS = [2, 4, 10, 20];
 
-/** No group, operator, direction or action is preferred to another. */
+/**
+ * Each condition weighs one sum against another. No group, measure, side or action is preferred to
+ * another, and `<` would only say the same in a second way.
+ */
 function sampleRule(random: Random, mayConsult: boolean): string {
   const any = <T>(...items: T[]): T => pick(items, random);
   const one = (...makers: (() => string)[]): string => any(...makers)();
   const group = (): string => any(...Object.keys(GROUPS));
   const count = (): string =>
-    any(
-      `queue(${group()})`,
-      `pressure(${group()})`,
-      `approaching(${group()}, ${any(...METRES)})`,
-      `due(${group()}, ${any(...SECONDS)})`,
+    one(
+      () => `${any('queue', 'pressure')}(${group()})`,
+      () => `approaching(${group()}, ${any(...METRES)})`,
+      () => `due(${group()}, ${any(...SECONDS)})`,
+      () => any(`buses(${group()}, ${any(...SECONDS)})`, `pedestrians(${group()})`),
     );
-  const comparison = (): string => {
-    const sign = any('<', '>');
-    return one(
-      () => `${count()} ${sign} ${any(...COUNTS)}`,
-      () => `${count()} ${sign} ${count()}`,
-      () => `${any(...COUNTS.slice(1))} * ${count()} ${sign} ${count()}`,
-      () =>
-        `${any('elapsed', `waited(${group()})`)} ${sign} ${any<number | string>(...WAITS, 'planned')}`,
+  const time = (): string => any('elapsed', 'planned', `waited(${group()})`, `arrival(${group()})`);
+  const term = (): string =>
+    one(
+      count,
+      () => `${any(...WEIGHTS)} * ${count()}`,
+      () => `${any(...WEIGHTS)} * sqrt(${count()})`,
+      () => `${count()} / ${any(...DIVISORS)}`,
+      () => `${time()} / ${any(...DIVISORS)}`,
     );
-  };
-  const condition = (): string => {
-    const drawn = random();
-    if (drawn < 0.08) return `vote(${range(3).map(comparison).join(', ')})`;
-    return drawn < 0.25 ? `${comparison()} ${any('and', 'or')} ${comparison()}` : comparison();
-  };
-  const actions = range(any(1, 1, 1, 2, 2, 3)).map(() => any(...CYCLE_ACTIONS));
+  const side = (): string =>
+    random() < 0.1
+      ? String(any(0, 1, ...WEIGHTS))
+      : range(any(1, 1, 2, 2, 3))
+          .map(term)
+          .join(' + ');
+  const condition = (): string => `${side()} > ${side()}`;
+  const actions = range(any(1, 1, 1, 2)).map(() => any(...CYCLE_ACTIONS));
   const last =
     mayConsult && random() < 0.3
       ? `${CONSULT}()`
@@ -52,7 +56,7 @@ function sampleRule(random: Random, mayConsult: boolean): string {
 export function signalSubject(mayConsult: boolean): TaskDescription {
   return {
     name: 'signals',
-    goal: 'Every 5 s, a workflow tells a traffic signal to extend its green or to switch. It should keep the time that vehicles lose low.',
+    goal: 'Every 5 s, a workflow tells a traffic signal to extend its green or to switch. It should keep the time that people lose low.',
     vocabulary: signalVocabulary(mayConsult),
     root: 'if elapsed < planned return extend\nreturn switch',
     sample: (random) => sampleRule(random, mayConsult),

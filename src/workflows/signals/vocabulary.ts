@@ -11,6 +11,9 @@ import { type VehicleGroup, type Facts, GROUPS } from './facts.ts';
 /** The operator that asks a trained policy. */
 export const CONSULT = 'policy';
 
+/** In seconds. A vehicle that is further off has no part in the next few decisions. */
+const LATEST_ARRIVAL = 20;
+
 export interface Decision extends Facts {
   /** Absent where no policy is consulted. */
   readonly advice?: (() => MaybePromise<Action>) | undefined;
@@ -99,6 +102,33 @@ const operators = new Map<string, Operator<Decision>>([
   [
     'pressure',
     measure({}, 'the vehicles on its links, less those downstream', ({ pressure }) => pressure),
+  ],
+  [
+    'arrival',
+    measure(
+      {},
+      `the seconds until its first vehicle would pass, up to ${LATEST_ARRIVAL}`,
+      ({ seconds }) => Math.min(LATEST_ARRIVAL, ...seconds),
+    ),
+  ],
+  [
+    'buses',
+    measure({ seconds: 'number' }, 'its buses that would pass that soon', ({ busSeconds }, limit) =>
+      countUpTo(busSeconds, limit),
+    ),
+  ],
+  [
+    'pedestrians',
+    measure({}, 'the people who stand at its crossings', ({ pedestrians }) => pedestrians),
+  ],
+  [
+    'sqrt',
+    {
+      takes: { a: 'number' },
+      gives: 'number',
+      meaning: 'the square root',
+      run: ([value]) => Math.sqrt(Math.max(0, value as number)),
+    },
   ],
   ['min', ofSeveral('number', 'the least', (values) => Math.min(...values))],
   ['max', ofSeveral('number', 'the greatest', (values) => Math.max(...values))],

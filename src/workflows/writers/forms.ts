@@ -3,21 +3,21 @@ import { at } from '../../base/collections.ts';
 import { seededRandom } from '../../base/random.ts';
 import type { TinyDesign } from '../../learning/nn/tiny-model.ts';
 import type { ChatMessage } from '../../learning/nn/tokenizer.ts';
-import { describeChange } from '../language/mutation.ts';
+import { ROLE } from '../language/edit.ts';
 import { print } from '../language/printer.ts';
 import { LIMITS, type Workflow } from '../language/syntax.ts';
 import { signatureOf } from '../language/vocabulary.ts';
 import { sectionsOf, tagged } from '../search/reply.ts';
 import type { SearchContext } from '../search/writer.ts';
 import type { TaskDescription } from '../task.ts';
-import { randomWorkflow } from './random-writer.ts';
+import { type Drawn, randomWorkflow } from './random-writer.ts';
 
 /** Of the changes that were tried, and of the rounds so far. */
 const LATEST_SHOWN = 5;
 
 export interface Form {
   chat(context: SearchContext): ChatMessage[];
-  reply(context: SearchContext, workflow: Workflow): string;
+  reply(context: SearchContext, drawn: Drawn): string;
 }
 
 type History = Extract<SearchContext, { mode: 'flat' }>['history'];
@@ -37,43 +37,52 @@ function chatOf(system: string, parts: readonly (string | false | undefined)[]):
   ];
 }
 
-/** A tag, a whole text, a word with any bracket that opens after it, an integer or a sign. */
-const TERSE_TOKEN = String.raw`</?graph>|"(?:[^"\\]|\\.)*"|[A-Za-z_]+\(?|[0-9]+|[<>=!]=|[-+*/<>=(),]`;
+/** What mostly stands together is one token, since each costs time. */
+const TERSE_TOKEN = [
+  '</?(?:graph|edit)>',
+  ROLE,
+  String.raw`"(?:[^"\\]|\\.)*"`,
+  // `return extend`, `queue(red)` or `due(red`, and any other word with its bracket.
+  String.raw`return [a-z]+\b(?!\()`,
+  String.raw`[a-z]+\([a-z]+(?:\)|(?=,))`,
+  String.raw`[A-Za-z_]+\(?`,
+  // `, 20)`, `3 *` or `/ 10`, and any other integer.
+  String.raw`, [0-9]+\)|[0-9]+ \*|/ [0-9]+|[0-9]+`,
+  '[<>=!]=|[-+*/<>=(),]',
+].join('|');
 
-/** In tokens. */
-const PARENT_ROOM = 48;
+export const TERSE_DESIGN: TinyDesign = { piece: TERSE_TOKEN, isSpaced: true };
 
-export const TERSE_DESIGN: TinyDesign = {
-  piece: TERSE_TOKEN,
-  isSpaced: true,
-  lookBack: PARENT_ROOM,
-};
-
-/**
- * Filled up to one length, so that each token of a reply lies a fixed way after its like in the parent.
- * Two layers learn to copy from there in a short warm-up, and not to find the place by its content.
- */
-function padded(parent: Workflow): string {
-  const text = tagged('graph', print(parent));
-  const tokens = text.match(new RegExp(TERSE_TOKEN, 'g'))?.length ?? 0;
-  return text + ' _'.repeat(Math.max(0, PARENT_ROOM - tokens));
-}
-
-/** For the small model, which knows no English: figures and code alone. Its changes are described for it. */
+/** For the small model, which knows no English: figures and code alone. In a tree it replies with an edit. */
 export const TERSE: Form = {
   chat: (context) =>
     chatOf('Write a workflow.', [
       context.error && 'failed',
       context.mode === 'flat'
         ? progressLine(context.history)
-        : `score ${points(context.score)} tried ${context.tried.length} ${padded(context.parent)}`,
+        : `${print(context.parent)} score ${points(context.score)}`,
     ]),
-  reply: (_, workflow) => tagged('graph', print(workflow)),
+  reply: (_, { reply }) => reply,
 };
 
-function fullReply(context: SearchContext, workflow: Workflow): string {
+/** Only the words that differ, since every token of a reply is dear. */
+export function summaryOfChange(parent: Workflow, child: Workflow): string {
+  const before = print(parent).split(/\s/);
+  const after = print(child).split(/\s/);
+  while (before.length > 1 && after.length > 1 && before.at(-1) === after.at(-1)) {
+    before.pop();
+    after.pop();
+  }
+  while (before.length > 1 && after.length > 1 && before[0] === after[0]) {
+    before.shift();
+    after.shift();
+  }
+  return `${before.join(' ')} becomes ${after.join(' ')}`;
+}
+
+function fullReply(context: SearchContext, { workflow }: Drawn): string {
   const change =
-    context.mode === 'tree' ? describeChange(context.parent, workflow) : 'A new workflow.';
+    context.mode === 'tree' ? summaryOfChange(context.parent, workflow) : 'A new workflow.';
   return `${tagged('modification', change)}\n${sectionsOf(workflow)}`;
 }
 

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { chunk } from 'es-toolkit';
+import { chunk, uniqBy } from 'es-toolkit';
 import { at } from '../../base/collections.ts';
 import { GreenforkError } from '../../base/errors.ts';
 import { storedName } from '../../base/paths.ts';
@@ -64,15 +64,21 @@ export class Generator implements Writer {
   async values(contexts: readonly SearchContext[]): Promise<number[]> {
     const { loaded, optimizer } = this.parts;
     const prompts = contexts.map((context) => this.promptFor(context));
-    const texts = prompts.flatMap((prompt) => ('error' in prompt ? [] : [{ prompt, tokens: [0] }]));
+    // The episodes of an epoch start from the same few workflows.
+    const distinct = uniqBy(
+      prompts.flatMap((prompt) => ('error' in prompt ? [] : [prompt])),
+      String,
+    );
     const values = await valuesAlong(
       loaded.modelWith(optimizer.weights),
-      texts,
+      distinct.map((prompt) => ({ prompt, tokens: [0] })),
       this.settings.decodeBatchSize,
       loaded.device,
     );
-    let next = 0;
-    return prompts.map((prompt) => ('error' in prompt ? -1 : at(at(values, next++), 0)));
+    const keys = distinct.map(String);
+    return prompts.map((prompt) =>
+      'error' in prompt ? -1 : at(at(values, keys.indexOf(String(prompt))), 0),
+    );
   }
 
   learn(samples: readonly Sample[], random: Random): Promise<Metrics> {

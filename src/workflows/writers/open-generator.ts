@@ -1,6 +1,7 @@
 import { sum } from 'es-toolkit';
-import { GreenforkError } from '../../base/errors.ts';
+import { GreenforkError, refuse } from '../../base/errors.ts';
 import { contentId } from '../../base/hash.ts';
+import { seededRandom } from '../../base/random.ts';
 import { isSmall } from '../../learning/nn/architecture.ts';
 import {
   chooseDevice,
@@ -14,9 +15,11 @@ import { memoryNeed } from '../../learning/nn/memory.ts';
 import { Adam } from '../../learning/nn/optimizer.ts';
 import { loadModel, type TrainableModel } from '../../learning/train/trainable-model.ts';
 import { createValueHead } from '../../learning/train/value-head.ts';
+import { readWorkflow } from '../language/checker.ts';
 import type { TaskDescription } from '../task.ts';
 import { type Form, fullForm, TERSE } from './forms.ts';
 import { Generator, type GeneratorSettings } from './generator.ts';
+import { randomWorkflow } from './random-writer.ts';
 import { warmUp, type WarmUpSettings } from './warm-up.ts';
 
 export interface GeneratorTraining extends GeneratorSettings, WarmUpSettings {
@@ -64,6 +67,17 @@ function requirementsOf(
   };
 }
 
+/** A small model's vocabulary was made for one task, and it could never learn another's words. */
+function checkVocabulary({ checkpoint, label }: TrainableModel, subject: TaskDescription): void {
+  const { tokenizer } = checkpoint;
+  const parent = readWorkflow(subject.root, subject.vocabulary);
+  const context = { mode: 'tree', parent, score: 0, tried: [], misses: [] } as const;
+  const { reply } = randomWorkflow(subject, context, seededRandom('example'));
+  const written = tokenizer.decodeAnswer(tokenizer.encodeAnswer(reply));
+  if (written.replace(/\s/g, '') !== reply.replace(/\s/g, ''))
+    refuse(`${label} lacks the words that these workflows are written in. Give --model tiny.`);
+}
+
 /** The generator as its checkpoint has it, or else after its warm-up. */
 export async function openGenerator(
   trainable: TrainableModel,
@@ -74,6 +88,7 @@ export async function openGenerator(
   const { architecture } = trainable.checkpoint;
   const { sftSteps, sftLearningRate, batchSize, seed, valueUnits } = settings;
   const form = isSmall(architecture) ? TERSE : fullForm(subject);
+  if (form === TERSE) checkVocabulary(trainable, subject);
   const device = await chooseDevice(host.device, requirementsOf(trainable, form, settings));
   host.runsOn(describeDevice(device));
   const loaded = await loadModel(trainable, device);

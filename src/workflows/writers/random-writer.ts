@@ -1,33 +1,36 @@
 import type { Random } from '../../base/random.ts';
 import { readWorkflow } from '../language/checker.ts';
-import { mutated } from '../language/mutation.ts';
+import { randomEdit } from '../language/edit.ts';
 import { print } from '../language/printer.ts';
-import { termsOf, type Workflow, WorkflowFault } from '../language/syntax.ts';
-import { sectionsOf } from '../search/reply.ts';
+import { termsOf, type Workflow } from '../language/syntax.ts';
+import { READABLE_TERMS, readReply, tagged } from '../search/reply.ts';
 import type { SearchContext, Writer } from '../search/writer.ts';
 import type { TaskDescription } from '../task.ts';
 
-/** Of a random workflow, so that it is quick to write and to read. */
-const MOST_TERMS = 26;
+export interface Drawn {
+  readonly workflow: Workflow;
+  /** Its shortest form. */
+  readonly reply: string;
+}
 
-/** A valid workflow for a context: any at all, or in a tree, the parent with one change. */
+/** A valid workflow for a context: any at all, or in a tree, the parent with one edit. */
 export function randomWorkflow(
   subject: TaskDescription,
   context: SearchContext,
   random: Random,
-): Workflow {
+): Drawn {
   for (;;) {
     const donor = readWorkflow(subject.sample(random), subject.vocabulary);
-    const [parent, code] =
-      context.mode === 'tree'
-        ? [print(context.parent), print(mutated(context.parent, donor, random))]
-        : ['', print(donor)];
-    try {
-      const workflow = readWorkflow(code, subject.vocabulary);
-      if (code !== parent && termsOf(workflow).length <= MOST_TERMS) return workflow;
-    } catch (error) {
-      if (!(error instanceof WorkflowFault)) throw error;
+    if (context.mode === 'flat') {
+      if (termsOf(donor).length > READABLE_TERMS) continue;
+      return { workflow: donor, reply: tagged('graph', print(donor)) };
     }
+    const edit = randomEdit(context.parent, donor, random);
+    if (edit === undefined) continue;
+    const reply = tagged('edit', edit);
+    const reading = readReply(reply, subject.vocabulary, context.parent);
+    if ('workflow' in reading && print(reading.workflow) !== print(context.parent))
+      return { workflow: reading.workflow, reply };
   }
 }
 
@@ -38,7 +41,7 @@ export function randomWriter(subject: TaskDescription): Writer {
     write: (requests) =>
       Promise.resolve(
         requests.map(({ context, random }) => ({
-          text: sectionsOf(randomWorkflow(subject, context, random)),
+          text: randomWorkflow(subject, context, random).reply,
         })),
       ),
   };

@@ -13,12 +13,11 @@ import {
 import { sftLoss } from '../../learning/train/sft.ts';
 import { runStage } from '../../learning/train/stage.ts';
 import { readWorkflow } from '../language/checker.ts';
-import { describeChange } from '../language/mutation.ts';
 import { print } from '../language/printer.ts';
 import type { Workflow } from '../language/syntax.ts';
 import type { SearchContext } from '../search/writer.ts';
 import type { TaskDescription } from '../task.ts';
-import { type Form, TERSE, TERSE_DESIGN } from './forms.ts';
+import { type Form, summaryOfChange, TERSE, TERSE_DESIGN } from './forms.ts';
 import { randomWorkflow } from './random-writer.ts';
 
 /** Enough to meet every word of a task. */
@@ -30,7 +29,8 @@ interface Example {
 }
 
 function randomContext(subject: TaskDescription, random: Random): SearchContext {
-  const any = (): Workflow => randomWorkflow(subject, { mode: 'flat', history: [] }, random);
+  const any = (): Workflow =>
+    randomWorkflow(subject, { mode: 'flat', history: [] }, random).workflow;
   const some = range(Math.floor(4 * random() ** 2));
   const error = random() < 0.2 ? 'That change has been tried on this workflow.' : undefined;
   if (random() < 0.15)
@@ -48,7 +48,8 @@ function randomContext(subject: TaskDescription, random: Random): SearchContext 
     tried: [],
     misses: [],
   };
-  const change = (): string => describeChange(parent, randomWorkflow(subject, context, random));
+  const change = (): string =>
+    summaryOfChange(parent, randomWorkflow(subject, context, random).workflow);
   return { ...context, tried: some.map(() => ({ change: change(), score: random() })) };
 }
 
