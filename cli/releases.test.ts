@@ -42,6 +42,28 @@ describe.for(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))(
       );
     });
 
+    test('has offloads that still train a model, alone and beside new ones', async () => {
+      const site = '--vehicles 3 --edges 1 --slots 4'.split(' ');
+      const cardOf = async (out: string) => {
+        await json('edge', 'train', 'offloads', '--out', out, '--steps', '5');
+        return JSON.parse(readFileSync(join(cwd, out, 'greenfork.json'), 'utf8'));
+      };
+      const stored = JSON.parse(readFileSync(join(cwd, 'offloader', 'greenfork.json'), 'utf8'));
+      expect((await cardOf('same')).task).toEqual(stored.task);
+      await json(
+        'edge',
+        'generate',
+        '--dataset',
+        'offloads',
+        '--episodes',
+        '2',
+        '--seed',
+        '1',
+        ...site,
+      );
+      expect((await cardOf('newer')).task.features).toBe('edge@2');
+    });
+
     test('has a team that drives', async () => {
       const junction = scenarioWith({ 'a.sumocfg': configuration('<end value="60"/>') });
       const flags = '--policy ./team --rules free --interval 5 --yellow 2 --seeds 1';

@@ -5,7 +5,7 @@ import { GreenforkError } from '../src/base/errors.ts';
 import { contentId } from '../src/base/hash.ts';
 import type { OnProgress } from '../src/base/process-pool.ts';
 import { gibibytes, mebibytes } from '../src/base/format.ts';
-import { emptyQueues, type Numbers } from '../src/edge/engine.ts';
+import { emptyQueues, type Numbers, partOf } from '../src/edge/engine.ts';
 import type { Episodes } from '../src/edge/episodes.ts';
 import { labelled } from '../src/edge/labelling.ts';
 import { measuresIn, type Play } from '../src/edge/playing.ts';
@@ -19,7 +19,7 @@ const MOST_BATCH_BYTES = 2 ** 29;
 
 /** As JSON, at most. */
 const NUMBER_BYTES = 13;
-const OFFLOAD_BYTES = 3200;
+const OFFLOAD_BYTES = 5400;
 
 export interface Recipe extends Required<Play> {
   readonly horizon: number;
@@ -63,8 +63,7 @@ export function recordableEpisodes({ sizes, parameters }: Site, labelledTasks: n
 
 /** With nine digits, a float32 is read back as it was. */
 function rowOf(values: Numbers, batch: number, environment: number): number[] {
-  const width = values.length / batch;
-  return Array.from(values.subarray(environment * width, (environment + 1) * width), (value) =>
+  return Array.from(partOf(values, batch, environment), (value) =>
     Number.isInteger(value) ? value : Number(Math.fround(value).toPrecision(9)),
   );
 }
@@ -93,6 +92,7 @@ export async function produceEdgeEpisodes(
     episodes,
     recipe,
     recipe.horizon,
+    onProgress,
   )) {
     const observations = await staged.observe(before);
     for (const [environment, sender] of senders.entries()) {
@@ -112,7 +112,6 @@ export async function produceEdgeEpisodes(
       });
     }
     queues = outcome.queues;
-    onProgress((index + 1) / slots);
   }
   const last = await (await episodes.slot(slots)).observe(queues);
   for (const [environment, sender] of senders.entries())

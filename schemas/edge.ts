@@ -5,6 +5,12 @@ import { attemptEvent, envelope } from './envelope.ts';
 /** The dataset, and topic, that holds the results of every `edge evaluate` in a store. */
 export const EDGE_DATASET = '_edge';
 
+/** The policy at the far end of the gap that evaluations report. `greedy` is at the near one. */
+export const LOOK_AHEAD_NAME = 'look-ahead';
+
+/** In reward. Engines differ by less, and a narrower gap has no shares. */
+export const LEAST_GAP = 1e-4;
+
 export const MODES = ['local', 'v2v', 'edge', 'cloud'] as const;
 const mode = z.enum(MODES);
 export type Mode = z.infer<typeof mode>;
@@ -70,6 +76,34 @@ const prospect = z.object({
 });
 export type Prospect = z.infer<typeof prospect>;
 
+/** A task on the best route of one mode, while all other tasks of the slot stay where they are. Amounts are megabits. */
+const revision = z.object({
+  mode,
+  option: z.int(),
+  /** What the slot's reward gains, exactly, if the task moves there. */
+  gain: z.number(),
+  reachable: z.boolean(),
+  /** Against the slot without the task: the tasks that are admitted, and the relative rises of the cost and the drift. */
+  added_tasks: z.int(),
+  cost_rise: z.number(),
+  drift_rise: z.number(),
+  /** The destination's places, the tasks that ask for each, and what one would compute of this task in a slot. */
+  places: z.int(),
+  fill: z.number(),
+  speed: z.number(),
+  /** Its computing queue before the slot, and what that gains and loses. */
+  computing_backlog: z.number(),
+  arrived: z.number(),
+  computed: z.number(),
+  /** What the task leaves for the next slot, in that queue and on the whole path. */
+  added_backlog: z.number(),
+  added_path: z.number(),
+  /** What a unit of that queue's ψ takes from the reward, above 0 and below. */
+  rise_price: z.number(),
+  fall_price: z.number(),
+});
+export type Revision = z.infer<typeof revision>;
+
 /** One task that was tried in every mode. An outcome has the means over `horizon` slots. */
 const offload = z.object({
   ...task.shape,
@@ -78,6 +112,8 @@ const offload = z.object({
   horizon: z.int(),
   prospects: z.array(prospect),
   outcomes: z.array(z.object({ mode, ...measures.shape })),
+  /** For each mode that the task has, with the mean reward. Null in rows of 0.1.0, and where the allocation was not even. */
+  revisions: z.array(revision.extend({ reward: z.number() })).nullish(),
 });
 export type Offload = z.infer<typeof offload>;
 

@@ -6,7 +6,7 @@ import { labelOfVersion } from '../text/versions.ts';
 export default command({
   verb: edgeTrain,
   takes: { datasets: '<name[@ref]>' },
-  example: 'edge train offloads@0 --out models/offloader',
+  example: 'edge train offloads --out models/offloader',
   text(result) {
     const { accuracy, regret, regretUnit, rows, heldOut } = result.validation;
     return [

@@ -26,7 +26,7 @@ const edgeGenerateOptions = {
   policy: several('policy')
     .default(['greedy', 'edge'])
     .describe(
-      'what drives the episodes, in turns: local, v2v, edge, cloud, random, shortest-queue, greedy or a model folder',
+      'what drives the episodes, in turns: local, v2v, edge, cloud, random, shortest-queue, greedy, local-search, look-ahead or a model folder',
     ),
   exploration: number(0, 1).default(0.1).describe('the share of the tasks that take a random mode'),
   rowsPerSlot: integer(1, 1000)

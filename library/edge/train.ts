@@ -1,9 +1,10 @@
 import { omit, pick } from 'es-toolkit';
 import { offloadsTable } from '../../schemas/edge.ts';
 import { GreenforkError } from '../../src/base/errors.ts';
-import { offloadingTask } from '../../src/edge/learning.ts';
+import { prospectTask, revisionTask } from '../../src/edge/learning.ts';
 import type { FinishedCard } from '../../src/learning/train/model-folder.ts';
 import { SCORER_DEFAULTS } from '../../src/learning/settings.ts';
+import { select } from '../../src/store/selection.ts';
 import { integer, names, outputPath, positive, SEED, toggle } from '../options/kinds.ts';
 import { tensorboardOption, trainingDeviceOption } from '../options/shared.ts';
 import { withTrainingHost } from '../training/host.ts';
@@ -40,9 +41,17 @@ export const edgeTrain = storeVerb(
       const message = `${version.name} holds no offloads to learn from. Make some with \`greenfork edge generate\`.`;
       throw new GreenforkError('empty-dataset', message);
     }
+    const { rows } = await select({ version, columns: [], where: revisionTask.usable });
+    if (rows < version.rows)
+      workspace.report.notify(
+        rows > 0
+          ? `${version.rows - rows} of ${version.rows} rows have no revisions, and are left out.`
+          : `${version.name} has no revisions, so the model will decide each task once and not search. Rows that \`greenfork edge generate\` makes with a new --seed have them, under any policy but random.`,
+      );
+    const task = rows > 0 ? revisionTask : prospectTask;
     const { trainScorer } = await import('../../src/learning/train/scorer-trainer.ts');
     const settings = pick(options, ['seed', 'steps', 'batchSize', 'learningRate']);
-    const job = { version, task: offloadingTask, settings, folder: out, overwrite, device };
+    const job = { version, task, settings, folder: out, overwrite, device };
     const { runId, results } = await withTrainingHost(
       workspace,
       [version],

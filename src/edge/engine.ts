@@ -1,4 +1,5 @@
 /** What the plain loops and the tensors both do. Every array starts with the environment. */
+import { mapValues } from 'es-toolkit';
 import type { Site } from './site.ts';
 import type { Sizes } from './sizes.ts';
 import type { Slot } from './slots.ts';
@@ -43,6 +44,29 @@ export function emptyQueues({ computers, clients }: Sizes, batch: number): Queue
     computing: blank(),
     delay: blank(clients),
     resource: blank(),
+  };
+}
+
+/** One environment's part of a batch's array. */
+export function partOf<Values extends Numbers>(
+  values: Values,
+  batch: number,
+  environment: number,
+): Values {
+  const each = values.length / batch;
+  return values.subarray(environment * each, (environment + 1) * each) as Values;
+}
+
+export function queuesIn(queues: Queues, batch: number, environment: number): Queues {
+  return mapValues(queues, (values) => partOf(values, batch, environment));
+}
+
+export function slotIn({ batch, geometry, tasks, gains }: Slot, environment: number): Slot {
+  return {
+    batch: 1,
+    geometry,
+    tasks: mapValues(tasks, (values) => partOf(values, batch, environment)),
+    gains: partOf(gains, batch, environment),
   };
 }
 

@@ -6,17 +6,17 @@ import { emptyQueues } from './engine.ts';
 import { Episodes } from './episodes.ts';
 import { labelled } from './labelling.ts';
 import { meanMeasures, measuresIn } from './playing.ts';
-import { BASELINES } from './policies.ts';
+import { GREEDY } from './policies.ts';
 import { actionFor } from './sizes.ts';
 
 describe('wasm', () => testEngineOn('wasm'));
 
 describe.each(['loops', 'wasm'] as const)('%s', testBatchesOn);
 
-test('every label equals an unbranched run that takes the same actions, and a prospect tells admission and cost', async () => {
+test('every label equals an unbranched run that takes the same actions, a prospect tells admission and cost, and a revision its gain', async () => {
   const site = await siteWith({ vehicles: 12, edges: 2, slots: 6 });
   const how = {
-    policy: BASELINES.find(({ name }) => name === 'greedy')!,
+    policy: GREEDY,
     exploration: 0.5,
     labelledTasks: 3,
   };
@@ -24,41 +24,56 @@ test('every label equals an unbranched run that takes the same actions, and a pr
   expect(slots.map(({ offloads }) => offloads[1]![0]!.horizon)).toEqual([3, 3, 3, 3, 2, 1]);
   const alone = await Episodes.open(site, [9], 'loops');
   const { sizes } = site;
-  for (const { index, offloads } of slots)
-    for (const { client, place, prospects, outcomes, horizon } of offloads[1]!)
-      for (const [mode, { option, has_room, added_cost }] of prospects.entries()) {
-        const measured = [];
-        const task = client * sizes.tasksPerClient + place;
-        for (let slot = 0, queues = emptyQueues(sizes, 1); slot < index + horizon; slot++) {
-          const { offloading, allocation } = slots[slot]!.actions;
-          const actions = {
-            offloading: offloading.slice(sizes.offloading),
-            allocation: allocation.slice(sizes.allocation),
-          };
-          if (slot === index) actions.offloading[task] = actionFor(option, sizes);
-          const staged = await alone.slot(slot);
-          const outcome = await staged.step(queues, actions);
-          queues = outcome.queues;
-          if (slot >= index) measured.push(measuresIn(outcome, 0));
-          if (slot !== index) continue;
 
-          const upTo = async (end: number) => {
-            const megabits = staged.slot.tasks.megabits.slice().fill(0, end);
-            const cut = await alone.engine.stage({
-              ...staged.slot,
-              tasks: { ...staged.slot.tasks, megabits },
-            });
-            const { admitted, cost } = await cut.step(queues, actions);
-            return {
-              admitted: Math.round(admitted[0]! * megabits.filter(Boolean).length),
-              cost: cost[0]!,
-            };
+  /** The outcomes from a slot on, if one of its tasks takes an option. */
+  async function unbranched(index: number, horizon: number, task: number, option: number) {
+    const steps = [];
+    for (let slot = 0, before = emptyQueues(sizes, 1); slot < index + horizon; slot++) {
+      const { offloading, allocation } = slots[slot]!.actions;
+      const actions = {
+        offloading: offloading.slice(sizes.offloading),
+        allocation: allocation.slice(sizes.allocation),
+      };
+      if (slot === index) actions.offloading[task] = actionFor(option, sizes);
+      const staged = await alone.slot(slot);
+      const outcome = await staged.step(before, actions);
+      steps.push({ staged, before, actions, measures: measuresIn(outcome, 0) });
+      before = outcome.queues;
+    }
+    const own = steps.slice(index);
+    return { ...own[0]!, means: meanMeasures(own.map(({ measures }) => measures)) };
+  }
+
+  for (const { index, offloads, outcome } of slots)
+    for (const { client, place, prospects, outcomes, revisions, horizon } of offloads[1]!) {
+      const task = client * sizes.tasksPerClient + place;
+      for (const [mode, { option, has_room, added_cost }] of prospects.entries()) {
+        const { staged, before, actions, means } = await unbranched(index, horizon, task, option);
+        expect(outcomes[mode]).toEqual({ mode: prospects[mode]!.mode, ...means });
+
+        const upTo = async (end: number) => {
+          const megabits = staged.slot.tasks.megabits.slice().fill(0, end);
+          const cut = await alone.engine.stage({
+            ...staged.slot,
+            tasks: { ...staged.slot.tasks, megabits },
+          });
+          const { admitted, cost } = await cut.step(before, actions);
+          return {
+            admitted: Math.round(admitted[0]! * megabits.filter(Boolean).length),
+            cost: cost[0]!,
           };
-          const before = await upTo(task);
-          const after = await upTo(task + 1);
-          expect(after.admitted - before.admitted).toBe(Number(has_room));
-          expect(after.cost - before.cost).toBeCloseTo(added_cost, 9);
-        }
-        expect(outcomes[mode]).toEqual({ mode: prospects[mode]!.mode, ...meanMeasures(measured) });
+        };
+        const without = await upTo(task);
+        const withIt = await upTo(task + 1);
+        expect(withIt.admitted - without.admitted).toBe(Number(has_room));
+        expect(withIt.cost - without.cost).toBeCloseTo(added_cost, 9);
       }
+
+      expect(revisions!.length).toBeGreaterThanOrEqual(3);
+      for (const { option, gain, reward } of revisions!) {
+        const { measures, means } = await unbranched(index, horizon, task, option);
+        expect(reward).toBe(means.reward);
+        expect(gain).toBeCloseTo(measures.reward - outcome.reward[1]!, 9);
+      }
+    }
 });

@@ -1,23 +1,60 @@
 /** The choice of a task's mode, as the trainer's task. */
-import type { Offload } from '../../schemas/edge.ts';
+import type { Mode, Offload } from '../../schemas/edge.ts';
 import { at, indexOfMax } from '../base/collections.ts';
 import type { SeedSeries } from '../base/episode-seeds.ts';
-import type { Example, ScoringTask } from '../learning/train/task.ts';
-import { FEATURE_COUNT, FEATURES_NAME, featuresOf } from './features.ts';
+import type { ScoringTask } from '../learning/train/task.ts';
+import { PROSPECT_FEATURES, REVISION_FEATURES } from './features.ts';
 
 /** Of generated episodes. The seeds below them are for evaluations. */
 export const EDGE_SEEDS: SeedSeries = { key: 'edge episode', lowest: 10_000 };
 
-/** One task moves a slot's reward by about 1 ÷ its tasks, so this is about 1 on a site of any size. */
-function gainsOf(example: Example): number[] {
-  const { outcomes, tasks } = example as unknown as Offload;
-  const best = Math.max(...outcomes.map(({ reward }) => reward));
-  return outcomes.map(({ reward }) => tasks * (reward - best));
+interface Learned extends Pick<ScoringTask, 'columns' | 'usable'> {
+  readonly features: { readonly name: string; readonly count: number };
+  featuresOf(offload: Offload): Float32Array;
+  outcomesOf(offload: Offload): readonly { readonly mode: Mode; readonly reward: number }[];
 }
 
-export const offloadingTask: ScoringTask = {
-  promptSettings: { features: FEATURES_NAME },
-  rewardSettings: {},
+function taskOf(learned: Learned): ScoringTask {
+  const { columns, usable, features } = learned;
+  // One task moves a slot's reward by about 1 ÷ its tasks, so this is about 1 on a site of any size.
+  const gainsOf = (offload: Offload): number[] => {
+    const rewards = learned.outcomesOf(offload).map(({ reward }) => reward);
+    const best = Math.max(...rewards);
+    return rewards.map((reward) => offload.tasks * (reward - best));
+  };
+  return {
+    promptSettings: { features: features.name },
+    rewardSettings: {},
+    columns,
+    usable,
+    // Episodes with one seed have the same tasks, whichever policy drove them.
+    group: {
+      key: '(SELECT seed FROM episodes WHERE episodes.id = episode_id)',
+      stretch: 'slot',
+      seeds: EDGE_SEEDS,
+    },
+    regretUnit: "of a slot's reward × its tasks",
+    featureCount: features.count,
+    features: (example) => learned.featuresOf(example as Offload),
+    rewards: (example) => gainsOf(example as Offload),
+    grade: (example, scores) => ({
+      choice: at(learned.outcomesOf(example as Offload), indexOfMax(scores)).mode,
+      regret: 0 - at(gainsOf(example as Offload), indexOfMax(scores)),
+    }),
+  };
+}
+
+/** For a model that chooses within a search. */
+export const revisionTask = taskOf({
+  columns: ['id', 'intensity', 'load', 'tasks', 'revisions'],
+  usable: 'revisions IS NOT NULL',
+  features: REVISION_FEATURES,
+  featuresOf: (offload) => REVISION_FEATURES.of(offload, offload.revisions ?? []),
+  outcomesOf: ({ revisions }) => revisions ?? [],
+});
+
+/** For a model that decides each task once, which is all that rows without revisions can teach. */
+export const prospectTask = taskOf({
   columns: [
     'id',
     'place',
@@ -34,21 +71,7 @@ export const offloadingTask: ScoringTask = {
     'outcomes',
   ],
   usable: 'true',
-  // Episodes with one seed have the same tasks, whichever policy drove them.
-  group: {
-    key: '(SELECT seed FROM episodes WHERE episodes.id = episode_id)',
-    stretch: 'slot',
-    seeds: EDGE_SEEDS,
-  },
-  regretUnit: "of a slot's reward × its tasks",
-  featureCount: FEATURE_COUNT,
-  features(example) {
-    const offload = example as unknown as Offload;
-    return featuresOf(offload, offload.prospects);
-  },
-  rewards: gainsOf,
-  grade: (example, scores) => ({
-    choice: at((example as unknown as Offload).prospects, indexOfMax(scores)).mode,
-    regret: 0 - at(gainsOf(example), indexOfMax(scores)),
-  }),
-};
+  features: PROSPECT_FEATURES,
+  featuresOf: (offload) => PROSPECT_FEATURES.of(offload, offload.prospects),
+  outcomesOf: ({ outcomes }) => outcomes,
+});

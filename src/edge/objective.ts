@@ -10,6 +10,19 @@ export const REWARD_WEIGHTS = { admitted: 0.5, cost: 0.35, drift: 0.15 };
 /** The cost and the drift are at least this before their logarithm is taken. */
 export const FLOOR = 1e-6;
 
+export function rewardOf(
+  admittedShare: number,
+  cost: number,
+  drift: number,
+  { penaltyWeight }: Parameters,
+): number {
+  return (
+    REWARD_WEIGHTS.admitted * admittedShare -
+    REWARD_WEIGHTS.cost * Math.log(penaltyWeight * Math.max(cost, FLOOR)) -
+    REWARD_WEIGHTS.drift * Math.log(Math.max(drift, FLOOR))
+  );
+}
+
 /** About what an addition does to the logarithm of a cost or a drift. Before the first slot `last` is 0, hence its floor. */
 export function relativeRise(added: number, last: number): number {
   return added / Math.max(last, 0.1);

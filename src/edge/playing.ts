@@ -2,13 +2,23 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { range } from 'es-toolkit';
 import { type Measures, MODES, type Prospect } from '../../schemas/edge.ts';
-import { at } from '../base/collections.ts';
+import { at, mean } from '../base/collections.ts';
+import type { OnProgress } from '../base/process-pool.ts';
 import { pick, type Random, seededRandom } from '../base/random.ts';
 import { Dispatcher, type Turn } from './dispatcher.ts';
-import { type Actions, emptyQueues, type Outcome, type Queues, type StagedSlot } from './engine.ts';
+import {
+  type Actions,
+  emptyQueues,
+  type Outcome,
+  partOf,
+  type Queues,
+  queuesIn,
+  type StagedSlot,
+} from './engine.ts';
 import type { Episodes } from './episodes.ts';
 import type { Offloader } from './policies.ts';
-import { actionFor } from './sizes.ts';
+import type { Plan } from './search/draft.ts';
+import { actionFor, optionOf, type Sizes } from './sizes.ts';
 import { type Weights, weightsOf } from './weights.ts';
 
 export interface Play {
@@ -54,6 +64,11 @@ export function meanMeasures(all: readonly Measures[]): Measures {
   return total;
 }
 
+export function planIn({ offloading }: Actions, sizes: Sizes, environment: number): Plan {
+  const own = partOf(offloading, offloading.length / sizes.offloading, environment);
+  return Int32Array.from(own, (action) => optionOf(action, sizes));
+}
+
 /** `count` of the numbers below `total`, or all of them. */
 function someBelow(total: number, count: number, random: Random): Set<number> {
   const chosen = new Set(count >= total ? range(total) : []);
@@ -67,6 +82,7 @@ function decide(
   { policy, exploration = 0, labelledTasks: count = 0 }: Play,
   { index: slot, staged, before }: Pick<SlotResult, 'index' | 'staged' | 'before'>,
   last: Outcome | undefined,
+  plans: readonly Plan[],
 ): Pick<SlotResult, 'actions' | 'labelledTasks'> {
   const { sizes } = site;
   const offloading = new Float32Array(seeds.length * sizes.offloading);
@@ -76,12 +92,16 @@ function decide(
     const dispatcher = new Dispatcher(site, weights, staged.slot, before, environment, last);
     const turns = dispatcher.turns();
     const wanted = someBelow(turns.length, count, seededRandom('edge rows', seed, slot));
+    const choose = ({ index, facts }: Turn): number =>
+      'choose' in policy
+        ? policy.choose(facts, dispatcher, random)
+        : at(at(plans, environment), index % sizes.offloading);
     const own: LabelledTask[] = [];
     for (const [order, turn] of turns.entries()) {
       const option =
         random() < exploration
           ? dispatcher.optionIn(pick(MODES, random), turn.facts.client)
-          : policy.choose(turn.facts, dispatcher, random);
+          : choose(turn);
       if (wanted.has(order))
         own.push({
           ...turn,
@@ -100,17 +120,43 @@ function decide(
 }
 
 /** The caller releases the slots that it is done with. */
-export async function* play(episodes: Episodes, how: Play): AsyncGenerator<SlotResult> {
+export async function* play(
+  episodes: Episodes,
+  how: Play,
+  onProgress?: OnProgress,
+): AsyncGenerator<SlotResult> {
   const { site, seeds } = episodes;
   const weights = weightsOf(site);
+  const { policy } = how;
+  const done = seeds.map(() => 0);
+  const advance = (environment: number, share: number): void => {
+    done[environment] = Math.max(at(done, environment), share);
+  };
+  const planners =
+    'startPlanner' in policy
+      ? seeds.map((seed, environment) =>
+          policy.startPlanner(site, seed, (share) => {
+            advance(environment, share);
+            onProgress?.(mean(done));
+          }),
+        )
+      : [];
   let last: Outcome | undefined;
   for (let index = 0; index < site.parameters.slots; index++) {
     const before = last?.queues ?? emptyQueues(site.sizes, seeds.length);
     const moment = { index, staged: await episodes.slot(index), before };
-    const decided = decide(episodes, weights, how, moment, last);
+    const plans: Plan[] = [];
+    for (const [environment, planner] of planners.entries()) {
+      plans.push(await planner(index, queuesIn(before, seeds.length, environment)));
+      onProgress?.(mean(done));
+    }
+    const decided = decide(episodes, weights, how, moment, last, plans);
     const outcome = await moment.staged.step(before, decided.actions);
     yield { ...moment, ...decided, outcome };
     last = outcome;
+    for (const environment of seeds.keys())
+      advance(environment, (index + 1) / site.parameters.slots);
+    onProgress?.(mean(done));
     // Nothing here waits for input or output, and Ctrl-C must get through.
     await yieldToEvents();
   }

@@ -1,6 +1,6 @@
 import { mean } from '../../base/collections.ts';
 import type { CalibratedSite, Measure } from '../engine.ts';
-import { FLOOR, RAW_COST_UNIT, REWARD_WEIGHTS } from '../objective.ts';
+import { RAW_COST_UNIT, rewardOf } from '../objective.ts';
 import type { Tally } from './queues.ts';
 
 /** A zero divisor gives 1. */
@@ -59,10 +59,7 @@ export function measuresOf(
   const cost = costOf(site, tally);
   const drift = driftOf(site, tally);
   const admitted = tally.tasks === 0 ? 0 : tally.admitted / tally.tasks;
-  const reward =
-    REWARD_WEIGHTS.admitted * admitted -
-    REWARD_WEIGHTS.cost * Math.log(site.parameters.penaltyWeight * Math.max(cost, FLOOR)) -
-    REWARD_WEIGHTS.drift * Math.log(Math.max(drift, FLOOR));
+  const reward = rewardOf(admitted, cost, drift, site.parameters);
   const watts = tally.cost.power.reduce((total, own) => total + own, 0);
   return { reward, cost, rawCost: watts + RAW_COST_UNIT * tally.work, drift, admitted };
 }
