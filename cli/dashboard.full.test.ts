@@ -32,7 +32,7 @@ let summaries: {
   difference: { mean: number; margin: number } | null;
 }[];
 let team: { standings: Record<'queue' | 'delay', { mean: number; margin: number }>[] };
-let trials: { policy: string; reward: number }[];
+let trials: { policy: string; reward: number; gap: { share: number } }[];
 let search: { best: { code: string; node: string }; epochs: Record<string, number>[] };
 
 beforeAll(async () => {
@@ -232,9 +232,12 @@ test('Workflows has the winner, the curves and the trees of `workflow search`', 
 
 test('Edge has the means of `edge evaluate`, also in a report', async () => {
   const rows = await rowsOf(panel(await view('edge', 'Edge'), 'reward'));
-  expect(rows).toHaveLength(2);
-  for (const { policy, reward } of rows) {
+  // With greedy and the look-ahead.
+  expect(rows).toHaveLength(4);
+  for (const policy of ['local', 'random']) {
+    const { reward, gap_closed } = rows.find((row) => row.policy === policy)!;
     const own = trials.filter((trial) => trial.policy === policy);
+    expect(Number(gap_closed)).toBeCloseTo(100 * mean(own.map(({ gap }) => gap.share)), 4);
     expect(Number(reward)).toBeCloseTo(mean(own.map((trial) => trial.reward)), 6);
   }
   await json('report', '--dataset', 'offloads', '--out', 'offloads.html');

@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import type { EdgeRun } from '../library/edge/evaluate.ts';
 import { openEdgeEnvironment, openVersion } from '../library/index.ts';
 import { mean } from '../src/base/collections.ts';
 import { launch, refusal, runJson, until } from '../testing/cli.ts';
@@ -72,25 +73,26 @@ test('a stopped run resumes, and batches change no row', async () => {
   expect(await json(...args)).toMatchObject({ version: 0, episodesRun: 0 });
 });
 
-test('a trained policy beats random and every single mode, on unseen seeds', async () => {
+test('a trained policy closes half of the gap on an unseen site, and admits as much as greedy', async () => {
   await json('edge', 'train', 'first@0', '--out', 'model');
-  const others = ['random', 'local', 'v2v', 'edge', 'cloud'];
   const evaluate = [
-    'edge',
-    'evaluate',
+    ...`edge evaluate --site 1 --seeds 101-102 --policy model local`.split(' '),
     ...SITE,
-    '--seeds',
-    '101-104',
-    '--policy',
-    'model',
-    ...others,
   ];
-  const runs: { policy: string; reward: number; admitted: number }[] = await json(...evaluate);
-  const rewardOf = (name: string) =>
-    mean(runs.filter(({ policy }) => policy.endsWith(name)).map(({ reward }) => reward));
-  for (const other of others) expect(rewardOf('model'), other).toBeGreaterThan(rewardOf(other));
+  const runs: EdgeRun[] = await json(...evaluate);
+  const meanOf = (name: string, of: (run: EdgeRun) => number) =>
+    mean(runs.filter(({ policy }) => policy.endsWith(name)).map(of));
+  const width = meanOf('model', ({ gap }) => gap!.lookAhead.reward - gap!.greedy.reward);
+  for (const { reward, gap } of runs)
+    expect(gap!.share).toBeCloseTo((reward - gap!.greedy.reward) / width, 9);
+  expect(meanOf('model', ({ gap }) => gap!.share!)).toBeGreaterThan(0.5);
   // Refusing tasks costs nothing, and must not be how it wins.
-  for (const { admitted } of runs.slice(0, 4)) expect(admitted).toBeGreaterThan(0.5);
+  expect(meanOf('model', (run) => run.admitted - run.gap!.greedy.admitted)).toBeGreaterThanOrEqual(
+    0,
+  );
+  const { stdout } = await launch(evaluate, { cwd }).done;
+  expect(stdout).toMatch(/^greedy .* 0% .*\nlook-ahead .* 100% /m);
+  expect(stdout).toMatch(/admit fewer tasks than greedy.*: local\.$/m);
   expect(await json(...evaluate)).toEqual(runs);
   expect((await openVersion('_edge', { store })).version).toBe(0);
 });
@@ -110,10 +112,13 @@ test('vehicles come from a SUMO scenario, and tensors agree with the loops there
     'random',
     '--seeds',
     '1',
+    '--look-ahead',
+    '0',
   ];
   const [[loops], [tensors]] = await Promise.all(
     ['loops', 'wasm'].map((device) => json(...args, '--device', device, '--store', device)),
   );
+  expect(loops.gap).toBeNull();
   expect(loops.admitted).toBeGreaterThan(0.3);
   expect(tensors.reward).toBeCloseTo(loops.reward, 4);
   expect(tensors.reward).not.toBe(loops.reward);
@@ -124,6 +129,10 @@ test('what does not fit is refused by name', async () => {
   const cases: [string[], RegExp][] = [
     [['edge', 'evaluate', '--parameters', 'bad.json'], /pathLoss: Too small/],
     [['edge', 'evaluate', '--policy', 'nearest'], /no policy or model named nearest/],
+    [
+      [...'edge evaluate --policy look-ahead --look-ahead 0'.split(' '), ...SITE],
+      /Drop one of the two/,
+    ],
     [['edge', 'train', '_edge', '--out', 'other'], /_edge holds no offloads/],
     [
       [

@@ -89,10 +89,10 @@ test('offloading policies are ranked on the same seeds, and keep their styles', 
     const { names, styles } = (figure.kind === 'lines' && figure.series) || { names: [] };
     return Object.fromEntries(names.map((name, index) => [name, styles![index]]));
   };
-  await edgeEvaluate({ store, ...SITE, policy: ['random'], seeds: [1, 2] });
+  await edgeEvaluate({ store, ...SITE, lookAhead: 0, policy: ['random'], seeds: [1, 2] });
   const before = styles(await pagesOf(store)('edge'));
-  await edgeEvaluate({ store, ...SITE, policy: ['greedy'], seeds: [1, 2] });
-  await edgeEvaluate({ store, ...SITE, policy: ['local'], seeds: [3] });
+  await edgeEvaluate({ store, ...SITE, lookAhead: 0, policy: ['greedy'], seeds: [1, 2] });
+  await edgeEvaluate({ store, ...SITE, lookAhead: 0, policy: ['local'], seeds: [3] });
   const after = styles(await pagesOf(store)('edge'));
   expect(after).toEqual({ ...before, greedy: expect.any(Number) });
   expect(after.greedy).not.toBe(after.random);

@@ -1,9 +1,16 @@
 import { group } from 'd3-array';
-import { chunk, pick, range, uniq } from 'es-toolkit';
+import { chunk, meanBy, pick, range, uniq } from 'es-toolkit';
 import { settingOf } from '../../producers/edge-producer.ts';
-import { EDGE_DATASET, type EdgeTrialEvent, type Measures } from '../../schemas/edge.ts';
+import {
+  EDGE_DATASET,
+  type EdgeTrialEvent,
+  LEAST_GAP,
+  LOOK_AHEAD_NAME,
+  type Measures,
+} from '../../schemas/edge.ts';
 import { EVENT_VERSION } from '../../schemas/envelope.ts';
 import { at } from '../../src/base/collections.ts';
+import { refuse } from '../../src/base/errors.ts';
 import { contentId } from '../../src/base/hash.ts';
 import type { OnProgress } from '../../src/base/process-pool.ts';
 import type { CalibratedSite } from '../../src/edge/engine.ts';
@@ -11,12 +18,14 @@ import type { Episodes } from '../../src/edge/episodes.ts';
 import { EDGE_SEEDS } from '../../src/edge/learning.ts';
 import { offloaderNamed } from '../../src/edge/named-policy.ts';
 import { meanMeasures, measuresIn, play } from '../../src/edge/playing.ts';
-import { BASELINES, type Offloader } from '../../src/edge/policies.ts';
+import { BASELINES, GREEDY, type Offloader } from '../../src/edge/policies.ts';
+import { DEFAULT_PASSES, lookAhead, lookAheadMoves } from '../../src/edge/search/look-ahead.ts';
 import { appendEvents } from '../../src/log/event-log.ts';
 import type { DatasetVersion } from '../../src/store/dataset.ts';
 import { streamRows } from '../../src/store/query.ts';
 import { cachedResults } from '../evaluation/cache.ts';
 import { integer, list, several, type ValuesOf } from '../options/kinds.ts';
+import type { Reporter } from '../reporter.ts';
 import { verb } from '../verb.ts';
 import { withWorkspace, type Workspace } from '../workspace.ts';
 import { siteOptions } from './options.ts';
@@ -25,20 +34,41 @@ import { inBatches, siteFor } from './site.ts';
 /** A longer episode is stored as the means of this many stretches. */
 const MOST_STRETCHES = 200;
 
+/** The look-ahead runs unasked only if it has fewer moves to try, which take some minutes. */
+const MOST_UNASKED_MOVES = 1.5e9;
+
 const AVERAGED = ['reward', 'cost', 'drift', 'backlog', 'admitted'] as const;
 
 /** Over an episode's slots. */
 type Means = Pick<Measures, (typeof AVERAGED)[number]> & { rawCost: number };
 
-export type EdgeRun = Means & { readonly policy: string; readonly seed: number };
+/** The two ends of the gap, on a run's seed. */
+interface Gap {
+  readonly greedy: Means;
+  readonly lookAhead: Means;
+  /** The run's reward less `greedy`'s, over the mean gap of all the seeds. It is null if there is no gap. */
+  readonly share: number | null;
+}
+
+export type EdgeRun = Means & {
+  readonly policy: string;
+  readonly seed: number;
+  /** Null if the look-ahead was left out. */
+  readonly gap: Gap | null;
+};
 
 const edgeEvaluateOptions = {
   policy: several('policy')
     .default(BASELINES.map(({ name }) => name))
-    .describe('these names, or model folders'),
+    .describe('these names, local-search, look-ahead, or model folders'),
   seeds: list(integer(0, EDGE_SEEDS.lowest - 1))
     .default(range(10).map((index) => 101 + index))
     .describe("the episodes' seeds"),
+  lookAhead: integer(0, 100_000, '<passes>')
+    .optional()
+    .describe(
+      `the effort of the search that tells what is possible, or 0 to leave it out (default: ${DEFAULT_PASSES}, or 0 on a large site)`,
+    ),
   ...siteOptions,
 };
 
@@ -53,10 +83,9 @@ async function trialsOf(
   const { site, seeds } = episodes;
   const { slots } = episodes.site.parameters;
   const measured = seeds.map((): Measures[] => []);
-  for await (const { index, outcome } of play(episodes, { policy })) {
+  for await (const { index, outcome } of play(episodes, { policy }, onProgress)) {
     measured.forEach((own, environment) => own.push(measuresIn(outcome, environment)));
     await episodes.release(index + 1);
-    onProgress((index + 1) / slots);
   }
   const length = Math.ceil(slots / MOST_STRETCHES);
   return seeds.map((seed, environment) => ({
@@ -82,18 +111,40 @@ async function* storedMeans(version: DatasetVersion, ids: string): AsyncGenerato
     yield [id as string, own as Means];
 }
 
+/** The far end of the gap, unless it is left out. */
+function lookAheadFor(
+  site: CalibratedSite,
+  { lookAhead: passes, policy, seeds }: ValuesOf<typeof edgeEvaluateOptions>,
+  report: Reporter,
+): Offloader | undefined {
+  const isNamed = policy.includes(LOOK_AHEAD_NAME);
+  if (passes === 0 && isNamed)
+    refuse('--look-ahead 0 leaves out the look-ahead, which --policy names. Drop one of the two.');
+  if (passes === 0) return undefined;
+  if (passes !== undefined || isNamed || seeds.length * lookAheadMoves(site) <= MOST_UNASKED_MOVES)
+    return lookAhead(passes);
+  report.notify(
+    `The look-ahead would take long on this site and these seeds, so no gap is reported. --look-ahead ${DEFAULT_PASSES} runs it.`,
+  );
+  return undefined;
+}
+
 async function evaluateOffloaders(
   options: ValuesOf<typeof edgeEvaluateOptions>,
   workspace: Workspace,
 ): Promise<EdgeRun[]> {
   const { report, ownLog } = workspace;
-  const policies = await Promise.all(uniq(options.policy).map(offloaderNamed));
+  const named = await Promise.all(uniq(options.policy).map(offloaderNamed));
   const site = await siteFor(options, report, () => options.seeds.length);
   const { clients, servers, edges } = site.sizes;
   report.notify(
     `${site.origin.mobility}, site ${site.parameters.site}: ${clients} clients, ${servers} servers, ${edges} edge nodes; ${options.seeds.length} seeds`,
   );
-  const trials = policies.flatMap((policy) =>
+  const best = lookAheadFor(site, options, report);
+  const policies = named.map((policy) =>
+    best && policy.id.startsWith(`${LOOK_AHEAD_NAME}:`) ? best : policy,
+  );
+  const trials = [...policies, ...(best ? [GREEDY, best] : [])].flatMap((policy) =>
     options.seeds.map((seed) => ({ id: trialId(site, policy, seed), policy, seed })),
   );
   const resultOf = await cachedResults(workspace, {
@@ -103,10 +154,12 @@ async function evaluateOffloaders(
     async run(missing) {
       for (const [policy, own] of group(missing, (trial) => trial.policy)) {
         const seeds = own.map(({ seed }) => seed);
+        // A search gains nothing from a batch, and a cancel then loses only one episode.
+        const parallelEpisodes = 'startPlanner' in policy ? 1 : options.parallelEpisodes;
         await inBatches(
           site,
           seeds,
-          options,
+          { ...options, parallelEpisodes },
           report.stage(policy.name),
           async (episodes, onProgress) =>
             appendEvents(ownLog, EDGE_DATASET, await trialsOf(episodes, policy, onProgress)),
@@ -114,7 +167,27 @@ async function evaluateOffloaders(
       }
     },
   });
-  return trials.map(({ id, policy, seed }) => ({ policy: policy.name, seed, ...resultOf(id) }));
+
+  const meansOf = (policy: Offloader, seed: number): Means => resultOf(trialId(site, policy, seed));
+  const leadOf = (policy: Offloader, seed: number): number =>
+    meansOf(policy, seed).reward - meansOf(GREEDY, seed).reward;
+  const width = best ? meanBy(options.seeds, (seed) => leadOf(best, seed)) : 0;
+  const gapOf = (policy: Offloader, seed: number): Gap | null =>
+    best
+      ? {
+          greedy: meansOf(GREEDY, seed),
+          lookAhead: meansOf(best, seed),
+          share: width < LEAST_GAP ? null : leadOf(policy, seed) / width,
+        }
+      : null;
+  return policies.flatMap((policy) =>
+    options.seeds.map((seed) => ({
+      policy: policy.name,
+      seed,
+      ...meansOf(policy, seed),
+      gap: gapOf(policy, seed),
+    })),
+  );
 }
 
 /** Compares offloading policies on seeds that no dataset holds. */

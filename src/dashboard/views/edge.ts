@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
 import { mapValues } from 'es-toolkit';
-import { EDGE_DATASET, offloadsTable } from '../../../schemas/edge.ts';
+import { EDGE_DATASET, LEAST_GAP, LOOK_AHEAD_NAME, offloadsTable } from '../../../schemas/edge.ts';
 import { contentId } from '../../base/hash.ts';
 import type { DatasetVersion } from '../../store/dataset.ts';
 import { literal } from '../../store/duckdb.ts';
@@ -15,14 +15,23 @@ const SITES_SQL = `
   FROM trials GROUP BY site_id ORDER BY site_id LIMIT 200`;
 
 /** Each has a colour of its own. */
-const BASELINES = ['local', 'v2v', 'edge', 'cloud', 'random', 'shortest-queue', 'greedy'];
+const BASELINES = [
+  'local',
+  'v2v',
+  'edge',
+  'cloud',
+  'random',
+  'shortest-queue',
+  'greedy',
+  LOOK_AHEAD_NAME,
+];
 
 /** By column of `trials`, a chart's title and its axis. */
 const MEASURES = {
   reward: ['Reward', 'reward of a slot'],
+  admitted: ['Admitted tasks', "share of a slot's tasks"],
   cost: ['Cost', 'normalised cost of a slot'],
   backlog: ['Backlog', 'megabits in all queues'],
-  admitted: ['Admitted tasks', "share of a slot's tasks"],
 } as const;
 
 function entrantsSql(site: string): string {
@@ -43,15 +52,23 @@ function policiesSql(site: string, chosen: ChosenSeeds): string {
     )`.trim();
 }
 
+/** The gap runs from `greedy` to the best look-ahead on these seeds, and is null without either. */
 function resultsSql(site: string, chosen: ChosenSeeds): string {
   const names = Object.keys(MEASURES);
   return `
-    WITH ${policiesSql(site, chosen)}, runs AS (
-      SELECT name, policy_id, ${names.map((name) => `weighted_avg(${name}, slots) AS ${name}`).join(', ')}
-      FROM own JOIN named USING (policy_id) GROUP BY name, policy_id, seed
+    WITH ${policiesSql(site, chosen)}, episodes AS (
+      SELECT policy_id, seed, ${names.map((name) => `weighted_avg(${name}, slots) AS ${name}`).join(', ')}
+      FROM own GROUP BY policy_id, seed
+    ), leads AS (
+      SELECT *, reward - max(reward) FILTER (policy_id = 'greedy') OVER (PARTITION BY seed) AS over_greedy FROM episodes
+    ), gap AS (
+      SELECT avg(over_greedy) AS width FROM leads WHERE policy_id LIKE '${LOOK_AHEAD_NAME}:%'
+      GROUP BY policy_id HAVING width >= ${LEAST_GAP} ORDER BY width DESC LIMIT 1
+    ), runs AS (
+      SELECT *, 100 * over_greedy / (FROM gap) AS gap_closed FROM leads JOIN named USING (policy_id)
     ), ${studentSql(chosen.seeds.length)}
     SELECT name AS policy, policy_id NOT LIKE 'offloader:%' AS baseline, count(*) AS seeds,
-      ${names.map((name) => `avg(${name}) AS ${name}, ${marginSql(`runs.${name}`)} AS ${name}_margin`).join(',\n      ')}
+      ${['gap_closed', ...names].map((name) => `avg(${name}) AS ${name}, ${marginSql(`runs.${name}`)} AS ${name}_margin`).join(',\n      ')}
     FROM runs GROUP BY name, policy_id ORDER BY avg(runs.reward) DESC`;
 }
 
@@ -64,7 +81,7 @@ function curvesSql(site: string, chosen: ChosenSeeds): string {
 
 /** Trials have no time to number the policies by. So a trained one's style comes from its id, and is no baseline's. */
 function styleOf(policyId: string): number {
-  const place = BASELINES.indexOf(policyId);
+  const place = BASELINES.indexOf(policyId.replace(/:.*/, ''));
   if (place >= 0) return place;
   const hash = Number.parseInt(contentId(policyId).slice(0, 8), 16);
   return SERIES_COLOURS + (hash % (SERIES_COLOURS * (SERIES_COLOURS - 1)));
@@ -134,19 +151,25 @@ export async function edgeView(request: PageRequest): Promise<Content> {
     names: [...ids.keys()],
     styles: [...ids.values()].map(styleOf),
   };
-  const charts = Object.entries(MEASURES).flatMap(([column, [title, label]]): Panel[] => [
-    {
-      id: column,
-      title,
-      ...results,
-      figure: {
-        kind: 'intervals',
-        y: 'policy',
-        isBaseline: 'baseline',
-        margin: `${column}_margin`,
-        x: { column, label },
-      },
+  const intervals = (column: string, title: string, label: string): Panel => ({
+    id: column,
+    title,
+    ...results,
+    figure: {
+      kind: 'intervals',
+      y: 'policy',
+      isBaseline: 'baseline',
+      margin: `${column}_margin`,
+      x: { column, label },
     },
+  });
+  const gap: Panel = {
+    ...intervals('gap_closed', 'Gap closed', '% of the way from greedy to the look-ahead'),
+    isWide: true,
+    note: 'The look-ahead is the best plan that a search found, knowing the future and admitting no fewer tasks than greedy. It is no bound. The reward can pay for refusing tasks, so read this with the admitted share.',
+  };
+  const charts = Object.entries(MEASURES).flatMap(([column, [title, label]]): Panel[] => [
+    intervals(column, title, label),
     {
       id: `${column}_by_slot`,
       title: `${title} over an episode`,
@@ -164,6 +187,7 @@ export async function edgeView(request: PageRequest): Promise<Content> {
     controls: [picker, ...chosen.controls],
     notices: [{ tone: 'note', text: `Site: ${siteLabel}. ${chosen.text}` }],
     panels: [
+      ...(results.rows.some((row) => row.gap_closed !== null) ? [gap] : []),
       ...charts,
       {
         id: 'results',
