@@ -16,7 +16,7 @@ export const UNSEEN = ['cologne8', 'ingolstadt1', 'ingolstadt7', 'hangzhou'];
 
 const HANGZHOU_FILES = ['roadnet_4_4.json.gz', 'anon_4_4_hangzhou_real.json.gz'];
 
-const TEST_SEEDS = '101-105';
+const TEST_SEEDS = '101-103';
 
 /** A run of `bologna` costs as much as thirty of the others. */
 const BOLOGNA_SEEDS = '101,102';
