@@ -1,20 +1,24 @@
 // A step of the edge environment on each device, beside the plain loops.
-// Usage: npm run bench:edge -- [--devices wasm,native] [--factors 1,10] [--batches 1,16,256,4096]
+// Usage: npm run bench:edge -- [--devices wasm,native] [--factors 1,10] [--batches 1,64,256,1024]
 import { parseArgs } from 'node:util';
 import { meanBy } from 'es-toolkit';
 import { formatTable } from '../../cli/text/table.ts';
 import { packagePath } from '../../src/base/paths.ts';
 import { runProgram } from '../../src/base/programs.ts';
+import { report } from '../verdict.ts';
 import { type Span, withGpuSamples } from './gpu.ts';
 import type { Times, Timing } from './step.ts';
 
 const LARGE_BATCH = 256;
 
+/** Every device must have room for this size and batch. */
+const MUST_FIT = { factor: 10, batch: 1024 };
+
 const { values } = parseArgs({
   options: {
     devices: { type: 'string', default: 'wasm,native' },
     factors: { type: 'string', default: '1,10' },
-    batches: { type: 'string', default: '1,16,256,4096' },
+    batches: { type: 'string', default: '1,64,256,1024' },
   },
 });
 
@@ -37,7 +41,10 @@ async function runOf(engine: string, factor: number, batch: number): Promise<Run
   if (!ok) throw new Error(`${what} failed: ${stderr}`);
   console.error(`${what}: ${stdout}`);
   const timing = JSON.parse(stdout) as Timing | { refused: string };
-  if ('refused' in timing) return undefined;
+  if ('refused' in timing) {
+    if (factor <= MUST_FIT.factor && batch <= MUST_FIT.batch) report(false, timing.refused);
+    return undefined;
+  }
   const utilisationIn = ([from, until]: Span): number =>
     meanBy(
       samples.filter(({ time }) => time >= from && time <= until),
@@ -97,8 +104,8 @@ console.log(formatTable(Object.keys(COLUMNS), lines));
 function judge(what: string, figures: number[], side: 'under' | 'over', target: number): void {
   if (figures.length === 0) return;
   const best = side === 'under' ? Math.min(...figures) : Math.max(...figures);
-  console.log(`${what}: ${best.toPrecision(3)} (target: ${side} ${target})`);
-  if (!(side === 'under' ? best < target : best > target)) process.exitCode = 1;
+  const isMet = side === 'under' ? best < target : best > target;
+  report(isMet, `${what}: ${best.toPrecision(3)} (target: ${side} ${target})`);
 }
 
 const onDevices = runs.filter(({ engine }) => engine !== 'loops');
@@ -113,6 +120,18 @@ judge(
   'under',
   0.5,
 );
+for (const device of ['wasm', 'native']) {
+  const speeds = onDevices
+    .filter(({ engine, batch }) => engine === device && batch >= LARGE_BATCH)
+    .map((run) => speedUp(run, 'step', 'ahead'));
+  if (speeds.length > 0)
+    judge(
+      `${device}'s least speed ÷ the loops' in a large batch`,
+      [Math.min(...speeds)],
+      'over',
+      1,
+    );
+}
 const onGpu = large.filter(({ gpuMegabytes }) => gpuMegabytes > 0);
 judge(
   "The GPU's speed ÷ the loops'",

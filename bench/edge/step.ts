@@ -14,7 +14,8 @@ import type { ShaderTiming } from './shaders.ts';
 /**
  * Milliseconds for the whole batch. `step` goes from actions to an outcome and observations, all in the
  * host's memory. `ahead` draws and stages a slot, and `check` is the library's check of the actions.
- * A GPU only queues its drawing, so `step` waits for that too.
+ * A GPU only queues its drawing, so `step` waits for that too. All others are timed in processor time, which
+ * counts every thread and no other program.
  */
 export type Times = Readonly<Record<'step' | 'ahead' | 'check', number>>;
 
@@ -27,6 +28,11 @@ export interface Timing extends Times {
 /** Steps go on until both are reached, once to warm up and once to be timed. */
 const LEAST_STEPS = 2;
 const LEAST_MS = 1500;
+
+function processorTime(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
 
 async function timed(choice: EngineChoice, factor: number, batch: number): Promise<Timing> {
   const usual = parametersOf({});
@@ -46,23 +52,24 @@ async function timed(choice: EngineChoice, factor: number, batch: number): Promi
   const check = actionChecker(site.sizes, batch, false);
   let queues = emptyQueues(site.sizes, batch);
   let slot = 0;
+  const now = choice === 'webgpu' ? () => performance.now() : processorTime;
 
   async function someSteps(): Promise<Times[]> {
     const all: Times[] = [];
-    const end = performance.now() + LEAST_MS;
-    while (all.length < LEAST_STEPS || performance.now() < end) {
-      const started = performance.now();
+    const end = now() + LEAST_MS;
+    while (all.length < LEAST_STEPS || now() < end) {
+      const started = now();
       const actions = check(given);
-      const checked = performance.now();
+      const checked = now();
       const staged = await engine.draw(seeds, slot++ % usual.slots);
-      const ready = performance.now();
+      const ready = now();
       await staged.observe(queues);
       ({ queues } = await staged.step(queues, actions));
       await staged.dispose();
       all.push({
         check: checked - started,
         ahead: ready - checked,
-        step: performance.now() - ready,
+        step: now() - ready,
       });
     }
     return all;

@@ -39,7 +39,7 @@ export interface EdgeOptions extends EdgeParameters {
   readonly warmup?: number;
   /** Multiplies its demand. */
   readonly scale?: number;
-  /** Plain loops, or tensors on a device. The default is `auto`. */
+  /** Plain loops, or tensors on a device. The default, `auto`, takes `wasm` for 64 episodes or more. */
   readonly device?: 'auto' | 'loops' | 'wasm' | 'native' | 'webgpu';
   /** Whether actions run from −1 to 1, and not from 0 to 1. Values beyond are clipped. */
   readonly signedActions?: boolean;

@@ -1,8 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { siteWith } from '../../testing/edge.ts';
 import { collect } from '../../testing/fixtures.ts';
 import { testBatchesOn, testEngineOn } from '../../testing/contracts/edge-engines.ts';
 import { emptyQueues } from './engine.ts';
+import { LEAST_TENSOR_BATCH, roomFor } from './engines.ts';
 import { Episodes } from './episodes.ts';
 import { labelled } from './labelling.ts';
 import { meanMeasures, measuresIn } from './playing.ts';
@@ -12,6 +13,17 @@ import { actionFor } from './sizes.ts';
 describe('wasm', () => testEngineOn('wasm'));
 
 describe.each(['loops', 'wasm'] as const)('%s', testBatchesOn);
+
+test('auto takes the loops for a small batch, wasm for a large one, and the loops where wasm has no room', async () => {
+  const site = await siteWith({ vehicles: 3, edges: 1, slots: 2 });
+  expect(await roomFor(site, LEAST_TENSOR_BATCH - 1, 'auto')).toBeUndefined();
+  const device = (await roomFor(site, LEAST_TENSOR_BATCH, 'auto'))!;
+  expect(device.name).toBe('wasm');
+  const memory = vi.spyOn(device, 'memory', 'get').mockReturnValue(1);
+  onTestFinished(() => memory.mockRestore());
+  await expect(roomFor(site, LEAST_TENSOR_BATCH, 'wasm')).rejects.toThrow(/there is room for/);
+  expect(await roomFor(site, LEAST_TENSOR_BATCH, 'auto')).toBeUndefined();
+});
 
 test('every label equals an unbranched run that takes the same actions, a prospect tells admission and cost, and a revision its gain', async () => {
   const site = await siteWith({ vehicles: 12, edges: 2, slots: 6 });

@@ -14,9 +14,6 @@ const OBJECT = 80;
 /** Slots are drawn ahead until they hold this much. */
 const CHUNK_BYTES = 2 ** 27;
 
-/** Plain operations take as many environments at a time as can work in this. */
-const PIECE_BYTES = 2 ** 26;
-
 export function checkFit(what: string, needed: number, available: number, hint: string): void {
   if (needed <= available) return;
   const message = `${what} needs about ${gibibytes(needed)}, and there is room for ${gibibytes(available)}. ${hint}`;
@@ -49,13 +46,9 @@ function slotBytes(
   kind: EngineKind,
 ): number {
   const links = clients * LINKS;
-  const drawn = batch * (4 * offloading * FLOAT + links * DOUBLE);
-  const staged = {
-    loops: 0,
-    plain: batch * (7 * offloading + 3 * links) + 14 * clients * options,
-    fused: batch * (4 * offloading + links),
-  };
-  return drawn + staged[kind] * FLOAT;
+  const onDevice = kind === 'fused' ? (4 * offloading + links) * FLOAT : 0;
+  const routes = kind === 'plain' ? clients * options * 2 * OBJECT : 0;
+  return batch * (4 * offloading * FLOAT + links * DOUBLE + onDevice) + routes;
 }
 
 export function slotsInChunk(sizes: Sizes, batch: number, kind: EngineKind): number {
@@ -63,15 +56,8 @@ export function slotsInChunk(sizes: Sizes, batch: number, kind: EngineKind): num
 }
 
 /** For one environment, every tensor of a step in plain operations. */
-function workingBytes({ offloading, allocation, options, clients, computers }: Sizes): number {
-  const seats = offloading * options + (computers - clients) * clients;
-  return (
-    FLOAT * (2 * seats + 70 * offloading + 5 * allocation + 10 * clients * LINKS + 50 * computers)
-  );
-}
-
-export function environmentsInPiece(sizes: Sizes): number {
-  return Math.max(1, Math.floor(PIECE_BYTES / workingBytes(sizes)));
+function workingBytes({ offloading, clients, computers }: Sizes): number {
+  return FLOAT * (7 * offloading + 40 * clients + 60 * computers);
 }
 
 /** What an environment's actions, observation and queues take on a device. */
@@ -85,13 +71,12 @@ export function batchBytes(sizes: Sizes, batch: number, kind: EngineKind): numbe
   const chunk = CHUNK_BYTES + 2 * slotBytes(sizes, batch, kind);
   const onHost = 2 * (offloading + allocation) * FLOAT + 2 * (observation + 5 * computers) * DOUBLE;
   const onDevice = kind === 'loops' ? 0 : 2 * exchangedBytes(sizes);
-  const working = kind === 'plain' ? Math.max(PIECE_BYTES, workingBytes(sizes)) : 0;
-  return chunk + batch * (onHost + onDevice) + working;
+  const working = kind === 'plain' ? workingBytes(sizes) : 0;
+  return chunk + batch * (onHost + onDevice + working);
 }
 
-export function largestTensorBytes(sizes: Sizes, batch: number, kind: EngineKind): number {
-  const { offloading, allocation, observation, options, clients, computers } = sizes;
+export function largestTensorBytes(sizes: Sizes, batch: number): number {
+  const { offloading, allocation, observation, clients, computers } = sizes;
   const each = Math.max(allocation, observation, 6 * computers, 4 * offloading + clients * LINKS);
-  const seats = kind === 'plain' ? Math.max(offloading * options, computers * clients) : 0;
-  return FLOAT * Math.max(batch * each, seats);
+  return FLOAT * batch * each;
 }

@@ -8,7 +8,6 @@ import { randomActions } from '../../src/edge/calibration.ts';
 import { type CalibratedSite, emptyQueues, type EngineChoice } from '../../src/edge/engine.ts';
 import { openEngine } from '../../src/edge/engines.ts';
 import { Episodes } from '../../src/edge/episodes.ts';
-import { environmentsInPiece } from '../../src/edge/memory.ts';
 
 /** By slot, every number of whole episodes of random actions. Some groups of the allocation are all zero. */
 async function played(site: CalibratedSite, seeds: number[], engine: EngineChoice, chunk?: number) {
@@ -96,9 +95,9 @@ export function testEngineOn(device: DeviceName) {
     expectAsInLoops(await SITES[name]!, [1, Number.MAX_SAFE_INTEGER], device),
   );
 
-  test('matches it in a batch that is too large to be worked or uploaded in one piece', async () => {
+  test('matches it in a batch that is too large to be uploaded in one piece', async () => {
     const site = await siteWith({ slots: 2 });
-    await expectAsInLoops(site, range(environmentsInPiece(site.sizes) + 30), device);
+    await expectAsInLoops(site, range(300), device);
   });
 }
 

@@ -8,18 +8,19 @@ import type { Slot } from '../slots.ts';
  * A state is one vector, so that a GPU is read once in a step. It holds the `QUEUES` in their order, each by
  * environment and owner. A step's state goes on with the `MEASURES`, each by environment.
  */
-export interface SlotKernels {
+export interface SlotKernels<Values = Float32Array> {
   /** To be disposed of. */
   readonly tensors: tf.TensorContainer;
-  step(state: tf.Tensor, actions: Actions<tf.Tensor>): tf.Tensor;
+  step(state: tf.Tensor, actions: Actions<Values>): tf.Tensor;
   observe(state: tf.Tensor): tf.Tensor;
 }
 
-export interface Kernels {
+/** `Values` is what it takes actions as. */
+export interface Kernels<Values = Float32Array> {
   readonly tensors: tf.TensorContainer;
-  stage(slot: Slot): SlotKernels;
+  stage(slot: Slot): SlotKernels<Values>;
   /** Makes on the device what `drawSlot` would, if it can. */
-  readonly draw?: (seeds: readonly number[], slot: number) => SlotKernels;
+  readonly draw?: (seeds: readonly number[], slot: number) => SlotKernels<Values>;
 }
 
 /** One after the other. */

@@ -51,14 +51,9 @@ export async function tensorEngine(
       get slot() {
         return slotOf();
       },
-      step: (before, { offloading, allocation }) =>
+      step: (before, actions) =>
         onDevice(device, async () => {
-          const state = tidy(() =>
-            own.step(stateOf(before), {
-              offloading: tf.tensor1d(offloading),
-              allocation: tf.tensor1d(allocation),
-            }),
-          );
+          const state = tidy(() => own.step(stateOf(before), actions));
           const values = await state.data<'float32'>().catch((error: unknown) => {
             state.dispose();
             throw error;

@@ -17,7 +17,18 @@ import { geometryTables, siteTables } from './tables.ts';
 /** Runs a shader of a slot, and gives its first output. */
 type Run = (shader: typeof STEP, inputs: tf.Tensor[], ...eachOutput: number[]) => tf.Tensor;
 
-export function fusedKernels(site: CalibratedSite, batch: number, runShader: RunShader): Kernels {
+/** Actions may be on the GPU already. */
+type Values = Float32Array | tf.Tensor;
+
+function uploaded(values: Values): tf.Tensor {
+  return values instanceof Float32Array ? tf.tensor1d(values) : values;
+}
+
+export function fusedKernels(
+  site: CalibratedSite,
+  batch: number,
+  runShader: RunShader,
+): Kernels<Values> {
   const { sizes, parameters } = site;
   const { words, starts } = siteTables(site);
   const ofSite = tf.tensor1d(words, 'int32');
@@ -47,7 +58,7 @@ export function fusedKernels(site: CalibratedSite, batch: number, runShader: Run
   const notes = sizes.offloading + NOTES_BY_CLIENT.length * sizes.clients;
   const keysOf = memoize((seeds: readonly number[]) => keyBlocks(site, seeds));
 
-  function slotKernels(geometry: Geometry, drawnBy: (run: Run) => tf.Tensor): SlotKernels {
+  function slotKernels(geometry: Geometry, drawnBy: (run: Run) => tf.Tensor): SlotKernels<Values> {
     const tables = geometryTables(geometry);
     const ofGeometry = tf.tensor1d(tables.words, 'int32');
     const all = { ...uniforms, ...tables.starts };
@@ -59,7 +70,12 @@ export function fusedKernels(site: CalibratedSite, batch: number, runShader: Run
     return {
       tensors: [ofGeometry, drawn],
       step: (state, { offloading, allocation }) =>
-        run(STEP, [state, offloading, allocation, drawn], queues + MEASURES.length, notes),
+        run(
+          STEP,
+          [state, uploaded(offloading), uploaded(allocation), drawn],
+          queues + MEASURES.length,
+          notes,
+        ),
       observe: (state) => run(OBSERVE, [state, drawn], sizes.observation),
     };
   }

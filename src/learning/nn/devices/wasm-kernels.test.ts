@@ -59,24 +59,18 @@ test('concat and split on a middle axis', async () => {
   );
 });
 
-test('elements are read and summed by index, and along rows', async () => {
+test('elements are read by index', async () => {
   const results = [];
   for (const backend of ['cpu', 'wasm']) {
     await tf.setBackend(backend);
     const values = tf.tensor1d([0.5, -2, 4, 8]);
     const column = (...all: number[]) => tf.tensor2d(all, [all.length, 1], 'int32');
-    const places = tf.add(column(2, 0, 1, 0), column(1, 0, 2, 1));
+    const places = column(3, 0, 3, 1);
     const rows = tf.reshape(values, [2, 2]);
     const found = [
-      tf.add(places, column(1)),
       tf.gatherND(values, places),
       tf.gatherND(places, places),
       tf.gatherND(rows, column(1)),
-      tf.scatterND(places, values, [5]),
-      tf.scatterND(column(2, 2), rows, [3, 2]),
-      tf.cumsum(rows, 1, true),
-      tf.cumsum(rows, 0, true),
-      tf.cumsum(rows, 1),
     ];
     results.push(found.map((tensor) => tensor.arraySync()));
   }

@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import { at } from '../../../base/collections.ts';
 import { useKernels } from './kernels.ts';
-import { addIndices, gatherElements, scatterElements, sumEarlier } from './wasm-indexing.ts';
+import { gatherElements } from './wasm-indexing.ts';
 import { fastBatchMatMul } from './wasm-matmul.ts';
 
 // Any allocation may move the heap, so each kernel makes its output before it takes views.
@@ -86,10 +86,7 @@ export function patchWasmKernels(): void {
   useKernels('wasm', {
     [tf.BatchMatMul]: fastBatchMatMul(backend, stock(tf.BatchMatMul), stock(tf.Transpose)),
     [tf.GatherV2]: gatherRows(backend, stock(tf.GatherV2)),
-    [tf.Add]: addIndices(backend, stock(tf.Add)),
-    [tf.Cumsum]: sumEarlier(backend, stock(tf.Cumsum)),
     [tf.GatherNd]: gatherElements(backend, stock(tf.GatherNd)),
-    [tf.ScatterNd]: scatterElements(backend, stock(tf.ScatterNd)),
     [tf.SplitV]: split(backend),
     [tf.Identity]: identity(backend),
     [tf.UnsortedSegmentSum]: unsortedSegmentSum(backend),
