@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { minBy } from 'es-toolkit';
+import { formatTable } from '../../cli/text/table.ts';
 import type { SearchResult } from '../../library/workflows/search-result.ts';
 import { at, mean } from '../../src/base/collections.ts';
 import {
@@ -7,7 +8,6 @@ import {
   summariesOf,
   type Summary,
 } from '../../src/signals/episode/comparison.ts';
-import { markdownTable, titled } from '../results/section.ts';
 import { report } from '../verdict.ts';
 import type { Searches, WriterName } from './searches.ts';
 
@@ -27,13 +27,13 @@ const signedPercent = (share: number): string =>
   `${share < 0 ? '−' : '+'}${Math.abs(100 * share).toFixed(1)}%`;
 
 async function evaluated(
-  { laboratory, workers }: Searches,
+  searches: Searches,
   scenario: string,
   policies: readonly string[],
   seeds: string,
 ): Promise<Summary[]> {
   const words = ['evaluate', scenario, '--policy', ...policies];
-  const runs = await laboratory.run(words, `--seeds ${seeds} ${workers}`);
+  const runs = await searches.greenfork(words, `--seeds ${seeds} ${searches.workers}`);
   return summariesOf(runs as EvaluatedRun[]);
 }
 
@@ -67,7 +67,7 @@ export async function compareWriters(
   const networks: Summary[][] = [];
   for (const name of UNSEEN) networks.push(await onUnseen(searches, name, policies));
   const delaysOf = (policy: string): number[] =>
-    networks.map((own) => titled(own, policy).delay.mean);
+    networks.flat().flatMap((summary) => (summary.policy === policy ? summary.delay.mean : []));
   const changeOf = (policy: string): number =>
     mean(delaysOf(policy).map((delay, network) => delay / at(delaysOf('greedy'), network) - 1));
   const meanChange = (name: WriterName): number =>
@@ -87,7 +87,7 @@ export async function compareWriters(
       `${writer}, seed ${seed}, ${result.evaluations} evaluations:\n${result.best.code}\n`,
     );
   const header = ['Delay', 'Score', ...UNSEEN, 'Mean change'];
-  console.log(markdownTable(header, [['`greedy`', '0.50', ...cellsOf('greedy'), ''], ...rows]));
+  console.log(formatTable(header, [['greedy', '0.50', ...cellsOf('greedy'), ''], ...rows]));
   const own = meanChange('PPO');
   report(own <= TARGET_CHANGE, `PPO against greedy: ${signedPercent(own)}`);
   const random = meanChange('Random search');
@@ -106,6 +106,6 @@ export async function peopleTable(searches: Searches, seeds: readonly number[]):
     policy,
     ...[delay.mean, personDelay, busDelay, pedestrianDelay].map((own) => own?.toFixed(0) ?? ''),
   ]);
-  const header = ['`bologna`', 'Delay', '`personDelay`', 'Buses', 'Pedestrians'];
-  return markdownTable(header, rows);
+  const header = ['bologna', 'Delay', 'personDelay', 'Buses', 'Pedestrians'];
+  return formatTable(header, rows);
 }

@@ -1,12 +1,12 @@
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { formatTable } from '../../cli/text/table.ts';
 import type { SearchResult } from '../../library/workflows/search-result.ts';
 import { WORKFLOWS_DATASET } from '../../schemas/workflows.ts';
 import { at } from '../../src/base/collections.ts';
 import { percent } from '../../src/base/format.ts';
 import { WARM_UP_FILE } from '../../src/base/run-folder.ts';
 import { literal } from '../../src/store/duckdb.ts';
-import { markdownTable } from '../results/section.ts';
 import type { Searches } from './searches.ts';
 
 /** Without leaders no states are added, so all scores are of the same rows. */
@@ -22,11 +22,11 @@ interface Counts {
   readonly repeated: number;
 }
 
-async function cellsOf({ laboratory }: Searches, result: SearchResult): Promise<string[]> {
+async function cellsOf(searches: Searches, result: SearchResult): Promise<string[]> {
   const sql = `
     SELECT count(*) AS replies, countif(outcome IN ('no-graph', 'invalid')) AS invalid, countif(outcome = 'duplicate') AS repeated
     FROM attempts WHERE search_id = ${literal(result.searchId)} AND attempt IS NOT NULL`;
-  const rows = (await laboratory.run(['sql', sql, '--dataset', WORKFLOWS_DATASET])) as Counts[];
+  const rows = (await searches.greenfork(['sql', sql, '--dataset', WORKFLOWS_DATASET])) as Counts[];
   const { replies, invalid, repeated } = at(rows, 0);
   return [
     String(replies),
@@ -41,10 +41,10 @@ export async function loraTable(searches: Searches, model: string): Promise<stri
   const words = ['--scenario', join(searches.scenarios, 'cologne1'), '--model', model];
   const frozen = await searches.run('lora-frozen', words, `${EXTENT} ${TRAINING} --frozen`);
   // A search takes the warm-up that it finds, if it is the same as its own.
-  const out = searches.laboratory.model('lora-ppo');
+  const out = searches.folderOf('lora-ppo');
   await cp(join(frozen.out, WARM_UP_FILE), join(out, WARM_UP_FILE));
   const taught = await searches.run('lora-ppo', words, `${EXTENT} ${TRAINING}`);
-  return markdownTable(
+  return formatTable(
     [model, 'Replies', 'Do not parse or check', 'Repeats', 'Mean score, by epoch', 'Best'],
     [
       ['Frozen', ...(await cellsOf(searches, frozen))],

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { notify } from '../../cli/progress.ts';
 import type { SearchResult } from '../../library/workflows/search-result.ts';
 import { replaceFile, unlessMissing } from '../../src/base/files.ts';
-import { Laboratory } from '../results/laboratory.ts';
+import { shellWord } from '../../src/base/format.ts';
+import { runSubcommand } from './subcommand.ts';
 
 /** The real networks that are searched on. */
 export const SEEN = ['cologne1', 'cologne3'];
@@ -28,34 +29,41 @@ export type WriterName = keyof typeof WRITERS;
 
 /** The searches of the benchmark. Each is run once, and its result is kept. */
 export class Searches {
-  readonly laboratory: Laboratory;
-
   constructor(
     readonly scenarios: string,
     private readonly work: string,
     /** For the commands that run SUMO, such as `--workers 1`. */
     readonly workers: string,
-  ) {
-    this.laboratory = new Laboratory(scenarios, work);
+  ) {}
+
+  /** Runs a command on the benchmark's store. `flags` holds no path, and so can be split at its spaces. */
+  greenfork(words: readonly string[], flags = ''): Promise<unknown> {
+    const store = join(this.work, 'store');
+    const args = [...words, ...flags.split(' ').filter(Boolean), '--store', store];
+    notify(`\n$ greenfork ${args.map(shellWord).join(' ')}`);
+    return runSubcommand(args);
+  }
+
+  folderOf(name: string): string {
+    return join(this.work, 'models', name);
   }
 
   /** The folder that `scenario create` makes with some further words and flags. */
   async created(name: string, words: readonly string[], flags = ''): Promise<string> {
     const folder = join(this.work, 'networks', name);
-    if (!existsSync(folder))
-      await this.laboratory.run(['scenario', 'create', folder, ...words], flags);
+    if (!existsSync(folder)) await this.greenfork(['scenario', 'create', folder, ...words], flags);
     return folder;
   }
 
   async run(name: string, words: readonly string[], flags: string): Promise<SearchResult> {
-    const out = this.laboratory.model(name);
+    const out = this.folderOf(name);
     const kept = await unlessMissing(readFile(`${out}.json`, 'utf8'));
     if (kept !== undefined) {
       notify(`${out}.json has the figures of an earlier run. Delete it to measure again.`);
       return JSON.parse(kept) as SearchResult;
     }
     const command = ['workflow', 'search', '--out', out, ...words];
-    const result = await this.laboratory.run(command, `${flags} ${this.workers}`);
+    const result = await this.greenfork(command, `${flags} ${this.workers}`);
     await replaceFile(`${out}.json`, JSON.stringify(result));
     return result as SearchResult;
   }

@@ -11,7 +11,7 @@ type Columns = Record<string, (summary: Summary) => string | number | undefined>
 
 const tenths = (value: number | null | undefined): string | undefined => value?.toFixed(1);
 
-export function signed({ mean }: Estimate): string {
+function signed({ mean }: Estimate): string {
   return `${mean < 0 ? '' : '+'}${mean.toFixed(1)}`;
 }
 
