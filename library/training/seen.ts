@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { RULE_NAMES, type RulesName } from '../../schemas/signals.ts';
 import { type ErrorCode, hasCode } from '../../src/base/errors.ts';
-import { isSamePlace } from '../../src/base/files.ts';
 import { runKindIn } from '../../src/base/run-folder.ts';
 import {
   type ModelCard,
@@ -31,15 +30,16 @@ interface Learning {
 
 const NO_LEARNING: Learning = { runs: [], hasTodaysSplit: false };
 
-function learningOfCard(card: ModelCard): Learning {
+/** The bundled models learned on generated networks of their own, and so did a copy, such as `grow` may keep. */
+async function learningOfCard(card: ModelCard): Promise<Learning> {
+  const bundled = await Promise.all(RULE_NAMES.map((rules) => readCard(bundledModel(rules))));
+  if (bundled.some((other) => other?.runId === card.runId)) return NO_LEARNING;
   return { runs: quantileRunsOf(card), hasTodaysSplit: card.split !== undefined };
 }
 
-/** Of the model in a folder. The bundled ones learned on generated networks of their own. */
+/** Of the model in a folder. */
 export async function learningIn(folder: string): Promise<Learning> {
   if (!existsSync(folder)) return NO_LEARNING;
-  for (const rules of RULE_NAMES)
-    if (await isSamePlace(folder, bundledModel(rules))) return NO_LEARNING;
   const card = await readCard(folder);
   return card ? learningOfCard(card) : NO_LEARNING;
 }
