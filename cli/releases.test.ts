@@ -19,7 +19,7 @@ describe.for(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))(
   'what %s stored',
   (release) => {
     const cwd = join(temporaryFolder(), release);
-    cpSync(join(RELEASES, release), cwd, { recursive: true });
+    cpSync(join(RELEASES, release), cwd, { recursive: true, verbatimSymlinks: true });
     const json = (...args: string[]) => runJson(args, { cwd });
 
     // Later releases may add fields and columns.
@@ -50,17 +50,7 @@ describe.for(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))(
       };
       const stored = JSON.parse(readFileSync(join(cwd, 'offloader', 'greenfork.json'), 'utf8'));
       expect((await cardOf('same')).task).toEqual(stored.task);
-      await json(
-        'edge',
-        'generate',
-        '--dataset',
-        'offloads',
-        '--episodes',
-        '2',
-        '--seed',
-        '1',
-        ...site,
-      );
+      await json(...'edge generate --dataset offloads --episodes 2 --seed 1'.split(' '), ...site);
       expect((await cardOf('newer')).task.features).toBe('edge@2');
     });
 
@@ -108,6 +98,13 @@ test('a model of 0.1.0 is judged only on the rows that it did not see', async ()
   expect(fresh.validation.heldOut).toBe(true);
   expect((await train({ ...further, ...call })).validation.heldOut).toBe(false);
   expect((await judge('other', out)).heldOutScores).toBeNull();
+
+  // A copy of the bundled model has no split either, but has seen none of a user's rows.
+  const copy = join(cwd, 'copy');
+  cpSync(packagePath('pretrained', 'cycle'), copy, { recursive: true });
+  expect((await judge('other', copy)).heldOutScores).toEqual(
+    (await judge('other', 'pretrained')).heldOutScores,
+  );
 
   rmSync(join(store, 'datasets', 'signals'), { recursive: true });
   expect((await judge('other', mlp)).heldOutScores).toBeNull();
