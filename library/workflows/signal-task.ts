@@ -148,23 +148,24 @@ class SignalScorer implements TaskScorer {
   }
 }
 
-/** What the first states are from. */
+/** What the states are from. Without `--scenario`, the datasets' rows also tell where the leaders drive. */
 async function originOf({
   sources,
   worlds,
+  options,
 }: Setting): Promise<Omit<SearchTask, 'subject' | 'begin'>> {
-  if (sources.length === 0) {
-    const names = worlds.map(({ scenario }) => scenario.name).join(NAME_JOINT);
-    const hashes = worlds.map((world) => [
-      world.hash,
-      plansHashOf(world),
-      world.toolchain.sumoVersion,
-    ]);
+  const named = options.scenario ? worlds : [];
+  const scenario = named.map((world) => world.scenario.name).join(NAME_JOINT);
+  const hashes = named.map((world) => [
+    world.hash,
+    plansHashOf(world),
+    world.toolchain.sumoVersion,
+  ]);
+  if (sources.length === 0)
     return {
-      data: { dataset: names, dataset_version: null },
-      settings: { scenario: names, fingerprint: contentId(hashes) },
+      data: { dataset: scenario, dataset_version: null },
+      settings: { scenario, fingerprint: contentId(hashes) },
     };
-  }
   const dataset = sources.map(({ version }) => version.name).join(NAME_JOINT);
   const versions = sources.map(({ version }) => version.version);
   const only = versions.length === 1 ? at(versions, 0) : null;
@@ -175,7 +176,8 @@ async function originOf({
     settings: {
       dataset,
       version: only ?? versions.join(NAME_JOINT),
-      fingerprint: contentId(fingerprints),
+      ...(options.scenario && { scenario }),
+      fingerprint: contentId([...fingerprints, ...hashes]),
       split: SPLIT_RULE,
     },
   };
@@ -187,7 +189,7 @@ export async function openSignalTask(
   options: SearchValues,
 ): Promise<SearchTask> {
   const { policies, report } = workspace;
-  const { consult, scenario, leaders } = options;
+  const { consult, scenario, leaders, growEvery } = options;
   const sources = await openSources(workspace, options);
   const teacher = await teacherModel(await teacherNamed(options.teacher, 'cycle'), 'cycle');
   const judges = {
@@ -195,12 +197,11 @@ export async function openSignalTask(
     consulted: consult === undefined ? undefined : await policies.named(consult, 'cycle'),
   };
   // A scenario that cannot run is told of now, and not after the search.
-  const worlds =
-    leaders === 0 && sources.length > 0
-      ? []
-      : await (scenario
-          ? loadScenarios(scenario, { rules: 'cycle' }, report)
-          : worldsOf(workspace, sources));
+  const worlds = scenario
+    ? await loadScenarios(scenario, { rules: 'cycle' }, report)
+    : leaders > 0
+      ? await worldsOf(workspace, sources)
+      : [];
   const setting = { workspace, records, options, sources, worlds, judges };
   const { data, settings } = await originOf(setting);
   return {
@@ -210,6 +211,7 @@ export async function openSignalTask(
       teacher: (await policies.named(options.teacher, 'cycle')).id,
       ...settings,
       maxRows: options.maxRows,
+      ...(growEvery !== undefined && { growEvery }),
       ...(judges.consulted && { consult: judges.consulted.id }),
     },
     async begin(search, folder) {
