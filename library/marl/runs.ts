@@ -33,8 +33,10 @@ export class Runs {
   /** Fits the teachers first, so that a dataset that lacks a scenario is refused before any run. */
   async prepare(scenarios: readonly TeamScenario[]): Promise<void> {
     const { workspace, options } = this;
+    // Like the runs, the teachers of other rows and seeds share `--out`.
+    const name = `${TEACHER_FOLDER} from ${options.from ?? 'nothing'} seed ${options.seed}`;
     for (const scenario of scenarios) {
-      const folder = join(options.out, slugOf(scenario.world.scenario.name), TEACHER_FOLDER);
+      const folder = join(options.out, slugOf(scenario.world.scenario.name), slugOf(name));
       const teacher = await planTeamTeacher(workspace, scenario, folder, options);
       if (teacher) this.teachers.set(scenario.world, teacher);
     }
