@@ -176,6 +176,7 @@ test('a run starts from the rows of its own signals and pace, and refuses others
   expect(readdirSync(join(cwd, 'taught'))).toEqual(
     expect.arrayContaining(['imitation', 'teacher']),
   );
+  expect(await refused(...args, '--without', 'hold')).toContain('has no hold');
   expect(await refused(...TRAIN, '--out', 'taught')).toContain(
     'started from rows@1, not from nothing',
   );

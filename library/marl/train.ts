@@ -78,9 +78,11 @@ export type MarlTrainResult = FinishedTeamCard['results'] &
     readonly standings: readonly PolicyResult[];
   };
 
-function checkOptions({ algorithm, without, objective, waitWeight }: MarlTrainValues): void {
+function checkOptions({ algorithm, without, from, objective, waitWeight }: MarlTrainValues): void {
   if (without && algorithm !== 'ic3net-plus')
     refuse(`--without is for ic3net-plus, and ${algorithm} has none of its changes. Leave it out.`);
+  if (from !== undefined && without?.includes('hold'))
+    refuse('With --from, ic3net-plus has no hold. Take it out of --without.');
   if (waitWeight !== undefined && objective !== 'combined')
     refuse('--wait-weight is for --objective combined. Pass that too, or leave it out.');
 }

@@ -82,6 +82,13 @@ function startOf({ origin }: Pick<TeamCard, 'origin'>): string {
   return origin ? `${origin.dataset}@${origin.version}` : 'nothing';
 }
 
+/** A setting may follow from an earlier choice, such as the preset, so the settings come last. */
+function choicesOf(card: Omit<TeamCard, 'format'>): TeamCard['settings'] {
+  const { learner, objective, preset, seed, steps, origin, settings } = card;
+  const imitationShare = origin?.imitationShare ?? 0;
+  return { learner, objective, preset, seed, steps, imitationShare, ...settings };
+}
+
 function difference(found: TeamCard, wanted: Omit<TeamCard, 'format'>): string {
   if (found.teamHash !== wanted.teamHash)
     return found.scenario === wanted.scenario
@@ -89,12 +96,12 @@ function difference(found: TeamCard, wanted: Omit<TeamCard, 'format'>): string {
       : `on another network, ${found.scenario}`;
   if (startOf(found) !== startOf(wanted))
     return `that started from ${startOf(found)}, not from ${startOf(wanted)}`;
-  const key = (['learner', 'objective', 'preset', 'seed', 'steps'] as const).find(
-    (k) => found[k] !== wanted[k],
-  );
+  const had = choicesOf(found);
+  const [key, value] =
+    Object.entries(choicesOf(wanted)).find(([name, each]) => had[name] !== each) ?? [];
   return key
-    ? `whose ${key} is ${found[key]}, not ${wanted[key]}`
-    : 'with other traffic, settings or another SUMO';
+    ? `whose ${key} is ${String(had[key])}, not ${String(value)}`
+    : 'with other traffic, other rows or another SUMO';
 }
 
 /** Makes a folder this run's, and returns its card as it stands. Only with `overwrite` is another run lost. */
