@@ -48,22 +48,22 @@ function peopleInWords(people: PeopleWeights): string {
   return `${carOccupancy} people a car and ${busOccupancy} a bus, riders × ${riderWeight}, pedestrians × ${pedestrianWeight}`;
 }
 
-function unusualIn(own: StoredSetting): string[] {
-  const pace = own.outline?.pace;
+function unusualIn(stored: StoredSetting): string[] {
+  const pace = stored.outline?.pace;
   return said([
-    own.rules === 'free' && 'free rules',
+    stored.rules === 'free' && 'free rules',
     pace ? `a decision every ${pace.interval} s with yellows of ${pace.yellow} s` : null,
-    own.outline?.guarded === false && 'no guards',
-    own.has_own_plans && !own.outline && 'own signal settings',
-    own.scale !== 1 && `demand × ${own.scale}`,
-    own.resampled && 'resampled departures',
-    own.teleport !== null && `teleports after ${own.teleport} s`,
-    own.max_red !== null && `reds up to ${own.max_red} s`,
-    own.dead_loops ? `${percent(own.dead_loops)} of loops dead` : null,
-    own.missed_counts ? `${percent(own.missed_counts)} of counts missed` : null,
-    own.people && peopleInWords(own.people),
-    own.backend !== 'fork' && `${own.backend} back end`,
-    own.is_validation && 'validation seeds',
+    stored.outline?.guarded === false && 'no guards',
+    stored.has_own_plans && !stored.outline && 'own signal settings',
+    stored.scale !== 1 && `demand × ${stored.scale}`,
+    stored.resampled && 'resampled departures',
+    stored.teleport !== null && `teleports after ${stored.teleport} s`,
+    stored.max_red !== null && `reds up to ${stored.max_red} s`,
+    stored.dead_loops ? `${percent(stored.dead_loops)} of loops dead` : null,
+    stored.missed_counts ? `${percent(stored.missed_counts)} of counts missed` : null,
+    stored.people && peopleInWords(stored.people),
+    stored.backend !== 'fork' && `${stored.backend} back end`,
+    stored.is_validation && 'validation seeds',
   ]);
 }
 
@@ -79,31 +79,31 @@ function usualIn({ outline, sumo_version, generator_version }: StoredSetting): (
   ];
 }
 
-function labelOf(own: StoredSetting, all: readonly StoredSetting[]): string {
-  const siblings = all.filter(({ scenario }) => scenario === own.scenario).map(usualIn);
-  const telling = usualIn(own).filter((phrase, aspect) =>
+function labelOf(stored: StoredSetting, all: readonly StoredSetting[]): string {
+  const siblings = all.filter(({ scenario }) => scenario === stored.scenario).map(usualIn);
+  const telling = usualIn(stored).filter((phrase, aspect) =>
     siblings.some((other) => other[aspect] !== null && other[aspect] !== phrase),
   );
-  return said([own.scenario, ...telling, ...unusualIn(own)]).join(', ');
+  return said([stored.scenario, ...telling, ...unusualIn(stored)]).join(', ');
 }
 
 /** Puts settings into words, the plainest of each scenario first. */
 export function described(all: readonly StoredSetting[]): Setting[] {
-  const labelled = all.map((own) => ({ own, label: labelOf(own, all) }));
-  const settings = labelled.map(({ own, label }): Setting => {
+  const labelled = all.map((stored) => ({ stored, label: labelOf(stored, all) }));
+  const settings = labelled.map(({ stored, label }): Setting => {
     const alike = labelled.filter((other) => other.label === label);
     const variant =
-      alike.length > 1 && `variant ${1 + alike.findIndex((other) => other.own === own)}`;
+      alike.length > 1 && `variant ${1 + alike.findIndex((other) => other.stored === stored)}`;
     return {
-      ...own,
+      ...stored,
       // A setting keeps its address when a policy under cycle rules first joins SUMO's own.
-      value: own.rules === 'free' ? `${own.setting}-free` : own.setting,
+      value: stored.rules === 'free' ? `${stored.setting}-free` : stored.setting,
       label: said([label, variant]).join(', '),
       description: said([
-        own.scenario,
-        own.rules === 'cycle' && 'cycle rules',
-        ...unusualIn(own),
-        ...usualIn(own),
+        stored.scenario,
+        stored.rules === 'cycle' && 'cycle rules',
+        ...unusualIn(stored),
+        ...usualIn(stored),
         variant && `${variant} (the others differ in their files, time window or signals)`,
       ]).join(', '),
     };

@@ -98,9 +98,9 @@ export function horizonsSql(lastEpisode: string | null): string {
       SELECT id, horizon, arg_min(action, delay) AS action, min(delay, 2)[1] = min(delay, 2)[2] AS is_tie
       FROM costs GROUP BY id, horizon
     ), compared AS (
-      SELECT *, last_value(action) OVER own AS last_action, last_value(is_tie) OVER own AS ends_in_tie,
-        last_value(horizon) OVER own AS last_horizon
-      FROM best WINDOW own AS (PARTITION BY id ORDER BY horizon ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)
+      SELECT *, last_value(action) OVER later AS last_action, last_value(is_tie) OVER later AS ends_in_tie,
+        last_value(horizon) OVER later AS last_horizon
+      FROM best WINDOW later AS (PARTITION BY id ORDER BY horizon ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)
     )
     SELECT printf('%g s', horizon) AS "after", count(*) AS rows,
       avg((NOT is_tie AND action = last_action)::INT) AS same_best, avg(is_tie::INT) AS tie,

@@ -70,12 +70,12 @@ export class PageRequest {
   }
 
   /** Reads a parameter as one of some options, the first by default. Choosing another drops `resets`. */
-  choose<Own extends Option>(
+  choose<Choice extends Option>(
     label: string,
     parameter: string,
-    options: readonly Own[],
+    options: readonly Choice[],
     resets: readonly string[] = [],
-  ): [Own, Control] {
+  ): [Choice, Control] {
     const wanted = options.findIndex(({ value }) => value === this.parameters[parameter]);
     const chosen = Math.max(0, wanted);
     const dropped = Object.fromEntries(resets.map((name) => [name, undefined]));
@@ -87,12 +87,12 @@ export class PageRequest {
   }
 
   /** As `choose`, among options that grow with the store. A new first one does not take the page over. */
-  chooseAndStay<Own extends Option>(
+  chooseAndStay<Choice extends Option>(
     label: string,
     parameter: string,
-    options: readonly Own[],
+    options: readonly Choice[],
     resets: readonly string[] = [],
-  ): [Own, Control] {
+  ): [Choice, Control] {
     const [option, control] = this.choose(label, parameter, options, resets);
     this.settle(parameter, option.value);
     return [option, control];
@@ -100,8 +100,8 @@ export class PageRequest {
 
   /** The name of a dataset for a command that the page suggests. */
   async exampleDataset(): Promise<string> {
-    const own = this.pinned?.name ?? this.parameters.dataset;
-    return own ?? (await this.reader.dataSource.names())[0] ?? 'first';
+    const name = this.pinned?.name ?? this.parameters.dataset;
+    return name ?? (await this.reader.dataSource.names())[0] ?? 'first';
   }
 
   /** The version that the page is about, which may be −1, and the controls that choose it. */
@@ -163,17 +163,17 @@ export class PageRequest {
        ORDER BY version DESC`,
     );
     // Another version may lack the decision that is open.
-    const addressAt = (own: string | undefined): string =>
-      this.with({ dataset: name, version: own, id: undefined });
+    const addressAt = (chosenVersion: string | undefined): string =>
+      this.with({ dataset: name, version: chosenVersion, id: undefined });
     const listed = rows as { version: number; tags: string[] }[];
-    const isListed = listed.some((own) => own.version === version);
-    const numbered = [...listed, ...(isListed ? [] : [{ version, tags: [] }])].map((own) => ({
-      label: [own.version, ...own.tags].join(' · '),
-      address: addressAt(String(own.version)),
+    const isListed = listed.some((row) => row.version === version);
+    const numbered = [...listed, ...(isListed ? [] : [{ version, tags: [] }])].map((row) => ({
+      label: [row.version, ...row.tags].join(' · '),
+      address: addressAt(String(row.version)),
     }));
     const latest = { label: 'latest (live)', address: addressAt(undefined) };
-    const place = rows.findIndex((own) => own.version === version);
-    const chosen = this.parameters.version === undefined ? 0 : place + 1;
+    const index = rows.findIndex((row) => row.version === version);
+    const chosen = this.parameters.version === undefined ? 0 : index + 1;
     return { label: 'Version', options: [latest, ...numbered], chosen };
   }
 }

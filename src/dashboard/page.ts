@@ -109,7 +109,7 @@ export interface Scene {
     readonly back: Point;
     readonly isHalted: boolean;
   }[];
-  readonly queues: readonly { readonly place: Point; readonly halted: number }[];
+  readonly queues: readonly { readonly position: Point; readonly halted: number }[];
 }
 
 export interface Junction {

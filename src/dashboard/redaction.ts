@@ -34,7 +34,7 @@ export function withoutAddresses(text: string): string {
 
 /** JSON for a file that others will read: no text in it has a server's address. */
 export function shareableJson(value: unknown): string {
-  return JSON.stringify(value, (_, own: unknown) =>
-    typeof own === 'string' ? withoutAddresses(own) : own,
+  return JSON.stringify(value, (_, part: unknown) =>
+    typeof part === 'string' ? withoutAddresses(part) : part,
   );
 }

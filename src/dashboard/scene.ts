@@ -105,8 +105,8 @@ export function sceneOf(
   });
   const corners = links.flatMap(({ path }) => path);
   if (corners.length === 0) return undefined;
-  const x = mean(corners.map(([own]) => own));
-  const y = mean(corners.map(([, own]) => own));
+  const x = mean(corners.map(([u]) => u));
+  const y = mean(corners.map(([, v]) => v));
   const moved = ([u, v]: Point): Point => [
     Math.round(10 * (u - x)) / 10,
     Math.round(10 * (v - y)) / 10,
@@ -116,10 +116,14 @@ export function sceneOf(
   const ofVehicles = links.filter(({ connection }) => !roads.lanes.get(connection.from)?.use);
   const byLane = group(ofVehicles, ({ connection }) => connection.from);
   // Several connections may share a link, whose vehicles must count once.
-  const counted = [...group(ofVehicles, ({ state }) => state).values()].map((own) => at(own, 0));
-  const seen = counted.flatMap((own) => own.state.vehicles.map((vehicle) => ({ ...vehicle, own })));
+  const counted = [...group(ofVehicles, ({ state }) => state).values()].map((sharing) =>
+    at(sharing, 0),
+  );
+  const seen = counted.flatMap((link) =>
+    link.state.vehicles.map((vehicle) => ({ ...vehicle, link })),
+  );
   const vehicles = [...group(seen, ({ lane }) => lane)].flatMap(([lane, inLane]) => {
-    const { connection } = counted.find(({ state }) => state.lane === lane) ?? at(inLane, 0).own;
+    const { connection } = counted.find(({ state }) => state.lane === lane) ?? at(inLane, 0).link;
     const line = approachTo(roads, connection.from, Math.max(...inLane.map((v) => v.distance)));
     return inLane.map(({ distance, speed }) => ({
       front: pointAlong(line, distance),
@@ -138,18 +142,18 @@ export function sceneOf(
     });
 
   const stopLines = [...byLane]
-    .filter(([, own]) => own.every(({ state }) => lightOf(state) === 'red'))
+    .filter(([, laneLinks]) => laneLinks.every(({ state }) => lightOf(state) === 'red'))
     .map(([lane]) => {
       const line = approachTo(roads, lane);
       const width = roads.lanes.get(lane)?.width ?? 0;
       return [pointAlong(line, 0, -width / 2), pointAlong(line, 0, width / 2)].map(moved);
     });
   const byRoad = group(counted, ({ connection }) => roads.lanes.get(connection.from)?.edge);
-  const queues = [...byRoad.values()].map((own) => {
+  const queues = [...byRoad.values()].map((roadLinks) => {
     // Lane 0 is at the kerb.
-    const kerb = at(own.map(({ connection }) => connection.from).sort(), 0);
-    const place = moved(pointAlong(approachTo(roads, kerb), 0.16 * reach, -(2 + 0.08 * reach)));
-    return { place, halted: sum(own.map(({ state }) => state.halted)) };
+    const kerb = at(roadLinks.map(({ connection }) => connection.from).sort(), 0);
+    const position = moved(pointAlong(approachTo(roads, kerb), 0.16 * reach, -(2 + 0.08 * reach)));
+    return { position, halted: sum(roadLinks.map(({ state }) => state.halted)) };
   });
   return {
     reach,
@@ -160,6 +164,10 @@ export function sceneOf(
       .map(({ shape, width }) => ({ shape: shape.map(moved), width })),
     junctions: roads.junctions.filter(isInView).map((shape) => shape.map(moved)),
     links: links.map(({ path, state }) => ({ shape: path.map(moved), light: lightOf(state) })),
-    vehicles: vehicles.map((own) => ({ ...own, front: moved(own.front), back: moved(own.back) })),
+    vehicles: vehicles.map((vehicle) => ({
+      ...vehicle,
+      front: moved(vehicle.front),
+      back: moved(vehicle.back),
+    })),
   };
 }

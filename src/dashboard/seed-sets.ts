@@ -19,10 +19,10 @@ const MOST_RANGES = 6;
 
 /** As in `7, 8, 101–103`. */
 export function seedsInWords(seeds: readonly number[]): string {
-  const own = new Set(seeds);
-  const ends = seeds.filter((seed) => !own.has(seed + 1));
+  const present = new Set(seeds);
+  const ends = seeds.filter((seed) => !present.has(seed + 1));
   const ranges = seeds
-    .filter((seed) => !own.has(seed - 1))
+    .filter((seed) => !present.has(seed - 1))
     .map((start, index) => {
       const end = at(ends, index);
       return end === start ? `${start}` : `${start}${end === start + 1 ? ', ' : '–'}${end}`;
@@ -42,7 +42,9 @@ export function seedSetsOf(entrants: readonly Entrant[]): SeedSet[] {
     .filter((seeds) => seeds.length > 0)
     .map((seeds): SeedSet => {
       const named = (hasAll: boolean): string[] =>
-        entrants.filter((own) => isSubset(own.seeds, seeds) === hasAll).map(({ policy }) => policy);
+        entrants
+          .filter((entrant) => isSubset(entrant.seeds, seeds) === hasAll)
+          .map(({ policy }) => policy);
       return { seeds, ranked: named(true), unranked: named(false) };
     });
   return orderBy(

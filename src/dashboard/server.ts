@@ -38,9 +38,9 @@ export interface DashboardSettings {
 }
 
 /** Off loopback, a name that is not this machine's may be another site's, pointed here. */
-function checkHost({ headers: { host = '' } }: IncomingMessage, own: string): void {
+function checkHost({ headers: { host = '' } }: IncomingMessage, boundHost: string): void {
   const name = URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname : '';
-  const isOwn = [own, hostname()].some((known) => known.toLowerCase() === name);
+  const isOwn = [boundHost, hostname()].some((known) => known.toLowerCase() === name);
   if (isOwn || isLoopback(name) || isIP(name.replace(/^\[|\]$/g, '')) > 0) return;
   throw new HttpError(403, "Open this page by the machine's address, or give its name as --host.");
 }

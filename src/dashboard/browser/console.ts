@@ -46,13 +46,13 @@ export function consoleOf({ examples }: Console, dataset: () => string): HTMLEle
   async function run(): Promise<void> {
     keepQuery();
     running?.abort();
-    const own = (running = new AbortController());
+    const controller = (running = new AbortController());
     const began = performance.now();
     status.textContent = 'Running…';
     output.replaceChildren();
     try {
-      const result = await runQuery(dataset(), editor.value, own.signal);
-      if (running !== own) return;
+      const result = await runQuery(dataset(), editor.value, controller.signal);
+      if (running !== controller) return;
       status.textContent = summaryOf(result, (performance.now() - began) / 1000);
       if (result.warning) output.append(noticeBox({ tone: 'warning', text: result.warning }));
       output.append(
@@ -64,9 +64,9 @@ export function consoleOf({ examples }: Console, dataset: () => string): HTMLEle
         ),
       );
     } catch (error) {
-      if (running !== own) return;
-      status.textContent = own.signal.aborted ? 'Cancelled.' : '';
-      if (!own.signal.aborted)
+      if (running !== controller) return;
+      status.textContent = controller.signal.aborted ? 'Cancelled.' : '';
+      if (!controller.signal.aborted)
         output.append(
           html('pre', { class: 'notice warning', role: 'alert' }, (error as Error).message),
         );

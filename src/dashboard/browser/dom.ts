@@ -1,11 +1,15 @@
 type Child = Node | string | false | null | undefined;
 type Attributes = Readonly<Record<string, string | number | false | undefined>>;
 
-function filled<Own extends Element>(own: Own, attributes: Attributes, children: Child[]): Own {
+function filled<Filled extends Element>(
+  element: Filled,
+  attributes: Attributes,
+  children: Child[],
+): Filled {
   for (const [name, value] of Object.entries(attributes))
-    if (value !== undefined && value !== false) own.setAttribute(name, String(value));
-  own.append(...children.filter((child): child is Node | string => Boolean(child)));
-  return own;
+    if (value !== undefined && value !== false) element.setAttribute(name, String(value));
+  element.append(...children.filter((child): child is Node | string => Boolean(child)));
+  return element;
 }
 
 /** Strings become text, never markup. Nothing on the page is made in any other way, but by Plot. */
@@ -26,9 +30,9 @@ export function svg<Tag extends keyof SVGElementTagNameMap>(
 }
 
 export function button(label: string, act: () => void, attributes: Attributes = {}): HTMLElement {
-  const own = html('button', { type: 'button', 'data-focus': label, ...attributes }, label);
-  own.addEventListener('click', act);
-  return own;
+  const element = html('button', { type: 'button', 'data-focus': label, ...attributes }, label);
+  element.addEventListener('click', act);
+  return element;
 }
 
 export function download(name: string, type: string, text: string): void {
@@ -81,16 +85,18 @@ function replace(old: Element, fresh: Element): void {
   const focus =
     old.contains(document.activeElement) && document.activeElement?.getAttribute('data-focus');
   const offsets = [...old.querySelectorAll('.scroller')].map(
-    (own) => [own.scrollLeft, own.scrollTop] as const,
+    (scroller) => [scroller.scrollLeft, scroller.scrollTop] as const,
   );
   const wereOpen = [...old.querySelectorAll('details')].map(({ open }) => open);
-  fresh.querySelectorAll('details').forEach((own, index) => (own.open = wereOpen[index] ?? false));
+  fresh
+    .querySelectorAll('details')
+    .forEach((details, index) => (details.open = wereOpen[index] ?? false));
   old.replaceWith(fresh);
   // After the layouts that `onWidth` has queued, which change how far a table can scroll.
   queueMicrotask(() =>
     fresh
       .querySelectorAll('.scroller')
-      .forEach((own, index) => own.scrollTo(...(offsets[index] ?? [0, 0]))),
+      .forEach((scroller, index) => scroller.scrollTo(...(offsets[index] ?? [0, 0]))),
   );
   if (!focus) return;
   const candidates = [...fresh.querySelectorAll<HTMLElement>('[data-focus]')];
@@ -107,14 +113,14 @@ export function update(container: Element, parts: readonly Part[]): void {
     if (!keys.has(madeFrom.get(child)?.key ?? '')) child.remove();
   parts.forEach((part, index) => {
     const state = { key: part.key, content: JSON.stringify(part.content) };
-    let own = [...container.children].find((child) => madeFrom.get(child)?.key === part.key);
-    if (!own || madeFrom.get(own)?.content !== state.content) {
+    let element = [...container.children].find((child) => madeFrom.get(child)?.key === part.key);
+    if (!element || madeFrom.get(element)?.content !== state.content) {
       const fresh = part.make();
       madeFrom.set(fresh, state);
-      if (own) replace(own, fresh);
-      own = fresh;
+      if (element) replace(element, fresh);
+      element = fresh;
     }
-    if (container.children[index] !== own)
-      container.insertBefore(own, container.children[index] ?? null);
+    if (container.children[index] !== element)
+      container.insertBefore(element, container.children[index] ?? null);
   });
 }

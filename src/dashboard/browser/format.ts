@@ -50,7 +50,7 @@ export function readable(
 /** A tick of an axis in UTC: the time, as exact as the ticks are, and below it the day where that changes. */
 export function timeTick(tick: Date, index: number, ticks: readonly Date[] = [tick]): string {
   const dayOf = (time: Date | undefined): string | undefined => time?.toISOString().slice(0, 10);
-  const areEvery = (ms: number): boolean => ticks.every((own) => own.getTime() % ms === 0);
+  const areEvery = (ms: number): boolean => ticks.every((tick) => tick.getTime() % ms === 0);
   if (areEvery(86_400_000)) return dayOf(tick) ?? '';
   const time = tick.toISOString().slice(11, areEvery(60_000) ? 16 : areEvery(1000) ? 19 : 23);
   return dayOf(tick) === dayOf(ticks[index - 1]) ? time : `${time}\n${dayOf(tick) ?? ''}`;

@@ -40,10 +40,10 @@ function showNotices(all: readonly Notice[]): void {
   );
 }
 
-function consoleParts({ console: own }: Page): Part[] {
-  if (!own) return [];
-  const make = (): HTMLElement => consoleOf(own, () => shown?.console?.dataset ?? '');
-  return [{ key: 'console', content: [visits, own.examples], make }];
+function consoleParts({ console: sqlConsole }: Page): Part[] {
+  if (!sqlConsole) return [];
+  const make = (): HTMLElement => consoleOf(sqlConsole, () => shown?.console?.dataset ?? '');
+  return [{ key: 'console', content: [visits, sqlConsole.examples], make }];
 }
 
 function sectionParts({ sections: all }: Page): Part[] {
@@ -74,7 +74,11 @@ function show(page: Page): void {
   update(navigation, [{ key: 'links', content: page.navigation, make: links }]);
   update(
     controls,
-    (page.controls ?? []).map((own) => ({ key: own.label, content: own, make: () => picker(own) })),
+    (page.controls ?? []).map((control) => ({
+      key: control.label,
+      content: control,
+      make: () => picker(control),
+    })),
   );
   update(sections, sectionParts(page));
   showNotices(page.notices ?? []);

@@ -117,7 +117,8 @@ export function panelOf(panel: Panel, context: QueryContext): HTMLElement {
       { class: 'heading' },
       html('h2', {}, title),
       control && picker(control, true),
-      links.length > 0 && html('div', { class: 'segments' }, ...links.map((own) => link(own))),
+      links.length > 0 &&
+        html('div', { class: 'segments' }, ...links.map((target) => link(target))),
     ),
     note && html('p', { class: 'note' }, ...prose(note)),
     body,

@@ -22,10 +22,10 @@ export interface Drawing {
 }
 
 export function plotted(options: Plot.PlotOptions): Element {
-  const own = Plot.plot({ ...options, style: { font: FONT, overflow: 'visible' } });
+  const element = Plot.plot({ ...options, style: { font: FONT, overflow: 'visible' } });
   // A picture is one image to a screen reader, and its table has the values.
-  own.setAttribute('aria-hidden', 'true');
-  return own;
+  element.setAttribute('aria-hidden', 'true');
+  return element;
 }
 
 function legendOf(keys: readonly Key[], width: number): { entries: Element[]; height: number } {
@@ -65,15 +65,15 @@ function hatching(): Element {
 export function pictureOf(title: string, { plot, keys }: Drawing, width: number): SVGSVGElement {
   const legend = legendOf(keys, width);
   const height = legend.height + plot.height;
-  const own = svg(
+  const element = svg(
     'svg',
     { width, height, viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': title },
     svg('defs', {}, hatching()),
     ...legend.entries,
     svg('g', { transform: `translate(0 ${legend.height})` }, plotted({ ...plot, width })),
   );
-  Object.assign(own.style, { font: FONT, color: colour('text') });
-  return own;
+  Object.assign(element.style, { font: FONT, color: colour('text') });
+  return element;
 }
 
 export function savePicture(name: string, picture: SVGSVGElement): void {

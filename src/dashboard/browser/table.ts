@@ -31,14 +31,14 @@ export function tableOf(label: string, data: Data, options: TableOptions): HTMLE
   const { links = {}, current, shares = [], isExact } = options;
   const linked = new Map(Object.entries(links));
   const columns = [
-    ...[...linked.keys()].filter((own) => !data.columns.includes(own)),
+    ...[...linked.keys()].filter((column) => !data.columns.includes(column)),
     ...data.columns,
   ];
   const classes = columns.map(
     (column) => data.rows.some((row) => typeof row[column] === 'number') && 'figure',
   );
   const decimals = new Map(
-    columns.map((own) => [own, decimalsFor(data.rows.map((row) => row[own]))]),
+    columns.map((column) => [column, decimalsFor(data.rows.map((row) => row[column]))]),
   );
   const textOf = (value: Json | undefined, column: string): string => {
     const text = isExact
@@ -47,26 +47,29 @@ export function tableOf(label: string, data: Data, options: TableOptions): HTMLE
     return text.length > MOST_CELL_CHARACTERS ? `${text.slice(0, MOST_CELL_CHARACTERS)}…` : text;
   };
   const headings = columns.map((column) => (isExact ? column : column.replaceAll('_', ' ')));
-  const head = headings.map((heading, place) =>
-    html('th', { scope: 'col', class: classes[place] }, heading),
+  const head = headings.map((heading, columnIndex) =>
+    html('th', { scope: 'col', class: classes[columnIndex] }, heading),
   );
   const lines = data.rows.slice(0, MOST_ROWS_SHOWN).map((row, index) => {
-    const cells = columns.map((column, place) => {
-      const own = linked.get(column)?.[index];
+    const cells = columns.map((column, columnIndex) => {
+      const target = linked.get(column)?.[index];
       const text = textOf(row[column], column);
-      const content = own
+      const content = target
         ? link(
-            own,
+            target,
             false,
-            column in row ? own.label : `${column} ${exactText(row[data.columns[0] ?? ''])}`,
+            column in row ? target.label : `${column} ${exactText(row[data.columns[0] ?? ''])}`,
           )
         : text;
       const cell = html(
         'td',
-        { class: text.length > 48 ? 'long' : classes[place], 'data-column': headings[place] },
+        {
+          class: text.length > 48 ? 'long' : classes[columnIndex],
+          'data-column': headings[columnIndex],
+        },
         content,
       );
-      if (!own && !isExact && (row[column] ?? '') === '') cell.classList.add('blank');
+      if (!target && !isExact && (row[column] ?? '') === '') cell.classList.add('blank');
       return cell;
     });
     return html('tr', { 'aria-current': index === current && 'true' }, ...cells);

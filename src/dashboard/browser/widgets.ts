@@ -26,7 +26,7 @@ export function dropDown(
   const select = html(
     'select',
     { 'data-focus': label },
-    ...options.map((own) => html('option', {}, own)),
+    ...options.map((option) => html('option', {}, option)),
   );
   select.selectedIndex = chosen;
   select.addEventListener('change', () => choose(select.selectedIndex));
@@ -42,7 +42,7 @@ export function picker({ label, options, chosen }: Control, mayBeRow = false): H
     return html('div', { class: 'control' }, html('span', {}, label), row);
   }
   const current = offered.findIndex((option) => option === options[chosen]);
-  const own = dropDown(
+  const menu = dropDown(
     label,
     labels,
     current,
@@ -50,10 +50,10 @@ export function picker({ label, options, chosen }: Control, mayBeRow = false): H
   );
   const missing = options.length - offered.length;
   if (missing > 0)
-    own
+    menu
       .querySelector('select')
       ?.append(html('option', { disabled: '' }, `${missing} more, not in this report`));
-  return own;
+  return menu;
 }
 
 export function noticeBox({ tone, text, commands = [] }: Notice): HTMLElement {

@@ -59,9 +59,9 @@ function playerPanel(subject: Subject): Panel {
       begin,
       end,
       stage: stageAddress(subject),
-      policies: policies.map((policy, place) => ({
+      policies: policies.map((policy, policyIndex) => ({
         label: policyName(policy),
-        address: playbackAddress(subject, place),
+        address: playbackAddress(subject, policyIndex),
       })),
     },
   };
@@ -73,9 +73,9 @@ function panelsOf(subject: Subject, option: number): Panel[] {
   const options = optionsOf(study);
   const control: Control = {
     label: 'Option',
-    options: options.map((place) => ({
-      label: policyName(at(study.policies, place)),
-      address: optionAddress(subject, place),
+    options: options.map((policyIndex) => ({
+      label: policyName(at(study.policies, policyIndex)),
+      address: optionAddress(subject, policyIndex),
     })),
     chosen: options.indexOf(option),
   };
@@ -118,7 +118,8 @@ function stageOf(study: Study): Stage {
 export function studyContent(subject: Subject, parameters: Parameters): Content {
   const { study } = subject;
   const options = optionsOf(study);
-  const option = options.find((place) => String(place) === parameters.option) ?? at(options, 0);
+  const option =
+    options.find((policyIndex) => String(policyIndex) === parameters.option) ?? at(options, 0);
   switch (parameters.part) {
     case 'panels':
       return { attachment: panelsOf(subject, option) };
@@ -140,6 +141,6 @@ export function studyAddresses(subject: Subject): string[] {
       optionAddress(subject, option, 'panels'),
     ]),
     stageAddress(subject),
-    ...study.policies.map((_, place) => playbackAddress(subject, place)),
+    ...study.policies.map((_, policyIndex) => playbackAddress(subject, policyIndex)),
   ];
 }

@@ -19,19 +19,19 @@ function corridorPanel(
   const ranks = signals.map(({ id }) => rankOf(study, id));
   const ends = [at(ranks, 0), at(ranks, ranks.length - 1)];
   const directions = DIRECTIONS.map((direction) =>
-    shown.flatMap((place) => {
-      const progression = at(corridor.results, place)[direction];
+    shown.flatMap((policyIndex) => {
+      const progression = at(corridor.results, policyIndex)[direction];
       const way = (direction === 'outbound' ? ends : ends.toReversed()).join(' to ');
-      const when = place === 0 ? 'Before' : 'After';
-      const title = `${when}, signal ${way}: ${policyName(at(study.policies, place))}`;
+      const when = policyIndex === 0 ? 'Before' : 'After';
+      const title = `${when}, signal ${way}: ${policyName(at(study.policies, policyIndex))}`;
       return progression ? [{ ...progression, title }] : [];
     }),
   ).filter((panes) => panes.length > 0);
-  const rows = shown.flatMap((place) =>
+  const rows = shown.flatMap((policyIndex) =>
     DIRECTIONS.flatMap((direction) =>
-      (at(corridor.results, place)[direction]?.stopLines ?? []).flatMap((stopLine, index) =>
+      (at(corridor.results, policyIndex)[direction]?.stopLines ?? []).flatMap((stopLine, index) =>
         stopLine.lights.map((span) => ({
-          policy: at(study.policies, place).policy,
+          policy: at(study.policies, policyIndex).policy,
           direction,
           signal: at(signals, index).id,
           distance: stopLine.distance,

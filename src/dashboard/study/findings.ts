@@ -88,8 +88,8 @@ interface Change {
   readonly saved: Estimate | null;
 }
 
-function changeAt(name: string, results: StudySignal['results'], place: number): Change {
-  const { delay, savedHours } = at(results, place);
+function changeAt(name: string, results: StudySignal['results'], policyIndex: number): Change {
+  const { delay, savedHours } = at(results, policyIndex);
   return { name, delays: [at(results, 0).delay, delay], saved: savedHours };
 }
 
@@ -100,7 +100,7 @@ function isSlower({ delays: [before, after] }: Change): boolean {
 
 /** The worst of some losers by name, or nothing if there are none. */
 function losers(all: readonly Change[], nouns: string): string[] {
-  const losing = all.filter((own) => isSlower(own) && loses(own.saved));
+  const losing = all.filter((change) => isSlower(change) && loses(change.saved));
   if (losing.length === 0) return [];
   const worst = sortBy(losing, [({ saved }) => saved?.mean]).slice(0, MOST_NAMED);
   const names = worst.map(({ name, delays }, index) => {
@@ -114,24 +114,24 @@ function losers(all: readonly Change[], nouns: string): string[] {
 function modesThatLose(study: Study, { saved }: StudyPolicy): string[] {
   const { personHours } = at(study.policies, 0);
   return (Object.keys(MODES) as (keyof typeof MODES)[]).flatMap((mode) => {
-    const own = saved?.[mode] ?? null;
-    if (!loses(own)) return [];
+    const savedInMode = saved?.[mode] ?? null;
+    if (!loses(savedInMode)) return [];
     const before = personHours[mode].mean;
-    const share = before > 0 ? ` (+${fixed((100 * -own.mean) / before)}%)` : '';
-    return [`${MODES[mode]} lose ${hours(-own.mean)} person-hours more${share}`];
+    const share = before > 0 ? ` (+${fixed((100 * -savedInMode.mean) / before)}%)` : '';
+    return [`${MODES[mode]} lose ${hours(-savedInMode.mean)} person-hours more${share}`];
   });
 }
 
-function whoLoses(study: Study, place: number): Statement[] {
+function whoLoses(study: Study, policyIndex: number): Statement[] {
   const signals = study.signals.map(({ results }, index) =>
-    changeAt(`signal ${index + 1}`, results, place),
+    changeAt(`signal ${index + 1}`, results, policyIndex),
   );
   const approaches = study.signals.flatMap((signal, index) =>
     signal.approaches.map((approach) =>
-      changeAt(`signal ${index + 1} from the ${sideOf(approach)}`, approach.results, place),
+      changeAt(`signal ${index + 1} from the ${sideOf(approach)}`, approach.results, policyIndex),
     ),
   );
-  const modes = listed(modesThatLose(study, at(study.policies, place)));
+  const modes = listed(modesThatLose(study, at(study.policies, policyIndex)));
   const sentences = [
     ...(modes ? [`${upperFirst(modes)}.`] : []),
     ...losers(signals, signals.length === 1 ? 'signal' : 'signals'),
@@ -174,9 +174,9 @@ function cautionsOn(study: Study, { runs }: StudyPolicy): string[] {
   ].filter((sentence) => sentence !== false);
 }
 
-function findingOn(study: Study, place: number): Finding {
+function findingOn(study: Study, policyIndex: number): Finding {
   const baseline = at(study.policies, 0);
-  const option = at(study.policies, place);
+  const option = at(study.policies, policyIndex);
   const saved = option.saved?.all ?? { mean: 0, margin: null };
   const cautions = cautionsOn(study, option).join('\n');
   return {
@@ -186,7 +186,7 @@ function findingOn(study: Study, place: number): Finding {
     headline: headlineOf(saved, baseline.personHours.all.mean),
     statements: [
       { label: 'How sure', text: certaintyOf(saved) },
-      ...whoLoses(study, place),
+      ...whoLoses(study, policyIndex),
       ...(cautions ? [{ label: 'Take care', text: cautions }] : []),
     ],
   };
@@ -195,14 +195,14 @@ function findingOn(study: Study, place: number): Finding {
 function todayIn(study: Study): string {
   const baseline = at(study.policies, 0);
   const { mean: lost, margin } = baseline.personHours.all;
-  const own = baseline.kind === 'own' ? ", the scenario's own signal programs" : '';
+  const aside = baseline.kind === 'own' ? ", the scenario's own signal programs" : '';
   const interval = margin === null ? '' : ` ± ${fixed(margin, decimalsOf(lost))}`;
   const worst = study.signals.slice(0, Math.min(MOST_NAMED, Math.floor(study.signals.length / 2)));
   const atSignals = sumBy(study.signals, ({ lostHours }) => lostHours);
   const share = fixed((100 * sumBy(worst, ({ lostHours }) => lostHours)) / atSignals);
   const subject = worst.length === 1 ? 'worst has' : `worst ${worst.length} have`;
   return [
-    `The baseline is ${quoted(baseline)}${own}.`,
+    `The baseline is ${quoted(baseline)}${aside}.`,
     `Under it, people in ${plain(study.scenario)} lose ${hours(lost)}${interval} hours`,
     `${period(study.window)}, and a vehicle loses ${fixed(baseline.delay)} seconds on average.`,
     ...(worst.length > 0 && atSignals > 0
@@ -225,7 +225,9 @@ function bestIn({ policies, seeds }: Study): string {
   if (!best) return `No option is clearly better than the baseline over ${seeds.length} seeds.`;
   const leadOver = ({ runs }: StudyPolicy): Estimate =>
     estimateOf(runs.map((run, seed) => run.personHours.all - at(best.runs, seed).personHours.all));
-  const close = options.filter((own) => own !== best && verdictOn(leadOver(own)) !== 'gain');
+  const close = options.filter(
+    (option) => option !== best && verdictOn(leadOver(option)) !== 'gain',
+  );
   const amount = `${hours(best.saved?.all.mean ?? 0)} person-hours`;
   if (options.length === 1) return `Changing to ${quoted(best)} saves ${amount} of that.`;
   const doubt = `, though its lead over ${listed(close.map(quoted))} is within the noise`;

@@ -16,14 +16,14 @@ export function placedSignals(study: Study): PlacedSignal[] {
   }));
 }
 
-function layerOf(study: Study, place: number): MapLayer {
-  const policy = at(study.policies, place);
+function layerOf(study: Study, policyIndex: number): MapLayer {
+  const policy = at(study.policies, policyIndex);
   const { volume, delay } = policy.roads;
   return {
-    title: `${place === 0 ? 'Before' : 'After'}: ${policyName(policy)}`,
+    title: `${policyIndex === 0 ? 'Before' : 'After'}: ${policyName(policy)}`,
     roads: delay.map((seconds, road) => (volume[road] || seconds ? levelOf(seconds) : null)),
     signals: study.signals.map(({ results }) => {
-      const { level, delay: seconds, lostHours } = at(results, place);
+      const { level, delay: seconds, lostHours } = at(results, policyIndex);
       const service = `Level ${level}, ${fixed(seconds, 1)} s a vehicle, ${hours(lostHours)} vehicle-hours lost`;
       return { level, detail: level === null ? 'No vehicle came' : service };
     }),
@@ -36,11 +36,11 @@ function layerOf(study: Study, place: number): MapLayer {
   };
 }
 
-/** `shown` are places in the study's policies. */
+/** `shown` are indices of the study's policies. */
 export function mapPanel(study: Study, shown: readonly number[], key: string): Panel {
   const { roads, lanes, junctions } = study.network;
-  const rows = shown.flatMap((place) => {
-    const { policy, roads: results } = at(study.policies, place);
+  const rows = shown.flatMap((policyIndex) => {
+    const { policy, roads: results } = at(study.policies, policyIndex);
     return roads.map(({ id, name }, index) => ({
       policy,
       road: id,
@@ -62,7 +62,7 @@ export function mapPanel(study: Study, shown: readonly number[], key: string): P
       junctions,
       signals: placedSignals(study),
       levels: LEVEL_RANGES,
-      layers: shown.map((place) => layerOf(study, place)),
+      layers: shown.map((policyIndex) => layerOf(study, policyIndex)),
     },
   };
 }

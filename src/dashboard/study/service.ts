@@ -76,7 +76,7 @@ function mostLost(
 ): number {
   return Math.max(
     0,
-    ...all.flatMap(({ results }) => shown.map((own) => at(results, own).lostHours)),
+    ...all.flatMap(({ results }) => shown.map((policyIndex) => at(results, policyIndex).lostHours)),
   );
 }
 
@@ -87,26 +87,26 @@ function headOf(
 ): Pick<Comparison, 'kind' | 'policies' | 'measures'> {
   return {
     kind: 'comparison',
-    policies: shown.map((place) => policyName(at(study.policies, place))),
+    policies: shown.map((policyIndex) => policyName(at(study.policies, policyIndex))),
     measures: measures.map(({ label, unit }) => ({ label, unit })),
   };
 }
 
-/** `shown` are places in the study's policies. The rows, which are saved, have every policy. */
+/** `shown` are indices of the study's policies. The rows, which are saved, have every policy. */
 export function signalsPanel(study: Study, shown: readonly number[]): Panel {
   const measures = [timeLost(mostLost(study.signals, shown), true), DELAY, LEVEL, VOLUME];
   const rows = study.signals.flatMap(({ id, name, results }, index) =>
-    results.map((result, place) => ({
+    results.map((result, policyIndex) => ({
       rank: index + 1,
       signal: id,
       name,
-      policy: at(study.policies, place).policy,
+      policy: at(study.policies, policyIndex).policy,
       ...serviceRow(result),
     })),
   );
   const groups = study.signals.map((signal, index) => {
-    const results = shown.map((place) => at(signal.results, place));
-    const cells = measures.map((own) => own.cell(results));
+    const results = shown.map((policyIndex) => at(signal.results, policyIndex));
+    const cells = measures.map((measure) => measure.cell(results));
     const line = { label: `Signal ${index + 1}`, detail: signalName(signal), cells };
     return { title: null, lines: [line] };
   });
@@ -124,13 +124,13 @@ export function approachesPanel(study: Study, shown: readonly number[]): Panel {
   const measures = [VOLUME, DELAY, LEVEL, ...AT_STOP_LINE, timeLost(mostLost(all, shown), false)];
   const rows = study.signals.flatMap((signal, index) =>
     signal.approaches.flatMap(({ id, name, from, results }) =>
-      results.map((result, place) => ({
+      results.map((result, policyIndex) => ({
         rank: index + 1,
         signal: signal.id,
         approach: id,
         name,
         from,
-        policy: at(study.policies, place).policy,
+        policy: at(study.policies, policyIndex).policy,
         ...serviceRow(result),
         queue_metres: result.queueMetres,
         queue_vehicles: result.queueVehicles,
@@ -143,11 +143,11 @@ export function approachesPanel(study: Study, shown: readonly number[]): Panel {
   const groups = study.signals.map((signal) => ({
     title: signalTitle(study, signal),
     lines: signal.approaches.map((approach) => {
-      const results = shown.map((place) => at(approach.results, place));
+      const results = shown.map((policyIndex) => at(approach.results, policyIndex));
       return {
         label: upperFirst(sideOf(approach)),
         detail: plain(approach.name ?? `road ${approach.id}`),
-        cells: measures.map((own) => own.cell(results)),
+        cells: measures.map((measure) => measure.cell(results)),
       };
     }),
   }));

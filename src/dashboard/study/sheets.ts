@@ -33,7 +33,7 @@ function served(
   // A wide junction may have several roads from one side, and then the side has green only if all do.
   const [whole, part] = partition(
     signal.approaches.filter(({ id }) => roads.includes(id)),
-    ({ from }) => signal.approaches.filter((own) => own.from === from).every(isWhole),
+    ({ from }) => signal.approaches.filter((approach) => approach.from === from).every(isWhole),
   );
   const crossings = signal.links.filter(({ via }) => lanes[via ?? -1]?.use === 'crossing');
   return [
@@ -47,7 +47,7 @@ function served(
 
 function plansOf(study: Study, signal: StudySignal): SheetPlan[] {
   return study.policies.flatMap((policy) => {
-    const sheet = policy.timingSheets.find((own) => own.signal === signal.id);
+    const sheet = policy.timingSheets.find((timing) => timing.signal === signal.id);
     if (!sheet) return [];
     const phases = sheet.phases.map((phase) => ({
       ...phase,

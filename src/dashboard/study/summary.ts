@@ -27,7 +27,7 @@ export function summaryPanels(study: Study): Panel[] {
       person_hours: policy.personHours.all.mean,
       ...Object.fromEntries(
         modes.length > 1
-          ? modes.map((own) => [MODE_COLUMNS[own], policy.personHours[own].mean])
+          ? modes.map((mode) => [MODE_COLUMNS[mode], policy.personHours[mode].mean])
           : [],
       ),
       delay: policy.delay,

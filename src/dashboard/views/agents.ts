@@ -167,12 +167,12 @@ function afterWhole(run: Run): Run {
 
 /** Each page of ablations has the whole network too. */
 function pagesOf(all: readonly Run[]): { value: string; label: string; runs: Run[] }[] {
-  return [...group(all, ({ task }) => task)].flatMap(([task, own]) => {
+  return [...group(all, ({ task }) => task)].flatMap(([task, taskRuns]) => {
     const whole = all
       .filter((one) => `${one.task}, ablations` === task && /^ic3net-plus\b/.test(one.run))
       .slice(0, 1)
       .map((one) => ({ ...one, number: 0 }));
-    const styled = task.endsWith('ablations') ? own.map(afterWhole) : own;
+    const styled = task.endsWith('ablations') ? taskRuns.map(afterWhole) : taskRuns;
     return chunk(styled, SERIES_COLOURS - whole.length).map((runs, page) => {
       const label = page === 0 ? task : `${task} (${page + 1})`;
       return { value: label, label, runs: [...whole, ...runs] };

@@ -125,10 +125,10 @@ export async function datasetsView(request: PageRequest): Promise<Content> {
     request.reader.ask(version, VERSIONS_SQL),
     request.reader.ask(version, REJECTED_SQL),
   ]);
-  const links = (versions.rows as { version: number; vacuumed: boolean }[]).map((own) => {
-    const label = String(own.version);
+  const links = (versions.rows as { version: number; vacuumed: boolean }[]).map((row) => {
+    const label = String(row.version);
     const address = addressOf(request.view, { dataset: version.name, version: label });
-    return request.pinned || own.vacuumed ? null : { label, address };
+    return request.pinned || row.vacuumed ? null : { label, address };
   });
   const hasVacuumed = versions.rows.some(({ vacuumed }) => vacuumed);
   const rejectedCount = rowsOfTable(version, rejectedTable);

@@ -27,7 +27,7 @@ function decisionSql(id: string): string {
   return `
     SELECT id, episode_id, scenario, signal_id, sim_time, phase, green_elapsed, action,
       (SELECT string_agg(o.action, ' or ') FILTER (is_best) FROM (
-        SELECT o, o.delay = min(o.delay) OVER () AS is_best FROM unnest(outcomes) AS own(o) WHERE o.horizon = horizon
+        SELECT o, o.delay = min(o.delay) OVER () AS is_best FROM unnest(outcomes) AS unnested(o) WHERE o.horizon = horizon
       )) AS best,
       queue_current, queue_extend, queue_switch, failure, import_id IS NOT NULL AS is_imported, view, prompt
     FROM decisions WHERE id = ${literal(id)}`;
@@ -35,28 +35,28 @@ function decisionSql(id: string): string {
 
 function futuresSql(id: string): string {
   return `
-    WITH own AS (SELECT queue_current, outcomes FROM decisions WHERE id = ${literal(id)}),
-    later AS (SELECT unnest(outcomes, recursive := true) FROM own)
+    WITH decision AS (SELECT queue_current, outcomes FROM decisions WHERE id = ${literal(id)}),
+    later AS (SELECT unnest(outcomes, recursive := true) FROM decision)
     SELECT action, horizon AS seconds, round(delay - min(delay) OVER (PARTITION BY horizon), 3) AS extra_delay,
       delay, local_delay, queue, throughput
     FROM later
-    UNION ALL SELECT DISTINCT action, 0, 0, 0, 0, queue_current, 0 FROM later, own
+    UNION ALL SELECT DISTINCT action, 0, 0, 0, 0, queue_current, 0 FROM later, decision
     ORDER BY action, seconds`;
 }
 
 function linksSql({ id, episode_id }: Decision): string {
   return `
-    WITH own AS (SELECT signal_id, phase, links, vehicles FROM decisions WHERE id = ${literal(id)}),
+    WITH decision AS (SELECT signal_id, phase, links, vehicles FROM decisions WHERE id = ${literal(id)}),
     lights AS (
       SELECT list_filter(signals, lambda s: s.id = signal_id)[1].greens[phase + 1].state AS state
-      FROM episodes, own WHERE episodes.id = ${literal(episode_id ?? '')}
+      FROM episodes, decision WHERE episodes.id = ${literal(episode_id ?? '')}
     )
     SELECT link, state[link + 1] AS light, links.lane[link + 1] AS lane,
       links.halted_near[link + 1] + links.halted_mid[link + 1] + links.halted_far[link + 1] AS halted,
       links.moving_near[link + 1] + links.moving_mid[link + 1] + links.moving_far[link + 1] AS moving,
       [{distance: v[2], speed: v[3], lane: v[4]}
         FOR v IN list_zip(vehicles.link, vehicles.distance, vehicles.speed, vehicles.lane) IF v[1] = link] AS vehicles
-    FROM own, lights, unnest(range(len(links.lane))) AS numbers(link) ORDER BY link`;
+    FROM decision, lights, unnest(range(len(links.lane))) AS numbers(link) ORDER BY link`;
 }
 
 interface ActionGreen {
@@ -68,10 +68,10 @@ interface ActionGreen {
 /** Under `cycle` rules a switch leads to the program's next green, and under `free` rules an action names one. */
 function greensSql({ id, episode_id }: Decision): string {
   return `
-    WITH own AS (SELECT signal_id, phase AS current, rules FROM decisions WHERE id = ${literal(id)}),
+    WITH decision AS (SELECT signal_id, phase AS current, rules FROM decisions WHERE id = ${literal(id)}),
     program AS (
-      SELECT current, own.rules, list_filter(signals, lambda s: s.id = signal_id)[1].greens AS greens
-      FROM episodes, own WHERE episodes.id = ${literal(episode_id ?? '')}
+      SELECT current, decision.rules, list_filter(signals, lambda s: s.id = signal_id)[1].greens AS greens
+      FROM episodes, decision WHERE episodes.id = ${literal(episode_id ?? '')}
     ), actions AS (
       SELECT unnest(if(rules = 'free',
         [{action: 'phase-' || green, phase: green} FOR green IN range(len(greens))],
@@ -191,10 +191,10 @@ async function junctionPanels(
 async function neighboursOf(
   request: PageRequest,
   version: DatasetVersion,
-  own: Decision,
+  decision: Decision,
 ): Promise<Link[]> {
-  if (request.pinned || own.is_imported) return [];
-  const { rows } = await request.reader.ask(version, neighboursSql(own));
+  if (request.pinned || decision.is_imported) return [];
+  const { rows } = await request.reader.ask(version, neighboursSql(decision));
   return Object.entries(at(rows, 0)).flatMap(([label, id]) =>
     typeof id === 'string' ? [{ label, address: request.with({ id }) }] : [],
   );

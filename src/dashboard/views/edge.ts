@@ -43,10 +43,10 @@ function entrantsSql(site: string): string {
 /** The best policies of a site on some seeds, under names that differ. */
 function policiesSql(site: string, chosen: ChosenSeeds): string {
   return `
-    own AS (
+    chosen_trials AS (
       FROM (FROM trials WHERE site_id = ${literal(site)}) ${onSeedsSql(chosen, 'policy_id')}
     ), ranked AS (
-      SELECT policy_id, min(policy) AS given, avg(reward) AS mean FROM own GROUP BY policy_id ORDER BY mean DESC, policy_id LIMIT ${SERIES_COLOURS}
+      SELECT policy_id, min(policy) AS given, avg(reward) AS mean FROM chosen_trials GROUP BY policy_id ORDER BY mean DESC, policy_id LIMIT ${SERIES_COLOURS}
     ), named AS (
       SELECT policy_id, if(count(*) OVER (PARTITION BY given) > 1, given || ' #' || right(policy_id, 6), given) AS name FROM ranked
     )`.trim();
@@ -58,7 +58,7 @@ function resultsSql(site: string, chosen: ChosenSeeds): string {
   return `
     WITH ${policiesSql(site, chosen)}, episodes AS (
       SELECT policy_id, seed, ${names.map((name) => `weighted_avg(${name}, slots) AS ${name}`).join(', ')}
-      FROM own GROUP BY policy_id, seed
+      FROM chosen_trials GROUP BY policy_id, seed
     ), leads AS (
       SELECT *, reward - max(reward) FILTER (policy_id = 'greedy') OVER (PARTITION BY seed) AS over_greedy FROM episodes
     ), gap AS (
@@ -76,13 +76,13 @@ function curvesSql(site: string, chosen: ChosenSeeds): string {
   const means = Object.keys(MEASURES).map((name) => `avg(${name}) AS ${name}`);
   return `
     WITH ${policiesSql(site, chosen)}
-    SELECT name AS policy, policy_id, slot, ${means.join(', ')} FROM own JOIN named USING (policy_id) GROUP BY name, policy_id, slot ORDER BY name, slot`;
+    SELECT name AS policy, policy_id, slot, ${means.join(', ')} FROM chosen_trials JOIN named USING (policy_id) GROUP BY name, policy_id, slot ORDER BY name, slot`;
 }
 
 /** Trials have no time to number the policies by. So a trained one's style comes from its id, and is no baseline's. */
 function styleOf(policyId: string): number {
-  const place = BASELINES.indexOf(policyId.replace(/:.*/, ''));
-  if (place >= 0) return place;
+  const index = BASELINES.indexOf(policyId.replace(/:.*/, ''));
+  if (index >= 0) return index;
   const hash = Number.parseInt(contentId(policyId).slice(0, 8), 16);
   return SERIES_COLOURS + (hash % (SERIES_COLOURS * (SERIES_COLOURS - 1)));
 }
@@ -102,7 +102,9 @@ function labelled(sites: readonly Site[]): Option[] {
     return {
       value: site_id,
       size,
-      texts: mapValues<Record<string, unknown>, string, string>(all, (own) => JSON.stringify(own)),
+      texts: mapValues<Record<string, unknown>, string, string>(all, (value) =>
+        JSON.stringify(value),
+      ),
     };
   });
   const options = parsed.map(({ value, size, texts }) => {

@@ -77,11 +77,11 @@ function meansSql(setting: Setting, chosen: ChosenSeeds): string {
 
 function differencesSql(setting: Setting, chosen: ChosenSeeds, other: string): string {
   return `${withRuns(setting, chosen)}
-    SELECT own.policy, bool_or(own.baseline) AS baseline, count(*) AS seeds, avg(own.delay - other.delay) AS difference,
-      ${marginSql('own.delay - other.delay')} AS margin
-    FROM runs AS own JOIN runs AS other USING (seed)
-    WHERE other.policy = ${literal(other)} AND own.policy <> other.policy
-    GROUP BY own.policy ORDER BY difference, own.policy LIMIT ${MOST_POLICIES}`;
+    SELECT one.policy, bool_or(one.baseline) AS baseline, count(*) AS seeds, avg(one.delay - other.delay) AS difference,
+      ${marginSql('one.delay - other.delay')} AS margin
+    FROM runs AS one JOIN runs AS other USING (seed)
+    WHERE other.policy = ${literal(other)} AND one.policy <> other.policy
+    GROUP BY one.policy ORDER BY difference, one.policy LIMIT ${MOST_POLICIES}`;
 }
 
 export async function evaluationView(request: PageRequest): Promise<Content> {

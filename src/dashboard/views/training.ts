@@ -81,10 +81,12 @@ function runsPanel(
   shown: readonly Run[],
   control: Control | undefined,
 ): Panel {
-  const toggle = (own: Run): Link | null => {
-    const isShown = shown.includes(own);
+  const toggle = (toggled: Run): Link | null => {
+    const isShown = shown.includes(toggled);
     if (isShown && shown.length === 1) return null;
-    const next = isShown ? shown.filter((run) => run !== own) : [...shown, own].slice(-MOST_RUNS);
+    const next = isShown
+      ? shown.filter((run) => run !== toggled)
+      : [...shown, toggled].slice(-MOST_RUNS);
     const address = request.with({ runs: next.map(({ run_id }) => run_id).join(',') });
     return { label: isShown ? 'Hide' : 'Show', address };
   };
@@ -130,13 +132,14 @@ function chosenOf({ parameters }: PageRequest, runs: readonly Run[]): Run[] {
 
 /** A report cannot hold every choice of runs, so it charts them all, a few at a time. */
 function pageOf(request: PageRequest, runs: readonly Run[]): [Run[], Control?] {
-  const pages = chunk(runs, MOST_RUNS).map((own, page) => {
+  const pages = chunk(runs, MOST_RUNS).map((pageRuns, page) => {
     const first = page * MOST_RUNS + 1;
-    const label = own.length > 1 ? `runs ${first}–${first + own.length - 1}` : `run ${first}`;
-    return { value: String(page), label, own };
+    const label =
+      pageRuns.length > 1 ? `runs ${first}–${first + pageRuns.length - 1}` : `run ${first}`;
+    return { value: String(page), label, pageRuns };
   });
-  const [{ own }, control] = request.choose('Charts', 'page', pages);
-  return pages.length > 1 ? [own, control] : [own];
+  const [{ pageRuns }, control] = request.choose('Charts', 'page', pages);
+  return pages.length > 1 ? [pageRuns, control] : [pageRuns];
 }
 
 const VERDICTS_SQL = `

@@ -30,59 +30,59 @@ function searchesSql(dataset: string | undefined): string {
 }
 
 /** Those of the last time that the search ended, unless it has gone on since. */
-function leadersSql(own: string): string {
+function leadersSql(ofSearch: string): string {
   return `
     SELECT rank, node_id AS node, score, held_out_score, delay, calls, call_tokens, code FROM leaders
-    WHERE ${own} AND epochs = (SELECT max(epoch) FROM attempts WHERE ${own})
+    WHERE ${ofSearch} AND epochs = (SELECT max(epoch) FROM attempts WHERE ${ofSearch})
     QUALIFY time = max(time) OVER () ORDER BY rank`;
 }
 
-function bestSql(own: string): string {
+function bestSql(ofSearch: string): string {
   return `
-    SELECT node_id AS node, score, code FROM attempts WHERE ${own} AND outcome IN ('start', 'scored')
+    SELECT node_id AS node, score, code FROM attempts WHERE ${ofSearch} AND outcome IN ('start', 'scored')
     ORDER BY score DESC, length(code), position LIMIT 1`;
 }
 
 /** Scores change when a search's states grow, so an epoch's best is its own and not the best so far. */
-function curvesSql(own: string): string {
+function curvesSql(ofSearch: string): string {
   return `
     SELECT epoch, failure_rate, negative_share, mean_score, scored.best_score FROM epochs
-    JOIN (SELECT epoch, max(score) AS best_score FROM attempts WHERE ${own} GROUP BY epoch) AS scored USING (epoch)
-    WHERE ${own} ORDER BY epoch LIMIT ${MOST_EPOCHS}`;
+    JOIN (SELECT epoch, max(score) AS best_score FROM attempts WHERE ${ofSearch} GROUP BY epoch) AS scored USING (epoch)
+    WHERE ${ofSearch} ORDER BY epoch LIMIT ${MOST_EPOCHS}`;
 }
 
 /** That of the node comes first, and then those whose writer did best. */
-function episodesSql(own: string, node: string): string {
+function episodesSql(ofSearch: string, node: string): string {
   return `
     SELECT epoch || '.' || episode AS value, printf('epoch %d, episode %d: best %.3f', epoch, episode, max(score)) AS label
-    FROM attempts WHERE ${own} GROUP BY epoch, episode
+    FROM attempts WHERE ${ofSearch} GROUP BY epoch, episode
     ORDER BY bool_or(node_id = ${literal(node)}) DESC, max(score) FILTER (outcome = 'scored') DESC, epoch, episode LIMIT ${MOST_OPTIONS}`;
 }
 
 /** A workflow from the pool joins the root in its round. */
-function treeSql(own: string, episode: string): string {
+function treeSql(ofSearch: string, episode: string): string {
   return `
     SELECT node_id AS node, parent_id AS parent, greatest(round, 1) AS round,
       CASE WHEN outcome = 'start' THEN 'start' WHEN outcome <> 'scored' THEN 'failed'
         WHEN improvement > 0 THEN 'better than its parent' ELSE 'other' END AS kind,
       score, reward, value, visits, code
-    FROM attempts WHERE ${own} AND epoch || '.' || episode = ${literal(episode)} AND node_id IS NOT NULL ORDER BY position`;
+    FROM attempts WHERE ${ofSearch} AND epoch || '.' || episode = ${literal(episode)} AND node_id IS NOT NULL ORDER BY position`;
 }
 
-function failuresSql(own: string): string {
+function failuresSql(ofSearch: string): string {
   return `
-    SELECT outcome AS failure, count(*) AS times, count(*) / (SELECT count(attempt) FROM attempts WHERE ${own}) AS share,
+    SELECT outcome AS failure, count(*) AS times, count(*) / (SELECT count(attempt) FROM attempts WHERE ${ofSearch}) AS share,
       arg_max(error, position) AS latest_error
-    FROM attempts WHERE ${own} AND outcome IN (${FAILURES.map(literal).join(', ')}) GROUP BY outcome ORDER BY times DESC, failure`;
+    FROM attempts WHERE ${ofSearch} AND outcome IN (${FAILURES.map(literal).join(', ')}) GROUP BY outcome ORDER BY times DESC, failure`;
 }
 
 async function treePanel(
   request: PageRequest,
   version: DatasetVersion,
-  own: string,
+  ofSearch: string,
   node: string,
 ): Promise<Panel> {
-  const episodes = await request.reader.ask(version, episodesSql(own, node));
+  const episodes = await request.reader.ask(version, episodesSql(ofSearch, node));
   const [{ value: episode }, control] = request.choose(
     'Episode',
     'episode',
@@ -94,7 +94,7 @@ async function treePanel(
     isWide: true,
     control,
     note: 'Each round writes one workflow, and a line leads to it from its parent. An episode starts with the root and one of the best in the pool.',
-    ...(await request.reader.ask(version, treeSql(own, episode))),
+    ...(await request.reader.ask(version, treeSql(ofSearch, episode))),
     figure: {
       kind: 'tree',
       id: 'node',
@@ -124,13 +124,13 @@ export async function workflowsView(request: PageRequest): Promise<Content> {
     searches.rows as unknown as Option[],
     ['episode'],
   );
-  const own = `search_id = ${literal(search.value)}`;
+  const ofSearch = `search_id = ${literal(search.value)}`;
 
-  const leaders = await reader.ask(version, leadersSql(own));
+  const leaders = await reader.ask(version, leadersSql(ofSearch));
   const hasEnded = leaders.rows.length > 0;
-  const best = hasEnded ? leaders : await reader.ask(version, bestSql(own));
+  const best = hasEnded ? leaders : await reader.ask(version, bestSql(ofSearch));
   const { node, score, code } = best.rows[0] as { node: string; score: number; code: string };
-  const epochs = await reader.ask(version, curvesSql(own));
+  const epochs = await reader.ask(version, curvesSql(ofSearch));
   const curves = Object.entries(CURVES).map(([column, [title, label]]): Panel => ({
     id: column,
     title,
@@ -162,14 +162,14 @@ export async function workflowsView(request: PageRequest): Promise<Content> {
       },
     },
     ...curves,
-    await treePanel(request, version, own, node),
+    await treePanel(request, version, ofSearch, node),
     ...(hasEnded ? [ranking] : []),
     {
       id: 'failures',
       title: 'Failed generations',
       isWide: true,
       shares: ['share'],
-      ...(await reader.ask(version, failuresSql(own))),
+      ...(await reader.ask(version, failuresSql(ofSearch))),
       figure: { kind: 'table' },
     },
   ];

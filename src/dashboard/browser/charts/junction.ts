@@ -102,13 +102,13 @@ export function greens({ ground, greens: all }: Greens, width: number): Drawing 
   const reach = GREEN_APPROACH_METRES + Math.max(...corners.map(Math.abs));
   const pixels = cellHeight / 2 / reach;
   const halo = { fill: 'currentColor', stroke: colour('ground'), strokeWidth: 4 };
-  const marks = all.map((own, index) => {
+  const marks = all.map((green, index) => {
     const facet = { fx: () => index % columns, fy: () => Math.floor(index / columns) };
     return [
       Plot.frame({ fx: facet.fx(), fy: facet.fy(), fill: colour('ground'), rx: 6 }),
       groundMarks(ground, pixels, facet),
-      lightMarks(own, facet),
-      Plot.text([own.label], {
+      lightMarks(green, facet),
+      Plot.text([green.label], {
         ...facet,
         ...halo,
         frameAnchor: 'top-left',
@@ -156,7 +156,7 @@ export function junction(scene: Scene, width: number): Drawing {
       { x: 'x', y: 'y', rotate: 'degrees', r: Math.max(2.5, 1.2 * pixels), ...moving },
     ),
     Plot.text(
-      queues.map(({ place: [x, y], ...queue }) => ({ x, y, ...queue })),
+      queues.map(({ position: [x, y], ...queue }) => ({ x, y, ...queue })),
       {
         x: 'x',
         y: 'y',

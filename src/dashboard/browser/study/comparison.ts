@@ -50,7 +50,7 @@ function keyTo({ policies: [baseline, option], groups }: Comparison): HTMLElemen
   const hasMarks = groups.some(({ lines }) =>
     lines.some(({ cells }) => cells.some(({ verdict = 'unclear' }) => verdict !== 'unclear')),
   );
-  const name = (own?: string): HTMLElement => html('b', {}, own);
+  const name = (policy?: string): HTMLElement => html('b', {}, policy);
   const marks = [
     ' ',
     mark('gain'),

@@ -92,21 +92,21 @@ function signalsOf({ signals }: DelayMap, layer: MapLayer, projection: Projectio
   const marks = signals.map(({ rank, label, position }, index) => {
     const { level, detail } = at(layer.signals, index);
     const fill = colour(level ? `level-${level}` : 'surface');
-    const own = pixelOf(position, projection);
-    const place = LABEL_PLACES.map(({ x, y }) => ({ x: own.x + x, y: own.y + y })).find(isFree);
+    const pixel = pixelOf(position, projection);
+    const badge = LABEL_PLACES.map(({ x, y }) => ({ x: pixel.x + x, y: pixel.y + y })).find(isFree);
     const title = svg('title', {}, `${label}\n${detail}`);
-    const dot = svg('circle', { cx: own.x, cy: own.y, r: 3, fill, ...outline });
-    if (!place) return svg('g', {}, title, dot);
-    taken.push(place);
+    const dot = svg('circle', { cx: pixel.x, cy: pixel.y, r: 3, fill, ...outline });
+    if (!badge) return svg('g', {}, title, dot);
+    taken.push(badge);
     const ink = colour(level ? `on-level-${level}` : 'text');
-    const number = { x: place.x, y: place.y + 4, fill: ink, 'font-size': 11, 'font-weight': 700 };
+    const number = { x: badge.x, y: badge.y + 4, fill: ink, 'font-size': 11, 'font-weight': 700 };
     return svg(
       'g',
       { class: 'signal' },
       title,
-      svg('line', { x1: own.x, y1: own.y, x2: place.x, y2: place.y, ...outline }),
+      svg('line', { x1: pixel.x, y1: pixel.y, x2: badge.x, y2: badge.y, ...outline }),
       dot,
-      svg('circle', { cx: place.x, cy: place.y, r: SIGNAL_RADIUS, fill, ...outline }),
+      svg('circle', { cx: badge.x, cy: badge.y, r: SIGNAL_RADIUS, fill, ...outline }),
       svg('text', number, String(rank)),
     );
   });
@@ -190,9 +190,9 @@ export function mapOf(title: string, map: DelayMap): HTMLElement {
   let size: Size = { width: 1, height: 1 };
   let panes: ReturnType<typeof paneOf>[] = [];
   const drawing = (width: number): Drawing => {
-    const own = paneWidth(width, map.layers.length);
+    const widthOfPane = paneWidth(width, map.layers.length);
     const shape = clamp(viewport.whole.height / viewport.whole.width, 0.6, 1.3);
-    size = { width: own, height: Math.min(MOST_HEIGHT, Math.round(own * shape)) };
+    size = { width: widthOfPane, height: Math.min(MOST_HEIGHT, Math.round(widthOfPane * shape)) };
     panes = map.layers.map((layer) => paneOf(map, layer, size, viewport));
     const withStrip = { ...size, height: size.height + STRIP_HEIGHT };
     return { keys: keysOf(map), plot: paneGrid(panes, withStrip, width, panes.length) };

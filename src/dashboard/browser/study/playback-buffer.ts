@@ -33,14 +33,14 @@ export class PlaybackBuffer {
 
   async at(time: number): Promise<Moment> {
     const { playback, stage } = this;
-    const states = this.lights.map((own) => (own ? stateAt(own, time) : ''));
+    const states = this.lights.map((light) => (light ? stateAt(light, time) : ''));
     const piece = pieceAt(playback, time);
     if (!piece) return { states, vehicles: [] };
     // The next is unpacked ahead, so that playing does not stall where they meet.
-    const place = playback.pieces.indexOf(piece);
-    const wanted = playback.pieces.slice(place, place + 2);
+    const index = playback.pieces.indexOf(piece);
+    const wanted = playback.pieces.slice(index, index + 2);
     this.unpacked = new Map(
-      wanted.map((own) => [own, this.unpacked.get(own) ?? unpackTracks(own.data)]),
+      wanted.map((next) => [next, this.unpacked.get(next) ?? unpackTracks(next.data)]),
     );
     const tracks = (await this.unpacked.get(piece)) ?? [];
     const frame = (time - piece.begin) / playback.interval;

@@ -76,7 +76,7 @@ class Screen {
   ) {
     this.painter = new Painter(stage);
     const panes = settings.sides.map((_, side) => this.paneOf(side));
-    const keys = KEYS.map((own) => html('span', {}, html('i', { class: own }), own));
+    const keys = KEYS.map((key) => html('span', {}, html('i', { class: key }), key));
     this.element = html(
       'div',
       {},
@@ -120,7 +120,7 @@ class Screen {
     });
     const speed = dropDown(
       'Speed',
-      SPEEDS.map((own) => `${own}×`),
+      SPEEDS.map((speed) => `${speed}×`),
       SPEEDS.indexOf(settings.speed),
       (index) => (settings.speed = at(SPEEDS, index)),
     );
@@ -158,7 +158,7 @@ class Screen {
       this.advance(now);
       const { time, sides } = this.settings;
       const moments = await Promise.all(
-        sides.map(async (own) => (await this.bufferOf(own)).at(time)),
+        sides.map(async (side) => (await this.bufferOf(side)).at(time)),
       );
       moments.forEach((moment, side) => this.show(at(this.sides, side), moment));
       this.showTime(time);

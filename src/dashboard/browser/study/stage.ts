@@ -126,11 +126,11 @@ export class Painter {
     const { colours } = this;
     const stroke = (
       path: Path2D | null,
-      own: string,
+      style: string,
       pixels: number,
       dashes: number[] = [],
     ): void => {
-      context.strokeStyle = own;
+      context.strokeStyle = style;
       context.lineWidth = pixels / scale;
       context.setLineDash(dashes.map((dash) => dash / scale));
       if (path) context.stroke(path);
@@ -158,8 +158,8 @@ export class Painter {
         // From afar a vehicle is still a speck, and a queue a line.
         const drawnLength = Math.max(length, 2.5 / scale);
         context.beginPath();
-        for (const { x, y, heading, speed, isBus: own } of vehicles) {
-          if (own !== isBus || speed < HALTED_SPEED !== isHalted) continue;
+        for (const { x, y, heading, speed, isBus: vehicleIsBus } of vehicles) {
+          if (vehicleIsBus !== isBus || speed < HALTED_SPEED !== isHalted) continue;
           context.moveTo(x, y);
           context.lineTo(x - drawnLength * Math.cos(heading), y - drawnLength * Math.sin(heading));
         }

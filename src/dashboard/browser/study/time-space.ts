@@ -38,7 +38,7 @@ function vehicleLook(isBus: boolean): Plot.MarkOptions {
 /** All as one line with gaps, which is far less for a browser to hold than a line each. */
 function trajectoriesOf({ trajectories }: Progression, isBus: boolean): Plot.Markish {
   const points = trajectories
-    .filter((own) => own.isBus === isBus)
+    .filter((trajectory) => trajectory.isBus === isBus)
     .flatMap(({ times, distances }) => [
       ...times.map((time, index) => [time, distances[index]]),
       [NaN, NaN],
@@ -117,9 +117,12 @@ function paneOf(figure: TimeSpace, progression: Progression, size: Size): Elemen
 export function timeSpace(figure: TimeSpace, width: number, isEmpty: boolean): Drawing {
   const all = figure.directions.flat();
   const across = figure.directions[0]?.length ?? 1;
-  const own = paneWidth(width, across);
-  const height = Math.max(HEIGHT_OF_SIGNAL * (figure.ranks.length + 1), Math.round(own / 2));
-  const size = { width: own, height: clamp(height, LEAST_HEIGHT, MOST_HEIGHT) };
+  const widthOfPane = paneWidth(width, across);
+  const height = Math.max(
+    HEIGHT_OF_SIGNAL * (figure.ranks.length + 1),
+    Math.round(widthOfPane / 2),
+  );
+  const size = { width: widthOfPane, height: clamp(height, LEAST_HEIGHT, MOST_HEIGHT) };
   const key = (label: string, look: Plot.MarkOptions): Drawing['keys'][number] => ({
     label,
     marks: Plot.ruleY([0.5], look),

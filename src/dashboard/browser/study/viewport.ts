@@ -132,7 +132,7 @@ export function steer(pane: HTMLElement | SVGElement, frame: Element, viewport: 
       viewport.pan({ x: x - last.x, y: y - last.y }, frame.getBoundingClientRect());
       return;
     }
-    const apart = (own: Point): number => Math.hypot(own.x - other.x, own.y - other.y) || 1;
+    const apart = (point: Point): number => Math.hypot(point.x - other.x, point.y - other.y) || 1;
     zoomAt(other, apart({ x, y }) / apart(last));
   });
   target.addEventListener('lostpointercapture', ({ pointerId }) => pointers.delete(pointerId));
