@@ -166,7 +166,16 @@ test('a run starts from the rows of its own signals and pace, and refuses others
   expect(await refused(...args)).toContain('--rules free --interval 5 --yellow 2');
   expect(existsSync(join(cwd, 'taught'))).toBe(false);
   await json('generate', scenario, '--dataset', 'rows', ...rows, ...PACE);
-  expect(await json(...args)).toMatchObject({ from: { dataset: 'rows', version: 1 }, steps: 80 });
+  expect(await json(...args, '--record', 'led')).toMatchObject({
+    from: { dataset: 'rows', version: 1 },
+    steps: 80,
+  });
+  const byPolicy =
+    "SELECT policy LIKE '% with teacher' AS led, count(*) AS count FROM transitions GROUP BY 1 ORDER BY 1";
+  expect(await rowsOf('led', byPolicy)).toEqual([
+    { led: false, count: 3 * 40 },
+    { led: true, count: 3 * 40 },
+  ]);
   const sql =
     "SELECT stage, max(steps) AS steps FROM rounds WHERE model LIKE '%/taught' GROUP BY 1 ORDER BY 2";
   expect(await rowsOf('_marl', sql)).toEqual([

@@ -54,7 +54,7 @@ export function recording(environment: Environment, source: TransitionSource): E
           scenario: world.scenario.name,
           scenario_hash: world.hash,
           seed: at(seeds, index),
-          policy,
+          policy: teacher ? `${policy} with teacher` : policy,
           sumo_version: world.toolchain.sumoVersion,
           queue_weight: objective.queue,
           wait_weight: objective.wait,

@@ -37,10 +37,11 @@ function leadersSql(ofSearch: string): string {
     QUALIFY time = max(time) OVER () ORDER BY rank`;
 }
 
+/** Of the latest epoch, since scores on other states do not compare. */
 function bestSql(ofSearch: string): string {
   return `
     SELECT node_id AS node, score, code FROM attempts WHERE ${ofSearch} AND outcome IN ('start', 'scored')
-    ORDER BY score DESC, length(code), position LIMIT 1`;
+    ORDER BY epoch DESC, score DESC, length(code), position LIMIT 1`;
 }
 
 /** Scores change when a search's states grow, so an epoch's best is its own and not the best so far. */
@@ -153,7 +154,7 @@ export async function workflowsView(request: PageRequest): Promise<Content> {
   const panels: Panel[] = [
     {
       id: 'best',
-      title: hasEnded ? 'Best workflow' : 'Best workflow so far',
+      title: hasEnded ? 'Best workflow' : 'Best workflow of the latest epoch',
       isWide: true,
       ...best,
       figure: {

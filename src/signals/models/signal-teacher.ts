@@ -30,6 +30,10 @@ export async function teacherModel(
   const model = named ?? (await readSignalModel(bundledModel(rules)));
   if (model.task.features === undefined)
     refuse(`${model.name} is a language model, and a teacher is an mlp. Give --teacher an mlp.`);
+  if (model.task.rules !== rules)
+    refuse(
+      `${model.name} was trained under ${model.task.rules} rules. Give --teacher an mlp that was trained under ${rules} rules.`,
+    );
   return model;
 }
 
