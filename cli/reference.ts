@@ -25,18 +25,18 @@ function flagLine([name, flag]: [string, z.ZodType]): string {
 /** A flag that means the same as under an earlier command is only named. */
 function sectionOf(spec: NamedCommand, explainedUnder: Map<string, string>): string {
   const flags = Object.entries(flagsOf(spec));
-  const [repeated, own] = partition(flags, (flag) => explainedUnder.has(flagLine(flag)));
+  const [repeated, unexplained] = partition(flags, (flag) => explainedUnder.has(flagLine(flag)));
   const references = [...group(repeated, (flag) => explainedUnder.get(flagLine(flag)) ?? '')].map(
     ([name, same]) =>
       `- As for [${name}](#${name.replace(' ', '-')}): ${same.map(([key]) => `\`${flagName(key)}\``).join(', ')}`,
   );
-  for (const flag of own) explainedUnder.set(flagLine(flag), spec.name);
+  for (const flag of unexplained) explainedUnder.set(flagLine(flag), spec.name);
   const usage = [spec.name, usageOf(spec)].join(' ').trim();
   return [
     `## ${spec.name}`,
     `\`${usage}\`: ${spec.summary}.`,
     `\`\`\`sh\ngreenfork ${spec.example}\n\`\`\``,
-    [...own.map(flagLine), ...references].join('\n'),
+    [...unexplained.map(flagLine), ...references].join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');

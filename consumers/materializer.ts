@@ -26,7 +26,7 @@ export function recordsAfter(
   ...offsets: (Offsets | undefined)[]
 ): number {
   const reached = (partition: number): number =>
-    Math.max(...offsets.map((own) => own?.get(partition) ?? 0));
+    Math.max(...offsets.map((byPartition) => byPartition?.get(partition) ?? 0));
   return sum(extents.map(({ end }, partition) => Math.max(0, end - reached(partition))));
 }
 

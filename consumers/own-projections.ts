@@ -47,9 +47,9 @@ function eventByEvent<Event extends Envelope>(
     keysSql: `SELECT DISTINCT ${idColumn} AS key FROM ${table.name}`,
     choosesIds: () => false,
     startJoin: () => ({
-      accept(own) {
-        const rows = rowsOf(own).map((row) => JSON.stringify({ [idColumn]: own.id, ...row }));
-        return { key: own.id, rows: { [table.name]: linesOf(rows) } };
+      accept(event) {
+        const rows = rowsOf(event).map((row) => JSON.stringify({ [idColumn]: event.id, ...row }));
+        return { key: event.id, rows: { [table.name]: linesOf(rows) } };
       },
     }),
   };

@@ -14,9 +14,9 @@ export class PendingWork<State> implements Pending<State> {
   private readonly entries = new Map<number, Map<string, Entry<State>>>();
 
   open(id: string, { partition, offset, timestamp }: Place, state: State): void {
-    const own = this.entries.get(partition) ?? new Map<string, Entry<State>>();
-    this.entries.set(partition, own);
-    if (!own.has(id)) own.set(id, { state, firstOffset: offset, lastHeard: timestamp });
+    const pending = this.entries.get(partition) ?? new Map<string, Entry<State>>();
+    this.entries.set(partition, pending);
+    if (!pending.has(id)) pending.set(id, { state, firstOffset: offset, lastHeard: timestamp });
   }
 
   find(id: string, { partition, timestamp }: Place): State | undefined {
@@ -40,7 +40,7 @@ export class PendingWork<State> implements Pending<State> {
   }
 
   private remove(partition: number, matches: (entry: Entry<State>) => boolean): void {
-    const own = this.entries.get(partition);
-    for (const [id, entry] of own ?? []) if (matches(entry)) own?.delete(id);
+    const pending = this.entries.get(partition);
+    for (const [id, entry] of pending ?? []) if (matches(entry)) pending?.delete(id);
   }
 }

@@ -21,8 +21,8 @@ export async function storedProjection(
   store: Store,
   name: string,
 ): Promise<Projection | undefined> {
-  const own = OWN_PROJECTIONS.get(name);
-  if (own) return own;
+  const builtIn = OWN_PROJECTIONS.get(name);
+  if (builtIn) return builtIn;
   const tables = await store.storage.list(store.folderOf(name));
   return USER_PROJECTIONS.find(({ kind }) => tables.includes(kind.primary.name));
 }

@@ -127,8 +127,8 @@ async function openDraft(
 
 async function moveTablesAside(dataset: Dataset): Promise<string> {
   const folder = within(dataset.folder, `_damaged-${Date.now()}`);
-  for (const { folder: own, table } of [dataset.primary, ...dataset.others])
-    await moveFolder(dataset.storage, own, within(folder, table.name));
+  for (const { folder: tableFolder, table } of [dataset.primary, ...dataset.others])
+    await moveFolder(dataset.storage, tableFolder, within(folder, table.name));
   await dataset.storage.sync(dataset.folder);
   return folder;
 }
@@ -201,7 +201,7 @@ async function rebuildInDraft(feed: Feed, { report, signal }: Progress): Promise
   const lostTags: string[] = [];
   for (const tag of toRestore) {
     const equal = remade.find(
-      (own) => own.name === tag.name && own.fingerprint === tag.fingerprint,
+      (candidate) => candidate.name === tag.name && candidate.fingerprint === tag.fingerprint,
     );
     if (equal)
       await putTag(dataset, await adoption.adopt(() => openTag(draft, equal)), tag.name, true);

@@ -167,9 +167,9 @@ export class VersionWriter {
     const taken =
       this.version.rows > 0 ? await idsPresent(this.version, wanted) : new Set<string>();
     for (const { key, ids = [] } of units) {
-      const own = new Set<string>();
-      const clash = ids.find((id) => taken.has(id) || own.size === own.add(id).size);
-      if (clash === undefined) for (const id of own) taken.add(id);
+      const seen = new Set<string>();
+      const clash = ids.find((id) => taken.has(id) || seen.size === seen.add(id).size);
+      if (clash === undefined) for (const id of seen) taken.add(id);
       else clashes.set(key, clash);
     }
     return clashes;

@@ -42,8 +42,8 @@ export async function installFromConda(
   if (existsSync(complete)) return path;
   const conda = findConda();
   if (conda === undefined) {
-    const own = findProgram(program);
-    if (own) return own;
+    const installed = findProgram(program);
+    if (installed) return installed;
     throw new GreenforkError('setup', `${program} is needed, or micromamba to install it.`);
   }
   notify(`Installing ${name} into ${folder} (once)`);

@@ -249,7 +249,7 @@ export class Policies {
         return (await acceptanceOf(name, this.openStore)).state !== 'unknown';
       // A run makes its folder just before its card.
       if (existsSync(name))
-        return mayBeFile(name) || (await namesIn(name)).some((own) => !own.startsWith('.'));
+        return mayBeFile(name) || (await namesIn(name)).some((entry) => !entry.startsWith('.'));
       const isOther =
         RESERVED_NAMES.includes(name) ||
         isServerAddress(name) ||

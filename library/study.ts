@@ -95,12 +95,12 @@ async function checkPolicies(
 async function addRetimed(workspace: Workspace, world: World, options: Values): Promise<void> {
   // A fixed plan keeps the program's own clearances, whatever the rules of the controllers are.
   const unpaced = omit(options, ['rules', 'interval', 'yellow']);
-  const [own = world] =
+  const [cycleWorld = world] =
     options.rules === 'cycle'
       ? []
       : await loadScenarios(options.scenarios, unpaced, workspace.report);
   const settings = { ...pick(options, ['runs', 'workers']), people: peopleIn(options) };
-  await retimedPlan(workspace, own, settings);
+  await retimedPlan(workspace, cycleWorld, settings);
 }
 
 async function studyOf(workspace: Workspace, world: World, options: Values): Promise<Study> {
@@ -158,8 +158,8 @@ export const study = storeVerb(
         id,
         out,
         bytes: Buffer.byteLength(html),
-        policies: made.policies.map((own, index) => ({
-          ...omit(own, ['playback', 'roads']),
+        policies: made.policies.map((studied, index) => ({
+          ...omit(studied, ['playback', 'roads']),
           policy: at(policies, index),
         })),
         signals: made.signals.map((signal) => omit(signal, ['links'])),

@@ -113,7 +113,7 @@ export class Workspace {
   async checkWritable({ name, folder, primary }: Dataset): Promise<void> {
     const folders = [folder, primary.folder, primary.log.folder, this.store.blobs];
     if (this.logOf(name) === this.ownLog) folders.push(within(this.ownLog.folder, name));
-    for (const own of folders) await this.store.storage.checkWritable(own);
+    for (const folder of folders) await this.store.storage.checkWritable(folder);
   }
 
   /** The feed of a dataset whose kind its tables or its events tell. */

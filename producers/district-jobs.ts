@@ -25,7 +25,7 @@ export function districtEpisodes(
   return districts.map((district) => {
     const { world, name } = district;
     const share = clamp((settings.sample * weightOf(district)) / meanWeight, 0, 1);
-    const own = {
+    const districtSettings = {
       ...settings,
       scenario_hash: world.hash,
       plans_hash: plansHashOf(world),
@@ -34,6 +34,6 @@ export function districtEpisodes(
       district: name,
       city: { scenario_hash: settings.scenario_hash, episode: id, districts: districts.length },
     };
-    return { id: episodeId(own), world, settings: own };
+    return { id: episodeId(districtSettings), world, settings: districtSettings };
   });
 }

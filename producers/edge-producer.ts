@@ -96,12 +96,12 @@ export async function produceEdgeEpisodes(
   )) {
     const observations = await staged.observe(before);
     for (const [environment, sender] of senders.entries()) {
-      const own = (values: Numbers): number[] => rowOf(values, seeds.length, environment);
+      const ownRow = (values: Numbers): number[] => rowOf(values, seeds.length, environment);
       const step = {
         slot: index,
-        observation: own(observations),
-        offloading: own(actions.offloading),
-        allocation: own(actions.allocation),
+        observation: ownRow(observations),
+        offloading: ownRow(actions.offloading),
+        allocation: ownRow(actions.allocation),
         ...measuresIn(outcome, environment),
         done: index === slots - 1,
       };

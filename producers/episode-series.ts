@@ -38,12 +38,12 @@ export async function claimSeries(
   await appendEvents(log, name, [claim]);
   const only = (offset: number): Map<number, number> => new Map([[partition, offset]]);
   for await (const records of log.read(name, only(at(extents, partition).end), only(Infinity))) {
-    const own = records.find(({ value }) => value.includes(id));
-    if (!own) continue;
+    const record = records.find(({ value }) => value.includes(id));
+    if (!record) continue;
     const isNew = rows === 0 && extents.every(({ end }) => end === 0);
-    if (isNew && own.offset === 0) return seed;
+    if (isNew && record.offset === 0) return seed;
     // A copy of a dataset has a new log, whose offsets start again. Its rows tell it from the original.
-    return seedFrom(FIRST_DRAWN_SERIES, seededRandom('series', seed, own.offset, rows)());
+    return seedFrom(FIRST_DRAWN_SERIES, seededRandom('series', seed, record.offset, rows)());
   }
   throw replacedTopic(name);
 }

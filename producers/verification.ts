@@ -168,15 +168,15 @@ async function compare(stored: Row, check: RowCheck): Promise<Verdict> {
     metadata: null,
     ...resultColumns(stored, replayed.outcomes, settings),
   };
-  const isKnown = ({ value, stored: own }: Difference): boolean =>
-    own !== null || settings.generator_version >= 4 || !ADDED_IN_GENERATOR_4.test(value);
+  const isKnown = ({ value, stored: storedValue }: Difference): boolean =>
+    storedValue !== null || settings.generator_version >= 4 || !ADDED_IN_GENERATOR_4.test(value);
   const differences = [
     ...differencesOf(stored, expected).filter(isKnown),
     ...(check.withEpisode ? await episodeDifferences(episode, recording) : []),
   ];
   if (exact || labelIndex === undefined || hasFailed(stored)) return { differences };
-  const own = replicates > 1 ? (stored.futures as unknown[])[0] : stored.outcomes;
-  const isApproximationExact = !differencesOf(own, at(replayed.outcomes, 0)).some(isKnown);
+  const firstFuture = replicates > 1 ? (stored.futures as unknown[])[0] : stored.outcomes;
+  const isApproximationExact = !differencesOf(firstFuture, at(replayed.outcomes, 0)).some(isKnown);
   return { differences, isApproximationExact };
 }
 

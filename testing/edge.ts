@@ -65,9 +65,9 @@ export function handSlot(
     offloading: new Float32Array(sizes.offloading),
     allocation: new Float32Array(sizes.allocation).fill(1),
   };
-  clients.forEach(({ gain, tasks: own }, client) => {
+  clients.forEach(({ gain, tasks: clientTasks }, client) => {
     gains.fill(gain, client * LINKS, (client + 1) * LINKS);
-    own.forEach(([option, megabits], place) => {
+    clientTasks.forEach(([option, megabits], place) => {
       const index = client * sizes.tasksPerClient + place;
       tasks.megabits[index] = megabits;
       tasks.meanMegabits[index] = 10;

@@ -38,11 +38,16 @@ export function resultWith(...futures: number[][]): DecisionResult {
 /** A made-up episode at a signal with three greens, which is in green 0 and takes green 1. */
 export function freeEpisode(key: string, results: DecisionResult[], settings = {}): SignalEvent[] {
   const greens = range(3).map(() => ({ state: 'G', duration: 9, min: 5, max: 90, clearance: [] }));
-  const own = { rules: 'free', horizons: HORIZONS, signals: [{ id: 's', greens }], ...settings };
+  const freeSettings = {
+    rules: 'free',
+    horizons: HORIZONS,
+    signals: [{ id: 's', greens }],
+    ...settings,
+  };
   return madeUpEpisode(key, 'a', results.length).map((event) =>
     signalEvent.parse({
       ...event,
-      ...('episode' in event && { episode: { ...event.episode, ...own } }),
+      ...('episode' in event && { episode: { ...event.episode, ...freeSettings } }),
       ...('decision' in event && { decision: { ...event.decision, action: 'phase-1' } }),
       ...('result' in event && { result: results[event.index] }),
     }),

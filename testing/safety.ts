@@ -53,13 +53,15 @@ export async function recordLights(world: World, policy: Policy, seconds: number
   );
   const states = parseXml(readFileSync(lightsFile)).children.map(({ attributes }) => attributes);
   const recordOf = (id: string, index: number) => {
-    const own = commands.filter(({ lights }) => lights.has(index));
+    const signalCommands = commands.filter(({ lights }) => lights.has(index));
     const changes = states.filter((state) => state.id === id);
     const { timeMs: beginMs } = firstReading;
     return range(Math.ceil((seconds * 1000) / stepMs)).map((step): LightStep => {
       const timeMs = beginMs + step * stepMs;
       const shown = changes.findLast(({ time }) => Math.round(Number(time) * 1000) <= timeMs)!;
-      const told = own.findLast((command) => command.timeMs <= timeMs)?.lights.get(index);
+      const told = signalCommands
+        .findLast((command) => command.timeMs <= timeMs)
+        ?.lights.get(index);
       return { timeMs, program: shown.programID!, state: shown.state!, told };
     });
   };

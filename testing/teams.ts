@@ -21,7 +21,7 @@ export const TOY_TEAM: Team = {
     return {
       id: `s${agent}`,
       neighbours,
-      phases: links.map((own) => links.map((link) => (link === own ? 'G' : 'r')).join('')),
+      phases: links.map((green) => links.map((link) => (link === green ? 'G' : 'r')).join('')),
       detectors: links.map(() => ({ stretches: [], capacity: 1 })),
       onward: links.map(() => (next === null ? null : { agent: next!, links: [0, 1] })),
     };

@@ -48,9 +48,9 @@ export const teacher: Teacher = {
   answerable: 'true',
   needsFit: true,
   replies: (_, scores) =>
-    ANSWERS.map((text, own) => ({
+    ANSWERS.map((text, index) => ({
       text,
-      probability: 1 / (1 + Math.exp(scores[1 - own]! - scores[own]!)),
+      probability: 1 / (1 + Math.exp(scores[1 - index]! - scores[index]!)),
     })),
 };
 

@@ -57,7 +57,7 @@ const visits: Awaited<ReturnType<typeof visit>>[] = [];
 for (let round = 0; round < ROUNDS; round++) visits.push(await visit(browser, file));
 await browser.close();
 const middle = (key: keyof (typeof visits)[number]): number =>
-  median(visits.map((own) => own[key]));
+  median(visits.map((visit) => visit[key]));
 const isMet = size < MAX_BYTES && middle('opens') < MAX_SECONDS;
 console.log(`${verdict(isMet)}, by the median of ${ROUNDS} visits:
   ${(size / 1e6).toFixed(1)} MB (under ${MAX_BYTES / 1e6})

@@ -119,11 +119,11 @@ export async function agreement(
   const request = { episodes: 1, seed: 0, policyId: greedy.id, exploration: 0.03 };
   const city = at(planEpisodes(world, { ...request, ...sampled, horizons: [HORIZON] }), 0);
   const { futures, actions } = await labelCity(city, { replicates: 2 });
-  const own = at(futures, 0);
+  const ownFuture = at(futures, 0);
   const shared = await labelCity(city, { sharing: new Sharing(world.signals, SHARE_BEYOND) });
   const labels = {
-    'the whole city': own,
-    districts: await labelDistricts(city, actions, own),
+    'the whole city': ownFuture,
+    districts: await labelDistricts(city, actions, ownFuture),
     [`--share-beyond ${SHARE_BEYOND}`]: at(shared.futures, 0),
     'a coin': new Map<string, number>(),
   };
@@ -131,5 +131,5 @@ export async function agreement(
     name,
     ...futures.flatMap((truth) => compared(gaps, truth)),
   ]);
-  return { rows: own.size, lines };
+  return { rows: ownFuture.size, lines };
 }

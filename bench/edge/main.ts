@@ -71,7 +71,8 @@ for (const factor of values.factors.split(',').map(Number))
 
 /** How many times as fast as the loops, in some parts of a step. */
 function speedUp(run: Run, ...parts: (keyof Times)[]): number {
-  const timeOf = (own?: Run): number => parts.reduce((all, part) => all + (own?.[part] ?? NaN), 0);
+  const timeOf = (timed?: Run): number =>
+    parts.reduce((all, part) => all + (timed?.[part] ?? NaN), 0);
   const loops = runs.find(
     ({ engine, factor, batch }) =>
       engine === 'loops' && factor === run.factor && batch === run.batch,

@@ -38,13 +38,17 @@ async function speedOf(python: string, args: string[], env: object): Promise<num
 
 for (const [scenario, episodes] of Object.entries(EPISODES)) {
   const path = at(await locateConfigurations(folder ? join(folder, scenario) : scenario), 0);
-  const own = await speedOf(pythons.ours, ['greenfork', path, String(episodes)], OWN_PACKAGE);
-  console.log(`${scenario}, Greenfork: ${own.toFixed(0)} steps a second`);
+  const greenforkSpeed = await speedOf(
+    pythons.ours,
+    ['greenfork', path, String(episodes)],
+    OWN_PACKAGE,
+  );
+  console.log(`${scenario}, Greenfork: ${greenforkSpeed.toFixed(0)} steps a second`);
   for (const { label, name, env, target } of PEERS) {
     const played = env === LIBSUMO ? episodes : 1;
     const speed = await speedOf(pythons.theirs, [name, path, String(played)], env);
-    const ratio = `Greenfork makes ${(own / speed).toFixed(2)} times as many`;
+    const ratio = `Greenfork makes ${(greenforkSpeed / speed).toFixed(2)} times as many`;
     console.log(`  ${label}: ${speed.toFixed(0)}; ${ratio}${target ? ` (target ${target})` : ''}`);
-    if (target && own / speed < target) process.exitCode = 1;
+    if (target && greenforkSpeed / speed < target) process.exitCode = 1;
   }
 }

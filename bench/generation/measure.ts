@@ -34,8 +34,8 @@ export function megabytesOf(ancestor: number, withItself = true): number {
   });
   const below = (pid: number): number =>
     sum(all.filter(({ parent }) => parent === pid).map((one) => one.kilobytes + below(one.pid)));
-  const own = withItself ? (all.find(({ pid }) => pid === ancestor)?.kilobytes ?? 0) : 0;
-  return (own + below(ancestor)) / 1024;
+  const ownKilobytes = withItself ? (all.find(({ pid }) => pid === ancestor)?.kilobytes ?? 0) : 0;
+  return (ownKilobytes + below(ancestor)) / 1024;
 }
 
 /** Runs a program and all its children on the first `cores` cores. */

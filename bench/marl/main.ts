@@ -31,10 +31,10 @@ async function writePeerScenario(): Promise<void> {
   const [network, routes, programs] = scenario.files.map(({ bytes }) => parseXml(bytes));
   if (!network || !routes || !programs) throw new Error('The grid has lost a file');
   const children = network.children.map(
-    (own) =>
-      (own.name === 'tlLogic' &&
-        programs.children.find(({ attributes }) => attributes.id === own.attributes.id)) ||
-      own,
+    (child) =>
+      (child.name === 'tlLogic' &&
+        programs.children.find(({ attributes }) => attributes.id === child.attributes.id)) ||
+      child,
   );
   await writeFile(networkPath, formatXml({ ...network, children }));
   await writeFile(routesPath, formatXml(routes));
@@ -78,7 +78,7 @@ const peer = [
 ];
 const ours = [process.execPath, packagePath('dist', 'bench', 'marl', 'ours.js'), playPath];
 const env = await peerEnvironment();
-const own = await speedOf('Greenfork, one core', [...ours, '1']);
+const greenforkSpeed = await speedOf('Greenfork, one core', [...ours, '1']);
 const usual = await speedOf('sumo-rl as it comes, one core', peer, 1, env);
 // Without libsumo for Python, `traci` would run in its place, and say nothing.
 if (existsSync(join(folder, 'libsumo'))) {
@@ -86,12 +86,14 @@ if (existsSync(join(folder, 'libsumo'))) {
     ...env,
     LIBSUMO_AS_TRACI: '1',
   });
-  console.log(`÷ sumo-rl with libsumo: ${(own / linked).toFixed(2)}`);
+  console.log(`÷ sumo-rl with libsumo: ${(greenforkSpeed / linked).toFixed(2)}`);
 } else {
   console.log("This SUMO has no libsumo for Python. Debian's has: set SUMO_HOME=/usr.");
 }
 await speedOf('Greenfork, two episodes on two cores', [...ours, '2'], 2);
-console.log(`÷ sumo-rl as it comes: ${(own / usual).toFixed(2)} (target ${TARGET_RATIO})`);
+console.log(
+  `÷ sumo-rl as it comes: ${(greenforkSpeed / usual).toFixed(2)} (target ${TARGET_RATIO})`,
+);
 
 // NeurComm and MA2C have the most weights. The shell makes the command itself a process below the measured one.
 let most = 0;
@@ -118,4 +120,4 @@ for (const algorithm of ['neurcomm', 'ma2c']) {
     `Training ${algorithm}, with its simulations: ${Math.max(...megabytes).toFixed(0)} MiB (target ${TARGET_MEGABYTES})`,
   );
 }
-if (own / usual < TARGET_RATIO || most > TARGET_MEGABYTES) process.exitCode = 1;
+if (greenforkSpeed / usual < TARGET_RATIO || most > TARGET_MEGABYTES) process.exitCode = 1;

@@ -48,12 +48,12 @@ function figuresOf(runs: readonly EvaluatedRun[]): string {
   return `${figures.join(', ')}; runs with locks ${count('locks')}, unsafe ${count('unsafe')}`;
 }
 
-function checkTarget(target: Target, own: Delays, retimed: Delays, minutes: number): void {
-  const gain = 1 - retimed[target.measure] / own[target.measure];
+function checkTarget(target: Target, ownPlan: Delays, retimed: Delays, minutes: number): void {
+  const gain = 1 - retimed[target.measure] / ownPlan[target.measure];
   report(gain >= target.gain, `${percent(gain)} less ${target.measure} (${percent(target.gain)})`);
   report(minutes <= target.minutes, `within ${target.minutes} minutes`);
   if (target.measure === 'personDelay')
-    report((retimed.busDelay ?? 0) <= (own.busDelay ?? 0), 'buses no worse off');
+    report((retimed.busDelay ?? 0) <= (ownPlan.busDelay ?? 0), 'buses no worse off');
 }
 
 for (const scenario of process.argv.slice(2)) {

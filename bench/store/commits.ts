@@ -30,9 +30,11 @@ function firstDecisionOf(events: SignalEvent[]): SignalEvent[] {
 async function pad({ delta, snapshot }: TableVersion, version: number): Promise<Snapshot> {
   const commitInfo = { timestamp: Date.now(), operation: 'WRITE', engineInfo: ENGINE };
   for (const some of chunk(range(snapshot.version + 1, version + 1), 1000))
-    await mapConcurrently(some, PADDED_AT_ONCE, (own) => delta.log.create(own, [{ commitInfo }]));
-  for (const own of range(version - (FEW - REAL_COMMITS), version + 1, CHECKPOINT_INTERVAL))
-    if (own > 0) await delta.checkpoint({ ...snapshot, version: own });
+    await mapConcurrently(some, PADDED_AT_ONCE, (padded) =>
+      delta.log.create(padded, [{ commitInfo }]),
+    );
+  for (const checkpoint of range(version - (FEW - REAL_COMMITS), version + 1, CHECKPOINT_INTERVAL))
+    if (checkpoint > 0) await delta.checkpoint({ ...snapshot, version: checkpoint });
   return delta.snapshot();
 }
 
@@ -54,8 +56,8 @@ async function makeStore(store: string, episodes: SignalEvent[][], commits: numb
 
 function compare(name: string, few: Measurement[], many: Measurement[]): void {
   const ratioOf = (key: 'seconds' | 'megabytes', digits: number): [string, number] => {
-    const before = medianBy(few, (own) => own[key]);
-    const after = medianBy(many, (own) => own[key]);
+    const before = medianBy(few, (sample) => sample[key]);
+    const after = medianBy(many, (sample) => sample[key]);
     return [`${after.toFixed(digits)} against ${before.toFixed(digits)}`, after / before];
   };
   const [times, slower] = ratioOf('seconds', 3);

@@ -50,7 +50,7 @@ export function* replicas(
   for (let copy = first, made = 0; made < rows; copy++) {
     const { pieces, decisions } = at(templates, copy % templates.length);
     const key = contentId(copy);
-    const [started = '', ...others] = pieces.map((own) => own.join(key));
+    const [started = '', ...others] = pieces.map((parts) => parts.join(key));
     const reseeded = started.replace(/"seed":\d+/, `"seed":${FIRST_SEED + copy}`);
     yield [reseeded, ...others].map((value) => ({ key, value }));
     made += decisions;

@@ -76,7 +76,7 @@ export async function inTurns(
   const times: [number, number][] = [];
   while (times.length < rounds) times.push([await timed(ours), await timed(peer)]);
   return {
-    seconds: medianBy(times, ([own]) => own),
+    seconds: medianBy(times, ([seconds]) => seconds),
     peerSeconds: medianBy(times, ([, other]) => other),
   };
 }

@@ -93,7 +93,8 @@ async function countFiles(): Promise<number> {
 
 function reportGrowth(name: string, samples: readonly Sample[], key: keyof Sample): void {
   const third = Math.floor(samples.length / 3);
-  const most = (part: readonly Sample[]): number => maxBy(part, (own) => own[key])?.[key] ?? 0;
+  const most = (part: readonly Sample[]): number =>
+    maxBy(part, (sample) => sample[key])?.[key] ?? 0;
   const middle = most(samples.slice(third, 2 * third));
   const last = most(samples.slice(2 * third));
   const figures = `at most ${last.toFixed(0)} in the last third, and ${middle.toFixed(0)} in the middle one`;

@@ -53,8 +53,8 @@ function greensTo(exit: string, site: Site, { lights }: Readings): (Span & { yel
   const links = site.connections.filter(({ to }) => edgeOfLane(to) === exit);
   const changes = lights.get(site.signal) ?? [];
   const letters = changes.map(({ state }) => {
-    const own = links.map(({ link }) => state[link]).join('');
-    return /[GgsOo]/.test(own) ? 'g' : /y/i.test(own) ? 'y' : 'r';
+    const letters = links.map(({ link }) => state[link]).join('');
+    return /[GgsOo]/.test(letters) ? 'g' : /y/i.test(letters) ? 'y' : 'r';
   });
   const timeAt = (index: number): number => changes[index]?.time ?? Infinity;
   return [...letters.join('').matchAll(/(g(?:[gy]*g)?)y*/g)].map(
@@ -90,7 +90,7 @@ function arrivalsAt(site: Site, readings: Readings): (Crossing & { arrival: numb
     .map((one) => ({ ...one, arrival: Number(seen.get(one.vehicle)) + site.advanceSeconds }));
 }
 
-function pairsAt(site: Site, own: ApproachMeasures, readings: Readings): Pair[] {
+function pairsAt(site: Site, measures: ApproachMeasures, readings: Readings): Pair[] {
   const pair = (measure: Pair['measure'], study: number, sumo: number): Pair => ({
     measure,
     road: site.road,
@@ -98,9 +98,9 @@ function pairsAt(site: Site, own: ApproachMeasures, readings: Readings): Pair[] 
     sumo,
   });
   const crossings = crossingsAt(site, readings);
-  const volume = pair('vehicles', own.crossed, crossings.length);
+  const volume = pair('vehicles', measures.crossed, crossings.length);
   // Detectors miss a queue that reaches back beyond them.
-  if (own.queueMetres >= site.covered || own.crossed < FEWEST_VEHICLES) return [volume];
+  if (measures.queueMetres >= site.covered || measures.crossed < FEWEST_VEHICLES) return [volume];
 
   const byExit = group(crossings, ({ exit }) => exit);
   const greens = new Map([...byExit.keys()].map((exit) => [exit, greensTo(exit, site, readings)]));
@@ -119,17 +119,17 @@ function pairsAt(site: Site, own: ApproachMeasures, readings: Readings): Pair[] 
     volume,
     pair(
       'delay',
-      own.lost / own.came,
+      measures.lost / measures.came,
       Number(readings.entryExit.get(site.road)?.[0]?.meanTimeLoss),
     ),
-    pair('queueMetres', own.queueMetres, jamOf(jams, ends, 'maxJamLengthInMeters', max)),
-    pair('queueVehicles', own.queueVehicles, jamOf(jams, ends, 'jamLengthInVehiclesSum', sum)),
+    pair('queueMetres', measures.queueMetres, jamOf(jams, ends, 'maxJamLengthInMeters', max)),
+    pair('queueVehicles', measures.queueVehicles, jamOf(jams, ends, 'jamLengthInVehiclesSum', sum)),
     pair(
       'onGreen',
-      (100 * own.arrivalsOnGreen) / own.arrivals,
+      (100 * measures.arrivalsOnGreen) / measures.arrivals,
       (100 * onGreen.length) / arrivals.length,
     ),
-    pair('failedGreens', own.failedGreens, failedCycles.filter((cycle) => cycle >= 0).length),
+    pair('failedGreens', measures.failedGreens, failedCycles.filter((cycle) => cycle >= 0).length),
   ];
 }
 

@@ -18,10 +18,10 @@ for (const world of await loadScenarios(positionals, {}, new Reporter()))
 
 if (values.all) console.table(pairs);
 const rows = Object.entries(MEASURES).map(([measure, title]) => {
-  const own = pairs.filter((pair) => pair.measure === measure);
-  const gaps = own.map(({ study, sumo }) => Math.abs(study - sumo));
-  const means = [mean(own, ({ study }) => study), mean(own, ({ sumo }) => sumo)];
+  const measured = pairs.filter((pair) => pair.measure === measure);
+  const gaps = measured.map(({ study, sumo }) => Math.abs(study - sumo));
+  const means = [mean(measured, ({ study }) => study), mean(measured, ({ sumo }) => sumo)];
   const figures = [...means, quantile(gaps, 0.5), quantile(gaps, 1)];
-  return [title, own.length, ...figures.map((figure) => figure?.toFixed(1) ?? '-')];
+  return [title, measured.length, ...figures.map((figure) => figure?.toFixed(1) ?? '-')];
 });
 console.log(formatTable(['measure', 'places', 'study', 'SUMO', 'median gap', 'largest gap'], rows));

@@ -77,14 +77,14 @@ async function compare(
 ): Promise<void> {
   const timed = async (command: readonly string[]): Promise<Timing> =>
     (await printedBy(command, JSON.stringify({ ...work, device }))) as Timing;
-  const own: Timing[] = [];
+  const timings: Timing[] = [];
   const peers: Timing[] = [];
   // In turns, so that a slow spell of the machine falls on both.
   for (const round of range(rounds)) {
-    own[round] = await timed(OURS);
+    timings[round] = await timed(OURS);
     peers[round] = await timed(PEER);
   }
-  const ours = medianOf(own);
+  const ours = medianOf(timings);
   const peer = medianOf(peers);
   // A CPU's target is PyTorch's fastest precision, and a GPU's its float32.
   const cpuBfloat16Seconds = peer.isGpu ? undefined : peer.bfloat16Seconds;

@@ -88,10 +88,10 @@ export async function compareWriters(
     );
   const header = ['Delay', 'Score', ...UNSEEN, 'Mean change'];
   console.log(formatTable(header, [['greedy', '0.50', ...cellsOf('greedy'), ''], ...rows]));
-  const own = meanChange('PPO');
-  report(own <= TARGET_CHANGE, `PPO against greedy: ${signedPercent(own)}`);
+  const ppoChange = meanChange('PPO');
+  report(ppoChange <= TARGET_CHANGE, `PPO against greedy: ${signedPercent(ppoChange)}`);
   const random = meanChange('Random search');
-  report(own < random, `PPO beats random search, which has ${signedPercent(random)}`);
+  report(ppoChange < random, `PPO beats random search, which has ${signedPercent(random)}`);
   if (withEdits) console.log(`Random edits have ${signedPercent(meanChange('Random edits'))}`);
 }
 
@@ -104,7 +104,9 @@ export async function peopleTable(searches: Searches, seeds: readonly number[]):
   const summaries = await evaluated(searches, bologna, ['greedy', best.file], BOLOGNA_SEEDS);
   const rows = summaries.map(({ policy, delay, personDelay, busDelay, pedestrianDelay }) => [
     policy,
-    ...[delay.mean, personDelay, busDelay, pedestrianDelay].map((own) => own?.toFixed(0) ?? ''),
+    ...[delay.mean, personDelay, busDelay, pedestrianDelay].map(
+      (seconds) => seconds?.toFixed(0) ?? '',
+    ),
   ]);
   const header = ['bologna', 'Delay', 'personDelay', 'Buses', 'Pedestrians'];
   return formatTable(header, rows);

@@ -18,14 +18,14 @@ function endsOf(byPolicy: readonly EdgeRun[][]): EdgeRun[][] {
   const end = (policy: string, key: 'greedy' | 'lookAhead'): EdgeRun[] =>
     first.flatMap(({ seed, gap }) => (gap ? { policy, seed, ...gap[key], gap } : []));
   return [end('greedy', 'greedy'), end(LOOK_AHEAD_NAME, 'lookAhead')].filter(
-    ([run]) => run && !byPolicy.some((own) => at(own, 0).policy === run.policy),
+    ([run]) => run && !byPolicy.some((policyRuns) => at(policyRuns, 0).policy === run.policy),
   );
 }
 
 /** The ends of the gap are at 0 and 100% by definition, and have no interval. */
-function shareOf(own: readonly EdgeRun[]): string {
-  const { policy } = at(own, 0);
-  const shares = own.flatMap(({ gap }) => gap?.share ?? []);
+function shareOf(policyRuns: readonly EdgeRun[]): string {
+  const { policy } = at(policyRuns, 0);
+  const shares = policyRuns.flatMap(({ gap }) => gap?.share ?? []);
   if (shares.length === 0) return '-';
   if (policy === 'greedy') return '0%';
   if (policy === LOOK_AHEAD_NAME) return '100%';
@@ -38,9 +38,10 @@ function notesOnGap(byPolicy: readonly EdgeRun[][]): string[] {
   if (!gap) return [];
   const refusing = byPolicy
     .filter(
-      (own) => meanBy(own, (run) => (run.gap?.greedy.admitted ?? 0) - run.admitted) > NOTICEABLE,
+      (policyRuns) =>
+        meanBy(policyRuns, (run) => (run.gap?.greedy.admitted ?? 0) - run.admitted) > NOTICEABLE,
     )
-    .map((own) => at(own, 0).policy);
+    .map((policyRuns) => at(policyRuns, 0).policy);
   return [
     gap.share === null
       ? 'The look-ahead found no better plan than greedy, so there is no gap to close.'
@@ -61,13 +62,15 @@ export default command({
     const measures = Object.keys(SHOWN) as (keyof typeof SHOWN)[];
     const byPolicy = chunk(runs, seeds.length);
     const first = at(byPolicy, 0);
-    const lines = [...byPolicy, ...endsOf(byPolicy)].map((own) => {
-      const gains = own.map(({ reward }, index) => reward - at(first, index).reward);
+    const lines = [...byPolicy, ...endsOf(byPolicy)].map((policyRuns) => {
+      const gains = policyRuns.map(({ reward }, index) => reward - at(first, index).reward);
       return [
-        at(own, 0).policy,
-        ...measures.map((name) => withMargin(estimateOf(own.map((run) => run[name])), SHOWN[name])),
-        shareOf(own),
-        own === first ? '-' : withMargin(estimateOf(gains), SHOWN.reward, '+'),
+        at(policyRuns, 0).policy,
+        ...measures.map((name) =>
+          withMargin(estimateOf(policyRuns.map((run) => run[name])), SHOWN[name]),
+        ),
+        shareOf(policyRuns),
+        policyRuns === first ? '-' : withMargin(estimateOf(gains), SHOWN.reward, '+'),
       ];
     });
     const header = ['policy', ...measures, 'gap closed', `reward vs ${at(first, 0).policy}`];

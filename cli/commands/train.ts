@@ -25,8 +25,8 @@ export default command({
       `Trained ${out} on ${[result, ...others].map(labelOfVersion).join(' + ')}.`,
       `On ${rows} ${heldOut ? 'held-out' : 'training'} rows: accuracy ${percent(accuracy)}, regret ${regret.toFixed(digits)} ${regretUnit}${strict}.`,
       ...earlier.map(
-        (own) =>
-          `${EARLIER[own.stage]}: accuracy ${percent(own.validation.accuracy)}, regret ${own.validation.regret.toFixed(digits)}.`,
+        (stageResult) =>
+          `${EARLIER[stageResult.stage]}: accuracy ${percent(stageResult.validation.accuracy)}, regret ${stageResult.validation.regret.toFixed(digits)}.`,
       ),
       ...Object.entries(rewardParts).map(
         ([name, { mean, std, count }]) =>

@@ -15,11 +15,11 @@ export default command({
   example:
     'workflow run searches/sums/best.workflow --problems sums.jsonl --executor http://localhost:8000/v1',
   text({ score, solutions, spent }) {
-    const lines = solutions.map(({ problem, answers, given, score: own }) => [
+    const lines = solutions.map(({ problem, answers, given, score: problemScore }) => [
       brief(problem),
       brief(at(answers, 0)),
       brief(given),
-      own.toFixed(2),
+      problemScore.toFixed(2),
     ]);
     const problems = uniqBy(solutions, ({ problem }) => problem).length;
     const tokens = sumBy(solutions, (solution) => solution.tokens);

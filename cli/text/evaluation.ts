@@ -39,37 +39,40 @@ function worst(
 function meansTable(summaries: readonly Summary[]): string {
   const answered = ({ answers: { strict, partial, invalid } }: Summary): number =>
     strict + partial + invalid;
-  const hasPeople = summaries.some((own) => (own.busDelay ?? own.pedestrianDelay) !== null);
+  const hasPeople = summaries.some(
+    (summary) => (summary.busDelay ?? summary.pedestrianDelay) !== null,
+  );
   const hasTeleports = summaries.some(({ teleports }) => teleports > 0);
   return tableOf(summaries, [
     ['delay', ({ delay }) => tenths(delay.mean)],
     ['±', ({ delay }) => tenths(delay.margin)],
     ['vs first', ({ difference }) => (difference ? signed(difference) : undefined)],
     ['±', ({ difference }) => tenths(difference?.margin)],
-    ['person', (own) => (hasPeople ? tenths(own.personDelay) : undefined)],
+    ['person', (summary) => (hasPeople ? tenths(summary.personDelay) : undefined)],
     ['bus', ({ busDelay }) => tenths(busDelay)],
     ['on foot', ({ pedestrianDelay }) => tenths(pedestrianDelay)],
-    ['longest wait', (own) => worst(own, 'longest')?.longest.toFixed(0)],
-    ['teleports', (own) => (hasTeleports ? tenths(own.teleports) : undefined)],
+    ['longest wait', (summary) => worst(summary, 'longest')?.longest.toFixed(0)],
+    ['teleports', (summary) => (hasTeleports ? tenths(summary.teleports) : undefined)],
     ['travel', ({ travelTime }) => tenths(travelTime)],
     ['waiting', ({ waitingTime }) => tenths(waitingTime)],
     ['queue', ({ queue }) => tenths(queue)],
     ['arrived', ({ throughput }) => throughput.toFixed(0)],
     [
       'strict',
-      (own) => (answered(own) > 0 ? percent(own.answers.strict / answered(own)) : undefined),
+      (summary) =>
+        answered(summary) > 0 ? percent(summary.answers.strict / answered(summary)) : undefined,
     ],
-    ['invalid', (own) => (answered(own) > 0 ? own.answers.invalid : undefined)],
+    ['invalid', (summary) => (answered(summary) > 0 ? summary.answers.invalid : undefined)],
   ]);
 }
 
 function tailsTable(summaries: readonly Summary[]): string {
   const columns: Columns = {
-    'worst delay': (own) => tenths(own.worst.delay),
-    'on seed': (own) => own.worst.seed,
+    'worst delay': (summary) => tenths(summary.worst.delay),
+    'on seed': (summary) => summary.worst.seed,
     unfinished: ({ unfinished }) => unfinished.toFixed(0),
-    'wait p95': (own) => worst(own, 'p95')?.p95.toFixed(0),
-    'longest wait on': (own) => worst(own, 'longest')?.approach,
+    'wait p95': (summary) => worst(summary, 'p95')?.p95.toFixed(0),
+    'longest wait on': (summary) => worst(summary, 'longest')?.approach,
     'longest red': ({ longestRed }) => longestRed.toFixed(0),
     locks: ({ locks }) => locks.length,
     unsafe: ({ unsafe }) => unsafe.length,
@@ -79,7 +82,7 @@ function tailsTable(summaries: readonly Summary[]): string {
 
 function approachesTable(summaries: readonly Summary[]): string {
   const rows = summaries.flatMap(({ policy, approaches }) =>
-    approaches.map((own) => ({ policy, ...own })),
+    approaches.map((approach) => ({ policy, ...approach })),
   );
   const byPlace = group(rows, ({ signal, approach }) => JSON.stringify([signal, approach]));
   return formatTable(
@@ -99,13 +102,15 @@ function approachesTable(summaries: readonly Summary[]): string {
 
 /** For each scenario, a line for each policy with its means, and another with what they hide. */
 export function evaluationTable(summaries: readonly Summary[], byApproach = false): string {
-  const tables = [...group(summaries, ({ scenario }) => scenario)].flatMap(([scenario, own]) => [
-    `${scenario}, mean of seeds ${at(own, 0).seeds.join(', ')}`,
-    meansTable(own),
-    tailsTable(own),
-    ...incidentTables(own),
-    ...(byApproach ? [approachesTable(own)] : []),
-  ]);
+  const tables = [...group(summaries, ({ scenario }) => scenario)].flatMap(
+    ([scenario, ofScenario]) => [
+      `${scenario}, mean of seeds ${at(ofScenario, 0).seeds.join(', ')}`,
+      meansTable(ofScenario),
+      tailsTable(ofScenario),
+      ...incidentTables(ofScenario),
+      ...(byApproach ? [approachesTable(ofScenario)] : []),
+    ],
+  );
   const notes = [
     'Times are seconds a vehicle or person; queue is halted vehicles at a signal; ± is a 95% interval over seeds.',
     'A wait is one vehicle\'s time halted at one signal, and "wait p95" is that of the worst approach.',

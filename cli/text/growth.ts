@@ -11,7 +11,9 @@ export function growthTable(growth: Pick<Growth, 'start' | 'rounds'>): string {
   const delays = ({ delay, scenarios }: Growth['start']): string[] =>
     [
       delay,
-      ...scenarios.flatMap((own) => (length === 1 ? own.worst : isNamed ? own.delay : [])),
+      ...scenarios.flatMap((scenario) =>
+        length === 1 ? scenario.worst : isNamed ? scenario.delay : [],
+      ),
     ].map((value) => value.toFixed(2));
   const names =
     length === 1 ? ['worst seed'] : isNamed ? start.scenarios.map(({ scenario }) => scenario) : [];

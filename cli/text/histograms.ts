@@ -13,10 +13,10 @@ function rewardsText(name: string, bins: readonly RewardBin[]): string {
   const totals = new Map<string, number>();
   for (const { move, rows } of bins) totals.set(move, (totals.get(move) ?? 0) + rows);
   const sorted = bins.toSorted((a, b) => a.reward - b.reward);
-  const lines = [...group(sorted, ({ reward }) => reward)].map(([reward, own]) => ({
+  const lines = [...group(sorted, ({ reward }) => reward)].map(([reward, bins]) => ({
     reward,
     shares: ['extend', 'switch'].map((wanted) =>
-      own
+      bins
         .filter(({ move }) => move === wanted)
         .reduce((share, { rows }) => share + rows / (totals.get(wanted) ?? 1), 0),
     ),

@@ -22,10 +22,10 @@ function listed(title: string, titles: string[], rows: (string | number)[][]): s
 /** A table of the longest locks and one of unsafe lights, where there are any. */
 export function incidentTables(summaries: readonly Summary[]): string[] {
   const locks = summaries
-    .flatMap(({ policy, locks: own }) => own.map((lock) => ({ policy, ...lock })))
+    .flatMap(({ policy, locks: policyLocks }) => policyLocks.map((lock) => ({ policy, ...lock })))
     .sort((a, b) => b.seconds - a.seconds);
-  const unsafe = summaries.flatMap(({ policy, unsafe: own }) =>
-    own.map((fault) => ({ policy, ...fault })),
+  const unsafe = summaries.flatMap(({ policy, unsafe: faults }) =>
+    faults.map((fault) => ({ policy, ...fault })),
   );
   return [
     ...listed(

@@ -17,19 +17,19 @@ export function resultsTable(results: readonly PolicyResult[]): string {
   ];
   return formatTable(
     [...header, ...baselines.map((baseline) => `reward vs ${baseline}`)],
-    results.map((own) => [
-      own.policy,
-      `${own.mode ?? '-'}${own.isDefault ? ' *' : ''}`,
-      own.simulatedSeconds?.toFixed(0) ?? '-',
-      withMargin(own.reward, 0),
-      withMargin(own.queue, 2),
-      withMargin(own.intersectionDelay, 0),
-      withMargin({ ...own.speed, margin: null }, 1),
-      withMargin({ ...own.tripWait, margin: null }, 0),
-      own.throughput.mean.toFixed(0),
-      withMargin(own.delay, 0),
+    results.map((result) => [
+      result.policy,
+      `${result.mode ?? '-'}${result.isDefault ? ' *' : ''}`,
+      result.simulatedSeconds?.toFixed(0) ?? '-',
+      withMargin(result.reward, 0),
+      withMargin(result.queue, 2),
+      withMargin(result.intersectionDelay, 0),
+      withMargin({ ...result.speed, margin: null }, 1),
+      withMargin({ ...result.tripWait, margin: null }, 0),
+      result.throughput.mean.toFixed(0),
+      withMargin(result.delay, 0),
       ...baselines.map((baseline) =>
-        own.against[baseline] ? withMargin(own.against[baseline].reward, 0, '+') : '-',
+        result.against[baseline] ? withMargin(result.against[baseline].reward, 0, '+') : '-',
       ),
     ]),
   );

@@ -18,14 +18,14 @@ function epochsTable({ epochs }: SearchResult): string {
     ['epoch', 'mode', 'generations', 'failed', 'negative rewards', 'mean score', 'best'],
     epochs
       .filter(({ epoch }) => epoch === 1 || (epochs.length - epoch) % every === 0)
-      .map((own) => [
-        own.epoch,
-        own.mode,
-        own.generations,
-        percent(own.failureRate),
-        percent(own.negativeShare),
-        own.meanScore.toFixed(3),
-        own.bestScore.toFixed(3),
+      .map((report) => [
+        report.epoch,
+        report.mode,
+        report.generations,
+        percent(report.failureRate),
+        percent(report.negativeShare),
+        report.meanScore.toFixed(3),
+        report.bestScore.toFixed(3),
       ]),
   );
 }

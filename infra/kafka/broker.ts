@@ -89,7 +89,7 @@ function properties(
     'process.roles': 'broker,controller',
     'node.id': String(nodeId),
     'controller.quorum.voters': controllerPorts
-      .map((own, index) => `${index + 1}@${HOST}:${own}`)
+      .map((controllerPort, index) => `${index + 1}@${HOST}:${controllerPort}`)
       .join(),
     'controller.listener.names': 'CONTROLLER',
     listeners: urls(all),

@@ -60,9 +60,9 @@ function tableSql(version: DatasetVersion, { table, columns, where }: TableReque
 
 function gradesOf({ replies, actions }: Replies): object[] {
   return replies.map((reply, row) => {
-    const own = at(actions, row);
-    const { format, action } = readAnswer(reply, own);
-    const choice = action === undefined ? null : own.indexOf(action);
+    const rowActions = at(actions, row);
+    const { format, action } = readAnswer(reply, rowActions);
+    const choice = action === undefined ? null : rowActions.indexOf(action);
     return { format, format_reward: FORMAT_SCORES[format], choice };
   });
 }

@@ -86,7 +86,7 @@ export function dataSourceOf(workspace: Workspace, storeFlags: string): DataSour
   const topics = withoutBlocking(() => workspace.log.topics());
   return {
     storeFlags,
-    names: () => workspace.names(topics('').then((own) => own ?? [])),
+    names: () => workspace.names(topics('').then((found) => found ?? [])),
     dataset: (name) => workspace.dataset(name),
     backlog: withoutBlocking(backlogCounter(workspace)),
     readBlob: workspace.store.readBlob,

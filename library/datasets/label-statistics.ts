@@ -104,8 +104,8 @@ export async function statisticsOf(version: DatasetVersion): Promise<Statistics>
     (await query(version, sql)).rows as Row[];
   const flips = await rowsOf<Pick<ScenarioSummary, 'scenario' | 'rules' | 'flips'>>(FLIPS_SQL);
   const summaries = (await rowsOf<ScenarioSummary>(SUMMARY_SQL)).map((summary) => {
-    const own = flips.find((f) => f.scenario === summary.scenario && f.rules === summary.rules);
-    return { ...summary, flips: own?.flips ?? null };
+    const flipped = flips.find((f) => f.scenario === summary.scenario && f.rules === summary.rules);
+    return { ...summary, flips: flipped?.flips ?? null };
   });
   const total = { ...at(summaries, 0), scenario: undefined, rules: undefined };
   return {

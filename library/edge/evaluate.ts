@@ -84,7 +84,7 @@ async function trialsOf(
   const { slots } = episodes.site.parameters;
   const measured = seeds.map((): Measures[] => []);
   for await (const { index, outcome } of play(episodes, { policy }, onProgress)) {
-    measured.forEach((own, environment) => own.push(measuresIn(outcome, environment)));
+    measured.forEach((series, environment) => series.push(measuresIn(outcome, environment)));
     await episodes.release(index + 1);
   }
   const length = Math.ceil(slots / MOST_STRETCHES);
@@ -152,8 +152,8 @@ async function evaluateOffloaders(
     runs: trials,
     read: storedMeans,
     async run(missing) {
-      for (const [policy, own] of group(missing, (trial) => trial.policy)) {
-        const seeds = own.map(({ seed }) => seed);
+      for (const [policy, policyTrials] of group(missing, (trial) => trial.policy)) {
+        const seeds = policyTrials.map(({ seed }) => seed);
         // A search gains nothing from a batch, and a cancel then loses only one episode.
         const parallelEpisodes = 'startPlanner' in policy ? 1 : options.parallelEpisodes;
         await inBatches(

@@ -65,10 +65,10 @@ async function generateOffloads(
     const finished = await finishedKeys(feed);
     return policies.map((policy, turn) => {
       const recipe = { policy, exploration, labelledTasks, horizon };
-      const own = all.filter((_, index) => index % policies.length === turn);
+      const policySeeds = all.filter((_, index) => index % policies.length === turn);
       return {
         recipe,
-        seeds: own.filter((seed) => !finished.has(edgeEpisodeId(site, recipe, seed))),
+        seeds: policySeeds.filter((seed) => !finished.has(edgeEpisodeId(site, recipe, seed))),
       };
     });
   };

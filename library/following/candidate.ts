@@ -47,15 +47,19 @@ export async function candidateRequest(
   request: ControllerRequest,
   { drawn, folder, accepted }: Candidate,
 ): Promise<ControllerRequest> {
-  const own = { ...request, ...(accepted !== undefined && (await goingOnFrom(accepted))) };
-  const isTrainedMlp = typeof own.model === 'object' && !('language' in own.model);
+  const candidateRequest = {
+    ...request,
+    ...(accepted !== undefined && (await goingOnFrom(accepted))),
+  };
+  const isTrainedMlp =
+    typeof candidateRequest.model === 'object' && !('language' in candidateRequest.model);
   return {
-    ...own,
+    ...candidateRequest,
     drawn,
     out: folder,
     title: `${modelNameOf(request.out)}, round ${basename(folder)}`,
     overwrite: true,
     isCandidate: true,
-    learningRate: own.learningRate ?? (isTrainedMlp ? FINE_TUNING_RATE : undefined),
+    learningRate: candidateRequest.learningRate ?? (isTrainedMlp ? FINE_TUNING_RATE : undefined),
   };
 }

@@ -61,7 +61,7 @@ export function folderOfRound(out: string, { number }: Round): string {
 
 /** The rounds whose models and versions are still needed. */
 export function roundsInUse({ accepted, current }: FollowCard): Round[] {
-  return [accepted, current].filter((own) => own !== undefined);
+  return [accepted, current].filter((model) => model !== undefined);
 }
 
 async function replaceLink(out: string, name: string, target: string): Promise<void> {

@@ -85,8 +85,8 @@ export class Parts {
       );
       rewards.push(runs.map(({ results }) => results.lateReward));
     }
-    const ranks = algorithms.map((_, own) =>
-      mean(rewards.map((all) => all.filter((one) => one > at(all, own)).length)),
+    const ranks = algorithms.map((_, algorithm) =>
+      mean(rewards.map((all) => all.filter((one) => one > at(all, algorithm)).length)),
     );
     return at(algorithms, ranks.indexOf(Math.min(...ranks)));
   }
@@ -114,7 +114,7 @@ export class Parts {
     const labels = ['queue', ...weights.map((weight) => `weight ${weight}`), 'delay'];
     const points = section.standings
       .filter(({ isDefault }) => isDefault)
-      .map((own, index) => ({ ...own, label: at(labels, index) }));
+      .map((standing, index) => ({ ...standing, label: at(labels, index) }));
     const { tradePlot } = await import('./trade-plot.ts');
     const plot = join(this.options.out, slugOf(section.scenario), TRADE_FILE);
     await replaceFile(plot, tradePlot(`${algorithm} on ${section.scenario}, by reward`, points));
@@ -143,8 +143,8 @@ export class Parts {
       { algorithm: 'ic3net', objective: 'queue', observeAll: true },
       { algorithm: 'ic3net-plus', objective: 'queue' },
     ];
-    const specs = seeds.flatMap((own) =>
-      sides.map((side) => ({ ...side, seed: own, steps: duelSteps })),
+    const specs = seeds.flatMap((trainingSeed) =>
+      sides.map((side) => ({ ...side, seed: trainingSeed, steps: duelSteps })),
     );
     const runs = await this.runs.train(teamScenario, specs);
     const standings: PolicyResult[] = [];
@@ -212,7 +212,7 @@ export class Parts {
         baselines: baselinesOf(run, way(run)),
       })),
     );
-    const policies = uniq(lines.flatMap((own) => [own.policy, ...Object.values(own.baselines)]));
+    const policies = uniq(lines.flatMap((line) => [line.policy, ...Object.values(line.baselines)]));
     // The runs of a section have one scenario, and are scored by one reward.
     const scores = await this.score(policies.map((policy) => ({ ...at(runs, 0), policy })));
     const scoresOf = (policy: string): Scores[] => at(scores, policies.indexOf(policy));

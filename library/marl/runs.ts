@@ -73,8 +73,8 @@ export class Runs {
     for (const [index, { folder }] of jobs.entries()) known.set(folder, at(results, index));
     await new Recorder(this.workspace, MARL_DATASET).flush();
     const trained = planned.flatMap(({ plan, folder }) => {
-      const own = known.get(folder);
-      return own ? [{ ...plan, folder, results: own }] : [];
+      const knownRun = known.get(folder);
+      return knownRun ? [{ ...plan, folder, results: knownRun }] : [];
     });
     return validateRuns(this.workspace, trained, this.options);
   }

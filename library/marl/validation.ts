@@ -31,7 +31,7 @@ export async function validateRuns(
   );
   const scores = await scoreCandidates(workspace, candidates, { seeds, workers });
   const delaysByRun = chunk(
-    scores.map((own) => meanScores(own).delay),
+    scores.map((modeScores) => meanScores(modeScores).delay),
     MODES.length,
   );
   const validated = runs.map((run, index): ValidatedRun => {

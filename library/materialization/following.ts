@@ -71,7 +71,7 @@ export async function followDatasets(
   report.notify(`Following ${only ?? 'every dataset in the log'}${note}. Ctrl-C stops.`);
   try {
     while (!signal.aborted) {
-      for (const name of (await names()).filter((own) => !followers.has(own))) {
+      for (const name of (await names()).filter((listed) => !followers.has(listed))) {
         const following = failures.around(name, start(name));
         following.catch(() => stop.abort());
         followers.set(name, following);

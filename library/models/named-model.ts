@@ -26,7 +26,7 @@ async function find(name: string, { rules, store: root }: Choice): Promise<Signa
   if (existsSync(name) || !isAcceptedName(name)) return readSignalModel(name, rules);
   const store = new Store(root);
   const accepted = await acceptedModel(name, () =>
-    Promise.resolve({ store, feed: (own) => feedOf(store, FileLog.inside(store), own) }),
+    Promise.resolve({ store, feed: (dataset) => feedOf(store, FileLog.inside(store), dataset) }),
   );
   const { task, files } = await fetchModel(accepted.id, store.readBlob);
   if (accepted.state === 'stored') files[CARD_FILE] = Buffer.from(accepted.card);

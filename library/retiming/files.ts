@@ -17,10 +17,14 @@ const sheetOf = (plan: string): string => plan.replace(PLAN_ENDING, '.csv');
 /** The names plan.xml and plan.add.xml give the same name for a sheet. */
 async function checkSheetIsOwn(out: string): Promise<void> {
   if (!existsSync(sheetOf(out))) return;
-  const own = basename(out);
+  const outName = basename(out);
   for (const name of await namesIn(dirname(out))) {
     const other = join(dirname(out), name);
-    if (name !== own && sheetOf(name) === sheetOf(own) && (await startsWith(other, PLAN_HEADER)))
+    if (
+      name !== outName &&
+      sheetOf(name) === sheetOf(outName) &&
+      (await startsWith(other, PLAN_HEADER))
+    )
       refuse(
         `${sheetOf(out)} is the timing sheet of ${other}. Choose another --out, or pass --overwrite.`,
       );

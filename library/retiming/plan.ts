@@ -76,8 +76,11 @@ async function search(
   world: World,
   { runs, seed = 0, people, workers }: RetimingSettings,
 ): Promise<Searched> {
-  const own = { world, programs: [], seed: trainingSeed(seed, 0), people };
-  const counts = at(await runOnWorkers(workspace, 'count', [{ kind: 'count', ...own }], 1), 0);
+  const ownPlanRun = { world, programs: [], seed: trainingSeed(seed, 0), people };
+  const counts = at(
+    await runOnWorkers(workspace, 'count', [{ kind: 'count', ...ownPlanRun }], 1),
+    0,
+  );
   const groups = groupsOf(adjustablesOf(world), tiesOf(counts.movements));
   const usual = clamp(Math.round(USUAL_TRAVEL_SECONDS / counts.travelSeconds), ...USUAL_RUNS);
   const schedule = scheduleOf(runs ?? usual);
@@ -126,14 +129,14 @@ export async function retimedPlan(
   );
   const results = await runTrials(workspace, trials, { workers });
   const under = (name: string): EvaluatedRun[] => results.filter(({ policy }) => policy === name);
-  const own = delaysOf(under('fixed'));
+  const ownDelays = delaysOf(under('fixed'));
   const judged = candidates.map((plan) => ({
     plan,
     delays: delaysOf(under(plan.name)),
     faults: addedFaults(under(plan.name), under('fixed')),
   }));
-  const best = bestOf(judged, own);
-  if (!best) workspace.report.notify(shortfall(judged, own));
+  const best = bestOf(judged, ownDelays);
+  if (!best) workspace.report.notify(shortfall(judged, ownDelays));
   else if (loading.overridden.length > 0)
     workspace.report.notify(
       `In plain SUMO, a <WAUT> or the loaded state would switch ${loading.overridden.join(', ')} back to the old programs. Take those signals out of it there.`,
@@ -144,8 +147,8 @@ export async function retimedPlan(
   return {
     plan,
     isImproved: best !== undefined,
-    own,
-    retimed: best?.delays ?? own,
+    own: ownDelays,
+    retimed: best?.delays ?? ownDelays,
     validationSeeds,
     runs,
     groups: groups.map((group) => group.filter(({ isPinned }) => !isPinned).map(({ id }) => id)),

@@ -32,7 +32,7 @@ function eventOf(
   const isTeacher = isLanguageModel && stage === 'fit';
   const model = isTeacher ? `${title} (teacher)` : title;
   const version = at(versions, 0);
-  const others = versions.slice(1).map((own) => labelOf([own]));
+  const others = versions.slice(1).map((version) => labelOf([version]));
   return {
     type: 'training-metrics',
     schema_version: EVENT_VERSION,

@@ -72,12 +72,12 @@ export async function learningOf(
   const workflow = workflowNamed(name);
   if (!workflow || !existsSync(workflow.path)) return NO_LEARNING;
   const { path, consults } = workflow;
-  const own = await searchFor(path);
+  const search = await searchFor(path);
   const consulted =
     consults === undefined ? NO_LEARNING : await learningOf(workspace, consults, rules);
   return {
-    runs: [...own.runs, ...consulted.runs],
-    hasTodaysSplit: own.hasTodaysSplit || consulted.hasTodaysSplit,
+    runs: [...search.runs, ...consulted.runs],
+    hasTodaysSplit: search.hasTodaysSplit || consulted.hasTodaysSplit,
   };
 }
 
@@ -123,12 +123,12 @@ export async function seenIn(workspace: Workspace, runs: readonly QuantileRun[])
   const conditions = ['false'];
   const unknown: string[] = [];
   for (const run of runs) {
-    const own = await seenInRun(workspace, run).catch((error: unknown) => {
+    const seenThere = await seenInRun(workspace, run).catch((error: unknown) => {
       if (hasCode(error, ...ABSENT)) return [];
       throw error;
     });
-    conditions.push(...own);
-    if (own.length === 0)
+    conditions.push(...seenThere);
+    if (seenThere.length === 0)
       unknown.push(...run.datasets.map(({ dataset, version }) => `${dataset}@${version}`));
   }
   return { where: `(${conditions.join(' OR ')})`, unknown: unknown.join(' + ') || undefined };

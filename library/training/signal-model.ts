@@ -84,14 +84,14 @@ export async function trainController(
             return { dataset, id: id as string, action: choice, regret };
           });
           for (const version of versions) {
-            const own = choices.filter(({ dataset }) => dataset === version.name);
+            const datasetChoices = choices.filter(({ dataset }) => dataset === version.name);
             await recordMistakes(workspace, version, {
               policy,
               key: runId,
-              rows: own.length,
+              rows: datasetChoices.length,
               heldOut,
               unit: regretUnit,
-              costliest: costliestOf(own),
+              costliest: costliestOf(datasetChoices),
             });
           }
         },

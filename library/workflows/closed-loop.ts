@@ -34,7 +34,7 @@ interface Contestant {
 
 /** In seconds a person, and over the scenarios as `grow` takes it. */
 function delayOf({ delays }: Contestant): number {
-  return overallDelay(delays.map((own) => ({ delay: mean(own) })));
+  return overallDelay(delays.map((bySeed) => ({ delay: mean(bySeed) })));
 }
 
 /** Runs rules in SUMO, on the validation seeds. */
@@ -63,7 +63,7 @@ export class ClosedLoop {
       field = sortBy(field, [delayOf]).slice(0, FINALISTS);
       await this.run(field, options.validationSeeds.slice(firstSeeds));
     }
-    return new Map(field.map((own) => [own.node, delayOf(own)]));
+    return new Map(field.map((runner) => [runner.node, delayOf(runner)]));
   }
 
   private contestant(policy: string): Contestant {

@@ -91,11 +91,11 @@ export async function openProblemTask(
           const best = at(await records.candidates(search, 1), 0);
           const root = await records.candidates(search, 1, 'round = 1');
           const finalists: Finalist[] = [];
-          for (const own of [best, ...root.filter(({ code }) => code !== best.code)])
+          for (const workflow of [best, ...root.filter(({ code }) => code !== best.code)])
             finalists.push({
-              ...own,
+              ...workflow,
               delay: null,
-              held_out_score: test.length > 0 ? await testScore(own.code) : null,
+              held_out_score: test.length > 0 ? await testScore(workflow.code) : null,
             });
           return finalists;
         },

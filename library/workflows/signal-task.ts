@@ -56,9 +56,9 @@ async function casesFrom(setting: Setting, side: 'kept' | 'heldOut'): Promise<Ca
         await casesIn(version, { where: rows.where, most }, judges, workspace.report.stage('read')),
       );
   return parts
-    .flatMap((part) => part.map((own, turn) => ({ own, turn })))
+    .flatMap((part) => part.map((decision, turn) => ({ decision, turn })))
     .sort((a, b) => a.turn - b.turn)
-    .map(({ own }) => own);
+    .map(({ decision }) => decision);
 }
 
 class SignalScorer implements TaskScorer {
@@ -111,10 +111,10 @@ class SignalScorer implements TaskScorer {
     const apart = await casesFrom(this.setting, 'heldOut');
     const heldOut = apart.length > 0 ? new Screening(apart) : undefined;
     const finalists: Finalist[] = [];
-    for (const own of uniqBy(candidates, ({ node_id }) => node_id)) {
-      const scored = await heldOut?.score(readWorkflow(own.code, signalVocabulary(true)));
-      const delay = delays.get(own.node_id) ?? null;
-      finalists.push({ ...own, held_out_score: scored?.score ?? null, delay });
+    for (const candidate of uniqBy(candidates, ({ node_id }) => node_id)) {
+      const scored = await heldOut?.score(readWorkflow(candidate.code, signalVocabulary(true)));
+      const delay = delays.get(candidate.node_id) ?? null;
+      finalists.push({ ...candidate, held_out_score: scored?.score ?? null, delay });
     }
     const rankOf = ({ delay }: Finalist): number => delay ?? Number.MAX_VALUE;
     return finalists.sort((a, b) => rankOf(a) - rankOf(b) || b.score - a.score);

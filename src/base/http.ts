@@ -49,10 +49,10 @@ export function checkOrigin(
   { headers: { host = '', origin } }: IncomingMessage,
   isPrivate: boolean,
 ): void {
-  const own = `http://${host}`;
-  if (isPrivate && !(URL.canParse(own) && isLoopback(new URL(own).hostname)))
+  const hostUrl = `http://${host}`;
+  if (isPrivate && !(URL.canParse(hostUrl) && isLoopback(new URL(hostUrl).hostname)))
     throw new HttpError(403, 'This server answers only to a loopback address, such as 127.0.0.1.');
-  if (origin !== undefined && origin !== own)
+  if (origin !== undefined && origin !== hostUrl)
     throw new HttpError(403, "This server does not answer other sites' pages.");
 }
 

@@ -56,5 +56,5 @@ export function softmax(scores: readonly number[]): number[] {
   const best = Math.max(...scores);
   const odds = scores.map((score) => Math.exp(score - best));
   const total = sum(odds);
-  return odds.map((own) => own / total);
+  return odds.map((weight) => weight / total);
 }

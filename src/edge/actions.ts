@@ -54,8 +54,8 @@ export function actionChecker(
           `${agent}[${episode}] must have ${width} numbers${orPadded}, and ${length === undefined ? 'is no list' : `has ${length}`}.`,
         );
       }
-      const own = actions[agent].subarray(episode * width, (episode + 1) * width);
-      const fault = copyRow(row, own, isSigned);
+      const episodeActions = actions[agent].subarray(episode * width, (episode + 1) * width);
+      const fault = copyRow(row, episodeActions, isSigned);
       if (fault < 0) continue;
       const value = row[fault];
       refuse(

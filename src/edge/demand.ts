@@ -79,10 +79,10 @@ export function drawTasks(
   tasks: Tasks,
   first: number,
 ): void {
-  for (const [client, own] of sources.entries()) {
+  for (const [client, clientSources] of sources.entries()) {
     let place = first + client * tasksPerClient;
     const end = place + tasksPerClient;
-    for (const { megabits, intensity, rate } of own)
+    for (const { megabits, intensity, rate } of clientSources)
       for (let left = poisson(rate, random); left > 0 && place < end; left--, place++) {
         tasks.megabits[place] = between(megabits[0], megabits[1], random);
         tasks.meanMegabits[place] = (megabits[0] + megabits[1]) / 2;
@@ -100,7 +100,9 @@ export function limitsFor(
 ): Pick<Counts, 'tasksPerClient' | 'places'> {
   let mostOfClient = 0;
   const totals = range(slots).map(() => {
-    const counts = sources.map((own) => sum(own.map(({ rate }) => poisson(rate, random))));
+    const counts = sources.map((clientSources) =>
+      sum(clientSources.map(({ rate }) => poisson(rate, random))),
+    );
     mostOfClient = counts.reduce((most, count) => Math.max(most, count), mostOfClient);
     return sum(counts);
   });

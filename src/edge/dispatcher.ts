@@ -45,8 +45,11 @@ export class Dispatcher {
     const { clients, tasksPerClient } = this.site.sizes;
     const { tasks, geometry } = this.slot;
     const size = clients * tasksPerClient;
-    const own = tasks.megabits.subarray(this.environment * size, (this.environment + 1) * size);
-    const count = own.filter((megabits) => megabits > 0).length;
+    const taskMegabits = tasks.megabits.subarray(
+      this.environment * size,
+      (this.environment + 1) * size,
+    );
+    const count = taskMegabits.filter((megabits) => megabits > 0).length;
     return range(clients).flatMap((client) => {
       const first = (this.environment * clients + client) * tasksPerClient;
       const places = range(tasksPerClient).filter((place) => at(tasks.megabits, first + place) > 0);

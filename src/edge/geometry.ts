@@ -43,7 +43,7 @@ export function geometriesOf(
   const samples = range(fitted).map((index) => positionsIn(Math.floor((index * slots) / fitted)));
   const fit = (kind: keyof Positions): ReturnType<typeof fitPca> =>
     fitPca(
-      samples.map((own) => distancesTo(own[kind], own)),
+      samples.map((positions) => distancesTo(positions[kind], positions)),
       COMPONENTS,
     );
   const ofServers = fit('servers');

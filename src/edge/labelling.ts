@@ -49,11 +49,11 @@ async function branch(
 function revisionsIn(site: CalibratedSite, played: SlotResult): Revision[][][] {
   const { slot } = played.staged;
   const weights = weightsOf(site);
-  return played.labelledTasks.map((own, environment) => {
+  return played.labelledTasks.map((tasks, environment) => {
     const before = queuesIn(played.before, slot.batch, environment);
     const situation = { site, weights, slot: slotIn(slot, environment), before };
     const draft = new Draft(situation, planIn(played.actions, site.sizes, environment));
-    const places = new Set(own.map(({ index }) => index % site.sizes.offloading));
+    const places = new Set(tasks.map(({ index }) => index % site.sizes.offloading));
     return draft.tasks
       .filter(({ place }) => places.has(place))
       .map((task) => revisionsOf(draft, task));
@@ -69,8 +69,8 @@ async function labelFirst(
   const { sizes } = site;
   const first = at(window, 0);
   const revisions = isEven ? revisionsIn(site, first) : [];
-  const offloads = first.labelledTasks.map((own) =>
-    own.map(({ facts, option, prospects }): Offload => ({
+  const offloads = first.labelledTasks.map((tasks) =>
+    tasks.map(({ facts, option, prospects }): Offload => ({
       ...facts,
       // A server that is not there means local.
       mode: modeOf(
@@ -86,7 +86,7 @@ async function labelFirst(
   );
   for (let row = 0; offloads.some(({ length }) => row < length); row++)
     for (const [index, mode] of MODES.entries()) {
-      const inTurn = offloads.map((own) => own[row]?.prospects[index]?.option);
+      const inTurn = offloads.map((rows) => rows[row]?.prospects[index]?.option);
       const revised = offloads.map((_, environment) =>
         revisions[environment]?.[row]?.find((revision) => revision.mode === mode),
       );
@@ -96,11 +96,11 @@ async function labelFirst(
         [undefined, inTurn[environment]].includes(option),
       );
       const ofRevised = isKnown ? outcomes : await branch(sizes, window, row, options);
-      for (const [environment, own] of offloads.entries()) {
+      for (const [environment, rows] of offloads.entries()) {
         const revision = revised[environment];
         const { reward } = at(ofRevised, environment);
-        own[row]?.outcomes.push({ mode, ...at(outcomes, environment) });
-        if (revision) own[row]?.revisions?.push({ ...revision, reward });
+        rows[row]?.outcomes.push({ mode, ...at(outcomes, environment) });
+        if (revision) rows[row]?.revisions?.push({ ...revision, reward });
       }
     }
   return { ...first, offloads };

@@ -65,8 +65,8 @@ export function meanMeasures(all: readonly Measures[]): Measures {
 }
 
 export function planIn({ offloading }: Actions, sizes: Sizes, environment: number): Plan {
-  const own = partOf(offloading, offloading.length / sizes.offloading, environment);
-  return Int32Array.from(own, (action) => optionOf(action, sizes));
+  const chosen = partOf(offloading, offloading.length / sizes.offloading, environment);
+  return Int32Array.from(chosen, (action) => optionOf(action, sizes));
 }
 
 /** `count` of the numbers below `total`, or all of them. */
@@ -96,14 +96,14 @@ function decide(
       'choose' in policy
         ? policy.choose(facts, dispatcher, random)
         : at(at(plans, environment), index % sizes.offloading);
-    const own: LabelledTask[] = [];
+    const labelled: LabelledTask[] = [];
     for (const [order, turn] of turns.entries()) {
       const option =
         random() < exploration
           ? dispatcher.optionIn(pick(MODES, random), turn.facts.client)
           : choose(turn);
       if (wanted.has(order))
-        own.push({
+        labelled.push({
           ...turn,
           option,
           prospects: dispatcher.prospects(turn.facts),
@@ -114,7 +114,7 @@ function decide(
     if (policy.allocate)
       for (let share = 0; share < sizes.allocation; share++)
         allocation[environment * sizes.allocation + share] = policy.allocate(random);
-    return own;
+    return labelled;
   });
   return { actions: { offloading, allocation }, labelledTasks };
 }

@@ -82,8 +82,8 @@ export function siteOf(parameters: Parameters, mobility: Mobility): Site {
   });
 
   let nextShare = 0;
-  const inTier = (tier: Tier, own: readonly { ghz: number }[]): ComputeNode[] =>
-    own.map(({ ghz }) => {
+  const inTier = (tier: Tier, members: readonly { ghz: number }[]): ComputeNode[] =>
+    members.map(({ ghz }) => {
       const firstShare = nextShare;
       const places = sizes.places[tier];
       nextShare += places + (tier === 'client' ? 2 : 0);
@@ -91,8 +91,8 @@ export function siteOf(parameters: Parameters, mobility: Mobility): Site {
     });
   const centre: Point = [(left + right) / 2, (bottom + top) / 2];
   const { edgeWireMbps, edgeWireSpeed, cloudWireMbps, cloudWireSpeed } = parameters;
-  const placed = (own: typeof vehicles, slot: number): Point[] =>
-    own.map(({ vehicle }) => mobility.positionOf(vehicle, slot));
+  const placed = (movers: typeof vehicles, slot: number): Point[] =>
+    movers.map(({ vehicle }) => mobility.positionOf(vehicle, slot));
   return {
     id: contentId([MODEL_VERSION, parameters, mobility.identity]),
     parameters,

@@ -72,8 +72,8 @@ export class FileLog implements EventLog {
     }
     const shares = partitions.map((): Message[] => []);
     for (const message of messages) shares[partitionOf(message.key, shares.length)]?.push(message);
-    for (const [index, own] of shares.entries()) {
-      if (own.length > 0) await partitions[index]?.append(own);
+    for (const [index, share] of shares.entries()) {
+      if (share.length > 0) await partitions[index]?.append(share);
     }
   }
 

@@ -63,8 +63,8 @@ export interface Guidance {
   readonly share: number;
 }
 
-function guided(own: Advice, advice: Advice, share: number): Advice {
-  return own.map((probs, agent) =>
+function guided(unguided: Advice, advice: Advice, share: number): Advice {
+  return unguided.map((probs, agent) =>
     probs.map((prob, phase) => (1 - share) * prob + share * (at(advice, agent)[phase] ?? 0)),
   );
 }
@@ -94,7 +94,9 @@ export async function act(
         return range(count).map((index) => Math.exp(at(all, start + index)));
       };
       // The phases that an agent lacks are not even offered.
-      const fingerprints = agents.map((own, agent) => probsIn(phases, agent, own.phases.length));
+      const fingerprints = agents.map((member, agent) =>
+        probsIn(phases, agent, member.phases.length),
+      );
       const actingProbs = guidance
         ? guided(fingerprints, at(guidance.advice, episode), guidance.share)
         : fingerprints;

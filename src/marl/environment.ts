@@ -66,16 +66,16 @@ function checkActions(
 ): void {
   const hasLength = (list: unknown, length: number): boolean =>
     Array.isArray(list) && list.length === length;
-  if (!hasLength(actions, episodes) || !actions.every((own) => hasLength(own, agents.length)))
+  if (!hasLength(actions, episodes) || !actions.every((chosen) => hasLength(chosen, agents.length)))
     refuse(
       `A step takes ${episodes} lists, one for each episode, of ${agents.length} actions each.`,
     );
-  for (const own of actions)
+  for (const episodeActions of actions)
     for (const [agent, { id, phases }] of agents.entries()) {
-      const action = own[agent] ?? NaN;
+      const action = episodeActions[agent] ?? NaN;
       if (!Number.isInteger(action) || action < 0 || action >= phases.length)
         refuse(
-          `The signal ${id} has the phases 0 to ${phases.length - 1}, and was given ${String(own[agent])}.`,
+          `The signal ${id} has the phases 0 to ${phases.length - 1}, and was given ${String(episodeActions[agent])}.`,
         );
     }
 }
@@ -190,7 +190,9 @@ export class SumoEnvironment implements Environment {
       time: at(this.runs, 0).reading.timeMs / 1000,
       states,
       done: this.stepsLeft === 0,
-      rewards: states.map((own) => own.map((state) => rewardOf(state, this.objective))),
+      rewards: states.map((episodeStates) =>
+        episodeStates.map((state) => rewardOf(state, this.objective)),
+      ),
       ...(teacher && { advice: this.runs.map((run) => this.adviceIn(run, teacher)) }),
     };
   }

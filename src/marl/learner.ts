@@ -59,7 +59,9 @@ function observationsOf({ states }: TaughtStep, moves: readonly Move[]): TeamObs
 
 /** An agent that must hold its phase cannot take other advice. */
 function withinHolds(advice: Advice, { holds, states }: TeamObservation): Advice {
-  return advice.map((own, agent) => (at(holds, agent) > 0 ? oneHot(at(states, agent).phase) : own));
+  return advice.map((probs, agent) =>
+    at(holds, agent) > 0 ? oneHot(at(states, agent).phase) : probs,
+  );
 }
 
 /** Plays rounds of episodes and learns from them, by imitation, by A2C or by PPO. */
@@ -101,8 +103,8 @@ export class Learner {
     let acted: ActResult | undefined;
     try {
       for (let steps = 1, isOver = false; !isOver; steps++) {
-        const advice = before.advice?.map((own, episode) =>
-          withinHolds(own, at(observations, episode)),
+        const advice = before.advice?.map((episodeAdvice, episode) =>
+          withinHolds(episodeAdvice, at(observations, episode)),
         );
         acted = await decide(imitation && advice && { advice, share: imitation.teacherShare });
         const { moves, values } = acted;
@@ -143,10 +145,12 @@ export class Learner {
   private paid(experiences: readonly Experience[]): number[][] {
     const { differences, divisor, gamma, maxReward } = this.settings;
     const rewards = experiences.map(({ before, after }) =>
-      after.rewards.flatMap((own, episode) => {
+      after.rewards.flatMap((episodeRewards, episode) => {
         const earlier = at(before.rewards, episode);
         return shared(
-          differences ? own.map((reward, agent) => reward - at(earlier, agent)) : own,
+          differences
+            ? episodeRewards.map((reward, agent) => reward - at(earlier, agent))
+            : episodeRewards,
           this.discount,
         );
       }),
@@ -157,7 +161,9 @@ export class Learner {
     const typicalReturn =
       Math.hypot(moments.mean, deviation(moments)) / (differences ? 1 : 1 - gamma);
     const unit = divisor === 'running' ? typicalReturn || 1 : divisor;
-    return rewards.map((own) => own.map((reward) => clamp(reward / unit, -maxReward, maxReward)));
+    return rewards.map((stepRewards) =>
+      stepRewards.map((reward) => clamp(reward / unit, -maxReward, maxReward)),
+    );
   }
 
   private segmentsOf(
@@ -165,7 +171,9 @@ export class Learner {
     lastValues: ActResult['values'],
   ): Segment[] {
     const { settings, network } = this;
-    const values = [...experiences.map((each) => each.values), lastValues].map((own) => own.flat());
+    const values = [...experiences.map((each) => each.values), lastValues].map((stepValues) =>
+      stepValues.flat(),
+    );
     // The last value is used at the time limit too, because traffic does not end there.
     const { advantages: raw, returns } = generalisedAdvantages(
       this.paid(experiences),

@@ -62,12 +62,12 @@ function reachesAmong(ids: readonly string[], roads: Roads): Map<string, number>
 /** By signal, the nearest of those that it sends traffic to or gets traffic from. */
 export function neighboursAlongRoads(ids: readonly string[], roads: Roads): string[][] {
   const reaches = reachesAmong(ids, roads);
-  return ids.map((id, own) =>
+  return ids.map((id, agent) =>
     ids
       .map((other, index) => ({
         other,
         metres: Math.min(
-          at(reaches, own).get(other) ?? Infinity,
+          at(reaches, agent).get(other) ?? Infinity,
           at(reaches, index).get(id) ?? Infinity,
         ),
       }))
@@ -87,9 +87,9 @@ export function bySide(
   positions: readonly Position[],
 ): (number | null)[][] {
   const count = Math.max(1, ...neighbours.map(({ length }) => length));
-  return neighbours.map((own, agent) => {
+  return neighbours.map((adjacent, agent) => {
     const { x, y } = at(positions, agent);
-    const fits = own.flatMap((neighbour) => {
+    const fits = adjacent.flatMap((neighbour) => {
       const bearing = Math.atan2(at(positions, neighbour).x - x, at(positions, neighbour).y - y);
       const fitOn = (side: number): number => Math.cos(bearing - (2 * Math.PI * side) / count);
       return range(count).map((side) => ({ neighbour, side, fit: fitOn(side) }));

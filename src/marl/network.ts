@@ -117,8 +117,8 @@ export class Network {
   /** Gives each agent its own copy of any weights that were tied, unless the algorithm shares them. */
   untied(arrays: Arrays): Arrays {
     return mapValues(this.shapes(), (shape, name) => {
-      const own = arrays[name]?.values ?? [];
-      const copy = (_: unknown, place: number): number => at(own, place % own.length);
+      const stored = arrays[name]?.values ?? [];
+      const copy = (_: unknown, place: number): number => at(stored, place % stored.length);
       return { shape, values: Float32Array.from({ length: sizeOfShape(shape) }, copy) };
     });
   }

@@ -83,7 +83,9 @@ class Training {
     let state = this.savedState() ?? (await this.firstState());
     for (const stage of stages)
       if (state.steps < stage.end)
-        state = await this.withNetwork(stage.isTied, (own) => this.runStage(stage, own, state));
+        state = await this.withNetwork(stage.isTied, (stageNetwork) =>
+          this.runStage(stage, stageNetwork, state),
+        );
     if (state.policyId === undefined) throw new Error('Training has ended without a policy');
     return {
       policyId: state.policyId,

@@ -25,11 +25,11 @@ export class Wiring {
     const across = (weightOf: (other: number) => number): number[] =>
       range(agents.length).map(weightOf);
     this.mask = tf.tensor3d(
-      agents.map((own) => [range(phases).map((p) => (p < own.phases.length ? 0 : NEVER))]),
+      agents.map((agent) => [range(phases).map((p) => (p < agent.phases.length ? 0 : NEVER))]),
     );
     this.greens = tf.tensor3d(
-      agents.map((own) => {
-        const lights = own.phases.map(lightsOf);
+      agents.map((agent) => {
+        const lights = agent.phases.map(lightsOf);
         return range(links).map((link) => range(phases).map((phase) => lights[phase]?.[link] ?? 0));
       }),
     );
@@ -45,7 +45,7 @@ export class Wiring {
       }),
     );
     this.otherShares = tf.tensor2d(
-      agents.map((_, own) => across((other) => (other === own ? 0 : 1 / (agents.length - 1)))),
+      agents.map((_, agent) => across((other) => (other === agent ? 0 : 1 / (agents.length - 1)))),
     );
   }
 

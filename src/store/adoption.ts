@@ -37,12 +37,12 @@ export class Adoption {
         const files: DataFile[] = [];
         for (const file of from.snapshot.files) {
           const earlier = this.taken.get(file.path);
-          const own =
+          const adopted =
             earlier && live.has(earlier.path)
               ? earlier
               : await linkDataFile(file, from.delta, delta);
-          files.push(own);
-          taken.set(file.path, own);
+          files.push(adopted);
+          taken.set(file.path, adopted);
         }
         added.set(delta.table.name, without(files, snapshot.files));
         removed.set(delta.table.name, without(snapshot.files, files));

@@ -179,7 +179,7 @@ export class CommitLog {
     if (isUsable && found !== undefined) return [found, [numberedName(found, CHECKPOINT)]];
     if (isUsable && version < WINDOW) return undefined;
     const all = checkpointsAmong(await this.storage.list(this.folder));
-    return [...all].findLast(([own]) => own <= version);
+    return [...all].findLast(([number]) => number <= version);
   }
 
   /** A version that exists, and is the latest or not far from it, or −1. */

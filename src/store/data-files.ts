@@ -107,8 +107,8 @@ export function writeDataFile(
   const stated = [
     ...fields.filter(({ name }) => pathTo(name).length === 0),
     ...embedded.map(({ path: [outer, inner], columns }) => {
-      const own = fields.filter(({ name }) => columns.includes(name));
-      return structField(outer, [structField(inner, own)]);
+      const wanted = fields.filter(({ name }) => columns.includes(name));
+      return structField(outer, [structField(inner, wanted)]);
     }),
   ];
   const selected = fields.map(

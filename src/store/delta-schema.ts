@@ -142,8 +142,8 @@ function ruleIn(type: StoredType, column: string): string | undefined {
 export function columnRule(fields: readonly StoredField[], parent: string): string | undefined {
   for (const { name, type, nullable, metadata } of fields) {
     const column = `${parent}.${name}`;
-    const key = Object.keys(metadata).find((own) =>
-      /^delta\.(invariants|generationExpression|identity\.)/.test(own),
+    const key = Object.keys(metadata).find((metadataKey) =>
+      /^delta\.(invariants|generationExpression|identity\.)/.test(metadataKey),
     );
     if (key !== undefined || !nullable) return `${key ?? 'NOT NULL'} on the column ${column}`;
     const inner = ruleIn(type, column);

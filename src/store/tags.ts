@@ -81,9 +81,9 @@ export async function updateTags(
     const text = JSON.stringify({ format: TAGS_FORMAT, ...wanted });
     if (!(await dataset.storage.create(pathOf(dataset, number + 1), text))) continue;
     const numbers = await numbersOf(dataset);
-    const isOutdated = (own: number): boolean => own <= (numbers.at(-1) ?? 0) - KEPT_FILES;
-    for (const own of numbers.filter(isOutdated))
-      await dataset.storage.remove(pathOf(dataset, own));
+    const isOutdated = (number: number): boolean => number <= (numbers.at(-1) ?? 0) - KEPT_FILES;
+    for (const number of numbers.filter(isOutdated))
+      await dataset.storage.remove(pathOf(dataset, number));
     // The number may have been free only because its file had been deleted.
     if (!isOutdated(number + 1)) return;
   }

@@ -102,12 +102,14 @@ async function fenceWriters(dataset: Dataset): Promise<void> {
 async function expireCommits(dataset: Dataset, { firstCommit, pinned }: Plan): Promise<void> {
   const start = await dataset.recorded(firstCommit);
   const kept = tablesOf(start).map((): Snapshot[] => []);
-  for (const version of pinned.filter((own) => own.version < firstCommit)) {
+  for (const version of pinned.filter((candidate) => candidate.version < firstCommit)) {
     const recorded = tablesOf(await dataset.recorded(version.version));
     for (const [index, { delta, snapshot }] of tablesOf(version).entries())
       // With the commits of other engines that lead from the named version to its merged files.
-      for (const own of range(at(recorded, index).snapshot.version, snapshot.version + 1))
-        at(kept, index).push(own === snapshot.version ? snapshot : await delta.snapshot(own));
+      for (const tableVersion of range(at(recorded, index).snapshot.version, snapshot.version + 1))
+        at(kept, index).push(
+          tableVersion === snapshot.version ? snapshot : await delta.snapshot(tableVersion),
+        );
   }
   for (const [index, { delta, snapshot }] of tablesOf(start).entries())
     if (snapshot.version > 0) await delta.expireBefore(snapshot.version, at(kept, index));

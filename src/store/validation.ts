@@ -37,10 +37,14 @@ type Check = readonly [name: string, run: () => Promise<void>];
 
 /** What a checkpoint must agree on with the commits before it. */
 function stateOf({ metaData, files, transactions }: Snapshot): string {
-  const own = files.map((file) =>
+  const described = files.map((file) =>
     JSON.stringify([file.path, file.size, rowsIn([file]), contentId(file.tags ?? {})]),
   );
-  return contentId([omitBy(metaData ?? {}, isNil), own.sort(), Object.fromEntries(transactions)]);
+  return contentId([
+    omitBy(metaData ?? {}, isNil),
+    described.sort(),
+    Object.fromEntries(transactions),
+  ]);
 }
 
 async function checkCommits({ delta, snapshot }: TableVersion): Promise<void> {

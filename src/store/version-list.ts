@@ -28,7 +28,7 @@ export async function versionsUpTo(
   const { dataset } = opened;
   const tags = await readTags(dataset);
   const table = tableIdOf(opened);
-  const own = tags.tags.filter((tag) => tag.table === table && tag.version <= opened.version);
+  const tableTags = tags.tags.filter((tag) => tag.table === table && tag.version <= opened.version);
   const listed = ({ time, operation, ...entry }: Omit<HistoryEntry, 'position'>): VersionEntry => ({
     version: entry.version,
     time: new Date(time).toISOString(),
@@ -36,10 +36,12 @@ export async function versionsUpTo(
     rowsAdded: entry.rowsAdded,
     rows: entry.rows,
     vacuumed: isExpired(tags, table, entry.version),
-    tags: own.filter(({ version }) => version === entry.version).map(({ name }) => name),
+    tags: tableTags.filter(({ version }) => version === entry.version).map(({ name }) => name),
   });
   const first = Math.max(await dataset.primary.log.oldest(), opened.version + 1 - count);
-  const earlier = uniqBy(own, ({ version }) => version).filter(({ version }) => version < first);
+  const earlier = uniqBy(tableTags, ({ version }) => version).filter(
+    ({ version }) => version < first,
+  );
   const entries: VersionEntry[] = [];
   for (const { version, rows } of sortBy(earlier, ['version']))
     // Another engine's clean-up knows no tags.

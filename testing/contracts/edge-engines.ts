@@ -20,11 +20,11 @@ async function played(site: CalibratedSite, seeds: number[], engine: EngineChoic
   ) {
     const each = seeds.map((seed) => randomActions(site.sizes, 1, seededRandom(seed, index)));
     const offloading = Float32Array.from(
-      each.flatMap((own) => [...own.offloading]),
+      each.flatMap((single) => [...single.offloading]),
       (a) => (a > 0.99 ? 1 : a),
     );
     const allocation = Float32Array.from(
-      each.flatMap((own) => [...own.allocation]),
+      each.flatMap((single) => [...single.allocation]),
       (a) => (a < 0.2 ? 0 : a),
     );
     const outcome = await (await episodes.slot(index)).step(queues, { offloading, allocation });
@@ -74,18 +74,20 @@ async function expectAsInLoops(site: CalibratedSite, seeds: number[], device: De
   expect(tf.memory().numTensors, 'tensors are leaking').toBe(tensors);
   for (const [slot, all] of reference.entries())
     for (const [measure, values] of Object.entries(all)) {
-      const own = found[slot]![measure as keyof typeof all];
+      const measured = found[slot]![measure as keyof typeof all];
       // Only the queues and the raw cost are too large for float32 to hold to 0.001.
       const relative = /^(radio|wire|computing|delay|backlog|rawCost)$/.test(measure) ? 1e-5 : 0;
       const isSigned = measure === 'observation' || measure === 'reward';
       const fault = values.findIndex(
         (value, index) =>
-          !(Math.abs(own[index]! - value) < 1e-3 + relative * Math.abs(value)) ||
-          (!isSigned && Math.min(value, own[index]!) < 0) ||
+          !(Math.abs(measured[index]! - value) < 1e-3 + relative * Math.abs(value)) ||
+          (!isSigned && Math.min(value, measured[index]!) < 0) ||
           (measure === 'resource' && value > 1e-9),
       );
-      expect(own).toHaveLength(values.length);
-      expect(fault, `${measure} in slot ${slot} is ${own[fault]}, not ${values[fault]}`).toBe(-1);
+      expect(measured).toHaveLength(values.length);
+      expect(fault, `${measure} in slot ${slot} is ${measured[fault]}, not ${values[fault]}`).toBe(
+        -1,
+      );
     }
 }
 
@@ -111,7 +113,7 @@ export function testBatchesOn(engine: EngineChoice) {
     for (const [slot, all] of (await played(site, seeds, engine)).entries())
       for (const [measure, values] of Object.entries(all))
         expect([...values]).toEqual(
-          alone.flatMap((own) => [...own[slot]![measure as keyof typeof all]]),
+          alone.flatMap((single) => [...single[slot]![measure as keyof typeof all]]),
         );
   });
 }

@@ -87,7 +87,7 @@ export function testModelOn(engine: 'loops' | DeviceName) {
 
   test('the cost, the drift, the reward and the observation, worked by hand', async () => {
     const all = <Group extends Record<string, Float64Array>>(group: Group, value: number) =>
-      mapValues(group, (own) => own.map(() => value)) as Group;
+      mapValues(group, (values) => values.map(() => value)) as Group;
     const { backlog, cost, rise, fall } = site.extremes;
     const extremes: Extremes = {
       backlog: all(backlog, 10),
@@ -138,9 +138,9 @@ export function testModelOn(engine: 'loops' | DeviceName) {
   });
 
   test('padding changes nothing, whatever it and its actions hold', async () => {
-    const own = await siteWith({ vehicles: 20, slots: 3 });
-    const slot = drawSlot(own, [1], 0);
-    const actions = randomActions(own.sizes, 1, seededRandom(1));
+    const smallSite = await siteWith({ vehicles: 20, slots: 3 });
+    const slot = drawSlot(smallSite, [1], 0);
+    const actions = randomActions(smallSite.sizes, 1, seededRandom(1));
     const scribbled = (values: Float32Array, value: number) =>
       values.map((old, place) => (slot.tasks.megabits[place]! > 0 ? old : value));
     const tasks = {
@@ -150,8 +150,8 @@ export function testModelOn(engine: 'loops' | DeviceName) {
       ),
     };
     expect(tasks.rate).toContain(9);
-    const made = await openEngine(own, 1, engine);
-    const before = emptyQueues(own.sizes, 1);
+    const made = await openEngine(smallSite, 1, engine);
+    const before = emptyQueues(smallSite.sizes, 1);
     const offloading = scribbled(actions.offloading, 1);
     expect(
       await (await made.stage({ ...slot, tasks })).step(before, { ...actions, offloading }),

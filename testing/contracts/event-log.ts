@@ -105,8 +105,8 @@ export function testEventLog(newPlace: () => Place) {
     const records = await readAll(open());
     expect(records.map(({ offset }) => offset)).toEqual(range(80));
     for (const writer of range(4)) {
-      const own = records.map(({ value }) => value).filter((v) => v.startsWith(`${writer}:`));
-      expect(own).toEqual(range(10).flatMap((batch) => pair(writer, batch)));
+      const written = records.map(({ value }) => value).filter((v) => v.startsWith(`${writer}:`));
+      expect(written).toEqual(range(10).flatMap((batch) => pair(writer, batch)));
     }
   });
 

@@ -32,7 +32,9 @@ export function storageContract(newRoot: () => string, storageAt = openStorage) 
   test.for(['the same', 'other'])('of racing writers with %s content, one wins', async (kind) => {
     const { root } = open();
     const contents = range(8).map((writer) => (kind === 'other' ? `writer ${writer}` : ''));
-    const won = await Promise.all(contents.map((own) => storageAt(root).create(`${root}/f`, own)));
+    const won = await Promise.all(
+      contents.map((content) => storageAt(root).create(`${root}/f`, content)),
+    );
     expect(won.filter(Boolean)).toHaveLength(1);
     expect(String(await storageAt(root).read(`${root}/f`))).toBe(contents[won.indexOf(true)]);
   });

@@ -30,7 +30,8 @@ export class Attempts {
     const drawn = pick([...open, ...begun], random);
     if (drawn.wasDrawn) return drawn;
     // Of those that differ only by name, the first is taken, so that more schedules write the same files.
-    const isNew = (key: string) => !this.all.some((own) => own.key === key && own.wasDrawn);
+    const isNew = (key: string) =>
+      !this.all.some((attempt) => attempt.key === key && attempt.wasDrawn);
     const isAlike = (key: string) =>
       key === drawn.key ||
       (isNew(key) && isNew(drawn.key) && partitionOf(key, 8) === partitionOf(drawn.key, 8));

@@ -85,7 +85,7 @@ export class Model {
         rowsOfAttempt(key, attempt),
       );
       return (
-        possible.find((own) => own.some((row) => rows.includes(row))) ?? [
+        possible.find((candidate) => candidate.some((row) => rows.includes(row))) ?? [
           `a finished attempt at ${key}`,
         ]
       );

@@ -123,7 +123,7 @@ function connection() {
       const output = OUTPUT.exec(sql)?.[1];
       if (output) return copy(withViews(sql), output);
       for (const [, path] of sql.matchAll(PATH)) inputAt(path!);
-      for (const part of sql.split(/;\s*\n/).map((own) => own.trim())) {
+      for (const part of sql.split(/;\s*\n/).map((statement) => statement.trim())) {
         const [, name, query] = /^CREATE (?:TEMP )?VIEW (\S+) AS ([^]*)/.exec(part) ?? [];
         if (name) views.push(`${name} AS NOT MATERIALIZED (${query})`);
         else if (!part.startsWith('SET ')) throw new Error(`This is not simulated: ${part}`);

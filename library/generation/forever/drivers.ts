@@ -51,11 +51,11 @@ export function followDrivers(workspace: Workspace, names: DriverNames): () => P
 
   const load = async (): Promise<Drivers> => {
     const driver = await policies.newest(names.policy, rules);
-    const own =
+    const continuing =
       names.continuation === undefined
         ? undefined
         : await policies.newest(names.continuation, rules);
-    const continuation = await policies.continuation(own?.name, rules, driver.name);
+    const continuation = await policies.continuation(continuing?.name, rules, driver.name);
     if (driver.policy.id === known?.policy.id && continuation.policy.id === known.continuation.id)
       return known;
 

@@ -61,7 +61,7 @@ export class LocalExecutor implements Executor {
   private sendOnce(owner: object, files: () => Promise<Uint8Array[]>): Promise<unknown> {
     const { log, dataset } = this.feed;
     const sending =
-      this.sent.get(owner) ?? files().then((own) => sendBlobs(log, dataset.name, own));
+      this.sent.get(owner) ?? files().then((blobs) => sendBlobs(log, dataset.name, blobs));
     this.sent.set(owner, sending);
     return sending;
   }

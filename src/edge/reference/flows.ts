@@ -98,9 +98,9 @@ export function flowsOf(site: Site, slot: Slot, actions: Actions, environment: n
 
   // Destinations admit in the order of clients, and then of their tasks.
   for (const [client, watts] of site.watts.entries()) {
-    const own = at(computers, client);
-    const v2vWatts = watts * (shares[own.firstShare + own.places] ?? 0);
-    const v2iWatts = watts * (shares[own.firstShare + own.places + 1] ?? 0);
+    const computer = at(computers, client);
+    const v2vWatts = watts * (shares[computer.firstShare + computer.places] ?? 0);
+    const v2iWatts = watts * (shares[computer.firstShare + computer.places + 1] ?? 0);
     power[2 * client] = v2vWatts;
     power[2 * client + 1] = v2iWatts;
     const row = environment * sizes.clients + client;

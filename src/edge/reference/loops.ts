@@ -25,12 +25,15 @@ function step(site: CalibratedSite, slot: Slot, before: Queues, actions: Actions
   const admitted = blank();
   const backlog = blank();
   for (let environment = 0; environment < slot.batch; environment++) {
-    const own = measuresOf(site, advance(site, slot, actions, environment, before, queues));
-    reward[environment] = own.reward;
-    cost[environment] = own.cost;
-    rawCost[environment] = own.rawCost;
-    drift[environment] = own.drift;
-    admitted[environment] = own.admitted;
+    const environmentMeasures = measuresOf(
+      site,
+      advance(site, slot, actions, environment, before, queues),
+    );
+    reward[environment] = environmentMeasures.reward;
+    cost[environment] = environmentMeasures.cost;
+    rawCost[environment] = environmentMeasures.rawCost;
+    drift[environment] = environmentMeasures.drift;
+    admitted[environment] = environmentMeasures.admitted;
     let megabits = 0;
     for (const name of REAL_QUEUES)
       for (const queue of queues[name].subarray(

@@ -61,18 +61,19 @@ export function advance(
     cost.haul[2 * edge + 1] = haulToCloud;
   }
 
-  for (const [client, own] of requests.entries()) {
+  for (const [client, clientRequests] of requests.entries()) {
     let backlog = 0;
     let rate = 0;
     let megabits = 0;
-    for (const request of own) {
-      backlog += pathBacklog(after, environment * computers + request.destination) / own.length;
-      rate += request.rate / own.length;
-      megabits += request.meanMegabits / own.length;
+    for (const request of clientRequests) {
+      backlog +=
+        pathBacklog(after, environment * computers + request.destination) / clientRequests.length;
+      rate += request.rate / clientRequests.length;
+      megabits += request.meanMegabits / clientRequests.length;
     }
     const place = environment * clients + client;
     drift.delay[client] = update(before.delay, after.delay, place, backlog, rate * megabits);
-    tasks += own.length;
+    tasks += clientRequests.length;
   }
   return { cost, drift, work, tasks, admitted };
 }

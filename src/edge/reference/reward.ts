@@ -60,6 +60,6 @@ export function measuresOf(
   const drift = driftOf(site, tally);
   const admitted = tally.tasks === 0 ? 0 : tally.admitted / tally.tasks;
   const reward = rewardOf(admitted, cost, drift, site.parameters);
-  const watts = tally.cost.power.reduce((total, own) => total + own, 0);
+  const watts = tally.cost.power.reduce((total, power) => total + power, 0);
   return { reward, cost, rawCost: watts + RAW_COST_UNIT * tally.work, drift, admitted };
 }

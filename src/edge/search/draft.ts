@@ -203,8 +203,8 @@ export class Draft {
     const { before, after, weight, rise, fall, slots } = account;
     let { radio, wire, computing } = before;
     let slot = 0;
-    for (const own of slots) {
-      const { radioIn, radioOut, wireIn, wireOut, computed, arrived, delayDrift } = own.flows;
+    for (const drafted of slots) {
+      const { radioIn, radioOut, wireIn, wireOut, computed, arrived, delayDrift } = drafted.flows;
       const left = computing - computed;
       const psi = arrived < TRACE || Math.abs(left) < TRACE ? 0 : left * arrived;
       radio = Math.max(radio + radioIn - radioOut, 0);
@@ -213,8 +213,8 @@ export class Draft {
       const drift =
         weight * scaled(Math.abs(psi), psi > 0 ? rise : fall) +
         delayDrift * (Math.max(radio, wire) + computing);
-      this.drifts[slot] = (this.drifts[slot] ?? 0) + drift - own.drift;
-      own.drift = drift;
+      this.drifts[slot] = (this.drifts[slot] ?? 0) + drift - drafted.drift;
+      drafted.drift = drift;
       if (slot++ > 0) continue;
       after.radio = radio;
       after.wire = wire;

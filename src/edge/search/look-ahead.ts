@@ -75,8 +75,8 @@ async function annealed(
     const foresight = done < passes ? how.foresight : 1;
     drafts = await drafted(stretch, drafts, async (draft, index) => {
       const readiness = (1 - foresight) * readinessAfter(draft.drift());
-      const own = { ...how, progress, foresight, readiness, pick: highestScore };
-      sweep(draft, at(quotas, index), own);
+      const sweeping = { ...how, progress, foresight, readiness, pick: highestScore };
+      sweep(draft, at(quotas, index), sweeping);
       onProgress((done + (index + 1) / quotas.length) / (passes + 1));
       await yieldToEvents();
     });

@@ -46,14 +46,14 @@ export async function tensorEngine(
     queues === last?.queues ? last.state : tf.tensor1d(joined(QUEUES.map((name) => queues[name])));
 
   async function staged(slotOf: () => Slot, make: () => SlotKernels): Promise<StagedSlot> {
-    const own = await onDevice(device, () => tidy(make));
+    const made = await onDevice(device, () => tidy(make));
     return {
       get slot() {
         return slotOf();
       },
       step: (before, actions) =>
         onDevice(device, async () => {
-          const state = tidy(() => own.step(stateOf(before), actions));
+          const state = tidy(() => made.step(stateOf(before), actions));
           const values = await state.data<'float32'>().catch((error: unknown) => {
             state.dispose();
             throw error;
@@ -65,10 +65,10 @@ export async function tensorEngine(
         }),
       observe: (queues) =>
         onDevice(device, () => {
-          const seen = tidy(() => own.observe(stateOf(queues)));
+          const seen = tidy(() => made.observe(stateOf(queues)));
           return seen.data<'float32'>().finally(() => seen.dispose());
         }),
-      dispose: () => onDevice(device, () => tf.dispose(own.tensors)),
+      dispose: () => onDevice(device, () => tf.dispose(made.tensors)),
     };
   }
 

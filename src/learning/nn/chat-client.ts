@@ -163,8 +163,8 @@ export class ChatClient {
 
   private async pause(tries: number, askedMs = 0): Promise<void> {
     const { signal } = this.settings;
-    const own = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** (tries - 1));
-    const pauseMs = Math.max(own, Math.min(LONGEST_ASKED_PAUSE_MS, askedMs));
+    const backoffMs = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** (tries - 1));
+    const pauseMs = Math.max(backoffMs, Math.min(LONGEST_ASKED_PAUSE_MS, askedMs));
     await sleep(pauseMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
   }
 

@@ -64,11 +64,11 @@ function runLayer(
     );
   const withRope = (name: string, x: tf.Tensor): tf.Tensor =>
     attention.rotated(normsHeads ? normed(`self_attn.${name}`, tf.reshape(x, [-1, headSize])) : x);
-  const appended = (earlier: tf.Tensor | undefined, own: tf.Tensor): tf.Tensor => {
-    if (!earlier) return own;
-    const batch = at(own.shape, 0);
+  const appended = (earlier: tf.Tensor | undefined, added: tf.Tensor): tf.Tensor => {
+    if (!earlier) return added;
+    const batch = at(added.shape, 0);
     return tf.concat(
-      [earlier.shape[0] === batch ? earlier : operations().repeated(earlier, batch), own],
+      [earlier.shape[0] === batch ? earlier : operations().repeated(earlier, batch), added],
       2,
     );
   };
@@ -153,7 +153,7 @@ export function readCompletions(
     promptLength: promptLength + common,
     steps: steps + (count - common) / group,
   };
-  const rows = tokens.map((own, row) => [...(context.unread?.[row] ?? []), ...own]);
+  const rows = tokens.map((rowTokens, row) => [...(context.unread?.[row] ?? []), ...rowTokens]);
   const unread = at(rows, 0).length - count;
   const placesInRows = places.map((place) => place + (Math.floor(place / count) + 1) * unread);
   const { layers, ...outputs } = tf.tidy(() => {

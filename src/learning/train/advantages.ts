@@ -24,8 +24,8 @@ export function generalisedAdvantages(
       }),
     );
   }
-  const returns = advantages.map((own, step) =>
-    own.map((gain, s) => gain + at(at(values, step), s)),
+  const returns = advantages.map((ofStep, step) =>
+    ofStep.map((gain, s) => gain + at(at(values, step), s)),
   );
   return { advantages, returns };
 }
@@ -34,7 +34,7 @@ export function normalised(advantages: readonly (readonly number[])[]): number[]
   const all = advantages.flat();
   const centre = mean(all);
   const spread = deviationOf(all) + 1e-8;
-  return advantages.map((own) => own.map((advantage) => (advantage - centre) / spread));
+  return advantages.map((ofStep) => ofStep.map((advantage) => (advantage - centre) / spread));
 }
 
 /** TRL's guard against dividing by a deviation of 0. */

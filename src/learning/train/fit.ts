@@ -84,8 +84,8 @@ function rankingLoss(
   const worse: number[] = [];
   const gaps: number[] = [];
   let first = 0;
-  for (const { features: own, rewards } of batch) {
-    features.set(own, first * width);
+  for (const { features: rowFeatures, rewards } of batch) {
+    features.set(rowFeatures, first * width);
     rewards.forEach((high, one) =>
       rewards.forEach((low, other) => {
         if (high < low || one === other) return;

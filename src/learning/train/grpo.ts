@@ -59,7 +59,7 @@ async function answer(
   const groups =
     settings.gradient === 'exact'
       ? // Every well-formed answer. A short group repeats its own, so that each prompt counts alike.
-        drafts.map((own) => range(most).map((index) => at(own, index % own.length)))
+        drafts.map((replies) => range(most).map((index) => at(replies, index % replies.length)))
       : await batch.readAhead().generate({
           groupSize: settings.groupSize,
           maxTokens: task.maxTokens ?? maxAnswerTokens(drafts),

@@ -94,7 +94,7 @@ export function rolloutsOf(
       discounts,
     ),
   );
-  const advantages = normalised(estimates.map((own) => own.advantages.flat()));
+  const advantages = normalised(estimates.map((estimate) => estimate.advantages.flat()));
   return samples.map((sample, index) => ({
     ...sample,
     values: at(values, index),

@@ -75,12 +75,12 @@ export async function sftStep(
   demonstrate: Demonstrate,
 ): Promise<StepResult> {
   const taught = pieces.map((piece) =>
-    piece.map((own): Taught => {
-      const targets = demonstrate(own.example)
+    piece.map((item): Taught => {
+      const targets = demonstrate(item.example)
         .filter(({ probability }) => probability > 0)
         .map(({ text, probability }) => ({ tokens: tokenizer.encodeAnswer(text), probability }));
       const drawn = weightedPicker(targets, ({ probability }) => probability)(random).tokens;
-      return { ...own, drawn, shares: nextTokenShares(targets, drawn) };
+      return { ...item, drawn, shares: nextTokenShares(targets, drawn) };
     }),
   );
   const { loss, gradientNorm } = await update(

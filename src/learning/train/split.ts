@@ -44,8 +44,8 @@ function remainderSql({ key, seeds }: Group): string {
   const counted = `nullif(regexp_extract(name, '^[^0-9]*([0-9]{1,18})$', 1), '')`;
   const number = `coalesce(${counted}, '0x' || left(md5(name), 8))::BIGINT`;
   const listed = Object.entries(seeds ? listedSeeds(seeds) : {}).map(
-    ([side, own]) =>
-      `WHEN list_contains(${JSON.stringify(own)}, number) THEN ${REMAINDERS[side as Side]}`,
+    ([side, numbers]) =>
+      `WHEN list_contains(${JSON.stringify(numbers)}, number) THEN ${REMAINDERS[side as Side]}`,
   );
   const isUndivided = `number < ${LEAST_DIVIDED} AND number % ${MODULI.divided} = ${REMAINDERS.divided}`;
   const remainder = `CASE ${listed.join(' ')} WHEN ${isUndivided} THEN ${REMAINDERS.training}

@@ -58,7 +58,7 @@ export async function trainStudent(
     return (example) => {
       const scores = score(teacher.task.features(example));
       const best = Math.max(...scores);
-      return scores.map((own) => Math.max(own - best, -WIDEST_GAP));
+      return scores.map((score) => Math.max(score - best, -WIDEST_GAP));
     };
   });
 }

@@ -25,7 +25,7 @@ export function assignPartitions(
     );
   for (const partition of free) {
     [...assignments.values()]
-      .reduce((least, own) => (own.length < least.length ? own : least))
+      .reduce((least, assigned) => (assigned.length < least.length ? assigned : least))
       .push(partition);
   }
   return assignments;

@@ -13,8 +13,10 @@ function idlePartitions(
 ): number[] {
   const busy = new Set(backlogs.map(({ partition }) => partition));
   return assignments
-    .filter((own) => own.length > 0 && !own.some((partition) => busy.has(partition)))
-    .map((own) => at(own, 0));
+    .filter(
+      (assignment) => assignment.length > 0 && !assignment.some((partition) => busy.has(partition)),
+    )
+    .map((assignment) => at(assignment, 0));
 }
 
 /** How the first job of a backlog has fared, here or before it was handed over. */
@@ -51,14 +53,14 @@ export class HandOver {
   }
 
   /** Of the member's backlogs, without the running job. Nothing if its partition has been lost. */
-  private firstWaiting(backlogs: readonly Backlog[], own: Assignment): Backlog | undefined {
+  private firstWaiting(backlogs: readonly Backlog[], assignment: Assignment): Backlog | undefined {
     const { partition, offset } = this.running;
     const active = backlogs.find((backlog) => backlog.partition === partition);
-    if (active?.next !== offset || !own.includes(partition)) return undefined;
+    if (active?.next !== offset || !assignment.includes(partition)) return undefined;
     const behind = { ...active, next: this.resume, resume: this.resume + 1, history: { tries: 0 } };
     return backlogs
       .map((backlog) => (backlog === active ? behind : backlog))
-      .filter((backlog) => own.includes(backlog.partition) && backlog.next < backlog.end)
+      .filter((backlog) => assignment.includes(backlog.partition) && backlog.next < backlog.end)
       .sort((a, b) => a.next - b.next)[0];
   }
 

@@ -46,11 +46,11 @@ function attended(
  * the links that it lets go. What is learned at any link then holds at all, whatever the phases are.
  */
 function linkScores({ layers, wiring, design, seen }: FeatureInputs): tf.Tensor {
-  const own = ['waves', ...design.extras] as const;
+  const ownInputs = ['waves', ...design.extras] as const;
   const onward = design.changes.includes('downstream')
-    ? own.map((part) => `onward ${part}` as const)
+    ? ownInputs.map((part) => `onward ${part}` as const)
     : [];
-  const parts = [...own, ...onward];
+  const parts = [...ownInputs, ...onward];
   const flat = seen(...parts);
   const [agents = 0, rows = 0] = flat.shape;
   const links = tf.transpose(tf.reshape(flat, [agents, rows, parts.length, -1]), [0, 1, 3, 2]);

@@ -39,8 +39,8 @@ function groupsInWords(groups: Readonly<Record<string, number | readonly number[
 
 /** The total of some counts, as far as their words tell it. */
 function totalShown(...counts: number[]): string {
-  const total = sum(counts.map((own) => Math.min(own, LAST_EXACT)));
-  return counts.some((own) => own >= LAST_EXACT) ? `at least ${total}` : String(total);
+  const total = sum(counts.map((count) => Math.min(count, LAST_EXACT)));
+  return counts.some((count) => count >= LAST_EXACT) ? `at least ${total}` : String(total);
 }
 
 const cycleState = z
@@ -134,8 +134,9 @@ function freeStateOf(observation: Observation): z.infer<typeof freeState> {
         phase,
         protected: counts(PROTECTED, PROTECTED_WITHIN),
         yielding: counts(YIELDING, YIELDING_WITHIN),
-        halted: rightsOfWay.filter((own, vehicle) => own !== STOPPED && speed[vehicle] === 0)
-          .length,
+        halted: rightsOfWay.filter(
+          (rightOfWay, vehicle) => rightOfWay !== STOPPED && speed[vehicle] === 0,
+        ).length,
         overdue: Math.round(overdueSeconds(observation, phase)),
         unsafe: wouldStrand(observation, phase),
       };

@@ -22,9 +22,10 @@ function isFilling(
   link: number,
   { vehicles, upstream, inside, insideHalted }: TurnTraffic,
 ): boolean {
-  if (insideHalted[link] || vehicles.some((own) => own.link === link && own.halted)) return true;
+  if (insideHalted[link] || vehicles.some((vehicle) => vehicle.link === link && vehicle.halted))
+    return true;
   const coming = [...vehicles, ...upstream].filter(
-    (own) => own.link === link && own.distance <= PLATOON.metres,
+    (vehicle) => vehicle.link === link && vehicle.distance <= PLATOON.metres,
   );
   return coming.length + (inside[link] ?? 0) >= PLATOON.vehicles;
 }

@@ -42,19 +42,20 @@ function walksOf(greens: readonly Green[], link: number, metres: number): Walk[]
   return starts.map((start) => {
     const onward = [...phases.slice(start), ...phases, ...phases];
     const end = onward.findIndex((phase) => !isServed(phase));
-    const own = onward.slice(0, end);
+    const walkPhases = onward.slice(0, end);
     const releases = ({ state }: { state: string }, turn: number): boolean =>
       turn >= end &&
       range(state.length).some(
         (l) => hasGreen(state, l) && !hasGreen(at(onward, turn - 1).state, l),
       );
-    const seconds = (some: typeof own): number => sumBy(some, ({ duration }) => duration);
+    const seconds = (some: typeof walkPhases): number => sumBy(some, ({ duration }) => duration);
     const clearance = seconds(onward.slice(end, onward.findIndex(releases)));
-    const isTrusted = starts.length > 1 || seconds(own) + clearance >= metres / WALKING_SPEED;
+    const isTrusted =
+      starts.length > 1 || seconds(walkPhases) + clearance >= metres / WALKING_SPEED;
     return {
-      greens: own.flatMap(({ green }) => green ?? []),
-      fixed: seconds(own.filter(({ green }) => green === undefined)),
-      needed: isTrusted ? Math.min(toWalk, seconds(own)) : toWalk,
+      greens: walkPhases.flatMap(({ green }) => green ?? []),
+      fixed: seconds(walkPhases.filter(({ green }) => green === undefined)),
+      needed: isTrusted ? Math.min(toWalk, seconds(walkPhases)) : toWalk,
       clearance,
     };
   });
@@ -66,7 +67,7 @@ export function crossingMinimums(greens: readonly Green[], links: readonly Link[
   const walks = links.flatMap(({ index, crossing }) =>
     crossing ? walksOf(greens, index, crossing) : [],
   );
-  for (const walk of walks.filter((own) => own.greens.length > 0)) {
+  for (const walk of walks.filter((candidate) => candidate.greens.length > 0)) {
     // Each green gives what its own minimum does anyway, and the longest gives the rest.
     const longest = indexOfMax(walk.greens.map((green) => at(greens, green).duration));
     const shares = walk.greens.map((green, place) =>
@@ -87,7 +88,7 @@ export function crossingTimes(greens: readonly Green[], links: readonly Link[]):
     const walk = Math.max(...walks.map(({ needed }) => needed));
     // A light that also stands for a road must end with the road's yellow.
     const isShared = links.some((other) => other.index === link && other.crossing === undefined);
-    const clearance = isShared ? 0 : Math.min(...walks.map((own) => own.clearance));
+    const clearance = isShared ? 0 : Math.min(...walks.map((walk) => walk.clearance));
     return [{ link, walk, clearance }];
   });
 }

@@ -37,21 +37,21 @@ function sideFeatures(
     const time = at(times, vehicle);
     queued[lane] = at(queued, lane) + 1;
     if (time <= IN_USE) isInUse[lane] = true;
-    const own = ridersIn(observation, vehicle);
-    if (own > 0)
+    const aboard = ridersIn(observation, vehicle);
+    if (aboard > 0)
       WITHIN.forEach(
-        (limit, place) => (riders[place] = at(riders, place) + (time <= limit ? own : 0)),
+        (limit, place) => (riders[place] = at(riders, place) + (time <= limit ? aboard : 0)),
       );
   });
   const fills = queued.map((count, lane) => {
     const metres = count > 0 ? plan.storage?.[links.lane.indexOf(lane)] : 0;
     return metres ? Math.min(1, (count * QUEUE_SPACING) / metres) : 0;
   });
-  const own = range(links.lane.length).filter(belongs);
+  const memberLinks = range(links.lane.length).filter(belongs);
   return [
     ...riders.map((people) => Math.log1p(people / 10)),
-    Math.log1p(sum(own.map((link) => at(links.pedestrians, link))) / 2),
-    Math.log1p(Math.max(0, ...own.map((link) => at(links.pedestrians_waited, link))) / 20),
+    Math.log1p(sum(memberLinks.map((link) => at(links.pedestrians, link))) / 2),
+    Math.log1p(Math.max(0, ...memberLinks.map((link) => at(links.pedestrians_waited, link))) / 20),
     Math.log1p(fills.filter((fill) => fill >= FULL).length),
     Math.max(...fills),
     Math.log1p(isInUse.filter(Boolean).length),

@@ -31,8 +31,8 @@ function readingsFor({ plan, loops }: Observation, stopLane: string): LoopReport
     const counted = loops.counted[place] ?? [];
     const presence = loops.presence[place] ?? 0;
     if (counted.length === 0 && presence === 0) return [];
-    const own = counted.filter((_, nth) => nth % sharing.length === sharing.indexOf(loop));
-    return [{ distance: loop.distance, presence, busy: at(loops.busy, place), counted: own }];
+    const loopShare = counted.filter((_, nth) => nth % sharing.length === sharing.indexOf(loop));
+    return [{ distance: loop.distance, presence, busy: at(loops.busy, place), counted: loopShare }];
   });
 }
 
@@ -88,7 +88,11 @@ export function vehiclesIn(lane: DetectedLane): Vehicle[] {
       waitedMs: 0,
     }));
   const unknown = { link: lane.link, lane: String(lane.number), class: '', riders: 0 };
-  return [...queued, ...coming].map((own) => ({ ...own, ...unknown, halted: own.speed === 0 }));
+  return [...queued, ...coming].map((vehicle) => ({
+    ...vehicle,
+    ...unknown,
+    halted: vehicle.speed === 0,
+  }));
 }
 
 /** The lanes that have loops. */
@@ -98,7 +102,7 @@ export function detectedLanes(observation: Observation): DetectedLane[] {
   return uniqBy(plan.loops ?? [], (loop) => loop.stop_lane).map(({ link, stop_lane: stopLane }) => {
     const readings = readingsFor(observation, stopLane).sort((a, b) => a.distance - b.distance);
     const sameLane = range(links.lane.length).filter((l) => links.lane[l] === links.lane[link]);
-    const mayGo = sameLane.some((own) => hasGreen(state, own));
+    const mayGo = sameLane.some((laneLink) => hasGreen(state, laneLink));
     return {
       link,
       number: at(links.lane, link),

@@ -72,8 +72,8 @@ function successorOf({ observation, times, rightsOfWay }: Inputs, green: number)
   const left = at(rightsOfWay, green).map(
     (rightOfWay, v) => rightOfWay === STOPPED && at(times, v) < 2 * NEAR_TERM_SECONDS,
   );
-  const served = rightsOfWay.map((own) =>
-    own.reduce((n, rightOfWay, v) => (left[v] ? n + rightOfWay : n), 0),
+  const served = rightsOfWay.map((byVehicle) =>
+    byVehicle.reduce((n, rightOfWay, v) => (left[v] ? n + rightOfWay : n), 0),
   );
   return indexOfMax(served);
 }
@@ -186,11 +186,11 @@ export function featuresOf(whole: Observation): Float32Array {
   const greens = rules.name === 'cycle' ? [phase, (phase + 1) % count] : range(count);
   const features = new Float32Array(greens.length * FEATURE_COUNT);
   greens.forEach((green, action) => {
-    const own = features.subarray(action * FEATURE_COUNT, (action + 1) * FEATURE_COUNT);
-    countVehicles(inputs, green, own);
-    own.set(timingOf(observation, green), COUNTS);
-    own.set(demandFeatures(observation, inputs.times, green), DEMAND);
-    own.set(loopFeatures(observation, green), LOOPS);
+    const actionFeatures = features.subarray(action * FEATURE_COUNT, (action + 1) * FEATURE_COUNT);
+    countVehicles(inputs, green, actionFeatures);
+    actionFeatures.set(timingOf(observation, green), COUNTS);
+    actionFeatures.set(demandFeatures(observation, inputs.times, green), DEMAND);
+    actionFeatures.set(loopFeatures(observation, green), LOOPS);
   });
   return features;
 }

@@ -39,10 +39,10 @@ function crossingSeconds(
   greenIn: string,
   notIn = '',
 ): number {
-  const own = guards?.crossings.filter(
+  const endingCrossings = guards?.crossings.filter(
     ({ link }) => hasGreen(greenIn, link) && !hasGreen(notIn, link),
   );
-  return Math.max(0, ...(own ?? []).map((crossing) => crossing[time]));
+  return Math.max(0, ...(endingCrossings ?? []).map((crossing) => crossing[time]));
 }
 
 /** Decisions keep to one beat, so that all signals make theirs together. */

@@ -47,10 +47,10 @@ function busiestGreen(observation: Observation): Action {
     const coming = upstream.link.filter(
       (link, v) => hasGreen(state, link) && !upstream.held[v] && at(upstream.distance, v) <= 100,
     );
-    const own = rightsOfWay.map(
+    const worths = rightsOfWay.map(
       (rightOfWay, v) => at(shares, rightOfWay) * worthAt(at(vehicles.distance, v)),
     );
-    return sum(own) + worthAt(100) * coming.length;
+    return sum(worths) + worthAt(100) * coming.length;
   });
   return bestGreen(served, phase);
 }

@@ -76,14 +76,14 @@ export function withLimits(
   limits: readonly GreenLimit[],
   ids: readonly string[],
 ): ExplainedPlan {
-  const own = limits
+  const signalLimits = limits
     .map((limit) => ({ ...limit, ...targetOf(limit, ids) }))
     .filter(({ signals }) => signals.includes(plan.id));
   const greens = plan.greens.map((green, index) =>
     limited(
       green,
       `phase ${index} of ${plan.id}`,
-      own.filter(({ phase = index }) => phase === index),
+      signalLimits.filter(({ phase = index }) => phase === index),
     ),
   );
   return { ...plan, greens };

@@ -20,7 +20,7 @@ export function greenLeftMs({ plan, green, sinceMs, dueMs }: Controller, nowMs: 
 function nextGreenMs(controller: Controller, nowMs: number): (number | undefined)[] {
   const { plan, green, lights } = controller;
   const cycle = [...plan.greens.slice(green), ...plan.greens.slice(0, green)];
-  const later = cycle.flatMap((own) => [own, ...own.clearance]).slice(1);
+  const later = cycle.flatMap((green) => [green, ...green.clearance]).slice(1);
   const firstMs = nowMs + greenLeftMs(controller, nowMs);
   return range(lights.length).map((link) => {
     const turn = later.findIndex(({ state }) => hasGreen(state, link));

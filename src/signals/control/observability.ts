@@ -44,7 +44,9 @@ export function narrowed(observation: Observation, observability: Observability)
   const sameLane = links.lane.map((lane) => all.filter((link) => links.lane[link] === lane));
   const zeros = all.map(() => 0);
   const pooled = (counts: readonly number[]): number[] =>
-    sameLane.map((own, link) => (own[0] === link ? sum(own.map((l) => at(counts, l))) : 0));
+    sameLane.map((laneLinks, link) =>
+      laneLinks[0] === link ? sum(laneLinks.map((l) => at(counts, l))) : 0,
+    );
   const seen: LinkObservation = {
     ...links,
     blocked: zeros,

@@ -66,8 +66,8 @@ export function horizonsIn(expression: string): number[] {
  * outcome at the longest horizon, `after[SECONDS]` for the others, and the columns of the row.
  */
 export function gainsSql(expression: string): string {
-  const own = 'list_filter(outcomes, lambda o: o.action = final.action)';
-  const after = `map_from_entries(list_transform(${own}, lambda o: (o.horizon, o)))`;
+  const actionOutcomes = 'list_filter(outcomes, lambda o: o.action = final.action)';
+  const after = `map_from_entries(list_transform(${actionOutcomes}, lambda o: (o.horizon, o)))`;
   const options = `list_transform(${outcomesAtSql('outcomes', 'horizon')},
     lambda final, place: struct_insert(final, option_place := place, after := ${after}))`;
   return `(SELECT list((${expression}\n)::DOUBLE ORDER BY option_place)

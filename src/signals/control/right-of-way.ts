@@ -86,6 +86,6 @@ export function countsWithin(
   limits: readonly number[],
   belongs: (vehicle: number) => boolean,
 ): number[] {
-  const own = times.filter((_, vehicle) => belongs(vehicle));
-  return limits.map((limit) => own.filter((time) => time <= limit).length);
+  const memberTimes = times.filter((_, vehicle) => belongs(vehicle));
+  return limits.map((limit) => memberTimes.filter((time) => time <= limit).length);
 }

@@ -49,10 +49,12 @@ export class SupervisedPolicy {
     if (this.lost.has(observation.plan.id)) return undefined;
     const [tracker] = this.trackers;
     // The run keeps the state of the policy's tracker under the one that stands in for it.
-    const own = tracker ? { ...situation, stateOf: () => stateOf?.(tracker) as never } : situation;
+    const shown = tracker
+      ? { ...situation, stateOf: () => stateOf?.(tracker) as never }
+      : situation;
     const outcome =
       this.trackerFailure ??
-      (await this.inTime(async () => actionOf(await this.policy.decide(own), observation)));
+      (await this.inTime(async () => actionOf(await this.policy.decide(shown), observation)));
     if (outcome === undefined || 'value' in outcome) return outcome?.value;
     this.lost.add(observation.plan.id);
     return outcome;

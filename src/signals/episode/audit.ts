@@ -149,7 +149,9 @@ export function audit(
   const unsafe: Unsafe[] = [];
   let longestRed = 0;
   for (const link of new Set(signal.links.map(({ index }) => index))) {
-    const lengths = signal.links.filter(({ index }) => index === link).map((own) => own.crossing);
+    const lengths = signal.links
+      .filter(({ index }) => index === link)
+      .map((signalLink) => signalLink.crossing);
     const periods = periodsOf(signal.record, link);
     const calls = signal.calls.filter((call) => call.link === link);
     const waits = waitsAtRed(periods, calls);
@@ -166,9 +168,9 @@ export function audit(
       ...waits.filter(({ seconds }) => seconds > redLimit + TOLERANCE),
     ];
     for (const kind of new Set(findings.map((finding) => finding.kind))) {
-      const own = findings.filter((finding) => finding.kind === kind);
-      const [first] = own.sort((a, b) => a.time - b.time);
-      if (first) unsafe.push({ signal: signal.id, link, ...first, count: own.length });
+      const ofKind = findings.filter((finding) => finding.kind === kind);
+      const [first] = ofKind.sort((a, b) => a.time - b.time);
+      if (first) unsafe.push({ signal: signal.id, link, ...first, count: ofKind.length });
     }
   }
   return { unsafe, longestRed };

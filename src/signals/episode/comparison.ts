@@ -54,11 +54,11 @@ function pairedDifference(
 function approachesOver(runs: readonly EvaluatedRun[]): ApproachWaits[] {
   const all = runs.flatMap(({ approaches }) => approaches);
   const byPlace = group(all, ({ signal, approach }) => JSON.stringify([signal, approach]));
-  return [...byPlace.values()].map((own) => ({
-    ...at(own, 0),
-    vehicles: Math.round(sum(own.map(({ vehicles }) => vehicles)) / runs.length),
-    p95: mean(own.map(({ p95 }) => p95)),
-    longest: Math.max(...own.map(({ longest }) => longest)),
+  return [...byPlace.values()].map((atPlace) => ({
+    ...at(atPlace, 0),
+    vehicles: Math.round(sum(atPlace.map(({ vehicles }) => vehicles)) / runs.length),
+    p95: mean(atPlace.map(({ p95 }) => p95)),
+    longest: Math.max(...atPlace.map(({ longest }) => longest)),
   }));
 }
 
@@ -100,8 +100,8 @@ function summaryOf(runs: readonly EvaluatedRun[], first: readonly EvaluatedRun[]
 
 /** One for each scenario and policy, in the order in which they first appear. */
 export function summariesOf(runs: readonly EvaluatedRun[]): Summary[] {
-  return [...group(runs, ({ scenario }) => scenario).values()].flatMap((own) => {
-    const byPolicy = [...group(own, ({ policy }) => policy).values()];
+  return [...group(runs, ({ scenario }) => scenario).values()].flatMap((scenarioRuns) => {
+    const byPolicy = [...group(scenarioRuns, ({ policy }) => policy).values()];
     return byPolicy.map((each) => summaryOf(each, at(byPolicy, 0)));
   });
 }

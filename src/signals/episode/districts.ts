@@ -64,8 +64,12 @@ export async function districtsOf(
 
   const worlds: DistrictWorld[] = [];
   for (const { name, approaches, signals, scenario } of districts) {
-    const own = signals.flatMap((id) => plans.get(id) ?? []);
-    worlds.push({ name, approaches, world: await worldWithPlans(city.toolchain, scenario, own) });
+    const districtPlans = signals.flatMap((id) => plans.get(id) ?? []);
+    worlds.push({
+      name,
+      approaches,
+      world: await worldWithPlans(city.toolchain, scenario, districtPlans),
+    });
     onProgress(1);
   }
   return worlds;

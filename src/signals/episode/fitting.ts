@@ -19,9 +19,9 @@ export interface RoadLink extends SignalLink {
 }
 
 /** Without `own` loops, every lane gets the usual ones. Each loop names the first link of its lane. */
-export function loopsFor(links: readonly RoadLink[], own?: readonly LoopSite[]): Loop[] {
+export function loopsFor(links: readonly RoadLink[], ownLoops?: readonly LoopSite[]): Loop[] {
   return uniqBy(links, ({ from }) => from).flatMap(({ index, from, road }) => {
-    const loops = road ? (own ? loopsOn(road, own) : usualLoops(road)) : [];
+    const loops = road ? (ownLoops ? loopsOn(road, ownLoops) : usualLoops(road)) : [];
     return loops.map((loop) => ({ ...loop, stop_lane: from, link: index }));
   });
 }

@@ -22,12 +22,15 @@ export function incidentsIn(
 ): Pick<Evaluation, 'locks' | 'unsafe' | 'longestRed'> {
   const callsAt = group(calls, ({ signal }) => signal);
   const audits = signals.map(({ index, plan: { id }, program, links }) => {
-    const own = (callsAt.get(index) ?? []).map(({ link, fromMs, untilMs }) => ({
+    const signalCalls = (callsAt.get(index) ?? []).map(({ link, fromMs, untilMs }) => ({
       link,
       from: fromMs / 1000,
       until: untilMs / 1000,
     }));
-    return audit({ id, program, links, record: lights.get(id) ?? [], calls: own }, allowances);
+    return audit(
+      { id, program, links, record: lights.get(id) ?? [], calls: signalCalls },
+      allowances,
+    );
   });
   const hadGreen: HadGreen = (signal, link, from, until) =>
     (lights.get(signal) ?? []).some(

@@ -51,13 +51,13 @@ const isInJunction = ({ lane }: StandingVehicle): boolean => lane.startsWith(':'
 
 /** Nothing, for a queue behind a planned stop or a red light. The audit tells of those lights. */
 function causeOf(
-  { vehicles: own }: Head,
+  { vehicles: headVehicles }: Head,
   time: number,
   hadGreen: HadGreen,
 ): Lock['cause'] | undefined {
-  const { leader, next, wait, mustChangeLane } = at(own, 0);
-  if (own.some(isInJunction) && own.length <= 2) return 'junction';
-  if (own.length > 1) return 'ring';
+  const { leader, next, wait, mustChangeLane } = at(headVehicles, 0);
+  if (headVehicles.some(isInJunction) && headVehicles.length <= 2) return 'junction';
+  if (headVehicles.length > 1) return 'ring';
   if (leader?.isAtStop) return undefined;
   const isAtSignal = next !== undefined && next.distance <= AT_STOP_LINE;
   if (isAtSignal && !hadGreen(next.signal, next.link, time - wait, time)) return undefined;
@@ -73,7 +73,8 @@ function locksAt(
 ): Lock[] {
   const found = headsOf(standstill.vehicles).flatMap((head): Lock[] => {
     const cause = causeOf(head, standstill.time, hadGreen);
-    const { lane, wait, x, y } = minBy(head.vehicles, (own) => -own.wait) ?? at(head.vehicles, 0);
+    const { lane, wait, x, y } =
+      minBy(head.vehicles, (vehicle) => -vehicle.wait) ?? at(head.vehicles, 0);
     const metresTo = ({ position }: ControlledSignal): number =>
       Math.hypot(position.x - x, position.y - y);
     const nearest = minBy(signals, metresTo);
@@ -82,11 +83,11 @@ function locksAt(
     const time = standstill.time - wait;
     return [{ ...place, time, cause, seconds: wait, vehicles: head.queued }];
   });
-  return [...group(found, ({ signal }) => signal).values()].map((own) => {
+  return [...group(found, ({ signal }) => signal).values()].map((atSignal) => {
     // Those that find no gap or no room often only wait for the others.
-    const root = minBy(own, ({ cause, time }) => LOCK_CAUSES.indexOf(cause) * 1e12 + time);
-    const vehicles = sumBy(own, (lock) => lock.vehicles);
-    return { ...(root ?? at(own, 0)), vehicles };
+    const root = minBy(atSignal, ({ cause, time }) => LOCK_CAUSES.indexOf(cause) * 1e12 + time);
+    const vehicles = sumBy(atSignal, (lock) => lock.vehicles);
+    return { ...(root ?? at(atSignal, 0)), vehicles };
   });
 }
 

@@ -85,12 +85,12 @@ export function measureWaits(
   const bySignal = group(waits, ({ signal }) => signal);
   return signals.flatMap(({ index, plan, entryLanes }) => {
     const edgeOf = ({ link }: Wait): string => edgeOfLane(entryLanes[link] ?? '');
-    return [...group(bySignal.get(index) ?? [], edgeOf)].map(([approach, own]) => ({
+    return [...group(bySignal.get(index) ?? [], edgeOf)].map(([approach, onApproach]) => ({
       signal: plan.id,
       approach,
-      vehicles: sum(own.map(({ vehicles }) => vehicles)),
-      p95: quantileOf(own, 0.95),
-      longest: quantileOf(own, 1),
+      vehicles: sum(onApproach.map(({ vehicles }) => vehicles)),
+      p95: quantileOf(onApproach, 0.95),
+      longest: quantileOf(onApproach, 1),
     }));
   });
 }

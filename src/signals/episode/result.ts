@@ -26,8 +26,8 @@ function meanOf(draws: readonly Outcome[]): Outcome {
 
 /** A decision's result from its outcomes in each future. A teleport keeps the row out of training. */
 export function resultOf(futures: readonly Outcome[][]): DecisionResult {
-  const own = at(futures, 0);
-  const outcomes = own.map((_, index) => meanOf(futures.map((future) => at(future, index))));
+  const ownFuture = at(futures, 0);
+  const outcomes = ownFuture.map((_, index) => meanOf(futures.map((future) => at(future, index))));
   return {
     outcomes,
     failure: outcomes.some(({ teleports }) => teleports > 0) ? TELEPORTED : null,

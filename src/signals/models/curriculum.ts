@@ -32,10 +32,10 @@ interface Curriculum {
  */
 function preferredView(
   start: string | undefined,
-  own: SignalModel['task'] | undefined,
+  startTask: SignalModel['task'] | undefined,
   { template, sftSteps }: CurriculumRequest,
 ): ViewChoice {
-  if (own) return choiceOfView(own.rules, own.view)?.choice ?? 'full';
+  if (startTask) return choiceOfView(startTask.rules, startTask.view)?.choice ?? 'full';
   return start !== undefined && template === undefined && sftSteps !== 0 ? 'brief' : 'full';
 }
 
@@ -46,14 +46,16 @@ export async function curriculumFor(
   request: CurriculumRequest,
 ): Promise<Curriculum> {
   const card = start === undefined ? undefined : await readCard(start);
-  const own = start !== undefined && card ? await taskOfCard(start) : undefined;
+  const startTask = start !== undefined && card ? await taskOfCard(start) : undefined;
   const named = request.teacher === 'none' ? undefined : request.teacher;
   if (named && request.sftSteps === 0)
     refuse('--teacher is for SFT, which --sft-steps 0 skips. Leave one out.');
-  const reasoning = request.reasoning === true || own?.reasoning !== undefined;
+  const reasoning = request.reasoning === true || startTask?.reasoning !== undefined;
   // Another tool's adapter has learned the stored prompts.
-  const isForeign = request.sftSteps === 0 && !own;
-  const showsPeople = isForeign ? false : own && choiceOfView(own.rules, own.view)?.hasPeople;
+  const isForeign = request.sftSteps === 0 && !startTask;
+  const showsPeople = isForeign
+    ? false
+    : startTask && choiceOfView(startTask.rules, startTask.view)?.hasPeople;
   const wantsTeacher = request.teacher !== 'none' && request.sftSteps !== 0;
   const { rows, prompting, notes, observed, taskWith } = await requestedTask(
     versions,
@@ -64,25 +66,25 @@ export async function curriculumFor(
       prefersObservations: wantsTeacher,
       showsPeople,
     },
-    preferredView(start, own, request),
+    preferredView(start, startTask, request),
   );
-  const keepsView = own?.rules === prompting.rules && own.view === prompting.name;
-  const template = request.template ?? (keepsView ? own.template : undefined);
+  const keepsView = startTask?.rules === prompting.rules && startTask.view === prompting.name;
+  const template = request.template ?? (keepsView ? startTask.template : undefined);
   const task = taskWith(template);
 
   if (wantsTeacher && observed) {
     const teacher = await signalTeacher(observed, named, reasoning);
     return { rows, task, teacher, isTaught: true, sftSteps: request.sftSteps, notes };
   }
-  if (reasoning && own?.reasoning === undefined)
+  if (reasoning && startTask?.reasoning === undefined)
     refuse('--reasoning is learned from a teacher. Leave out --teacher none and --sft-steps 0.');
 
   // Random answers would undo what a model has learned, so one that knows the prompt skips them.
-  const knowsPrompt = keepsView && template === own.template;
+  const knowsPrompt = keepsView && template === startTask.template;
   const sftSteps = request.sftSteps ?? (knowsPrompt ? 0 : undefined);
-  if (sftSteps === undefined && own?.rules === prompting.rules)
+  if (sftSteps === undefined && startTask?.rules === prompting.rules)
     refuse(
-      `${String(start)} was trained on another prompt, of the view ${own.view}. To go on from it, pass no --view or --template; to teach it this one, pass --sft-steps.`,
+      `${String(start)} was trained on another prompt, of the view ${startTask.view}. To go on from it, pass no --view or --template; to teach it this one, pass --sft-steps.`,
     );
   const untaught = 'A teacher cannot read imported rows, so SFT teaches only the format.';
   const isUntaught = wantsTeacher && sftSteps !== 0;

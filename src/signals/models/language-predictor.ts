@@ -57,8 +57,9 @@ function thoughtIn(reply: string): string {
 /** Log-probabilities, given that one of them is so. */
 function amongThemselves(logProbabilities: readonly number[]): number[] {
   const most = Math.max(...logProbabilities);
-  const total = most + Math.log(sum(logProbabilities.map((own) => Math.exp(own - most))));
-  return logProbabilities.map((own) => own - total);
+  const total =
+    most + Math.log(sum(logProbabilities.map((logProbability) => Math.exp(logProbability - most))));
+  return logProbabilities.map((logProbability) => logProbability - total);
 }
 
 /** An action's score is the log-probability of its well-formed answer, after the model's own thought. */

@@ -97,10 +97,12 @@ async function trainMlp(
     refuse(`--view ${choice} is a prompt for a language model. Pass --view full.`);
   const view = viewFor(trainingRows.rules, choice);
   const observe = await trainingReader(unionOf(versions), view);
-  const own = start && viewToDrive(start, view.rules);
+  const startView = start && viewToDrive(start, view.rules);
   // What a network has learned of the whole traffic also holds for an estimate of it.
-  if (own && own.name !== view.name && own.observability !== 'full')
-    refuse(`${start.name} reads the view ${own.name}. Pass --view ${own.observability}.`);
+  if (startView && startView.name !== view.name && startView.observability !== 'full')
+    refuse(
+      `${start.name} reads the view ${startView.name}. Pass --view ${startView.observability}.`,
+    );
   const task = scoringTask(trainingRows, view, observe);
   const settings = { ...withDefaults(request, SCORER_DEFAULTS), start: start && scorerOf(start) };
   await host.begin(notes);
@@ -114,7 +116,7 @@ async function trainMlp(
   // Loops tell so little that outcomes alone would take many times the rows to teach it.
   const isTaught = named !== undefined || (choice === 'detectors' && request.teacher !== 'none');
   if (!isTaught) return trainScorer(job, host);
-  const fullStart = own?.observability === 'full' ? start : undefined;
+  const fullStart = startView?.observability === 'full' ? start : undefined;
   const rows = { trainingRows, answerable, observe, view };
   const teacher = await signalTeacher(rows, named ?? fullStart, false);
   return trainStudent(job, { ...teacher, needsFit: named === undefined }, host);

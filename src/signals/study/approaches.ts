@@ -83,21 +83,23 @@ export function measureApproaches(
 ): ApproachMeasures[] {
   const byApproach = group(passages, ({ movement }) => movement.approach);
   return approaches.map(({ signal }, index) => {
-    const own = byApproach.get(index) ?? [];
-    const streams = [...group(own, ({ movement }) => movement)].map(([movement, passages]) => {
-      const spans = lightSpans(lights.get(signal) ?? [], movement, run);
-      return { passages, spans, greens: greensIn(spans) };
-    });
+    const onApproach = byApproach.get(index) ?? [];
+    const streams = [...group(onApproach, ({ movement }) => movement)].map(
+      ([movement, passages]) => {
+        const spans = lightSpans(lights.get(signal) ?? [], movement, run);
+        return { passages, spans, greens: greensIn(spans) };
+      },
+    );
     // A queue is longest soon after its green has begun, so a cycle goes from red to red.
     const cycling = streams.filter(({ greens }) => greens.length > 0);
     const busiest = greatest(cycling, (stream) => stream.passages.length);
     const ends = (busiest?.greens ?? []).map(({ end }) => end);
     const cuts = ends.map((end) => bisectLeft(times, end));
-    const counts = countsOf(own);
+    const counts = countsOf(onApproach);
     const arrivals = streams.flatMap(lightsOnArrival);
     return {
       ...counts,
-      forSignal: { ...countsOf(own.filter(({ isRepeat }) => !isRepeat)), lost: counts.lost },
+      forSignal: { ...countsOf(onApproach.filter(({ isRepeat }) => !isRepeat)), lost: counts.lost },
       arrivals: arrivals.length,
       arrivalsOnGreen: arrivals.filter((light) => light === 'green').length,
       queueMetres: percentile95(at(queues, index).lengths, cuts),

@@ -54,9 +54,9 @@ function timingSheetsOf({ signals }: World, control: Policy | SumoControl): Timi
   if (isPolicy(control) || kindOf(control) === 'adaptive') return [];
   const rows = timingSheet(signals, typeof control === 'string' ? undefined : control);
   const fixed = rows.filter(({ type }) => type === 'static');
-  return [...group(fixed, ({ signal }) => signal).values()].map((own) => ({
-    ...pick(at(own, 0), ['signal', 'cycle', 'offset']),
-    phases: own.map(phaseOf),
+  return [...group(fixed, ({ signal }) => signal).values()].map((ofSignal) => ({
+    ...pick(at(ofSignal, 0), ['signal', 'cycle', 'offset']),
+    phases: ofSignal.map(phaseOf),
   }));
 }
 
@@ -124,16 +124,16 @@ export async function assembleStudy(
     streets,
     studied.map(({ runs }) => runs),
   );
-  const policies = studied.map((own): StudyPolicy => {
-    const sheets = timingSheetsOf(world, own.control);
+  const policies = studied.map((studiedPolicy): StudyPolicy => {
+    const sheets = timingSheetsOf(world, studiedPolicy.control);
     return {
-      policy: own.label,
-      kind: kindOf(own.control),
-      ...totalsOf(own.runs, own === baseline ? undefined : baseline.runs),
-      runs: own.runs.map((run) => runOf(streets, run)),
-      roads: roadsOf(streets, own.runs),
+      policy: studiedPolicy.label,
+      kind: kindOf(studiedPolicy.control),
+      ...totalsOf(studiedPolicy.runs, studiedPolicy === baseline ? undefined : baseline.runs),
+      runs: studiedPolicy.runs.map((run) => runOf(streets, run)),
+      roads: roadsOf(streets, studiedPolicy.runs),
       timingSheets: signals.flatMap(({ id }) => sheets.filter(({ signal }) => signal === id)),
-      playback: recordingOf(own).playback,
+      playback: recordingOf(studiedPolicy).playback,
     };
   });
   const traffic = { routes: recordingOf(baseline).routes, seconds: at(baseline.runs, 0).seconds };

@@ -66,24 +66,24 @@ export class Follower {
   }
 
   see(traveller: Traveller, lane: LanePlace, { position, speed }: Position): void {
-    const own = this.progress.get(traveller);
+    const progress = this.progress.get(traveller);
     const { roads, starts, stopLines } = traveller.course;
-    const place = roads.indexOf(lane.road, own?.place);
+    const place = roads.indexOf(lane.road, progress?.place);
     // Off its route, it overtakes on the other side of the street.
     if (place < 0) return;
     const metres = at(starts, place) + lane.start + position;
     // It has passed the stop lines at the ends of the roads before this.
     const passed = lane.next === undefined ? place : place + 1;
-    if (!own) {
+    if (!progress) {
       const entered = this.enter(traveller, place, metres, passed);
       this.countInQueue(entered, metres, speed < HALTING_SPEED);
       return;
     }
 
     const time = at(this.times, this.times.length - 1);
-    own.place = place;
-    while ((stopLines[own.next]?.place ?? Infinity) < passed) cross(own, time);
-    const ahead = own.passages[own.next];
+    progress.place = place;
+    while ((stopLines[progress.next]?.place ?? Infinity) < passed) cross(progress, time);
+    const ahead = progress.passages[progress.next];
     if (traveller.stops.some(({ begin, end }) => begin <= time && time < end)) {
       // At a stop of its own it waits for no signal, and SUMO counts no loss.
       if (ahead) ahead.queued = undefined;
@@ -91,17 +91,17 @@ export class Follower {
     }
 
     const isHalted = speed < HALTING_SPEED;
-    const line = stopLines[own.next];
+    const line = stopLines[progress.next];
     if (ahead && line) {
       const queue = this.queueAt(line);
       if (isHalted && queue.isJoinedAt(line.metres - metres)) ahead.queued ??= time;
-      this.countInQueue(own, metres, isHalted);
+      this.countInQueue(progress, metres, isHalted);
     }
 
     const wanted = Math.min(traveller.topSpeed, lane.speed * traveller.trip.speedFactor);
     const lost = (time - at(this.times, this.times.length - 2)) * Math.max(0, 1 - speed / wanted);
-    own.lost[place] = at(own.lost, place) + lost;
-    const charged = this.passageToCharge(own, metres, passed);
+    progress.lost[place] = at(progress.lost, place) + lost;
+    const charged = this.passageToCharge(progress, metres, passed);
     if (!charged) return;
     charged.hasCome = true;
     charged.lostDriving += lost;
@@ -114,23 +114,24 @@ export class Follower {
     for (const traveller of travellers) {
       const { trip, course } = traveller;
       if (course.roads.length === 0) continue;
-      const own = this.progress.get(traveller) ?? this.enter(traveller, 0, 0, 0);
+      const progress = this.progress.get(traveller) ?? this.enter(traveller, 0, 0, 0);
       if (trip.arrived) {
         // It may cross a stop line and arrive within one step.
-        while (own.next < own.passages.length) cross(own, trip.depart + trip.duration);
-        own.place = course.roads.length - 1;
+        while (progress.next < progress.passages.length)
+          cross(progress, trip.depart + trip.duration);
+        progress.place = course.roads.length - 1;
       }
       // SUMO's total is exact. The frames miss the last step, and any change of a speed limit.
-      const scale = trip.timeLoss / (sum(own.lost) || Infinity);
-      for (const passage of own.passages) passage.lostDriving *= scale;
-      for (let place = own.firstPlace; place <= own.place; place++) {
+      const scale = trip.timeLoss / (sum(progress.lost) || Infinity);
+      for (const passage of progress.passages) passage.lostDriving *= scale;
+      for (let place = progress.firstPlace; place <= progress.place; place++) {
         const road = at(course.roads, place);
-        const waited = place === own.firstPlace ? trip.departDelay : 0;
+        const waited = place === progress.firstPlace ? trip.departDelay : 0;
         roadVehicles[road] = at(roadVehicles, road) + 1;
-        roadLost[road] = at(roadLost, road) + scale * at(own.lost, place) + waited;
+        roadLost[road] = at(roadLost, road) + scale * at(progress.lost, place) + waited;
       }
     }
-    const passages = [...this.progress.values()].flatMap((own) => own.passages);
+    const passages = [...this.progress.values()].flatMap((progress) => progress.passages);
     const { times, queues } = this;
     return { times, queues, passages: passages.filter((p) => p.hasCome), roadVehicles, roadLost };
   }
@@ -139,10 +140,10 @@ export class Follower {
     return at(this.queues, movement.approach);
   }
 
-  private countInQueue(own: Progress, metres: number, isHalted: boolean): void {
-    const line = own.traveller.course.stopLines[own.next];
-    if (line && own.passages[own.next]?.queued !== undefined)
-      this.queueAt(line).count(line.metres - metres + own.traveller.length, isHalted);
+  private countInQueue(progress: Progress, metres: number, isHalted: boolean): void {
+    const line = progress.traveller.course.stopLines[progress.next];
+    if (line && progress.passages[progress.next]?.queued !== undefined)
+      this.queueAt(line).count(line.metres - metres + progress.traveller.length, isHalted);
   }
 
   /** Starts to follow a vehicle, and charges its wait to enter. */
@@ -159,12 +160,12 @@ export class Follower {
     }));
     const next = course.stopLines.filter((line) => line.place < passed).length;
     const lost = course.roads.map(() => 0);
-    const own = { traveller, passages, lost, firstPlace: place, place, next };
-    this.progress.set(traveller, own);
+    const progress = { traveller, passages, lost, firstPlace: place, place, next };
+    this.progress.set(traveller, progress);
 
     const line = course.stopLines[next];
     const first = passages[next];
-    if (!line || !first) return own;
+    if (!line || !first) return progress;
     const queue = this.queueAt(line);
     const distance = line.metres - metres;
     const firstFrame = bisectLeft(this.times, due);
@@ -174,27 +175,27 @@ export class Follower {
       first.hasCome = true;
       first.lostWaiting = trip.departDelay;
     }
-    return own;
+    return progress;
   }
 
   /** The queue that it is in, or else the signal that it is leaving, or else the one that it nears. */
-  private passageToCharge(own: Progress, metres: number, passed: number): Passage | undefined {
-    const { stopLines } = own.traveller.course;
-    const ahead = own.passages[own.next];
+  private passageToCharge(progress: Progress, metres: number, passed: number): Passage | undefined {
+    const { stopLines } = progress.traveller.course;
+    const ahead = progress.passages[progress.next];
     if (ahead?.queued !== undefined) return ahead;
-    const behind = own.passages[own.next - 1];
+    const behind = progress.passages[progress.next - 1];
     if (behind?.crossed !== undefined) {
-      const last = at(stopLines, own.next - 1);
-      const isInJunction = last.place === own.place && passed > own.place;
+      const last = at(stopLines, progress.next - 1);
+      const isInJunction = last.place === progress.place && passed > progress.place;
       if (isInJunction || metres - last.metres <= RUN_OUT) return behind;
     }
-    const line = stopLines[own.next];
+    const line = stopLines[progress.next];
     return line && this.queueAt(line).reaches(line.metres - metres) ? ahead : undefined;
   }
 }
 
-function cross(own: Progress, time: number): void {
-  const passage = at(own.passages, own.next++);
+function cross(progress: Progress, time: number): void {
+  const passage = at(progress.passages, progress.next++);
   passage.hasCome = true;
   passage.crossed = time;
 }

@@ -52,9 +52,9 @@ export function packLights(signal: string, changes: Changes): Playback['lights']
 }
 
 export function unpackLights({ lights }: Playback, signal: string): Changes {
-  const own = lights.find((one) => one.signal === signal);
-  return (own?.times ?? []).map((time, index) => ({
+  const signalLights = lights.find((one) => one.signal === signal);
+  return (signalLights?.times ?? []).map((time, index) => ({
     time,
-    state: own?.states[own.shown[index] ?? 0] ?? '',
+    state: signalLights?.states[signalLights.shown[index] ?? 0] ?? '',
   }));
 }

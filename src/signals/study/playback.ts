@@ -137,10 +137,10 @@ export function vehiclesAt(
 ): PlacedVehicle[] {
   const vehicles: PlacedVehicle[] = [];
   for (const track of tracks) {
-    const own = frame - track.firstFrame;
+    const trackFrame = frame - track.firstFrame;
     const last = track.lanes.length - 1;
-    if (own < 0 || own > last) continue;
-    const before = Math.max(0, Math.min(Math.floor(own), last - 1));
+    if (trackFrame < 0 || trackFrame > last) continue;
+    const before = Math.max(0, Math.min(Math.floor(trackFrame), last - 1));
     const after = Math.min(before + 1, last);
     const fromLane = lanes[track.lanes[before] ?? -1];
     const toLane = lanes[track.lanes[after] ?? -1];
@@ -149,8 +149,11 @@ export function vehiclesAt(
     const to = track.positions[after] ?? 0;
     const { place, metres } =
       fromLane === toLane
-        ? { place: placeOn(fromLane, from + (own - before) * (to - from)), metres: to - from }
-        : between(placeOn(fromLane, from), placeOn(toLane, to), own - before);
+        ? {
+            place: placeOn(fromLane, from + (trackFrame - before) * (to - from)),
+            metres: to - from,
+          }
+        : between(placeOn(fromLane, from), placeOn(toLane, to), trackFrame - before);
     vehicles.push({
       ...place,
       vehicle: track.vehicle,

@@ -18,13 +18,15 @@ const SIDES = ['W', 'SW', 'S', 'SE', 'E', 'NE', 'N', 'NW'] as const;
 
 function servicesOf(runs: Runs, countsIn: (run: MeasuredRun) => Counts): StudySignal['results'] {
   const baseline = at(runs, 0).map(countsIn);
-  return runs.map((own, policy) => {
-    const counts = own.map(countsIn);
+  return runs.map((policyRuns, policy) => {
+    const counts = policyRuns.map(countsIn);
     const came = sumBy(counts, (one) => one.came);
     const delay = came > 0 ? sumBy(counts, ({ lost }) => lost) / came : null;
     const saved = counts.map(({ lost }, seed) => (at(baseline, seed).lost - lost) / HOUR);
     return {
-      volume: mean(own.map(({ seconds }, seed) => (HOUR * at(counts, seed).crossed) / seconds)),
+      volume: mean(
+        policyRuns.map(({ seconds }, seed) => (HOUR * at(counts, seed).crossed) / seconds),
+      ),
       lostHours: mean(counts.map(({ lost }) => lost / HOUR)),
       savedHours: policy === 0 ? null : estimateOf(saved),
       delay,
@@ -79,16 +81,18 @@ function ranked<Item extends Pick<StudySignal, 'results'>>(items: readonly Item[
 
 export function signalsOf(streets: Streets, runs: Runs): StudySignal[] {
   const signals = [...streets.signals].map(([id, layout]): StudySignal => {
-    const own = streets.approaches.flatMap(({ signal }, index) => (signal === id ? [index] : []));
+    const signalApproaches = streets.approaches.flatMap(({ signal }, index) =>
+      signal === id ? [index] : [],
+    );
     const results = servicesOf(runs, (run) => {
-      const parts = own.map((index) => at(run.approaches, index).forSignal);
+      const parts = signalApproaches.map((index) => at(run.approaches, index).forSignal);
       return {
         came: sumBy(parts, ({ came }) => came),
         crossed: sumBy(parts, ({ crossed }) => crossed),
         lost: sumBy(parts, ({ lost }) => lost),
       };
     });
-    const approaches = own.map((index) => approachOf(streets, runs, index));
+    const approaches = signalApproaches.map((index) => approachOf(streets, runs, index));
     const names = uniq(approaches.flatMap(({ name }) => name ?? [])).sort();
     const { lostHours, level } = at(results, 0);
     return {

@@ -74,13 +74,15 @@ export function adjustableOf({ plan, links, written }: ControlledSignal): Adjust
     return { ...phase, duration: Math.max(phase.duration, least) };
   });
   const greens = written.greens.map((green, index) => {
-    const own = green.programPhases.map((phase) => at(all, phase));
-    const longest = indexOfMax(own.map((one) => (one.state === green.state ? one.duration : 0)));
-    const rest = Math.max(0, green.duration - at(own, longest).duration);
+    const greenPhases = green.programPhases.map((phase) => at(all, phase));
+    const longest = indexOfMax(
+      greenPhases.map((one) => (one.state === green.state ? one.duration : 0)),
+    );
+    const rest = Math.max(0, green.duration - at(greenPhases, longest).duration);
     // By its place and not by its index, since a cycle may come to one phase twice.
     const before = sumBy(written.greens.slice(0, index), (one) => one.programPhases.length);
     const phase = within(order.length, before + longest - first);
-    return { phase, ...limitsOf(green, at(own, longest), rest) };
+    return { phase, ...limitsOf(green, at(greenPhases, longest), rest) };
   });
   const clearance = cycleTime({
     phases: phases.filter((_, index) => !greens.some(({ phase }) => phase === index)),

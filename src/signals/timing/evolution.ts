@@ -107,8 +107,8 @@ function blendGroup(
   const cycle = geometricMean(cycles, cycleShares);
   const feasible = feasibleCycle(group, { ...at(timings, 0), cycle }) ?? cycle;
   const signals = group.map((member, index) => {
-    const own = timings.map((timing) => at(timing.signals, index));
-    return inSeconds(member, feasible, blend(own, sharesOf(member)));
+    const signalTimings = timings.map((timing) => at(timing.signals, index));
+    return inSeconds(member, feasible, blend(signalTimings, sharesOf(member)));
   });
   return { cycle: clamp(cycle, feasible - 2, feasible + 2), signals };
 }

@@ -84,13 +84,13 @@ export function programsOf(group: Group, timing: GroupTiming): FixedProgram[] {
   return group.flatMap((member, index) => {
     if (member.isPinned) return [];
     const { runsTwice, weights, main, centre } = at(timing.signals, index);
-    const own = runsTwice ? cycle / 2 : cycle;
-    const phases = withGreens(member, inProportion(member, own, weights));
+    const signalCycle = runsTwice ? cycle / 2 : cycle;
+    const phases = withGreens(member, inProportion(member, signalCycle, weights));
     const program = { id: member.id, offset: 0, phases };
     const offset = group.length === 1 ? 0 : centre * cycle - middleOf(member, program, main);
     // As with the greens, its part of a second stays.
     const fraction = within(1, member.offset);
-    return { ...program, offset: within(own, Math.round(offset)) + fraction };
+    return { ...program, offset: within(signalCycle, Math.round(offset)) + fraction };
   });
 }
 

@@ -15,7 +15,7 @@ export interface PlanLoading {
 export function planLoadingOf({ scenario, window, signals }: World, name: string): PlanLoading {
   const { programs, switchedSignals } = readContents(scenario, window.begin);
   let programId = name;
-  for (let count = 2; programs.some((own) => own.programId === programId); count++)
+  for (let count = 2; programs.some((program) => program.programId === programId); count++)
     programId = `${name}-${count}`;
   const overridden = signals
     .map(({ plan }) => plan.id)

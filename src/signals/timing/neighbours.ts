@@ -50,11 +50,11 @@ export function passesAt({ partsOf }: CityNetwork, signals: readonly string[]): 
     .map(({ attributes }) => attributes)
     .filter(({ tl }) => tl !== undefined && signals.includes(tl));
   const turns = new Map<string, Turn>();
-  for (const [key, own] of group(connections, ({ from = '', to = '' }) => `${from} ${to}`))
+  for (const [key, between] of group(connections, ({ from = '', to = '' }) => `${from} ${to}`))
     turns.set(key, {
-      signal: at(own, 0).tl ?? '',
-      links: own.map(({ linkIndex }) => Number(linkIndex)),
-      lanes: own.map(({ from = '', fromLane = '' }) => `${from}_${fromLane}`),
+      signal: at(between, 0).tl ?? '',
+      links: between.map(({ linkIndex }) => Number(linkIndex)),
+      lanes: between.map(({ from = '', fromLane = '' }) => `${from}_${fromLane}`),
     });
   return (roads) =>
     roads.slice(1).flatMap((next, place) => {

@@ -14,9 +14,9 @@ const PASSES = 4;
 
 /** For each second of a cycle from the first phase, whether a turn has green. */
 function greenSeconds({ phases }: FixedProgram, { links }: Turn, cycle: number): boolean[] {
-  const own = cycleTime({ phases });
+  const signalCycle = cycleTime({ phases });
   return range(cycle).map((second) => {
-    let left = second % own;
+    let left = second % signalCycle;
     const shown = phases.find(({ duration }) => (left -= duration) < 0);
     return links.some((link) => hasGreen(shown?.state ?? '', link));
   });
@@ -79,10 +79,10 @@ export function offsetsForTraffic(
     return at(waits, within(cycle, second - first));
   };
   for (const signal of range(PASSES).flatMap(() => free)) {
-    const own = platoons.filter(({ from, to }) => from === signal || to === signal);
+    const signalPlatoons = platoons.filter(({ from, to }) => from === signal || to === signal);
     const gains = range(cycle).map((offset) => {
       offsets[signal] = offset;
-      return -sumBy(own, waitOf);
+      return -sumBy(signalPlatoons, waitOf);
     });
     offsets[signal] = indexOfMax(gains);
   }

@@ -57,12 +57,12 @@ function guess(
   const programOf = (member: Adjustable, variant: Variant): FixedProgram => {
     if (member.isPinned) return member;
     const wantsTwice = variant === 'twice' && group.length > 1 && canRun(member, cycle / 2);
-    const own = wantsTwice || !canRun(member, cycle) ? cycle / 2 : cycle;
+    const signalCycle = wantsTwice || !canRun(member, cycle) ? cycle / 2 : cycle;
     const traffic = movements.filter(({ signal }) => signal === member.id);
     const greens =
       variant === 'own' || traffic.length === 0
-        ? inProportion(member, own, ownGreens(member))
-        : splitsForTraffic(member, own, traffic);
+        ? inProportion(member, signalCycle, ownGreens(member))
+        : splitsForTraffic(member, signalCycle, traffic);
     return { id: member.id, offset: 0, phases: withGreens(member, greens) };
   };
   const programs = group.map((member, index) => programOf(member, at(variants, index)));
@@ -75,7 +75,9 @@ function guess(
 function ownTiming(group: Group): GroupTiming | undefined {
   const cycles = uniq(group.map(cycleTime));
   const cycle = Math.max(...cycles);
-  const isCommon = cycles.every((own) => own === cycle || own === cycle / 2);
+  const isCommon = cycles.every(
+    (signalCycle) => signalCycle === cycle || signalCycle === cycle / 2,
+  );
   const fits = group.every((member) => canRun(member, cycleTime(member)));
   return isCommon && fits ? timingOf(group, group, cycle) : undefined;
 }

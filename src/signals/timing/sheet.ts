@@ -61,8 +61,8 @@ function rowsOf(signal: ControlledSignal, program: FixedProgram, type: string): 
 
 /** The programs that some signals run under a plan, or without one their own. */
 export function timingSheet(signals: readonly ControlledSignal[], plan?: TimingPlan): SheetRow[] {
-  const own = signals.flatMap(({ written }) => written?.logic ?? []);
-  const programs = programsIn([...own, ...(plan?.programs ?? [])]);
+  const logics = signals.flatMap(({ written }) => written?.logic ?? []);
+  const programs = programsIn([...logics, ...(plan?.programs ?? [])]);
   return signals.flatMap((signal) => {
     const program = programs.findLast(({ signalId }) => signalId === signal.plan.id);
     return program ? rowsOf(signal, fixedProgramOf(program.logic), program.type) : [];

@@ -20,10 +20,10 @@ export function delaysOf(runs: readonly Delays[]): Delays {
 type Audited = Pick<Evaluation, 'unsafe'>;
 
 /** The faults of the lights in some runs that those of the scenario's own programs lack. */
-export function addedFaults(runs: readonly Audited[], own: readonly Audited[]): Unsafe[] {
+export function addedFaults(runs: readonly Audited[], ownPlanRuns: readonly Audited[]): Unsafe[] {
   return differenceBy(
     runs.flatMap(({ unsafe }) => unsafe),
-    own.flatMap(({ unsafe }) => unsafe),
+    ownPlanRuns.flatMap(({ unsafe }) => unsafe),
     ({ signal, link, kind }) => JSON.stringify([signal, link, kind]),
   );
 }
@@ -42,11 +42,16 @@ function isSafe({ faults }: Judged): boolean {
  * The best safe plan that is better than the scenario's own for people, and no worse for vehicles. One
  * that is no worse for buses either goes before any that is.
  */
-export function bestOf<Plan extends Judged>(plans: readonly Plan[], own: Delays): Plan | undefined {
+export function bestOf<Plan extends Judged>(
+  plans: readonly Plan[],
+  ownPlan: Delays,
+): Plan | undefined {
   const better = plans
     .filter(isSafe)
-    .filter(({ delays }) => delays.personDelay < own.personDelay && delays.delay <= own.delay);
-  const fair = better.filter(({ delays }) => (delays.busDelay ?? 0) <= (own.busDelay ?? 0));
+    .filter(
+      ({ delays }) => delays.personDelay < ownPlan.personDelay && delays.delay <= ownPlan.delay,
+    );
+  const fair = better.filter(({ delays }) => (delays.busDelay ?? 0) <= (ownPlan.busDelay ?? 0));
   return minBy(fair.length > 0 ? fair : better, ({ delays }) => delays.personDelay);
 }
 
@@ -74,10 +79,10 @@ function causesOf(faults: readonly Unsafe[]): string {
 }
 
 /** Why none of some plans is the best. */
-export function shortfall(plans: readonly Judged[], own: Delays): string {
+export function shortfall(plans: readonly Judged[], ownPlan: Delays): string {
   const nearest = minBy(plans.filter(isSafe), ({ delays }) => delays.personDelay);
   const reason = nearest
-    ? `The best plan within the limits lost ${inWords(nearest.delays)}, against ${inWords(own)}. More --runs or wider limits may find a better one.`
+    ? `The best plan within the limits lost ${inWords(nearest.delays)}, against ${inWords(ownPlan)}. More --runs or wider limits may find a better one.`
     : causesOf(plans.flatMap(({ faults }) => faults));
   return `${reason} The scenario's own programs stay, even where they are outside the limits.`;
 }

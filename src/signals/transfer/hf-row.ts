@@ -47,8 +47,8 @@ export function storedRowSql(tasks: readonly Task[]): string {
   );
   const byTask = Object.entries(groupBy(values, ({ name }) => name))
     .filter(([name]) => !selected.includes(name))
-    .map(([name, own]) => {
-      const cases = own.map(({ usable, sql }) => `WHEN ${usable} THEN ${sql}`);
+    .map(([name, sources]) => {
+      const cases = sources.map(({ usable, sql }) => `WHEN ${usable} THEN ${sql}`);
       return `CASE ${cases.join(' ')} END AS ${identifier(name)}`;
     });
   return [ENTRY_SQL, ...STORED, ...byTask].join(', ');

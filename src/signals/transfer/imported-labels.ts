@@ -78,9 +78,9 @@ function labelsOfOutcomes(entry: RawEntry, outcomes: Outcome[]): ImportedLabels 
   // Somebody who has edited one of the two would otherwise train on the other without knowing.
   for (const field of ['queue_extend', 'queue_switch', ...DELAY_KEYS] as const) {
     readField(entry, field, (value) => {
-      const own = labels[field];
-      if (isBlank(value) || Math.abs(readNumber(value) - (own ?? Infinity)) < 1e-6) return;
-      const message = `is ${readNumber(value)}, but the outcomes give ${own ?? 'none'}. Make them agree, or remove the column outcomes.`;
+      const derived = labels[field];
+      if (isBlank(value) || Math.abs(readNumber(value) - (derived ?? Infinity)) < 1e-6) return;
+      const message = `is ${readNumber(value)}, but the outcomes give ${derived ?? 'none'}. Make them agree, or remove the column outcomes.`;
       throw new InputError(message);
     });
   }

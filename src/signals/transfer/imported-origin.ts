@@ -39,11 +39,11 @@ export function withOriginColumns(entry: RawEntry, metadata: Metadata): Metadata
   ): void =>
     readField(entry, column, (value) => {
       if (isBlank(value)) return;
-      const own = reader(value);
+      const outer = reader(value);
       const inner = givenIn(metadata, key);
-      if (isBlank(inner)) merged[key] = own;
-      else if (reader(inner) !== own) {
-        const message = `is ${JSON.stringify(own)}, but the metadata has ${JSON.stringify(inner)}. Remove one, or make them agree.`;
+      if (isBlank(inner)) merged[key] = outer;
+      else if (reader(inner) !== outer) {
+        const message = `is ${JSON.stringify(outer)}, but the metadata has ${JSON.stringify(inner)}. Remove one, or make them agree.`;
         throw new InputError(message);
       }
     });

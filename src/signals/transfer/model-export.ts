@@ -78,10 +78,18 @@ function contentsOf(
 
 async function isExport(folder: string): Promise<boolean> {
   const names = await namesIn(folder);
-  const own = [...MODEL_FILES, GGUF_FILE, MODELFILE, ONNX_FILE, EXAMPLE_FILE, CARD_FILE, README];
+  const exported = [
+    ...MODEL_FILES,
+    GGUF_FILE,
+    MODELFILE,
+    ONNX_FILE,
+    EXAMPLE_FILE,
+    CARD_FILE,
+    README,
+  ];
   return (
     names.includes(README) &&
-    names.every((name) => own.includes(name)) &&
+    names.every((name) => exported.includes(name)) &&
     (await readFile(join(folder, README), 'utf8')).includes(README_HEADING)
   );
 }

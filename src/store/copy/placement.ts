@@ -34,12 +34,12 @@ function definitionFor({ delta, snapshot }: TableVersion, onto: Snapshot): Delta
       : [{ metaData: { ...onto.metaData, schemaString: metaData.schemaString } }];
   }
   // Delta's own properties may need a protocol that the copy does not have.
-  const own = omitBy(metaData.configuration, (_, key) => key.startsWith('delta.'));
+  const properties = omitBy(metaData.configuration, (_, key) => key.startsWith('delta.'));
   return [
     {
       metaData: {
         ...metaData,
-        configuration: { ...own, ...KEEP_COMMITS },
+        configuration: { ...properties, ...KEEP_COMMITS },
       },
     },
   ];
@@ -90,7 +90,7 @@ async function addTags(steps: readonly Step[], base: DatasetVersion): Promise<vo
   });
   const numbers = steps.map(({ number }) => number);
   await updateTags(base.dataset, ({ tags, expired }) => ({
-    tags: [...tags.filter((own) => !made.some(({ name }) => name === own.name)), ...made],
+    tags: [...tags.filter((existing) => !made.some(({ name }) => name === existing.name)), ...made],
     // A number that vacuum had given up may be in use again.
     expired: expired.flatMap((span) =>
       spanWithout(span, span.table === table ? numbers : []).map((part) => ({ ...span, ...part })),

@@ -37,7 +37,7 @@ async function checkNotDiverged(
 }
 
 function checkTagIsFree(tag: Tag, theirs: Tags, { dataset, name }: DatasetVersion): void {
-  const taken = theirs.tags.find((own) => own.name === tag.name);
+  const taken = theirs.tags.find((theirTag) => theirTag.name === tag.name);
   if (!taken || taken.fingerprint === tag.fingerprint) return;
   refuse(
     `${dataset.folder} has the tag ${tag.name} on other rows, and is left as it is. Delete the tag there or in the source: \`greenfork dataset tag ${name} ${tag.name} --delete --store STORE\`.`,

@@ -36,17 +36,19 @@ async function download(cwd: string): Promise<string> {
 
 /** The verified wheel: the user's own copy, the cached one, or else a download. */
 export async function obtainWheel(
-  own: string | undefined,
+  ownCopy: string | undefined,
   notify: (message: string) => void,
 ): Promise<Buffer> {
   const kept = cachePath('downloads', WHEEL.file);
-  const cached = own === undefined ? await readPinned(kept) : undefined;
+  const cached = ownCopy === undefined ? await readPinned(kept) : undefined;
   if (cached) return cached;
-  if (own === undefined) notify(`Downloading ${WHEEL.requirement} with pip (1 MB, once)`);
-  else await stat(own);
-  const bytes = await withScratch(async (folder) => readPinned(own ?? (await download(folder))));
+  if (ownCopy === undefined) notify(`Downloading ${WHEEL.requirement} with pip (1 MB, once)`);
+  else await stat(ownCopy);
+  const bytes = await withScratch(async (folder) =>
+    readPinned(ownCopy ?? (await download(folder))),
+  );
   if (bytes === undefined) {
-    const message = `${own ?? "pip's download"} is not the pinned ${WHEEL.file}, whose SHA-256 is ${WHEEL.sha256}. To get that, ${ELSEWHERE}.`;
+    const message = `${ownCopy ?? "pip's download"} is not the pinned ${WHEEL.file}, whose SHA-256 is ${WHEEL.sha256}. To get that, ${ELSEWHERE}.`;
     throw new GreenforkError('corrupt', message);
   }
   await replaceFile(kept, bytes);

@@ -46,8 +46,8 @@ export async function bundledHint(): Promise<string> {
 export async function locateConfigurations(argument: string): Promise<string[]> {
   const kind = await kindOf(argument);
   if (kind === 'folder') {
-    const own = await configurationIn(argument);
-    if (own !== undefined) return [own];
+    const configuration = await configurationIn(argument);
+    if (configuration !== undefined) return [configuration];
     const folders = (await namesIn(argument)).map((name) => join(argument, name));
     const nested = (await Promise.all(folders.map(configurationIn))).filter((p) => p !== undefined);
     if (nested.length > 0) return nested;

@@ -10,8 +10,9 @@ const PRECEDENCE = 'GgsyuOor';
 function overlay(states: readonly string[]): string {
   return at(states, 0).replace(
     /./g,
-    (own, link: number) =>
-      PRECEDENCE.split('').find((letter) => states.some((state) => state[link] === letter)) ?? own,
+    (original, link: number) =>
+      PRECEDENCE.split('').find((letter) => states.some((state) => state[link] === letter)) ??
+      original,
   );
 }
 
@@ -63,7 +64,9 @@ export function stagesOfRings(logic: XmlElement): Phase[] {
     const lights = (letter: string): string =>
       overlay(
         pair.map((phase) =>
-          (phase.state ?? '').replace(/[Gg]/g, (own) => (ending.includes(phase) ? letter : own)),
+          (phase.state ?? '').replace(/[Gg]/g, (original) =>
+            ending.includes(phase) ? letter : original,
+          ),
         ),
       );
     const minDur = String(longest(pair, 'minDur'));

@@ -98,7 +98,9 @@ function closingTimesIn(elements: readonly XmlElement[]): number[] {
 /** For each time in which the same roads are open, from its first departure to its last. */
 function spansBetween(closingTimes: readonly number[], departs: readonly number[]): Span[] {
   const periods = group(departs, (depart) => closingTimes.filter((time) => time <= depart).length);
-  return [...periods.values()].map((own) => hull(own.map((time) => ({ begin: time, end: time }))));
+  return [...periods.values()].map((times) =>
+    hull(times.map((time) => ({ begin: time, end: time }))),
+  );
 }
 
 /** The shift that takes some trip to the first half of `recorded`, if any can go there. */

@@ -57,8 +57,8 @@ function quoting(meaning: string, lines: readonly string[]): Warning {
 export async function readWarnings(path: string): Promise<Warning[]> {
   const lines = uniq((await readFile(path, 'utf8')).match(/(?<=^Warning: ).*/gm) ?? []);
   return MEANINGS.flatMap(([pattern, meaning]) => {
-    const own = lines.filter((line) => pattern.test(line));
-    return own.length === 0 ? [] : [quoting(meaning, own)];
+    const matching = lines.filter((line) => pattern.test(line));
+    return matching.length === 0 ? [] : [quoting(meaning, matching)];
   });
 }
 

@@ -12,7 +12,7 @@ const CHANGE = /<tlsState time="([^"]*)" id="(.*?)" programID=".*? state="(\w*)"
 export async function readLights(path: string): Promise<LightsRecord> {
   return rollup(
     (await readFile(path, 'utf8')).matchAll(CHANGE),
-    (own) => own.map(([, time, , state = '']) => ({ time: parseTime(time) ?? NaN, state })),
+    (changes) => changes.map(([, time, , state = '']) => ({ time: parseTime(time) ?? NaN, state })),
     ([, , id = '']) => id,
   );
 }

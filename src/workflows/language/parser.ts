@@ -75,7 +75,7 @@ class Parser {
     let left = this.term(level + 1);
     for (let joined = 0; ; joined++) {
       const { place } = this.next;
-      const sign = signs.find((own) => this.skips(own));
+      const sign = signs.find((candidate) => this.skips(candidate));
       if (sign === undefined) return left;
       if (joined > 0 && level === levelOf('<'))
         throw new WorkflowFault(place, 'comparisons do not chain. Join two with "and".');

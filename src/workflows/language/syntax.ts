@@ -22,7 +22,7 @@ export const LEVELS = [
 export type BinaryOperator = (typeof LEVELS)[number][number];
 
 export function levelOf(sign: BinaryOperator): number {
-  return LEVELS.findIndex((signs) => signs.some((own) => own === sign));
+  return LEVELS.findIndex((signs) => signs.some((candidate) => candidate === sign));
 }
 
 export type Term = { readonly place: Place; readonly parts: readonly Term[] } & (

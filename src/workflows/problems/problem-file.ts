@@ -91,7 +91,7 @@ function divided(listed: readonly Listed[]): Problems {
   const side = (isTest: boolean): Problem[] =>
     sorted
       .filter(({ rank }) => tested.has(rank) === isTest)
-      .map((own) => ({ text: own.text, answers: own.answers }));
+      .map((problem) => ({ text: problem.text, answers: problem.answers }));
   return { validation: side(false), test: side(true) };
 }
 

@@ -74,8 +74,8 @@ export function solve(
 }
 
 function missIn({ text, answers, given }: Solution): string {
-  const [problem, right, wrong] = [text, answers[0] ?? '', given].map((own) =>
-    JSON.stringify(own.slice(0, SHOWN_CHARACTERS)),
+  const [problem, right, wrong] = [text, answers[0] ?? '', given].map((whole) =>
+    JSON.stringify(whole.slice(0, SHOWN_CHARACTERS)),
   );
   return `For ${String(problem)} the answer is ${String(right)}, and it gave ${String(wrong)}.`;
 }

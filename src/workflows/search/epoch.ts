@@ -49,12 +49,12 @@ export async function playEpoch(
   extent: Extent,
 ): Promise<Rollout[]> {
   const { task, mode, seed, epoch } = setting;
-  const own = {
+  const episodeSetting = {
     ...setting,
     writer: writer.name,
     task: { ...task, score: remembering(task.score) },
   };
-  const episodes = range(extent.episodes).map((index) => new Episode(own, index + 1));
+  const episodes = range(extent.episodes).map((index) => new Episode(episodeSetting, index + 1));
   const elites = mode === 'tree' ? pool.best(ELITES) : [];
   const random = seededRandom('heirlooms', seed, epoch);
   for (const episode of episodes)
@@ -98,7 +98,7 @@ export function figuresOf(entries: readonly Entry[]): EpochFigures {
     generations: written.length,
     evaluations: written.filter(({ node_id }) => node_id !== null).length,
     failureRate: mean(
-      written.map(({ outcome }) => Number(FAILURES.some((own) => own === outcome))),
+      written.map(({ outcome }) => Number(FAILURES.some((failure) => failure === outcome))),
     ),
     negativeShare: mean(written.map(({ reward }) => Number(reward < 0))),
     meanScore: mean(grown.map(({ score }) => score)),

@@ -57,19 +57,19 @@ export function factsOf(observation: Observation): Facts {
   const ofLink = (green: number, link: number): number =>
     linkRightOfWay(at(plan.greens, green).state, link);
   const groups = mapValues(GROUPS, ({ has }): VehicleGroup => {
-    const own = range(times.length).filter((v) =>
+    const continuing = range(times.length).filter((v) =>
       has(at(at(freedoms, phase), v), at(at(freedoms, following), v)),
     );
-    const moving = own.filter((v) => vehicles.speed[v] !== 0);
+    const moving = continuing.filter((v) => vehicles.speed[v] !== 0);
     const overLinks = (byLink: readonly number[]): number =>
       sum(byLink.filter((_, link) => has(ofLink(phase, link), ofLink(following, link))));
     return {
-      halted: own.length - moving.length,
-      waited: Math.max(0, ...own.map((v) => at(vehicles.waited, v))),
+      halted: continuing.length - moving.length,
+      waited: Math.max(0, ...continuing.map((v) => at(vehicles.waited, v))),
       pressure: overLinks(pressures),
       distances: moving.map((v) => at(vehicles.distance, v)),
-      seconds: own.map((v) => at(times, v)),
-      busSeconds: own.filter((v) => isBus(observation, v)).map((v) => at(times, v)),
+      seconds: continuing.map((v) => at(times, v)),
+      busSeconds: continuing.filter((v) => isBus(observation, v)).map((v) => at(times, v)),
       pedestrians: overLinks(links.pedestrians),
     };
   });

@@ -34,10 +34,10 @@ function missIn({ best, elapsed, groups }: Case): string {
 function weightsOf(cases: readonly Case[]): Map<string, number> {
   const byScenario = group(cases, ({ scenario }) => scenario);
   return new Map(
-    [...byScenario].map(([scenario, own]) => {
+    [...byScenario].map(([scenario, scenarioCases]) => {
       const regret = Math.max(
-        sumBy(own, ({ best, baseline, stake }) => (best === baseline ? 0 : stake)),
-        LEAST_BASELINE_REGRET * sumBy(own, ({ stake }) => stake),
+        sumBy(scenarioCases, ({ best, baseline, stake }) => (best === baseline ? 0 : stake)),
+        LEAST_BASELINE_REGRET * sumBy(scenarioCases, ({ stake }) => stake),
       );
       return [scenario, regret > 0 ? 1 / regret / byScenario.size : 0];
     }),

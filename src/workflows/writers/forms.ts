@@ -122,13 +122,13 @@ function partsOf(context: SearchContext): (string | false)[] {
       'Write a better one.',
     ];
   const { parent, score, tried, misses } = context;
-  const comparison = (own: number): string =>
-    `${own > score ? 'better' : 'no better'}: ${points(own)}`;
+  const comparison = (editScore: number): string =>
+    `${editScore > score ? 'better' : 'no better'}: ${points(editScore)}`;
   return [
     `This workflow scores ${points(score)} out of 100.\n${sectionsOf(parent)}`,
     listed(
       'Already tried:',
-      tried.map((own) => `${own.change} (${comparison(own.score)})`),
+      tried.map((edit) => `${edit.change} (${comparison(edit.score)})`),
     ),
     listed('Where it went wrong:', misses),
     'Improve it by one new change of at most five lines. Use at most 10 operators.',

@@ -41,15 +41,15 @@ const FUNCTIONS = `
 
 /** Adds the tables as its last inputs, and as uniforms all the fields of `u` that it names. */
 export function edgeShader(
-  own: Omit<NamedShader, 'integers' | 'functions'> & { readonly functions: string },
+  shader: Omit<NamedShader, 'integers' | 'functions'> & { readonly functions: string },
 ): NamedShader {
-  const functions = FUNCTIONS + own.functions;
-  const named = new Set((functions + own.body).match(/(?<=\bu\.)\w+/g));
+  const functions = FUNCTIONS + shader.functions;
+  const named = new Set((functions + shader.body).match(/(?<=\bu\.)\w+/g));
   return {
-    ...own,
+    ...shader,
     functions,
-    inputs: [...own.inputs, 'site', 'geometry'],
-    indices: [...(own.indices ?? []), 'site', 'geometry'],
-    integers: [...named].filter((name) => name !== 'items' && !own.floats?.includes(name)),
+    inputs: [...shader.inputs, 'site', 'geometry'],
+    indices: [...(shader.indices ?? []), 'site', 'geometry'],
+    integers: [...named].filter((name) => name !== 'items' && !shader.floats?.includes(name)),
   };
 }

@@ -32,7 +32,7 @@ export function siteTables(site: CalibratedSite): Tables {
   const { cost, drift } = weightsOf(site);
   const sources = site.sources.flat();
   const byWire = (of: (edge: number, to: number) => number): Float32Array =>
-    Float32Array.from(wires.flatMap((own, edge) => own.map((_, to) => of(edge, to))));
+    Float32Array.from(wires.flatMap((fromEdge, edge) => fromEdge.map((_, to) => of(edge, to))));
   return packed({
     // By computer, or by client.
     places: Int32Array.from(computers, ({ places }) => places),

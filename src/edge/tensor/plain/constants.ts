@@ -34,7 +34,7 @@ export function constantsOf(site: CalibratedSite, weights: Weights, batch: numbe
   );
   return {
     /** MHz ÷ ln 2 */
-    band: tf.tensor1d(megahertz.map((own) => own / Math.LN2)),
+    band: tf.tensor1d(megahertz.map((bandwidth) => bandwidth / Math.LN2)),
     ghz: tf.tensor1d(computers.map(({ ghz }) => ghz)),
     cost: {
       power: tf.tensor1d([...weights.cost.power]),

@@ -31,8 +31,8 @@ export function builtBindingPath(): string {
 /** Ours, or else the one that the package's own installer fetched. */
 export async function findBinding(): Promise<string | undefined> {
   const folder = nativePackageFolder();
-  const own = folder ? await namesIn(join(folder, 'lib')) : [];
-  const fetched = own.map((name) => join(folder ?? '', 'lib', name, BINDING));
+  const libraries = folder ? await namesIn(join(folder, 'lib')) : [];
+  const fetched = libraries.map((name) => join(folder ?? '', 'lib', name, BINDING));
   return [builtBindingPath(), ...fetched].find((path) => existsSync(path));
 }
 

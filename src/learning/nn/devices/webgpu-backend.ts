@@ -124,15 +124,18 @@ export function gpuBackend(
       program: StockProgram,
       output: tf.TensorInfo,
       inputs: tf.TensorInfo[],
-      own?: Uniform[] | null,
+      ownUniforms?: Uniform[] | null,
     ): void {
       const { pipeline } = program;
       const number = numbers.get(pipeline) ?? String(pipelines++);
       numbers.set(pipeline, number);
       const tensors = [...inputs, output];
-      const lists = [...tensors.map(({ shape }) => shape), ...(own ?? []).map(({ data }) => data)];
+      const lists = [
+        ...tensors.map(({ shape }) => shape),
+        ...(ownUniforms ?? []).map(({ data }) => data),
+      ];
       const uniforms = commands.constant(`${number} ${lists.join(' ')}`, () =>
-        packUniforms([...stockUniforms(program, tensors), ...(own ?? [])]),
+        packUniforms([...stockUniforms(program, tensors), ...(ownUniforms ?? [])]),
       );
       const slots = [output, ...inputs].map((tensor) => this.slotOf(tensor));
       commands.dispatch(number, pipeline, [...slots, uniforms], program.dispatch);

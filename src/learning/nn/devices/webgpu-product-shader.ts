@@ -44,9 +44,9 @@ interface Factor {
   readonly share: string;
   /** Reads the thread's values at the 4 inner places of `quad`. */
   readonly read: string;
-  readonly value: (own: number, inner: number) => string;
+  readonly value: (item: number, inner: number) => string;
   /** Which row of the tile (for b, column) the `own`th of thread `thread` is. */
-  readonly place: (thread: string, own: string) => string;
+  readonly place: (thread: string, item: string) => string;
 }
 
 function lines<T>(items: readonly T[], write: (item: T) => string): string {
@@ -98,20 +98,20 @@ function factor(name: 'a' | 'b', variant: ProductVariant, offset: number): Facto
         return `${name}Next${load} = load_${name}${term}(${name}Batch, ${where});`;
       }),
     share: lines(loads, (load) => `${shared(y(load), x)} = ${name}Next${load};`),
-    read: lines(range(owned), (own) => {
+    read: lines(range(owned), (item) => {
       const vector = runsAlongInner
-        ? shared(`(${name}Thread + ${own * threads}u)`, 'quad')
-        : shared(`(4u * quad + ${own % 4}u)`, `${name}Thread + ${(own >> 2) * threads}u`);
-      return `let ${name}Own${own} = ${vector};`;
+        ? shared(`(${name}Thread + ${item * threads}u)`, 'quad')
+        : shared(`(4u * quad + ${item % 4}u)`, `${name}Thread + ${(item >> 2) * threads}u`);
+      return `let ${name}Own${item} = ${vector};`;
     }),
-    value: (own, inner) =>
+    value: (item, inner) =>
       runsAlongInner
-        ? `${name}Own${own}[${inner}]`
-        : `${name}Own${own - (own % 4) + inner}[${own % 4}]`,
-    place: (thread, own) =>
+        ? `${name}Own${item}[${inner}]`
+        : `${name}Own${item - (item % 4) + inner}[${item % 4}]`,
+    place: (thread, item) =>
       runsAlongInner
-        ? `${thread} + ${own} * ${threads}u`
-        : `4u * (${thread} + ${own} / 4u * ${threads}u) + ${own} % 4u`,
+        ? `${thread} + ${item} * ${threads}u`
+        : `4u * (${thread} + ${item} / 4u * ${threads}u) + ${item} % 4u`,
   };
 }
 
@@ -168,8 +168,8 @@ export function productSource(variant: ProductVariant): string {
       let row = block.y * ${tile.rows}u + ${a.place(`thread / ${across}u`, `(sum / ${inRow}u)`)};
       if (row >= u.rows) { return; }
       ${lines(range(4), (offset) => {
-        const own = `(sum % ${inRow}u * 4u + ${offset}u)`;
-        return `{ let column = block.x * ${tile.columns}u + ${b.place(`thread % ${across}u`, own)};
+        const item = `(sum % ${inRow}u * 4u + ${offset}u)`;
+        return `{ let column = block.x * ${tile.columns}u + ${b.place(`thread % ${across}u`, item)};
           if (column < u.columns) { y[(block.z * u.rows + row) * u.columns + column] = u.scale * values[${offset}]; } }`;
       })}
     }

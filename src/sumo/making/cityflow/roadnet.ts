@@ -197,8 +197,8 @@ function phasesOf(
 ): Phase[] {
   const phases = entries.map(({ time, availableRoadLinks }, phase): Phase => {
     const available = availableRoadLinks.flatMap((roadLink, index) => {
-      const own = byRoadLink[roadLink];
-      if (own) return own;
+      const laneLinks = byRoadLink[roadLink];
+      if (laneLinks) return laneLinks;
       const message = `there is no road link ${roadLink}. The intersection has ${byRoadLink.length}, numbered from 0.`;
       throw place.at(phase, 'availableRoadLinks', index).fault(message);
     });

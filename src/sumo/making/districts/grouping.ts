@@ -139,14 +139,16 @@ export function groupSignals(
   }
 
   return [...new Set(groupOf.values())].map((members) => {
-    const own = members.flatMap((id) => catchments.get(id) ?? []);
+    const memberCatchments = members.flatMap((id) => catchments.get(id) ?? []);
     const within = corridors.filter((corridor) =>
       corridor.signals.every((id) => groupOf.get(id) === members),
     );
     return {
       signals: members.toSorted(),
-      junctions: new Set([...own, ...within].flatMap(({ junctions }) => [...junctions])),
-      approaches: sumBy(own, ({ approaches }) => approaches),
+      junctions: new Set(
+        [...memberCatchments, ...within].flatMap(({ junctions }) => [...junctions]),
+      ),
+      approaches: sumBy(memberCatchments, ({ approaches }) => approaches),
     };
   });
 }

@@ -13,8 +13,9 @@ function drawProfiles(rng: Rng): () => (progress: number) => number {
   const peak = rng.between(0.15, 0.85);
   const width = rng.between(0.2, 0.4);
   return () => {
-    const own = peak + rng.between(-0.15, 0.15);
-    return (progress) => trough + (1 - trough) * Math.exp(-(((progress - own) / width) ** 2));
+    const shiftedPeak = peak + rng.between(-0.15, 0.15);
+    return (progress) =>
+      trough + (1 - trough) * Math.exp(-(((progress - shiftedPeak) / width) ** 2));
   };
 }
 

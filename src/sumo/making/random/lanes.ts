@@ -33,17 +33,17 @@ export function drawApproach(street: Street, rng: Rng): Approach {
     const isDivided = road.lanes > 1 || rng.bernoulli(0.45);
     return withPockets(isDivided ? [[RIGHT], [LEFT]] : [[RIGHT, LEFT]], 0);
   }
-  const own = range(road.lanes).map(() => (straight ? [STRAIGHT] : []));
+  const byLane = range(road.lanes).map(() => (straight ? [STRAIGHT] : []));
   // Minor streets mostly do without pockets, and fast or wide roads rarely.
   const need = road.speed < 50 ? 0.2 : road.lanes === 1 ? 0.5 : road.speed > 50 ? 0.85 : 0.6;
   const rightPockets = isSignal && right && rng.bernoulli(0.4 * need) ? [[RIGHT]] : [];
   const leftPockets = isSignal && left && rng.bernoulli(need) ? [[LEFT]] : [];
-  if (right && rightPockets.length === 0) own[0]?.unshift(RIGHT);
+  if (right && rightPockets.length === 0) byLane[0]?.unshift(RIGHT);
   if (left && leftPockets.length === 0) {
-    if (road.lanes > 1 && rng.bernoulli(0.3)) own[road.lanes - 1] = [LEFT];
-    else own.at(-1)?.push(LEFT);
+    if (road.lanes > 1 && rng.bernoulli(0.3)) byLane[road.lanes - 1] = [LEFT];
+    else byLane.at(-1)?.push(LEFT);
   } else if (left && left.road.lanes > 1 && road.lanes > 1 && rng.bernoulli(0.15)) {
     leftPockets.push([LEFT]);
   }
-  return withPockets([...rightPockets, ...own, ...leftPockets], rightPockets.length);
+  return withPockets([...rightPockets, ...byLane, ...leftPockets], rightPockets.length);
 }

@@ -42,10 +42,12 @@ function loadsOf(
   const groups = approachesOf(node)
     .map((street) => {
       const approach = approachOf(street);
-      const own = range(movements.length).filter((m) => at(movements, m).street === street);
+      const streetMovements = range(movements.length).filter(
+        (m) => at(movements, m).street === street,
+      );
       const laneCount = (m: number): number => lanesFor(approach, at(movements, m).turn).length;
       const on = (turns: readonly number[]): number[] =>
-        own.filter((m) => turns.includes(at(movements, m).turn));
+        streetMovements.filter((m) => turns.includes(at(movements, m).turn));
       // Through traffic spreads over its lanes, around the turns that share them.
       const through = approach.lanes.filter((turns) => turns.includes(STRAIGHT));
       const lanes = approach.lanes.map((turns) =>
@@ -53,7 +55,7 @@ function loadsOf(
       );
       lanes.push(on(through.flat()).map((m) => ({ m, share: 1 / through.length })));
       // Behind its pockets, all traffic shares the road's own lanes, and a full pocket blocks them.
-      const behind = own.map((m) => ({ m, share: 0.7 / street.road.lanes }));
+      const behind = streetMovements.map((m) => ({ m, share: 0.7 / street.road.lanes }));
       return approach.lanes.length > street.road.lanes ? [...lanes, behind] : lanes;
     })
     .flat();

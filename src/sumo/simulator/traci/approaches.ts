@@ -36,8 +36,8 @@ export async function linksOf(server: Peer, signals: readonly string[]): Promise
   const secondOf = new Map(vias.map((via, index) => [via, at(seconds, index)]));
   const lanesOf = ({ via }: { via: string }): string[] =>
     [via, secondOf.get(via) ?? ''].filter(Boolean);
-  return links.map((own) =>
-    own.map((sharing) => ({
+  return links.map((signalLinks) =>
+    signalLinks.map((sharing) => ({
       exit: sharing[0]?.exit ?? '',
       inside: sharing.slice(0, 1).flatMap(lanesOf),
       allInside: sharing.flatMap(lanesOf),

@@ -114,9 +114,9 @@ const STRATEGIC_AND_URGENT = (1 << 3) | (1 << 8);
 export function mustChangeLane(vehicle: string, side: number): Command<boolean> {
   const read: Read<boolean> = (reply) => {
     reply.typed(TYPE.compound).int();
-    const own = anInt(reply);
+    const ownWish = anInt(reply);
     anInt(reply); // The wish as a TraCI client has changed it.
-    return (own & STRATEGIC_AND_URGENT) === STRATEGIC_AND_URGENT;
+    return (ownWish & STRATEGIC_AND_URGENT) === STRATEGIC_AND_URGENT;
   };
   return get(VEHICLE, 0x13, vehicle, read, Buffer.of(TYPE.int), int(side));
 }

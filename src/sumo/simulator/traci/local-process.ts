@@ -39,17 +39,18 @@ export class LocalProcess {
   /** The SUMO at the other end of a socket, once it has all its clients. Undefined if it cannot be seen. */
   static behind({ localPort, remotePort = 0 }: Socket): LocalProcess | undefined {
     const connections = connectionsTo(remotePort);
-    const own = connections.find(({ clientPort }) => clientPort === localPort)?.name;
-    if (own === undefined) return undefined;
+    const ownSocket = connections.find(({ clientPort }) => clientPort === localPort)?.name;
+    if (ownSocket === undefined) return undefined;
     const isSumo = (pid: string): boolean =>
       /^\d+$/.test(pid) &&
       /sumo/i.test(orNothing(() => readFileSync(`/proc/${pid}/comm`, 'utf8')) ?? '');
     const pid = readdirSync('/proc')
       .filter(isSumo)
-      .find((each) => [...descriptorsOf(each).values()].includes(own));
+      .find((each) => [...descriptorsOf(each).values()].includes(ownSocket));
     if (pid === undefined) return undefined;
     const others = [...descriptorsOf(pid)].filter(
-      ([, name]) => name !== own && connections.some((connection) => connection.name === name),
+      ([, name]) =>
+        name !== ownSocket && connections.some((connection) => connection.name === name),
     );
     return new LocalProcess(pid, others);
   }

@@ -26,8 +26,10 @@ export async function readStretches(
   );
   return {
     vehicles: present.map(({ length }) => length),
-    halted: present.map((own) => own.filter(({ speed }) => speed < HALTING_SPEED).length),
-    wait: present.map((own) => own.at(-1)?.wait ?? 0),
+    halted: present.map(
+      (onDetector) => onDetector.filter(({ speed }) => speed < HALTING_SPEED).length,
+    ),
+    wait: present.map((onDetector) => onDetector.at(-1)?.wait ?? 0),
   };
 }
 

@@ -94,8 +94,12 @@ interface Kind {
 }
 
 function byteLevel({ normalizer, pre_tokenizer, model }: Definition): Kind | undefined {
-  const own = { splits: pre_tokenizer.map(splitOf), ignoresMerges: model.ignore_merges ?? false };
-  const [pre] = Object.entries(PRE_TOKENIZERS).find(([, known]) => isEqual(known, own)) ?? [];
+  const preTokenizer = {
+    splits: pre_tokenizer.map(splitOf),
+    ignoresMerges: model.ignore_merges ?? false,
+  };
+  const [pre] =
+    Object.entries(PRE_TOKENIZERS).find(([, known]) => isEqual(known, preTokenizer)) ?? [];
   // llama.cpp leaves out NFC for every model. It changes only accents that are written apart.
   if (pre === undefined || normalizer.some(({ type }) => type !== 'NFC')) return undefined;
   return {
@@ -172,11 +176,11 @@ function wholeWords(
       aliases.set(number, token);
   }
   const prompt = example ? tokenizer.render(example) : '';
-  const own = tokenizer.encode(prompt);
+  const ownTokens = tokenizer.encode(prompt);
   // A word that the model never saw has no token to find, and no learnt meaning either.
-  const isKnown = !own.includes(model.vocab[model.unk_token ?? ''] ?? NaN);
+  const isKnown = !ownTokens.includes(model.vocab[model.unk_token ?? ''] ?? NaN);
   const tokens = new Map([...Object.entries(model.vocab), ...aliases]);
-  if (isKnown && !isEqual(longestFirst(prompt, tokens), own))
+  if (isKnown && !isEqual(longestFirst(prompt, tokens), ownTokens))
     throw notForGguf(checkpoint, 'a template whose spaces are tokens only in some places');
   return {
     metadata: {

@@ -86,7 +86,7 @@ export function placeFinder({ edges }: RoadNetwork): (cells: Entry['cells']) => 
     const way = idIn(cells.way);
     if (!edge === !way) throw new InputError('give either an edge or a way.');
     const road = edge ? `edge ${edge}` : `way ${way}`;
-    const own = edge ? [edgeNamed(edge)] : edgesOfWay(way);
+    const candidates = edge ? [edgeNamed(edge)] : edgesOfWay(way);
     const { direction = '', approach = '' } = cells;
     const turnAsDirection = movementOf(direction);
     const to = idIn(cells.to) || idIn(cells.turn) || (turnAsDirection ? direction : '');
@@ -97,10 +97,11 @@ export function placeFinder({ edges }: RoadNetwork): (cells: Entry['cells']) => 
       parseDirection(movement?.direction ?? '');
     if (!to || isTotal(to)) {
       // A way may run past several junctions, and is counted on its longest stretch.
-      const longest = maxBy(heading(own, wanted, road), ({ length }) => length) ?? at(own, 0);
+      const longest =
+        maxBy(heading(candidates, wanted, road), ({ length }) => length) ?? at(candidates, 0);
       const isBoth = wanted === 'both' || (wanted === undefined && !edge);
       const opposites = isBoth
-        ? oppositesOf(longest).filter((one) => edge || own.includes(one))
+        ? oppositesOf(longest).filter((one) => edge || candidates.includes(one))
         : [];
       return [longest, ...opposites].map(({ id }) => [id]);
     }
@@ -111,7 +112,7 @@ export function placeFinder({ edges }: RoadNetwork): (cells: Entry['cells']) => 
         if (movement) return TURNS[dir] === movement.turn ? [exit] : [];
         return (towards === undefined ? named.includes(exit) : heads(exit, towards)) ? [exit] : [];
       });
-    const turning = movement ? own : own.filter((from) => exitsOf(from).length > 0);
+    const turning = movement ? candidates : candidates.filter((from) => exitsOf(from).length > 0);
     if (turning.length === 0)
       throw new InputError(
         `no turn leads from ${edge || way} to ${to}. Check their order, and that they meet.`,
