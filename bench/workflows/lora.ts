@@ -12,9 +12,12 @@ import type { Searches } from './searches.ts';
 /** Without leaders no states are added, so all scores are of the same rows. */
 const EXTENT = '--leaders 0 --epochs 3 --episodes 6 --rounds 3';
 
-/** What a processor can do in minutes. One pass at this rate goes about as far as the default four. */
+/**
+ * What a processor can do in minutes. One pass at this rate goes about as far as the default four.
+ * At a lower temperature, a small model mostly copies the parent.
+ */
 const TRAINING =
-  '--sft-steps 12 --passes 1 --learning-rate 0.0001 --micro-batch-size 4 --writer-tokens 200';
+  '--temperature 1 --passes 1 --learning-rate 0.0001 --micro-batch-size 4 --writer-tokens 200';
 
 interface Counts {
   readonly replies: number;
