@@ -89,7 +89,7 @@ test('bad input is refused before any work', async () => {
   await attempt({ out: folder }).rejects.toThrow(/is a folder/);
   await attempt({ policy: ['retimed', 'absent'] }).rejects.toThrow(/no policy absent/);
   await attempt({ policy: 'fixed', runs: 20 }).rejects.toThrow(/--runs is for the policy retimed/);
-  await attempt({ scenarios: [folder, 'corridor'] }).rejects.toThrow(/one scenario/);
+  await attempt({ scenarios: [folder, 'corridor'] }).rejects.toThrow(/holds 2 scenarios/);
   expect(readFileSync(report, 'utf8')).toBe(DOCUMENT_START);
   expect(existsSync(store)).toBe(false);
 });

@@ -64,7 +64,7 @@ export const retime = storeVerb(
   async (options, workspace): Promise<RetimeResult> => {
     const { out, overwrite } = options;
     const worlds = await loadScenarios(options.scenarios, options, workspace.report);
-    const world = onlyScenario(options.scenarios.join(' '), worlds);
+    const world = onlyScenario(options.scenarios.join(' with '), worlds);
     const files = await destinationsOf(world.scenario, out, overwrite);
 
     // The draft is made first, so that a folder that cannot be written to is found before the work.

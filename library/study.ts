@@ -142,7 +142,7 @@ export const study = storeVerb(
       if (name !== RETIMED) await workspace.policies.control(name, rules);
 
     const worlds = await loadScenarios(options.scenarios, options, workspace.report);
-    const world = onlyScenario(options.scenarios.join(' '), worlds);
+    const world = onlyScenario(options.scenarios.join(' with '), worlds);
     await checkPolicies(workspace, world, options);
 
     // The draft is made first, so that a folder that cannot be written to is found before the work.

@@ -116,7 +116,11 @@ describe('an hf export that is imported', () => {
       trafficWeight: 1,
       needsObservations: false,
     } as const;
-    const survey = await surveyRows([version, back], { ...both, prefersObservations: true });
+    const request = { ...both, prefersObservations: true };
+    const whole = await surveyRows([version, back], request);
+    expect(whole.notes.join()).toMatch(/rows of .* repeat another's decision/);
+    const where = "(dataset = 'back') = (hash(id) % 2 = 0)";
+    const survey = await surveyRows([version, back], { ...request, where });
     expect(survey.hasObservations).toBe(true);
     expect(survey.notes.join()).toMatch(/imported rows have no observations.*--teacher none/);
   });
