@@ -33,9 +33,17 @@ interface Choices extends Record<'logProb' | 'oldLogProb' | 'advantage', tf.Tens
 /** What the policy should raise, as [agent, row, 1]. */
 export type PolicyGain = (choices: Choices) => tf.Tensor;
 
-/** Σ teacher · log π, the cross-entropy with its sign changed. No teacher knows when to talk. */
-export const imitationGain: PolicyGain = ({ phaseLogProbs, advice }) =>
-  tf.sum(tf.mul(advice(), phaseLogProbs), 2, true);
+/**
+ * Agents see less than the teacher. Cross-entropy alone would have them mix what it does in all the
+ * states that look alike, and change phases at random. This much weight on agreeing makes them decide.
+ */
+const AGREEMENT_WEIGHT = 10;
+
+/** Σ teacher · (log π + w · π): −cross-entropy, and the chance of agreeing. No teacher knows when to talk. */
+export const imitationGain: PolicyGain = ({ phaseLogProbs, advice }) => {
+  const byPhase = tf.add(phaseLogProbs, tf.mul(AGREEMENT_WEIGHT, tf.exp(phaseLogProbs)));
+  return tf.sum(tf.mul(advice(), byPhase), 2, true);
+};
 
 /** A · log π */
 export const a2cGain: PolicyGain = ({ logProb, advantage }) => tf.mul(advantage, logProb);

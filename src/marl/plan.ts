@@ -77,7 +77,8 @@ export function planRun(world: World, team: Team, request: RunRequest): RunPlan 
   const objective = objectiveNamed(request.objective, request.waitWeight);
   const design = designOf({ ...request, isTaught: origin !== undefined }, objective.wait > 0);
   const usual = settingsOf(preset, design, team);
-  const settings = withDefaults(request.overrides ?? {}, origin ? afterImitation(usual) : usual);
+  const defaults = origin ? afterImitation(usual, design) : usual;
+  const settings = withDefaults(request.overrides ?? {}, defaults);
   const stages = stagesOf(settings, team, request);
   const simulation = [world.hash, world.toolchain.sumoVersion];
   const identity = [LEARNER_VERSION, simulation, team, design, objective, settings, steps, seed];

@@ -134,8 +134,14 @@ export function isUniform({ agents }: Team): boolean {
   return new Set(agents.map(({ phases }) => String(phases))).size === 1;
 }
 
-export function settingsOf(preset: Preset, { algorithm, changes }: Design, team: Team): Settings {
-  const isSelfish = algorithm.startsWith('ic3net') && !changes.includes('discount');
+/** These alone share their weights among agents. */
+function isIc3Net({ algorithm }: Design): boolean {
+  return algorithm.startsWith('ic3net');
+}
+
+export function settingsOf(preset: Preset, design: Design, team: Team): Settings {
+  const { algorithm, changes } = design;
+  const isSelfish = isIc3Net(design) && !changes.includes('discount');
   return {
     ...PUBLISHED,
     ...(preset === 'quick' ? quick(algorithm) : published(algorithm, isUniform(team))),
@@ -143,9 +149,13 @@ export function settingsOf(preset: Preset, { algorithm, changes }: Design, team:
   };
 }
 
-/** After imitation there is much to lose, and little need to explore. */
-export function afterImitation(settings: Settings): Settings {
-  return { ...settings, learningRate: settings.learningRate / 5, entropyWeight: 0 };
+/**
+ * After imitation there is much to lose, and little need to explore. Shared weights take smaller
+ * steps still, since a bad one spoils every signal at once.
+ */
+export function afterImitation(settings: Settings, design: Design): Settings {
+  const learningRate = settings.learningRate / (isIc3Net(design) ? 25 : 5);
+  return { ...settings, learningRate, entropyWeight: 0 };
 }
 
 /** Whole episodes are gone through several times. Rewards keep their form, so the critic learns what it will need. */
