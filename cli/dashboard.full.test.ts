@@ -46,11 +46,12 @@ beforeAll(async () => {
   summaries = await json('evaluate', scenario, '--policy', ...policies, '--summary');
   const other = scenarioWith({ 'a.sumocfg': undefined, 'b.sumocfg': configuration() });
   const small = ['--steps', '60', '--interval', '30', '--seeds', '2000,2010', '--record', 'seen'];
-  team = await json('marl', 'train', other, '--out', 'models/team', ...small);
+  const inPairs = ['--parallel-episodes', '2'];
+  team = await json('marl', 'train', other, '--out', 'models/team', ...small, ...inPairs);
   const site = ['--vehicles', '12', '--edges', '3', '--slots', '6'];
   await json('edge', 'generate', ...site, '--episodes', '1', '--dataset', 'offloads');
   trials = await json('edge', 'evaluate', ...site, '--seeds', '1-3', '--policy', 'local', 'random');
-  const brief = ['--writer', 'random', '--epochs', '3', '--episodes', '4', '--leaders', '0'];
+  const brief = ['--writer', 'random', '--epochs', '3', '--episodes', '12', '--leaders', '0'];
   search = await json('workflow', 'search', 'first', '--out', `rules/${MARKUP}`, ...brief);
 });
 

@@ -171,7 +171,7 @@ test('a run starts from the rows of its own signals and pace, and refuses others
     steps: 80,
   });
   const byPolicy =
-    "SELECT policy LIKE '% with teacher' AS led, count(*) AS count FROM transitions GROUP BY 1 ORDER BY 1";
+    "SELECT policy LIKE '% with teacher' AS led, count(*) AS count FROM transitions JOIN episodes ON episode_id = episodes.id GROUP BY 1 ORDER BY 1";
   expect(await rowsOf('led', byPolicy)).toEqual([
     { led: false, count: 3 * 40 },
     { led: true, count: 3 * 40 },
