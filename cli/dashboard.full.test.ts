@@ -51,7 +51,7 @@ beforeAll(async () => {
   const site = ['--vehicles', '12', '--edges', '3', '--slots', '6'];
   await json('edge', 'generate', ...site, '--episodes', '1', '--dataset', 'offloads');
   trials = await json('edge', 'evaluate', ...site, '--seeds', '1-3', '--policy', 'local', 'random');
-  const brief = ['--writer', 'random', '--epochs', '3', '--episodes', '12', '--leaders', '0'];
+  const brief = ['--writer', 'random', '--epochs', '3', '--episodes', '60', '--leaders', '0'];
   search = await json('workflow', 'search', 'first', '--out', `rules/${MARKUP}`, ...brief);
 });
 
