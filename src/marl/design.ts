@@ -38,6 +38,11 @@ export const design = z.object({
 });
 export type Design = z.infer<typeof design>;
 
+/** The two IC3Nets alone give all agents the same weights. */
+export function isIc3Net({ algorithm }: Design): boolean {
+  return algorithm === 'ic3net' || algorithm === 'ic3net-plus';
+}
+
 export interface DesignRequest {
   readonly algorithm: AlgorithmName;
   readonly without?: readonly Change[] | undefined;

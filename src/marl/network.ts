@@ -11,7 +11,7 @@ import { ia2c } from './algorithms/ia2c.ts';
 import { ic3Net } from './algorithms/ic3net.ts';
 import { fprint, ma2c } from './algorithms/ma2c.ts';
 import { commNet, neurComm } from './algorithms/neurcomm.ts';
-import type { AlgorithmName, Design } from './design.ts';
+import { type AlgorithmName, type Design, isIc3Net } from './design.ts';
 import {
   type Column,
   columnsOf,
@@ -150,7 +150,7 @@ export class Network {
     const { team, design, wiring, sizes } = this;
     const algorithm = ALGORITHMS[design.algorithm];
     const rows = observations.flat();
-    const isShared = algorithm.isShared || this.isTied;
+    const isShared = isIc3Net(design) || this.isTied;
     const layers = new Layers(source, isShared, observations.length, { ...memories });
     const seen = (...parts: readonly Part[]): tf.Tensor =>
       tabulate(

@@ -1,6 +1,6 @@
 import type { Pace } from '../../schemas/signals.ts';
 import type { Team } from '../../schemas/teams.ts';
-import type { AlgorithmName, Design } from './design.ts';
+import { type AlgorithmName, type Design, isIc3Net } from './design.ts';
 import { TEAM_WEIGHTS_FILE } from '../base/run-folder.ts';
 
 export const WEIGHTS_FILE = TEAM_WEIGHTS_FILE;
@@ -132,11 +132,6 @@ function quick(algorithm: AlgorithmName): Partial<Settings> {
 
 export function isUniform({ agents }: Team): boolean {
   return new Set(agents.map(({ phases }) => String(phases))).size === 1;
-}
-
-/** These alone share their weights among agents. */
-function isIc3Net({ algorithm }: Design): boolean {
-  return algorithm.startsWith('ic3net');
 }
 
 export function settingsOf(preset: Preset, design: Design, team: Team): Settings {

@@ -25,8 +25,6 @@ export interface Features {
 }
 
 export interface Algorithm {
-  /** Whether all agents have the same weights. */
-  readonly isShared: boolean;
   /** Whether the critic is told what the neighbours do. */
   readonly criticSeesActions: boolean;
   features(inputs: FeatureInputs): Features;

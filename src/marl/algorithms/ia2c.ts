@@ -2,7 +2,6 @@ import { type Algorithm, observed } from './algorithm.ts';
 
 /** Independent A2C: each agent has a network of its own, and hears nothing. PPO uses it too. */
 export const ia2c: Algorithm = {
-  isShared: false,
   criticSeesActions: true,
   features(inputs) {
     const { relu, toGates, lstm } = inputs.layers;

@@ -66,7 +66,6 @@ function linkScores({ layers, wiring, design, seen }: FeatureInputs): tf.Tensor 
  * weights, and each chooses at every step whether the others will hear it at the next.
  */
 export const ic3Net: Algorithm = {
-  isShared: true,
   criticSeesActions: true,
   features(inputs) {
     const { layers, wiring, design, seen } = inputs;

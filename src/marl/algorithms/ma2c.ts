@@ -4,7 +4,6 @@ import { type Algorithm, observed } from './algorithm.ts';
 
 /** FPrint, of Chu, Chinchali and Katti (2020). */
 export const fprint: Algorithm = {
-  isShared: false,
   criticSeesActions: true,
   features(inputs) {
     const { relu, toGates, lstm } = inputs.layers;
@@ -20,7 +19,6 @@ const EXTRA_UNITS = 32;
 
 /** MA2C, of Chu, Wang, Codecà and Li (2019). The actor and the critic share no layer. */
 export const ma2c: Algorithm = {
-  isShared: false,
   criticSeesActions: false,
   features({ layers: { relu, toGates, lstm }, seen, design: { extras } }) {
     const waves = tf.concat([seen('waves'), tf.mul(seen('neighbourWaves'), NEIGHBOUR_WEIGHT)], 2);

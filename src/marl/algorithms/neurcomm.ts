@@ -5,7 +5,6 @@ import { type Algorithm, observed } from './algorithm.ts';
 
 /** CommNet, of Sukhbaatar, Szlam and Fergus (2016): the mean message is added to the observation. */
 export const commNet: Algorithm = {
-  isShared: false,
   criticSeesActions: true,
   features(inputs) {
     const { dense, toGates, lstm } = inputs.layers;
@@ -19,7 +18,6 @@ export const commNet: Algorithm = {
 
 /** NeurComm, of Chu, Chinchali and Katti (2020): everything is concatenated, so nothing is lost. */
 export const neurComm: Algorithm = {
-  isShared: false,
   criticSeesActions: true,
   features(inputs) {
     const { relu, toGates, lstm } = inputs.layers;
