@@ -5,7 +5,10 @@ import { mapValues } from 'es-toolkit';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import { drawn } from '../bench/dashboard/browser.ts';
+import { Recorder } from '../library/recorder.ts';
 import { train } from '../library/train.ts';
+import { searchWorkflows } from '../library/workflows/search.ts';
+import { WORKFLOWS_DATASET } from '../schemas/workflows.ts';
 import { mean } from '../src/base/collections.ts';
 import { readCookbook } from '../src/dashboard/cookbook.ts';
 import { VIEWS } from '../src/dashboard/pages.ts';
@@ -229,6 +232,31 @@ test('Workflows has the winner, the curves and the trees of `workflow search`', 
   expect(await tree.locator('g[aria-label="link"] path').count()).toBe(nodes.length - 1);
   await tree.getByRole('combobox').selectOption({ index: 1 });
   await expect.poll(async () => (await rowsOf(tree))[0]!.node).not.toBe(nodes[0]);
+});
+
+test('Workflows shows the best of the latest epoch, while a search has not ended', async () => {
+  const cancel = new AbortController();
+  const stopped = searchWorkflows({
+    datasets: ['first'],
+    writer: 'random',
+    epochs: 1000,
+    episodes: 2,
+    leaders: 0,
+    out: join(cwd, 'rules', 'stopped'),
+    store: join(cwd, 'greenfork-store'),
+    signal: cancel.signal,
+    onProgress: (event) => {
+      if (event.type === 'progress' && event.detail?.startsWith('epoch 5')) cancel.abort();
+    },
+  });
+  await expect(stopped).rejects.toMatchObject({ name: 'AbortError' });
+  await new Recorder(workspace, WORKFLOWS_DATASET).flush();
+  const page = await view('workflows', 'Workflows');
+  const scores = (await rowsOf(panel(page, 'best_score'))).map((row) => Number(row.best_score));
+  const shown = await panel(page, 'best').textContent();
+  expect(scores.length).toBeGreaterThanOrEqual(5);
+  expect(shown).toContain('Best workflow of the latest epoch');
+  expect(shown).toContain(`score ${scores.at(-1)!.toFixed(3)}`);
 });
 
 test('Edge has the means of `edge evaluate`, also in a report', async () => {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { bundledModel } from '../src/signals/models/signal-model.ts';
 import { configuration, scenarioWith, temporaryFolder } from '../testing/fixtures.ts';
 import { folderWith, randomModelFiles } from '../testing/models.ts';
 import { evaluate, generate, openModel, openVersion, train } from './index.ts';
@@ -27,6 +28,13 @@ test('a teacher answers the rows without labels, which random answers leave out'
     return !read(all, 'model.safetensors').equals(read(labelled, 'model.safetensors'));
   };
   expect([await differs('pretrained'), await differs('none')]).toEqual([true, false]);
+});
+
+test('a teacher is an mlp that was trained under the rules of the rows', async () => {
+  await expect(trained({ teacher: await trained({}) })).rejects.toThrow(/is a language model/);
+  await expect(trained({ teacher: bundledModel('free') })).rejects.toThrow(
+    /Give --teacher an mlp that was trained under cycle rules/,
+  );
 });
 
 test('a model learns to think before it answers, and GRPO samples such replies', async () => {
