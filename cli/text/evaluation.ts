@@ -4,7 +4,7 @@ import { at } from '../../src/base/collections.ts';
 import type { Estimate } from '../../src/base/statistics.ts';
 import { percent } from '../../src/base/format.ts';
 import { incidentTables } from './incidents.ts';
-import { formatTable } from './table.ts';
+import { formatTable, runsHeading } from './table.ts';
 
 /** A cell for a policy, or nothing where it has no such measure. */
 type Columns = Record<string, (summary: Summary) => string | number | undefined>;
@@ -104,7 +104,7 @@ function approachesTable(summaries: readonly Summary[]): string {
 export function evaluationTable(summaries: readonly Summary[], byApproach = false): string {
   const tables = [...group(summaries, ({ scenario }) => scenario)].flatMap(
     ([scenario, ofScenario]) => [
-      `${scenario}, mean of seeds ${at(ofScenario, 0).seeds.join(', ')}`,
+      runsHeading(scenario, at(ofScenario, 0).seeds),
       meansTable(ofScenario),
       tailsTable(ofScenario),
       ...incidentTables(ofScenario),

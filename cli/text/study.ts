@@ -2,7 +2,7 @@ import { sumBy } from 'es-toolkit';
 import type { StudyResult } from '../../library/study.ts';
 import { at } from '../../src/base/collections.ts';
 import { mebibytes } from '../../src/base/format.ts';
-import { formatTable, printable, withMargin } from './table.ts';
+import { formatTable, printable, runsHeading, withMargin } from './table.ts';
 
 /** The page and `--json` have them all. */
 const MOST_SIGNALS = 10;
@@ -44,7 +44,7 @@ function signalsTable({ policies, signals }: StudyResult): string {
 export function studySummary(result: StudyResult): string {
   const { scenario, seeds, out, bytes } = result;
   return [
-    `${printable(scenario)}, mean of seeds ${seeds.join(', ')}`,
+    runsHeading(scenario, seeds),
     policiesTable(result),
     signalsTable(result),
     'Delay is seconds a vehicle; ± is a 95% interval over seeds.',

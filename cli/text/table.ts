@@ -46,3 +46,8 @@ export function withMargin({ mean, margin }: Estimate, digits: number, sign = ''
   if (Number.isNaN(mean)) return '-';
   return `${mean > 0 ? sign : ''}${mean.toFixed(digits)}${margin === null ? '' : ` ± ${margin.toFixed(digits)}`}`;
 }
+
+/** The line above a table of a scenario's runs. */
+export function runsHeading(scenario: string, seeds: readonly number[]): string {
+  return `${printable(scenario)}, ${seeds.length === 1 ? 'seed' : 'mean of seeds'} ${seeds.join(', ')}`;
+}
