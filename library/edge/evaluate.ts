@@ -11,6 +11,7 @@ import {
 import { EVENT_VERSION } from '../../schemas/envelope.ts';
 import { at } from '../../src/base/collections.ts';
 import { refuse } from '../../src/base/errors.ts';
+import { counted } from '../../src/base/format.ts';
 import { contentId } from '../../src/base/hash.ts';
 import type { OnProgress } from '../../src/base/process-pool.ts';
 import type { CalibratedSite } from '../../src/edge/engine.ts';
@@ -138,7 +139,7 @@ async function evaluateOffloaders(
   const site = await siteFor(options, report, () => options.seeds.length);
   const { clients, servers, edges } = site.sizes;
   report.notify(
-    `${site.origin.mobility}, site ${site.parameters.site}: ${clients} clients, ${servers} servers, ${edges} edge nodes; ${options.seeds.length} seeds`,
+    `${site.origin.mobility}, site ${site.parameters.site}: ${clients} clients, ${servers} servers, ${edges} edge nodes; ${counted(options.seeds.length, 'seed')}`,
   );
   const best = lookAheadFor(site, options, report);
   const policies = named.map((policy) =>

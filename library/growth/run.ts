@@ -4,6 +4,7 @@ import { GENERATOR_VERSION, plansHashOf } from '../../producers/signal-jobs.ts';
 import { at } from '../../src/base/collections.ts';
 import { refuse } from '../../src/base/errors.ts';
 import { replaceFile } from '../../src/base/files.ts';
+import { counted } from '../../src/base/format.ts';
 import { contentId } from '../../src/base/hash.ts';
 import { claimFolder } from '../../src/base/run-folder.ts';
 import { bytesOf, filesInFolder, SCORER_FILES } from '../../src/learning/nn/files/model-files.ts';
@@ -77,7 +78,8 @@ async function openGrowth(context: GrowthContext): Promise<Growth> {
       refuse(
         `${out} was grown to ${dataset}@${last.tag}, which is not in ${workspace.store.root}. Give the same --store as before, or another --out.`,
       );
-    if (last) workspace.report.notify(`${out} has ${found.rounds.length} rounds already.`);
+    if (last)
+      workspace.report.notify(`${out} has ${counted(found.rounds.length, 'round')} already.`);
     return { ...found, start: { ...found.start, policy: from } };
   }
   const seesMore = context.settings.startSeesMore && { seesMore: true };

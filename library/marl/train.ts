@@ -4,6 +4,7 @@ import { transitionProjection } from '../../consumers/transition-projection.ts';
 import { MARL_DATASET } from '../../schemas/marl.ts';
 import { at } from '../../src/base/collections.ts';
 import { refuse } from '../../src/base/errors.ts';
+import { counted } from '../../src/base/format.ts';
 import { TEACHER_FOLDER } from '../../src/learning/train/model-folder.ts';
 import { ALGORITHM_NAMES, CHANGES } from '../../src/marl/design.ts';
 import { MAX_PARALLEL_EPISODES, stepsIn } from '../../src/marl/environment.ts';
@@ -126,7 +127,7 @@ export const marlTrain = storeVerb(
     report.notify(
       claimed.results
         ? `${out} is already trained${transitions ? ', so nothing more is recorded' : ''}. --overwrite trains it again.`
-        : `Training ${card.learner} on ${card.scenario}: ${team.agents.length} agents, ${perEpisode} steps an episode.`,
+        : `Training ${card.learner} on ${card.scenario}: ${counted(team.agents.length, 'agent')}, ${perEpisode} steps an episode.`,
     );
     if (!claimed.results) await teacher?.fit();
     const job = { plan, folder: out, teacher: teacher?.folder, record };

@@ -6,7 +6,7 @@ import { at, withDefaults } from '../../src/base/collections.ts';
 import { GreenforkError, refuse } from '../../src/base/errors.ts';
 import { replaceFile } from '../../src/base/files.ts';
 import { pathEnd } from '../../src/base/paths.ts';
-import { percent } from '../../src/base/format.ts';
+import { counted, percent } from '../../src/base/format.ts';
 import { NotFinite } from '../../src/learning/nn/files/model-files.ts';
 import { readWorkflow } from '../../src/workflows/language/checker.ts';
 import { writeWorkflowFile } from '../../src/workflows/language/file.ts';
@@ -68,7 +68,8 @@ export const searchWorkflows = storeVerb(
     report.signal.throwIfAborted();
     const folder = await SearchFolder.claim(out, identity, options.overwrite, sources);
     const { searchId, epochs: earlier } = folder.card;
-    if (earlier.length > 0) report.notify(`${out} has ${earlier.length} epochs already.`);
+    if (earlier.length > 0)
+      report.notify(`${out} has ${counted(earlier.length, 'epoch')} already.`);
     const label: SearchLabel = {
       search_id: searchId,
       search: pathEnd(out),
