@@ -12,7 +12,7 @@ import { VersionWriter } from './version-writer.ts';
 
 /** A version is committed once it has this many rows, or this much text. That bounds the memory. */
 export const ROWS_PER_VERSION = 20_000;
-const BYTES_PER_VERSION = 64 * 2 ** 20;
+const BYTES_PER_VERSION = 32 * 2 ** 20;
 
 /** A commit takes about a hundred turns of the event loop, so reading keeps its own turns short. */
 const RECORDS_PER_TURN = 64;
