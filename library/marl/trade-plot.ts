@@ -24,7 +24,17 @@ export function tradePlot(title: string, points: readonly TradePoint[]): string 
   }));
   const place = { x: 'x', y: 'y' };
   const interval = { stroke: BASELINE_COLOUR, strokeOpacity: 0.5 };
-  const labels = { ...place, text: 'label', dy: -9, fill: MODEL_COLOUR, stroke: 'white' };
+  // Neighbouring weights often end close together, so their labels take opposite sides.
+  const labels = rows.map((row, index) =>
+    Plot.text([row], {
+      ...place,
+      ...(index % 2 === 0 ? { textAnchor: 'start', dx: 7 } : { textAnchor: 'end', dx: -7 }),
+      text: 'label',
+      dy: -9,
+      fill: MODEL_COLOUR,
+      stroke: 'white',
+    }),
+  );
   return svgPlot({
     x: { label: "Queue (halted vehicles on a link's lane)", nice: true, inset: 72 },
     y: { label: 'Intersection delay (s)', grid: true, nice: true, inset: 16 },
@@ -34,19 +44,7 @@ export function tradePlot(title: string, points: readonly TradePoint[]): string 
       Plot.ruleX(rows, { x: 'x', y1: 'y1', y2: 'y2', ...interval }),
       Plot.line(rows, { ...place, stroke: MODEL_COLOUR, strokeDasharray: '4 3' }),
       Plot.dot(rows, { ...place, r: 4, fill: MODEL_COLOUR }),
-      // Neighbouring weights often end close together, so their labels take opposite sides.
-      Plot.text(rows, {
-        ...labels,
-        filter: (_, index) => index % 2 === 0,
-        textAnchor: 'start',
-        dx: 7,
-      }),
-      Plot.text(rows, {
-        ...labels,
-        filter: (_, index) => index % 2 === 1,
-        textAnchor: 'end',
-        dx: -7,
-      }),
+      labels,
     ],
   });
 }
