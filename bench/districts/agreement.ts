@@ -18,6 +18,13 @@ const SHARE_BEYOND = 600;
 /** By decision, the vehicle-seconds that switching saves. */
 type Gaps = Map<string, number>;
 
+/** A decision that the city took. */
+interface Taken {
+  readonly time: number;
+  readonly phase: number;
+  readonly action: Action;
+}
+
 export interface Sampled {
   readonly warmup: number;
   readonly duration: number;
@@ -25,22 +32,23 @@ export interface Sampled {
 }
 
 const keyOf = (signal: string, time: number): string => `${signal}@${time}`;
-const keyAt = ({ observation, time }: DecisionPoint): string => keyOf(observation.plan.id, time);
 
 function gapOf(outcomes: readonly Outcome[]): number {
   const last = outcomes.filter(({ horizon }) => horizon === HORIZON);
   return sumBy(last, ({ action, delay }) => (action === 'extend' ? delay : -delay));
 }
 
-/** Labels the whole city. Gives each future's gaps, and every action that was taken. */
+/** Labels the whole city. Gives each future's gaps, and each signal's decisions in their order. */
 async function labelCity(
   { world, settings }: EpisodeJob,
   changes: Partial<Labelling>,
-): Promise<{ futures: Gaps[]; actions: Map<string, Action> }> {
-  const actions = new Map<string, Action>();
+): Promise<{ futures: Gaps[]; actions: Map<string, Taken[]> }> {
+  const actions = new Map<string, Taken[]>();
   const drive = async (point: DecisionPoint): Promise<Action> => {
     const action = await exploring(greedy, settings.exploration)(point);
-    actions.set(keyAt(point), action);
+    const { plan, phase } = point.observation;
+    const earlier = actions.get(plan.id) ?? [];
+    actions.set(plan.id, [...earlier, { time: point.time, phase, action }]);
     return action;
   };
   const plan = { ...settings, drive, continuation: greedy, ...changes };
@@ -65,25 +73,32 @@ async function labelCity(
   return { futures, actions };
 }
 
-/** A district that takes the city's actions shows the city's lights, and so meets the same decisions. */
+/**
+ * A district that takes the city's actions shows the city's lights, and so meets the same decisions,
+ * until a guard acts in only one of them. It then heads for the city's green, and labels nothing
+ * until the two are in step again.
+ */
 async function labelDistricts(
   city: EpisodeJob,
-  actions: ReadonlyMap<string, Action>,
+  actions: ReadonlyMap<string, readonly Taken[]>,
   wanted: Gaps,
 ): Promise<Gaps> {
   const districts = await districtsOf(city.world, city.settings, greedy, () => undefined);
   const endMs = 1000 * (city.world.window.begin + city.settings.warmup + city.settings.duration);
   const gaps: Gaps = new Map();
   const follow = async (point: DecisionPoint): Promise<Action> => {
-    const key = keyAt(point);
-    const { tryAction } = point;
+    const { tryAction, time } = point;
+    const { plan, phase } = point.observation;
+    const next = actions.get(plan.id)?.find((taken) => taken.time >= time);
+    if (!next) return 'extend';
+    if (next.time !== time || next.phase !== phase)
+      return next.phase === phase ? 'extend' : 'switch';
+    const key = keyOf(plan.id, time);
     if (tryAction && wanted.has(key)) {
       const extend = await tryAction('extend', greedy, HORIZON);
       gaps.set(key, extend - (await tryAction('switch', greedy, HORIZON)));
     }
-    const action = actions.get(key);
-    if (action === undefined) throw new Error(`The city had no decision ${key}.`);
-    return action;
+    return next.action;
   };
   for (const { world, settings } of districtEpisodes(city, districts))
     await withEpisode(world, settings, (run) => run.play(endMs, follow));
@@ -111,25 +126,27 @@ export const AGREEMENT_COLUMNS = [
   'regret',
 ];
 
-/** How the labels of districts and of shared branches compare with two futures of the whole city. */
+/** How the labels of districts and of shared branches compare with two futures of the whole city, on the decisions that all have. */
 export async function agreement(
   world: World,
   sampled: Sampled,
-): Promise<{ rows: number; lines: string[][] }> {
+): Promise<{ rows: number; cityRows: number; lines: string[][] }> {
   const request = { episodes: 1, seed: 0, policyId: greedy.id, exploration: 0.03 };
   const city = at(planEpisodes(world, { ...request, ...sampled, horizons: [HORIZON] }), 0);
   const { futures, actions } = await labelCity(city, { replicates: 2 });
   const ownFuture = at(futures, 0);
   const shared = await labelCity(city, { sharing: new Sharing(world.signals, SHARE_BEYOND) });
+  const districts = await labelDistricts(city, actions, ownFuture);
+  const truths = futures.map((gaps) => new Map([...gaps].filter(([key]) => districts.has(key))));
   const labels = {
     'the whole city': ownFuture,
-    districts: await labelDistricts(city, actions, ownFuture),
+    districts,
     [`--share-beyond ${SHARE_BEYOND}`]: at(shared.futures, 0),
     'a coin': new Map<string, number>(),
   };
   const lines = Object.entries(labels).map(([name, gaps]) => [
     name,
-    ...futures.flatMap((truth) => compared(gaps, truth)),
+    ...truths.flatMap((truth) => compared(gaps, truth)),
   ]);
-  return { rows: ownFuture.size, lines };
+  return { rows: districts.size, cityRows: ownFuture.size, lines };
 }

@@ -78,8 +78,14 @@ async function sizes(): Promise<void> {
 
 async function labels(): Promise<void> {
   const sample = sampleFor(WHOLE_CITY_ROWS.agreement);
-  const { rows, lines } = await agreement(world, { warmup: WARMUP, duration: DURATION, sample });
-  console.log(`${rows} decisions of ${world.scenario.name}:`);
+  const { rows, cityRows, lines } = await agreement(world, {
+    warmup: WARMUP,
+    duration: DURATION,
+    sample,
+  });
+  console.log(
+    `The ${rows} of ${cityRows} decisions of ${world.scenario.name} that districts met too:`,
+  );
   console.log(formatTable(AGREEMENT_COLUMNS, lines));
 }
 
