@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { sumBy } from 'es-toolkit';
 import { districtEpisodes } from '../../producers/district-jobs.ts';
 import { type EpisodeJob, planEpisodes } from '../../producers/signal-jobs.ts';
@@ -20,6 +21,7 @@ type Gaps = Map<string, number>;
 
 /** A decision that the city took. */
 interface Taken {
+  readonly signal: string;
   readonly time: number;
   readonly phase: number;
   readonly action: Action;
@@ -43,12 +45,11 @@ async function labelCity(
   { world, settings }: EpisodeJob,
   changes: Partial<Labelling>,
 ): Promise<{ futures: Gaps[]; actions: Map<string, Taken[]> }> {
-  const actions = new Map<string, Taken[]>();
+  const taken: Taken[] = [];
   const drive = async (point: DecisionPoint): Promise<Action> => {
     const action = await exploring(greedy, settings.exploration)(point);
-    const { plan, phase } = point.observation;
-    const earlier = actions.get(plan.id) ?? [];
-    actions.set(plan.id, [...earlier, { time: point.time, phase, action }]);
+    const { observation, time } = point;
+    taken.push({ signal: observation.plan.id, time, phase: observation.phase, action });
     return action;
   };
   const plan = { ...settings, drive, continuation: greedy, ...changes };
@@ -70,7 +71,7 @@ async function labelCity(
       progress: () => undefined,
     }),
   );
-  return { futures, actions };
+  return { futures, actions: group(taken, ({ signal }) => signal) };
 }
 
 /**
@@ -91,8 +92,8 @@ async function labelDistricts(
     const { plan, phase } = point.observation;
     const next = actions.get(plan.id)?.find((taken) => taken.time >= time);
     if (!next) return 'extend';
-    if (next.time !== time || next.phase !== phase)
-      return next.phase === phase ? 'extend' : 'switch';
+    if (next.phase !== phase) return 'switch';
+    if (next.time !== time) return 'extend';
     const key = keyOf(plan.id, time);
     if (tryAction && wanted.has(key)) {
       const extend = await tryAction('extend', greedy, HORIZON);
@@ -126,7 +127,7 @@ export const AGREEMENT_COLUMNS = [
   'regret',
 ];
 
-/** How the labels of districts and of shared branches compare with two futures of the whole city, on the decisions that all have. */
+/** How the labels of districts and of shared branches compare with two futures of the whole city, on the decisions that districts meet. */
 export async function agreement(
   world: World,
   sampled: Sampled,
